@@ -1,0 +1,1 @@
+"""Hanamikoji for Discord."""

@@ -1,0 +1,1 @@
+"""The rules: pure, immutable and free of I/O."""

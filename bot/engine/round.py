@@ -1,0 +1,132 @@
+"""One round: the deal, eight turns, and the answers to offers."""
+
+from typing import NamedTuple
+
+from bot.engine.moves import (
+    Competition,
+    Gift,
+    IllegalMove,
+    Move,
+    Offer,
+    Play,
+    Secret,
+    Take,
+    TakePile,
+    TradeOff,
+    divide,
+)
+from bot.engine.pieces import (
+    ACTIONS,
+    ALL_CARDS,
+    HAND_SIZE,
+    TURNS,
+    Action,
+    Cards,
+    Item,
+    Seat,
+    listed,
+    named,
+    without,
+)
+
+FIRST_DRAW = 1 + 2 * HAND_SIZE
+
+
+class Side(NamedTuple):
+    """One player's part of the table."""
+
+    hand: Cards
+    shown: Cards = ()
+    secret: Item | None = None
+    traded: Cards = ()
+    actions: tuple[Action, ...] = ACTIONS
+
+
+class Round(NamedTuple):
+    deck: Cards
+    """The removed card, the starter's six, the other's six, then the eight draws."""
+    starter: Seat
+    sides: tuple[Side, Side]
+    mover: Seat | None
+    """Who must act or answer; None once the round is over."""
+    draws: int
+    offer: Offer | None = None
+    log: tuple[tuple[Seat, Move], ...] = ()
+
+    @classmethod
+    def deal(cls, deck: Cards, starter: Seat) -> "Round":
+        if tuple(sorted(deck)) != ALL_CARDS:
+            raise IllegalMove(f"A deck holds each of the 21 cards once; {_deck_fault(deck)}.")
+        leader = Side((*deck[1 : 1 + HAND_SIZE], deck[FIRST_DRAW]))
+        follower = Side(deck[1 + HAND_SIZE : FIRST_DRAW])
+        return cls(deck, starter, _seated(starter, leader, follower), starter, draws=1)
+
+    def received(self, seat: Seat) -> Cards:
+        """All that a seat has been dealt and has drawn, in order."""
+        order = 0 if seat is self.starter else 1
+        dealt = 1 + order * HAND_SIZE
+        drawn = self.deck[FIRST_DRAW + order : FIRST_DRAW + self.draws : 2]
+        return self.deck[dealt : dealt + HAND_SIZE] + drawn
+
+    def play(self, seat: Seat, move: Move) -> "Round":
+        if seat is not self.mover:
+            raise IllegalMove("It is not your turn. Wait for your opponent to move.")
+        mine, theirs = self.sides[seat], self.sides[seat.other]
+        log = (*self.log, (seat, move))
+        if isinstance(move, Take | TakePile):
+            taken, left = divide(self.offer, move)
+            mine, theirs = _showing(mine, taken), _showing(theirs, left)
+            return self._next_turn(seat, mine, theirs, log)
+        if self.offer is not None:
+            raise IllegalMove(f"Answer your opponent's {self.offer.action.label} first.")
+        mine = _after_playing(mine, move)
+        if isinstance(move, Gift | Competition):
+            sides = _seated(seat, mine, theirs)
+            return Round(self.deck, self.starter, sides, seat.other, self.draws, move, log)
+        return self._next_turn(seat.other, theirs, mine, log)
+
+    def _next_turn(
+        self, seat: Seat, side: Side, other: Side, log: tuple[tuple[Seat, Move], ...]
+    ) -> "Round":
+        if self.draws == TURNS:
+            return Round(self.deck, self.starter, _seated(seat, side, other), None, TURNS, None, log)
+        side = Side((*side.hand, self.deck[FIRST_DRAW + self.draws]), *side[1:])
+        sides = _seated(seat, side, other)
+        return Round(self.deck, self.starter, sides, seat, self.draws + 1, None, log)
+
+
+def _after_playing(side: Side, move: Play) -> Side:
+    if move.action not in side.actions:
+        left = listed(action.label for action in side.actions)
+        verb = "is" if len(side.actions) == 1 else "are"
+        raise IllegalMove(f"You already used {move.action.label} this round. {left} {verb} left.")
+    try:
+        hand = without(side.hand, move.cards)
+    except ValueError:
+        raise IllegalMove(
+            f"You do not hold {named(move.cards)}. Your hand is {named(sorted(side.hand))}."
+        ) from None
+    used = side.actions.index(move.action)
+    return Side(
+        hand,
+        side.shown,
+        move.card if isinstance(move, Secret) else side.secret,
+        move.cards if isinstance(move, TradeOff) else side.traded,
+        side.actions[:used] + side.actions[used + 1 :],
+    )
+
+
+def _showing(side: Side, cards: Cards) -> Side:
+    return Side(side.hand, side.shown + cards, side.secret, side.traded, side.actions)
+
+
+def _seated(seat: Seat, side: Side, other: Side) -> tuple[Side, Side]:
+    return (other, side) if seat else (side, other)
+
+
+def _deck_fault(deck: Cards) -> str:
+    return "this one has " + listed(
+        f"{deck.count(item)} {item.label} for {item.charm}"
+        for item in Item
+        if deck.count(item) != item.charm
+    )
