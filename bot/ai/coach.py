@@ -1,0 +1,53 @@
+"""Judges a player's moves by what they knew when they made them."""
+
+from collections.abc import Sequence
+from random import Random
+
+from bot.ai import network
+from bot.ai.levels import Review, Slip
+from bot.ai.packing import pack_move, unpack_move
+from bot.ai.player import best_move
+from bot.ai.search import Search
+from bot.engine.moves import Competition, Move
+from bot.engine.pieces import Rules
+from bot.engine.view import View, legal_moves
+
+CHART_EFFORT = 0.08
+SLIP_EFFORT = 0.6
+NOTICEABLE = 0.01
+
+
+def winning_chance(view: View) -> float:
+    """The viewer's chance from here if both sides play well, whoever is to move."""
+    if view.outcome:
+        return float(view.outcome.winner is view.seat)
+    search = Search(network.load(), view, Random(view.ply), CHART_EFFORT)
+    return search.chance(None, 0, search.budget)
+
+
+def review(positions: Sequence[tuple[View, Move | None]], effort: float = 1) -> Review:
+    """Takes each view that a player had, with the move that they made from it, if any."""
+    slips = [_slip(view, move, effort) for view, move in positions if move]
+    costliest = sorted((slip for slip in slips if slip), key=lambda slip: -slip.cost)
+    chances = tuple((view.round_number, winning_chance(view)) for view, _ in positions)
+    return Review(chances, tuple(costliest[:3]))
+
+
+def _slip(view: View, played: Move, effort: float) -> Slip | None:
+    if len(legal_moves(view)) == 1:
+        return None
+    search = Search(network.load(), view, Random(view.ply), SLIP_EFFORT * effort)
+    best = best_move(search, view)
+    best_chance, played_chance = search.compare([best, pack_move(played)], 0.6)
+    cost = best_chance - played_chance
+    better = unpack_move(best)
+    if cost < NOTICEABLE or _outcomes(better, view) == _outcomes(played, view):
+        return None
+    return Slip(view.ply, view.round_number, played, better, cost)
+
+
+def _outcomes(move: Move, view: View) -> object:
+    """What tells two moves apart: not the order of piles, nor unveiled what is on top."""
+    if not isinstance(move, Competition):
+        return move
+    return sorted(pile if view.rules is Rules.VEILED else tuple(sorted(pile)) for pile in move.piles)

@@ -1,0 +1,31 @@
+"""The computer's levels, and what a review says. Light to import: nothing here is compiled."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from bot.engine.moves import Move
+
+
+class Level(StrEnum):
+    EASY = "easy"
+    NORMAL = "normal"
+    HARD = "hard"
+
+
+@dataclass(frozen=True)
+class Slip:
+    """A move that gave away some of its player's chance."""
+
+    ply: int
+    round_number: int
+    played: Move
+    better: Move
+    cost: float
+
+
+@dataclass(frozen=True)
+class Review:
+    chances: tuple[tuple[int, float], ...]
+    """For each position of the match: its round, and the player's chance to win from it."""
+    slips: tuple[Slip, ...]
+    """The costliest first."""

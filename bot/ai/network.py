@@ -1,0 +1,154 @@
+"""The learned judge: one seat's chance to win the match, from what it knows between two turns.
+
+Each geisha's situation picks one row of a table. The rows are summed, and two small layers,
+one pair for each turn of the round and each seat, turn the sum into a chance.
+"""
+
+import math
+from functools import cache
+from itertools import product
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from bot.ai.fast_rules import (
+    FAVOR,
+    HAND,
+    HIDDEN,
+    SHOWN,
+    STARTER,
+    TRADED,
+    TURN,
+    USED,
+    VEILED,
+    count,
+)
+from bot.ai.jit import Floats, Ints, compiled
+from bot.engine.pieces import CHARM, TURNS
+
+WEIGHTS = Path(__file__).with_name("weights.npz")
+WIDE, NARROW = 128, 32
+STAGES = 2 * (TURNS + 1)
+FEATURES = 8
+TOKEN_POSITIONS = 3**7
+_PHASES = 2 * 16 * 16
+
+
+def _number_rows() -> tuple[Ints, int]:
+    """Geishas of equal charm share rows, since the rules cannot tell them apart."""
+    rows = np.zeros((7, 6, 6, 6, 3, 2, 3), np.int64)
+    numbers: dict[tuple[int, ...], int] = {}
+    for item, *cards, token in product(*map(range, rows.shape)):
+        if sum(cards) <= CHARM[item]:
+            key = (CHARM[item], *cards, token)
+            rows[(item, *cards, token)] = _PHASES + numbers.setdefault(key, len(numbers))
+    return rows, _PHASES + len(numbers)
+
+
+_ROWS, ROW_COUNT = _number_rows()
+
+
+class Network(NamedTuple):
+    table: Floats
+    first: Floats
+    first_bias: Floats
+    second: Floats
+    second_bias: Floats
+    last: Floats
+    last_bias: Floats
+    openings: Floats
+    """The starter's chance before a deal, by rule set and token position."""
+
+
+class Workspace(NamedTuple):
+    """Room for the compiled code to work in, allocated once."""
+
+    rows: Ints
+    wide: Floats
+    narrow: Floats
+    moves: Ints
+    worths: Floats
+    trial: Ints
+    memo: Ints
+    memo_totals: Floats
+
+
+def workspace() -> Workspace:
+    def ints(*shape: int) -> Ints:
+        return np.zeros(shape, np.int64)
+
+    def floats(*shape: int) -> Floats:
+        return np.zeros(shape, np.float32)
+
+    memo = 1 << 16
+    return Workspace(
+        ints(FEATURES), floats(WIDE), floats(2, NARROW), ints(512), floats(512), ints(2, 18),
+        ints(memo, 2), floats(memo),
+    )  # fmt: skip
+
+
+@cache
+def load(path: Path = WEIGHTS) -> Network:
+    with np.load(path, allow_pickle=False) as stored:
+        return Network(*(stored[name].astype(np.float32) for name in Network._fields))
+
+
+@compiled
+def describe(state: Ints, seat: int, rows: Ints) -> int:
+    """Fills in the rows for what a seat knows, and returns the stage of the round."""
+    other = 1 - seat
+    for item in range(7):
+        rows[item] = _ROWS[
+            item,
+            count(state[SHOWN + seat], item),
+            count(state[SHOWN + other], item),
+            count(state[HAND + seat], item),
+            count(state[TRADED + seat], item),
+            count(state[HIDDEN + seat], item),
+            count(state[FAVOR + seat] + 2 * state[FAVOR + other], item),
+        ]
+    rows[7] = state[VEILED] << 8 | state[USED + seat] << 4 | state[USED + other]
+    return int(2 * state[TURN] + (state[STARTER] != seat))
+
+
+@compiled
+def _layer(weights: Floats, bias: Floats, inputs: Floats, outputs: Floats, size: int) -> None:
+    """Four sums at a time, which keeps the processor's multipliers busy."""
+    zero = np.float32(0)
+    for j in range(0, NARROW, 4):
+        a = b = c = d = zero
+        for i in range(size):
+            a += weights[j, i] * inputs[i]
+            b += weights[j + 1, i] * inputs[i]
+            c += weights[j + 2, i] * inputs[i]
+            d += weights[j + 3, i] * inputs[i]
+        outputs[j] = max(a + bias[j], zero)
+        outputs[j + 1] = max(b + bias[j + 1], zero)
+        outputs[j + 2] = max(c + bias[j + 2], zero)
+        outputs[j + 3] = max(d + bias[j + 3], zero)
+
+
+@compiled
+def chance(net: Network, work: Workspace, state: Ints, seat: int) -> float:
+    rows, wide, narrow, table = work.rows, work.wide, work.narrow, net.table
+    stage = describe(state, seat, rows)
+    a, b, c, d = table[rows[0]], table[rows[1]], table[rows[2]], table[rows[3]]
+    e, f, g, h = table[rows[4]], table[rows[5]], table[rows[6]], table[rows[7]]
+    zero = np.float32(0)
+    for i in range(len(wide)):
+        wide[i] = max(a[i] + b[i] + c[i] + d[i] + e[i] + f[i] + g[i] + h[i], zero)
+    _layer(net.first[stage], net.first_bias[stage], wide, narrow[0], WIDE)
+    _layer(net.second[stage], net.second_bias[stage], narrow[0], narrow[1], NARROW)
+    logit = net.last_bias[stage]
+    for i in range(NARROW):
+        logit += net.last[stage, i] * narrow[1, i]
+    return 1 / (1 + math.exp(-logit))
+
+
+@compiled
+def token_position(state: Ints, seat: int) -> int:
+    position = 0
+    for item in range(7):
+        position = 3 * position + count(state[FAVOR + seat] + 2 * state[FAVOR + 1 - seat], item)
+    return position

@@ -1,0 +1,64 @@
+"""Chooses a move from a view."""
+
+import math
+from random import Random
+
+from bot.ai import fast_rules as rules
+from bot.ai import network
+from bot.ai.levels import Level
+from bot.ai.network import Network
+from bot.ai.packing import unpack_move
+from bot.ai.search import Search
+from bot.engine.moves import Competition, Move
+from bot.engine.pieces import Rules
+from bot.engine.view import View, legal_moves
+
+# The lower levels play by instinct, and pick a move that is worse by this much e times less often.
+SLOPPINESS = {Level.EASY: 0.09, Level.NORMAL: 0.022}
+# Top cards are drawn the same way, so that no arrangement gives its hidden cards away.
+BLUFF_MIX = 0.02
+
+
+def choose(
+    view: View, level: Level, seed: int, effort: float = 1, net: Network | None = None
+) -> Move:
+    """The same view, seed and effort always give the same move."""
+    legal = legal_moves(view)
+    if len(legal) == 1:
+        return legal[0]
+    rng = Random(seed)
+    search = Search(net or network.load(), view, rng, effort if level is Level.HARD else 0)
+    if level is Level.HARD:
+        move = best_move(search, view)
+        if _veiled_piles(view, move):
+            ways = _arrangements(move)
+            move = _drawn(dict(zip(ways, search.compare(ways, 0.4), strict=True)), BLUFF_MIX, rng)
+    else:
+        move = _drawn(search.instincts(), SLOPPINESS[level], rng)
+        if _veiled_piles(view, move):
+            move = rng.choice(_arrangements(move))
+    chosen = unpack_move(move)
+    if isinstance(chosen, Competition) and rng.random() < 0.5:
+        return Competition((chosen.piles[1], chosen.piles[0]))
+    return chosen
+
+
+def best_move(search: Search, view: View) -> int:
+    instincts = search.instincts()
+    for move, worth in list(instincts.items()):
+        if _veiled_piles(view, move):
+            instincts.update(dict.fromkeys(_arrangements(move), worth))
+    return search.best(instincts)
+
+
+def _veiled_piles(view: View, move: int) -> bool:
+    return view.rules is Rules.VEILED and move & 7 == rules.COMPETITION
+
+
+def _arrangements(move: int) -> list[int]:
+    return sorted({rules.turned(move, flips) for flips in range(4)})
+
+
+def _drawn(worths: dict[int, float], temperature: float, rng: Random) -> int:
+    odds = [math.exp(worth / temperature) for worth in worths.values()]
+    return rng.choices(list(worths), odds)[0]

@@ -1,0 +1,105 @@
+"""Tries moves in the likeliest worlds, playing each round out, and keeps the best."""
+
+import math
+from collections.abc import Sequence
+from random import Random
+
+import numpy as np
+
+from bot.ai import fast_rules as rules
+from bot.ai import network
+from bot.ai.belief import imagine
+from bot.ai.fast_rules import LUCK, TAKE_PILE
+from bot.ai.instinct import play_out, veiled_offer, weigh_moves, worth
+from bot.ai.jit import Floats, Ints, compiled
+from bot.ai.network import Network, Workspace
+from bot.engine.view import View
+
+WORLDS = 4000
+# Playouts at full effort, by turn of the round: the later, the shorter each one is.
+PLAYOUTS = (1500, 2200, 3500, 6000, 9000, 9000, 9000, 4000)
+CANDIDATES = 10
+HOPELESS = 0.1
+"""Moves that instinct puts this far behind its favourite are not searched."""
+INSTINCT_IN_PLAYOUTS = (250, 200, 120, 60, 20, 5, 1, 1)
+"""How many playouts the network's own opinion counts for, by turn."""
+
+
+class Search:
+    """One decision. Effort is counted in playouts, not time, so a seed fixes the result."""
+
+    def __init__(self, net: Network, view: View, rng: Random, effort: float) -> None:
+        self._net, self._work = net, network.workspace()
+        worlds = max(1, int(WORLDS * effort))
+        states, odds = imagine(net, self._work, view, rng, worlds, infer=effort > 0)
+        self._turn = int(states[0, rules.TURN])
+        self.budget = int(PLAYOUTS[self._turn] * effort)
+        self._seat = int(view.seat or 0)
+        self._any_world = states[0].copy()
+        self._worlds = _resampled(states, odds, max(1, self.budget), rng)
+
+    def instincts(self) -> dict[int, float]:
+        """Every move's worth to the network alone. Piles are listed once, whatever is on top."""
+        size = weigh_moves(self._net, self._work, self._any_world)
+        return dict(zip(self._work.moves[:size].tolist(), self._work.worths.tolist(), strict=False))
+
+    def chance(self, move: int | None, start: int, stop: int) -> float:
+        """The viewer's mean result after a move, or with none as things stand."""
+        worlds = self._worlds[start:stop]
+        trial = np.zeros(rules.STATE_SIZE, np.int64)
+        return _mean_result(self._net, self._work, worlds, trial, move or 0, self._seat)
+
+    def best(self, instincts: dict[int, float]) -> int:
+        """Successive halving: each pass tries the survivors in the same worlds, and drops half."""
+        floor = max(instincts.values()) - HOPELESS
+        # Arrangements of the same piles are equal to instinct, and take up one place.
+        floor = max(floor, min(sorted(set(instincts.values()))[-CANDIDATES:]))
+        moves = [move for move in instincts if instincts[move] >= floor or len(instincts) <= 3]
+        totals = {move: instincts[move] * INSTINCT_IN_PLAYOUTS[self._turn] for move in moves}
+        passes, start = math.ceil(math.log2(len(moves))), 0
+        for _ in range(passes):
+            size = max(1, int(self.budget / passes / len(moves)))
+            for move in moves:
+                totals[move] += size * self.chance(move, start, start + size)
+            moves = sorted(moves, key=totals.__getitem__, reverse=True)[: (len(moves) + 1) // 2]
+            start = (start + size) % len(self._worlds)
+        return moves[0]
+
+    def compare(self, moves: Sequence[int], share: float) -> list[float]:
+        """Each move's chance in the worlds that `best` did not use, so that luck favours none."""
+        size = max(1, int(self.budget * share / len(moves)))
+        return [self.chance(move, -size, len(self._worlds)) for move in moves]
+
+
+def _resampled(states: Ints, odds: Floats, size: int, rng: Random) -> Ints:
+    dice = np.random.default_rng(rng.getrandbits(64))
+    running = np.cumsum(odds, dtype=np.float64)
+    marks = (np.arange(size) + dice.random()) / size * running[-1]
+    worlds = states[dice.permutation(np.searchsorted(running, marks))]
+    worlds[:, LUCK] = dice.integers(1 << 48, size=size)
+    return worlds
+
+
+@compiled
+def _mean_result(
+    net: Network, work: Workspace, worlds: Ints, state: Ints, move: int, seat: int
+) -> float:
+    total = 0.0
+    for world in range(len(worlds)):
+        rules.copy(worlds[world], state)
+        wary = rules.roll(state, 10)
+        guess = rules.roll(state, 2)
+        luck = state[LUCK]
+        if move:
+            rules.play(state, move)
+        if move and wary < 3 and veiled_offer(state):
+            # Not everyone trusts the top cards: one in ten sees through them, two guess.
+            answer = TAKE_PILE | guess << 3
+            if wary == 0:
+                second = TAKE_PILE | 1 << 3
+                better = worth(net, work, state, second) > worth(net, work, state, TAKE_PILE)
+                answer = second if better else TAKE_PILE
+            rules.play(state, answer)
+        state[LUCK] = luck
+        total += play_out(net, work, state, seat)
+    return total / len(worlds)

@@ -1,0 +1,111 @@
+"""Plays two computer players against each other, refereed by the real engine."""
+
+import math
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from random import Random
+
+import click
+import numpy as np
+from tqdm import tqdm
+
+from bot.ai import player
+from bot.ai.levels import Level
+from bot.engine.game import Game
+from bot.engine.moves import Move
+from bot.engine.pieces import Rules, Seat, shuffled
+from bot.engine.view import View, legal_moves
+from training import baseline
+
+Player = Callable[[View, int], Move]
+NAMES = "easy, normal, hard, hard:EFFORT, baseline, baseline:ITERATIONS or random"
+
+
+@dataclass(frozen=True)
+class Played:
+    game: Game
+    seat: Seat
+    """Where the first-named player sat."""
+    seconds: list[float]
+
+    @property
+    def won(self) -> bool:
+        return self.game.outcome is not None and self.game.outcome.winner is self.seat
+
+
+def named_player(name: str) -> Player:
+    kind, _, amount = name.partition(":")
+    if kind == "random":
+        return lambda view, seed: Random(seed).choice(legal_moves(view))
+    if kind == "baseline":
+        iterations = max(1, int(amount or 10_000))
+        return lambda view, seed: baseline.choose(view, iterations, seed)
+    level, effort = Level(kind), float(amount or 1)
+    return lambda view, seed: player.choose(view, level, seed, effort)
+
+
+def play_match(names: tuple[str, str], seed: int, index: int) -> Played:
+    """Each deal is played twice, seats swapped, and the rule sets take turns."""
+    seat, rule_set = Seat(index % 2), tuple(Rules)[index // 2 % 2]
+    decks, dice = Random(f"{seed} deal {index // 2}"), Random(f"{seed} play {index}")
+    players = {seat: named_player(names[0]), seat.other: named_player(names[1])}
+    game, seconds = Game.start(rule_set, shuffled(decks)), []
+    while game.outcome is None:
+        mover = game.mover
+        if mover is None:
+            game = game.deal(shuffled(decks))
+            continue
+        view, began = game.view(mover), time.process_time()
+        game = game.play(mover, players[mover](view, dice.getrandbits(32)))
+        if mover is seat and len(legal_moves(view)) > 1:
+            seconds.append(time.process_time() - began)
+    return Played(game, seat, seconds)
+
+
+def wilson(wins: int, matches: int) -> tuple[float, float]:
+    """The 95% interval of a win rate."""
+    z = 1.96
+    centre = (wins + z * z / 2) / (matches + z * z)
+    spread = z * math.sqrt(wins * (matches - wins) / matches + z * z / 4) / (matches + z * z)
+    return centre - spread, centre + spread
+
+
+def _check_name(_context: click.Context, _parameter: click.Parameter, name: str) -> str:
+    try:
+        named_player(name)
+    except ValueError:
+        raise click.BadParameter(f"a player is {NAMES}") from None
+    return name
+
+
+@click.command(help=f"Play FIRST against SECOND. A player is {NAMES}.")
+@click.argument("first", default="hard", callback=_check_name)
+@click.argument("second", default="baseline", callback=_check_name)
+@click.option("--matches", default=1000, show_default=True, type=click.IntRange(4))
+@click.option("--seed", default=1, show_default=True)
+@click.option("--workers", default=2, show_default=True, type=click.IntRange(1))
+def main(first: str, second: str, matches: int, seed: int, workers: int) -> None:
+    play = partial(play_match, (first, second), seed)
+    play(-1)  # Compiles before anything is timed.
+    results = []
+    with ProcessPoolExecutor(workers) as pool, tqdm(total=matches, unit="match") as progress:
+        for result in pool.map(play, range(matches)):
+            results.append(result)
+            progress.set_postfix(won=sum(r.won for r in results), refresh=False)
+            progress.update()
+    click.echo(f"{first} against {second}")
+    groups = {rules.value: [r for r in results if r.game.rules is rules] for rules in Rules}
+    for label, group in {**groups, "both": results}.items():
+        wins = sum(result.won for result in group)
+        low, high = wilson(wins, len(group))
+        rate = f"{wins / len(group):.1%} (95%: {low:.1%} to {high:.1%})"
+        click.echo(f"{label:8} {wins}/{len(group)}  {rate}")
+    median, slow = np.percentile([s for r in results for s in r.seconds], [50, 99]) * 1000
+    click.echo(f"CPU for a move with a choice: median {median:.0f} ms, 99th percentile {slow:.0f} ms")
+
+
+if __name__ == "__main__":
+    main()
