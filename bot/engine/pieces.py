@@ -57,6 +57,17 @@ class Rules(StrEnum):
     CLASSIC = "classic"
 
 
+class Colour(StrEnum):
+    """Of a player's action markers."""
+
+    RED = "red"
+    BLUE = "blue"
+    GREEN = "green"
+    YELLOW = "yellow"
+    PURPLE = "purple"
+    ORANGE = "orange"
+
+
 Cards = tuple[Item, ...]
 Favor = tuple[Seat | None, ...]
 """Who holds each geisha's token; None while it is in the centre."""

@@ -1,0 +1,90 @@
+"""Turns scenes into PNGs.
+
+Encoding costs far more than drawing, and is cheapest with a palette. So each tile is
+rasterised and reduced to one shared palette once, and a picture is only pasted together.
+"""
+
+import io
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import NamedTuple
+
+import numpy as np
+import resvg_py
+from PIL import Image
+
+from bot.art.colours import NIGHT
+
+ASSETS = files("bot.art") / "assets"
+_FONT = "Kaisei Opti"
+
+
+class Tile(NamedTuple):
+    """An opaque rectangle of SVG."""
+
+    width: int
+    height: int
+    body: str
+    ground: str = NIGHT
+
+
+class Scene(NamedTuple):
+    width: int
+    height: int
+    tiles: tuple[tuple[int, int, Tile], ...]
+
+
+Drawing = Scene | Tile
+"""A lone tile is a picture that will not recur, such as a chart, and skips the palette."""
+
+
+def png(drawing: Drawing) -> bytes:
+    return _scene_png(drawing) if isinstance(drawing, Scene) else rasterise(drawing)
+
+
+def rasterise(tile: Tile) -> bytes:
+    document = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{tile.width}" height="{tile.height}" '
+        f'font-family="{_FONT}" font-weight="bold">{_symbols() if "<use" in tile.body else ""}'
+        f'<rect width="100%" height="100%" fill="{tile.ground}"/>{tile.body}</svg>'
+    )
+    font = str(ASSETS / "KaiseiOpti-Bold-Latin.ttf")
+    return bytes(resvg_py.svg_to_bytes(document, skip_system_fonts=True, font_files=[font]))
+
+
+def true_colour(tile: Tile) -> Image.Image:
+    return Image.open(io.BytesIO(rasterise(tile))).convert("RGB")
+
+
+@lru_cache(maxsize=128)
+def _scene_png(scene: Scene) -> bytes:
+    picture = Image.new("P", (scene.width, scene.height), 0)
+    picture.putpalette(_palette())
+    for x, y, tile in scene.tiles:
+        picture.paste(_sprite(tile), (x, y))
+    output = io.BytesIO()
+    picture.save(output, "PNG", compress_level=2)
+    return output.getvalue()
+
+
+@lru_cache(maxsize=2048)
+def _sprite(tile: Tile) -> Image.Image:
+    # Pillow's own mapping to a palette is approximate, and would tint flat colours.
+    pixels = np.asarray(true_colour(tile), np.int32) @ np.array([1 << 16, 1 << 8, 1], np.int32)
+    colours, places = np.unique(pixels, return_inverse=True)
+    channels = (colours[:, None] >> np.array([16, 8, 0]) & 255).astype(np.float32)
+    palette = np.frombuffer(_palette(), np.uint8).reshape(-1, 3).astype(np.float32)
+    nearest = ((palette**2).sum(1) - 2 * np.einsum("ck,pk->cp", channels, palette)).argmin(1)
+    return Image.frombytes("P", (tile.width, tile.height), nearest.astype(np.uint8)[places].tobytes())
+
+
+@cache
+def _palette() -> bytes:
+    """256 colours, the ground first. `python -m bot.art.palette` makes them again."""
+    return bytes.fromhex((ASSETS / "palette.txt").read_text())
+
+
+@cache
+def _symbols() -> str:
+    drawings = ((ASSETS / name).read_text() for name in ("items.svg", "geishas.svg"))
+    return "".join(svg[svg.index("<defs>") : svg.index("</svg>")] for svg in drawings)

@@ -1,0 +1,136 @@
+"""The tiles that pictures of the table are laid from."""
+
+from functools import lru_cache
+
+from bot.art.colours import DUSK, GOLD, GREY, HAZE, INK, NIGHT, PAPER
+from bot.art.raster import Tile
+from bot.art.shapes import at, box, card, disc, line, marker, portrait, text, token, use
+from bot.engine.pieces import Action, Cards, Item
+
+COLUMN, MARGIN = 124, 10
+WIDTH = 7 * COLUMN + 2 * MARGIN
+HEADER, BAR, STACK, GEISHA, CAPTION, CARD_ROW = 64, 88, 98, 302, 44, 176
+MARKER_WIDTH = 88
+
+remembered = lru_cache(maxsize=512)
+
+
+@remembered
+def header(title: str, width: int) -> Tile:
+    lanterns = "".join(at(x, y, use("lantern")) for x, y in ((410, 4), (470, 11), (530, 11), (590, 4)))
+    cord = line("M370-12Q500 24 630-12", HAZE, 2)
+    return Tile(width, HEADER, text(20, 44, title, 34, GOLD, "start") + cord + lanterns)
+
+
+@remembered
+def deck(size: int) -> Tile:
+    pile = "".join(at(182 - 4 * depth, 6, card(None), 0.37) for depth in range(size))
+    slot = box(183, 7, 35, 50, "none", GREY, radius=4)
+    return Tile(240, HEADER, text(144, 42, f"Deck {size}", 28, PAPER, "end") + slot + pile)
+
+
+@remembered
+def nameplate(name: str, colour: str, note: str) -> Tile:
+    body = disc(32, 25, 12, colour) + text(54, 36, name, 30, colour, "start")
+    if note:
+        left = 74 + 17 * len(name)
+        body += box(left, 8, 124, 34, GOLD, radius=17) + text(left + 62, 33, note, 24, INK)
+    return Tile(380, 46, body, DUSK)
+
+
+@remembered
+def tally(geishas: int, charm: int) -> Tile:
+    words = f"{geishas} geisha{'' if geishas == 1 else 's'} · {charm} charm"
+    return Tile(380, BAR - 46, text(20, 28, words, 27, PAPER, "start"), DUSK)
+
+
+@remembered
+def held(size: int) -> Tile:
+    """A hand seen from behind."""
+    middle = (size - 1) / 2
+    fan = "".join(
+        at(74 + 11 * (index - middle), 76, at(-21, -60, card(None), 0.42), turn=5 * (index - middle))
+        for index in range(size)
+    )
+    return Tile(WIDTH - 380 - 4 * MARKER_WIDTH, BAR, fan, DUSK)
+
+
+@remembered
+def action_marker(action: Action, colour: str | None, under: tuple[Item | None, ...]) -> Tile:
+    """A marker, lying on its face-down cards or tucked behind those that the viewer may see."""
+    cards = "".join(
+        at(2 + 32 * index, 6, card(item, named=False), 0.48) for index, item in enumerate(under)
+    )
+    if not under:
+        body = at(8, 12, marker(action, colour), 1.14)
+    elif under[0] is None:
+        body = cards + at(18, 34, marker(action, colour), 0.86)
+    else:
+        body = cards + at(50, 56, marker(action, colour), 0.52)
+    return Tile(MARKER_WIDTH, BAR, body, DUSK)
+
+
+@remembered
+def turned_secret(item: Item) -> Tile:
+    words = text(400, 38, "Secret", 25, HAZE, "end") + text(400, 70, item.label, 30, PAPER, "end")
+    return Tile(WIDTH - 380, BAR, words + at(420, 5, card(item, named=False), 0.56), DUSK)
+
+
+@remembered
+def stack(item: Item, shown: int, secret: bool) -> Tile:
+    """One side's cards for a geisha. A Secret lies on top, ticked."""
+    size = shown + secret
+    if not size:
+        slot = line("M40 9h44q7 0 7 7v68q0 7-7 7H40q-7 0-7-7V16q0-7 7-7", DUSK, 3)
+        return Tile(COLUMN, STACK, slot)
+    step = min(16, 50 / max(1, size - 1))
+    left = (COLUMN - 62 - step * (size - 1)) / 2
+    body = "".join(at(left + step * n, 6, card(item, named=False), 0.62) for n in range(size))
+    if secret:
+        body += at(left + step * (size - 1) + 40, 3, marker(Action.SECRET, GOLD), 0.5)
+    if size > 1:
+        body += box(2, 62, 48, 33, PAPER, INK, radius=16) + text(26, 88, f"×{size}", 27, INK)
+    return Tile(COLUMN, STACK, body)
+
+
+_TOKEN_HEIGHTS = {-1: 23, 0: 149, 1: 277}
+
+
+@remembered
+def geisha(item: Item, side: int, colour: str | None, came_from: int | None = None) -> Tile:
+    """A geisha with her token on a side: -1 is the top, 0 the centre and 1 the bottom."""
+    body = at(4, 24, portrait(item))
+    if colour:
+        body = box(1, 20, 122, 244, colour, radius=14) + body
+    if came_from is not None:
+        body += disc(62, _TOKEN_HEIGHTS[came_from], 12, GREY, PAPER)
+        for x in (22, 102):
+            body += line(f"M{x - 9} {276 if side > 0 else 13}l9 {9 * side} 9 {-9 * side}", GOLD, 5)
+    return Tile(COLUMN, GEISHA, body + token(62, _TOKEN_HEIGHTS[side], colour, upwards=side < 0))
+
+
+@remembered
+def caption(words: str, colour: str = GOLD, ground: str = NIGHT) -> Tile:
+    return Tile(WIDTH, CAPTION, text(WIDTH / 2, 32, words, 28, colour), ground)
+
+
+@remembered
+def hand_card(item: Item, drawn: bool = False) -> Tile:
+    body = at(4, 7, card(item), 1.16)
+    if drawn:
+        body += box(3, 6, 118, 164, "none", GOLD, 5, 13)
+        body += box(52, 1, 68, 30, GOLD, INK, radius=15) + text(86, 24, "new", 24, INK)
+    return Tile(COLUMN, CARD_ROW, body)
+
+
+@remembered
+def pile(number: int, cards: Cards) -> Tile:
+    """With one card, a veiled pile: its top card on a card back."""
+    under = cards[1] if len(cards) == 2 else None
+    body = box(4, 0, 364, CARD_ROW - 4, DUSK, radius=14) + text(52, 76, "Pile", 28, HAZE)
+    body += text(52, 122, number, 44)
+    if under is None:
+        body += at(190, 10, card(None), 1.06, turn=4) + at(124, 12, card(cards[0]), 1.06)
+    else:
+        body += at(110, 9, card(cards[0]), 1.1) + at(230, 9, card(under), 1.1)
+    return Tile(3 * COLUMN, CARD_ROW, body)
