@@ -1,0 +1,130 @@
+"""Finished matches: pages of history, statistics, the leaderboard and records."""
+
+import math
+from collections.abc import AsyncIterator
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from bot.engine.pieces import Seat
+from bot.engine.record import write_record
+from bot.matches.ratings import points
+from bot.store import ladder, match_log
+from bot.store.database import Database
+from bot.store.rows import COMPUTER, Result, Rivalry, Standing, Status, Table
+from bot.store.schema import matches
+
+PAGE = 10
+CHARTED = 50
+
+
+class History(NamedTuple):
+    user_id: int
+    opponent_id: int | None
+    results: list[Result]
+    total: int
+    page: int
+
+
+class Stats(NamedTuple):
+    standing: Standing
+    rank: int | None
+    players: int
+    rivals: list[Rivalry]
+    ratings: list[int]
+
+
+class Leaderboard(NamedTuple):
+    standings: list[Standing]
+    players: int
+    page: int
+    my_rank: int | None
+
+
+def pages(total: int) -> int:
+    return max(1, math.ceil(total / PAGE))
+
+
+class Archive:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def history(
+        self,
+        guild_id: int,
+        user_id: int,
+        opponent_id: int | None = None,
+        page: int = 1,
+        before: int | None = None,
+        after: int | None = None,
+    ) -> History:
+        async with self._database.read() as connection:
+            results = await ladder.history(
+                connection, guild_id, user_id, PAGE, opponent_id=opponent_id, before=before, after=after
+            )
+            if opponent_id is None:
+                standing = await ladder.standing(connection, guild_id, user_id)
+                total = standing.rated + standing.computer_wins + standing.computer_losses
+            else:
+                met = await ladder.rivals(connection, guild_id, user_id, opponent_id)
+                total = sum(rivalry.played for rivalry in met)
+        if not results and page > 1:
+            return await self.history(guild_id, user_id, opponent_id)
+        return History(user_id, opponent_id, results, total, min(page, pages(total)))
+
+    async def stats(self, guild_id: int, user_id: int, asker_id: int) -> Stats:
+        async with self._database.read() as connection:
+            standing = await ladder.standing(connection, guild_id, user_id)
+            rivals = await ladder.rivals(connection, guild_id, user_id)
+            if asker_id not in (rivalry.opponent_id for rivalry in rivals):
+                rivals += await ladder.rivals(connection, guild_id, user_id, asker_id)
+            if not standing.rated:
+                return Stats(standing, None, 0, rivals, [])
+            recent = await ladder.history(connection, guild_id, user_id, CHARTED, rated_only=True)
+            rank = 1 + await ladder.rated_players(connection, guild_id, above=standing)
+            players = await ladder.rated_players(connection, guild_id)
+        ratings = [points(recent[-1].mu_before), *(points(result.mu) for result in recent[::-1])]
+        return Stats(standing, rank, players, rivals, ratings)
+
+    async def leaderboard(self, guild_id: int, asker_id: int, page: int = 1) -> Leaderboard:
+        async with self._database.read() as connection:
+            players = await ladder.rated_players(connection, guild_id)
+            page = min(max(page, 1), pages(players))
+            standings = await ladder.leaders(connection, guild_id, (page - 1) * PAGE, PAGE)
+            mine, rank = await ladder.standing(connection, guild_id, asker_id), None
+            if mine.rated:
+                rank = 1 + await ladder.rated_players(connection, guild_id, above=mine)
+        return Leaderboard(standings, players, page, rank)
+
+    async def running(self, guild_id: int, limit: int) -> list[int]:
+        async with self._database.read() as connection:
+            found = await match_log.in_server(connection, guild_id, Status.RUNNING, limit)
+        return [match.id for match in found]
+
+    async def records(
+        self, user_id: int | None = None, guild_id: int | None = None
+    ) -> AsyncIterator[dict[str, Any]]:
+        """Finished matches only: a running one's record would give its deck away."""
+        conditions = [matches.c.status == Status.FINISHED.value]
+        if user_id is not None:
+            conditions.append((matches.c.challenger_id == user_id) | (matches.c.opponent_id == user_id))
+        if guild_id is not None:
+            conditions.append(matches.c.guild_id == guild_id)
+        async for row, log in match_log.scan(self._database, *conditions):
+            yield full_record(match_log.replayed(row, log))
+
+
+def full_record(table: Table) -> dict[str, Any]:
+    """A finished match's record, with who played it and when."""
+    match, game = table.match, table.game
+    assert game is not None and game.outcome is not None
+    ids = [match.player(seat) for seat in Seat]
+    return {
+        **write_record(game),
+        "match": match.id,
+        "server": str(match.guild_id),
+        "players": [
+            f"computer:{match.level}" if user == COMPUTER else str(user) if user > 0 else None
+            for user in ids
+        ],
+        "ended": datetime.fromtimestamp(match.moved_at, UTC).isoformat(timespec="seconds"),
+    }

@@ -1,0 +1,67 @@
+"""Time, which is always injected, and the work that waits on it."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any, Protocol
+
+import structlog
+
+log = structlog.get_logger()
+
+
+class Clock(Protocol):
+    def now(self) -> float:
+        """Seconds since 1970."""
+
+    async def sleep(self, seconds: float) -> None: ...
+
+
+class Background:
+    """Owns tasks that nobody awaits, so that none is collected, fails unseen or outlives the bot."""
+
+    def __init__(self) -> None:
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._closed = False
+
+    def start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._finished)
+        if self._closed:
+            task.cancel()
+        return task
+
+    async def close(self) -> None:
+        self._closed = True
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    def _finished(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and task.exception():
+            log.error("background work failed", exc_info=task.exception())
+
+
+class Alarm:
+    """Rings once, at the earliest time that it has been set for."""
+
+    def __init__(self, clock: Clock, background: Background, ring: Callable[[], Awaitable[None]]) -> None:
+        self._clock, self._background, self._ring = clock, background, ring
+        self._waiting: tuple[float, asyncio.Task[None]] | None = None
+
+    def set(self, when: float) -> None:
+        if self._waiting is None or when < self._waiting[0]:
+            self.cancel()
+            self._waiting = when, self._background.start(self._wait(when))
+
+    def cancel(self) -> None:
+        if self._waiting:
+            self._waiting[1].cancel()
+            self._waiting = None
+
+    async def _wait(self, when: float) -> None:
+        if when > self._clock.now():
+            await self._clock.sleep(when - self._clock.now())
+        self._waiting = None
+        await self._ring()

@@ -1,0 +1,82 @@
+"""The computer's seat: it hears of its turn, thinks in another process, and moves like anyone."""
+
+import asyncio
+from contextlib import suppress
+from random import Random
+
+import structlog
+
+from bot.ai.levels import Level, Review
+from bot.ai.worker import Busy, Worker, WorkerLost
+from bot.engine.moves import Move
+from bot.matches import lifecycle
+from bot.matches.clock import Background
+from bot.matches.limits import Refusal
+from bot.matches.referee import Referee
+from bot.store import match_log
+from bot.store.database import Database, StoreError
+from bot.store.rows import COMPUTER, Shard, Status, Table
+
+log = structlog.get_logger()
+
+
+class Computer:
+    def __init__(
+        self, database: Database, referee: Referee, background: Background, rng: Random
+    ) -> None:
+        self._database, self._referee, self._background = database, referee, background
+        self._rng = rng
+        self.worker = Worker()
+        self.thinking: set[int] = set()
+        referee.subscribe(self._consider)
+
+    async def catch_up(self, shard: Shard) -> None:
+        async with self._database.read() as connection:
+            match_ids = await match_log.against_computer(connection, shard)
+        for match_id in match_ids:
+            with suppress(match_log.DamagedMatch):
+                self._consider(await self._referee.table(match_id))
+
+    def hint(self, table: Table, user_id: int, ply: int) -> asyncio.Future[Move]:
+        game, seat = lifecycle.playing(table, user_id)
+        if table.match.opponent_id != COMPUTER:
+            raise Refusal("Hints are for matches against the computer. This one is all yours.")
+        lifecycle.require_current(game, ply)
+        if game.mover is not seat:
+            raise Refusal("It is not your turn, so there is nothing to hint at yet.")
+        return self.worker.choose(game.view(seat), Level.HARD, seed=ply)
+
+    def review(self, table: Table, user_id: int) -> asyncio.Future[Review]:
+        if table.match.seat_of(user_id) is None:
+            raise Refusal("A review is for the match's players. **Replay** shows it to anyone.")
+        game, seat = lifecycle.seated(table, user_id)
+        if game.outcome is None:
+            raise Refusal("Only a finished match can be reviewed.")
+        views = [position.view(seat) for position in game.positions() if not position.needs_deal]
+        made = [move if mover is seat else None for mover, move in game.moves]
+        return self.worker.review(list(zip(views, [*made, None], strict=True)))
+
+    def _consider(self, table: Table) -> None:
+        """If no move comes of this, the match's clock wakes it again."""
+        match, game = table.match, table.game
+        if match.status is not Status.RUNNING or not game or match.id in self.thinking:
+            return
+        if game.mover is None or match.player(game.mover) != COMPUTER:
+            return
+        level, seed = Level(match.level or Level.NORMAL), self._rng.getrandbits(64)
+        with suppress(Busy):
+            thought = self.worker.choose(game.view(game.mover), level, seed)
+            self.thinking.add(match.id)
+            thought.add_done_callback(
+                lambda _: self._background.start(self._play(match.id, game.ply, thought))
+            )
+
+    async def _play(self, match_id: int, ply: int, thought: asyncio.Future[Move]) -> None:
+        try:
+            table = await self._referee.play(match_id, COMPUTER, thought.result(), ply)
+        except (Refusal, WorkerLost, StoreError) as error:
+            log.info("the computer's move was not played", match=match_id, cause=str(error))
+            return
+        finally:
+            self.thinking.discard(match_id)
+        self._consider(table)

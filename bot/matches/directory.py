@@ -1,0 +1,71 @@
+"""Servers' settings and players' preferences."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Any
+
+from cachetools import TTLCache
+
+from bot.engine.pieces import Colour, Seat
+from bot.matches.clock import Clock
+from bot.store import choices, erasure
+from bot.store.database import Database
+from bot.store.rows import Match, Preferences, Server, Shard
+
+
+class Directory:
+    def __init__(self, database: Database, clock: Clock) -> None:
+        self._database, self._clock = database, clock
+        # Preferences cross servers, and so processes: a change made in another shows in a minute.
+        self._players: TTLCache[int, Preferences] = TTLCache(5000, 60, clock.now)
+
+    async def server(self, guild_id: int) -> Server:
+        async with self._database.read() as connection:
+            return await choices.server(connection, guild_id)
+
+    async def change_server(self, guild_id: int, **changes: Any) -> Server:
+        async with self._database.write(guild_id) as connection:
+            changed = replace(await choices.server(connection, guild_id), **changes)
+            await choices.save_server(connection, changed)
+        return changed
+
+    async def player(self, user_id: int) -> Preferences:
+        found = self._players.get(user_id)
+        if found is None:
+            async with self._database.read() as connection:
+                found = self._players.setdefault(user_id, await choices.player(connection, user_id))
+        return found
+
+    async def change_player(self, user_id: int, **changes: Any) -> Preferences:
+        async with self._database.write(user_id) as connection:
+            changed = replace(await choices.player(connection, user_id), **changes)
+            await choices.save_player(connection, changed)
+        self._players[user_id] = changed
+        return changed
+
+    async def forget_player(self, user_id: int) -> None:
+        async with self._database.write(user_id) as connection:
+            await erasure.erase_preferences(connection, user_id)
+        self._players.pop(user_id, None)
+
+    async def colours(self, match: Match) -> tuple[Colour, Colour]:
+        """Each seat's marker colour. A wish beats a default, and the first seat's wish wins."""
+        first, second = [(await self.player(match.player(seat))).colour for seat in Seat]
+        first = first or (Colour.BLUE if second is Colour.RED else Colour.RED)
+        if second is None or second is first:
+            second = Colour.RED if first is Colour.BLUE else Colour.BLUE
+        return first, second
+
+    async def set_present(self, guild_id: int, present: bool) -> None:
+        """Starts or stops the countdown to erasing a server's data."""
+        async with self._database.write() as connection:
+            await erasure.mark_removed(connection, [guild_id], None if present else self._clock.now())
+
+    async def take_roll(self, shard: Shard, present: Collection[int]) -> None:
+        """Catches up with the servers that removed the bot, or took it back, while it was down."""
+        async with self._database.write() as connection:
+            known = await erasure.known_servers(connection, shard)
+            gone = [guild for guild, at in known.items() if at is None and guild not in present]
+            back = [guild for guild, at in known.items() if at is not None and guild in present]
+            await erasure.mark_removed(connection, gone, self._clock.now())
+            await erasure.mark_removed(connection, back, None)

@@ -1,0 +1,139 @@
+"""One timer for each shard, armed for the earliest deadline in the database."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+import structlog
+
+from bot.matches.clock import Alarm, Background, Clock
+from bot.matches.limits import KEPT_AFTER_REMOVAL, MINUTE, TIMINGS, Refusal
+from bot.matches.referee import Referee
+from bot.store import deadlines, erasure
+from bot.store.database import Database, StoreError
+from bot.store.match_log import DamagedMatch
+from bot.store.rows import Pace, Shard, Table
+
+log = structlog.get_logger()
+
+# A crash gives back at most one beat too much. Nothing beats while no match runs.
+QUICK_BEAT, SLOW_BEAT = 30, 10 * MINUTE
+# A sweep this late means that the machine slept or the database was away: that is downtime too.
+_OVERDUE = 30
+_RETRY = 5
+_BATCH = 100
+
+
+class Timekeeper:
+    def __init__(
+        self,
+        shard: Shard,
+        database: Database,
+        referee: Referee,
+        clock: Clock,
+        background: Background,
+        recovered: Callable[[Shard], Awaitable[None]],
+    ) -> None:
+        """`recovered` is called after each downtime, once its time has been given back."""
+        self._shard, self._database, self._referee = shard, database, referee
+        self._clock, self._recovered = clock, recovered
+        self._alarm = Alarm(clock, background, self._sweep)
+        self._sweeping = asyncio.Lock()
+        self._damaged: set[int] = set()
+        self._expected = 0.0
+        self.running = False
+        referee.subscribe(self._changed)
+
+    def resume(self) -> None:
+        self.running = True
+        self.poke()
+
+    def poke(self) -> None:
+        if self.running:
+            self._alarm.set(self._clock.now())
+
+    async def pause(self) -> None:
+        """Stops the clocks: nobody can move while the bot cannot hear Discord."""
+        was_up = self.running and self._clock.now() <= self._expected + _OVERDUE
+        self.running, self._expected = False, 0
+        self._alarm.cancel()
+        if was_up:
+            with suppress(StoreError):
+                async with self._database.write() as connection:
+                    await deadlines.beat(connection, self._shard, self._clock.now())
+
+    def _changed(self, table: Table) -> None:
+        match = table.match
+        if self.running and match.wake_at is not None and self._shard.owns(match.guild_id):
+            self._arm(min(match.wake_at, self._next_beat(match.wake_at)))
+
+    def _arm(self, when: float) -> None:
+        self._expected = min(self._expected, when)
+        self._alarm.set(when)
+
+    def _next_beat(self, earliest: float) -> float:
+        now = self._clock.now()
+        soon = earliest - now <= TIMINGS[Pace.LIVE].move
+        return now + (QUICK_BEAT if soon else SLOW_BEAT)
+
+    async def _sweep(self) -> None:
+        async with self._sweeping:
+            if not self.running:
+                return
+            try:
+                await self._beat()
+                times = [await self._wake_matches(), await self._erase_servers()]
+            except Exception as error:
+                # Whatever went wrong, the clocks must be tried again.
+                known = isinstance(error, StoreError)
+                log.warning("the clocks wait", cause=str(error), exc_info=not known)
+                self._expected = min(self._expected, self._clock.now())
+                self._alarm.set(self._clock.now() + _RETRY)
+                return
+            for when in times:
+                if when is not None and self.running:
+                    self._arm(when)
+
+    async def _beat(self) -> None:
+        now = self._clock.now()
+        was_down = now > self._expected + _OVERDUE
+        async with self._database.write() as connection:
+            step = deadlines.give_back if was_down else deadlines.beat
+            await step(connection, self._shard, now)
+        if was_down:
+            self._referee.forget()
+            await self._recovered(self._shard)
+        if self.running:
+            self._expected = float("inf")
+
+    async def _wake_matches(self) -> float | None:
+        """Returns when to look again."""
+        while self.running:
+            async with self._database.read() as connection:
+                rows = await deadlines.upcoming(connection, self._shard, _BATCH + len(self._damaged))
+            upcoming = {match_id: when for match_id, when in rows if match_id not in self._damaged}
+            if not upcoming:
+                break
+            now, earliest = self._clock.now(), min(upcoming.values())
+            if earliest > now:
+                return min(earliest, self._next_beat(earliest))
+            for match_id in (match_id for match_id, when in upcoming.items() if when <= now):
+                try:
+                    await self._referee.wake(match_id)
+                except (DamagedMatch, Refusal) as error:
+                    log.error("a match is left out of the clocks", cause=str(error))
+                    self._damaged.add(match_id)
+        return None
+
+    async def _erase_servers(self) -> float | None:
+        while True:
+            async with self._database.read() as connection:
+                removed = await erasure.longest_removed(connection, self._shard)
+            if removed is None:
+                return None
+            guild_id, removed_at = removed
+            if removed_at + KEPT_AFTER_REMOVAL > self._clock.now():
+                return removed_at + KEPT_AFTER_REMOVAL
+            await erasure.erase_server(self._database, guild_id)
+            self._referee.forget()
+            log.info("erased a server that removed the bot", server=guild_id)

@@ -1,0 +1,50 @@
+"""Deadlines as rows, and the heartbeat that says how long the bot was down."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import case, func, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store.database import on_shard, upsert
+from bot.store.rows import Pace, Shard
+from bot.store.schema import heartbeats, matches
+
+# A board that shows a deadline this much too early is not worth an edit on every restart.
+_UNNOTICED = {Pace.LIVE.value: 10, Pace.RELAXED.value: 3600}
+
+
+async def upcoming(
+    connection: AsyncConnection, shard: Shard, limit: int
+) -> Sequence[tuple[int, float]]:
+    """The matches that wake soonest, and when."""
+    query = select(matches.c.id, matches.c.wake_at).where(
+        matches.c.wake_at.is_not(None), on_shard(matches.c.guild_id, shard)
+    )
+    rows = await connection.execute(query.order_by(matches.c.wake_at).limit(limit))
+    return [(row.id, row.wake_at) for row in rows]
+
+
+async def beat(connection: AsyncConnection, shard: Shard, now: float) -> None:
+    row = {"shard_count": shard.total, "shard_id": shard.id, "alive_at": now}
+    await upsert(connection, heartbeats, row)
+
+
+async def give_back(connection: AsyncConnection, shard: Shard, now: float) -> None:
+    """Moves every running clock on by the time since the bot was last known to be up."""
+    # After a change in the number of shards, only the old layout's rows exist.
+    relevant = (heartbeats.c.shard_id == shard.id) | (heartbeats.c.shard_count != shard.total)
+    alive_at = await connection.scalar(select(func.max(heartbeats.c.alive_at)).where(relevant)) or 0.0
+    lost = now - case((matches.c.moved_at > alive_at, matches.c.moved_at), else_=alive_at)
+    unnoticed = lost < case(_UNNOTICED, value=matches.c.pace)
+    await connection.execute(
+        matches.update()
+        .where(matches.c.wake_at.is_not(None), on_shard(matches.c.guild_id, shard), lost > 0)
+        .values(
+            deadline=matches.c.deadline + lost,
+            wake_at=matches.c.wake_at + lost,
+            moved_at=matches.c.moved_at + lost,
+            version=matches.c.version + 1,
+            drawn=matches.c.drawn + case((unnoticed, 1), else_=0),
+        )
+    )
+    await beat(connection, shard, now)

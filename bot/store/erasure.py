@@ -1,0 +1,76 @@
+"""Taking a person, or a whole server, out of the database."""
+
+from collections.abc import Collection
+
+from sqlalchemy import select, union
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store.database import Database, on_shard
+from bot.store.rows import Shard
+from bot.store.schema import matches, preferences, results, rivalries, servers, standings
+
+_ROLES = (matches.c.challenger_id, matches.c.opponent_id)
+
+
+async def servers_of(connection: AsyncConnection, user_id: int) -> list[int]:
+    query = union(*(select(matches.c.guild_id).where(role == user_id) for role in _ROLES))
+    return list(await connection.scalars(query))
+
+
+async def erase_player(connection: AsyncConnection, guild_id: int, user_id: int, alias: int) -> None:
+    """Puts an alias in a player's place, so that opponents' histories and ratings still add up."""
+    for role in _ROLES:
+        # The version moves on so that no process saves over this from a copy in memory.
+        changes = {role.name: alias, "version": matches.c.version + 1, "drawn": matches.c.drawn + 1}
+        mine = (role == user_id, matches.c.guild_id == guild_id)
+        await connection.execute(matches.update().where(*mine).values(changes))
+    met = select(rivalries.c.opponent_id).where(
+        rivalries.c.guild_id == guild_id, rivalries.c.user_id == user_id
+    )
+    opponents = list(await connection.scalars(met))
+    for table in (results, rivalries):
+        here = table.update().where(table.c.guild_id == guild_id)
+        theirs = (table.c.user_id.in_(opponents), table.c.opponent_id == user_id)
+        await connection.execute(here.where(*theirs).values(opponent_id=alias))
+        await connection.execute(here.where(table.c.user_id == user_id).values(user_id=alias))
+    mine = (standings.c.guild_id == guild_id, standings.c.user_id == user_id)
+    await connection.execute(standings.delete().where(*mine))
+
+
+async def erase_preferences(connection: AsyncConnection, user_id: int) -> None:
+    await connection.execute(preferences.delete().where(preferences.c.user_id == user_id))
+
+
+async def known_servers(connection: AsyncConnection, shard: Shard) -> dict[int, float | None]:
+    """Each server with data, and when the bot was removed from it."""
+    query = select(servers.c.guild_id, servers.c.removed_at)
+    rows = await connection.execute(query.where(on_shard(servers.c.guild_id, shard)))
+    return {row.guild_id: row.removed_at for row in rows}
+
+
+async def mark_removed(
+    connection: AsyncConnection, guild_ids: Collection[int], removed_at: float | None
+) -> None:
+    for guild_id in guild_ids:
+        update = servers.update().where(servers.c.guild_id == guild_id)
+        await connection.execute(update.values(removed_at=removed_at))
+
+
+async def longest_removed(connection: AsyncConnection, shard: Shard) -> tuple[int, float] | None:
+    query = select(servers.c.guild_id, servers.c.removed_at).where(
+        servers.c.removed_at.is_not(None), on_shard(servers.c.guild_id, shard)
+    )
+    row = (await connection.execute(query.order_by(servers.c.removed_at).limit(1))).first()
+    return (row.guild_id, row.removed_at) if row else None
+
+
+async def erase_server(database: Database, guild_id: int) -> None:
+    """In small transactions, so that other servers' moves slip in between."""
+    batch = select(matches.c.id).where(matches.c.guild_id == guild_id).limit(500)
+    while True:
+        async with database.write(guild_id) as connection:
+            if (await connection.execute(matches.delete().where(matches.c.id.in_(batch)))).rowcount:
+                continue
+            for table in (standings, rivalries, servers):
+                await connection.execute(table.delete().where(table.c.guild_id == guild_id))
+            return

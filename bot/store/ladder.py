@@ -1,0 +1,124 @@
+"""Results, standings and rivalries. No query for a command grows with the number of matches."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from sqlalchemy import Select, bindparam, func, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store.database import upsert
+from bot.store.rows import COMPUTER, Result, Rivalry, Standing
+from bot.store.schema import results, rivalries, standings
+
+
+async def add_result(connection: AsyncConnection, result: Result) -> None:
+    values = asdict(result)
+    del values["id"]
+    await connection.execute(results.insert(), values)
+    pair = {name: values[name] for name in ("guild_id", "user_id", "opponent_id")}
+    won = int(result.won)
+    changes = {"played": rivalries.c.played + 1, "wins": rivalries.c.wins + won}
+    await upsert(connection, rivalries, {**pair, "played": 1, "wins": won}, changes)
+
+
+async def remove_result(connection: AsyncConnection, result: Result) -> None:
+    await connection.execute(results.delete().where(results.c.id == result.id))
+    pair = (
+        rivalries.c.guild_id == result.guild_id,
+        rivalries.c.user_id == result.user_id,
+        rivalries.c.opponent_id == result.opponent_id,
+    )
+    changes = {"played": rivalries.c.played - 1, "wins": rivalries.c.wins - int(result.won)}
+    await connection.execute(rivalries.update().where(*pair).values(changes))
+    await connection.execute(rivalries.delete().where(*pair, rivalries.c.played == 0))
+
+
+async def rewrite_ratings(connection: AsyncConnection, changed: Sequence[Result]) -> None:
+    names = ("mu_before", "sigma_before", "mu", "sigma")
+    rows = [{"row": row.id, **{name: getattr(row, name) for name in names}} for row in changed]
+    if rows:
+        await connection.execute(results.update().where(results.c.id == bindparam("row")), rows)
+
+
+async def results_of(connection: AsyncConnection, match_id: int) -> tuple[Result, ...]:
+    query = results.select().where(results.c.match_id == match_id).order_by(results.c.id)
+    return tuple(await _results(connection, query))
+
+
+async def rated_since(connection: AsyncConnection, guild_id: int, result_id: int) -> list[Result]:
+    query = results.select().where(
+        results.c.guild_id == guild_id, results.c.id > result_id, results.c.mu.is_not(None)
+    )
+    return await _results(connection, query.order_by(results.c.id))
+
+
+async def history(
+    connection: AsyncConnection,
+    guild_id: int,
+    user_id: int,
+    limit: int | None,
+    *,
+    opponent_id: int | None = None,
+    before: int | None = None,
+    after: int | None = None,
+    rated_only: bool = False,
+) -> list[Result]:
+    """A player's results, newest first. Pages are found by result id, never by offset."""
+    query = results.select().where(results.c.guild_id == guild_id, results.c.user_id == user_id)
+    if opponent_id is not None:
+        query = query.where(results.c.opponent_id == opponent_id)
+    if rated_only:
+        query = query.where(results.c.mu.is_not(None))
+    if after is not None:
+        query = query.where(results.c.id > after).order_by(results.c.id)
+        return (await _results(connection, query.limit(limit)))[::-1]
+    if before is not None:
+        query = query.where(results.c.id < before)
+    return await _results(connection, query.order_by(results.c.id.desc()).limit(limit))
+
+
+async def standing(connection: AsyncConnection, guild_id: int, user_id: int) -> Standing:
+    mine = (standings.c.guild_id == guild_id, standings.c.user_id == user_id)
+    row = (await connection.execute(standings.select().where(*mine))).first()
+    return Standing(**row._asdict()) if row else Standing(guild_id, user_id)
+
+
+async def save_standing(connection: AsyncConnection, saved: Standing) -> None:
+    await upsert(connection, standings, asdict(saved))
+
+
+async def leaders(
+    connection: AsyncConnection, guild_id: int, skip: int, limit: int
+) -> list[Standing]:
+    query = standings.select().where(standings.c.guild_id == guild_id, standings.c.mu.is_not(None))
+    query = query.order_by(standings.c.mu.desc(), standings.c.user_id.desc())
+    rows = await connection.execute(query.offset(skip).limit(limit))
+    return [Standing(**row._asdict()) for row in rows]
+
+
+async def rated_players(
+    connection: AsyncConnection, guild_id: int, above: Standing | None = None
+) -> int:
+    query = select(func.count()).where(standings.c.guild_id == guild_id, standings.c.mu.is_not(None))
+    if above:
+        tied = (standings.c.mu == above.mu) & (standings.c.user_id > above.user_id)
+        query = query.where((standings.c.mu > above.mu) | tied)
+    return await connection.scalar(query) or 0
+
+
+async def rivals(
+    connection: AsyncConnection, guild_id: int, user_id: int, only: int | None = None
+) -> list[Rivalry]:
+    """The people whom a player has met most, or their record against one opponent."""
+    opponent = rivalries.c.opponent_id
+    query = select(opponent, rivalries.c.played, rivalries.c.wins).where(
+        rivalries.c.guild_id == guild_id,
+        rivalries.c.user_id == user_id,
+        opponent != COMPUTER if only is None else opponent == only,
+    )
+    rows = await connection.execute(query.order_by(rivalries.c.played.desc()).limit(3))
+    return [Rivalry(*row) for row in rows]
+
+
+async def _results(connection: AsyncConnection, query: Select[*tuple[object, ...]]) -> list[Result]:
+    return [Result(**row._asdict()) for row in await connection.execute(query)]

@@ -1,0 +1,180 @@
+"""Matches and their moves. The log is the truth: a game is replayed from it."""
+
+from collections.abc import AsyncIterator, Mapping, Sequence
+from dataclasses import asdict, fields, replace
+from typing import Any
+
+from sqlalchemy import ColumnElement, RowMapping, bindparam, select, text, union_all
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.engine.game import Game
+from bot.engine.moves import IllegalMove
+from bot.engine.notation import Unreadable, read_cards, read_move, write_cards, write_move
+from bot.engine.pieces import Rules, Seat
+from bot.engine.scoring import Reason
+from bot.store import ladder
+from bot.store.database import Database, StoreError, on_shard, upsert
+from bot.store.rows import Alert, Ending, Match, Pace, Posts, Shard, Status, Table
+from bot.store.schema import matches, moves, posts
+
+_COLUMNS = [field.name for field in fields(Match) if field.name != "id"]
+_ENUMS: dict[str, Any] = {
+    "status": Status,
+    "rules": Rules,
+    "pace": Pace,
+    "alert": Alert,
+    "ending": Ending,
+    "challenger_seat": Seat,
+    "winner": Seat,
+}
+# Built once: these run on every move.
+_SWAP = matches.update().where(
+    matches.c.id == bindparam("match"), matches.c.version == bindparam("expected")
+)
+_APPEND = moves.insert()
+_ROW = matches.select().where(matches.c.id == bindparam("match"))
+_MOVES = select(moves.c.move).where(moves.c.match_id == bindparam("match")).order_by(moves.c.ply)
+
+
+class DamagedMatch(StoreError):
+    """A stored match that does not replay."""
+
+
+async def add(connection: AsyncConnection, table: Table) -> Table:
+    values = {**_values(table), "drawn": 0}
+    match_id = await connection.scalar(matches.insert().returning(matches.c.id), values)
+    assert match_id is not None
+    return table._replace(match=replace(table.match, id=match_id))
+
+
+async def swap(connection: AsyncConnection, before: Table, after: Table) -> bool:
+    """Saves a change and its move, unless someone else changed the match first."""
+    old, new = _values(before), _values(after)
+    changes = {name: value for name, value in new.items() if value != old[name]}
+    key = {"match": before.match.id, "expected": before.match.version}
+    if not (await connection.execute(_SWAP, changes | key)).rowcount:
+        return False
+    if after.game and new["ply"] > old["ply"]:
+        move = write_move(after.game.moves[-1][1])
+        row = {"match_id": after.match.id, "ply": old["ply"], "played_at": after.match.moved_at}
+        await connection.execute(_APPEND, {**row, "move": move})
+    return True
+
+
+async def load(connection: AsyncConnection, match_id: int) -> Table | None:
+    row = (await connection.execute(_ROW, {"match": match_id})).mappings().first()
+    if row is None:
+        return None
+    log = (await connection.scalars(_MOVES, {"match": match_id})).all() if row["ply"] else []
+    table = replayed(row, log)
+    if table.match.status is Status.FINISHED:
+        return table._replace(results=await ladder.results_of(connection, match_id))
+    return table
+
+
+async def scan(
+    database: Database, *conditions: ColumnElement[bool]
+) -> AsyncIterator[tuple[RowMapping, list[str]]]:
+    """Every matching match with its moves, in order, a few hundred at a time."""
+    last = 0
+    while True:
+        async with database.read() as connection:
+            query = matches.select().where(matches.c.id > last, *conditions)
+            found = await connection.execute(query.order_by(matches.c.id).limit(200))
+            rows = found.mappings().all()
+            logs: dict[int, list[str]] = {row["id"]: [] for row in rows}
+            query = moves.select().where(moves.c.match_id.in_(logs))
+            for move in await connection.execute(query.order_by(moves.c.match_id, moves.c.ply)):
+                logs[move.match_id].append(move.move)
+        if not rows:
+            return
+        for row in rows:
+            yield row, logs[row["id"]]
+        last = rows[-1]["id"]
+
+
+def replayed(row: RowMapping, log: Sequence[str]) -> Table:
+    ply = 0
+    try:
+        match, decks = _match(row), iter(row["decks"].split())
+        if not row["decks"]:
+            return Table(match)
+        game = Game.start(match.rules, read_cards(next(decks)))
+        # The row says how many moves are its own; a later one may have arrived since.
+        for ply in range(row["ply"]):
+            game = game.play(game.mover or Seat.FIRST, read_move(log[ply]))
+            if game.needs_deal:
+                game = game.deal(read_cards(next(decks)))
+        if match.winner is not None and match.ending in (Ending.RESIGNATION, Ending.TIMEOUT):
+            game = game.forfeit(match.winner.other, Reason(match.ending))
+    except (IllegalMove, Unreadable, IndexError, StopIteration, ValueError):
+        # The rules' own words could name hidden cards.
+        raise DamagedMatch(f"Match {row['id']} does not replay, at move {ply + 1}.") from None
+    return Table(match, game)
+
+
+async def active_of(
+    connection: AsyncConnection, user_id: int, guild_id: int | None, status: Status
+) -> list[Match]:
+    """A player's waiting or running matches, in one server or in all."""
+    scope = [matches.c.status == status.value]
+    if guild_id is not None:
+        scope.append(matches.c.guild_id == guild_id)
+    roles = (matches.c.challenger_id, matches.c.opponent_id)
+    query = union_all(*(matches.select().where(role == user_id, *scope) for role in roles))
+    found = [_match(row) for row in (await connection.execute(query)).mappings()]
+    return sorted(found, key=lambda match: match.id)
+
+
+async def in_server(
+    connection: AsyncConnection, guild_id: int, status: Status, limit: int | None = None
+) -> list[Match]:
+    query = matches.select().where(matches.c.guild_id == guild_id, matches.c.status == status.value)
+    rows = await connection.execute(query.order_by(matches.c.id.desc()).limit(limit))
+    return [_match(row) for row in rows.mappings()]
+
+
+async def against_computer(connection: AsyncConnection, shard: Shard) -> Sequence[int]:
+    """The running matches in which the computer is to move: it has no deadline."""
+    waiting = (matches.c.wake_at.is_not(None), matches.c.deadline.is_(None))
+    query = select(matches.c.id).where(*waiting, on_shard(matches.c.guild_id, shard))
+    return (await connection.scalars(query)).all()
+
+
+async def undrawn(connection: AsyncConnection, shard: Shard) -> Sequence[int]:
+    query = select(matches.c.id).where(text("drawn < version"), on_shard(matches.c.guild_id, shard))
+    return (await connection.scalars(query)).all()
+
+
+async def mark_drawn(connection: AsyncConnection, versions: Mapping[int, int]) -> None:
+    update = matches.update().where(matches.c.id == bindparam("match"))
+    rows = [{"match": match_id, "drawn": version} for match_id, version in sorted(versions.items())]
+    await connection.execute(update, rows)
+
+
+async def load_posts(connection: AsyncConnection, match_id: int) -> Posts:
+    row = (await connection.execute(posts.select().where(posts.c.match_id == match_id))).first()
+    return Posts(**row._asdict()) if row else Posts(match_id)
+
+
+async def save_posts(connection: AsyncConnection, saved: Posts) -> None:
+    await upsert(connection, posts, asdict(saved))
+
+
+def _match(row: RowMapping) -> Match:
+    values = {name: row[name] for name in _COLUMNS}
+    for name, kind in _ENUMS.items():
+        if values[name] is not None:
+            values[name] = kind(values[name])
+    return Match(id=row["id"], **values)
+
+
+def _values(table: Table) -> dict[str, Any]:
+    values = {name: getattr(table.match, name) for name in _COLUMNS}
+    for name in _ENUMS:
+        if values[name] is not None:
+            values[name] = values[name].value
+    rounds = table.game.rounds if table.game else ()
+    values["decks"] = " ".join(write_cards(round_.deck) for round_ in rounds)
+    values["ply"] = table.game.ply if table.game else 0
+    return values

@@ -1,0 +1,6 @@
+"""Runs migrations inside the transaction that Database.open holds."""
+
+from alembic import context
+
+context.configure(connection=context.config.attributes["connection"], transactional_ddl=True)
+context.run_migrations()

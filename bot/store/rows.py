@@ -1,0 +1,186 @@
+"""What the tables hold, as values."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from bot.engine.game import Game
+from bot.engine.pieces import Colour, Rules, Seat
+
+COMPUTER = 0
+"""The computer's user id. Ids below it belong to nobody: they stand in for erased players."""
+
+
+class Status(StrEnum):
+    WAITING = "waiting"
+    DECLINED = "declined"
+    WITHDRAWN = "withdrawn"
+    EXPIRED = "expired"
+    RUNNING = "running"
+    FINISHED = "finished"
+    CANCELLED = "cancelled"
+    VOIDED = "voided"
+
+
+class Ending(StrEnum):
+    GEISHAS = "geishas"
+    CHARM = "charm"
+    RESIGNATION = "resignation"
+    TIMEOUT = "timeout"
+    ADMIN = "admin"
+    NO_CHANNEL = "no-channel"
+
+
+class Pace(StrEnum):
+    LIVE = "live"
+    RELAXED = "relaxed"
+
+
+class Alert(StrEnum):
+    PING = "ping"
+    WARNING = "warning"
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """A challenge and what became of it. Nothing here is secret."""
+
+    id: int
+    guild_id: int
+    channel_id: int | None
+    """None once its channel is gone, until a player brings it to another."""
+    challenger_id: int
+    opponent_id: int | None
+    """None while anyone may accept."""
+    challenger_seat: Seat
+    rules: Rules
+    pace: Pace
+    created_at: float
+    moved_at: float
+    status: Status = Status.WAITING
+    level: str | None = None
+    rematch_of: int | None = None
+    wants_thread: bool = False
+    deadline: float | None = None
+    wake_at: float | None = None
+    """When the clock next has something to do; None once the match is over."""
+    alert: Alert | None = None
+    """The reminder that should be standing in the channel."""
+    pinged: bool = False
+    winner: Seat | None = None
+    ending: Ending | None = None
+    version: int = 1
+
+    @property
+    def active(self) -> bool:
+        return self.status in (Status.WAITING, Status.RUNNING)
+
+    def player(self, seat: Seat) -> int:
+        user_id = self.challenger_id if seat is self.challenger_seat else self.opponent_id
+        assert user_id is not None
+        return user_id
+
+    def seat_of(self, user_id: int) -> Seat | None:
+        if user_id == self.challenger_id:
+            return self.challenger_seat
+        return self.challenger_seat.other if user_id == self.opponent_id else None
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """A finished match, from one player's side. An unrated one has no mu or sigma."""
+
+    match_id: int
+    guild_id: int
+    user_id: int
+    opponent_id: int
+    won: bool
+    reason: str
+    level: str | None
+    geishas: int
+    charm: int
+    opponent_geishas: int
+    opponent_charm: int
+    ended_at: float
+    mu_before: float | None = None
+    sigma_before: float | None = None
+    mu: float | None = None
+    sigma: float | None = None
+    id: int = 0
+
+
+class Table(NamedTuple):
+    """A match with its hidden cards. It goes no further than where views are taken from it."""
+
+    match: Match
+    game: Game | None = None
+    results: tuple[Result, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """A player's totals in one server, kept as matches end so that no command counts history."""
+
+    guild_id: int
+    user_id: int
+    mu: float | None = None
+    sigma: float | None = None
+    wins: int = 0
+    losses: int = 0
+    streak: int = 0
+    """Negative for losses."""
+    best_streak: int = 0
+    by_geishas: int = 0
+    by_charm: int = 0
+    by_resignation: int = 0
+    by_timeout: int = 0
+    computer_wins: int = 0
+    computer_losses: int = 0
+
+    @property
+    def rated(self) -> int:
+        return self.wins + self.losses
+
+
+class Rivalry(NamedTuple):
+    opponent_id: int
+    played: int = 0
+    wins: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Posts:
+    """Where a match's public messages stand."""
+
+    match_id: int
+    board_channel_id: int | None = None
+    board_id: int | None = None
+    alert_channel_id: int | None = None
+    alert_id: int | None = None
+    alert_key: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Server:
+    guild_id: int
+    rules: Rules = Rules.VEILED
+    pace: Pace = Pace.RELAXED
+    channels: tuple[int, ...] = ()
+    """Where matches may be played; with none, anywhere."""
+    threads: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Preferences:
+    user_id: int
+    text_mode: bool = False
+    pings: bool = True
+    colour: Colour | None = None
+
+
+class Shard(NamedTuple):
+    id: int = 0
+    total: int = 1
+
+    def owns(self, guild_id: int) -> bool:
+        return (guild_id >> 22) % self.total == self.id

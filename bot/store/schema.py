@@ -1,0 +1,149 @@
+"""The tables. Times are seconds since 1970; a change here needs a migration."""
+
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    text,
+)
+from sqlalchemy.types import TypeEngine
+
+metadata = MetaData()
+
+_Kind = type[TypeEngine[Any]]
+
+
+def _required(kind: _Kind, *names: str) -> list[Column[Any]]:
+    return [Column(name, kind, nullable=False) for name in names]
+
+
+def _optional(kind: _Kind, *names: str) -> list[Column[Any]]:
+    return [Column(name, kind) for name in names]
+
+
+def _key(kind: _Kind, *names: str) -> list[Column[Any]]:
+    return [Column(name, kind, primary_key=True, autoincrement=False) for name in names]
+
+
+def _serial() -> Column[int]:
+    return Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True)
+
+
+def _match(primary_key: bool) -> Column[int]:
+    owner = ForeignKey("matches.id", ondelete="CASCADE")
+    return Column("match_id", BigInteger, owner, primary_key=primary_key, nullable=False)
+
+
+def _partial(name: str, column: str, condition: str) -> Index:
+    return Index(name, column, sqlite_where=text(condition), postgresql_where=text(condition))
+
+
+matches = Table(
+    "matches",
+    metadata,
+    _serial(),
+    *_required(BigInteger, "guild_id", "challenger_id"),
+    *_optional(BigInteger, "channel_id", "opponent_id", "rematch_of"),
+    *_required(Text, "status", "rules", "pace", "decks"),
+    *_optional(Text, "level", "alert", "ending"),
+    *_required(Integer, "challenger_seat", "ply", "version", "drawn"),
+    *_optional(Integer, "winner"),
+    *_required(Boolean, "pinged", "wants_thread"),
+    *_required(Double, "created_at", "moved_at"),
+    *_optional(Double, "deadline", "wake_at"),
+    Index("matches_by_guild", "guild_id", "status"),
+    Index("matches_by_challenger", "challenger_id", "status", "guild_id"),
+    Index("matches_by_opponent", "opponent_id", "status", "guild_id"),
+    _partial("matches_by_wake", "wake_at", "wake_at IS NOT NULL"),
+    _partial("matches_undrawn", "id", "drawn < version"),
+    # Ids stand in posted buttons, so none is ever used twice.
+    sqlite_autoincrement=True,
+)
+
+moves = Table(
+    "moves",
+    metadata,
+    _match(primary_key=True),
+    *_key(Integer, "ply"),
+    *_required(Text, "move"),
+    *_required(Double, "played_at"),
+    sqlite_with_rowid=False,
+)
+
+posts = Table(
+    "posts",
+    metadata,
+    _match(primary_key=True),
+    *_optional(BigInteger, "board_channel_id", "board_id", "alert_channel_id", "alert_id"),
+    *_optional(Text, "alert_key"),
+)
+
+results = Table(
+    "results",
+    metadata,
+    _serial(),
+    _match(primary_key=False),
+    *_required(BigInteger, "guild_id", "user_id", "opponent_id"),
+    *_required(Boolean, "won"),
+    *_required(Text, "reason"),
+    *_optional(Text, "level"),
+    *_required(Integer, "geishas", "charm", "opponent_geishas", "opponent_charm"),
+    *_required(Double, "ended_at"),
+    *_optional(Double, "mu_before", "sigma_before", "mu", "sigma"),
+    Index("results_once", "match_id", "user_id", unique=True),
+    Index("results_by_player", "guild_id", "user_id", "id"),
+    Index("results_by_pair", "guild_id", "user_id", "opponent_id", "id"),
+)
+
+standings = Table(
+    "standings",
+    metadata,
+    *_key(BigInteger, "guild_id", "user_id"),
+    *_optional(Double, "mu", "sigma"),
+    *_required(Integer, "wins", "losses", "streak", "best_streak"),
+    *_required(Integer, "by_geishas", "by_charm", "by_resignation", "by_timeout"),
+    *_required(Integer, "computer_wins", "computer_losses"),
+    Index("standings_by_rating", "guild_id", "mu", "user_id"),
+)
+
+rivalries = Table(
+    "rivalries",
+    metadata,
+    *_key(BigInteger, "guild_id", "user_id", "opponent_id"),
+    *_required(Integer, "played", "wins"),
+    Index("rivalries_by_size", "guild_id", "user_id", "played"),
+)
+
+servers = Table(
+    "servers",
+    metadata,
+    *_key(BigInteger, "guild_id"),
+    *_required(Text, "rules", "pace", "channels"),
+    *_required(Boolean, "threads"),
+    *_optional(Double, "removed_at"),
+    _partial("servers_removed", "removed_at", "removed_at IS NOT NULL"),
+)
+
+preferences = Table(
+    "preferences",
+    metadata,
+    *_key(BigInteger, "user_id"),
+    *_required(Boolean, "text_mode", "pings"),
+    *_optional(Text, "colour"),
+)
+
+heartbeats = Table(
+    "heartbeats",
+    metadata,
+    *_key(Integer, "shard_count", "shard_id"),
+    *_required(Double, "alive_at"),
+)
