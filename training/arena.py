@@ -104,7 +104,9 @@ def main(first: str, second: str, matches: int, seed: int, workers: int) -> None
         rate = f"{wins / len(group):.1%} (95%: {low:.1%} to {high:.1%})"
         click.echo(f"{label:8} {wins}/{len(group)}  {rate}")
     median, slow = np.percentile([s for r in results for s in r.seconds], [50, 99]) * 1000
-    click.echo(f"CPU for a move with a choice: median {median:.0f} ms, 99th percentile {slow:.0f} ms")
+    click.echo(
+        f"CPU for a move with a choice: median {median:.0f} ms, 99th percentile {slow:.0f} ms"
+    )
 
 
 if __name__ == "__main__":

@@ -107,7 +107,9 @@ def main(steps: int, seed: int, out: Path) -> None:
     for step in trange(steps, unit="batch", mininterval=5):
         play_rounds(net, work, state, rows, targets)
         rate = LEARNING_RATE * min(1, (step + 1) / 300) * (1.005 - step / steps)
-        for weights, slope, moment in zip(net, gradients(net, rows, targets), moments, strict=False):
+        for weights, slope, moment in zip(
+            net, gradients(net, rows, targets), moments, strict=False
+        ):
             _adam(weights.reshape(-1), slope.reshape(-1), moment[0], moment[1], rate)
         if step % 200 == 0:
             fill_openings(net, work, state, 20)

@@ -43,11 +43,13 @@ def _slip(view: View, played: Move, effort: float) -> Slip | None:
     better = unpack_move(best)
     if cost < NOTICEABLE or _outcomes(better, view) == _outcomes(played, view):
         return None
-    return Slip(view.ply, view.round_number, played, better, cost)
+    return Slip(view.ply, view.round_number, view.offer, played, better, cost)
 
 
 def _outcomes(move: Move, view: View) -> object:
     """What tells two moves apart: not the order of piles, nor unveiled what is on top."""
     if not isinstance(move, Competition):
         return move
-    return sorted(pile if view.rules is Rules.VEILED else tuple(sorted(pile)) for pile in move.piles)
+    return sorted(
+        pile if view.rules is Rules.VEILED else tuple(sorted(pile)) for pile in move.piles
+    )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from bot.engine.moves import Move
+from bot.engine.moves import Move, SeenMove
 
 
 class Level(StrEnum):
@@ -18,6 +18,7 @@ class Slip:
 
     ply: int
     round_number: int
+    offer: SeenMove | None
     played: Move
     better: Move
     cost: float

@@ -75,7 +75,7 @@ def _resampled(states: Ints, odds: Floats, size: int, rng: Random) -> Ints:
     dice = np.random.default_rng(rng.getrandbits(64))
     running = np.cumsum(odds, dtype=np.float64)
     marks = (np.arange(size) + dice.random()) / size * running[-1]
-    worlds = states[dice.permutation(np.searchsorted(running, marks))]
+    worlds: Ints = states[dice.permutation(np.searchsorted(running, marks))]
     worlds[:, LUCK] = dice.integers(1 << 48, size=size)
     return worlds
 

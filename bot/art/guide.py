@@ -52,7 +52,9 @@ def _action(action: Action) -> Tile:
     words, cards = _EXAMPLES[action]
     body = box(10, 5, tiles.WIDTH - 20, 114, DUSK, radius=14)
     body += at(26, 23, marker(action, MARKERS[Colour.BLUE]), 1.4)
-    body += text(124, 54, action.label, 34, GOLD, "start") + text(124, 94, words, 28, PAPER, "start")
+    body += text(124, 54, action.label, 34, GOLD, "start") + text(
+        124, 94, words, 28, PAPER, "start"
+    )
     for index, item in enumerate(cards):
         gap = 18 * (action is Action.COMPETITION and index > 1)
         body += at(588 + 66 * index + gap, 18, card(item, named=False), 0.62)

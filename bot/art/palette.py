@@ -19,7 +19,12 @@ def flat_colours() -> list[str]:
 
 def main() -> None:
     """Keeps the flat colours exact, and spends the rest on the blends along edges."""
-    samples = [tiles.header("Round 1", tiles.WIDTH), tiles.deck(5), tiles.tally(2, 7), tiles.held(6)]
+    samples = [
+        tiles.header("Round 1", tiles.WIDTH),
+        tiles.deck(5),
+        tiles.tally(2, 7),
+        tiles.held(6),
+    ]
     for item in Item:
         samples += [tiles.geisha(item, 0, None), tiles.hand_card(item), tiles.stack(item, 2, True)]
     for colour in colours.MARKERS.values():

@@ -75,7 +75,9 @@ def _sprite(tile: Tile) -> Image.Image:
     channels = (colours[:, None] >> np.array([16, 8, 0]) & 255).astype(np.float32)
     palette = np.frombuffer(_palette(), np.uint8).reshape(-1, 3).astype(np.float32)
     nearest = ((palette**2).sum(1) - 2 * np.einsum("ck,pk->cp", channels, palette)).argmin(1)
-    return Image.frombytes("P", (tile.width, tile.height), nearest.astype(np.uint8)[places].tobytes())
+    return Image.frombytes(
+        "P", (tile.width, tile.height), nearest.astype(np.uint8)[places].tobytes()
+    )
 
 
 @cache

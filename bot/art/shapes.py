@@ -16,7 +16,9 @@ def use(name: str) -> str:
     return f'<use href="#{name}"/>'
 
 
-def text(x: float, y: float, words: object, size: int, fill: str = PAPER, anchor: str = "middle") -> str:
+def text(
+    x: float, y: float, words: object, size: int, fill: str = PAPER, anchor: str = "middle"
+) -> str:
     return (
         f'<text x="{x}" y="{y}" font-size="{size}" fill="{fill}" text-anchor="{anchor}">'
         f"{escape(str(words))}</text>"
@@ -39,7 +41,9 @@ def box(
     )
 
 
-def disc(x: float, y: float, radius: float, fill: str, edge: str = "none", thickness: float = 2) -> str:
+def disc(
+    x: float, y: float, radius: float, fill: str, edge: str = "none", thickness: float = 2
+) -> str:
     return (
         f'<circle cx="{x}" cy="{y}" r="{radius}" fill="{fill}" stroke="{edge}" '
         f'stroke-width="{thickness}"/>'

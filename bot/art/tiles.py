@@ -17,7 +17,9 @@ remembered = lru_cache(maxsize=512)
 
 @remembered
 def header(title: str, width: int) -> Tile:
-    lanterns = "".join(at(x, y, use("lantern")) for x, y in ((410, 4), (470, 11), (530, 11), (590, 4)))
+    lanterns = "".join(
+        at(x, y, use("lantern")) for x, y in ((410, 4), (470, 11), (530, 11), (590, 4))
+    )
     cord = line("M370-12Q500 24 630-12", HAZE, 2)
     return Tile(width, HEADER, text(20, 44, title, 34, GOLD, "start") + cord + lanterns)
 
@@ -49,7 +51,12 @@ def held(size: int) -> Tile:
     """A hand seen from behind."""
     middle = (size - 1) / 2
     fan = "".join(
-        at(74 + 11 * (index - middle), 76, at(-21, -60, card(None), 0.42), turn=5 * (index - middle))
+        at(
+            74 + 11 * (index - middle),
+            76,
+            at(-21, -60, card(None), 0.42),
+            turn=5 * (index - middle),
+        )
         for index in range(size)
     )
     return Tile(WIDTH - 380 - 4 * MARKER_WIDTH, BAR, fan, DUSK)

@@ -94,7 +94,10 @@ def write_record(game: Game) -> dict[str, Any]:
         "format": "hanamikoji/1",
         "rules": game.rules.value,
         "rounds": [
-            {"deck": write_cards(round_.deck), "moves": [write_move(move) for _, move in round_.log]}
+            {
+                "deck": write_cards(round_.deck),
+                "moves": [write_move(move) for _, move in round_.log],
+            }
             for round_ in game.rounds
         ],
     }

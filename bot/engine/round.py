@@ -89,7 +89,9 @@ class Round(NamedTuple):
         self, seat: Seat, side: Side, other: Side, log: tuple[tuple[Seat, Move], ...]
     ) -> "Round":
         if self.draws == TURNS:
-            return Round(self.deck, self.starter, _seated(seat, side, other), None, TURNS, None, log)
+            return Round(
+                self.deck, self.starter, _seated(seat, side, other), None, TURNS, None, log
+            )
         side = Side((*side.hand, self.deck[FIRST_DRAW + self.draws]), *side[1:])
         sides = _seated(seat, side, other)
         return Round(self.deck, self.starter, sides, seat, self.draws + 1, None, log)

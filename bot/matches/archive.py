@@ -59,7 +59,13 @@ class Archive:
     ) -> History:
         async with self._database.read() as connection:
             results = await ladder.history(
-                connection, guild_id, user_id, PAGE, opponent_id=opponent_id, before=before, after=after
+                connection,
+                guild_id,
+                user_id,
+                PAGE,
+                opponent_id=opponent_id,
+                before=before,
+                after=after,
             )
             if opponent_id is None:
                 standing = await ladder.standing(connection, guild_id, user_id)
@@ -106,7 +112,9 @@ class Archive:
         """Finished matches only: a running one's record would give its deck away."""
         conditions = [matches.c.status == Status.FINISHED.value]
         if user_id is not None:
-            conditions.append((matches.c.challenger_id == user_id) | (matches.c.opponent_id == user_id))
+            conditions.append(
+                (matches.c.challenger_id == user_id) | (matches.c.opponent_id == user_id)
+            )
         if guild_id is not None:
             conditions.append(matches.c.guild_id == guild_id)
         async for row, log in match_log.scan(self._database, *conditions):

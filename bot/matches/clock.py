@@ -17,7 +17,7 @@ class Clock(Protocol):
 
 
 class Background:
-    """Owns tasks that nobody awaits, so that none is collected, fails unseen or outlives the bot."""
+    """Owns tasks that nobody awaits, so none is collected, fails unseen or outlives the bot."""
 
     def __init__(self) -> None:
         self._tasks: set[asyncio.Task[None]] = set()
@@ -46,7 +46,9 @@ class Background:
 class Alarm:
     """Rings once, at the earliest time that it has been set for."""
 
-    def __init__(self, clock: Clock, background: Background, ring: Callable[[], Awaitable[None]]) -> None:
+    def __init__(
+        self, clock: Clock, background: Background, ring: Callable[[], Awaitable[None]]
+    ) -> None:
         self._clock, self._background, self._ring = clock, background, ring
         self._waiting: tuple[float, asyncio.Task[None]] | None = None
 

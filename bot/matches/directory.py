@@ -59,7 +59,9 @@ class Directory:
     async def set_present(self, guild_id: int, present: bool) -> None:
         """Starts or stops the countdown to erasing a server's data."""
         async with self._database.write() as connection:
-            await erasure.mark_removed(connection, [guild_id], None if present else self._clock.now())
+            await erasure.mark_removed(
+                connection, [guild_id], None if present else self._clock.now()
+            )
 
     async def take_roll(self, shard: Shard, present: Collection[int]) -> None:
         """Catches up with the servers that removed the bot, or took it back, while it was down."""

@@ -30,7 +30,9 @@ async def erase(
     return ended
 
 
-async def _erase_unless_playing(database: Database, guild_id: int, user_id: int) -> dict[int, Status]:
+async def _erase_unless_playing(
+    database: Database, guild_id: int, user_id: int
+) -> dict[int, Status]:
     """Returns the matches that stand in the way. No new one can start under the server's lock."""
     async with database.write(guild_id) as connection:
         active = {

@@ -171,7 +171,7 @@ class Referee:
                         await self.withdraw(match.id, match.challenger_id)
 
     async def _change(self, match_id: int, decide: Callable[[Table, float], Table]) -> Table:
-        """Decides on the copy in memory; the row's version proves that copy current, or we retry."""
+        """Decides on the copy in memory; the row's version proves it current, or we retry."""
         async with self._locks.setdefault(match_id, asyncio.Lock()):
             fresh = match_id not in self._tables
             while True:

@@ -110,7 +110,9 @@ class Timekeeper:
         """Returns when to look again."""
         while self.running:
             async with self._database.read() as connection:
-                rows = await deadlines.upcoming(connection, self._shard, _BATCH + len(self._damaged))
+                rows = await deadlines.upcoming(
+                    connection, self._shard, _BATCH + len(self._damaged)
+                )
             upcoming = {match_id: when for match_id, when in rows if match_id not in self._damaged}
             if not upcoming:
                 break

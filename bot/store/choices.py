@@ -33,7 +33,9 @@ async def player(connection: AsyncConnection, user_id: int) -> Preferences:
     row = (await connection.execute(query)).first()
     if row is None:
         return Preferences(user_id)
-    return Preferences(user_id, row.text_mode, row.pings, Colour(row.colour) if row.colour else None)
+    return Preferences(
+        user_id, row.text_mode, row.pings, Colour(row.colour) if row.colour else None
+    )
 
 
 async def save_player(connection: AsyncConnection, saved: Preferences) -> None:

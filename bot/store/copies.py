@@ -59,7 +59,7 @@ async def transfer(source: Database, target: Database, advance: Callable[[int], 
         for table in metadata.sorted_tables:
             everything = table.select().order_by(*table.primary_key)
             async for rows in (await reader.stream(everything)).mappings().partitions(_BATCH):
-                await writer.execute(table.insert(), rows)
+                await writer.execute(table.insert(), [dict(row) for row in rows])
                 copied += len(rows)
                 advance(len(rows))
             ours, theirs = await reader.stream(everything), await writer.stream(everything)
@@ -71,7 +71,9 @@ async def transfer(source: Database, target: Database, advance: Callable[[int], 
                     break
         highest = {
             # Ids of deleted matches stay used: old buttons still carry them.
-            matches: await reader.scalar(text("SELECT seq FROM sqlite_sequence WHERE name='matches'")),
+            matches: await reader.scalar(
+                text("SELECT seq FROM sqlite_sequence WHERE name='matches'")
+            ),
             results: await reader.scalar(select(func.max(results.c.id))),
         }
         for table, last in highest.items():

@@ -33,7 +33,9 @@ async def give_back(connection: AsyncConnection, shard: Shard, now: float) -> No
     """Moves every running clock on by the time since the bot was last known to be up."""
     # After a change in the number of shards, only the old layout's rows exist.
     relevant = (heartbeats.c.shard_id == shard.id) | (heartbeats.c.shard_count != shard.total)
-    alive_at = await connection.scalar(select(func.max(heartbeats.c.alive_at)).where(relevant)) or 0.0
+    alive_at = (
+        await connection.scalar(select(func.max(heartbeats.c.alive_at)).where(relevant)) or 0.0
+    )
     lost = now - case((matches.c.moved_at > alive_at, matches.c.moved_at), else_=alive_at)
     unnoticed = lost < case(_UNNOTICED, value=matches.c.pace)
     await connection.execute(

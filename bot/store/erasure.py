@@ -17,7 +17,9 @@ async def servers_of(connection: AsyncConnection, user_id: int) -> list[int]:
     return list(await connection.scalars(query))
 
 
-async def erase_player(connection: AsyncConnection, guild_id: int, user_id: int, alias: int) -> None:
+async def erase_player(
+    connection: AsyncConnection, guild_id: int, user_id: int, alias: int
+) -> None:
     """Puts an alias in a player's place, so that opponents' histories and ratings still add up."""
     for role in _ROLES:
         # The version moves on so that no process saves over this from a copy in memory.

@@ -99,7 +99,9 @@ async def leaders(
 async def rated_players(
     connection: AsyncConnection, guild_id: int, above: Standing | None = None
 ) -> int:
-    query = select(func.count()).where(standings.c.guild_id == guild_id, standings.c.mu.is_not(None))
+    query = select(func.count()).where(
+        standings.c.guild_id == guild_id, standings.c.mu.is_not(None)
+    )
     if above:
         tied = (standings.c.mu == above.mu) & (standings.c.user_id > above.user_id)
         query = query.where((standings.c.mu > above.mu) | tied)

@@ -1,0 +1,31 @@
+"""The `hanamikoji` program. Each command imports what it needs, so small ones start fast."""
+
+import os
+
+import click
+
+from bot.cli import data, records, serving
+
+# Our matrices are tiny: a pool of maths threads would only spin.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="hanamikoji")
+def main() -> None:
+    """Hanamikoji for Discord."""
+
+
+for command in (
+    serving.run,
+    serving.demo,
+    serving.health,
+    records.replay,
+    records.think,
+    data.export,
+    data.backup,
+    data.restore,
+    data.copy_to_postgres,
+    data.doctor,
+):
+    main.add_command(command)

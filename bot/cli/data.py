@@ -1,0 +1,142 @@
+"""Commands that look after the database."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from bot.cli.errors import BadSetting, reported
+
+if TYPE_CHECKING:
+    from bot.store.database import Database
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+def _configured() -> "Database":
+    from bot.settings import load_settings
+    from bot.store.database import Database
+
+    return Database(load_settings().database_url)
+
+
+def _sqlite_file(advice: str) -> Path:
+    path = _configured().path
+    if path is None:
+        raise BadSetting(f"DATABASE_URL is not an SQLite file. {advice}")
+    return path
+
+
+@asynccontextmanager
+async def _opened(database: "Database", create: bool = False) -> AsyncIterator["Database"]:
+    try:
+        await database.open(create)
+        yield database
+    finally:
+        await database.close()
+
+
+@click.command()
+@reported()
+def export() -> None:
+    """Print every finished match, one record a line."""
+    from bot.matches.archive import Archive
+
+    async def work(database: "Database") -> None:
+        if database.path and not database.path.exists():
+            click.echo(f"There is no database at {database.path} yet, so no matches.", err=True)
+            return
+        async with _opened(database):
+            async for record in Archive(database).records():
+                click.echo(json.dumps(record))
+
+    asyncio.run(work(_configured()))
+
+
+@click.command()
+@click.argument("file", required=False, type=_FILE)
+@reported()
+def backup(file: Path | None) -> None:
+    """Copy the SQLite database to FILE, or into backups/ beside it. The bot may be running."""
+    from bot.store.copies import snapshot
+
+    source = _sqlite_file("Back PostgreSQL up with pg_dump.")
+    file = file or source.parent / "backups" / f"{source.stem}-{datetime.now(UTC):%Y%m%d-%H%M%S}.db"
+    snapshot(source, file)
+    click.echo(f"Backed up to {file}")
+
+
+@click.command()
+@click.argument("file", type=_FILE)
+@reported()
+def restore(file: Path) -> None:
+    """Put the backup FILE in the database's place, which must be empty."""
+    from bot.store import copies
+
+    target = _sqlite_file("Restore PostgreSQL with pg_restore.")
+    copies.restore(file, target)
+    click.echo(f"Restored {target}")
+
+
+@click.command("copy-to-postgres")
+@click.argument("url", envvar="POSTGRES_URL")
+@reported()
+def copy_to_postgres(url: str) -> None:
+    """Copy the SQLite database into the empty PostgreSQL one at URL, and verify the copy.
+
+    URL may come from POSTGRES_URL instead, which keeps its password out of the process list.
+    """
+    from tqdm import tqdm
+
+    from bot.settings import async_url
+    from bot.store.copies import transfer
+    from bot.store.database import Database
+
+    _sqlite_file("It must name the database to copy from.")
+    try:
+        target = Database(async_url(url))
+    except ValueError as error:
+        raise BadSetting(f"URL: {error}.") from None
+    if target.path:
+        raise BadSetting("URL must be a PostgreSQL address: postgresql://USER:PASSWORD@HOST/NAME.")
+
+    async def work() -> int:
+        async with _opened(_configured()) as source, _opened(target):
+            with tqdm(desc="Copying", unit="row") as progress:
+                return await transfer(source, target, progress.update)
+
+    click.echo(f"Copied and verified {asyncio.run(work()):,} rows. Now point DATABASE_URL at it.")
+
+
+@click.command()
+@reported()
+def doctor() -> None:
+    """Check the settings and the database, and replay every stored match."""
+    from bot.doctor import problems
+    from bot.settings import load_settings
+
+    settings, database = load_settings(), _configured()
+    token = "set" if settings.discord_token else "not set, so only the demo can run"
+    click.echo(f"Settings: valid. DISCORD_TOKEN is {token}.")
+
+    async def work() -> list[str]:
+        async with _opened(database):
+            click.echo(f"Database: {database.name} opens, is writable and is up to date.")
+            return [problem async for problem in problems(database)]
+
+    if database.path and not database.path.exists():
+        click.echo(f"Database: none at {database.path} yet. The bot makes it when it first starts.")
+        return
+    found = asyncio.run(work())
+    for problem in found:
+        click.echo(problem)
+    if found:
+        raise click.ClickException(
+            f"{len(found)} problem(s) found. Restoring a backup may mend them."
+        )
+    click.echo("Every match replays to its stored result.")

@@ -1,0 +1,75 @@
+"""The Discord client."""
+
+import asyncio
+from contextlib import suppress
+from random import Random, SystemRandom
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+import cogs
+from bot.delivery import emojis
+from bot.delivery.command_sync import sync_if_changed
+from bot.matches.clock import Clock
+from bot.services import Services
+from bot.settings import Settings, load_settings
+
+
+class ClientClock:
+    """Real time, told and slept through discord.py, so a simulated Discord's time works too."""
+
+    def __init__(self, client: discord.Client) -> None:
+        self._client = client
+
+    def now(self) -> float:
+        return discord.utils.utcnow().timestamp()
+
+    async def sleep(self, seconds: float) -> None:
+        try:
+            with suppress(TimeoutError):
+                await self._client.wait_for("alarm", check=lambda: False, timeout=seconds)
+        finally:
+            self._client.dispatch("alarm")  # The client drops spent listeners only on their event.
+
+
+class HanamikojiBot(commands.AutoShardedBot):
+    def __init__(self, settings: Settings, clock: Clock | None, rng: Random) -> None:
+        super().__init__(
+            commands.when_mentioned,
+            help_command=None,
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            allowed_contexts=app_commands.AppCommandContext(guild=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+            max_messages=None,
+            max_ratelimit_timeout=30,
+            shard_count=settings.shard_count,
+            shard_ids=[shard.id for shard in settings.shards],
+        )
+        self.settings = settings
+        self.services = Services(self, settings, clock or ClientClock(self), rng)
+        self._winding_down: asyncio.Task[None] | None = None
+
+    async def setup_hook(self) -> None:
+        await self.services.database.open()
+        await cogs.install(self, self.services)
+        await sync_if_changed(self)
+        self.services.painter.emojis = await emojis.install(self)
+
+    async def close(self) -> None:
+        # Services go first: their last edits need the HTTP session that closing takes away.
+        self._winding_down = self._winding_down or asyncio.create_task(self.services.close())
+        await self._winding_down
+        if self.shards:
+            await super().close()
+        else:
+            await self.http.close()  # The library's own close assumes that it once connected.
+
+
+def create_bot(
+    settings: Settings | None = None, *, clock: Clock | None = None, rng: Random | None = None
+) -> HanamikojiBot:
+    """The bot, not yet started. Decks come from the operating system's randomness."""
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    return HanamikojiBot(settings or load_settings(), clock, rng or SystemRandom())

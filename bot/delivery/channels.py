@@ -1,0 +1,64 @@
+"""Calls that use the bot's own token, kept under Discord's limit of 50 a second."""
+
+import asyncio
+import hashlib
+import time
+from functools import partial
+
+import discord
+
+from bot.delivery import permissions
+from bot.delivery.faults import Fault, fault_of
+from bot.delivery.painter import Painter
+from bot.screens.parts import Screen
+
+REQUESTS_A_SECOND = 42
+_BURST = 6
+
+
+class Channels:
+    def __init__(self, client: discord.Client, painter: Painter, share: float) -> None:
+        """`share` is this process's part of the shards, and so of the limit."""
+        self._client, self._painter = client, painter
+        self._interval = 1 / (REQUESTS_A_SECOND * share)
+        self._burst = _BURST * share * self._interval
+        self._next = 0.0
+
+    async def turn(self) -> None:
+        """Waits for room for one request. The library only reacts to 429s, which count to a ban."""
+        now = time.monotonic()
+        self._next = max(self._next, now - self._burst) + self._interval
+        if self._next - self._interval > now:
+            await asyncio.sleep(self._next - self._interval - now)
+
+    async def post(self, guild_id: int, channel_id: int, screen: Screen, identity: object) -> int:
+        """Discord drops a second post with the same identity, so a retry cannot double one."""
+        nonce = hashlib.blake2b(repr((channel_id, identity)).encode(), digest_size=12).hexdigest()
+        send = partial(self._client.get_partial_messageable(channel_id).send, nonce=nonce)
+        screen = self._allowed(guild_id, channel_id, screen)
+        return (await self._painter.deliver(screen, send, edit=False)).id
+
+    async def edit(self, guild_id: int, channel_id: int, message_id: int, screen: Screen) -> None:
+        message = self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
+        screen = self._allowed(guild_id, channel_id, screen)
+        await self._painter.deliver(screen, message.edit, edit=True)
+
+    async def delete(self, channel_id: int, message_id: int) -> None:
+        """A message that is gone, or out of reach for good, counts as deleted."""
+        await self.turn()
+        try:
+            await self._client.http.delete_message(channel_id, message_id)
+        except discord.HTTPException as error:
+            if fault_of(error) is Fault.PASSING:
+                raise
+
+    async def open_thread(self, channel_id: int, name: str) -> int:
+        await self.turn()
+        thread = await self._client.http.start_thread_without_message(
+            channel_id, name=name, auto_archive_duration=4320, type=11
+        )
+        return int(thread["id"])
+
+    def _allowed(self, guild_id: int, channel_id: int, screen: Screen) -> Screen:
+        may = permissions.may_attach(self._client, guild_id, channel_id)
+        return screen if may else screen.in_words()

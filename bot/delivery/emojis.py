@@ -1,0 +1,36 @@
+"""The seven items as the application's own emojis, uploaded once."""
+
+import asyncio
+
+import discord
+import structlog
+
+from bot.art import guide, raster
+from bot.delivery.faults import FAILURES, described
+from bot.engine.pieces import Item
+
+log = structlog.get_logger()
+
+
+async def install(client: discord.Client) -> dict[Item, discord.PartialEmoji]:
+    """Whatever cannot be had is left out: its item then goes by its name alone."""
+    names = {f"hk_{item.name.lower()}": item for item in Item}
+    found: list[discord.Emoji] = []
+    try:
+        found += await client.fetch_application_emojis()
+        for name in sorted(names.keys() - {emoji.name for emoji in found}):
+            image = await asyncio.to_thread(raster.png, guide.emoji(names[name]))
+            try:
+                found.append(await client.create_application_emoji(name=name, image=image))
+            except discord.HTTPException:
+                # Another process of this bot may have just made it.
+                found = await client.fetch_application_emojis()
+                if all(emoji.name != name for emoji in found):
+                    raise
+    except FAILURES as error:
+        log.warning("items will show without emojis", cause=described(error))
+    return {
+        names[emoji.name]: discord.PartialEmoji(name=emoji.name, id=emoji.id)
+        for emoji in found
+        if emoji.name in names
+    }

@@ -1,0 +1,63 @@
+"""What a failed call to Discord means for us."""
+
+from enum import StrEnum
+
+import aiohttp
+import discord
+
+from bot import metrics
+
+FAILURES = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
+"""Everything that a call can raise; the library lets network errors through as they are."""
+
+
+class Fault(StrEnum):
+    TOO_LATE = "too-late"
+    ALREADY_ANSWERED = "already-answered"
+    DEAD_TOKEN = "dead-token"
+    MESSAGE_GONE = "message-gone"
+    CHANNEL_GONE = "channel-gone"
+    FORBIDDEN = "forbidden"
+    POST_ANEW = "post-anew"
+    REFUSED = "refused"
+    PASSING = "passing"
+
+
+_BY_CODE = {
+    10062: Fault.TOO_LATE,
+    40060: Fault.ALREADY_ANSWERED,
+    10015: Fault.DEAD_TOKEN,
+    50027: Fault.DEAD_TOKEN,
+    10008: Fault.MESSAGE_GONE,
+    10003: Fault.CHANNEL_GONE,
+    50001: Fault.FORBIDDEN,
+    50013: Fault.FORBIDDEN,
+    160005: Fault.FORBIDDEN,
+    50007: Fault.FORBIDDEN,
+    50278: Fault.FORBIDDEN,
+    50083: Fault.POST_ANEW,
+    30046: Fault.POST_ANEW,
+}
+
+
+def fault_of(error: BaseException) -> Fault:
+    if not isinstance(error, discord.HTTPException):
+        return Fault.PASSING
+    if error.code in _BY_CODE:
+        return _BY_CODE[error.code]
+    if error.status == 429 or error.status >= 500:
+        return Fault.PASSING
+    return Fault.FORBIDDEN if error.status in (401, 403) else Fault.REFUSED
+
+
+def counted(error: BaseException) -> Fault:
+    fault = fault_of(error)
+    metrics.DISCORD_FAULTS.labels(fault.value).inc()
+    return fault
+
+
+def described(error: BaseException) -> str:
+    """For logs. An error's own text can quote a URL with a token in it, or a payload."""
+    if isinstance(error, discord.HTTPException):
+        return f"HTTP {error.status}, code {error.code}"
+    return type(error).__name__

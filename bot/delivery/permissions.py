@@ -1,0 +1,32 @@
+"""What the bot needs in a channel, and the link that asks for exactly that."""
+
+import discord
+
+from bot.screens.admin import PERMISSIONS
+
+
+def invite_link(application_id: int) -> str:
+    wanted = discord.Permissions(**dict.fromkeys(PERMISSIONS, True))
+    return discord.utils.oauth_url(application_id, permissions=wanted)
+
+
+def lacking(interaction: discord.Interaction, new_thread: bool = False) -> list[str]:
+    """The permissions that a board needs where this interaction happened, and the bot has not."""
+    in_thread = isinstance(interaction.channel, discord.Thread)
+    needed = ["view_channel", "send_messages_in_threads" if in_thread else "send_messages"]
+    needed.append("attach_files")
+    if new_thread:
+        needed += ["create_public_threads", "send_messages_in_threads"]
+    return [name for name in needed if not getattr(interaction.app_permissions, name)]
+
+
+def may_attach(client: discord.Client, guild_id: int, channel_id: int) -> bool:
+    """When the channel is not known, we try: a refusal falls back to words."""
+    guild = client.get_guild(guild_id)
+    channel = guild and guild.get_channel_or_thread(channel_id)
+    if not guild or not channel or not guild.me:
+        return True
+    place = channel.parent if isinstance(channel, discord.Thread) else channel
+    granted = place.permissions_for(guild.me) if place else None
+    # The library clears Attach Files wherever Send Messages is off, though threads ignore that.
+    return not granted or granted.attach_files or not granted.send_messages

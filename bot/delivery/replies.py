@@ -1,0 +1,100 @@
+"""Answers to interactions: the acknowledgement, a private screen, or a refusal."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import discord
+import structlog
+
+from bot import metrics
+from bot.ai.worker import Busy, WorkerLost
+from bot.delivery.faults import FAILURES, Fault, counted, described
+from bot.delivery.painter import Painter
+from bot.engine.moves import IllegalMove
+from bot.engine.notation import Unreadable
+from bot.matches.directory import Directory
+from bot.matches.limits import Refusal
+from bot.screens.parts import Screen
+from bot.store.database import StoreError
+
+log = structlog.get_logger()
+
+_STORE_TROUBLE = (
+    "I cannot use my database just now, so that may not have gone through. Nothing that I "
+    "confirmed earlier is lost. Try again in a moment; if it goes on, tell whoever hosts me."
+)
+_BUSY = "The computer has too much to think about just now. Try again in a minute."
+_BUG = "Something went wrong on my side, and is in my log. Your match is safe: `/hand` reopens it."
+
+
+async def acknowledge(interaction: discord.Interaction, new_message: bool) -> None:
+    """Answers within Discord's three seconds, before any work. If that fails, the work goes on."""
+    try:
+        await interaction.response.defer(ephemeral=new_message, thinking=new_message)
+    except FAILURES as error:
+        log.warning("could not acknowledge", cause=described(error))
+        if counted(error) is not Fault.ALREADY_ANSWERED:
+            interaction.extras["unanswerable"] = True
+    else:
+        waited = discord.utils.utcnow() - interaction.created_at
+        metrics.ACKNOWLEDGED.observe(waited.total_seconds())
+
+
+def answerable(interaction: discord.Interaction) -> bool:
+    return "unanswerable" not in interaction.extras
+
+
+async def tell(interaction: discord.Interaction, words: str) -> None:
+    """A private line of text, which leaves the clicked message as it is."""
+    nobody = discord.AllowedMentions.none()
+    thinking = interaction.response.type is discord.InteractionResponseType.deferred_channel_message
+    if not answerable(interaction):
+        return
+    if not interaction.response.is_done():
+        await interaction.response.send_message(words, ephemeral=True, allowed_mentions=nobody)
+    elif thinking and "shown" not in interaction.extras:
+        await interaction.edit_original_response(content=words, allowed_mentions=nobody)
+    else:
+        await interaction.followup.send(words, ephemeral=True, allowed_mentions=nobody)
+
+
+class Replies:
+    def __init__(self, painter: Painter, directory: Directory) -> None:
+        self._painter, self._directory = painter, directory
+        self.under_way = 0
+
+    async def adapted(self, interaction: discord.Interaction, screen: Screen) -> Screen:
+        wanted = not (await self._directory.player(interaction.user.id)).text_mode
+        return screen if wanted and interaction.app_permissions.attach_files else screen.in_words()
+
+    async def show(self, interaction: discord.Interaction, screen: Screen) -> None:
+        """Fills the private message that acknowledging opened, or replaces the clicked one."""
+        if answerable(interaction):
+            screen = await self.adapted(interaction, screen)
+            await self._painter.deliver(screen, interaction.edit_original_response, edit=True)
+            interaction.extras["shown"] = True
+
+    @asynccontextmanager
+    async def guarding(self, interaction: discord.Interaction) -> AsyncIterator[None]:
+        """The one place where errors become replies."""
+        self.under_way += 1
+        try:
+            try:
+                yield
+            except (Refusal, IllegalMove, Unreadable) as error:
+                await tell(interaction, str(error))
+            except (Busy, WorkerLost):
+                await tell(interaction, _BUSY)
+            except StoreError as error:
+                log.warning("the database failed a request", cause=str(error))
+                await tell(interaction, _STORE_TROUBLE)
+            except FAILURES:
+                raise
+            except Exception:
+                log.exception("a request failed")
+                await tell(interaction, _BUG)
+        except FAILURES as error:
+            report = log.error if counted(error) is Fault.REFUSED else log.warning
+            report("a reply failed", cause=described(error))
+        finally:
+            self.under_way -= 1

@@ -1,0 +1,29 @@
+"""Where a match's hidden cards are left behind: screens get only what is made here."""
+
+from bot.engine.game import Game
+from bot.engine.pieces import Seat
+from bot.matches import lifecycle
+from bot.matches.directory import Directory
+from bot.screens.my_matches import Mine
+from bot.screens.replay import Frame
+from bot.screens.sight import Sight
+from bot.store.rows import Table
+
+
+async def sight_of(directory: Directory, table: Table, seat: Seat | None) -> Sight:
+    assert table.game is not None
+    colours = await directory.colours(table.match)
+    return Sight(table.match, table.game.view(seat), colours, table.results)
+
+
+def mine(table: Table, user_id: int) -> Mine:
+    game, seat = lifecycle.seated(table, user_id)
+    return Mine(table.match, game.view(seat))
+
+
+def frames_of(game: Game) -> list[Frame]:
+    """Both seats' views of every position. Only for a match that is over."""
+    return [
+        Frame((position.view(Seat.FIRST), position.view(Seat.SECOND)), position.rounds[-1].deck[0])
+        for position in game.positions()
+    ]

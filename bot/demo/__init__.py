@@ -1,0 +1,1 @@
+"""The real bot on a simulated Discord, played in a browser."""

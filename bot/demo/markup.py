@@ -1,0 +1,30 @@
+"""Discord's text, as HTML."""
+
+import re
+from collections.abc import Mapping
+from html import escape
+
+from markdown_it import MarkdownIt
+
+_MARKDOWN = MarkdownIt("zero").enable(["emphasis", "backticks", "escape"])
+_SPECIAL = re.compile(r"&lt;(@|#|t:|:\w+:)(\d+)(?::(\w))?&gt;")
+_LINE_KINDS = {"### ": "heading", "-# ": "small", "": "line"}
+
+
+def html(text: str, names: Mapping[int, str]) -> str:
+    """`names` holds the users and channels that may be mentioned."""
+
+    def special(found: re.Match[str]) -> str:
+        kind, number = found[1], int(found[2])
+        if kind == "t:":
+            return f'<time data-at="{number}" data-style="{found[3]}"></time>'
+        if kind in "@#":
+            return f'<span class="mention">{kind}{escape(names.get(number, "unknown"))}</span>'
+        return f'<img class="emoji" alt="" src="/emoji/{kind.strip(":")}">'
+
+    rendered = []
+    for line in text.split("\n"):
+        prefix = next(prefix for prefix in _LINE_KINDS if line.startswith(prefix))
+        inner = _SPECIAL.sub(special, _MARKDOWN.renderInline(line.removeprefix(prefix)))
+        rendered.append(f'<div class="{_LINE_KINDS[prefix]}">{inner}</div>')
+    return "".join(rendered)

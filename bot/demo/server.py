@@ -1,0 +1,119 @@
+"""Serves the demo on loopback."""
+
+import asyncio
+import mimetypes
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+import simcord
+from aiohttp import web
+from simcord.backend.errors import BackendError, SetupError
+
+from bot import logs
+from bot.art import guide, raster
+from bot.client import create_bot
+from bot.demo.world import World
+from bot.engine.pieces import Item
+from bot.hosting import stop_signal
+from bot.settings import Settings, SettingsError
+
+_STATIC = Path(__file__).with_name("static")
+Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
+
+
+async def serve(port: int, seed: int | None) -> None:
+    stop = stop_signal()
+    with TemporaryDirectory(prefix="hanamikoji-demo-") as folder:
+        # Built without reading the environment: the host's token and database stay out of it.
+        url = f"sqlite+aiosqlite:///{Path(folder, 'demo.db')}"
+        settings = Settings.model_construct(database_url=url, log_level="warning")
+        logs.configure(settings)
+        bot = create_bot(settings, rng=None if seed is None else Random(seed))
+        async with simcord.run(bot, settle_timeout=60) as env:
+            env.backend.advance_clock(_until_today(env))
+            world = World(env)
+            runner = web.AppRunner(_application(world), access_log=None)
+            try:
+                await runner.setup()
+                try:
+                    await web.TCPSite(runner, "127.0.0.1", port).start()
+                except OSError as error:
+                    raise SettingsError(
+                        f"Cannot listen on port {port}: {error.strerror}."
+                    ) from None
+                address = f"http://127.0.0.1:{runner.addresses[0][1]}/"
+                print(f"The demo is at {address} (Ctrl-C stops it)", flush=True)
+                while not stop.is_set():
+                    await world.tick()
+                    with suppress(TimeoutError):
+                        await asyncio.wait_for(stop.wait(), 1)
+            finally:
+                await runner.cleanup()
+                await bot.services.close()
+
+
+def _until_today(env: simcord.Env) -> float:
+    return max(0, time.time() - env.now().timestamp())
+
+
+@web.middleware
+async def _only_this_page(request: web.Request, handler: Handler) -> web.StreamResponse:
+    """Another site in the same browser can reach loopback too, but not under this name."""
+    foreign = request.headers.get("Origin", f"http://{request.host}") != f"http://{request.host}"
+    if foreign or request.url.host not in ("127.0.0.1", "localhost"):
+        raise web.HTTPForbidden(text="Open the demo at the address that it printed.")
+    return await handler(request)
+
+
+def _application(world: World) -> web.Application:
+    routes = web.RouteTableDef()
+    emojis = {f"hk_{item.name.lower()}": raster.png(guide.emoji(item)) for item in Item}
+
+    def served(content: bytes | None, name: str) -> web.Response:
+        if content is None:
+            raise web.HTTPNotFound
+        kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
+        return web.Response(
+            body=content, content_type=kind, headers={"Cache-Control": "max-age=600"}
+        )
+
+    @routes.get("/")
+    async def page(_request: web.Request) -> web.FileResponse:
+        return web.FileResponse(_STATIC / "index.html")
+
+    @routes.get("/state")
+    async def state(_request: web.Request) -> web.Response:
+        return web.json_response(world.state())
+
+    @routes.get("/commands/{seat:[01]}")
+    async def commands(request: web.Request) -> web.Response:
+        return web.json_response(world.commands(int(request.match_info["seat"])))
+
+    @routes.get("/emoji/{name}")
+    async def emoji(request: web.Request) -> web.Response:
+        return served(emojis.get(request.match_info["name"]), "emoji.png")
+
+    @routes.get("/files/{path:.+}")
+    async def file(request: web.Request) -> web.Response:
+        return served(world.file(request.match_info["path"]), request.path)
+
+    @routes.post("/act/{seat:[01]}")
+    async def act(request: web.Request) -> web.Response:
+        try:
+            found = await world.act(int(request.match_info["seat"]), await request.json())
+        except (SetupError, BackendError, ValueError, KeyError, TypeError, AttributeError) as error:
+            raise web.HTTPBadRequest(text=f"Discord would not send that: {error}") from None
+        return web.json_response(found)
+
+    @routes.post("/wait")
+    async def wait(_request: web.Request) -> web.Response:
+        await world.tick(60)
+        return web.json_response([])
+
+    app = web.Application(middlewares=[_only_this_page])
+    app.add_routes([*routes, web.static("/static", _STATIC)])
+    return app

@@ -1,0 +1,152 @@
+// Two members' windows onto one channel. The server holds all state; this polls and draws it.
+import { component, element, showTimes } from "./components.js";
+
+const problem = document.querySelector("#problem");
+const seats = [];
+let asked = 0;
+let acting = 0;
+
+function complain(words) {
+  Object.assign(problem, { textContent: words, hidden: false });
+  setTimeout(() => (problem.hidden = true), 5000);
+}
+
+async function request(path, body) {
+  const response = await fetch(path, body && { method: "POST", body: JSON.stringify(body) });
+  if (!response.ok) throw new Error(await response.text());
+  return response.json();
+}
+
+async function act(path, body) {
+  document.body.ariaBusy = String(++acting > 0);
+  await request(path, body).catch((error) => complain(error.message));
+  await refresh();
+  document.body.ariaBusy = String(--acting > 0);
+}
+
+async function refresh() {
+  const mine = ++asked;
+  const state = await request("/state").catch(() => complain("The demo has stopped."));
+  if (!state || (mine < asked && !acting)) return;
+  state.seats.forEach((seat, index) => seats[index].show(seat.messages));
+  showTimes(state.now);
+}
+
+class Seat {
+  nodes = new Map();
+  dismissed = new Set();
+
+  constructor(index, name, otherName, commands) {
+    this.path = `/act/${index}`;
+    this.root = document.querySelector("#seat").content.firstElementChild.cloneNode(true);
+    this.root.querySelector("h2").textContent = `${name}’s screen`;
+    this.tab = element("button", { onclick: () => this.select() }, name);
+    document.querySelector("main").append(this.root);
+    document.querySelector("nav").append(this.tab);
+    this.addShortcuts(otherName, commands);
+    this.addComposer(commands);
+  }
+
+  select() {
+    for (const seat of seats) {
+      seat.root.classList.toggle("current", seat === this);
+      seat.tab.ariaPressed = String(seat === this);
+    }
+    this.tab.classList.remove("news");
+  }
+
+  addShortcuts(otherName, commands) {
+    const people = commands.find(({ name }) => name === "challenge").options[0].choices;
+    const id = (name) => people.find((person) => person.name === name).value;
+    const shortcut = (label, style, command, options = {}) =>
+      element("button", { className: style, onclick: () => act(this.path, { command, options }) }, label);
+    this.root.querySelector(".welcome .row").append(
+      shortcut(`Challenge ${otherName}`, "style-1", "challenge", { opponent: id(otherName) }),
+      shortcut("Play the computer", "", "challenge", { opponent: id("Hanamikoji"), level: "easy" }),
+      shortcut("Learn the rules", "", "rules"),
+    );
+  }
+
+  addComposer(commands) {
+    const form = this.root.querySelector("form");
+    const picker = form.querySelector("select");
+    const typed = () => ({ command: picker.value, options: Object.fromEntries(new FormData(form)) });
+    picker.append(
+      new Option("Choose a command…", ""),
+      ...commands.map(({ name, description }) => new Option(`/${name} · ${description}`, name)),
+    );
+    picker.required = true;
+    picker.onchange = () => {
+      const options = commands.find(({ name }) => name === picker.value)?.options ?? [];
+      form.querySelector(".options").replaceChildren(...options.map((o) => this.field(o, typed)));
+    };
+    form.onsubmit = (event) => {
+      event.preventDefault();
+      act(this.path, typed());
+      form.reset();
+      picker.onchange();
+    };
+  }
+
+  field({ name, description, required, choices, autocomplete }, typed) {
+    const input = element(choices?.length ? "select" : "input", { name, required, title: description });
+    const list = element("datalist", { id: `${this.path}/${name}` });
+    if (choices?.length) {
+      input.append(new Option(""), ...choices.map((choice) => new Option(choice.name, choice.value)));
+    } else if (autocomplete) {
+      input.setAttribute("list", list.id);
+      input.autocomplete = "off";
+      input.onfocus = input.oninput = async () => {
+        const found = await request(this.path, { ...typed(), focused: name }).catch(() => []);
+        list.replaceChildren(...found.map((choice) => new Option(choice.name, choice.value)));
+      };
+    }
+    return element("label", {}, name, input, list);
+  }
+
+  show(messages) {
+    const shown = messages.filter(({ id }) => !this.dismissed.has(id));
+    for (const [id, { node }] of this.nodes) {
+      if (shown.some((message) => message.id === id)) continue;
+      node.remove();
+      this.nodes.delete(id);
+    }
+    for (const message of shown) {
+      const text = JSON.stringify(message);
+      const old = this.nodes.get(message.id);
+      if (old?.text === text) continue;
+      const node = this.message(message);
+      this.nodes.set(message.id, { text, node });
+      if (old) {
+        old.node.replaceWith(node);
+      } else {
+        this.root.querySelector(".messages").append(node);
+        this.root.querySelector(".scroller").scrollTop = 0; // The column is reversed: 0 is its end.
+      }
+      if (!this.root.classList.contains("current")) this.tab.classList.add("news");
+    }
+  }
+
+  message({ id, channel, thread, parts, pinged, private: isPrivate }) {
+    const send = (used) => act(this.path, { channel, message: id, ...used });
+    const dismiss = () => this.dismissed.add(id) && refresh();
+    return element(
+      "article",
+      { className: `${isPrivate ? "private" : "public"}${pinged ? " pinged" : ""}` },
+      element("h4", {}, "Hanamikoji ", element("b", {}, "APP"), thread && ` in the thread ${thread}`),
+      ...parts.map((part) => component(part, send)),
+      isPrivate &&
+        element("footer", {}, "Only you can see this · ", element("button", { onclick: dismiss }, "Dismiss")),
+    );
+  }
+}
+
+const names = (await request("/state")).seats.map(({ name }) => name);
+for (const [index, name] of names.entries()) {
+  seats.push(new Seat(index, name, names[1 - index], await request(`/commands/${index}`)));
+}
+seats[0].select();
+document.querySelector("#wait").onclick = () => act("/wait", {});
+await refresh();
+document.body.ariaBusy = "false";
+setInterval(() => acting || refresh(), 500);

@@ -1,0 +1,138 @@
+"""A simulated server with two members. It passes actions on, and knows nothing of the game."""
+
+import asyncio
+import time
+from typing import Any
+
+import discord
+import simcord
+from simcord.actors import MemberActor
+from simcord.backend.cdn import CDN_BASE
+from simcord.backend.models import Message
+from simcord.builders import ChannelHandle, UserHandle
+from simcord.interactions import command_leaves
+from simcord.results import ResponseMessage
+
+from bot.demo.markup import html
+
+Json = dict[str, Any]
+_USER_OPTION = 6
+_CHANNEL_MENU = 8
+_SHOWN = 30
+
+
+def bot_member(env: simcord.Env, guild: simcord.GuildHandle) -> MemberActor:
+    """The bot itself, as something to name in a command's option."""
+    return MemberActor(env, guild, UserHandle(env, env.backend.bot_user))
+
+
+class World:
+    def __init__(self, env: simcord.Env) -> None:
+        self._env = env
+        env.backend.bot_user.name = "Hanamikoji"
+        self._guild = guild = env.create_guild("Teahouse")
+        self._home = guild.create_text_channel("table")
+        admins = guild.create_role("Admin", permissions=discord.Permissions(manage_guild=True))
+        self.players = [
+            guild.add_member(env.create_user("Crane"), roles=[admins]),
+            guild.add_member(env.create_user("Fox")),
+        ]
+        self._members = {str(m.id): m for m in (*self.players, bot_member(env, guild))}
+        # The simulator takes one action at a time.
+        self._turn = asyncio.Lock()
+        self._ticked = time.monotonic()
+
+    async def tick(self, extra: float = 0) -> None:
+        """The simulator's clock stands still unless it is pushed along."""
+        async with self._turn:
+            now = time.monotonic()
+            elapsed, self._ticked = now - self._ticked, now
+            await self._env.advance_time(elapsed + extra)
+
+    def file(self, path: str) -> bytes | None:
+        return self._env.backend.cdn.get(f"{CDN_BASE}/{path}")
+
+    def commands(self, seat: int) -> list[Json]:
+        people = [{"name": member.name, "value": key} for key, member in self._members.items()]
+        visible = self._env.backend.visible_commands(
+            user_id=self.players[seat].id, channel_id=self._home.id
+        )
+        return [
+            {
+                "name": " ".join(path),
+                "description": leaf["description"],
+                "options": [
+                    {**option, "choices": people} if option["type"] == _USER_OPTION else option
+                    for option in leaf.get("options") or []
+                ],
+            }
+            for command in visible
+            for path, leaf in command_leaves(command)
+        ]
+
+    def state(self) -> Json:
+        names = {int(key): member.name for key, member in self._members.items()}
+        names |= {channel.id: channel.name or "" for channel in self._channels()}
+        stored = [m for c in self._channels() for m in self._env.backend.messages[c.id].values()]
+        seats = []
+        for player in self.players:
+            mine = [m for m in stored if m.visible_to(player.id) and m.type in (0, 19, 20)]
+            recent = sorted(mine, key=lambda message: message.id)[-_SHOWN:]
+            seats.append(
+                {"name": player.name, "messages": [self._message(m, player, names) for m in recent]}
+            )
+        return {"now": self._env.now().timestamp(), "seats": seats}
+
+    async def act(self, seat: int, action: Json) -> list[Json]:
+        """Returns suggestions if the action asked for them."""
+        player = self.players[seat]
+        async with self._turn:
+            if "command" in action:
+                options = {
+                    name: self._members.get(v, v) for name, v in action["options"].items() if v
+                }
+                if focused := action.get("focused"):
+                    typed = str(options.pop(focused, ""))
+                    return await player.autocomplete(
+                        self._home, action["command"], focused, typed, **options
+                    )
+                await player.slash(self._home, action["command"], **options)
+                return []
+            stored = self._env.backend.get_message(int(action["channel"]), int(action["message"]))
+            message = ResponseMessage(self._env, stored)
+            if "values" in action:
+                values = [self._home if v == str(self._home.id) else v for v in action["values"]]
+                await player.select(message, values, custom_id=action["id"])
+            else:
+                await player.click(message, custom_id=action["id"])
+            return []
+
+    def _channels(self) -> list[ChannelHandle]:
+        return [self._home, *self._home.threads]
+
+    def _message(self, message: Message, viewer: MemberActor, names: dict[int, str]) -> Json:
+        def shown(value: Any) -> Any:
+            if isinstance(value, list):
+                return [shown(item) for item in value]
+            if not isinstance(value, dict):
+                return value.replace(CDN_BASE, "/files") if isinstance(value, str) else value
+            part = {key: shown(item) for key, item in value.items()}
+            if "content" in part:
+                part["html"] = html(part["content"], names)
+            if part.get("type") == _CHANNEL_MENU:
+                chosen = bool(part.get("default_values"))
+                part["options"] = [
+                    {"label": "#table", "value": str(self._home.id), "default": chosen}
+                ]
+            return part
+
+        text = [{"type": 10, "content": message.content}] if message.content else []
+        silent = discord.MessageFlags._from_value(message.flags).suppress_notifications
+        return {
+            "id": str(message.id),
+            "channel": str(message.channel_id),
+            "thread": None if message.channel_id == self._home.id else names[message.channel_id],
+            "private": message.is_ephemeral,
+            "pinged": bool(text) and not silent and viewer.id in message.ping_user_ids,
+            "parts": shown([*text, *message.components]),
+        }

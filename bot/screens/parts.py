@@ -1,0 +1,106 @@
+"""What a message is made of, as plain values that can be compared."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from bot.art.raster import Drawing
+from bot.engine.pieces import Item
+
+PREFIX = "hk"
+ICON = re.compile(r"\{([a-g])\} ")
+"""In text, "{f} " stands for Tea's emoji where there is one, and otherwise for nothing."""
+
+
+def control(verb: str, *arguments: object) -> str:
+    """A button's or a menu's id. Posted ids live for ever, so a verb's arguments never change."""
+    return ":".join((PREFIX, verb, *map(str, arguments)))
+
+
+@dataclass(frozen=True, slots=True)
+class Button:
+    label: str
+    id: str
+    style: Literal["primary", "secondary", "success", "danger"] = "secondary"
+    icon: Item | None = None
+    disabled: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    label: str
+    value: str
+    description: str | None = None
+    icon: Item | None = None
+    chosen: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Menu:
+    id: str
+    placeholder: str
+    options: tuple[Option, ...]
+    least: int = 1
+    most: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class ChannelMenu:
+    id: str
+    placeholder: str
+    chosen: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    name: str
+    drawing: Drawing
+    alt: str
+    words: str
+    """All that the picture says, for when it is unwanted, forbidden or refused."""
+
+
+@dataclass(frozen=True, slots=True)
+class Download:
+    name: str
+    content: bytes
+
+
+Buttons = tuple[Button, ...]
+Block = str | Picture | Buttons | Menu | ChannelMenu | Download
+
+
+@dataclass(frozen=True, slots=True)
+class Screen:
+    blocks: tuple[Block, ...]
+    plain: bool = False
+    """An ordinary message of text and buttons: only those show their text in a notification."""
+    notify: int | None = None
+    icons: bool = True
+
+    @property
+    def has_pictures(self) -> bool:
+        return any(isinstance(block, Picture) for block in self.blocks)
+
+    def in_words(self) -> "Screen":
+        blocks = (block.words if isinstance(block, Picture) else block for block in self.blocks)
+        return replace(self, blocks=tuple(block for block in blocks if block), icons=False)
+
+
+def screen(*blocks: Block | None, plain: bool = False, notify: int | None = None) -> Screen:
+    """Leaves out the blocks that are empty."""
+    return Screen(tuple(block for block in blocks if block), plain, notify)
+
+
+def lines(*parts: str | None) -> str:
+    return "\n".join(part for part in parts if part)
+
+
+def buttons(*candidates: Button | None) -> Buttons:
+    return tuple(button for button in candidates if button)
+
+
+def in_rows(many: Iterable[Button]) -> list[Buttons]:
+    row = tuple(many)
+    return [row[start : start + 5] for start in range(0, len(row), 5)]

@@ -1,0 +1,22 @@
+"""Slash commands and click handlers. They translate, and nothing more."""
+
+from discord.ext import commands
+
+from bot.services import Services
+from cogs.admin import Admin
+from cogs.aftermath import Aftermath
+from cogs.challenges import Challenges
+from cogs.keyboard import Keyboard
+from cogs.ladder import Ladder
+from cogs.panel import Panel
+from cogs.personal import Personal
+from cogs.presence import Presence
+from cogs.router import Router
+from cogs.table import AtTheTable
+
+
+async def install(bot: commands.AutoShardedBot, services: Services) -> None:
+    kinds = (Challenges, AtTheTable, Panel, Keyboard, Aftermath, Ladder, Personal, Admin, Presence)
+    installed = [kind(bot, services) for kind in kinds]
+    for cog in (*installed, Router(services, installed)):
+        await bot.add_cog(cog, override=True)

@@ -1,0 +1,88 @@
+"""/replay, a match's record, and the review."""
+
+import json
+from contextlib import suppress
+
+from discord import Interaction, app_commands
+from discord.app_commands import Choice
+
+from bot.ai.levels import Review
+from bot.delivery import sights
+from bot.engine.game import Game
+from bot.matches.archive import full_record
+from bot.matches.limits import Refusal
+from bot.screens import admin, replay
+from bot.screens.ladder import result_label
+from bot.screens.parts import Download, screen
+from bot.store.database import StoreError
+from bot.store.rows import Status, Table
+from cogs.base import Cog, guild_of, match_number, on_click, picked, privately
+
+
+class Aftermath(Cog):
+    @app_commands.command(name="replay")
+    @app_commands.describe(match="The match's number. Your latest are suggested")
+    @privately
+    async def replay_command(
+        self, interaction: Interaction, match: app_commands.Range[str, 1, 100]
+    ) -> None:
+        """Step through a finished match, with all cards shown."""
+        await self.step(interaction, match_number(match), 0)
+
+    @replay_command.autocomplete("match")
+    async def suggest(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
+        with suppress(Refusal, StoreError):
+            latest = await self.services.archive.history(guild_of(interaction), interaction.user.id)
+            labels = {result_label(result): str(result.match_id) for result in latest.results}
+            return [
+                Choice(name=n, value=v) for n, v in labels.items() if typed.lower() in n.lower()
+            ]
+        return []
+
+    @on_click("replay", new_message=True)
+    async def open_replay(self, interaction: Interaction, match_id: int, step: int = 0) -> None:
+        await self.step(interaction, match_id, step)
+
+    @on_click("replay-listed", new_message=True)
+    async def open_listed(self, interaction: Interaction, _page: int) -> None:
+        await self.step(interaction, match_number("".join(picked(interaction))), 0)
+
+    @on_click("step")
+    async def step(
+        self, interaction: Interaction, match_id: int, step: int, _tag: str = ""
+    ) -> None:
+        table, game = await self._finished(interaction, match_id)
+        sight = await sights.sight_of(self.services.directory, table, None)
+        await self.show(interaction, replay.replay(sight, sights.frames_of(game), step))
+
+    @on_click("record", new_message=True)
+    async def record(self, interaction: Interaction, match_id: int) -> None:
+        table, _ = await self._finished(interaction, match_id)
+        if not interaction.app_permissions.attach_files:
+            raise Refusal(admin.missing_permissions(["attach_files"], interaction.channel_id or 0))
+        file = Download(
+            f"hanamikoji-{match_id}.json", f"{json.dumps(full_record(table))}\n".encode()
+        )
+        await self.show(interaction, screen(f"The record of match #{match_id}.", file))
+
+    @on_click("review", new_message=True)
+    async def review(self, interaction: Interaction, match_id: int) -> None:
+        table, game = await self._finished(interaction, match_id)
+        thought = self.services.computer.review(table, interaction.user.id)
+
+        async def show(review: Review) -> None:
+            await self.show(interaction, replay.review(match_id, game.rules, review))
+
+        self.once_thought(interaction, thought, show)
+
+    async def _finished(self, interaction: Interaction, match_id: int) -> tuple[Table, Game]:
+        table = await self.table(interaction, match_id, fresh=True)
+        if table.match.active:
+            raise Refusal(
+                f"Match #{match_id} is not over, so its cards are still secret. Try later."
+            )
+        if table.match.status is not Status.FINISHED or table.game is None:
+            raise Refusal(
+                f"Match #{match_id} was {table.match.status}. `/history` lists finished ones."
+            )
+        return table, table.game

@@ -1,0 +1,169 @@
+"""/challenge, the answers to it, and Rematch."""
+
+import asyncio
+from collections.abc import Awaitable
+
+import discord
+from discord import Interaction, app_commands
+from discord.app_commands import Choice
+
+from bot.ai.levels import Level
+from bot.delivery.replies import acknowledge, tell
+from bot.engine.pieces import Rules
+from bot.matches import lifecycle
+from bot.matches.limits import Refusal
+from bot.matches.referee import Terms
+from bot.screens import board
+from bot.screens.parts import screen
+from bot.screens.words import RULES, pace_words
+from bot.store.rows import COMPUTER, Pace, Server, Status, Table
+from cogs.base import Cog, guild_of, on_click
+
+# Only an undeferred reply notifies the opponent, so we wait this long before giving that up.
+_PATIENCE = 1.5
+
+
+class Challenges(Cog):
+    @app_commands.command()
+    @app_commands.describe(
+        opponent="Who to play. Pick me for the computer, or leave it out to challenge anyone",
+        rules="Which rule set. The server's default if left out",
+        pace="How long each move may take. The server's default if left out",
+        level="How well the computer plays",
+    )
+    @app_commands.choices(
+        rules=[Choice(name=f"{rules}: {RULES[rules]}", value=rules.value) for rules in Rules],
+        pace=[Choice(name=f"{pace}: {pace_words(pace)}", value=pace.value) for pace in Pace],
+        level=[Choice(name=level.value, value=level.value) for level in Level],
+    )
+    async def challenge(
+        self,
+        interaction: Interaction,
+        opponent: discord.User | None = None,
+        rules: str | None = None,
+        pace: str | None = None,
+        level: str | None = None,
+    ) -> None:
+        """Start a match of Hanamikoji."""
+
+        async def create() -> Table:
+            opponent_id = self._opponent(interaction, opponent, level)
+            server = await self.services.directory.server(guild_of(interaction))
+            terms = Terms(
+                opponent_id,
+                Rules(rules or server.rules),
+                Pace(pace or server.pace),
+                (level or Level.NORMAL.value) if opponent_id == COMPUTER else None,
+            )
+            return await self._create(interaction, server, terms)
+
+        async with self.services.replies.guarding(interaction):
+            await self._introduce(interaction, create())
+
+    @on_click("accept", new_message=True)
+    async def accept(self, interaction: Interaction, match_id: int) -> None:
+        match = (await self.table(interaction, match_id)).match
+        here = match.status is Status.WAITING and match.channel_id == interaction.channel_id
+        # The challenge was allowed here when it was made; only permissions can have changed.
+        if here and (problem := self.unfit(interaction, Server(match.guild_id))):
+            raise Refusal(problem)
+        await self.referee.accept(match_id, interaction.user.id)
+        self.panels.open(interaction, match_id)
+
+    @on_click("decline")
+    async def decline(self, interaction: Interaction, match_id: int) -> None:
+        await self.table(interaction, match_id)
+        await self.referee.decline(match_id, interaction.user.id)
+
+    @on_click("withdraw")
+    async def withdraw(self, interaction: Interaction, match_id: int) -> None:
+        await self.table(interaction, match_id)
+        await self.referee.withdraw(match_id, interaction.user.id)
+
+    @on_click("withdraw-listed")
+    async def withdraw_listed(self, interaction: Interaction, match_id: int) -> None:
+        await self.withdraw(interaction, match_id)
+        await self.show(interaction, screen(f"You withdrew challenge #{match_id}."))
+
+    @on_click("rematch", new_message=None)
+    async def rematch(self, interaction: Interaction, match_id: int) -> None:
+        await self._introduce(interaction, self._rematch(interaction, match_id))
+
+    async def _rematch(self, interaction: Interaction, match_id: int) -> Table:
+        user_id, old = interaction.user.id, await self.table(interaction, match_id, fresh=True)
+        match = old.match
+        if match.seat_of(user_id) is None:
+            raise Refusal("A rematch is for the match's players. Start your own with `/challenge`.")
+        _, seat = lifecycle.seated(old, user_id)
+        opponent_id = match.player(seat.other)
+        if opponent_id < COMPUTER:
+            raise Refusal("Your opponent is a former player now. Find another with `/challenge`.")
+        for offer in await self.referee.tables_of(user_id, match.guild_id, Status.WAITING):
+            if offer.match.rematch_of == match_id and offer.match.opponent_id == user_id:
+                return await self.referee.accept(offer.match.id, user_id)
+        terms = Terms(opponent_id, match.rules, match.pace, match.level, seat.other, match_id)
+        return await self._create(
+            interaction, await self.services.directory.server(match.guild_id), terms
+        )
+
+    def _opponent(
+        self,
+        interaction: Interaction,
+        opponent: discord.User | discord.Member | None,
+        level: str | None,
+    ) -> int | None:
+        if opponent is None:
+            return COMPUTER if level else None
+        if self.player_id(opponent) == COMPUTER:
+            return COMPUTER
+        if opponent.bot:
+            raise Refusal("Other bots cannot play. Pick a member, or pick me to play the computer.")
+        if level:
+            raise Refusal(
+                "`level` is for playing the computer. Leave it out, or pick me as the opponent."
+            )
+        if not isinstance(opponent, discord.Member):
+            raise Refusal(f"{opponent.mention} is not in this server. Pick one of its members.")
+        allowed = opponent.resolved_permissions
+        if allowed is not None and not allowed.view_channel:
+            raise Refusal(f"{opponent.mention} cannot see this channel. Try one that you share.")
+        return opponent.id
+
+    async def _create(self, interaction: Interaction, server: Server, terms: Terms) -> Table:
+        in_thread = (
+            server.threads
+            and getattr(interaction.channel, "type", None) is discord.ChannelType.text
+        )
+        if problem := self.unfit(interaction, server, in_thread):
+            raise Refusal(problem)
+        return await self.referee.challenge(
+            server.guild_id, interaction.channel_id or 0, interaction.user.id, terms, in_thread
+        )
+
+    async def _introduce(self, interaction: Interaction, creating: Awaitable[Table]) -> None:
+        """Replies in public with a new match; privately if that took too long, or on accepting."""
+        task = asyncio.ensure_future(creating)
+        await asyncio.wait([task], timeout=_PATIENCE)
+        late = not task.done()
+        if late:
+            await acknowledge(interaction, new_message=True)
+        table = await task
+        match = table.match
+        if match.challenger_id != interaction.user.id:
+            if not late:
+                await acknowledge(interaction, new_message=True)
+            self.panels.open(interaction, match.id)
+            return
+        message_id = None
+        try:
+            if late:
+                await tell(interaction, f"Match #{match.id} is on its way to the channel.")
+            else:
+                first = board.dealing(match) if table.game else board.challenge(match)
+                send = interaction.response.send_message
+                message_id = (
+                    await self.services.painter.deliver(first, send, edit=False)
+                ).message_id
+            self.panels.open(interaction, match.id, follow_up=True)
+        finally:
+            await self.services.boards.introduced(table, message_id)

@@ -1,0 +1,52 @@
+"""Follows where the bot is: shards that connect and drop, and servers and channels that go."""
+
+import discord
+import structlog
+from discord.ext import commands
+
+from bot.store.rows import Shard
+from cogs.base import Cog
+
+log = structlog.get_logger()
+
+
+class Presence(Cog):
+    @commands.Cog.listener()
+    async def on_shard_ready(self, shard_id: int) -> None:
+        self.services.timekeepers[shard_id].resume()
+        # Servers in an outage are listed too, so only one that really removed the bot is absent.
+        present = {guild.id for guild in self.bot.guilds}
+        await self.services.directory.take_roll(Shard(shard_id, self.bot.shard_count or 1), present)
+        self.services.timekeepers[shard_id].poke()
+        log.info("ready", shard=shard_id, servers=len(present))
+
+    @commands.Cog.listener()
+    async def on_shard_resumed(self, shard_id: int) -> None:
+        self.services.timekeepers[shard_id].resume()
+
+    @commands.Cog.listener()
+    async def on_shard_disconnect(self, shard_id: int) -> None:
+        await self.services.timekeepers[shard_id].pause()
+
+    @commands.Cog.listener()
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        await self.services.directory.set_present(guild.id, True)
+
+    @commands.Cog.listener()
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await self.services.directory.set_present(guild.id, False)
+        await self.referee.unhouse(guild.id)
+        self.services.timekeepers[guild.shard_id].poke()
+
+    @commands.Cog.listener()
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await self.referee.unhouse(channel.guild.id, channel.id)
+        directory = self.services.directory
+        allowed = (await directory.server(channel.guild.id)).channels
+        if channel.id in allowed:
+            left = tuple(other for other in allowed if other != channel.id)
+            await directory.change_server(channel.guild.id, channels=left)
+
+    @commands.Cog.listener()
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        await self.referee.unhouse(event.guild_id, event.thread_id)

@@ -1,0 +1,48 @@
+"""Sends each click to its handler, by the id of what was clicked.
+
+Controls hold no state, so they work after any restart. This listens to every interaction,
+because discord.py's own dispatch drops a click whose control has since left its message,
+and the player would see only "This interaction failed".
+"""
+
+import inspect
+import re
+from collections.abc import Awaitable, Callable, Iterable
+
+import discord
+from discord.ext import commands
+
+from bot.delivery.replies import acknowledge
+from bot.matches.limits import Refusal
+from bot.screens.parts import PREFIX
+from bot.services import Services
+from cogs.base import Cog, Route
+
+
+class Router(commands.Cog):
+    def __init__(self, services: Services, cogs: Iterable[Cog]) -> None:
+        self._replies = services.replies
+        self._handlers: dict[
+            str, tuple[Route, Callable[..., Awaitable[None]], inspect.Signature]
+        ] = {}
+        for cog in cogs:
+            for _, handler in inspect.getmembers(cog, inspect.ismethod):
+                if route := getattr(handler, "route", None):
+                    self._handlers[route.verb] = route, handler, inspect.signature(handler)
+
+    @commands.Cog.listener()
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if interaction.type is not discord.InteractionType.component:
+            return
+        custom_id = str(dict(interaction.data or {}).get("custom_id"))
+        verb, *parts = custom_id.removeprefix(f"{PREFIX}:").split(":")
+        arguments = [int(part) if re.fullmatch(r"-?[0-9]{1,20}", part) else part for part in parts]
+        async with self._replies.guarding(interaction):
+            try:
+                route, handler, signature = self._handlers[verb]
+                signature.bind(interaction, *arguments)
+            except (KeyError, TypeError):
+                raise Refusal("I do not know that control. `/hand` opens a fresh panel.") from None
+            if route.new_message is not None:
+                await acknowledge(interaction, route.new_message)
+            await handler(interaction, *arguments)

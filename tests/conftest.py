@@ -1,0 +1,124 @@
+import asyncio
+import logging
+import os
+import uuid
+from collections import namedtuple
+from contextlib import asynccontextmanager
+
+import asyncpg
+import pytest
+import simcord
+import structlog
+from hypothesis import settings as hypothesis_settings
+from simcord.http import router
+
+from bot.client import create_bot
+from bot.delivery import channels
+from bot.settings import Settings
+from tests.support import limits
+from tests.support.club import Club, Dealer
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
+hypothesis_settings.load_profile("seeded")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+POSTGRES = os.environ.get("TEST_POSTGRES_URL")
+"""A server on which tests may create databases. Without one they use SQLite alone."""
+
+Request = namedtuple("Request", "method path json files")
+
+
+@pytest.fixture(autouse=True)
+def own_settings(monkeypatch, tmp_path):
+    """Keeps the developer's own token, database and .env out of every test."""
+    for name in Settings.model_fields:
+        monkeypatch.delenv(name.upper(), raising=False)
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def logged_errors(caplog):
+    """Fails any test that logs an error. One that expects some checks and clears this list."""
+    structlog.configure(
+        [structlog.processors.format_exc_info, structlog.processors.KeyValueRenderer()],
+        logger_factory=structlog.stdlib.LoggerFactory(),
+    )
+    errors = []
+    handler = logging.Handler(logging.ERROR)
+    handler.emit = lambda record: errors.append(handler.format(record))
+    logging.root.addHandler(handler)
+    yield errors
+    logging.root.removeHandler(handler)
+    assert not errors
+
+
+@pytest.fixture
+def postgres_url():
+    if not POSTGRES:
+        pytest.skip("TEST_POSTGRES_URL is not set")
+    name = f"test_{uuid.uuid4().hex}"
+
+    async def run(statement):
+        connection = await asyncpg.connect(POSTGRES)
+        await connection.execute(statement)
+        await connection.close()
+
+    asyncio.run(run(f"CREATE DATABASE {name}"))
+    yield f"{POSTGRES.rpartition('/')[0]}/{name}"
+    asyncio.run(run(f"DROP DATABASE {name} WITH (FORCE)"))
+
+
+@pytest.fixture(params=["sqlite", "postgres"] if POSTGRES else ["sqlite"])
+def settings(request, tmp_path):
+    if request.param == "postgres":
+        return Settings(database_url=request.getfixturevalue("postgres_url"))
+    return Settings(database_url=f"sqlite:///{tmp_path}/data/hanamikoji.db")
+
+
+@pytest.fixture
+def requests(monkeypatch):
+    """Every request that the bot makes, each checked against Discord's limits."""
+    made, broken, dispatch = [], [], router.dispatch
+
+    def checked(backend, method, path, *, json=None, files=None, **rest):
+        contents = {file.filename: file.fp.getvalue() for file in files or []}
+        made.append(Request(method, path, json, contents))
+        try:
+            limits.check_request(backend, method, path, json, contents)
+        except AssertionError as error:
+            broken.append((path, json, error))
+            raise
+        return dispatch(backend, method, path, json=json, files=files, **rest)
+
+    monkeypatch.setattr(router, "dispatch", checked)
+    # The simulator waits 50 ms between looks at the bot, and has no rate limit to stay under.
+    monkeypatch.setitem(simcord.Env._settle_internal.__kwdefaults__, "idle", 0.001)
+    monkeypatch.setattr(simcord.Env.settle, "__defaults__", (None, 0.001))
+    monkeypatch.setattr(channels, "REQUESTS_A_SECOND", 10**9)
+    yield made
+    assert not broken
+
+
+@pytest.fixture
+def open_club(requests):
+    @asynccontextmanager
+    async def opened(settings):
+        dealer = Dealer(7)
+        # Not simcord.run: a fixture is left in another context than it was entered in.
+        env = simcord.Env(create_bot(settings, rng=dealer), settle_timeout=60)
+        await env.start()
+        try:
+            yield Club(env, settings, dealer)
+        finally:
+            with env._bot_scope():
+                await env.bot.services.close()
+            await env.shutdown()
+        env.raise_errors()
+
+    return opened
+
+
+@pytest.fixture
+async def club(open_club, settings):
+    async with open_club(settings) as opened:
+        yield opened

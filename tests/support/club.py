@@ -1,0 +1,285 @@
+"""A simulated server, and members who know only what they can see in it."""
+
+import asyncio
+import re
+from random import Random
+
+import discord
+from simcord import interactions
+from simcord.backend import serializers
+from simcord.backend.models import Overwrite
+from simcord.components import walk_components
+from simcord.results import InteractionResult, ResponseMessage
+
+from bot.client import create_bot
+from bot.demo.world import bot_member
+from bot.engine.notation import read_cards, read_move
+from bot.engine.view import legal_moves
+from bot.store.rows import Status
+
+
+class Seen:
+    """A live handle on one message."""
+
+    def __init__(self, env, stored):
+        self.env, self.stored, self.id = env, stored, stored.id
+
+    @property
+    def parts(self):
+        return list(walk_components(self.stored.components))
+
+    @property
+    def text(self):
+        texts = [self.stored.content, *(part.get("content") for part in self.parts)]
+        return re.sub(r"<:\w+:\d+> ", "", "\n".join(filter(None, texts)))
+
+    @property
+    def buttons(self):
+        return {part["label"]: part for part in self.parts if part["type"] == 2}
+
+    @property
+    def menus(self):
+        return [part for part in self.parts if part["type"] in (3, 8)]
+
+    @property
+    def moves(self):
+        return [label for label, part in self.buttons.items() if ":play:" in part["custom_id"]]
+
+    @property
+    def files(self):
+        urls = [item["media"]["url"] for part in self.parts for item in part.get("items", [])]
+        urls += [part["file"]["url"] for part in self.parts if part["type"] == 13]
+        return {url.rpartition("/")[2]: self.env.backend.cdn.get(url) for url in urls}
+
+    @property
+    def private(self):
+        return self.stored.is_ephemeral
+
+    def __contains__(self, words):
+        return words in self.text
+
+    def __repr__(self):
+        return f"<{self.text!r} {list(self.buttons)}>"
+
+
+class Member:
+    def __init__(self, club, actor):
+        self.club, self.actor, self.id, self.mention = club, actor, actor.id, actor.mention
+        self.interactions = 0
+
+    async def slash(self, name, where=None, **options):
+        options = {key: getattr(value, "actor", value) for key, value in options.items()}
+        return await self._used(self.actor.slash(where or self.club.channel, name, **options))
+
+    async def suggest(self, name, option, typed="", **filled):
+        return await self.actor.autocomplete(self.club.channel, name, option, typed, **filled)
+
+    async def click(self, message, label):
+        return await self._used(self.actor.click(self._handle(message), label=label))
+
+    async def select(self, message, values, menu=0):
+        custom_id = message.menus[menu]["custom_id"]
+        return await self._used(
+            self.actor.select(self._handle(message), values, custom_id=custom_id)
+        )
+
+    def send_click(self, message, custom_id):
+        """A click that is on its way: nothing checks that its control is still there."""
+        backend, channel_id = self.club.env.backend, message.stored.channel_id
+        record, payload = interactions.base_payload(
+            backend,
+            type=3,
+            channel_id=channel_id,
+            guild_id=self.actor.guild.id,
+            user_id=self.id,
+            data={"custom_id": custom_id, "component_type": 2},
+        )
+        payload["message"] = dict(serializers.message_payload(backend, message.stored))
+        record.source_message_id = message.id
+        backend.emit("INTERACTION_CREATE", payload)
+        return InteractionResult(self.club.env, record)
+
+    @property
+    def messages(self):
+        return [seen for seen in self.club.messages if seen.stored.visible_to(self.id)]
+
+    @property
+    def panel(self):
+        return [seen for seen in self.messages if seen.private and "-# Match #" in seen][-1]
+
+    async def move(self, rng):
+        """Makes a random move by clicking, from what the panel shows."""
+        if not self.panel.moves:
+            options = [option["value"] for option in self.panel.menus[0]["options"]]
+            if len(self.panel.menus) == 1:
+                size = int(rng.choice(re.findall(r"\*\*(\d) cards?,", self.panel.text)))
+                await self.select(self.panel, rng.sample(options, size))
+            if len(self.panel.menus) == 2:
+                await self.select(
+                    self.panel, [rng.choice(self.panel.menus[1]["options"])["value"]], 1
+                )
+        await self.click(self.panel, rng.choice(self.panel.moves))
+
+    async def type(self, notation, **where):
+        """Makes a move by slash command."""
+        verb, _, rest = notation.partition(" ")
+        if verb == "pile":
+            return await self.slash("choose", option=notation, **where)
+        names = [card.label for card in read_cards(rest.replace("/", ""))]
+        if verb == "take":
+            return await self.slash("choose", option=names[0], **where)
+        read_move(notation)
+        keys = {"secret": ["card"], "competition": ["top1", "under1", "top2", "under2"]}
+        options = zip(keys.get(verb, ["first", "second", "third"]), names, strict=False)
+        return await self.slash(f"play {verb}", **dict(options), **where)
+
+    def _handle(self, message):
+        return ResponseMessage(self.club.env, message.stored)
+
+    async def _used(self, action):
+        result = await action
+        assert result.acknowledged
+        self.interactions += 1
+        await self.club.after_interaction()
+        return self.club.reply(result)
+
+
+class Dealer(Random):
+    """Seeded chance, which deals the decks that it is given first and lets the challenger start."""
+
+    def __init__(self, seed):
+        super().__init__(seed)
+        self.decks = []
+
+    def shuffle(self, cards):
+        super().shuffle(cards)
+        if self.decks:
+            cards[:] = read_cards(self.decks.pop(0))
+
+    def choice(self, options):
+        return options[0]
+
+
+class Club:
+    def __init__(self, env, settings, dealer):
+        self.env, self.settings, self.dealer = env, settings, dealer
+        self.rng = Random(1)
+        self.restart_every_time = False
+        self.guild = env.create_guild()
+        self.channel = self.guild.create_text_channel("table")
+        self.first, self.second, self.onlooker = map(self.join, ("first", "second", "onlooker"))
+        role = self.guild.create_role("admins", permissions=discord.Permissions(manage_guild=True))
+        self.admin = self.join("admin", roles=[role])
+        self.computer = bot_member(env, self.guild)
+
+    def join(self, name, **options):
+        return Member(self, self.guild.add_member(self.env.create_user(name), **options))
+
+    def elsewhere(self):
+        """Another server with the same members."""
+        other = Club(self.env, self.settings, self.dealer)
+        other.first, other.second = (
+            Member(other, other.guild.add_member(member.actor.user))
+            for member in (self.first, self.second)
+        )
+        return other
+
+    @property
+    def services(self):
+        return self.env.bot.services
+
+    @property
+    def messages(self):
+        backend = self.env.backend
+        channels = [c.id for c in backend.channels.values() if c.guild_id == self.guild.id]
+        stored = [message for channel in channels for message in backend.messages[channel].values()]
+        return [Seen(self.env, message) for message in sorted(stored, key=lambda m: m.id)]
+
+    @property
+    def public(self):
+        return [seen for seen in self.messages if not seen.private]
+
+    @property
+    def board(self):
+        return [seen for seen in self.public if "### Hanamikoji #" in seen][-1]
+
+    @property
+    def alerts(self):
+        return [seen for seen in self.public if seen.stored.content and "My hand" in seen.buttons]
+
+    def reply(self, result):
+        """The message that an interaction was answered with, or in."""
+        private = [message for message in result.followups if not message.flags.components_v2]
+        message = private[-1] if private else result.response
+        return message and Seen(self.env, message._message)
+
+    async def after_interaction(self):
+        if self.restart_every_time:
+            await self.restart()
+
+    async def restart(self, down_for=0, crash=False):
+        old = self.services
+        await self.env.settle()
+        if crash:
+            await old.background.close()
+            old.computer.worker.close()
+            await old.database.close()
+        else:
+            with self.env._bot_scope():
+                await old.close()
+        self.env.backend.advance_clock(down_for)
+        await self.env.restart_bot(create_bot(self.settings, rng=self.dealer))
+
+    async def wait(self, seconds):
+        await self.env.advance_time(seconds)
+
+    async def thought(self):
+        """Waits for the computer, whose process the simulator knows nothing of."""
+        async with asyncio.timeout(120):
+            while True:
+                await asyncio.sleep(0.005)
+                await self.env.settle()
+                if not self.services.computer.worker.queued and not self.services.computer.thinking:
+                    return await self.env.settle()
+
+    async def start(self, first=None, second=None, deck=None, where=None, **options):
+        """Returns the new match's number. The challenger moves first."""
+        self.dealer.decks += [deck] if deck else []
+        first, second = first or self.first, second or self.second
+        challenge = await first.slash("challenge", where, opponent=second, **options)
+        number = int(re.search(r"#(\d+)", challenge.text)[1])
+        await second.click(challenge, "Accept")
+        return number
+
+    async def table(self, number=1):
+        return await self.services.referee.table(number, fresh=True)
+
+    async def mover(self, number=1):
+        match, game, _ = await self.table(number)
+        members = (self.first, self.second, self.onlooker, self.admin)
+        return next(member for member in members if member.id == match.player(game.mover))
+
+    async def play_out(self, number=1, moves=10**6):
+        """Random moves by clicking, until the match ends or so many are made."""
+        for _ in range(moves):
+            if (await self.table(number)).match.status is not Status.RUNNING:
+                return
+            mover = await self.mover(number)
+            if self.restart_every_time:
+                await mover.click(self.board, "My hand")
+            await mover.move(self.rng)
+
+    async def quick_win(self, winner, loser):
+        """A rated match in few interactions: both move, and the loser resigns."""
+        number = await self.start(winner, loser)
+        for member in (winner, loser):
+            game = (await self.table(number)).game
+            await member.type(f"secret {legal_moves(game.view(game.mover))[0].card.letter}")
+        await loser.click(await loser.slash("resign"), "Yes, resign")
+        return number
+
+    async def deny(self, *permissions, channel=None):
+        denied = discord.Permissions(**dict.fromkeys(permissions, True)).value
+        overwrite = Overwrite(self.env.backend.bot_user.id, 1, allow=0, deny=denied)
+        self.env.backend.set_overwrite((channel or self.channel).id, overwrite)
+        await self.env.settle()

@@ -1,0 +1,95 @@
+"""Discord's documented limits that the simulator lets through, checked on every request."""
+
+import re
+
+from simcord.backend.errors import BackendError
+from simcord.components import walk_components
+
+V2 = 1 << 15
+
+
+def utf16_length(text):
+    return len(text.encode("utf-16-le")) // 2
+
+
+def check_message(body, files, emoji_ids):
+    parts = list(walk_components(body.get("components") or []))
+    texts = [part["content"] for part in parts if part["type"] == 10]
+    assert len(parts) <= 40
+    assert sum(map(utf16_length, texts)) <= 4000
+    assert utf16_length(body.get("content") or "") <= 2000
+    if (body.get("flags") or 0) & V2:
+        assert not body.get("content")
+        assert not body.get("embeds")
+    if texts or body.get("content"):
+        assert body["allowed_mentions"].get("parse", []) == []
+        assert len(body["allowed_mentions"].get("users", [])) <= 100
+    for text in texts:
+        assert not re.search(r"\{[a-g]\}", text), "an icon's placeholder was left in"
+    ids = [part["custom_id"] for part in parts if "custom_id" in part]
+    assert len(ids) == len(set(ids))
+    assert all(len(custom_id) <= 100 for custom_id in ids)
+    shown = set()
+    for part in parts:
+        check_component(part, emoji_ids)
+        shown |= {item["media"]["url"] for item in part.get("items", [])}
+        shown |= {part["file"]["url"]} if part["type"] == 13 else set()
+    assert shown == {f"attachment://{name}" for name in files}
+    assert all(0 < len(content) <= 10 * 2**20 for content in files.values())
+
+
+def check_component(part, emoji_ids):
+    options = part.get("options", [])
+    if part["type"] == 1:
+        kinds = [child["type"] for child in part["components"]]
+        assert len(kinds) == 1 or (1 < len(kinds) <= 5 and set(kinds) == {2})
+    if part["type"] == 2:
+        assert 0 < len(part["label"]) <= 80
+    if part["type"] == 3:
+        assert 0 < len(options) <= 25
+        assert part["min_values"] <= part["max_values"] <= len(options)
+        assert len({option["value"] for option in options}) == len(options)
+        assert sum(option["default"] for option in options) <= part["max_values"]
+        assert len(part["placeholder"]) <= 150
+    for option in options:
+        assert all(len(option.get(key) or "") <= 100 for key in ("label", "value", "description"))
+    for holder in (part, *options):
+        if holder.get("emoji"):
+            assert int(holder["emoji"]["id"]) in emoji_ids
+    for item in part.get("items", []):
+        assert 0 < len(item["description"]) <= 1024
+
+
+def check_command(command):
+    assert re.fullmatch(r"[a-z0-9_-]{1,32}", command["name"])
+    assert 0 < len(command["description"]) <= 100
+    assert all(len(choice["name"]) <= 100 for choice in command.get("choices", []))
+    for option in command.get("options", []):
+        check_command(option)
+
+
+def check_request(backend, method, path, json, files):
+    """Fails on a payload that Discord would refuse, and answers as Discord does to the rest."""
+    if method == "PUT" and path.endswith("/commands"):
+        for command in json:
+            check_command(command)
+    body = json.get("data", json) if isinstance(json, dict) else {}
+    choices = body.get("choices", [])
+    assert len(choices) <= 25
+    assert all(0 < len(choice["name"]) <= 100 and len(choice["value"]) <= 100 for choice in choices)
+    check_message(body, files, set(backend.application_emojis))
+
+    channel_id = None
+    if found := re.match(r"/channels/(\d+)/messages", path):
+        channel_id = int(found[1])
+    elif found := re.match(r"/(?:webhooks|interactions)/\d+/simcord_interaction_(\d+)", path):
+        channel_id = backend.interactions[int(found[1])].channel_id
+    if channel := backend.channels.get(channel_id):
+        if files:
+            backend.require_permissions(
+                channel.guild_id, backend.bot_user.id, channel.id, "attach_files"
+            )
+        if channel.is_thread and channel.thread_metadata.archived:
+            if method == "PATCH":
+                raise BackendError(400, 50083, "Thread is archived")
+            channel.thread_metadata.archived = method != "POST"

@@ -1,0 +1,36 @@
+import urllib.error
+import urllib.request
+from random import Random
+
+import pytest
+from playwright.sync_api import expect
+
+from bot.demo.markup import html
+from tests.support.browser import running_demo, visiting
+
+
+@pytest.mark.parametrize(("width", "height"), [(1280, 800), (390, 844)])
+def test_one_person_plays_a_whole_match_in_a_browser(width, height, tmp_path):
+    with running_demo() as address, visiting(address, width, height) as visitor:
+        visitor.play_a_match(Random(1))
+        visitor.command(1, "history")
+        expect(visitor.seat(1).locator(".private").last).to_contain_text("against @Crane")
+        assert visitor.page.evaluate("document.documentElement.scrollWidth") <= width
+    assert not list(tmp_path.iterdir()), "the demo has a database of its own"
+
+
+def test_the_demo_answers_no_other_site_and_reads_no_settings(monkeypatch):
+    monkeypatch.setenv("DATABASE_URL", "nonsense")
+    with running_demo() as address:
+        assert urllib.request.urlopen(f"{address}state").status == 200
+        for headers in ({"Origin": "http://elsewhere.example"}, {"Host": "elsewhere.example"}):
+            with pytest.raises(urllib.error.HTTPError, match="403"):
+                urllib.request.urlopen(urllib.request.Request(f"{address}state", headers=headers))
+
+
+def test_text_never_becomes_html():
+    shown = html("**hi** <@1> <script>", {1: "<b>"})
+    assert shown == (
+        '<div class="line"><strong>hi</strong> <span class="mention">@&lt;b&gt;</span> '
+        "&lt;script&gt;</div>"
+    )
