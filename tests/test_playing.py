@@ -69,7 +69,7 @@ async def test_accepting_turns_the_challenge_into_the_board_and_opens_both_panel
     await club.second.click(challenge, "Accept")
     assert club.board.id == challenge.id
     assert (
-        "**Your hand:** Flute, Fan, Parasol, Shamisen, 2 Tea, Blossom (you drew Tea)"
+        "**Your hand:** Flute, Fan, Parasol, Shamisen, Tea ×2, Blossom (you drew Tea)"
         in club.first.panel
     )
     assert "Their turn" in club.second.panel
@@ -79,7 +79,7 @@ async def test_a_panel_follows_the_opponents_move_until_its_token_dies(club):
     await club.start(deck=DECK)
     await club.first.type("gift dff")
     assert club.second.panel.moves == [
-        "Take Parasol (they get 2 Tea)",
+        "Take Parasol (they get Tea ×2)",
         "Take Tea (they get Parasol, Tea)",
     ]
     await club.wait(16 * 60)
@@ -302,4 +302,6 @@ async def test_the_panel_says_what_is_unseen_and_what_is_decided(club):
     await club.second.type("take b")
     assert "Decided this round: Flute yours." in club.first.panel
     assert "Decided this round: Flute theirs." in club.second.panel
-    assert "Unseen cards: 2 Scroll, 2 Parasol, 2 Shamisen, 3 Tea, 5 Blossom." in club.first.panel
+    assert (
+        "Unseen cards: Scroll ×2, Parasol ×2, Shamisen ×2, Tea ×3, Blossom ×5." in club.first.panel
+    )

@@ -10,7 +10,7 @@ from bot.art.tiles import WIDTH
 from bot.engine.pieces import Colour
 
 HEIGHT = 440
-LEFT, RIGHT, TOP, BOTTOM = 110, WIDTH - 36, 88, HEIGHT - 64
+LEFT, RIGHT, TOP, BOTTOM = 120, WIDTH - 36, 88, HEIGHT - 64
 
 
 def rating_chart(ratings: Sequence[int]) -> Tile:
@@ -52,7 +52,7 @@ def _chart(
     body += box(LEFT, TOP, RIGHT - LEFT, BOTTOM - TOP, DUSK, radius=0)
     for tick, words in ticks.items():
         body += line(f"M{LEFT} {y(tick)}H{RIGHT}", GREY, 2)
-        body += text(LEFT - 14, y(tick) + 9, words, 27, PAPER, "end")
+        body += text(LEFT - 24, y(tick) + 9, words, 27, PAPER, "end")
     for index, words in labels.items():
         body += line(f"M{x(index)} {TOP}V{BOTTOM + 10}", HAZE, 2, "2 8")
         body += text(x(index), BOTTOM + 42, words, 27, PAPER, "end" if x(index) > 780 else "start")

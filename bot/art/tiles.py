@@ -6,6 +6,7 @@ from bot.art.colours import DUSK, GOLD, GREY, HAZE, INK, NIGHT, PAPER
 from bot.art.raster import Tile
 from bot.art.shapes import at, box, card, disc, line, marker, portrait, text, token, use
 from bot.engine.pieces import Action, Cards, Item
+from bot.engine.scoring import CHARM_TO_WIN, GEISHAS_TO_WIN
 
 COLUMN, MARGIN = 124, 10
 WIDTH = 7 * COLUMN + 2 * MARGIN
@@ -42,7 +43,7 @@ def nameplate(name: str, colour: str, note: str) -> Tile:
 
 @remembered
 def tally(geishas: int, charm: int) -> Tile:
-    words = f"{geishas} geisha{'' if geishas == 1 else 's'} · {charm} charm"
+    words = f"{geishas}/{GEISHAS_TO_WIN} geishas · {charm}/{CHARM_TO_WIN} charm"
     return Tile(380, BAR - 46, text(20, 28, words, 27, PAPER, "start"), DUSK)
 
 

@@ -25,10 +25,10 @@ from bot.screens.words import counted, moment, tallied, with_icon
 from bot.store.rows import COMPUTER, Status
 
 ACTION_HELP = {
-    Action.SECRET: "keep it hidden; it scores for you",
-    Action.TRADE_OFF: "discard them unseen; they never score",
-    Action.GIFT: "they take one, you get the other two",
-    Action.COMPETITION: "make two piles; they take one, you get the other",
+    Action.SECRET: "hidden, scores for you",
+    Action.TRADE_OFF: "discarded unseen",
+    Action.GIFT: "they take 1, you get 2",
+    Action.COMPETITION: "two piles; they take one, you get the other",
 }
 
 
@@ -44,10 +44,7 @@ class Draft(NamedTuple):
 def panel(sight: Sight, draft: Draft, notice: str | None = None) -> Screen:
     match, view = sight.match, sight.view
     assert view.seat is not None
-    about = (
-        f"-# Match #{match.id} against {sight.mention(view.seat.other)} · {match.rules} rules · "
-        f"round {view.round_number} · move {view.ply + 1}"
-    )
+    about = f"-# Match #{match.id} against {sight.mention(view.seat.other)} · {match.rules} rules"
     if match.status is not Status.RUNNING:
         won = match.status is Status.FINISHED and match.winner is view.seat
         title = "You won!" if won else "The match is over"
@@ -64,7 +61,7 @@ def panel(sight: Sight, draft: Draft, notice: str | None = None) -> Screen:
         controls = _answering(sight) if view.offer else _acting(sight, draft)
     may_hint = view.my_move and match.opponent_id == COMPUTER
     return screen(
-        f"### {_title(view)}\n{about}",
+        f"### {_title(view)}\n{about} · round {view.round_number} · move {view.ply + 1}",
         *(sight.scoring(view.scorings[-1]) if just_scored else ()),
         sight.table_picture(),
         lines(_my_cards(view), _outlook(view)),
@@ -181,13 +178,14 @@ def _acting(sight: Sight, draft: Draft) -> list[Block | None]:
     assert view.seat is not None
     left, hand = view.actions[view.seat], view.own.hand
     picked = draft.cards or (hand if len(left) == 1 else ())
-    prompt = "**Pick cards.** How many you pick decides the action."
+    prompt = "**Pick cards.** The number decides the action."
     if len(left) == 1:
         prompt = "**Your last action** takes the cards that you have left."
+    explained = [action for action in left if action == len(picked)] or left
     blocks: list[Block | None] = [
         lines(
             f"{prompt} Your time ends {moment(sight.match.deadline)}.",
-            *(f"**{counted(a, 'card')}, {a.label}:** {ACTION_HELP[a]}" for a in left),
+            *(f"**{counted(a, 'card')}, {a.label}:** {ACTION_HELP[a]}" for a in explained),
         ),
         Menu(
             # A new id for each state, or picking the same cards again would send nothing.

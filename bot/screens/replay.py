@@ -69,11 +69,11 @@ def replay(sight: Sight, frames: Sequence[Frame], step: int) -> Screen:
     return screen(
         f"### Replay of match #{match.id}\n{versus}\n"
         f"-# {match.rules} rules · round {view.round_number} · step {step + 1} of {last + 1}",
-        # Above the picture, whose height changes, so that they stay under the finger.
-        (to("Back", max(step - 1, 0), "b"), to("Next move", min(step + 1, last), "n")),
-        frame.happening(sight.names),
+        frame.happening(sight.names) if frame.scored else None,
         *blocks,
+        None if frame.scored else frame.happening(sight.names),
         narration.outcome_words(sight.view, sight.names) if forfeit else None,
+        (to("Back", max(step - 1, 0), "b"), to("Next move", min(step + 1, last), "n")),
         (
             to("Round back", earlier, "rb"),
             to("Next round" if later in starts else "To the end", later, "rn"),
@@ -91,7 +91,7 @@ def review(match_id: int, rules: Rules, found: Review) -> Screen:
     return screen(
         f"### Your review of match #{match_id}",
         Picture("chances.png", chart, told, told),
-        lines("**Your costliest moves**", *slips)
+        lines("**Your costliest moves**, in points of that chance", *slips)
         if slips
         else "No move of yours cost as much as a point. Well played!",
         "-# These figures are estimates, made only from what you knew at the time. "
@@ -120,6 +120,6 @@ def _slip_line(number: int, slip: Slip, rules: Rules) -> str:
     you = f"Offered {narration.move_words(slip.offer, rules)}, you" if slip.offer else "You"
     cost = counted(round(100 * slip.cost), "point")
     return (
-        f"**{number}. Round {slip.round_number}, move {slip.ply + 1}: about {cost} lost.** "
+        f"**{number}. Round {slip.round_number}, move {slip.ply + 1}: cost about {cost}.** "
         f"{you} chose {played}. Better: {better}."
     )

@@ -33,9 +33,9 @@ def with_icon(item: Item) -> str:
 
 
 def tallied(cards: Iterable[Item], icons: bool = True) -> str:
-    """Such as "Fan, 2 Tea"."""
+    """Such as "Fan, Tea ×2". A number in front would be taken for charm."""
     return ", ".join(
-        (f"{{{item.letter}}} " if icons else "") + (f"{n} " if n > 1 else "") + item.label
+        (f"{{{item.letter}}} " if icons else "") + item.label + (f" ×{n}" if n > 1 else "")
         for item, n in sorted(Counter(cards).items())
     )
 

@@ -42,7 +42,9 @@ def visiting(address, width, height, scale=1):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=QUIET)
-        page = browser.new_page(viewport={"width": width, "height": height}, device_scale_factor=scale)
+        page = browser.new_page(
+            viewport={"width": width, "height": height}, device_scale_factor=scale
+        )
         problems = []
         page.on("pageerror", lambda error: problems.append(error))
         page.on("response", lambda reply: reply.ok or problems.append(reply.url))

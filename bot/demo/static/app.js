@@ -4,6 +4,7 @@ import { component, element, showTimes } from "./components.js";
 const problem = document.querySelector("#problem");
 const seats = [];
 let asked = 0;
+let answered = 0;
 let acting = 0;
 
 function complain(words) {
@@ -27,7 +28,8 @@ async function act(path, body) {
 async function refresh() {
   const mine = ++asked;
   const state = await request("/state").catch(() => complain("The demo has stopped."));
-  if (!state || (mine < asked && !acting)) return;
+  if (!state || mine < answered) return;
+  answered = mine;
   state.seats.forEach((seat, index) => seats[index].show(seat.messages));
   showTimes(state.now);
 }

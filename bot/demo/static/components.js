@@ -60,7 +60,9 @@ function menu(part, send) {
       dialog.close();
       send({ id: part.custom_id, values: values() });
     };
-    const check = () => (done.disabled = values().length < least || values().length > most);
+    const check = () => {
+      done.disabled = values().length < least || values().length > most;
+    };
     const boxes = part.options.map((option) =>
       element("input", {
         type: most > 1 ? "checkbox" : "radio",

@@ -1,0 +1,25 @@
+FROM python:3.12-slim
+
+ENV PATH=/opt/venv/bin:$PATH \
+    PYTHONUNBUFFERED=1 \
+    NUMBA_CACHE_DIR=/app/cache \
+    METRICS_PORT=8080
+
+COPY requirements/run.txt /src/requirements.txt
+RUN python -m venv /opt/venv && pip install --no-cache-dir -r /src/requirements.txt
+COPY pyproject.toml README.md LICENSE /src/
+COPY bot /src/bot
+COPY cogs /src/cogs
+RUN pip install --no-cache-dir --no-deps /src
+
+# A fresh volume takes its owner from the folder that it is mounted on.
+RUN useradd --uid 10001 --no-create-home hanamikoji \
+    && install -d -o hanamikoji -g hanamikoji /app/data /app/cache
+USER hanamikoji
+WORKDIR /app
+RUN python -m bot.ai.warm_up
+VOLUME /app/data
+
+HEALTHCHECK --interval=30s --timeout=10s --start-period=60s CMD ["hanamikoji", "health"]
+ENTRYPOINT ["hanamikoji"]
+CMD ["run"]

@@ -1,0 +1,52 @@
+PYTHON ?= python3
+BIN := .venv/bin
+export OPENBLAS_NUM_THREADS ?= 1
+
+.PHONY: run demo test lint bench soak arena lock
+
+run: .venv/running
+	$(BIN)/hanamikoji run --or-demo
+
+demo: .venv/running
+	$(BIN)/hanamikoji demo
+
+test: .venv/developing
+	$(BIN)/pytest -n 2 $(ARGS)
+
+lint: .venv/developing
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/developing
+	@$(BIN)/python -m benchmarks.bench $(ARGS)
+
+soak: .venv/developing
+	@$(BIN)/python -m benchmarks.soak $(ARGS)
+
+arena: .venv/running
+	@$(BIN)/python -m training.arena $(ARGS)
+
+# Needs uv.
+LOCK := uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header --no-annotate
+lock:
+	$(LOCK) --extra dev -o requirements/dev.txt
+	$(LOCK) --extra demo -c requirements/dev.txt -o requirements/run.txt
+
+.venv/installed: pyproject.toml requirements/run.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet -r requirements/run.txt
+	$(BIN)/pip install --quiet --no-deps --editable .
+	@touch $@
+
+# numba's cache does not notice a change in a function that another file calls.
+.venv/running: .venv/installed $(wildcard bot/ai/*.py)
+	rm -f bot/ai/__pycache__/*.nb? training/__pycache__/*.nb?
+	$(BIN)/python -m bot.ai.warm_up
+	@touch $@
+
+.venv/developing: .venv/running requirements/dev.txt
+	$(BIN)/pip install --quiet -r requirements/dev.txt
+	@touch $@

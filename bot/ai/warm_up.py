@@ -1,0 +1,28 @@
+"""Compiles the search ahead of time, so that the first match does not wait for it."""
+
+from bot.ai.levels import Level
+from bot.ai.player import choose
+from bot.engine.pieces import ACTIONS, ALL_CARDS, NO_FAVOR, Rules, Seat
+from bot.engine.view import Private, View
+
+if __name__ == "__main__":
+    hand = ALL_CARDS[::3]
+    opening = View(
+        rules=Rules.VEILED,
+        seat=Seat.FIRST,
+        ply=0,
+        round_number=1,
+        starter=Seat.FIRST,
+        mover=Seat.FIRST,
+        favor=NO_FAVOR,
+        shown=((), ()),
+        actions=(ACTIONS, ACTIONS),
+        hand_sizes=(7, 6),
+        deck_size=7,
+        offer=None,
+        log=(),
+        scorings=(),
+        outcome=None,
+        own=Private(hand, hand),
+    )
+    choose(opening, Level.HARD, seed=0, effort=0.1)

@@ -1,0 +1,56 @@
+# One process on SQLite:          docker compose up -d
+# Two processes on PostgreSQL:    docker compose up -d shards-0 shards-1
+
+x-bot: &bot
+  build: .
+  env_file: .env
+  restart: unless-stopped
+  init: true
+
+x-sharded: &sharded
+  <<: *bot
+  profiles: [postgres]
+  depends_on:
+    postgres:
+      condition: service_healthy
+
+x-sharded-settings: &sharded-settings
+  DATABASE_URL: postgresql://hanamikoji@postgres/hanamikoji
+  PGPASSWORD: ${POSTGRES_PASSWORD:-}
+  SHARD_COUNT: "2"
+
+services:
+  bot:
+    <<: *bot
+    volumes:
+      - data:/app/data
+
+  shards-0:
+    <<: *sharded
+    environment:
+      <<: *sharded-settings
+      SHARD_IDS: "0"
+
+  shards-1:
+    <<: *sharded
+    environment:
+      <<: *sharded-settings
+      SHARD_IDS: "1"
+
+  postgres:
+    image: postgres:17
+    profiles: [postgres]
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: hanamikoji
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-}
+    healthcheck:
+      test: [CMD, pg_isready, -h, 127.0.0.1, -U, hanamikoji]
+      interval: 5s
+      retries: 12
+    volumes:
+      - postgres:/var/lib/postgresql/data
+
+volumes:
+  data:
+  postgres:

@@ -1,0 +1,118 @@
+"""A hidden card never reaches anyone who may not see it."""
+
+import logging
+import re
+from random import Random
+
+import pytest
+
+from bot.engine.game import Game
+from bot.engine.notation import read_cards, read_move, write_move
+from bot.engine.pieces import Rules, Seat
+from bot.matches import lifecycle
+from bot.settings import Settings
+from bot.store.rows import Match, Pace, Status, Table
+from tests.support.samples import DECK
+
+# The second seat's cards and all that lies face up are the same in both. The removed card, the
+# deck, and the first seat's hand, Secret, Trade Off and cards under the veil all differ.
+WORLDS = [
+    ("g" + "abccde" + "ddfffg" + "egggabef", ["secret c", "trade-off ce", "competition ag/de"]),
+    ("c" + "adeegg" + "ddfffg" + "egbgabfc", ["secret g", "trade-off eg", "competition ab/de"]),
+]
+
+
+async def everything_sent_to(viewer, club, requests, deck, hidden_moves):
+    """Walks through every kind of message, and returns each byte that the viewer could receive."""
+    watcher = getattr(club, viewer)
+    await club.start(deck=deck, pace="live")
+    for hidden, reply in zip(hidden_moves, ["secret d", "trade-off df", None], strict=True):
+        await club.wait(245)  # A ping, then a warning.
+        await club.first.type(hidden)
+        await watcher.click(club.board, "My hand")
+        for command in ("hand", "matches", "board", "resign", "history", "stats", "leaderboard"):
+            await watcher.slash(command)
+        await watcher.slash("replay", match="1")
+        await watcher.slash("play gift", first="Flute", second="Fan", third="Scroll")
+        await watcher.suggest("play secret", "card")
+        await watcher.suggest("choose", "option")
+        await watcher.click(await watcher.slash("privacy"), "Export my data")
+        for display in ("text", "pictures"):
+            await watcher.select(await watcher.slash("preferences"), [display])
+        if reply:
+            await club.second.type(reply)
+    await club.admin.click(await club.admin.slash("settings", match="1"), "Yes, end it")
+    await watcher.slash("replay", match="1")
+
+    def reaches_viewer(request):
+        token = re.search(r"simcord_interaction_(\d+)", request.path)
+        if not token:
+            return True
+        record = club.env.backend.interactions[int(token[1])]
+        public = record.command_name == "challenge" and request.path.endswith("callback")
+        return public or record.user_id == watcher.id
+
+    def without_ids(request):
+        # Ids of messages and interactions count up in whichever order two tasks happen to finish.
+        body = {key: value for key, value in (request.json or {}).items() if key != "nonce"}
+        return repr((request.method, re.sub(r"\d+", "", request.path), body, request.files))
+
+    return sorted(without_ids(r) for r in requests if reaches_viewer(r) and r.method != "PUT")
+
+
+@pytest.mark.parametrize("viewer", ["second", "onlooker"])
+async def test_matches_that_differ_only_in_hidden_cards_look_identical(
+    viewer, open_club, requests, tmp_path
+):
+    seen, own = [], []
+    for number, (deck, moves) in enumerate(WORLDS):
+        requests.clear()
+        async with open_club(Settings(database_url=f"sqlite:///{tmp_path}/{number}.db")) as club:
+            seen.append(set(await everything_sent_to(viewer, club, requests, deck, moves)))
+            own.append({content for request in requests for content in request.files.values()})
+    assert seen[0] == seen[1]
+    assert sum("table.png" in request for request in seen[0]) >= 6
+    assert own[0] != own[1], "the first seat itself must see the difference"
+
+
+def test_under_equal_tops_the_order_of_piles_says_nothing():
+    match = Match(1, 1, 1, 10, 20, Seat.FIRST, Rules.VEILED, Pace.LIVE, 0, 0, Status.RUNNING)
+    table = Table(match, Game.start(Rules.VEILED, read_cards(DECK)))
+
+    def stored(move):
+        games = (
+            lifecycle.played(table, 10, read_move(move), 0, 0, Random(n)).game for n in range(200)
+        )
+        return [write_move(game.moves[0][1]) for game in games]
+
+    assert stored("competition fa/fg") == stored("competition fg/fa")
+    assert 70 < stored("competition fa/fg").count("competition fa/fg") < 130
+
+
+async def test_the_menu_orders_piles_by_their_top_cards_alone(club):
+    await club.start(deck=DECK)
+    panel = await club.first.select(club.first.panel, ["g0", "f1", "a0", "f0"])
+    ways = [read_move(option["value"]) for option in panel.menus[1]["options"]]
+    assert len(ways) == 6 and all(way.tops[0] <= way.tops[1] for way in ways)
+
+
+async def test_a_running_match_is_never_exported_replayed_or_reviewed(club):
+    await club.quick_win(club.first, club.second)
+    await club.start(deck=DECK)
+    export = await club.first.click(await club.first.slash("privacy"), "Export my data")
+    assert len(export.files["hanamikoji-matches.jsonl"].splitlines()) == 1
+    assert [record["match"] async for record in club.services.archive.records()] == [1]
+    for verb in ("replay:2", "record:2", "review:2", "step:2:0:n"):
+        click = club.first.send_click(club.board, f"hk:{verb}")
+        await club.env.settle()
+        assert "its cards are still secret" in club.reply(click)
+
+
+async def test_the_log_names_no_card(club, caplog):
+    caplog.set_level(logging.DEBUG, "bot")
+    await club.start(deck=DECK)
+    await club.first.type("secret c")
+    club.env.inject_error("PATCH", "/channels/*", status=400, code=50045, message="Blossom")
+    await club.first.type("secret g")
+    assert "match changed" in caplog.text and "refused" in caplog.text
+    assert not re.search(f"{DECK}|Blossom|Scroll|secret g|simcord_interaction", caplog.text)
