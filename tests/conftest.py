@@ -105,7 +105,7 @@ def open_club(requests):
     async def opened(settings):
         dealer = Dealer(7)
         # Not simcord.run: a fixture is left in another context than it was entered in.
-        env = simcord.Env(create_bot(settings, rng=dealer), settle_timeout=60)
+        env = simcord.Env(create_bot(settings, rng=dealer), settle_timeout=20)
         await env.start()
         try:
             yield Club(env, settings, dealer)

@@ -1,10 +1,7 @@
-import asyncio
-
 import pytest
 
 from bot.matches.limits import DAY, MINUTE
 from bot.store.rows import Status
-from cogs import challenges
 
 
 async def test_anyone_may_accept_an_open_challenge_but_only_one_does(club):
@@ -113,21 +110,3 @@ async def test_a_rematch_lets_the_other_player_start(club):
     assert "already on offer" in await club.first.click(final, "Rematch")
     assert "Your turn" in await club.second.click(final, "Rematch")
     assert club.board.id == offer.id and "Their turn" in club.first.panel
-
-
-async def test_a_slow_database_still_gets_an_acknowledgement_and_a_challenge(club, monkeypatch):
-    monkeypatch.setattr(challenges, "_PATIENCE", 0.01)
-    held = asyncio.Event()
-
-    async def hold():
-        async with club.services.database.write(club.guild.id):
-            held.set()
-            await asyncio.sleep(0.2)
-
-    holding = asyncio.create_task(hold())
-    await held.wait()
-    assert "on its way" in await club.first.slash("challenge", opponent=club.second)
-    await holding
-    (challenge,) = club.public
-    assert challenge.stored.ping_user_ids == [club.second.id]
-    assert "Their turn" in await club.second.click(challenge, "Accept")

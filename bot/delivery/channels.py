@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import time
+from collections import deque
 from functools import partial
 
 import discord
@@ -13,23 +14,24 @@ from bot.delivery.painter import Painter
 from bot.screens.parts import Screen
 
 REQUESTS_A_SECOND = 42
-_BURST = 6
 
 
 class Channels:
     def __init__(self, client: discord.Client, painter: Painter, share: float) -> None:
         """`share` is this process's part of the shards, and so of the limit."""
         self._client, self._painter = client, painter
-        self._interval = 1 / (REQUESTS_A_SECOND * share)
-        self._burst = _BURST * share * self._interval
-        self._next = 0.0
+        allowed = max(1, int(REQUESTS_A_SECOND * share))
+        self._window = allowed / (REQUESTS_A_SECOND * share)
+        self._turns: deque[float] = deque(maxlen=allowed)
 
     async def turn(self) -> None:
         """Waits for room for one request. The library only reacts to 429s, which count to a ban."""
-        now = time.monotonic()
-        self._next = max(self._next, now - self._burst) + self._interval
-        if self._next - self._interval > now:
-            await asyncio.sleep(self._next - self._interval - now)
+        now = time.perf_counter()
+        full = len(self._turns) == self._turns.maxlen
+        start = max(now, self._turns[0] + self._window) if full else now
+        self._turns.append(start)
+        if start > now:
+            await asyncio.sleep(start - now)
 
     async def post(self, guild_id: int, channel_id: int, screen: Screen, identity: object) -> int:
         """Discord drops a second post with the same identity, so a retry cannot double one."""

@@ -16,6 +16,7 @@ from bot.matches.directory import Directory
 from bot.matches.limits import Refusal
 from bot.screens.parts import Screen
 from bot.store.database import StoreError
+from bot.store.match_log import DamagedMatch
 
 log = structlog.get_logger()
 
@@ -85,6 +86,9 @@ class Replies:
                 await tell(interaction, str(error))
             except (Busy, WorkerLost):
                 await tell(interaction, _BUSY)
+            except DamagedMatch as error:
+                log.error("a stored match is damaged", cause=str(error))
+                await tell(interaction, f"{error} Its record is damaged: tell whoever hosts me.")
             except StoreError as error:
                 log.warning("the database failed a request", cause=str(error))
                 await tell(interaction, _STORE_TROUBLE)

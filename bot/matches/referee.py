@@ -75,7 +75,8 @@ class Referee:
         tables = []
         for match in found:
             kept = self._tables.get(match.id)
-            tables.append(await self.table(match.id, fresh=not kept or kept.match != match))
+            with suppress(match_log.DamagedMatch):  # It must not lock them out of the others.
+                tables.append(await self.table(match.id, fresh=not kept or kept.match != match))
         return tables
 
     async def challenge(

@@ -5,7 +5,7 @@ import re
 from simcord.backend.errors import BackendError
 from simcord.components import walk_components
 
-V2 = 1 << 15
+V2 = ATTACH_FILES = 1 << 15
 
 
 def utf16_length(text):
@@ -85,10 +85,9 @@ def check_request(backend, method, path, json, files):
     elif found := re.match(r"/(?:webhooks|interactions)/\d+/simcord_interaction_(\d+)", path):
         channel_id = backend.interactions[int(found[1])].channel_id
     if channel := backend.channels.get(channel_id):
-        if files:
-            backend.require_permissions(
-                channel.guild_id, backend.bot_user.id, channel.id, "attach_files"
-            )
+        granted = backend.compute_permissions(channel.guild_id, backend.bot_user.id, channel.id)
+        if files and not granted & ATTACH_FILES:
+            raise BackendError(403, 50013, "Missing Permissions")
         if channel.is_thread and channel.thread_metadata.archived:
             if method == "PATCH":
                 raise BackendError(400, 50083, "Thread is archived")
