@@ -1,0 +1,108 @@
+"""`make bench`: a table, then one line of JSON. Exits 1 if a figure is over its limit."""
+
+import asyncio
+import json
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+import numpy as np
+
+from benchmarks import engine, faults, load, size
+
+LIMITS = {
+    "ack_p99_ratio": 3,
+    "ack_p99_ratio_20_hard": 3,
+    "move_cpu_ratio": 0.5,
+    "kb_per_idle_match": 5,
+    "history_10x_ratio": 1.5,
+    "lost_moves": 0,
+    "boards_behind": 0,
+    "other_problems": 0,
+}
+Figures = dict[str, float | None]
+
+
+def under_load(folder: Path) -> Figures:
+    found = asyncio.run(load.measure(folder, seconds=60))
+    steady, png_seconds = found.steady, found.steady.default_png_seconds()
+    median, slow = np.percentile(steady.redraw_seconds, [50, 99])
+    return {
+        "ack_p99_ratio": steady.ack_p99 / found.yardstick.ack_p99,
+        "ack_p99_ms": 1000 * steady.ack_p99,
+        "ack_p99_ms_yardstick": 1000 * found.yardstick.ack_p99,
+        "ack_p99_ratio_20_hard": found.with_computer.ack_p99 / found.yardstick.ack_p99,
+        "moves_a_second": steady.moves / steady.seconds,
+        "move_cpu_ratio": steady.cpu_seconds / png_seconds,
+        "move_cpu_ms": 1000 * steady.cpu_seconds / steady.moves,
+        "move_default_png_ms": 1000 * png_seconds / steady.moves,
+        "upload_kb_a_move": steady.uploaded / steady.moves / 1000,
+        "redraw_ms_median": 1000 * median,
+        "redraw_ms_p99": 1000 * slow,
+        "responses_429": found.rate_limited,
+        "clicks_a_second_in_time": found.clicks_in_time,
+        "clicks_a_second_first_miss": found.first_miss_at,
+    }
+
+
+def under_faults(folder: Path) -> Figures:
+    found = asyncio.run(faults.survive(folder, moves=2000, kills=20, pairs=40))
+    for problem in found.problems:
+        click.echo(problem, err=True)
+    return {
+        "lost_moves": found.lost_moves,
+        "moves_under_faults": found.moves,
+        "kills": found.kills,
+        "injected_faults": found.faults,
+        "kinds_of_injected_fault": found.kinds_of_fault,
+        "boards_behind": found.boards_behind,
+        "other_problems": len(found.problems),
+    }
+
+
+def at_size(folder: Path) -> Figures:
+    sizes = {folder / "small": 100_000, folder / "large": 1_000_000}
+    with ProcessPoolExecutor(1) as pool:
+        # Memory is not timed, so the long history is written meanwhile.
+        seeding = pool.map(size.seed_history, sizes, sizes.values())
+        memory = asyncio.run(size.kb_per_idle_match(folder / "idle", 20_000))
+        list(seeding)
+    small, large = asyncio.run(size.list_seconds(list(sizes)))
+    return {
+        "kb_per_idle_match": memory,
+        "history_10x_ratio": max(large.values()) / max(small.values()),
+        **{f"{name}_ms_at_100k": 1000 * small[name] for name in size.LISTS},
+        **{f"{name}_ms_at_1m": 1000 * large[name] for name in size.LISTS},
+    }
+
+
+def of_the_engine(_folder: Path) -> Figures:
+    return {"engine_matches_a_second": engine.matches_a_second()}
+
+
+PARTS = {"engine": of_the_engine, "load": under_load, "faults": under_faults, "size": at_size}
+
+
+@click.command()
+@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
+def main(parts: tuple[str, ...]) -> None:
+    """Measure the bot against a stand-in for Discord. By default, every part."""
+    figures: Figures = {}
+    for name in parts or PARTS:
+        click.echo(f"Measuring: {name}", err=True)
+        with TemporaryDirectory(prefix="hanamikoji-bench-") as folder:
+            figures |= PARTS[name](Path(folder))
+    figures = {key: value and round(value, 3) for key, value in figures.items()}
+    missed = [key for key, limit in LIMITS.items() if (figures.get(key) or 0) > limit]
+    click.echo(f"{'figure':30}{'measured':>10}{'at most':>10}")
+    for key, value in figures.items():
+        verdict = "  MISSED" if key in missed else ""
+        click.echo(f"{key:30}{value!s:>10}{LIMITS.get(key, ''):>10}{verdict}")
+    click.echo(json.dumps(figures))
+    sys.exit(bool(missed))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,133 @@
+"""Plays through every fault at once, then holds what players were told against the database."""
+
+import asyncio
+import re
+import resource
+import signal
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from benchmarks.rig.players import Ledger, Pair
+from benchmarks.rig.process import BotProcess
+from benchmarks.rig.standin import StandIn
+from bot import doctor
+from bot.engine.moves import Competition
+from bot.engine.notation import read_move
+from bot.store import match_log
+from bot.store.database import BUSY_SECONDS, Database, StoreError
+
+
+@dataclass
+class Survival:
+    moves: int
+    kills: int
+    faults: int
+    kinds_of_fault: int
+    lost_moves: int
+    boards_behind: int
+    problems: list[str]
+
+
+async def survive(
+    folder: Path, moves: int, kills: int, pairs: int, hardships: bool = True
+) -> Survival:
+    rng, ledger = Random(1), Ledger()
+    async with StandIn(pairs, latency=0.1).serving() as discord, BotProcess(discord, folder) as bot:
+        discord.fault_rate = 0.02
+        tables = [Pair(discord, number, ledger, patience=2.5) for number in range(pairs)]
+        for table in tables:
+            table.double_clicks = 0.1
+        playing = asyncio.gather(*(table.play() for table in tables))
+        for kill in range(kills):
+            await ledger.reaches(playing, moves * (kill + rng.random()) / kills)
+            if hardships:
+                await _HARDSHIPS[kill % len(_HARDSHIPS)](discord, bot, rng)
+            await asyncio.sleep(rng.random())
+            await bot.stop(signal.SIGTERM if kill % 4 == 1 else signal.SIGKILL)
+            await bot.start()
+        await ledger.reaches(playing, moves)
+        discord.fault_rate = 0
+        for table in tables:
+            table.starting = False
+        await playing
+        behind = await _boards_behind(discord, ledger, bot)
+    database = bot.database()
+    problems = [problem async for problem in doctor.problems(database)]
+    problems += re.findall(r".*(?:Traceback|secret-token|never-logged).*", bot.log.read_text())
+    lost = await lost_moves(database, ledger)
+    await database.close()
+    return Survival(
+        ledger.moves, kills, discord.faults.total(), len(discord.faults), lost, behind, problems
+    )
+
+
+async def lost_moves(database: Database, ledger: Ledger) -> int:
+    """Confirmed moves that are missing or different, and stored moves that nobody clicked."""
+
+    def essence(notation: str | None) -> object:
+        move = read_move(notation) if notation else None
+        return sorted(move.piles) if isinstance(move, Competition) else move
+
+    logs = {row["id"]: log async for row, log in match_log.scan(database)}
+    missing = sum(
+        max(0, plies - len(logs.get(match, []))) for match, plies in ledger.confirmed.items()
+    )
+    wrong = sum(
+        essence(move) != essence(ledger.clicked.get((match, ply)))
+        for match, log in logs.items()
+        for ply, move in enumerate(log)
+    )
+    return missing + wrong + ledger.went_back
+
+
+async def _boards_behind(discord: StandIn, ledger: Ledger, bot: BotProcess) -> int:
+    """A board that Discord refused waits for a click or a start, so this restarts the bot once."""
+
+    def behind() -> int:
+        final = [m.text for m in discord.public.values() if m.controls("rematch")]
+        shown = {
+            int(number) for text in final for number in re.findall(r"### Hanamikoji #(\d+)", text)
+        }
+        return len(ledger.confirmed.keys() - shown)
+
+    await bot.stop()
+    if behind():
+        await bot.start()
+    for _ in range(300):
+        if not behind():
+            break
+        await asyncio.sleep(0.1)
+    return behind()
+
+
+async def _delete_boards(discord: StandIn, _bot: BotProcess, rng: Random) -> None:
+    for message in list(discord.public.values()):
+        if message.controls("hand") and rng.random() < 0.3:
+            del discord.public[message.id]
+
+
+async def _forbid_pictures(discord: StandIn, _bot: BotProcess, rng: Random) -> None:
+    discord.no_pictures = {guild_id + 1 for guild_id in discord.guild_ids if rng.random() < 0.2}
+
+
+async def _drop_gateway(discord: StandIn, _bot: BotProcess, _rng: Random) -> None:
+    await discord.gateway.drop()
+
+
+async def _fill_disk(_discord: StandIn, bot: BotProcess, _rng: Random) -> None:
+    """Every write past a file's first page fails, until the next kill."""
+    bot.system.rlimit(resource.RLIMIT_FSIZE, (4096, 4096))
+    await asyncio.sleep(0.5)
+
+
+async def _lock_database(_discord: StandIn, bot: BotProcess, rng: Random) -> None:
+    database = bot.database()
+    with suppress(StoreError):
+        async with database.write():
+            await asyncio.sleep(rng.choice([1, BUSY_SECONDS + 0.5]))
+    await database.close()
+
+
+_HARDSHIPS = (_delete_boards, _forbid_pictures, _drop_gateway, _fill_disk, _lock_database)

@@ -1,0 +1,138 @@
+"""Speed under load: acknowledgements, CPU and bytes for a move, and where the deadline breaks."""
+
+import asyncio
+import io
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from random import Random
+
+import numpy as np
+from PIL import Image
+
+from benchmarks.rig.chat import Interaction, Message
+from benchmarks.rig.players import Ledger, Pair, Person
+from benchmarks.rig.process import BotProcess
+from benchmarks.rig.standin import DEADLINE, StandIn
+
+MATCHES, PERIOD, SERVERS = 300, 15, 100
+LATENCY = 0.1
+_ONE_PICTURE_IN = 25
+
+
+@dataclass
+class Window:
+    """Everything that happened during one stretch of time."""
+
+    interactions: list[Interaction] = field(default_factory=list)
+    uploaded: int = 0
+    pictures: set[int] = field(default_factory=set)
+    sample: list[bytes] = field(default_factory=list)
+    seconds: float = 0
+    cpu_seconds: float = 0
+    moves: int = 0
+    redraw_seconds: list[float] = field(default_factory=list)
+
+    def upload(self, content: bytes) -> None:
+        self.uploaded += len(content)
+        if hash(content) not in self.pictures:
+            self.pictures.add(hash(content))
+            if len(self.pictures) % _ONE_PICTURE_IN == 0:
+                self.sample.append(content)
+
+    @property
+    def ack_p99(self) -> float:
+        return float(np.percentile([i.waited or 2 * DEADLINE for i in self.interactions], 99))
+
+    @property
+    def missed(self) -> int:
+        return sum(not interaction.acknowledged.is_set() for interaction in self.interactions)
+
+    def default_png_seconds(self) -> float:
+        """What saving each distinct picture once would cost, as RGB with Pillow's defaults."""
+        images = [Image.open(io.BytesIO(content)).convert("RGB") for content in self.sample]
+        began = time.process_time()
+        for image in images:
+            image.save(io.BytesIO(), "PNG")
+        return (time.process_time() - began) / len(images) * len(self.pictures)
+
+
+@dataclass
+class Load:
+    yardstick: Window
+    steady: Window
+    with_computer: Window
+    rate_limited: int
+    clicks_in_time: int
+    first_miss_at: int | None
+
+
+@asynccontextmanager
+async def _watching(discord: StandIn, bot: BotProcess, ledger: Ledger) -> AsyncIterator[Window]:
+    window = Window()
+    discord.on_upload, discord.on_interaction = window.upload, window.interactions.append
+    began, cpu, moves = time.monotonic(), bot.cpu_seconds, ledger.moves
+    ledger.redraw_seconds = []
+    yield window
+    discord.on_upload, discord.on_interaction = len, id
+    window.seconds, window.cpu_seconds = time.monotonic() - began, bot.cpu_seconds - cpu
+    window.moves, window.redraw_seconds = ledger.moves - moves, list(ledger.redraw_seconds)
+    for _ in range(10 * DEADLINE):
+        if not window.missed:
+            break
+        await asyncio.sleep(0.1)
+
+
+async def _shower(clicks: list[tuple[Person, str]], rate: float, seconds: float) -> None:
+    """Clicks at random moments, however the bot is coping."""
+    rng, began, due = Random(1), time.monotonic(), 0.0
+    async with asyncio.TaskGroup() as sending:
+        while (due := due + rng.expovariate(rate)) < seconds:
+            await asyncio.sleep(began + due - time.monotonic())
+            person, custom_id = rng.choice(clicks)
+            sending.create_task(person.click(Message(1, person.guild_id + 1, False), custom_id))
+
+
+async def measure(folder: Path, seconds: float) -> Load:
+    ledger, rng = Ledger(), Random(1)
+    async with StandIn(SERVERS, LATENCY).serving() as discord:
+        pairs = [Pair(discord, number, ledger) for number in range(MATCHES)]
+        solos = [Pair(discord, MATCHES + number, Ledger(), "hard") for number in range(20)]
+        async with BotProcess(discord, folder) as bot:
+            playing = [
+                asyncio.create_task(pair.play(PERIOD, PERIOD * rng.random())) for pair in pairs
+            ]
+            await asyncio.sleep(PERIOD + 3)
+            async with _watching(discord, bot, ledger) as steady:
+                await asyncio.sleep(seconds)
+            rate_limited = discord.limits.refused
+
+            playing += [asyncio.create_task(solo.play(5, 5 * rng.random())) for solo in solos]
+            await asyncio.sleep(6)
+            async with _watching(discord, bot, ledger) as with_computer:
+                await asyncio.sleep(seconds / 2)
+
+            hands = [
+                (p, f"hk:hand:{pair.match}") for pair in pairs if pair.match for p in pair.people
+            ]
+            in_time, first_miss = 0, None
+            for rate in (50, 100, 200, 400, 800, 1600):
+                async with _watching(discord, bot, ledger) as flood:
+                    await _shower(hands, rate, 6)
+                total = round(len(flood.interactions) / flood.seconds)
+                if flood.missed:
+                    first_miss = total
+                    break
+                in_time = total
+            for task in playing:
+                task.cancel()
+            await asyncio.gather(*playing, return_exceptions=True)
+
+        async with (
+            BotProcess(discord, folder, "yardstick") as bare,
+            _watching(discord, bare, ledger) as yardstick,
+        ):
+            await _shower(hands, len(steady.interactions) / steady.seconds, seconds / 3)
+    return Load(yardstick, steady, with_computer, rate_limited, in_time, first_miss)

@@ -1,0 +1,221 @@
+"""People who play match after match by reading their panels and clicking."""
+
+import asyncio
+import re
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any
+
+from benchmarks.rig import payloads
+from benchmarks.rig.chat import Interaction, Message
+from benchmarks.rig.payloads import BOT_ID, Json
+from benchmarks.rig.standin import StandIn
+
+COMMAND, CLICK, AUTOCOMPLETE = 2, 3, 4
+
+
+@dataclass
+class Ledger:
+    """What the players did and were told, to hold against the database afterwards."""
+
+    clicked: dict[tuple[int, int], str] = field(default_factory=dict)
+    confirmed: dict[int, int] = field(default_factory=dict)
+    """For each match, how many moves a panel has shown as played."""
+    went_back: int = 0
+    finished: int = 0
+    moves: int = 0
+    redraw_seconds: list[float] = field(default_factory=list)
+
+    async def reaches(
+        self, playing: asyncio.Future[Any], moves: float = 0, finished: float = 0
+    ) -> None:
+        """Waits for so much play, and fails if the players do."""
+        while self.moves < moves or self.finished < finished:
+            if (await asyncio.wait([playing], timeout=0.05))[0]:
+                raise RuntimeError("the players stopped") from playing.exception()
+
+
+class Person:
+    def __init__(self, discord: StandIn, guild_id: int, user_id: int) -> None:
+        self.discord, self.guild_id, self.id = discord, guild_id, user_id
+        self.panel: Message | None = None
+
+    async def command(self, name: str, opponent: int | None = None, **options: str) -> Message:
+        """Returns the reply, once it has something to say."""
+        listed: list[Json] = [{"name": k, "type": 3, "value": v} for k, v in options.items()]
+        data: Json = {"id": "1", "name": name, "type": 1, "options": listed}
+        if opponent:
+            listed.append({"name": "opponent", "type": 6, "value": str(opponent)})
+            data["resolved"] = {
+                "users": {str(opponent): payloads.user(opponent)},
+                "members": {str(opponent): payloads.member(opponent)},
+            }
+        return await _reply(await self.discord.interact(self.guild_id, self.id, COMMAND, data))
+
+    async def suggestions(self) -> list[Json]:
+        option = {"name": "card", "type": 3, "value": "", "focused": True}
+        data = {
+            "id": "1",
+            "name": "play",
+            "type": 1,
+            "options": [{"name": "secret", "type": 1, "options": [option]}],
+        }
+        record = await self.discord.interact(self.guild_id, self.id, AUTOCOMPLETE, data)
+        await record.acknowledged.wait()
+        return list(record.answer["choices"])
+
+    async def click(
+        self, message: Message, custom_id: str, values: list[str] | None = None
+    ) -> Interaction:
+        data = {
+            "custom_id": custom_id,
+            "component_type": 3 if values else 2,
+            "values": values or [],
+        }
+        return await self.discord.interact(self.guild_id, self.id, CLICK, data, message)
+
+
+class Pair:
+    """Two people, or one and the computer. After any trouble they open a new panel and go on."""
+
+    def __init__(
+        self,
+        discord: StandIn,
+        number: int,
+        ledger: Ledger,
+        level: str | None = None,
+        patience: float = 20,
+    ) -> None:
+        guild_id = discord.guild_ids[number % len(discord.guild_ids)]
+        self.people = [Person(discord, guild_id, 10**6 + 2 * number + seat) for seat in (0, 1)]
+        self.ledger, self.level, self.patience = ledger, level, patience
+        self.match: int | None = None
+        self.starting = True
+        self.double_clicks = 0.0
+        self._rng = Random(number)
+
+    async def play(self, period: float = 0, delay: float = 0) -> None:
+        """A move every `period` seconds, until told to start no more matches and out of them."""
+        due = time.monotonic() + delay
+        while self.starting or self.match:
+            await asyncio.sleep(max(0, due - time.monotonic()))
+            due = max(due + period, time.monotonic())
+            try:
+                async with asyncio.timeout(self.patience):
+                    await (self._move() if self.match else self.start())
+            except (TimeoutError, ConnectionError):
+                for person in self.people:
+                    person.panel = None
+                await asyncio.sleep(0.2 + self._rng.random() / 2)
+
+    async def start(self) -> None:
+        first, second = self.people
+        first.panel = second.panel = None
+        if self.level:
+            await first.command("challenge", BOT_ID, level=self.level, pace="live")
+            self.match = _number(await first.command("hand"))
+            return
+        # After a crash a challenge or a match may be there, though its reply never came.
+        listing = await second.command("matches")
+        if not listing.controls("hand") and not listing.controls("accept"):
+            listing = await first.command("challenge", second.id, pace="live")
+        for control in listing.controls("accept")[:1]:
+            listing = second.panel = await _reply(await second.click(listing, control["custom_id"]))
+        self.match = _number(listing)
+
+    async def _move(self) -> None:
+        assert self.match is not None
+        players = self.people[:1] if self.level else self.people
+        for person in players:
+            if not await self._look(person):
+                continue
+            if _over(person.panel):
+                self.ledger.finished += 1
+                self.match = None
+                return
+            assert person.panel is not None
+            if self.level:
+                panel = person.panel
+                await panel.until(lambda: "### Their turn" not in panel.text)  # noqa: B023
+                self._note(panel)
+            if person.panel.controls("play") or person.panel.controls("pick"):
+                await self._click_through(person, person.panel)
+                return
+        await asyncio.sleep(0.1)
+
+    async def _look(self, person: Person) -> bool:
+        """Makes sure that the person has a current panel."""
+        assert self.match is not None
+        known = self.ledger.confirmed.get(self.match, 0)
+        if old := person.panel:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(self.patience / 4):
+                    await old.until(lambda: _over(old) or _ply(old) >= known)
+                    return True
+        board = Message(1, person.guild_id + 1, private=False)
+        panel = await _reply(await person.click(board, f"hk:hand:{self.match}"))
+        if not _over(panel) and _ply(panel) < 0:
+            return False
+        self.ledger.went_back += not _over(panel) and _ply(panel) < known
+        person.panel = panel
+        self._note(panel)
+        return True
+
+    async def _click_through(self, person: Person, panel: Message) -> None:
+        assert self.match is not None
+        ply = _ply(panel)
+        rng = Random(f"{self.match} {ply}")  # So that a second try picks the same move.
+        if not panel.controls("play") and not panel.controls("piles"):
+            (menu,) = panel.controls("pick")
+            size = int(rng.choice(re.findall(r"\*\*(\d) cards?,", panel.text)))
+            await self._use(
+                person, panel, menu, rng.sample([o["value"] for o in menu["options"]], size)
+            )
+        for menu in panel.controls("piles"):
+            await self._use(person, panel, menu, [Random(ply).choice(menu["options"])["value"]])
+        if _ply(panel) != ply or not panel.controls("play"):
+            return
+        button = Random(ply).choice(panel.controls("play"))
+        self.ledger.clicked[self.match, ply] = button["custom_id"].rpartition(":")[2]
+        if self._rng.random() < self.double_clicks:
+            await person.click(panel, button["custom_id"])
+        began = time.monotonic()
+        await person.click(panel, button["custom_id"])
+        await panel.until(lambda: _over(panel) or _ply(panel) > ply)
+        self.ledger.redraw_seconds.append(time.monotonic() - began)
+        self._note(panel, ply + 1)
+
+    async def _use(self, person: Person, panel: Message, menu: Json, values: list[str]) -> None:
+        edits = panel.edits
+        await person.click(panel, menu["custom_id"], values)
+        await panel.until(lambda: panel.edits > edits)
+
+    def _note(self, panel: Message, at_least: int = 0) -> None:
+        assert self.match is not None
+        known = self.ledger.confirmed.get(self.match, 0)
+        self.ledger.confirmed[self.match] = now = max(known, at_least, _ply(panel))
+        self.ledger.moves += now - known
+
+
+async def _reply(record: Interaction) -> Message:
+    await record.acknowledged.wait()
+    message = record.original
+    assert message is not None
+    await message.until(lambda: message.text.strip())
+    return message
+
+
+def _number(message: Message) -> int | None:
+    found = re.search(r"(?:-# Match |\*\*)#(\d+)", message.text)
+    return int(found[1]) if found else None
+
+
+def _ply(panel: Message) -> int:
+    found = re.search(r"· move (\d+)", panel.text)
+    return int(found[1]) - 1 if found else -1
+
+
+def _over(panel: Message | None) -> bool:
+    return bool(panel and panel.controls("rematch"))

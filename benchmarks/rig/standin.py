@@ -1,0 +1,227 @@
+"""Discord's HTTP side: latency, the three-second deadline, rate limits and injected faults."""
+
+import asyncio
+import itertools
+import json
+import re
+import time
+from collections import Counter
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from random import Random
+from weakref import WeakValueDictionary
+
+from aiohttp import web
+from cachetools import FIFOCache
+
+from benchmarks.rig import payloads
+from benchmarks.rig.chat import Interaction, Message
+from benchmarks.rig.gateway import Gateway
+from benchmarks.rig.limits import RateLimits, reply
+from benchmarks.rig.payloads import ATTACH_FILES, BOT_ID, VIEW_AND_SEND, Json
+
+DEADLINE = 3
+_EPHEMERAL = 64
+_DISCORD_EPOCH = 1_420_070_400
+DROP_BEFORE, DROP_AFTER = (0, 1), (0, 2)
+"""Faults that cut the connection: before the request takes effect, and after."""
+FAULTS = {
+    "interactions": [(404, 10062), (400, 40060)],
+    "webhooks": [(404, 10015), (401, 50027), (404, 10008), (400, 50035), (400, 40094)],
+    "channels": [
+        *[(403, code) for code in (50001, 50013, 160005, 50007, 50278)],
+        *[(404, 10003), (400, 50083), (400, 30046), (400, 50035)],
+    ],
+}
+_ANYWHERE = [(500, 0), (503, 0), DROP_BEFORE, DROP_AFTER]
+
+
+class _Refused(Exception):
+    """Carries a status and Discord's error code."""
+
+
+class StandIn:
+    def __init__(self, servers: int, latency: float) -> None:
+        """`latency` is a round trip's."""
+        self.guild_ids = [(10**9 + number) << 22 for number in range(servers)]
+        self.gateway, self.limits, self.latency = Gateway(self.guild_ids), RateLimits(), latency
+        self.port = 0
+        self.public: dict[int, Message] = {}
+        self.no_pictures: set[int] = set()
+        self.fault_rate = 0.0
+        self.faults: Counter[tuple[int, int]] = Counter()
+        self.on_upload: Callable[[bytes], object] = len
+        self.on_interaction: Callable[[Interaction], object] = id
+        self._interactions: FIFOCache[int, Interaction] = FIFOCache(100_000)
+        self._nonces: WeakValueDictionary[str, Message] = WeakValueDictionary()
+        self._stored: dict[str, list[Json]] = {"commands": [], "emojis": []}
+        self._serial, self._rng = itertools.count(), Random(1)
+
+    @asynccontextmanager
+    async def serving(self) -> AsyncIterator["StandIn"]:
+        app = web.Application(client_max_size=20 << 20)
+        app.add_routes(
+            [web.get("/", self.gateway.handle), web.route("*", "/api/{path:.*}", self._handle)]
+        )
+        runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
+        await runner.setup()
+        await web.TCPSite(runner, "127.0.0.1", 0, backlog=4096).start()
+        self.port = runner.addresses[0][1]
+        self.gateway.address = f"ws://127.0.0.1:{self.port}/"
+        try:
+            yield self
+        finally:
+            await runner.cleanup()
+
+    async def interact(
+        self, guild_id: int, user_id: int, kind: int, data: Json, message: Message | None = None
+    ) -> Interaction:
+        """Raises ConnectionError if the bot is not there to hear it."""
+        channel_id = guild_id + 1
+        record = Interaction(self._snowflake(), channel_id, message)
+        self._interactions[record.id] = record
+        allowed = VIEW_AND_SEND | (0 if channel_id in self.no_pictures else ATTACH_FILES)
+        payload = {
+            "id": str(record.id),
+            "token": f"secret-token-{record.id}",
+            "application_id": str(BOT_ID),
+            "type": kind,
+            "version": 1,
+            "data": data,
+            "guild_id": str(guild_id),
+            "channel": payloads.channel(guild_id),
+            "member": payloads.member(user_id),
+            "app_permissions": str(allowed),
+            "attachment_size_limit": 10 << 20,
+        }
+        if message:
+            payload["message"] = _shown(message)
+        self.on_interaction(record)
+        await asyncio.sleep(self.latency / 2)
+        if not await self.gateway.send(guild_id, payload):
+            raise ConnectionError
+        return record
+
+    async def _handle(self, request: web.Request) -> web.Response:
+        try:
+            body, files = _parsed(await request.read(), request.headers.get("Content-Type", ""))
+        except ConnectionError:
+            return web.Response()
+        path = request.match_info["path"].split("/")
+        await asyncio.sleep(self.latency / 2)
+        headers = self.limits.admit(request.method, int(path[1])) if path[0] == "channels" else {}
+        fault = None
+        if path[0] in FAULTS and isinstance(headers, dict) and self._rng.random() < self.fault_rate:
+            fault = self._rng.choice(FAULTS[path[0]] + _ANYWHERE)
+            self.faults[fault] += 1
+        try:
+            if fault and fault != DROP_AFTER:
+                raise _Refused(*fault)
+            if path[0] not in ("interactions", "webhooks") and (
+                request.headers.get("Authorization") != f"Bot {payloads.TOKEN}"
+            ):
+                raise _Refused(401, 0)
+            if isinstance(headers, web.Response):
+                response = headers
+            else:
+                response = reply(self._answer(request.method, path, body, files), 200, headers)
+        except _Refused as refusal:
+            status, code = refusal.args
+            response = reply({"code": code, "message": "refused"}, status or 500)
+        await asyncio.sleep(self.latency / 2)
+        if fault in (DROP_BEFORE, DROP_AFTER) and request.transport:
+            request.transport.abort()
+        return response
+
+    def _answer(self, method: str, path: list[str], body: Json, files: list[bytes]) -> object:
+        for content in files:
+            self.on_upload(content)
+        match method, path:
+            case "POST", ["interactions", number, _, "callback"]:
+                return self._acknowledge(self._interactions[int(number)], body)
+            case _, ["webhooks", _, token, *rest]:
+                return self._by_token(
+                    method, self._interactions[int(token.split("-")[-1])], rest, body
+                )
+            case _, ["channels", channel, "messages", *rest]:
+                if files and int(channel) in self.no_pictures:
+                    raise _Refused(403, 50013)
+                return self._in_channel(method, int(channel), rest, body)
+            case "GET", ["users", "@me"]:
+                return payloads.user(BOT_ID)
+            case "GET", ["oauth2", "applications", "@me"]:
+                return payloads.application()
+            case "GET", ["applications", _, kind]:
+                return {"items": self._stored[kind]} if kind == "emojis" else self._stored[kind]
+            case "PUT", ["applications", _, "commands"]:
+                ids = {"id": "1", "application_id": str(BOT_ID)}
+                self._stored["commands"] = [command | ids for command in body["list"]]
+                return self._stored["commands"]
+            case "POST", ["applications", _, "emojis"]:
+                self._stored["emojis"].append({"id": str(self._snowflake()), "name": body["name"]})
+                return self._stored["emojis"][-1]
+        raise _Refused(404, 0)
+
+    def _acknowledge(self, record: Interaction, body: Json) -> Json:
+        if record.acknowledged.is_set():
+            raise _Refused(400, 40060)
+        record.waited = time.monotonic() - record.sent_at
+        if record.waited > DEADLINE:
+            raise _Refused(404, 10062)
+        record.answer = body.get("data") or {}
+        answer: Json = {"id": str(record.id), "type": 2}
+        if body["type"] in (4, 5):
+            record.original = self._post(record.channel_id, record.answer)
+            answer["response_message_id"] = str(record.original.id)
+        record.acknowledged.set()
+        return {"interaction": answer}
+
+    def _by_token(self, method: str, record: Interaction, rest: list[str], body: Json) -> Json:
+        if not record.acknowledged.is_set():
+            raise _Refused(404, 10015)
+        if method == "POST":
+            record.follow_ups.append(self._post(record.channel_id, body))
+            return _shown(record.follow_ups[-1])
+        reachable = {"@original": record.original} | {str(m.id): m for m in record.follow_ups}
+        message = reachable.get(rest[1])
+        if message is None:
+            raise _Refused(404, 10008)
+        message.write(body if method == "PATCH" else {"components": [], "content": ""})
+        return _shown(message)
+
+    def _in_channel(self, method: str, channel_id: int, rest: list[str], body: Json) -> Json:
+        if method == "POST":
+            earlier = self._nonces.get(body["nonce"]) if body.get("enforce_nonce") else None
+            message = self._nonces[body["nonce"]] = earlier or self._post(channel_id, body)
+            return _shown(message)
+        if int(rest[0]) not in self.public:
+            raise _Refused(404, 10008)
+        message = self.public[int(rest[0])]
+        if method == "DELETE":
+            del self.public[message.id]
+        message.write(body)
+        return _shown(message)
+
+    def _post(self, channel_id: int, body: Json) -> Message:
+        message = Message(self._snowflake(), channel_id, bool(body.get("flags", 0) & _EPHEMERAL))
+        message.write(body)
+        if not message.private:
+            self.public[message.id] = message
+        return message
+
+    def _snowflake(self) -> int:
+        return int((time.time() - _DISCORD_EPOCH) * 1000) << 22 | next(self._serial) % (1 << 22)
+
+
+def _shown(message: Message) -> Json:
+    return payloads.message(message.id, message.channel_id, message.body)
+
+
+def _parsed(raw: bytes, content_type: str) -> tuple[Json, list[bytes]]:
+    """Multipart is split by hand: the stand-in shares its machine with what it measures."""
+    files: list[bytes] = []
+    if boundary := re.search(r"boundary=(\w+)", content_type):
+        parts = raw.split(b"--" + boundary[1].encode())[1:-1]
+        raw, *files = (part.partition(b"\r\n\r\n")[2][:-2] for part in parts)
+    body = json.loads(raw or "{}")
+    return {"list": body} if isinstance(body, list) else body, files

@@ -1,0 +1,51 @@
+"""`make soak`: whether memory stays flat over many matches, with latency and rate limits off."""
+
+import asyncio
+import json
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from benchmarks.faults import lost_moves
+from benchmarks.rig.players import Ledger, Pair
+from benchmarks.rig.process import BotProcess
+from benchmarks.rig.standin import StandIn
+
+PAIRS = 20
+
+
+async def soak(folder: Path, matches: int) -> dict[str, float]:
+    ledger, readings = Ledger(), []
+    async with StandIn(PAIRS, latency=0).serving() as discord, BotProcess(discord, folder) as bot:
+        discord.limits.enabled = False
+        pairs = [Pair(discord, number, ledger) for number in range(PAIRS)]
+        playing = asyncio.gather(*(pair.play() for pair in pairs))
+        for tenth in range(1, 11):
+            await ledger.reaches(playing, finished=matches * tenth / 10)
+            readings.append(bot.resident_kb / 1024)
+            click.echo(f"{ledger.finished:6} matches  {readings[-1]:6.1f} MB resident")
+        for pair in pairs:
+            pair.starting = False
+        await playing
+    database = bot.database()
+    lost = await lost_moves(database, ledger)
+    await database.close()
+    return {
+        "matches": ledger.finished,
+        "resident_mb": round(readings[-1], 1),
+        "second_half_growth_mb": round(readings[-1] - readings[4], 1),
+        "lost_moves": lost,
+    }
+
+
+@click.command()
+@click.option("--matches", default=1000, show_default=True, type=click.IntRange(10))
+def main(matches: int) -> None:
+    """Play whole matches by clicking, and print the bot's memory after each tenth."""
+    with TemporaryDirectory(prefix="hanamikoji-soak-") as folder:
+        click.echo(json.dumps(asyncio.run(soak(Path(folder), matches))))
+
+
+if __name__ == "__main__":
+    main()
