@@ -1,6 +1,7 @@
 """`make bench`: a table, then one line of JSON. Exits 1 if a figure is over its limit."""
 
 import asyncio
+import gc
 import json
 import sys
 from concurrent.futures import ProcessPoolExecutor
@@ -26,7 +27,9 @@ Figures = dict[str, float | None]
 
 
 def under_load(folder: Path) -> Figures:
+    gc.disable()  # The rig's own pauses would count as the bot's, or as the yardstick's.
     found = asyncio.run(load.measure(folder, seconds=60))
+    gc.enable()
     steady, png_seconds = found.steady, found.steady.default_png_seconds()
     median, slow = np.percentile(steady.redraw_seconds, [50, 99])
     return {

@@ -19,6 +19,7 @@ from benchmarks.rig.standin import DEADLINE, StandIn
 
 MATCHES, PERIOD, SERVERS = 300, 15, 100
 LATENCY = 0.1
+_CLICKS_A_SECOND = 2 * MATCHES / PERIOD
 _ONE_PICTURE_IN = 25
 
 
@@ -100,6 +101,12 @@ async def measure(folder: Path, seconds: float) -> Load:
     async with StandIn(SERVERS, LATENCY).serving() as discord:
         pairs = [Pair(discord, number, ledger) for number in range(MATCHES)]
         solos = [Pair(discord, MATCHES + number, Ledger(), "hard") for number in range(20)]
+        async with BotProcess(discord, folder, "yardstick") as bare:
+            anything = [(pair.people[0], "click") for pair in pairs]
+            await _shower(anything, _CLICKS_A_SECOND, 3)
+            async with _watching(discord, bare, ledger) as yardstick:
+                await _shower(anything, _CLICKS_A_SECOND, seconds / 3)
+
         async with BotProcess(discord, folder) as bot:
             playing = [
                 asyncio.create_task(pair.play(PERIOD, PERIOD * rng.random())) for pair in pairs
@@ -129,10 +136,4 @@ async def measure(folder: Path, seconds: float) -> Load:
             for task in playing:
                 task.cancel()
             await asyncio.gather(*playing, return_exceptions=True)
-
-        async with (
-            BotProcess(discord, folder, "yardstick") as bare,
-            _watching(discord, bare, ledger) as yardstick,
-        ):
-            await _shower(hands, len(steady.interactions) / steady.seconds, seconds / 3)
     return Load(yardstick, steady, with_computer, rate_limited, in_time, first_miss)

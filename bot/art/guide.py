@@ -4,7 +4,7 @@ from bot.art import tiles
 from bot.art.colours import DUSK, GOLD, HAZE, ITEM_DYES, MARKERS, PAPER
 from bot.art.raster import Scene, Tile
 from bot.art.shapes import at, box, card, emblem, marker, text
-from bot.art.table import offer_row, rows
+from bot.art.table import Row, band, offer_row
 from bot.engine.moves import Competition, VeiledPiles
 from bot.engine.pieces import Action, Colour, Item
 
@@ -20,7 +20,7 @@ _EXAMPLES: dict[Action, tuple[str, tuple[Item | None, ...]]] = {
 
 
 def geishas() -> Scene:
-    return rows(
+    return _scene(
         [tiles.header("Hanamikoji", tiles.WIDTH)],
         [tiles.geisha(item, 0, None) for item in Item],
         [tiles.stack(item, item.charm, False) for item in Item],
@@ -29,12 +29,12 @@ def geishas() -> Scene:
 
 
 def actions() -> Scene:
-    return rows(*([_action(action)] for action in Action))
+    return _scene(*([_action(action)] for action in Action))
 
 
 def rule_sets() -> Scene:
     offer = Competition(((Item.FLUTE, Item.BLOSSOM), (Item.TEA, Item.SCROLL)))
-    return rows(
+    return _scene(
         [tiles.caption("Veiled: the chooser sees only the top cards")],
         offer_row(VeiledPiles(offer.tops)),
         [tiles.caption("Classic: the chooser sees all four")],
@@ -48,6 +48,10 @@ def emoji(item: Item) -> Tile:
     return Tile(128, 128, face, "none")
 
 
+def _scene(*rows: Row) -> Scene:
+    return Scene(tuple(map(band, rows)))
+
+
 def _action(action: Action) -> Tile:
     words, cards = _EXAMPLES[action]
     body = box(10, 5, tiles.WIDTH - 20, 114, DUSK, radius=14)
@@ -57,5 +61,5 @@ def _action(action: Action) -> Tile:
     )
     for index, item in enumerate(cards):
         gap = 18 * (action is Action.COMPETITION and index > 1)
-        body += at(588 + 66 * index + gap, 18, card(item, named=False), 0.62)
+        body += at(588 + 66 * index + gap, 18, card(item, small=True), 0.62)
     return Tile(tiles.WIDTH, 124, body)

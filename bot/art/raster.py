@@ -1,22 +1,26 @@
 """Turns scenes into PNGs.
 
-Encoding costs far more than drawing, and is cheapest with a palette. So each tile is
-rasterised and reduced to one shared palette once, and a picture is only pasted together.
+Encoding costs far more than drawing. So each tile is rasterised and reduced to one shared
+palette once, and each band of tiles is compressed once: a move changes only a few bands.
 """
 
 import io
 from functools import cache, lru_cache
 from importlib.resources import files
+from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
 import resvg_py
+from cachetools import LRUCache, cached
 from PIL import Image
 
+from bot.art import strips
 from bot.art.colours import NIGHT
 
 ASSETS = files("bot.art") / "assets"
 _FONT = "Kaisei Opti"
+_CACHED_BYTES = 32_000_000
 
 
 class Tile(NamedTuple):
@@ -28,10 +32,16 @@ class Tile(NamedTuple):
     ground: str = NIGHT
 
 
-class Scene(NamedTuple):
+class Band(NamedTuple):
+    """One row of a picture: tiles, each with its left and top edge."""
+
     width: int
     height: int
     tiles: tuple[tuple[int, int, Tile], ...]
+
+
+class Scene(NamedTuple):
+    bands: tuple[Band, ...]
 
 
 Drawing = Scene | Tile
@@ -39,7 +49,9 @@ Drawing = Scene | Tile
 
 
 def png(drawing: Drawing) -> bytes:
-    return _scene_png(drawing) if isinstance(drawing, Scene) else rasterise(drawing)
+    if isinstance(drawing, Tile):
+        return rasterise(drawing)
+    return strips.join([_strip(band) for band in drawing.bands], _palette())
 
 
 def rasterise(tile: Tile) -> bytes:
@@ -56,15 +68,12 @@ def true_colour(tile: Tile) -> Image.Image:
     return Image.open(io.BytesIO(rasterise(tile))).convert("RGB")
 
 
-@lru_cache(maxsize=128)
-def _scene_png(scene: Scene) -> bytes:
-    picture = Image.new("P", (scene.width, scene.height), 0)
-    picture.putpalette(_palette())
-    for x, y, tile in scene.tiles:
+@cached(LRUCache(_CACHED_BYTES, getsizeof=lambda strip: len(strip.chunk) + 1000), lock=Lock())
+def _strip(band: Band) -> strips.Strip:
+    picture = Image.new("P", (band.width, band.height), 0)
+    for x, y, tile in band.tiles:
         picture.paste(_sprite(tile), (x, y))
-    output = io.BytesIO()
-    picture.save(output, "PNG", compress_level=2)
-    return output.getvalue()
+    return strips.compress(picture)
 
 
 @lru_cache(maxsize=2048)

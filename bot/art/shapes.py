@@ -5,8 +5,6 @@ from html import escape
 from bot.art.colours import DUSK, GOLD, GREY, HAZE, INK, ITEM_DYES, NIGHT, PAPER
 from bot.engine.pieces import Action, Item
 
-CARD_WIDTH, CARD_HEIGHT = 100, 140
-
 
 def at(x: float, y: float, body: str, scale: float = 1, turn: float = 0) -> str:
     return f'<g transform="translate({x} {y}) rotate({turn}) scale({scale})">{body}</g>'
@@ -61,13 +59,13 @@ def emblem(item: Item) -> str:
     return use(item.name.lower())
 
 
-def card(item: Item | None, named: bool = True) -> str:
-    """A card's face, or with no item its back. Too small a name is better left out."""
+def card(item: Item | None, small: bool = False) -> str:
+    """A card's face, or with no item its back. A small one leaves out the fine detail."""
     if item is None:
-        return use("back")
+        return use("small-back" if small else "back")
     dye = ITEM_DYES[item]
     face = box(1, 1, 98, 138, dye.bright, INK) + box(6, 6, 88, 128, dye.pale, radius=6)
-    if named:
+    if not small:
         face += at(11, 28, emblem(item), 0.78) + box(1, 109, 98, 30, dye.deep, INK, radius=8)
         face += text(50, 131, item.label, 19 if item is Item.SHAMISEN else 21)
     else:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.art import tiles
-from bot.art.colours import HAZE, MARKERS
-from bot.art.raster import Scene, Tile
+from bot.art.colours import GOLD, HAZE, MARKERS
+from bot.art.raster import Band, Scene, Tile
 from bot.engine.moves import Competition, Gift, VeiledPiles
 from bot.engine.pieces import Action, Cards, Colour, Favor, Item, Seat
 from bot.engine.scoring import Scoring, charm_held, geishas_held
@@ -30,75 +30,45 @@ class Seating(NamedTuple):
         return "You" if seat is self.viewer else "Opponent"
 
 
-class _Canvas:
-    """Lays rows of tiles from the top down, each centred."""
-
-    def __init__(self) -> None:
-        self._placed: list[tuple[int, int, Tile]] = []
-        self._y = 0
-
-    def row(self, row: Row) -> None:
-        x = (tiles.WIDTH - sum(tile.width for tile in row)) // 2
-        for tile in row:
-            self._placed.append((x, self._y, tile))
-            x += tile.width
-        self._y += max((tile.height for tile in row), default=0)
-
-    def bar(self, name: Tile, tally: Tile, rest: Row) -> None:
-        top = self._y
-        self.row([name, *rest])
-        self._placed.append((0, top + name.height, tally))
-
-    def scene(self) -> Scene:
-        return Scene(tiles.WIDTH, self._y, tuple(self._placed))
-
-
 def table(view: View, seating: Seating) -> Scene:
-    known = {} if view.seat is None else {view.seat: view.own}
-    canvas = _table(view, seating, known)
+    bands = _table(view, seating, {} if view.seat is None else {view.seat: view.own})
     if view.own.hand:
-        canvas.row([tiles.caption("Your hand", HAZE)])
-        canvas.row(_hand(view.own.hand, view.drawn))
-    return canvas.scene()
+        bands += [_caption("Your hand", HAZE), band(_hand(view.own.hand, view.drawn))]
+    return Scene(tuple(bands))
 
 
 def open_table(views: tuple[View, View], removed: Item, seating: Seating) -> Scene:
     """Both seats' views at once, for the replay of a finished match."""
     giver = views[views[0].log[-1][0]] if views[0].offer else views[0]
-    canvas = _table(giver, seating, {seat: views[seat].own for seat in Seat}, removed)
+    bands = _table(giver, seating, {seat: views[seat].own for seat in Seat})
     for seat in (seating.near.other, seating.near):
         if views[seat].own.hand:
-            words = f"{seating.name(seat)}’s hand"
-            canvas.row([tiles.caption(words, MARKERS[seating.colours[seat]])])
-            canvas.row(_hand(views[seat].own.hand, views[seat].drawn))
-    return canvas.scene()
+            bands.append(_caption(f"{seating.name(seat)}’s hand", MARKERS[seating.colours[seat]]))
+            bands.append(band(_hand(views[seat].own.hand, views[seat].drawn)))
+    return Scene((*bands, _caption(f"Removed this round: {removed.label}", HAZE)))
 
 
 def scoring(end: Scoring, seating: Seating) -> Scene:
-    canvas = _Canvas()
-    canvas.row([tiles.header(f"Round {end.number} scoring", tiles.WIDTH)])
-
-    def bar(seat: Seat) -> None:
+    def side(seat: Seat) -> list[Band]:
         note = "winner" if end.outcome and end.outcome.winner is seat else ""
-        _bar(canvas, seating, seat, end.after, note, [tiles.turned_secret(end.secrets[seat])])
-
-    def stacks(seat: Seat) -> Row:
         ticked = [item is end.secrets[seat] for item in Item]
-        return [tiles.stack(i, end.sides[seat].count(i) - ticked[i], ticked[i]) for i in Item]
+        return [
+            _bar(seating, seat, end.after, note, [tiles.turned_secret(end.secrets[seat])]),
+            band([tiles.stack(i, end.sides[seat].count(i) - ticked[i], ticked[i]) for i in Item]),
+        ]
 
-    bar(seating.near.other)
-    canvas.row(stacks(seating.near.other))
-    canvas.row(_geishas(end.after, seating, end.before))
-    canvas.row(stacks(seating.near))
-    bar(seating.near)
-    return canvas.scene()
+    header = band([tiles.header(f"Round {end.number} scoring", tiles.WIDTH)])
+    geishas = band(_geishas(end.after, seating, end.before))
+    return Scene((header, *side(seating.near.other), geishas, *side(seating.near)[::-1]))
 
 
-def rows(*parts: Row) -> Scene:
-    canvas = _Canvas()
-    for row in parts:
-        canvas.row(row)
-    return canvas.scene()
+def band(row: Row) -> Band:
+    """Tiles side by side, centred."""
+    x, placed = (tiles.WIDTH - sum(tile.width for tile in row)) // 2, []
+    for tile in row:
+        placed.append((x, 0, tile))
+        x += tile.width
+    return Band(tiles.WIDTH, max(tile.height for tile in row), tuple(placed))
 
 
 def offer_row(offer: Gift | Competition | VeiledPiles) -> Row:
@@ -108,44 +78,41 @@ def offer_row(offer: Gift | Competition | VeiledPiles) -> Row:
     return [tiles.pile(number, cards) for number, cards in enumerate(piles, 1)]
 
 
-def _table(
-    view: View, seating: Seating, known: dict[Seat, Private], removed: Item | None = None
-) -> _Canvas:
-    canvas = _Canvas()
-    deck = tiles.deck(view.deck_size)
-    canvas.row([tiles.header(f"Round {view.round_number}", tiles.WIDTH - deck.width), deck])
-
-    def bar(seat: Seat) -> None:
+def _table(view: View, seating: Seating, known: dict[Seat, Private]) -> list[Band]:
+    def side(seat: Seat) -> list[Band]:
         own = known.get(seat)
-        hand = tiles.held(view.hand_sizes[seat])
         markers = [_marker(view, seating, seat, action, own) for action in Action]
         won = view.outcome and view.outcome.winner is seat
         note = "winner" if won else "to move" if view.mover is seat else ""
-        _bar(canvas, seating, seat, view.favor, note, [hand, *markers])
+        secret = own.secret if own else None
+        return [
+            _bar(seating, seat, view.favor, note, [tiles.held(view.hand_sizes[seat]), *markers]),
+            band(
+                [tiles.stack(item, view.shown[seat].count(item), item is secret) for item in Item]
+            ),
+        ]
 
-    def stacks(seat: Seat) -> Row:
-        secret = known[seat].secret if seat in known else None
-        return [tiles.stack(item, view.shown[seat].count(item), item is secret) for item in Item]
-
-    bar(seating.near.other)
-    canvas.row(stacks(seating.near.other))
-    canvas.row(_geishas(view.favor, seating))
-    canvas.row(stacks(seating.near))
-    bar(seating.near)
+    deck = tiles.deck(view.deck_size)
+    header = band([tiles.header(f"Round {view.round_number}", tiles.WIDTH - deck.width), deck])
+    geishas = band(_geishas(view.favor, seating))
+    bands = [header, *side(seating.near.other), geishas, *side(seating.near)[::-1]]
     if view.offer and view.mover is not None:
-        chooser = seating.name(view.mover)
         verb = "take" if view.mover is seating.viewer else "takes"
         share = "one card" if isinstance(view.offer, Gift) else "one pile"
-        canvas.row([tiles.caption(f"{view.offer.action.label}: {chooser} {verb} {share}")])
-        canvas.row(offer_row(view.offer))
-    if removed is not None:
-        canvas.row([tiles.caption(f"Removed this round: {removed.label}", HAZE)])
-    return canvas
+        words = f"{view.offer.action.label}: {seating.name(view.mover)} {verb} {share}"
+        bands += [_caption(words, GOLD), band(offer_row(view.offer))]
+    return bands
 
 
-def _bar(canvas: _Canvas, seating: Seating, seat: Seat, favor: Favor, note: str, rest: Row) -> None:
+def _caption(words: str, colour: str) -> Band:
+    return band([tiles.caption(words, colour)])
+
+
+def _bar(seating: Seating, seat: Seat, favor: Favor, note: str, rest: Row) -> Band:
     name = tiles.nameplate(seating.name(seat), MARKERS[seating.colours[seat]], note)
-    canvas.bar(name, tiles.tally(geishas_held(favor, seat), charm_held(favor, seat)), rest)
+    tally = tiles.tally(geishas_held(favor, seat), charm_held(favor, seat))
+    row = band([name, *rest])
+    return row._replace(tiles=(*row.tiles, (0, name.height, tally)))
 
 
 def _marker(view: View, seating: Seating, seat: Seat, action: Action, own: Private | None) -> Tile:

@@ -27,7 +27,7 @@ def header(title: str, width: int) -> Tile:
 
 @remembered
 def deck(size: int) -> Tile:
-    pile = "".join(at(182 - 4 * depth, 6, card(None), 0.37) for depth in range(size))
+    pile = "".join(at(182 - 4 * depth, 6, card(None, small=True), 0.37) for depth in range(size))
     slot = box(183, 7, 35, 50, "none", GREY, radius=4)
     return Tile(240, HEADER, text(144, 42, f"Deck {size}", 28, PAPER, "end") + slot + pile)
 
@@ -55,7 +55,7 @@ def held(size: int) -> Tile:
         at(
             74 + 11 * (index - middle),
             76,
-            at(-21, -60, card(None), 0.42),
+            at(-21, -60, card(None, small=True), 0.42),
             turn=5 * (index - middle),
         )
         for index in range(size)
@@ -67,7 +67,7 @@ def held(size: int) -> Tile:
 def action_marker(action: Action, colour: str | None, under: tuple[Item | None, ...]) -> Tile:
     """A marker, lying on its face-down cards or tucked behind those that the viewer may see."""
     cards = "".join(
-        at(2 + 32 * index, 6, card(item, named=False), 0.48) for index, item in enumerate(under)
+        at(2 + 32 * index, 6, card(item, small=True), 0.48) for index, item in enumerate(under)
     )
     if not under:
         body = at(8, 12, marker(action, colour), 1.14)
@@ -81,7 +81,7 @@ def action_marker(action: Action, colour: str | None, under: tuple[Item | None, 
 @remembered
 def turned_secret(item: Item) -> Tile:
     words = text(400, 38, "Secret", 25, HAZE, "end") + text(400, 70, item.label, 30, PAPER, "end")
-    return Tile(WIDTH - 380, BAR, words + at(420, 5, card(item, named=False), 0.56), DUSK)
+    return Tile(WIDTH - 380, BAR, words + at(420, 5, card(item, small=True), 0.56), DUSK)
 
 
 @remembered
@@ -93,7 +93,7 @@ def stack(item: Item, shown: int, secret: bool) -> Tile:
         return Tile(COLUMN, STACK, slot)
     step = min(16, 50 / max(1, size - 1))
     left = (COLUMN - 62 - step * (size - 1)) / 2
-    body = "".join(at(left + step * n, 6, card(item, named=False), 0.62) for n in range(size))
+    body = "".join(at(left + step * n, 6, card(item, small=True), 0.62) for n in range(size))
     if secret:
         body += at(left + step * (size - 1) + 40, 3, marker(Action.SECRET, GOLD), 0.5)
     if size > 1:
@@ -118,8 +118,8 @@ def geisha(item: Item, side: int, colour: str | None, came_from: int | None = No
 
 
 @remembered
-def caption(words: str, colour: str = GOLD, ground: str = NIGHT) -> Tile:
-    return Tile(WIDTH, CAPTION, text(WIDTH / 2, 32, words, 28, colour), ground)
+def caption(words: str, colour: str = GOLD) -> Tile:
+    return Tile(WIDTH, CAPTION, text(WIDTH / 2, 32, words, 28, colour))
 
 
 @remembered
