@@ -14,7 +14,9 @@ from bot.engine.pieces import Rules
 from bot.engine.view import View, legal_moves
 
 # The lower levels play by instinct, and pick a move that is worse by this much e times less often.
-SLOPPINESS = {Level.EASY: 0.09, Level.NORMAL: 0.022}
+SLOPPINESS = {Level.EASY: 0.16, Level.NORMAL: 0.04}
+SENSELESS = 0.3
+"""No level plays a move that throws away this much of its chance."""
 # Top cards are drawn the same way, so that no arrangement gives its hidden cards away.
 BLUFF_MIX = 0.02
 
@@ -60,5 +62,6 @@ def _arrangements(move: int) -> list[int]:
 
 
 def _drawn(worths: dict[int, float], temperature: float, rng: Random) -> int:
-    odds = [math.exp(worth / temperature) for worth in worths.values()]
+    floor = max(worths.values()) - SENSELESS
+    odds = [math.exp(worth / temperature) * (worth > floor) for worth in worths.values()]
     return rng.choices(list(worths), odds)[0]
