@@ -74,6 +74,7 @@ class Worker:
             metrics.THINKING.dec()
             if running.cancelled() or isinstance(running.exception(), BrokenProcessPool):
                 answer.set_exception(WorkerLost("the worker process stopped"))
+                answer.exception()  # At shutdown nobody is left to read it, which is no error.
             elif error := running.exception():
                 answer.set_exception(error)
             else:

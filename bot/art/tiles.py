@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from bot.art.colours import DUSK, GOLD, GREY, HAZE, INK, NIGHT, PAPER
+from bot.art.colours import DUSK, GOLD, GREY, HAZE, INK, PAPER
 from bot.art.raster import Tile
 from bot.art.shapes import at, box, card, disc, line, marker, portrait, text, token, use
 from bot.engine.pieces import Action, Cards, Item
