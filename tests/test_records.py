@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -154,3 +155,10 @@ def test_an_impossible_view_gets_a_clear_error_and_the_next_is_still_answered(ch
     refusal, answer = map(json.loads, result.stdout.splitlines())
     assert message in refusal["error"] and "line 1" in result.stderr
     assert answer["move"].startswith("pile") and result.exit_code == 1
+
+
+def test_the_documented_examples_run():
+    page = (ROOT / "docs" / "records.md").read_text()
+    record, result, view = re.findall(r"```json\n(.*?)```", page, re.DOTALL)
+    assert replay(record, "--json").stdout == result
+    assert CliRunner().invoke(main, ["think"], input=view).stdout.startswith('{"move": "pile ')

@@ -21,7 +21,7 @@ async def test_a_whole_match_is_played_in_text_mode(club):
     await club.restart()
     await club.start(deck=DECK)
     await club.first.type("secret f")
-    line = "Tea, 4 charm: you 1, your opponent 0, counting your Secret. Token in the centre."
+    line = "Tea, 4 charm: you 1, opponent 0, counting your Secret. Token: centre."
     assert line in club.first.panel.text.splitlines()
     assert "Tea, 4 charm" in club.board and club.board.files and club.second.panel.files
     while (await club.table()).match.status is Status.RUNNING:

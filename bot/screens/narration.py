@@ -37,6 +37,10 @@ class Names(NamedTuple):
     def does(self, seat: Seat, verb: str) -> str:
         return f"{self[seat]} {verb}{'' if self[seat] == 'you' else 's'}"
 
+    def short(self, seat: Seat) -> str:
+        """For lines that are heard seven times over."""
+        return self[seat].removeprefix("your ").removeprefix("the ")
+
     def whose(self, seat: Seat) -> str:
         return "your" if self[seat] == "you" else f"{self[seat]}’s"
 
@@ -88,11 +92,11 @@ def table_lines(view: View, names: Names) -> list[str]:
     told = []
     for item, holder in zip(Item, view.favor, strict=True):
         cards = ", ".join(
-            f"{names[seat]} {view.counted(seat, item)}" for seat in (near, near.other)
+            f"{names.short(seat)} {view.counted(seat, item)}" for seat in (near, near.other)
         )
         secret = ", counting your Secret" if view.own.secret is item else ""
-        favor = "Token in the centre" if holder is None else f"Token with {names[holder]}"
-        told.append(f"{item.label}, {item.charm} charm: {cards}{secret}. {favor}.")
+        favor = "centre" if holder is None else names.short(holder)
+        told.append(f"{item.label}, {item.charm} charm: {cards}{secret}. Token: {favor}.")
     for seat in (near, near.other):
         left = listed(action.label for action in view.actions[seat])
         held = sentence(f"{names.does(seat, 'hold')} {holdings(view.favor, seat)}")
@@ -104,7 +108,7 @@ def table_lines(view: View, names: Names) -> list[str]:
 def scoring_lines(end: Scoring, names: Names) -> list[str]:
     told = [sentence(f"{names.whose(seat)} Secret was {end.secrets[seat].label}.") for seat in Seat]
     for item, before, after in zip(Item, end.before, end.after, strict=True):
-        cards = ", ".join(f"{names[seat]} {end.sides[seat].count(item)}" for seat in Seat)
+        cards = ", ".join(f"{names.short(seat)} {end.sides[seat].count(item)}" for seat in Seat)
         token = "stays in the centre"
         if after is not None:
             token = f"{'stays with' if after is before else 'moves to'} {names[after]}"
