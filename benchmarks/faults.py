@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
+from benchmarks.rig.chat import Message
 from benchmarks.rig.players import Ledger, Pair
 from benchmarks.rig.process import BotProcess
 from benchmarks.rig.standin import StandIn
@@ -52,7 +53,7 @@ async def survive(
         for table in tables:
             table.starting = False
         await playing
-        behind = await _boards_behind(discord, ledger, bot)
+        behind = await _boards_behind(discord, ledger)
     database = bot.database()
     problems = [problem async for problem in doctor.problems(database)]
     problems += re.findall(r".*(?:Traceback|secret-token|never-logged).*", bot.log.read_text())
@@ -82,24 +83,21 @@ async def lost_moves(database: Database, ledger: Ledger) -> int:
     return missing + wrong + ledger.went_back
 
 
-async def _boards_behind(discord: StandIn, ledger: Ledger, bot: BotProcess) -> int:
-    """A board that Discord refused waits for a click or a start, so this restarts the bot once."""
+async def _boards_behind(discord: StandIn, ledger: Ledger) -> int:
+    """A board that Discord refused waits for an interaction, so a player presses My hand once."""
 
-    def behind() -> int:
-        final = [m.text for m in discord.public.values() if m.controls("rematch")]
-        shown = {
-            int(number) for text in final for number in re.findall(r"### Hanamikoji #(\d+)", text)
-        }
-        return len(ledger.confirmed.keys() - shown)
+    def behind() -> set[int]:
+        final = "".join(m.text for m in discord.public.values() if m.controls("rematch"))
+        return ledger.confirmed.keys() - set(map(int, re.findall(r"### Hanamikoji #(\d+)", final)))
 
-    await bot.stop()
-    if behind():
-        await bot.start()
+    for match in behind():
+        player = ledger.players[match]
+        await player.click(Message(1, player.guild_id + 1, private=False), f"hk:hand:{match}")
     for _ in range(300):
         if not behind():
             break
         await asyncio.sleep(0.1)
-    return behind()
+    return len(behind())
 
 
 async def _delete_boards(discord: StandIn, _bot: BotProcess, rng: Random) -> None:

@@ -9,9 +9,10 @@ from bot.engine.pieces import Rules
 from bot.matches import lifecycle
 from bot.matches.limits import Refusal
 from bot.screens import admin
-from bot.screens.parts import screen
+from bot.screens.parts import Screen, screen
 from bot.store.database import StoreError
-from bot.store.rows import Pace
+from bot.store.match_log import DamagedMatch
+from bot.store.rows import Pace, Server
 from cogs.base import Cog, guild_of, match_number, on_click, picked, privately
 
 
@@ -20,6 +21,12 @@ def _managed_guild(interaction: Interaction) -> int:
     if not (interaction.permissions.manage_guild or interaction.permissions.administrator):
         raise Refusal("That needs the **Manage Server** permission. Ask an admin.")
     return guild_of(interaction)
+
+
+def _settings(interaction: Interaction, server: Server) -> Screen:
+    """A menu cannot preselect a channel that has been deleted."""
+    guild = interaction.guild
+    return admin.settings(server, [c for c in server.channels if guild and guild.get_channel(c)])
 
 
 class Admin(Cog):
@@ -34,10 +41,16 @@ class Admin(Cog):
         guild_id = _managed_guild(interaction)
         if match is None:
             await self.show(
-                interaction, admin.settings(await self.services.directory.server(guild_id))
+                interaction, _settings(interaction, await self.services.directory.server(guild_id))
             )
             return
-        table = await self.table(interaction, match_number(match), fresh=True)
+        try:
+            table = await self.table(interaction, match_number(match), fresh=True)
+        except DamagedMatch as error:
+            if not await self.referee.abandon(match_number(match), guild_id):
+                raise
+            await self.show(interaction, screen(f"{error} Nobody can play it, so it is cancelled."))
+            return
         lifecycle.struck_out(table, self.services.clock.now())  # Refuses now what it would later.
         await self.show(interaction, admin.confirm_strike(table.match))
 
@@ -64,7 +77,7 @@ class Admin(Cog):
             case _:
                 value = tuple(sorted(map(int, values)))
         server = await self.services.directory.change_server(guild_id, **{name: value})
-        await self.show(interaction, admin.settings(server))
+        await self.show(interaction, _settings(interaction, server))
 
     @on_click("strike")
     async def strike(self, interaction: Interaction, match_id: int, status: str) -> None:

@@ -18,7 +18,7 @@ from bot.screens import admin
 from bot.screens.parts import Screen
 from bot.screens.words import quoted
 from bot.services import Services
-from bot.store.rows import COMPUTER, Server, Status, Table
+from bot.store.rows import COMPUTER, Match, Server, Status, Table
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -100,10 +100,9 @@ class Cog(commands.Cog):
         table = await self.table(interaction, match_id, fresh)
         lifecycle.seated(table, interaction.user.id)
         self.referee.touch(match_id, interaction.user.id)
-        if table.match.active and table.match.channel_id is None:
-            server = await self.services.directory.server(table.match.guild_id)
-            if not self.unfit(interaction, server):
-                return await self.referee.relocate(match_id, interaction.channel_id)
+        homeless = table.match.channel_id is None
+        if homeless and not await self.unwelcoming(interaction, table.match):
+            return await self.referee.relocate(match_id, interaction.channel_id)
         self.services.boards.check(table.match)
         return table
 
@@ -114,8 +113,25 @@ class Cog(commands.Cog):
         )
         if not running:
             raise Refusal("You have no match running in this server. Start one with `/challenge`.")
-        here = [table for table in running if table.match.channel_id == interaction.channel_id]
+        here = [table for table in running if self.is_here(interaction, table.match)]
         return here or running, bool(here)
+
+    def is_here(self, interaction: Interaction, match: Match) -> bool:
+        """In this channel, or in the thread that the bot opened for it here."""
+        thread = interaction.guild and interaction.guild.get_thread(match.channel_id or 0)
+        ours = thread and self.bot.user and thread.owner_id == self.bot.user.id
+        return interaction.channel_id in (match.channel_id, thread and ours and thread.parent_id)
+
+    async def unwelcoming(self, interaction: Interaction, match: Match) -> str | None:
+        """Why a match cannot move to this channel: nobody may lose on time to unseen pings."""
+        if problem := self.unfit(interaction, await self.services.directory.server(match.guild_id)):
+            return problem
+        (other,) = {match.challenger_id, match.opponent_id or COMPUTER} - {interaction.user.id}
+        if other == COMPUTER or await permissions.can_see(interaction, other):
+            return None
+        return (
+            f"<@{other}> may not see this channel, so the board stays put. `/hand` works anywhere."
+        )
 
     def unfit(
         self, interaction: Interaction, server: Server, new_thread: bool = False

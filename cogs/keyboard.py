@@ -21,17 +21,15 @@ from cogs.base import Cog, privately
 
 
 def card(typed: str) -> Item:
-    """An item's name in any case, its letter in a record, or an unmistakable start of its name."""
-    word = re.split(r"\W+", typed.strip().lower() + " ")[0]
-    exact = [
-        item for item in Item if word in (item.letter, item.name.lower(), f"{item.name.lower()}s")
-    ]
-    close = [item for item in Item if len(word) > 1 and item.name.lower().startswith(word)]
-    several = len({*re.findall(r"[a-z]+", typed.lower())} & {i.name.lower() for i in Item}) > 1
-    if several or not (exact or close):
+    """The one item that a text names, or that its only word is an unmistakable start of."""
+    words = re.findall(r"\w+", typed.lower())
+    found = [item for item in Item if {item.name.lower(), f"{item.name.lower()}s"} & {*words}]
+    if not found and len(words) == 1 and len(words[0]) > 1:
+        found = [item for item in Item if item.name.lower().startswith(words[0])]
+    if len(found) != 1:
         names = listed((item.label for item in Item), "or")
         raise Refusal(f"{quoted(typed)} is not one card. Pick a suggestion, or type {names}.")
-    return (exact or close)[0]
+    return found[0]
 
 
 def answer(typed: str) -> Move:
@@ -41,7 +39,7 @@ def answer(typed: str) -> Move:
             raise Refusal(f"{quoted(typed)} is not on offer. A Competition has pile 1 and pile 2.")
         return TakePile(int(found[1]) - 1)
     # A phone sometimes sends a suggestion's label in place of its value.
-    return Take(card(text.removeprefix("take ").partition("(")[0]))
+    return Take(card(text.partition("(")[0]))
 
 
 class Keyboard(Cog):

@@ -41,11 +41,6 @@ class Presence(Cog):
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         await self.referee.unhouse(channel.guild.id, channel.id)
-        directory = self.services.directory
-        allowed = (await directory.server(channel.guild.id)).channels
-        if channel.id in allowed:
-            left = tuple(other for other in allowed if other != channel.id)
-            await directory.change_server(channel.guild.id, channels=left)
 
     @commands.Cog.listener()
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:

@@ -4,11 +4,11 @@ from collections.abc import Awaitable, Callable
 
 from discord import Interaction, app_commands
 
-from bot.delivery import sights
+from bot.delivery import permissions, sights
 from bot.delivery.replies import tell
 from bot.matches import lifecycle
 from bot.matches.limits import Refusal
-from bot.screens import my_matches
+from bot.screens import admin, my_matches
 from bot.screens.parts import Button, control, screen
 from bot.store.rows import Status
 from cogs.base import Cog, guild_of, on_click, privately
@@ -52,15 +52,20 @@ class AtTheTable(Cog):
     async def bring_board(self, interaction: Interaction, match_id: int) -> None:
         table = await self.table(interaction, match_id)
         lifecycle.playing(table, interaction.user.id)
-        server = await self.services.directory.server(table.match.guild_id)
-        if problem := self.unfit(interaction, server):
+        match = table.match
+        channel_id = (
+            match.channel_id if self.is_here(interaction, match) else interaction.channel_id
+        )
+        if channel_id != match.channel_id and (
+            problem := await self.unwelcoming(interaction, match)
+        ):
             raise Refusal(problem)
         self.referee.touch(match_id, interaction.user.id)
-        if not await self.services.boards.bring_down(match_id, interaction.channel_id or 0):
-            raise Refusal("Discord would not let me post the board here. `/hand` still works.")
-        await tell(
-            interaction, f"The board of match #{match_id} is now at the bottom of this channel."
-        )
+        if not await self.services.boards.bring_down(match, channel_id or 0):
+            lacking = permissions.lacking(interaction)
+            cause = admin.missing_permissions(lacking, channel_id or 0) if lacking else ""
+            raise Refusal(f"Discord would not let me post the board. `/hand` still works. {cause}")
+        await tell(interaction, f"The board is now at the bottom of <#{channel_id}>.")
 
     @on_click("resign", new_message=True)
     async def ask_to_resign(self, interaction: Interaction, match_id: int) -> None:
@@ -72,8 +77,11 @@ class AtTheTable(Cog):
         )
 
     @on_click("resign-yes")
-    async def really_resign(self, interaction: Interaction, match_id: int) -> None:
-        await self.table(interaction, match_id)
+    async def really_resign(self, interaction: Interaction, match_id: int, as_loss: int) -> None:
+        game, _ = lifecycle.playing(await self.table(interaction, match_id), interaction.user.id)
+        if lifecycle.both_have_moved(game) and not as_loss:
+            await self.ask_to_resign(interaction, match_id)  # They were promised a cancellation.
+            return
         match = (await self.referee.resign(match_id, interaction.user.id)).match
         done = "You resigned" if match.status is Status.FINISHED else "You cancelled"
         await self.show(interaction, screen(f"{done} match #{match_id}."))

@@ -109,4 +109,15 @@ async def test_a_rematch_lets_the_other_player_start(club):
     assert "to a rematch" in offer and offer.stored.ping_user_ids == [club.second.id]
     assert "already on offer" in await club.first.click(final, "Rematch")
     assert "Your turn" in await club.second.click(final, "Rematch")
+    assert "under way" in await club.second.click(final, "Rematch")
     assert club.board.id == offer.id and "Their turn" in club.first.panel
+
+
+async def test_withdrawing_and_repeating_cannot_ping_someone_without_end(club):
+    for _ in range(10):
+        await club.first.click(
+            await club.first.slash("challenge", opponent=club.second), "Withdraw"
+        )
+    assert "in the last hour" in await club.first.slash("challenge", opponent=club.second)
+    await club.wait(61 * MINUTE)
+    assert "Accept" in (await club.first.slash("challenge", opponent=club.second)).buttons

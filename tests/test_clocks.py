@@ -172,3 +172,11 @@ async def test_nothing_ticks_while_no_match_runs(club):
     await club.quick_win(club.first, club.second)
     await club.wait(HOUR)
     assert not club.services.background._tasks
+
+
+async def test_a_standing_warning_shows_the_time_that_was_given_back(club, pings):
+    await under_way(club)
+    await club.wait(250)
+    await club.restart(down_for=HOUR)
+    assert f"<t:{int((await club.table()).match.deadline)}:R>" in club.alerts[0]
+    assert len(pings()) == 2

@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import closing
 from random import Random
 
+import discord
 import pytest
 from sqlalchemy import event
 
@@ -107,7 +108,8 @@ async def test_no_access_stops_the_calls_until_the_next_interaction(club, reques
     assert "I lack **View Channel**" in club.first.panel
     requests.clear()
     await club.wait(50)
-    assert not requests
+    await club.restart()
+    assert {request.method for request in requests} == {"GET"}
     await club.deny()
     await assert_recovers(club)
 
@@ -258,3 +260,26 @@ async def test_one_damaged_match_does_not_stop_the_other_clocks(club, logged_err
     await club.wait(301)
     assert "Cancelled" in club.board
     assert "Match 1 does not replay" in logged_errors.pop()
+
+
+@pytest.mark.parametrize("by_admin", [True, False])
+async def test_a_damaged_match_can_be_ended_and_blocks_no_erasure(club, by_admin):
+    await club.start()
+    async with club.services.database.write() as connection:
+        await connection.exec_driver_sql("UPDATE matches SET decks = 'abc'")
+    await club.restart()
+    if by_admin:
+        assert "so it is cancelled" in await club.admin.slash("settings", match="1")
+    question = await club.first.click(await club.first.slash("privacy"), "Erase me")
+    assert "Done." in await club.first.click(question, "Yes, in every server")
+    assert await club.admin.suggest("settings", "match") == []
+
+
+async def test_a_long_rate_limit_on_threads_leaves_the_board_in_the_channel(club, monkeypatch):
+    async def limited(*_, **__):
+        raise discord.RateLimited(300)
+
+    monkeypatch.setattr(club.env.bot.http, "start_thread_without_message", limited)
+    await club.admin.select(await club.admin.slash("settings"), ["on"], 2)
+    await club.start()
+    assert club.board.stored.channel_id == club.channel.id

@@ -22,7 +22,7 @@ async def test_the_final_board_shows_the_rating_change_and_it_counts_once(club):
     await club.play_out(moves=3)
     question = await club.second.slash("resign")
     for _ in range(2):
-        club.second.send_click(question, "hk:resign-yes:1")
+        club.second.send_click(question, "hk:resign-yes:1:1")
     await club.env.settle()
     await club.restart(crash=True)
     assert f"{club.first.mention} 1579 (+79) · {club.second.mention} 1421 (-79)" in club.board

@@ -157,6 +157,8 @@ async def test_the_last_turn_comes_preselected_and_scoring_stays_readable(club):
         ),
         ([], "first", "play secret", {"card": "tea, fan"}, "is not one card"),
         ([], "first", "play secret", {"card": "x" * 6000}, "is not one card"),
+        ([], "first", "play secret", {"card": "b"}, "is not one card"),
+        ([], "first", "play secret", {"card": "a scroll"}, "You do not hold Scroll"),
         ([], "first", "choose", {"option": "Tea"}, "There is no offer to answer"),
         ([], "onlooker", "play secret", {"card": "Tea"}, "You have no match running"),
         (
@@ -217,7 +219,7 @@ async def test_a_doubled_click_plays_once_and_a_stale_one_never(club):
 async def test_an_onlooker_gets_an_explanation_from_every_control(club):
     await club.start(deck=DECK)
     assert "You are watching this match" in await club.onlooker.click(club.board, "My hand")
-    for control in ("play:1:0:secret f", "resign-yes:1", "refresh:1", "hint:1:0", "board:1"):
+    for control in ("play:1:0:secret f", "resign-yes:1:1", "refresh:1", "hint:1:0", "board:1"):
         click = club.onlooker.send_click(club.board, f"hk:{control}")
         await club.env.settle()
         assert club.reply(click).private and "You are watching" in club.reply(click)
@@ -305,3 +307,27 @@ async def test_the_panel_says_what_is_unseen_and_what_is_decided(club):
     assert (
         "Unseen cards: Scroll ×2, Parasol ×2, Shamisen ×2, Tea ×3, Blossom ×5." in club.first.panel
     )
+
+
+async def test_a_board_moves_only_to_where_the_opponent_can_see_it_and_the_bot_can_post(club):
+    staff, lounge = (club.guild.create_text_channel(name) for name in ("staff", "lounge"))
+    await club.deny("view_channel", channel=staff, member=club.second)
+    await club.start(deck=DECK)
+    assert "may not see this channel" in await club.first.slash("board", staff)
+    club.env.inject_error("POST", f"/channels/{lounge.id}/*", status=403, code=160005, times=None)
+    assert "would not let me post" in await club.first.slash("board", lounge)
+    await club.first.type("secret f")
+    assert "played a Secret" in club.board and club.board.stored.channel_id == club.channel.id
+    club.env.backend.faults.clear()
+    await club.first.slash("board", lounge)
+    assert [seen.stored.channel_id for seen in club.public] == [lounge.id]
+
+
+async def test_a_resignation_that_became_a_loss_is_confirmed_again(club):
+    await club.start(deck=DECK)
+    await club.first.type("secret f")
+    question = await club.first.slash("resign")
+    await club.second.type("secret g")
+    assert "only cancelled" in question
+    assert "It counts as a loss" in await club.first.click(question, "Yes, resign")
+    assert "You resigned" in await club.first.click(question, "Yes, resign")

@@ -99,6 +99,8 @@ async def test_matches_keep_to_the_allowed_channels(club):
     assert f"played in {games.mention}" in await club.first.slash("board")
     club.env.backend.delete_channel(games.id)
     await club.env.settle()
+    assert "ask an admin" in await club.first.slash("challenge")
+    await club.admin.select(await club.admin.slash("settings"), [], 3)
     assert "challenges anyone" in await club.first.slash("challenge")
 
 
@@ -107,7 +109,10 @@ async def test_each_match_can_have_a_thread_that_its_challenge_links_to(club):
     await club.start(deck=DECK)
     (thread,) = club.channel.threads
     assert club.board.stored.channel_id == thread.id and thread.mention in club.public[0]
-    await club.first.type("secret f", where=thread)
+    assert thread.mention in club.first.panel
+    await club.first.type("secret f")
+    await club.first.slash("board")
+    assert "played a Secret" in club.board and club.board.stored.channel_id == thread.id
     await club.wait(61)
     assert club.alerts[0].stored.channel_id == thread.id
     await club.deny("create_public_threads")

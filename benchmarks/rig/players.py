@@ -23,6 +23,7 @@ class Ledger:
     clicked: dict[tuple[int, int], str] = field(default_factory=dict)
     confirmed: dict[int, int] = field(default_factory=dict)
     """For each match, how many moves a panel has shown as played."""
+    players: dict[int, "Person"] = field(default_factory=dict)
     went_back: int = 0
     finished: int = 0
     moves: int = 0
@@ -197,6 +198,7 @@ class Pair:
         known = self.ledger.confirmed.get(self.match, 0)
         self.ledger.confirmed[self.match] = now = max(known, at_least, _ply(panel))
         self.ledger.moves += now - known
+        self.ledger.players[self.match] = self.people[0]
 
 
 async def _reply(record: Interaction) -> Message:

@@ -11,7 +11,7 @@ import structlog
 from cachetools import LRUCache
 
 from bot.delivery.channels import Channels
-from bot.delivery.faults import Fault, described, fault_of
+from bot.delivery.faults import FAILURES, Fault, described, fault_of
 from bot.delivery.redraws import Redraws
 from bot.delivery.sights import sight_of
 from bot.engine.pieces import Seat
@@ -79,13 +79,16 @@ class Boards:
         if board is None or board.version < match.version:
             self.redraws.request(match.id)
 
-    async def bring_down(self, match_id: int, channel_id: int) -> bool:
-        """Posts the board anew at the bottom of a channel, and says whether that worked."""
-        board = await self._board(match_id)
-        await self._referee.relocate(match_id, channel_id)
+    async def bring_down(self, match: Match, channel_id: int) -> bool:
+        """Posts the board anew at the bottom of a channel. If that fails, the match stays put."""
+        board = await self._board(match.id)
+        await self._referee.relocate(match.id, channel_id)
         board.to_bottom = True
-        await asyncio.wait([self.redraws.request(match_id)])
-        return not board.to_bottom
+        await asyncio.wait([self.redraws.request(match.id)])
+        failed, board.to_bottom = board.to_bottom, False
+        if failed:
+            await self._referee.relocate(match.id, match.channel_id)
+        return not failed
 
     async def catch_up(self, shard: Shard) -> None:
         """Redraws what fell behind while the bot was down, a few at a time so play comes first."""
@@ -127,13 +130,20 @@ class Boards:
                 await self._update_board(table, board)
                 await self._update_alert(table, board)
             except discord.HTTPException as error:
+                if fault_of(error) in (Fault.FORBIDDEN, Fault.REFUSED):
+                    # Refusals count towards a ban, so no start or reconnection tries this again.
+                    self._settled(table.match)
                 if fault_of(error) is not Fault.CHANNEL_GONE:
                     raise
                 board.posts = Posts(match_id)
                 await self._referee.relocate(match_id, None)
             finally:
                 await self._save(board)
-        board.version = self._drawn[match_id] = table.match.version
+        board.version = table.match.version
+        self._settled(table.match)
+
+    def _settled(self, match: Match) -> None:
+        self._drawn[match.id] = match.version
         self._noting.set(self._clock.now() + _NOTE_DRAWN_AFTER)
 
     async def _into_thread(self, table: Table, board: _Board) -> Table:
@@ -144,14 +154,14 @@ class Boards:
             thread_id = await self._channels.open_thread(
                 match.channel_id, f"Hanamikoji #{match.id}"
             )
-        except discord.HTTPException as error:
+        except (discord.HTTPException, discord.RateLimited) as error:
             log.warning("no thread, so the board stays in the channel", cause=described(error))
             return await self._referee.relocate(match.id, match.channel_id)
         table = await self._referee.relocate(match.id, thread_id)
         board.posts = replace(challenge, board_channel_id=None, board_id=None)
         if challenge.board_id:
             await self._channels.turn()
-            with suppress(discord.HTTPException):
+            with suppress(*FAILURES):
                 link = screens.moved_to_thread(table.match)
                 await self._channels.edit(
                     match.guild_id, match.channel_id, challenge.board_id, link
@@ -189,22 +199,28 @@ class Boards:
 
     async def _update_alert(self, table: Table, board: _Board) -> None:
         match, game, old = table.match, table.game, board.posts
-        key = f"{match.alert} {game.ply}" if match.alert and game else None
+        occasion = f"{match.alert} {game.ply} " if match.alert and game else None
+        key = occasion and f"{occasion}{match.deadline}"
         if key == old.alert_key:
             return
-        if old.alert_channel_id and old.alert_id:
+        standing = occasion and old.alert_key and old.alert_key.startswith(occasion)
+        if old.alert_channel_id and old.alert_id and not standing:
             await self._channels.delete(old.alert_channel_id, old.alert_id)
-        board.posts = replace(old, alert_channel_id=None, alert_id=None, alert_key=None)
+            board.posts = replace(old, alert_channel_id=None, alert_id=None, alert_key=None)
         if key and game and game.mover is not None and match.channel_id:
-            user_id, message_id = match.player(game.mover), None
-            if (await self._directory.player(user_id)).pings:
+            user_id = match.player(game.mover)
+            screen = screens.alert(match, user_id)
+            if standing:
+                # Only the deadline has moved, and an edit wakes nobody a second time.
+                if old.alert_id:
+                    await self._edited(match, old.alert_id, screen)
+            elif (await self._directory.player(user_id)).pings:
                 await self._channels.turn()
-                message_id = await self._channels.post(
-                    match.guild_id, match.channel_id, screens.alert(match, user_id), (match.id, key)
+                posted = await self._channels.post(
+                    match.guild_id, match.channel_id, screen, (match.id, occasion)
                 )
-            board.posts = replace(
-                old, alert_channel_id=match.channel_id, alert_id=message_id, alert_key=key
-            )
+                board.posts = replace(old, alert_channel_id=match.channel_id, alert_id=posted)
+        board.posts = replace(board.posts, alert_key=key)
 
     async def _screen(self, table: Table) -> Screen:
         if table.game is None:

@@ -112,7 +112,10 @@ class Panels:
         sight = await sight_of(self._directory, table, table.match.seat_of(interaction.user.id))
         lacking = permissions.lacking(interaction)
         notice = missing_permissions(lacking, interaction.channel_id or 0) if lacking else None
-        screen = await self._replies.adapted(interaction, panel(sight, found.draft, notice))
+        elsewhere = table.match.channel_id != interaction.channel_id
+        screen = await self._replies.adapted(
+            interaction, panel(sight, found.draft, notice, elsewhere)
+        )
         if hash(screen) == found.drawn:
             return  # An edit would close a menu that the player has open.
         deliver = partial(self._painter.deliver, screen)

@@ -30,3 +30,18 @@ def may_attach(client: discord.Client, guild_id: int, channel_id: int) -> bool:
     granted = place.permissions_for(guild.me) if place else None
     # The library clears Attach Files wherever Send Messages is off, though threads ignore that.
     return not granted or granted.attach_files or not granted.send_messages
+
+
+async def can_see(interaction: discord.Interaction, user_id: int) -> bool:
+    """Whether another member could follow a match where this interaction happened."""
+    channel, guild = interaction.channel, interaction.guild
+    if isinstance(channel, discord.Thread) and channel.is_private():
+        return False
+    place = channel.parent if isinstance(channel, discord.Thread) else channel
+    if guild is None or not isinstance(place, discord.abc.GuildChannel):
+        return False
+    try:
+        member = await guild.fetch_member(user_id)
+    except discord.NotFound:
+        return True  # They have left, and would see it nowhere.
+    return (guild.get_channel(place.id) or place).permissions_for(member).view_channel

@@ -1,7 +1,6 @@
 """Erasing a player on request."""
 
 import secrets
-from contextlib import suppress
 
 from bot.matches.directory import Directory
 from bot.matches.limits import Refusal
@@ -23,8 +22,13 @@ async def erase(
             for match_id, status in active.items():
                 ended.append(match_id)
                 leave = referee.resign if status is Status.RUNNING else referee.decline
-                with suppress(Refusal):  # It changed meanwhile, and is looked at again.
+                try:
                     await leave(match_id, user_id)
+                except Refusal:
+                    pass  # It changed meanwhile, and is looked at again.
+                except match_log.DamagedMatch:
+                    if not await referee.abandon(match_id, guild):
+                        raise
     await directory.forget_player(user_id)
     referee.forget()
     return ended

@@ -10,14 +10,13 @@ from weakref import WeakValueDictionary
 
 import structlog
 from cachetools import LRUCache
-from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import metrics
 from bot.engine.moves import IllegalMove, Move
 from bot.engine.pieces import SEATS, Rules, Seat
-from bot.matches import lifecycle, ratings
+from bot.matches import lifecycle, quotas, ratings
 from bot.matches.clock import Clock
-from bot.matches.limits import MAX_RUNNING, MAX_WAITING, TIMINGS, Refusal
+from bot.matches.limits import TIMINGS, Refusal
 from bot.store import choices, match_log
 from bot.store.database import Database
 from bot.store.rows import COMPUTER, Match, Pace, Status, Table
@@ -110,9 +109,7 @@ class Referee:
         if terms.opponent_id == COMPUTER:
             table = lifecycle.accepted(table, COMPUTER, now, self._rng)
         async with self._database.write(guild_id) as connection:
-            await _require_room(connection, guild_id, user_id, "You are")
-            if table.match.status is Status.WAITING:
-                await _require_few_waiting(connection, match)
+            await quotas.before_challenge(connection, table.match)
             await choices.enrol(connection, guild_id)
             table = await match_log.add(connection, table)
         return self._announce(table)
@@ -143,6 +140,11 @@ class Referee:
         table = await self._change(match_id, lifecycle.struck_out)
         self.forget()  # Later matches' rating changes are different now.
         return table
+
+    async def abandon(self, match_id: int, guild_id: int) -> bool:
+        """Cancels a running match whose log no longer replays, and so can end in no other way."""
+        async with self._database.write(guild_id) as connection:
+            return await match_log.cancel_unread(connection, match_id, guild_id)
 
     async def wake(self, match_id: int) -> Table:
         def decide(table: Table, now: float) -> Table:
@@ -197,9 +199,7 @@ class Referee:
             if not await match_log.swap(connection, before, after):
                 return None
             if became is Status.RUNNING:
-                await _require_room(connection, match.guild_id, match.opponent_id, "You are", 1)
-                who = "The challenger is"
-                await _require_room(connection, match.guild_id, match.challenger_id, who, 1)
+                await quotas.after_accepting(connection, match)
             elif became is Status.FINISHED:
                 after = after._replace(results=await ratings.record(connection, after))
             elif became is Status.VOIDED:
@@ -221,27 +221,3 @@ class Referee:
         for subscriber in self._subscribers:
             subscriber(table)
         return table
-
-
-async def _require_room(
-    connection: AsyncConnection, guild_id: int, user_id: int | None, who: str, counted: int = 0
-) -> None:
-    """`counted` is 1 when the new match is already among those stored."""
-    assert user_id is not None
-    running = await match_log.active_of(connection, user_id, guild_id, Status.RUNNING)
-    if len(running) - counted >= MAX_RUNNING:
-        raise Refusal(
-            f"{who} already playing {MAX_RUNNING} matches in this server, which is the limit. "
-            "One must end first; `/matches` lists yours."
-        )
-
-
-async def _require_few_waiting(connection: AsyncConnection, new: Match) -> None:
-    waiting = await match_log.active_of(connection, new.challenger_id, new.guild_id, Status.WAITING)
-    if new.rematch_of and any(match.rematch_of == new.rematch_of for match in waiting):
-        raise Refusal("A rematch is already on offer. `/matches` lists it.")
-    if sum(match.challenger_id == new.challenger_id for match in waiting) >= MAX_WAITING:
-        raise Refusal(
-            f"You have {MAX_WAITING} challenges waiting, which is the limit. "
-            "Withdraw one first; `/matches` lists them."
-        )

@@ -28,10 +28,10 @@ def missing_permissions(names: Sequence[str], channel_id: int) -> str:
 
 def wrong_channel(server: Server) -> str:
     allowed = listed((f"<#{channel}>" for channel in server.channels), "or")
-    return f"In this server, matches are played in {allowed}. Try again there."
+    return f"In this server, matches are played in {allowed}. Try there, or ask an admin."
 
 
-def settings(server: Server) -> Screen:
+def settings(server: Server, existing: Sequence[int]) -> Screen:
     threads: Choices = {
         "off": ("Boards stand in the channel", None),
         "on": (
@@ -48,7 +48,9 @@ def settings(server: Server) -> Screen:
         choice("set", "threads", threads, "on" if server.threads else "off"),
         "**Allowed channels**, with their threads. With none chosen, any channel is allowed.",
         ChannelMenu(
-            control("set", "channels", sum(server.channels)), "Any channel", server.channels
+            control("set", "channels", sum(server.channels)),
+            "Its channels are gone: choose others" if server.channels else "Any channel",
+            tuple(existing),
         ),
         "To end a running match or void a finished one, use `/settings match:` with its number.\n"
         f"-# A member can have {MAX_WAITING} challenges waiting and {MAX_RUNNING} matches running.",

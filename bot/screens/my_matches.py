@@ -69,7 +69,7 @@ def confirm_resignation(mine: Mine, counts: bool) -> Screen:
     return screen(
         f"Resign match #{mine.match.id} against {mine.opponent}? {effect}",
         (
-            Button("Yes, resign", control("resign-yes", mine.match.id), "danger"),
+            Button("Yes, resign", control("resign-yes", mine.match.id, int(counts)), "danger"),
             Button("Keep playing", control("dismiss")),
         ),
     )

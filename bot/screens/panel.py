@@ -41,7 +41,7 @@ class Draft(NamedTuple):
     hint: Move | None = None
 
 
-def panel(sight: Sight, draft: Draft, notice: str | None = None) -> Screen:
+def panel(sight: Sight, draft: Draft, notice: str | None = None, elsewhere: bool = False) -> Screen:
     match, view = sight.match, sight.view
     assert view.seat is not None
     about = f"-# Match #{match.id} against {sight.mention(view.seat.other)} · {match.rules} rules"
@@ -50,6 +50,7 @@ def panel(sight: Sight, draft: Draft, notice: str | None = None) -> Screen:
         title = "You won!" if won else "The match is over"
         return screen(f"### {title}\n{about}", *sight.ending(), sight.afterwards())
 
+    place = f" · <#{match.channel_id}>" if elsewhere and match.channel_id else ""
     draft = draft if draft.ply == view.ply else Draft()
     just_scored = bool(view.scorings) and len(view.actions[view.seat]) == len(Action)
     hint = None
@@ -61,7 +62,7 @@ def panel(sight: Sight, draft: Draft, notice: str | None = None) -> Screen:
         controls = _answering(sight) if view.offer else _acting(sight, draft)
     may_hint = view.my_move and match.opponent_id == COMPUTER
     return screen(
-        f"### {_title(view)}\n{about} · round {view.round_number} · move {view.ply + 1}",
+        f"### {_title(view)}\n{about} · round {view.round_number} · move {view.ply + 1}{place}",
         *(sight.scoring(view.scorings[-1]) if just_scored else ()),
         sight.table_picture(),
         lines(_my_cards(view), _outlook(view)),

@@ -27,7 +27,7 @@ def preferences(mine: Preferences) -> Screen:
     }
     pings: Choices = {
         "on": ("Ping me on my turn", "After a minute, and before my time runs out"),
-        "off": ("Never ping me", "Not even before my time runs out"),
+        "off": ("No turn reminders", "Not even before my time runs out"),
     }
     colours: Choices = {"any": ("Any marker colour", None)}
     colours |= {c.value: (f"{DOTS[c]} {c.title()} markers", None) for c in Colour}
@@ -56,8 +56,9 @@ def privacy() -> Screen:
 
 def confirm_erasure() -> Screen:
     return screen(
-        "### Erase you?\nYour running matches are resigned, and your rating, history and "
-        "preferences are deleted. Opponents keep their matches, against “a former player”. "
+        "### Erase you?\nYour running matches are resigned, and your rating and history are "
+        "deleted. So are your preferences, which all servers share.\n"
+        "Opponents keep their matches, against “a former player”. "
         "Messages that I posted earlier stay in Discord.\n**This cannot be undone.**",
         (
             Button("Yes, erase me in this server", control("erase-yes", "here"), "danger"),

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Mapping, Sequence
 from dataclasses import asdict, fields, replace
 from typing import Any
 
-from sqlalchemy import ColumnElement, RowMapping, bindparam, select, text, union_all
+from sqlalchemy import ColumnElement, RowMapping, bindparam, func, select, text, union_all
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.engine.game import Game
@@ -124,6 +124,25 @@ async def active_of(
     query = union_all(*(matches.select().where(role == user_id, *scope) for role in roles))
     found = [_match(row) for row in (await connection.execute(query)).mappings()]
     return sorted(found, key=lambda match: match.id)
+
+
+async def unplayed_since(
+    connection: AsyncConnection, user_id: int, guild_id: int, since: float
+) -> int:
+    query = select(func.count()).where(
+        matches.c.challenger_id == user_id,
+        matches.c.status.in_([Status.WITHDRAWN.value, Status.DECLINED.value]),
+        matches.c.guild_id == guild_id,
+        matches.c.created_at > since,
+    )
+    return await connection.scalar(query) or 0
+
+
+async def cancel_unread(connection: AsyncConnection, match_id: int, guild_id: int) -> bool:
+    running = (matches.c.guild_id == guild_id, matches.c.status == Status.RUNNING.value)
+    update = matches.update().where(matches.c.id == match_id, *running)
+    ended = {"status": Status.CANCELLED.value, "ending": Ending.ADMIN.value}
+    return bool((await connection.execute(update.values(**ended, wake_at=None))).rowcount)
 
 
 async def in_server(

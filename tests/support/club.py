@@ -278,8 +278,8 @@ class Club:
         await loser.click(await loser.slash("resign"), "Yes, resign")
         return number
 
-    async def deny(self, *permissions, channel=None):
+    async def deny(self, *permissions, channel=None, member=None):
         denied = discord.Permissions(**dict.fromkeys(permissions, True)).value
-        overwrite = Overwrite(self.env.backend.bot_user.id, 1, allow=0, deny=denied)
+        overwrite = Overwrite((member or self.env.backend.bot_user).id, 1, allow=0, deny=denied)
         self.env.backend.set_overwrite((channel or self.channel).id, overwrite)
         await self.env.settle()
