@@ -23,12 +23,14 @@ LIMITS = {
     "boards_behind": 0,
     "other_problems": 0,
 }
+PARTS = ("engine", "load", "faults", "size")
+HISTORIES = {"small": 100_000, "large": 1_000_000}
 Figures = dict[str, float | None]
 
 
 def under_load(folder: Path) -> Figures:
     gc.disable()  # The rig's own pauses would count as the bot's, or as the yardstick's.
-    found = asyncio.run(load.measure(folder, seconds=60))
+    found = asyncio.run(load.measure(folder, seconds=45))
     gc.enable()
     steady, png_seconds = found.steady, found.steady.default_png_seconds()
     median, slow = np.percentile(steady.redraw_seconds, [50, 99])
@@ -51,7 +53,7 @@ def under_load(folder: Path) -> Figures:
 
 
 def under_faults(folder: Path) -> Figures:
-    found = asyncio.run(faults.survive(folder, moves=2000, kills=20, pairs=40))
+    found = asyncio.run(faults.survive(folder, moves=2000, kills=20, pairs=50))
     for problem in found.problems:
         click.echo(problem, err=True)
     return {
@@ -65,14 +67,15 @@ def under_faults(folder: Path) -> Figures:
     }
 
 
-def at_size(folder: Path) -> Figures:
-    sizes = {folder / "small": 100_000, folder / "large": 1_000_000}
-    with ProcessPoolExecutor(1) as pool:
-        # Memory is not timed, so the long history is written meanwhile.
-        seeding = pool.map(size.seed_history, sizes, sizes.values())
-        memory = asyncio.run(size.kb_per_idle_match(folder / "idle", 20_000))
-        list(seeding)
-    small, large = asyncio.run(size.list_seconds(list(sizes)))
+def prepare_sizes(folder: Path) -> float:
+    """Writes the long histories, and returns the memory figure. Nothing here is timed."""
+    for name, matches in HISTORIES.items():
+        size.seed_history(folder / name, matches)
+    return asyncio.run(size.kb_per_idle_match(folder / "idle", 20_000))
+
+
+def at_size(folder: Path, memory: float) -> Figures:
+    small, large = asyncio.run(size.list_seconds([folder / name for name in HISTORIES]))
     return {
         "kb_per_idle_match": memory,
         "history_10x_ratio": max(large.values()) / max(small.values()),
@@ -81,22 +84,34 @@ def at_size(folder: Path) -> Figures:
     }
 
 
-def of_the_engine(_folder: Path) -> Figures:
-    return {"engine_matches_a_second": engine.matches_a_second()}
+def measure(parts: tuple[str, ...], folder: Path) -> Figures:
+    figures: Figures = {}
 
+    def begin(part: str) -> bool:
+        if part in parts:
+            click.echo(f"Measuring: {part}", err=True)
+        return part in parts
 
-PARTS = {"engine": of_the_engine, "load": under_load, "faults": under_faults, "size": at_size}
+    if begin("engine"):
+        figures["engine_matches_a_second"] = engine.matches_a_second()
+    if begin("load"):
+        figures |= under_load(folder / "load")
+    with ProcessPoolExecutor(1) as pool:
+        # The faults are counted, not timed, so they can share the machine.
+        preparing = pool.submit(prepare_sizes, folder) if "size" in parts else None
+        if begin("faults"):
+            figures |= under_faults(folder / "faults")
+        if begin("size") and preparing:
+            figures |= at_size(folder, preparing.result())
+    return figures
 
 
 @click.command()
-@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
+@click.argument("parts", nargs=-1, type=click.Choice(PARTS))
 def main(parts: tuple[str, ...]) -> None:
     """Measure the bot against a stand-in for Discord. By default, every part."""
-    figures: Figures = {}
-    for name in parts or PARTS:
-        click.echo(f"Measuring: {name}", err=True)
-        with TemporaryDirectory(prefix="hanamikoji-bench-") as folder:
-            figures |= PARTS[name](Path(folder))
+    with TemporaryDirectory(prefix="hanamikoji-bench-") as folder:
+        figures = measure(parts or PARTS, Path(folder))
     figures = {key: value and round(value, 3) for key, value in figures.items()}
     missed = [key for key, limit in LIMITS.items() if (figures.get(key) or 0) > limit]
     click.echo(f"{'figure':30}{'measured':>10}{'at most':>10}")

@@ -125,9 +125,9 @@ async def measure(folder: Path, seconds: float) -> Load:
                 (p, f"hk:hand:{pair.match}") for pair in pairs if pair.match for p in pair.people
             ]
             in_time, first_miss = 0, None
-            for rate in (50, 100, 200, 400, 800, 1600):
+            for rate in (200, 400, 800, 1600, 3200):
                 async with _watching(discord, bot, ledger) as flood:
-                    await _shower(hands, rate, 6)
+                    await _shower(hands, rate, 5)
                 total = round(len(flood.interactions) / flood.seconds)
                 if flood.missed:
                     first_miss = total
