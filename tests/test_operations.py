@@ -146,6 +146,15 @@ def test_the_doctor_finds_damage(first_format, damage, finding):
     assert result.exit_code == 1 and finding in result.stdout
 
 
+def test_a_read_only_database_can_be_exported_but_not_played_on(first_format):
+    with DEFAULT.open("r+b") as file:
+        file.seek(18)
+        file.write(b"\3")  # An unknown write version: read-only even for root.
+    assert run("export").stdout == first_format
+    result = run("doctor")
+    assert result.exit_code == 1 and "readonly database" in result.stderr
+
+
 def test_export_and_doctor_create_no_database():
     assert run("export").stdout == "" and "none at data" in run("doctor").stdout
     assert "There is no database" in run("backup").stderr

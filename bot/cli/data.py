@@ -33,9 +33,9 @@ def _sqlite_file(advice: str) -> Path:
 
 
 @asynccontextmanager
-async def _opened(database: "Database", create: bool = False) -> AsyncIterator["Database"]:
+async def _opened(database: "Database", for_play: bool = False) -> AsyncIterator["Database"]:
     try:
-        await database.open(create)
+        await database.open(for_play)
         yield database
     finally:
         await database.close()
@@ -125,7 +125,7 @@ def doctor() -> None:
     click.echo(f"Settings: valid. DISCORD_TOKEN is {token}.")
 
     async def work() -> list[str]:
-        async with _opened(database):
+        async with _opened(database, for_play=True):
             click.echo(f"Database: {database.name} opens, is writable and is up to date.")
             return [problem async for problem in problems(database)]
 

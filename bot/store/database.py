@@ -47,17 +47,24 @@ class Database:
         if self.path:
             event.listen(self._engine.sync_engine, "connect", _configure_sqlite)
 
-    async def open(self, create: bool = True) -> None:
-        """Brings the database up to date. One from a newer release is refused untouched."""
+    async def open(self, for_play: bool = True) -> None:
+        """Brings the database up to date. One from a newer release is refused untouched.
+
+        For play it is also created if need be, and must prove writable.
+        """
         with self._failures():
             if self.path and not self.path.exists():
-                if not create:
+                if not for_play:
                     raise StoreError(f"There is no database at {self.path}. Check DATABASE_URL.")
                 self.path.parent.mkdir(parents=True, exist_ok=True)
                 self.path.touch(0o600)
         async with self.write(_MIGRATION_LOCK) as connection:
             await connection.run_sync(self._migrate)
-        if self.path:
+            if for_play:
+                await connection.exec_driver_sql(
+                    "UPDATE alembic_version SET version_num = version_num"
+                )
+        if self.path and for_play:
             await self._switch_to_wal()
 
     async def close(self) -> None:
