@@ -20,7 +20,9 @@ def test_an_installed_copy_plays_a_match(source, tmp_path, monkeypatch):
     monkeypatch.delenv("PYTHONPATH", raising=False)
     subprocess.run([sys.executable, "-m", "venv", "venv"], check=True)
     programs = tmp_path / "venv" / "bin"
-    pip, place = [programs / "pip", "--quiet"], f"git+{ROOT.as_uri()}"
+    pip = [programs / "pip", "--quiet"]
+    # The pip that comes with Python 3.11 takes `name @ URL` only if the URL has a host.
+    place = f"git+{ROOT.as_uri().replace('file://', 'file://localhost')}"
     if source == "wheel":
         subprocess.run([*pip, "wheel", "--no-deps", ROOT], check=True)
         place = next(tmp_path.glob("*.whl")).as_uri()
