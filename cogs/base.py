@@ -124,7 +124,9 @@ class Cog(commands.Cog):
 
     async def unwelcoming(self, interaction: Interaction, match: Match) -> str | None:
         """Why a match cannot move to this channel: nobody may lose on time to unseen pings."""
-        if problem := self.unfit(interaction, await self.services.directory.server(match.guild_id)):
+        server = await self.services.directory.server(match.guild_id)
+        # A board in words is better than none.
+        if problem := self.unfit(interaction, server, pictures=match.channel_id is not None):
             return problem
         (other,) = {match.challenger_id, match.opponent_id or COMPUTER} - {interaction.user.id}
         if other == COMPUTER or await permissions.can_see(interaction, other):
@@ -134,13 +136,17 @@ class Cog(commands.Cog):
         )
 
     def unfit(
-        self, interaction: Interaction, server: Server, new_thread: bool = False
+        self,
+        interaction: Interaction,
+        server: Server,
+        new_thread: bool = False,
+        pictures: bool = True,
     ) -> str | None:
         """Why no board can stand where this interaction happened, if none can."""
         places = {interaction.channel_id, getattr(interaction.channel, "parent_id", None)}
         if server.channels and places.isdisjoint(server.channels):
             return admin.wrong_channel(server)
-        lacking = permissions.lacking(interaction, new_thread)
+        lacking = permissions.lacking(interaction, new_thread, pictures)
         return admin.missing_permissions(lacking, interaction.channel_id or 0) if lacking else None
 
     def once_thought(

@@ -121,6 +121,16 @@ async def test_without_attach_files_the_match_goes_on_in_words(club):
     assert "wins with" in club.board and "Her token" in club.board and not club.board.files
 
 
+async def test_a_match_with_no_channel_settles_for_one_without_pictures(club):
+    lounge = club.guild.create_text_channel("lounge")
+    await club.start(deck=DECK)
+    club.env.backend.delete_channel(club.channel.id)
+    club.channel = lounge
+    await club.deny("attach_files")
+    assert "Attach Files" in await club.first.slash("hand")
+    assert club.board.stored.channel_id == lounge.id and "Flute, 2 charm" in club.board
+
+
 async def test_a_deleted_board_is_posted_anew_without_waking_anyone(club):
     await club.start(deck=DECK)
     await confirm_a_secret(

@@ -10,11 +10,14 @@ def invite_link(application_id: int) -> str:
     return discord.utils.oauth_url(application_id, permissions=wanted)
 
 
-def lacking(interaction: discord.Interaction, new_thread: bool = False) -> list[str]:
+def lacking(
+    interaction: discord.Interaction, new_thread: bool = False, pictures: bool = True
+) -> list[str]:
     """The permissions that a board needs where this interaction happened, and the bot has not."""
     in_thread = isinstance(interaction.channel, discord.Thread)
     needed = ["view_channel", "send_messages_in_threads" if in_thread else "send_messages"]
-    needed.append("attach_files")
+    if pictures:
+        needed.append("attach_files")
     if new_thread:
         needed += ["create_public_threads", "send_messages_in_threads"]
     return [name for name in needed if not getattr(interaction.app_permissions, name)]
