@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from bot.demo.markup import html
+from bot.screens.board import DOTS
 from tests.support.browser import running_demo, visiting
 
 
@@ -26,6 +27,11 @@ def test_the_demo_answers_no_other_site_and_reads_no_settings(monkeypatch):
         for headers in ({"Origin": "http://elsewhere.example"}, {"Host": "elsewhere.example"}):
             with pytest.raises(urllib.error.HTTPError, match="403"):
                 urllib.request.urlopen(urllib.request.Request(f"{address}state", headers=headers))
+
+
+def test_marker_colours_need_no_emoji_font():
+    for colour, dot in DOTS.items():
+        assert f'class="circle {colour.value}"' in html(dot, {})
 
 
 def test_text_never_becomes_html():

@@ -1,6 +1,7 @@
 """Discord's text, as HTML."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from html import escape
 
@@ -8,6 +9,7 @@ from markdown_it import MarkdownIt
 
 _MARKDOWN = MarkdownIt("zero").enable(["emphasis", "backticks", "escape"])
 _SPECIAL = re.compile(r"&lt;(@|#|t:|:\w+:)(\d+)(?::(\w))?&gt;")
+_CIRCLE = re.compile("[🔴🔵🟠-🟣]")
 _LINE_KINDS = {"### ": "heading", "-# ": "small", "": "line"}
 
 
@@ -27,4 +29,10 @@ def html(text: str, names: Mapping[int, str]) -> str:
         prefix = next(prefix for prefix in _LINE_KINDS if line.startswith(prefix))
         inner = _SPECIAL.sub(special, _MARKDOWN.renderInline(line.removeprefix(prefix)))
         rendered.append(f'<div class="{_LINE_KINDS[prefix]}">{inner}</div>')
-    return "".join(rendered)
+    return _CIRCLE.sub(_circle, "".join(rendered))
+
+
+def _circle(found: re.Match[str]) -> str:
+    """Discord draws emojis itself; a browser may have no font for them."""
+    _large, colour, _shape = unicodedata.name(found[0]).lower().split()
+    return f'<span class="circle {colour}" role="img" aria-label="{colour}"></span>'
