@@ -1,6 +1,7 @@
 """/preferences, /settings and /privacy."""
 
 import json
+import re
 
 import pytest
 from sqlalchemy import select
@@ -32,12 +33,21 @@ async def test_a_whole_match_is_played_in_text_mode(club):
         assert not (await club.first.slash(command)).files
 
 
+async def test_text_mode_always_reads_my_number_first(club):
+    for member in (club.first, club.second):
+        await member.select(await member.slash("preferences"), ["text"])
+    await club.start(deck=DECK)
+    await club.play_out()
+    for member in (club.first, club.second):
+        assert re.findall(r"charm: (\w+)", member.panel.text) == ["you"] * 7
+
+
 async def test_my_marker_colour_shows_at_once_and_never_matches_my_opponents(club):
     await club.start()
     before = club.board.files
     for member in (club.second, club.first):
         await member.select(await member.slash("preferences"), ["green"], menu=2)
-        assert f"🟢 {member.mention}" in club.board and club.board.text.count("🟢 <@") == 1
+        assert set(re.findall(r"🟢 (<@\d+>)", club.board.text)) == {member.mention}
     assert club.board.files != before
 
 

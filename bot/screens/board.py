@@ -93,7 +93,8 @@ def _progress(sight: Sight) -> str:
     deadline = sight.match.deadline
     due = f"Time ends {moment(deadline)}." if deadline else "Thinking…"
     standing = (
-        f"{DOTS[sight.colours[seat]]} {narration.holdings(view.favor, seat)} · left: "
+        f"{DOTS[sight.colours[seat]]} {sentence(sight.mention(seat))}: "
+        f"{narration.holdings(view.favor, seat)} · left: "
         + listed(action.label for action in view.actions[seat])
         for seat in Seat
     )

@@ -34,6 +34,12 @@ class Names(NamedTuple):
     first: str
     second: str
 
+    @property
+    def seats(self) -> tuple[Seat, Seat]:
+        """The reader's own first, so that a listener always knows whose number comes first."""
+        near = Seat.SECOND if self.second == "you" else Seat.FIRST
+        return near, near.other
+
     def does(self, seat: Seat, verb: str) -> str:
         return f"{self[seat]} {verb}{'' if self[seat] == 'you' else 's'}"
 
@@ -88,16 +94,13 @@ def holdings(favor: Favor, seat: Seat) -> str:
 
 def table_lines(view: View, names: Names) -> list[str]:
     """One line a geisha, then one a player."""
-    near = view.seat or Seat.FIRST
     told = []
     for item, holder in zip(Item, view.favor, strict=True):
-        cards = ", ".join(
-            f"{names.short(seat)} {view.counted(seat, item)}" for seat in (near, near.other)
-        )
+        cards = ", ".join(f"{names.short(seat)} {view.counted(seat, item)}" for seat in names.seats)
         secret = ", counting your Secret" if view.own.secret is item else ""
         favor = "centre" if holder is None else names.short(holder)
         told.append(f"{item.label}, {item.charm} charm: {cards}{secret}. Token: {favor}.")
-    for seat in (near, near.other):
+    for seat in names.seats:
         left = listed(action.label for action in view.actions[seat])
         held = sentence(f"{names.does(seat, 'hold')} {holdings(view.favor, seat)}")
         hand = counted(view.hand_sizes[seat], "card")
@@ -106,9 +109,14 @@ def table_lines(view: View, names: Names) -> list[str]:
 
 
 def scoring_lines(end: Scoring, names: Names) -> list[str]:
-    told = [sentence(f"{names.whose(seat)} Secret was {end.secrets[seat].label}.") for seat in Seat]
+    told = [
+        sentence(f"{names.whose(seat)} Secret was {end.secrets[seat].label}.")
+        for seat in names.seats
+    ]
     for item, before, after in zip(Item, end.before, end.after, strict=True):
-        cards = ", ".join(f"{names.short(seat)} {end.sides[seat].count(item)}" for seat in Seat)
+        cards = ", ".join(
+            f"{names.short(seat)} {end.sides[seat].count(item)}" for seat in names.seats
+        )
         token = "stays in the centre"
         if after is not None:
             token = f"{'stays with' if after is before else 'moves to'} {names[after]}"
@@ -119,7 +127,9 @@ def scoring_lines(end: Scoring, names: Names) -> list[str]:
 def verdict(end: Scoring, names: Names) -> str:
     """Why someone won, or why play goes on."""
     if end.outcome is None:
-        first, second = (f"{names.does(seat, 'hold')} {holdings(end.after, seat)}" for seat in Seat)
+        first, second = (
+            f"{names.does(seat, 'hold')} {holdings(end.after, seat)}" for seat in names.seats
+        )
         return sentence(
             f"{first}; {second}. Nobody has {GEISHAS_TO_WIN} geishas or {CHARM_TO_WIN} charm, "
             "so the tokens stay and play goes on."
