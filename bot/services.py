@@ -37,7 +37,7 @@ class Services:
         self.archive = Archive(database)
         self.computer = Computer(database, referee, background, rng)
         self.painter = painter = Painter()
-        self.replies = Replies(painter, directory)
+        self.replies = Replies(painter, directory, background)
         self.panels = Panels(referee, directory, painter, self.replies, clock, background)
         channels = Channels(client, painter, len(settings.shards) / settings.shard_count)
         self.boards = Boards(database, referee, directory, channels, clock, background)

@@ -143,11 +143,14 @@ class Challenges(Cog):
     async def _introduce(self, interaction: Interaction, creating: Awaitable[Table]) -> None:
         """Replies in public with a new match; privately if that took too long, or on accepting."""
         task = asyncio.ensure_future(creating)
-        await asyncio.wait([task], timeout=_PATIENCE)
-        late = not task.done()
-        if late:
-            await acknowledge(interaction, new_message=True)
-        table = await task
+        try:
+            await asyncio.wait([task], timeout=_PATIENCE)
+            late = not task.done()
+            if late:
+                await acknowledge(interaction, new_message=True)
+            table = await task
+        finally:
+            task.cancel()
         match = table.match
         if match.challenger_id != interaction.user.id:
             if not late:

@@ -131,6 +131,15 @@ async def test_a_match_with_no_channel_settles_for_one_without_pictures(club):
     assert club.board.stored.channel_id == lounge.id and "Flute, 2 charm" in club.board
 
 
+async def test_no_request_outlives_the_services(club):
+    await club.start(deck=DECK)
+    with club.env._bot_scope():
+        await club.services.close()
+    await club.first.actor.slash(club.channel, "play secret", card="Tea")
+    await club.restart()
+    assert (await club.table()).game.ply == 0
+
+
 async def test_a_deleted_board_is_posted_anew_without_waking_anyone(club):
     await club.start(deck=DECK)
     await confirm_a_secret(

@@ -63,6 +63,20 @@ async def test_it_prints_the_invite_serves_health_logs_no_secret_and_stops_clean
     assert "token" not in str(events)
 
 
+async def test_it_stops_cleanly_while_commands_keep_coming(tmp_path):
+    async with StandIn(1, 0.1).serving() as stand_in, BotProcess(stand_in, tmp_path) as bot:
+        person, asking = Pair(stand_in, 0, Ledger()).people[0], []
+        await person.command("history")
+        stopping = asyncio.create_task(bot.stop(signal.SIGTERM))
+        while not stopping.done():
+            asking.append(asyncio.create_task(person.command("history")))
+            await asyncio.sleep(0.005)
+        for task in asking:
+            task.cancel()
+        await asyncio.gather(*asking, return_exceptions=True)
+    assert stopping.result() == 0 and "Traceback" not in bot.log.read_text()
+
+
 async def test_a_rejected_token_gives_one_line(tmp_path):
     async with StandIn(1, 0).serving() as stand_in:
         bot = BotProcess(stand_in, tmp_path, DISCORD_TOKEN="hunter2")

@@ -1,5 +1,6 @@
 """Answers to interactions: the acknowledgement, a private screen, or a refusal."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -12,6 +13,7 @@ from bot.delivery.faults import FAILURES, Fault, counted, described
 from bot.delivery.painter import Painter
 from bot.engine.moves import IllegalMove
 from bot.engine.notation import Unreadable
+from bot.matches.clock import Background
 from bot.matches.directory import Directory
 from bot.matches.limits import Refusal
 from bot.screens.parts import Screen
@@ -60,8 +62,8 @@ async def tell(interaction: discord.Interaction, words: str) -> None:
 
 
 class Replies:
-    def __init__(self, painter: Painter, directory: Directory) -> None:
-        self._painter, self._directory = painter, directory
+    def __init__(self, painter: Painter, directory: Directory, background: Background) -> None:
+        self._painter, self._directory, self._background = painter, directory, background
         self.under_way = 0
 
     async def adapted(self, interaction: discord.Interaction, screen: Screen) -> Screen:
@@ -78,6 +80,8 @@ class Replies:
     @asynccontextmanager
     async def guarding(self, interaction: discord.Interaction) -> AsyncIterator[None]:
         """The one place where errors become replies."""
+        if task := asyncio.current_task():
+            self._background.adopt(task)  # Or it would outlive the connections that it uses.
         self.under_way += 1
         try:
             try:

@@ -24,7 +24,9 @@ class Background:
         self._closed = False
 
     def start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-        task = asyncio.create_task(work)
+        return self.adopt(asyncio.create_task(work))
+
+    def adopt(self, task: asyncio.Task[None]) -> asyncio.Task[None]:
         self._tasks.add(task)
         task.add_done_callback(self._finished)
         if self._closed:
