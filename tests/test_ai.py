@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from bot.ai import coach, network
+from bot.ai import calibration, coach, network
 from bot.ai import fast_rules as fast
 from bot.ai.belief import imagine
 from bot.ai.levels import Level
@@ -23,7 +23,7 @@ from bot.engine.view import legal_moves
 from tests.support.samples import conformance
 from tests.test_engine import matches
 from tests.test_secrets import WORLDS
-from training import arena, train
+from training import arena, calibrate, train
 from training.selfplay import play_rounds
 
 
@@ -130,6 +130,24 @@ def test_a_review_finds_costly_moves_and_ends_on_the_result():
     for slip in review.slips:
         assert slip.played == made[slip.ply]
         assert unordered(slip.better) in map(unordered, legal_moves(views[slip.ply]))
+
+
+def test_the_two_seats_are_not_both_told_that_they_are_ahead():
+    games = [arena.play_match(("hard:0.05",) * 2, 3, 2 * index).game for index in range(16)]
+    views = [p.view(seat) for game in games for p in game.positions() for seat in Seat]
+    late = [coach.winning_chance(view) for view in views if 7 <= len(view.log) < 12]
+    assert np.mean(late) == pytest.approx(0.5, abs=0.02)
+
+
+def test_fitting_finds_the_lean_of_hopeful_playouts():
+    rng, game = Random(1), read_record(conformance()[3][0])
+    views = [position.view(Seat.FIRST) for position in game.positions()]
+    lean, found = [0.7, 0.2, 0.1, -0.5], []
+    for _ in range(20_000):
+        view, playouts = rng.choice(views), rng.random()
+        log_odds = np.dot(lean, calibration.terms(playouts, view))
+        found.append(calibrate.Sample(view, playouts, rng.random() < 1 / (1 + np.exp(-log_odds))))
+    assert calibrate.fitted(found) == pytest.approx(lean, abs=0.1)
 
 
 def test_following_the_gradients_shrinks_the_error():

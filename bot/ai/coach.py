@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from random import Random
 
 from bot.ai import network
+from bot.ai.calibration import calibrated
 from bot.ai.levels import Review, Slip
 from bot.ai.packing import pack_move, unpack_move
 from bot.ai.player import best_move
@@ -21,6 +22,10 @@ def winning_chance(view: View) -> float:
     """The viewer's chance from here if both sides play well, whoever is to move."""
     if view.outcome:
         return float(view.outcome.winner is view.seat)
+    return calibrated(playout_mean(view), view)
+
+
+def playout_mean(view: View) -> float:
     search = Search(network.load(), view, Random(view.ply), CHART_EFFORT)
     return search.chance(None, 0, search.budget)
 
@@ -39,7 +44,7 @@ def _slip(view: View, played: Move, effort: float) -> Slip | None:
     search = Search(network.load(), view, Random(view.ply), SLIP_EFFORT * effort)
     best = best_move(search, view)
     best_chance, played_chance = search.compare([best, pack_move(played)], 0.6)
-    cost = best_chance - played_chance
+    cost = calibrated(best_chance, view) - calibrated(played_chance, view)
     better = unpack_move(best)
     if cost < NOTICEABLE or _outcomes(better, view) == _outcomes(played, view):
         return None
