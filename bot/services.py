@@ -39,7 +39,7 @@ class Services:
         self.painter = painter = Painter()
         self.replies = Replies(painter, directory, background)
         self.panels = Panels(referee, directory, painter, self.replies, clock, background)
-        channels = Channels(client, painter, len(settings.shards) / settings.shard_count)
+        channels = Channels(client, painter, settings.own_rate_limit)
         self.boards = Boards(database, referee, directory, channels, clock, background)
         self.timekeepers = {
             shard.id: Timekeeper(shard, database, referee, clock, background, self._recovered)

@@ -34,6 +34,7 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_ignore_empty=True, extra="ignore", frozen=True)
 
     discord_token: SecretStr | None = None
+    discord_rate_limit: int = Field(50, ge=1, le=100_000)
     database_url: str = Field("sqlite+aiosqlite:///data/hanamikoji.db", repr=False)
     shard_count: int = Field(1, ge=1, le=65_536)
     shard_ids: str | None = None
@@ -46,6 +47,11 @@ class Settings(BaseSettings):
     def shards(self) -> list[Shard]:
         ids = _numbers(self.shard_ids) if self.shard_ids else range(self.shard_count)
         return [Shard(number, self.shard_count) for number in ids]
+
+    @property
+    def own_rate_limit(self) -> float:
+        """The limit is the token's, so a process gets the part that it has of the shards."""
+        return self.discord_rate_limit * len(self.shards) / self.shard_count
 
     @field_validator("*", mode="before")
     @classmethod

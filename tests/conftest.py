@@ -94,7 +94,7 @@ def requests(monkeypatch):
     # The simulator waits 50 ms between looks at the bot, and has no rate limit to stay under.
     monkeypatch.setitem(simcord.Env._settle_internal.__kwdefaults__, "idle", 0.001)
     monkeypatch.setattr(simcord.Env.settle, "__defaults__", (None, 0.001))
-    monkeypatch.setattr(channels, "REQUESTS_A_SECOND", 10**9)
+    monkeypatch.setattr(channels, "USABLE", 10**7)
     yield made
     assert not broken
 

@@ -79,6 +79,7 @@ def test_the_environment_wins_and_the_example_file_is_the_defaults(monkeypatch):
         ("DATABASE_URL=mysql://me:hunter2@host/db", 2, "DATABASE_URL: expected sqlite"),
         ("DATABASE_URL=sqlite://", 2, "SQLite needs a file"),
         ("SHARD_COUNT=many", 2, "SHARD_COUNT: Input should be a valid integer"),
+        ("DISCORD_RATE_LIMIT=0", 2, "DISCORD_RATE_LIMIT: Input should be greater"),
         ("SHARD_IDS=3", 2, "below SHARD_COUNT"),
         ("SHARD_IDS=first", 2, "SHARD_IDS: expected numbers"),
         ("DISCORD_TOKEN=hunter2\nDATABASE_URL=sqlite:///.env/x.db", 1, ".env/x.db cannot be used"),

@@ -1,4 +1,4 @@
-"""Calls that use the bot's own token, kept under Discord's limit of 50 a second."""
+"""Calls that use the bot's own token, kept under Discord's limit of requests a second."""
 
 import asyncio
 import hashlib
@@ -13,15 +13,15 @@ from bot.delivery.faults import Fault, fault_of
 from bot.delivery.painter import Painter
 from bot.screens.parts import Screen
 
-REQUESTS_A_SECOND = 42
+USABLE = 0.84
+"""The part of the limit to use, since requests bunch up on their way."""
 
 
 class Channels:
-    def __init__(self, client: discord.Client, painter: Painter, share: float) -> None:
-        """`share` is this process's part of the shards, and so of the limit."""
+    def __init__(self, client: discord.Client, painter: Painter, rate_limit: float) -> None:
         self._client, self._painter = client, painter
-        allowed = max(1, int(REQUESTS_A_SECOND * share))
-        self._window = allowed / (REQUESTS_A_SECOND * share)
+        allowed = max(1, int(USABLE * rate_limit))
+        self._window = allowed / (USABLE * rate_limit)
         self._turns: deque[float] = deque(maxlen=allowed)
 
     async def turn(self) -> None:
