@@ -12,7 +12,7 @@ from bot.ai.instinct import CARELESSNESS, recall, veiled_offer, worth
 from bot.ai.jit import Floats, Ints, compiled
 from bot.ai.network import Network, Workspace
 from bot.ai.packing import UNKNOWN, empty_table, pack_cards, pack_move
-from bot.engine.pieces import HAND_SIZE, TURNS
+from bot.engine.pieces import HAND_SIZE, MOVES_A_ROUND, TURNS
 from bot.engine.view import View
 
 # The share of the opponent's moves that are taken to be made at random. It keeps search
@@ -44,7 +44,7 @@ def imagine(
     )
     states = np.zeros((worlds, rules.STATE_SIZE), np.int64)
     odds = np.zeros(worlds, np.float32)
-    _imagine(net, work, evidence, np.zeros((3, 12), np.int64), states, odds, infer)
+    _imagine(net, work, evidence, np.zeros((3, MOVES_A_ROUND), np.int64), states, odds, infer)
     return states, odds
 
 

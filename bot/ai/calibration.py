@@ -9,17 +9,17 @@ import math
 from functools import cache
 from pathlib import Path
 
+from bot.engine.pieces import MOVES_A_ROUND
 from bot.engine.view import View
 
 WEIGHTS = Path(__file__).with_name("calibration.json")
-_MOVES_A_ROUND = 12
 _NEVER_SURER = 0.001
 
 
 def terms(playouts: float, view: View) -> list[float]:
     """What the log-odds are a weighted sum of."""
     chance = min(max(playouts, _NEVER_SURER), 1 - _NEVER_SURER)
-    log_odds, progress = math.log(chance / (1 - chance)), len(view.log) / _MOVES_A_ROUND
+    log_odds, progress = math.log(chance / (1 - chance)), len(view.log) / MOVES_A_ROUND
     return [log_odds, log_odds * progress, 1, progress]
 
 

@@ -81,6 +81,7 @@ ALL_CARDS: Cards = tuple(item for item in Item for _ in range(item.charm))
 NO_FAVOR: Favor = (None,) * len(ITEMS)
 HAND_SIZE = 6
 TURNS = 8
+MOVES_A_ROUND = TURNS + 4  # Each Gift and Competition is answered.
 
 
 def shuffled(rng: Random) -> Cards:

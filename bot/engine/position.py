@@ -19,7 +19,17 @@ from bot.engine.moves import (
     VeiledPiles,
 )
 from bot.engine.notation import Unreadable, read_cards, read_seen_move, write_cards, write_move
-from bot.engine.pieces import ALL_CARDS, HAND_SIZE, Action, Cards, Item, Rules, Seat, without
+from bot.engine.pieces import (
+    ALL_CARDS,
+    HAND_SIZE,
+    MOVES_A_ROUND,
+    Action,
+    Cards,
+    Item,
+    Rules,
+    Seat,
+    without,
+)
 from bot.engine.record import Document, Folded, SeatNumber, validated
 from bot.engine.round import Round
 from bot.engine.scoring import victory
@@ -34,7 +44,7 @@ class Position(Document):
     starter: SeatNumber
     favor: list[SeatNumber | None] = Field(min_length=7, max_length=7)
     cards: str
-    moves: list[str] = Field(max_length=12)
+    moves: list[str] = Field(max_length=MOVES_A_ROUND)
 
 
 def write_view(view: View) -> dict[str, Any]:
