@@ -43,7 +43,6 @@ class HanamikojiBot(commands.AutoShardedBot):
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
             max_messages=None,
-            max_ratelimit_timeout=30,
             shard_count=settings.shard_count,
             shard_ids=[shard.id for shard in settings.shards],
         )

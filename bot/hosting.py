@@ -2,18 +2,23 @@
 
 import asyncio
 import signal
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import discord
 import structlog
 
 from bot import monitoring
-from bot.client import create_bot
-from bot.delivery.faults import FAILURES, described
+from bot.client import HanamikojiBot, create_bot
+from bot.delivery.command_sync import SyncRefused
+from bot.delivery.faults import FAILURES, Fault, described, fault_of
 from bot.delivery.permissions import invite_link
 from bot.settings import Settings, SettingsError
+from bot.store.claims import claimed
 
 log = structlog.get_logger()
+
+_ASK_THE_DOCTOR = "`hanamikoji doctor --discord` checks the application."
 
 
 class Unreachable(Exception):
@@ -28,21 +33,11 @@ def stop_signal() -> asyncio.Event:
     return stop
 
 
-async def host(settings: Settings, token: str) -> None:
-    stop, bot = stop_signal(), create_bot(settings)
-
-    async def serve() -> None:
-        await bot.services.database.open()  # Before Discord, so that its errors come at once.
-        async with monitoring.serving(bot):
-            await bot.login(token)
-            print(f"Invite the bot to a server: {invite_link(bot.application_id or 0)}", flush=True)
-            await bot.connect()
-
-    serving, stopping = asyncio.create_task(serve()), asyncio.create_task(stop.wait())
+@contextmanager
+def explained() -> Iterator[None]:
+    """Turns whatever keeps us from Discord into one line that names the cause."""
     try:
-        await asyncio.wait([serving, stopping], return_when=asyncio.FIRST_COMPLETED)
-        if serving.done():
-            serving.result()
+        yield
     except discord.LoginFailure:
         raise SettingsError(
             "Discord rejected DISCORD_TOKEN. Reset it on the application's Bot page and copy it."
@@ -52,13 +47,41 @@ async def host(settings: Settings, token: str) -> None:
         raise Unreachable(
             f"Discord closed the connection with code {error.code}.{advice}"
         ) from None
+    except SyncRefused as error:
+        raise Unreachable(str(error)) from None
     except (*FAILURES, discord.GatewayNotFound) as error:
+        if isinstance(error, discord.HTTPException):
+            advice = "Try again later." if fault_of(error) is Fault.PASSING else _ASK_THE_DOCTOR
+            raise Unreachable(f"Discord answered with {described(error)}. {advice}") from None
         raise Unreachable(
             f"Cannot reach Discord ({described(error)}). Check the network."
         ) from None
+
+
+async def host(settings: Settings, token: str) -> None:
+    stop, bot = stop_signal(), create_bot(settings)
+    async with claimed(bot.services.database, settings.shards):
+        await _serve_until(stop, bot, token)
+    log.info("stopped")
+
+
+async def _serve_until(stop: asyncio.Event, bot: HanamikojiBot, token: str) -> None:
+    async def serve() -> None:
+        await bot.services.database.open()  # Before Discord, so that its errors come at once.
+        async with monitoring.serving(bot):
+            await bot.login(token)
+            log.info("logged in", database=bot.services.database.name)
+            print(f"Invite the bot to a server: {invite_link(bot.application_id or 0)}", flush=True)
+            await bot.connect()
+
+    serving, stopping = asyncio.create_task(serve()), asyncio.create_task(stop.wait())
+    try:
+        await asyncio.wait([serving, stopping], return_when=asyncio.FIRST_COMPLETED)
+        if serving.done():
+            with explained():
+                serving.result()
     finally:
         await bot.close()
         for task in (serving, stopping):
             task.cancel()
         await asyncio.gather(serving, stopping, return_exceptions=True)
-    log.info("stopped")

@@ -48,6 +48,7 @@ def configure(settings: Settings) -> None:
         )
     formatter = _Redacting(processor=renderer, foreign_pre_chain=shared)
     formatter.token = settings.discord_token.get_secret_value() if settings.discord_token else ""
+    logging.raiseExceptions = False  # A full disk must not answer each line with a traceback.
     handler = logging.StreamHandler()
     handler.setFormatter(formatter)
     logging.basicConfig(level=settings.log_level.upper(), handlers=[handler], force=True)

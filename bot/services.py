@@ -8,6 +8,7 @@ import discord
 
 from bot.delivery.boards import Boards
 from bot.delivery.channels import Channels
+from bot.delivery.names import Names
 from bot.delivery.painter import Painter
 from bot.delivery.panels import Panels
 from bot.delivery.replies import Replies
@@ -15,6 +16,8 @@ from bot.matches.archive import Archive
 from bot.matches.clock import Background, Clock
 from bot.matches.computer import Computer
 from bot.matches.directory import Directory
+from bot.matches.exports import Exports
+from bot.matches.housekeeping import Housekeeping
 from bot.matches.referee import Referee
 from bot.matches.timekeeper import Timekeeper
 from bot.settings import Settings
@@ -27,22 +30,30 @@ _GRACE = 4
 
 class Services:
     def __init__(
-        self, client: discord.Client, settings: Settings, clock: Clock, rng: Random
+        self, client: discord.AutoShardedClient, settings: Settings, clock: Clock, rng: Random
     ) -> None:
         self.clock = clock
         self.background = background = Background()
         self.database = database = Database(settings.database_url)
         self.referee = referee = Referee(database, clock, rng)
         self.directory = directory = Directory(database, clock)
-        self.archive = Archive(database)
+        self.archive = Archive(database, clock)
+        self.exports = Exports(self.archive)
         self.computer = Computer(database, referee, background, rng)
         self.painter = painter = Painter()
         self.replies = Replies(painter, directory, background)
         self.panels = Panels(referee, directory, painter, self.replies, clock, background)
-        channels = Channels(client, painter, settings.own_rate_limit)
-        self.boards = Boards(database, referee, directory, channels, clock, background)
+        self.names = Names(client, clock)
+        self.channels = channels = Channels(client, painter, settings.own_rate_limit)
+        self.boards = Boards(
+            database, referee, directory, channels, clock, background, self.panels.attending
+        )
+        self._housekeeping = chores = Housekeeping(database, referee, clock, background)
+        sources = (chores.erase_servers, chores.finish_voids, chores.scrub)
         self.timekeepers = {
-            shard.id: Timekeeper(shard, database, referee, clock, background, self._recovered)
+            shard.id: Timekeeper(
+                shard, database, referee, clock, background, self._recovered, sources
+            )
             for shard in settings.shards
         }
 
@@ -63,5 +74,6 @@ class Services:
         await self.database.close()
 
     async def _recovered(self, shard: Shard) -> None:
+        self._housekeeping.time_jumped()
         await self.boards.catch_up(shard)
         await self.computer.catch_up(shard)

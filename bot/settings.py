@@ -3,6 +3,8 @@
 import io
 import os
 import re
+from collections.abc import Collection, Mapping
+from difflib import get_close_matches
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -10,20 +12,16 @@ from typing import Annotated, Any, Literal, Self
 from dotenv.parser import parse_stream
 from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
-from sqlalchemy import make_url
-from sqlalchemy.exc import ArgumentError
 
 from bot.engine.notation import Unreadable
 from bot.engine.record import Folded
+from bot.store.addresses import async_url as async_url
 from bot.store.rows import Shard
 from bot.textfiles import plain, text_lines
 
 MAX_LINES = 1000
-_DRIVERS = {
-    "sqlite": "sqlite+aiosqlite",
-    "postgres": "postgresql+asyncpg",
-    "postgresql": "postgresql+asyncpg",
-}
+_LOOKS_LIKE_A_DATABASE = re.compile(r"^\W*(sqlite|postgres)\S*:/|\.(db|sqlite3?)\W*$", re.I)
+_FOR_OTHER_COMMANDS = {"postgres_url", "postgres_password", "test_postgres_url"}
 
 
 class SettingsError(Exception):
@@ -79,33 +77,33 @@ class Settings(BaseSettings):
         return self
 
 
-def async_url(text: str) -> str:
-    """A database's address with the driver that the bot uses, however it was written."""
-    try:
-        url = make_url(text)
-        url = url.set(drivername=_DRIVERS[url.drivername.lower().partition("+")[0]])
-    except (ArgumentError, KeyError, ValueError):
-        raise ValueError(
-            "expected sqlite+aiosqlite:///FILE or postgresql://USER:PASSWORD@HOST/NAME"
-        ) from None
-    if url.get_backend_name() == "sqlite" and url.database in (None, "", ":memory:"):
-        raise ValueError("SQLite needs a file, as in sqlite+aiosqlite:///data/hanamikoji.db")
-    if "sslmode" in url.query:
-        query = {("ssl" if key == "sslmode" else key): value for key, value in url.query.items()}
-        url = url.set(query=query)
-    return url.render_as_string(hide_password=False)
-
-
 def load_settings(env_file: Path = Path(".env")) -> Settings:
     """The environment wins over the file."""
-    in_environment = {name.lower() for name, value in os.environ.items() if value}
-    saved = {name: value for name, value in _read(env_file).items() if name not in in_environment}
+    environment = {name.lower(): value for name, value in os.environ.items() if value}
+    in_file = _read(env_file)
+    given = Settings.model_fields.keys() & {*environment, *in_file}
+    _refuse_misspelt(in_file, given, ours=True)
+    _refuse_misspelt(environment, given, ours=False)
     try:
-        return Settings(**saved)
+        return Settings(**{name: in_file[name] for name in given - environment.keys()})
     except ValidationError as error:
         first = error.errors()[0]
         name = f"{str(first['loc'][0]).upper()}: " if first["loc"] else ""
         raise SettingsError(f"{name}{first['msg'].removeprefix('Value error, ')}.") from None
+
+
+def _refuse_misspelt(values: Mapping[str, str], given: Collection[str], ours: bool) -> None:
+    """Passed over, a misspelt DATABASE_URL would start a new, empty database.
+
+    The environment is not ours alone, so there it takes both a near name and a database's address.
+    """
+    unset = [name for name in Settings.model_fields if name not in given]
+    for name in sorted(values.keys() - Settings.model_fields.keys() - _FOR_OTHER_COMMANDS):
+        near = get_close_matches(name, unset, 1, 0.89)
+        address = "database_url" in unset and _LOOKS_LIKE_A_DATABASE.search(values[name])
+        if (near or address) if ours else (near and address):
+            meant = "database_url" if address else near[0]
+            raise SettingsError(f"{name.upper()} is not a setting. Did you mean {meant.upper()}?")
 
 
 def _read(path: Path) -> dict[str, Any]:
@@ -123,7 +121,7 @@ def _read(path: Path) -> dict[str, Any]:
         for entry in parse_stream(io.StringIO(line)):
             if entry.error or (entry.key and entry.value is None):
                 raise SettingsError(f"{path}, line {number}: expected NAME=value.")
-            if entry.key and entry.value and entry.key.lower() in Settings.model_fields:
+            if entry.key and entry.value:
                 saved[entry.key.lower()] = entry.value
     return saved
 

@@ -1,4 +1,4 @@
-"""Slash commands and click handlers. They translate, and nothing more."""
+"""Slash commands and click handlers. They read an interaction, and choose its answer."""
 
 from discord.ext import commands
 

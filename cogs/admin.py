@@ -4,16 +4,32 @@ from contextlib import suppress
 
 from discord import Interaction, app_commands
 from discord.app_commands import Choice
+from discord.ext import commands
 
+from bot.delivery.trial import Trial
 from bot.engine.pieces import Rules
 from bot.matches import lifecycle
 from bot.matches.limits import Refusal
-from bot.screens import admin
+from bot.screens import admin, trial
 from bot.screens.parts import Screen, screen
+from bot.services import Services
 from bot.store.database import StoreError
 from bot.store.match_log import DamagedMatch
-from bot.store.rows import Pace, Server
-from cogs.base import Cog, guild_of, match_number, on_click, picked, privately
+from bot.store.rows import Match, Pace, Server, Status, Table
+from cogs import suggestions
+from cogs.base import (
+    UNKNOWN_CONTROL,
+    Cog,
+    guild_of,
+    match_number,
+    on_click,
+    picked,
+    picked_ids,
+    privately,
+    wants_thread,
+)
+
+_STRIKABLE = (Status.RUNNING, Status.FINISHED)
 
 
 def _managed_guild(interaction: Interaction) -> int:
@@ -30,6 +46,10 @@ def _settings(interaction: Interaction, server: Server) -> Screen:
 
 
 class Admin(Cog):
+    def __init__(self, bot: commands.AutoShardedBot, services: Services) -> None:
+        super().__init__(bot, services)
+        self._testing: set[int] = set()
+
     @app_commands.command()
     @app_commands.default_permissions(manage_guild=True)
     @app_commands.describe(match="The number of a running match to end, or a finished one to void")
@@ -44,46 +64,81 @@ class Admin(Cog):
                 interaction, _settings(interaction, await self.services.directory.server(guild_id))
             )
             return
+        number = match_number(match)
         try:
-            table = await self.table(interaction, match_number(match), fresh=True)
+            table = await self.table(interaction, number, fresh=True)
         except DamagedMatch as error:
-            if not await self.referee.abandon(match_number(match), guild_id):
-                raise
-            await self.show(interaction, screen(f"{error} Nobody can play it, so it is cancelled."))
-            return
+            if await self.referee.abandon(number, guild_id):
+                done = screen(f"{error} Nobody can play it, so it is cancelled.")
+                await self.show(interaction, done)
+                return
+            table = Table(await self._row(guild_id, number, error))
         lifecycle.struck_out(table, self.services.clock.now())  # Refuses now what it would later.
         await self.show(interaction, admin.confirm_strike(table.match))
 
     @settings.autocomplete("match")
     async def suggest(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
         with suppress(Refusal, StoreError):
-            running = map(str, await self.services.archive.running(_managed_guild(interaction), 25))
-            return [
-                Choice(name=f"#{n} · running", value=n) for n in running if typed.strip("# ") in n
-            ]
+            guild_id, latest = _managed_guild(interaction), []
+            for status in _STRIKABLE:
+                latest += await self.services.archive.latest(guild_id, status, suggestions.MOST)
+            labels = await suggestions.labelled(self.services, guild_id, latest)
+            return await suggestions.suggested(self.services, guild_id, typed, labels, _STRIKABLE)
         return []
 
     @on_click("set")
     async def change(self, interaction: Interaction, name: str, _old: object) -> None:
         guild_id, values = _managed_guild(interaction), picked(interaction)
         value: object
-        match name:
-            case "rules":
-                value = Rules(values[0])
-            case "pace":
-                value = Pace(values[0])
-            case "threads":
-                value = values == ["on"]
+        match name, values:
+            case "rules", [chosen] if chosen in tuple(Rules):
+                value = Rules(chosen)
+            case "pace", [chosen] if chosen in tuple(Pace):
+                value = Pace(chosen)
+            case "threads", [chosen]:
+                value = chosen == "on"
+            case "channels", _:
+                value = picked_ids(interaction)
             case _:
-                value = tuple(sorted(map(int, values)))
+                raise Refusal(UNKNOWN_CONTROL)
         server = await self.services.directory.change_server(guild_id, **{name: value})
         await self.show(interaction, _settings(interaction, server))
 
     @on_click("strike")
-    async def strike(self, interaction: Interaction, match_id: int, status: str) -> None:
-        _managed_guild(interaction)
-        match = (await self.table(interaction, match_id, fresh=True)).match
-        if match.status != status:
-            raise Refusal(f"Match #{match_id} is {match.status} now. Use `/settings match:` again.")
-        match = (await self.referee.strike_out(match_id)).match
-        await self.show(interaction, screen(f"Match #{match_id} is {match.status}."))
+    async def strike(
+        self, interaction: Interaction, match_id: int, status: str, stamp: int | None = None
+    ) -> None:
+        guild_id = _managed_guild(interaction)
+        if status not in tuple(Status):
+            raise Refusal(UNKNOWN_CONTROL)
+        try:
+            await self.table(interaction, match_id, fresh=True)
+            now = (await self.referee.strike_out(match_id, Status(status), stamp)).match.status
+        except DamagedMatch as error:
+            lifecycle.require_same(await self._row(guild_id, match_id, error), stamp)
+            finished = status == Status.FINISHED
+            if not await self.referee.abandon(match_id, guild_id, finished):
+                raise
+            now = Status.VOIDED if finished else Status.CANCELLED
+        await self.show(interaction, screen(f"Match #{match_id} is {now}."))
+
+    @on_click("test-channel", new_message=True)
+    async def test_channel(self, interaction: Interaction) -> None:
+        guild_id, services = _managed_guild(interaction), self.services
+        if guild_id in self._testing:
+            raise Refusal("A test is under way in this server. Wait for its report.")
+        self._testing.add(guild_id)
+        try:
+            server = await services.directory.server(guild_id)
+            advice = await self.unusable(interaction, server, wants_thread(interaction, server))
+            await self.show(interaction, screen("Testing this channel…"))
+            steps = await Trial(interaction, services.channels, services.painter).run()
+        finally:
+            self._testing.discard(guild_id)
+        await self.show(interaction, trial.report(interaction.channel_id or 0, steps, advice))
+
+    async def _row(self, guild_id: int, match_id: int, damage: DamagedMatch) -> Match:
+        match = await self.services.archive.numbered(guild_id, match_id)
+        if match is None:
+            raise damage
+        return match

@@ -17,6 +17,10 @@ from bot.screens.parts import Download, screen
 from bot.store.database import StoreError
 from bot.store.rows import Status, Table
 from cogs.base import Cog, guild_of, match_number, on_click, picked, privately
+from cogs.suggestions import suggested
+
+_SEARCHED = 100
+"""How many of a player's latest matches a name is looked for in."""
 
 
 class Aftermath(Cog):
@@ -32,11 +36,11 @@ class Aftermath(Cog):
     @replay_command.autocomplete("match")
     async def suggest(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
         with suppress(Refusal, StoreError):
-            latest = await self.services.archive.history(guild_of(interaction), interaction.user.id)
-            labels = {result_label(result): str(result.match_id) for result in latest.results}
-            return [
-                Choice(name=n, value=v) for n, v in labels.items() if typed.lower() in n.lower()
-            ]
+            services, guild_id = self.services, guild_of(interaction)
+            latest = await services.archive.latest_of(guild_id, interaction.user.id, _SEARCHED)
+            names = await services.names.of(guild_id, (result.opponent_id for result in latest))
+            labels = {result.match_id: result_label(result, names) for result in latest}
+            return await suggested(services, guild_id, typed, labels, (Status.FINISHED,))
         return []
 
     @on_click("replay", new_message=True)

@@ -2,7 +2,9 @@
 
 import asyncio
 import re
+import unicodedata
 from collections.abc import Awaitable, Callable, Coroutine
+from dataclasses import replace
 from functools import wraps
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
@@ -10,11 +12,11 @@ import discord
 from discord import Interaction
 from discord.ext import commands
 
-from bot.delivery import permissions
-from bot.delivery.replies import acknowledge
+from bot.delivery import permissions, sights
+from bot.delivery.replies import acknowledge, clicked_privately
 from bot.matches import lifecycle
 from bot.matches.limits import Refusal
-from bot.screens import admin
+from bot.screens import admin, my_matches
 from bot.screens.parts import Screen
 from bot.screens.words import quoted
 from bot.services import Services
@@ -25,6 +27,12 @@ T = TypeVar("T")
 C = TypeVar("C", bound="Cog")
 H = TypeVar("H", bound=Callable[..., Awaitable[None]])
 Command = Callable[Concatenate[C, Interaction, P], Coroutine[Any, Any, None]]
+
+UNKNOWN_CONTROL = "I do not know that control. `/hand` opens a fresh panel."
+_RECENT_RESULTS = 3
+_MATCH_NUMBER = re.compile(
+    r"(?:match)?\s*#?\s*([0-9]{1,3}(?:[,. '’][0-9]{3}){1,4}|[0-9]{1,15})(?!\w)\D*"
+)
 
 
 class Route(NamedTuple):
@@ -72,13 +80,24 @@ def picked(interaction: Interaction) -> list[str]:
     return values
 
 
+def picked_ids(interaction: Interaction) -> tuple[int, ...]:
+    """The members or channels that were chosen in a menu of them."""
+    return tuple(sorted({int(v) for v in picked(interaction) if re.fullmatch("[0-9]{1,19}", v)}))
+
+
+def wants_thread(interaction: Interaction, server: Server) -> bool:
+    return server.threads and getattr(interaction.channel, "type", None) is discord.ChannelType.text
+
+
 def match_number(typed: str) -> int:
-    found = re.match(r"(?:match)?\s*#?\s*([0-9]{1,15})(?!\w)", typed.strip().lower())
+    """The one number in a text such as "match #1,234", or in a suggestion's label."""
+    text = unicodedata.normalize("NFKC", typed).lower().partition("·")[0].strip()
+    found = _MATCH_NUMBER.fullmatch(text)
     if not found:
         raise Refusal(
             f"{quoted(typed)} is not a match number. Pick a suggestion, or type one like 12."
         )
-    return int(found[1])
+    return int(re.sub(r"\D", "", found[1]))
 
 
 class Cog(commands.Cog):
@@ -93,14 +112,19 @@ class Cog(commands.Cog):
         return COMPUTER if self.bot.user and user.id == self.bot.user.id else user.id
 
     async def table(self, interaction: Interaction, match_id: int, fresh: bool = False) -> Table:
-        return await self.referee.table(match_id, guild_of(interaction), fresh)
+        """A click on one of a match's public messages also mends them."""
+        in_public = interaction.message is not None and not clicked_privately(interaction)
+        table = await self.referee.table(match_id, guild_of(interaction), fresh or in_public)
+        if in_public:
+            self.services.boards.check(table.match)
+        return table
 
     async def sit_down(self, interaction: Interaction, match_id: int, fresh: bool = False) -> Table:
         """A player comes to their match: their ping waits, and its board gets another chance."""
         table = await self.table(interaction, match_id, fresh)
         lifecycle.seated(table, interaction.user.id)
         self.referee.touch(match_id, interaction.user.id)
-        homeless = table.match.channel_id is None
+        homeless = table.match.active and table.match.channel_id is None
         if homeless and not await self.unwelcoming(interaction, table.match):
             return await self.referee.relocate(match_id, interaction.channel_id)
         self.services.boards.check(table.match)
@@ -126,7 +150,9 @@ class Cog(commands.Cog):
         """Why a match cannot move to this channel: nobody may lose on time to unseen pings."""
         server = await self.services.directory.server(match.guild_id)
         # A board in words is better than none.
-        if problem := self.unfit(interaction, server, pictures=match.channel_id is not None):
+        if problem := await self.unusable(
+            interaction, server, pictures=match.channel_id is not None
+        ):
             return problem
         (other,) = {match.challenger_id, match.opponent_id or COMPUTER} - {interaction.user.id}
         if other == COMPUTER or await permissions.can_see(interaction, other):
@@ -134,6 +160,18 @@ class Cog(commands.Cog):
         return (
             f"<@{other}> may not see this channel, so the board stays put. `/hand` works anywhere."
         )
+
+    async def unusable(
+        self,
+        interaction: Interaction,
+        server: Server,
+        new_thread: bool = False,
+        pictures: bool = True,
+    ) -> str | None:
+        """As `unfit`, and with what only asking Discord can tell."""
+        if problem := self.unfit(interaction, server, new_thread, pictures):
+            return problem
+        return None if await permissions.can_enter(interaction.channel) else admin.NOT_IN_THREAD
 
     def unfit(
         self,
@@ -143,11 +181,25 @@ class Cog(commands.Cog):
         pictures: bool = True,
     ) -> str | None:
         """Why no board can stand where this interaction happened, if none can."""
+        guild = self.bot.get_guild(server.guild_id)
+        if guild is None:  # The profile's Add App can install commands alone.
+            return admin.not_a_member(permissions.invite_link(interaction.application_id))
+        if getattr(interaction.channel, "locked", False):
+            return admin.LOCKED_THREAD
         places = {interaction.channel_id, getattr(interaction.channel, "parent_id", None)}
         if server.channels and places.isdisjoint(server.channels):
-            return admin.wrong_channel(server)
+            existing = tuple(filter(guild.get_channel, server.channels))
+            return admin.wrong_channel(replace(server, channels=existing))
         lacking = permissions.lacking(interaction, new_thread, pictures)
         return admin.missing_permissions(lacking, interaction.channel_id or 0) if lacking else None
+
+    async def my_matches(self, interaction: Interaction, notice: str | None = None) -> Screen:
+        user_id, guild_id = interaction.user.id, guild_of(interaction)
+        running = await self.referee.tables_of(user_id, guild_id, Status.RUNNING)
+        waiting = await self.referee.tables_of(user_id, guild_id, Status.WAITING)
+        recent = await self.services.archive.latest_of(guild_id, user_id, _RECENT_RESULTS)
+        mine = [sights.mine(table, user_id) for table in running]
+        return my_matches.listing(user_id, mine, [t.match for t in waiting], recent, notice)
 
     def once_thought(
         self,

@@ -8,16 +8,15 @@ from discord import Interaction, app_commands
 from discord.app_commands import Choice
 
 from bot.ai.levels import Level
-from bot.delivery.replies import acknowledge, tell
+from bot.delivery.replies import acknowledge, clicked_privately, tell
 from bot.engine.pieces import Rules
 from bot.matches import lifecycle
 from bot.matches.limits import Refusal
 from bot.matches.referee import Terms
 from bot.screens import board
-from bot.screens.parts import screen
 from bot.screens.words import RULES, pace_words
 from bot.store.rows import COMPUTER, Pace, Server, Status, Table
-from cogs.base import Cog, guild_of, on_click
+from cogs.base import Cog, guild_of, on_click, wants_thread
 
 # Only an undeferred reply notifies the opponent, so we wait this long before giving that up.
 _PATIENCE = 1.5
@@ -60,15 +59,21 @@ class Challenges(Cog):
         async with self.services.replies.guarding(interaction):
             await self._introduce(interaction, create())
 
-    @on_click("accept", new_message=True)
+    @on_click("accept", new_message=None)
     async def accept(self, interaction: Interaction, match_id: int) -> None:
-        match = (await self.table(interaction, match_id)).match
-        here = match.status is Status.WAITING and match.channel_id == interaction.channel_id
-        # The challenge was allowed here when it was made; only permissions can have changed.
-        if here and (problem := self.unfit(interaction, Server(match.guild_id))):
-            raise Refusal(problem)
-        await self.referee.accept(match_id, interaction.user.id)
-        self.panels.open(interaction, match_id)
+        listed = clicked_privately(interaction)
+        await acknowledge(interaction, new_message=not listed)
+        try:
+            match = (await self.table(interaction, match_id)).match
+            here = match.status is Status.WAITING and match.channel_id == interaction.channel_id
+            # The challenge was allowed here when it was made; only permissions can have changed.
+            if here and (problem := await self.unusable(interaction, Server(match.guild_id))):
+                raise Refusal(problem)
+            await self.referee.accept(match_id, interaction.user.id)
+            self.panels.open(interaction, match_id, follow_up=listed)
+        finally:
+            if listed:
+                await self.show(interaction, await self.my_matches(interaction))
 
     @on_click("decline")
     async def decline(self, interaction: Interaction, match_id: int) -> None:
@@ -82,11 +87,21 @@ class Challenges(Cog):
 
     @on_click("withdraw-listed")
     async def withdraw_listed(self, interaction: Interaction, match_id: int) -> None:
-        await self.withdraw(interaction, match_id)
-        await self.show(interaction, screen(f"You withdrew challenge #{match_id}."))
+        notice = None
+        try:
+            await self.withdraw(interaction, match_id)
+            notice = f"You withdrew challenge #{match_id}."
+        finally:
+            await self.show(interaction, await self.my_matches(interaction, notice))
 
     @on_click("rematch", new_message=None)
     async def rematch(self, interaction: Interaction, match_id: int) -> None:
+        if clicked_privately(interaction):
+            # The answer goes to the panel, or an idle one could never lose its spent button.
+            await acknowledge(interaction, new_message=False)
+            lifecycle.seated(await self.table(interaction, match_id), interaction.user.id)
+            self.panels.adopt(interaction, match_id)
+            self.panels.redraw(match_id, interaction.user.id)
         await self._introduce(interaction, self._rematch(interaction, match_id))
 
     async def _rematch(self, interaction: Interaction, match_id: int) -> Table:
@@ -95,6 +110,8 @@ class Challenges(Cog):
         if match.seat_of(user_id) is None:
             raise Refusal("A rematch is for the match's players. Start your own with `/challenge`.")
         _, seat = lifecycle.seated(old, user_id)
+        if match.active:
+            raise Refusal(f"Match #{match_id} is not over yet. Finish it first.")
         opponent_id = match.player(seat.other)
         if opponent_id < COMPUTER:
             raise Refusal("Your opponent is a former player now. Find another with `/challenge`.")
@@ -102,9 +119,8 @@ class Challenges(Cog):
             if offer.match.rematch_of == match_id and offer.match.opponent_id == user_id:
                 return await self.referee.accept(offer.match.id, user_id)
         terms = Terms(opponent_id, match.rules, match.pace, match.level, seat.other, match_id)
-        return await self._create(
-            interaction, await self.services.directory.server(match.guild_id), terms
-        )
+        server = await self.services.directory.server(match.guild_id)
+        return await self._create(interaction, server, terms, match.rated)
 
     def _opponent(
         self,
@@ -129,23 +145,28 @@ class Challenges(Cog):
             raise Refusal(f"{opponent.mention} cannot see this channel. Try one that you share.")
         return opponent.id
 
-    async def _create(self, interaction: Interaction, server: Server, terms: Terms) -> Table:
-        in_thread = (
-            server.threads
-            and getattr(interaction.channel, "type", None) is discord.ChannelType.text
-        )
-        if problem := self.unfit(interaction, server, in_thread):
+    async def _create(
+        self, interaction: Interaction, server: Server, terms: Terms, rated: bool = True
+    ) -> Table:
+        in_thread = wants_thread(interaction, server)
+        if problem := await self.unusable(interaction, server, in_thread):
             raise Refusal(problem)
         return await self.referee.challenge(
-            server.guild_id, interaction.channel_id or 0, interaction.user.id, terms, in_thread
+            server.guild_id,
+            interaction.channel_id or 0,
+            interaction.user.id,
+            terms,
+            in_thread,
+            rated=rated,
+            tell_first=self.services.boards.expect_reply,
         )
 
     async def _introduce(self, interaction: Interaction, creating: Awaitable[Table]) -> None:
         """Replies in public with a new match; privately if that took too long, or on accepting."""
-        task = asyncio.ensure_future(creating)
+        answered, task = interaction.response.is_done(), asyncio.ensure_future(creating)
         try:
             await asyncio.wait([task], timeout=_PATIENCE)
-            late = not task.done()
+            late = not answered and not task.done()
             if late:
                 await acknowledge(interaction, new_message=True)
             table = await task
@@ -153,15 +174,15 @@ class Challenges(Cog):
             task.cancel()
         match = table.match
         if match.challenger_id != interaction.user.id:
-            if not late:
+            if not answered and not late:
                 await acknowledge(interaction, new_message=True)
-            self.panels.open(interaction, match.id)
+            self.panels.open(interaction, match.id, follow_up=answered)
             return
         message_id = None
         try:
             if late:
                 await tell(interaction, f"Match #{match.id} is on its way to the channel.")
-            else:
+            elif not answered:
                 first = board.dealing(match) if table.game else board.challenge(match)
                 send = interaction.response.send_message
                 message_id = (

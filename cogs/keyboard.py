@@ -1,6 +1,7 @@
 """/play and /choose: the same moves by keyboard, with autocomplete."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
@@ -19,6 +20,8 @@ from bot.screens.words import quoted
 from bot.store.database import StoreError
 from cogs.base import Cog, privately
 
+_PILES = {"1": 0, "one": 0, "first": 0, "2": 1, "two": 1, "second": 1}
+
 
 def card(typed: str) -> Item:
     """The one item that a text names, or that its only word is an unmistakable start of."""
@@ -33,13 +36,19 @@ def card(typed: str) -> Item:
 
 
 def answer(typed: str) -> Move:
-    text = typed.strip().lower()
-    if found := re.match(r"(?:pile\s*)?([0-9]+)\b", text):
-        if found[1] not in ("1", "2"):
+    text = unicodedata.normalize("NFKC", typed).strip().lower()
+    if found := re.match(r"(?:(?:take|the|pile)\s*)*#?([0-9]+|one|two|first|second)\b", text):
+        if found[1] not in _PILES:
             raise Refusal(f"{quoted(typed)} is not on offer. A Competition has pile 1 and pile 2.")
-        return TakePile(int(found[1]) - 1)
+        return TakePile(_PILES[found[1]])
     # A phone sometimes sends a suggestion's label in place of its value.
     return Take(card(text.partition("(")[0]))
+
+
+def _advice(view: View) -> str:
+    if isinstance(view.offer, Gift):
+        return f"Take {listed((item.label for item in dict.fromkeys(view.offer.cards)), 'or')}."
+    return "A Competition has pile 1 and pile 2."
 
 
 class Keyboard(Cog):
@@ -87,7 +96,16 @@ class Keyboard(Cog):
     @privately
     async def choose(self, interaction: Interaction, option: str) -> None:
         """Answer your opponent's Gift or Competition."""
-        await self._submit(interaction, answer(option))
+        try:
+            move = answer(option)
+        except Refusal:
+            tables, _ = await self.candidates(interaction)
+            views = (sights.mine(table, interaction.user.id).view for table in tables)
+            advice = dict.fromkeys(_advice(view) for view in views if view.my_move and view.offer)
+            raise Refusal(
+                f"{quoted(option)} is not on offer. {' '.join(advice) or 'Nothing is, just now.'}"
+            ) from None
+        await self._submit(interaction, move)
 
     @secret.autocomplete("kept")
     @trade_off.autocomplete("first")

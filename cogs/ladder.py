@@ -3,6 +3,7 @@
 import discord
 from discord import Interaction, app_commands
 
+from bot.matches.archive import History
 from bot.matches.limits import Refusal
 from bot.screens import ladder
 from bot.store.rows import COMPUTER
@@ -25,7 +26,7 @@ class Ladder(Cog):
             self.player_id(opponent) if opponent else None,
         )
         found = await self.services.archive.history(guild_of(interaction), user_id, opponent_id)
-        await self.show(interaction, ladder.history(found))
+        await self._show_history(interaction, found)
 
     @on_click("history")
     async def turn_history(
@@ -42,7 +43,7 @@ class Ladder(Cog):
         found = await self.services.archive.history(
             guild_of(interaction), user_id, opponent_id, page, before, after
         )
-        await self.show(interaction, ladder.history(found))
+        await self._show_history(interaction, found)
 
     @app_commands.command()
     @app_commands.describe(player="Whose record. Yours if left out")
@@ -67,6 +68,11 @@ class Ladder(Cog):
             guild_of(interaction), interaction.user.id, page
         )
         await self.show(interaction, ladder.leaderboard(found))
+
+    async def _show_history(self, interaction: Interaction, found: History) -> None:
+        opponents = (result.opponent_id for result in found.results)
+        names = await self.services.names.of(guild_of(interaction), opponents)
+        await self.show(interaction, ladder.history(found, names))
 
     def _person(self, interaction: Interaction, player: discord.User | None) -> int:
         user_id = self.player_id(player or interaction.user)

@@ -1,18 +1,21 @@
-"""Clicks on the panel: picking cards, arranging piles, playing, and asking for a hint."""
+"""Clicks on the panel. Each is answered in the panel, which renews its token."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from discord import Interaction
 
-from bot.engine.moves import Competition, Move, Take, TakePile
+from bot.delivery import sights
+from bot.engine.moves import Competition, IllegalMove, Move, Take, TakePile
 from bot.engine.notation import read_cards, read_move
 from bot.engine.pieces import Cards, without
 from bot.matches import lifecycle
 from bot.matches.limits import Refusal
+from bot.screens import panel
 from bot.screens.panel import Draft
+from bot.screens.sight import Sight
 from bot.store.rows import Table
-from cogs.base import Cog, on_click, picked
+from cogs.base import Cog, guild_of, on_click, picked
 
 
 class Panel(Cog):
@@ -48,6 +51,54 @@ class Panel(Cog):
             thought = self.services.computer.hint(table, interaction.user.id, ply)
             self.once_thought(interaction, thought, offer)
 
+    @on_click("next")
+    async def next_match(self, interaction: Interaction, match_id: int) -> None:
+        waiting = await self.referee.waiting_for(interaction.user.id, guild_of(interaction))
+        await self.refresh(interaction, waiting[0].match.id if waiting else match_id)
+        if not waiting:
+            raise Refusal("No match waits for you now.")
+
+    @on_click("give-up")
+    async def ask_to_resign(self, interaction: Interaction, match_id: int) -> None:
+        async with self._clicked(interaction, match_id) as table:
+            game, _ = lifecycle.playing(table, interaction.user.id)
+            counts = lifecycle.both_have_moved(game, table.match.forced)
+            question = panel.ask_to_resign(await self._sight(interaction, table), counts)
+            self.panels.redraw(match_id, interaction.user.id, Draft(game.ply, question=question))
+
+    @on_click("give-up-yes")
+    async def resign(
+        self, interaction: Interaction, match_id: int, as_loss: int, stamp: int
+    ) -> None:
+        async with self._clicked(interaction, match_id):
+            await self.referee.resign(match_id, interaction.user.id, bool(as_loss), stamp)
+
+    @on_click("time")
+    async def ask_to_give_time(self, interaction: Interaction, match_id: int, ply: int) -> None:
+        async with self._clicked(interaction, match_id) as table:
+            lifecycle.waiting(table, interaction.user.id, ply)
+            question = panel.ask_to_give_time(await self._sight(interaction, table))
+            self.panels.redraw(match_id, interaction.user.id, Draft(ply, question=question))
+
+    @on_click("time-yes")
+    async def give_time(
+        self, interaction: Interaction, match_id: int, ply: int, deadline: int
+    ) -> None:
+        async with self._clicked(interaction, match_id):
+            try:
+                await self.referee.give_time(match_id, interaction.user.id, ply, deadline)
+            finally:
+                self.panels.redraw(match_id, interaction.user.id, Draft())
+
+    @on_click("back")
+    async def back(self, interaction: Interaction, match_id: int) -> None:
+        async with self._clicked(interaction, match_id):
+            self.panels.redraw(match_id, interaction.user.id, Draft())
+
+    async def _sight(self, interaction: Interaction, table: Table) -> Sight:
+        seat = table.match.seat_of(interaction.user.id)
+        return await sights.sight_of(self.services.directory, table, seat)
+
     @asynccontextmanager
     async def _clicked(
         self, interaction: Interaction, match_id: int, fresh: bool = False
@@ -57,7 +108,7 @@ class Panel(Cog):
         self.panels.adopt(interaction, match_id)
         try:
             yield table
-        except Refusal:
+        except (Refusal, IllegalMove):
             self.panels.redraw(match_id, interaction.user.id)
             raise
 

@@ -1,7 +1,7 @@
 """/rules, /preferences and /privacy."""
 
-import gzip
 import json
+from contextlib import suppress
 from dataclasses import asdict
 
 from discord import Interaction, app_commands
@@ -11,11 +11,8 @@ from bot.matches import privacy
 from bot.matches.limits import Refusal
 from bot.screens import admin, guide, personal
 from bot.screens.parts import Download, screen
-from bot.screens.words import counted
 from bot.store.rows import Status
-from cogs.base import Cog, guild_of, on_click, picked, privately
-
-_COMPRESS_ABOVE = 8_000_000
+from cogs.base import UNKNOWN_CONTROL, Cog, guild_of, on_click, picked, picked_ids, privately
 
 
 class Personal(Cog):
@@ -36,22 +33,38 @@ class Personal(Cog):
     @app_commands.command()
     @privately
     async def preferences(self, interaction: Interaction) -> None:
-        """Choose pictures or text, pings, and the colour of your markers."""
+        """Choose pictures or text, pings and a colour, or block a member."""
         mine = await self.services.directory.player(interaction.user.id)
         await self.show(interaction, personal.preferences(mine))
 
     @on_click("prefer")
     async def prefer(self, interaction: Interaction, name: str, _old: str) -> None:
         user_id, value = interaction.user.id, "".join(picked(interaction))
-        changes: dict[str, object] = {"pings": value == "on"}
-        if name == "display":
-            changes = {"text_mode": value == "text"}
-        elif name == "colour":
-            changes = {"colour": None if value == "any" else Colour(value)}
+        changes: dict[str, object]
+        match name, value:
+            case "pings", "on" | "off":
+                changes = {"pings": value == "on"}
+            case "display", "text" | "pictures":
+                changes = {"text_mode": value == "text"}
+            case "colour", _ if value in ("any", *Colour):
+                changes = {"colour": None if value == "any" else Colour(value)}
+            case _:
+                raise Refusal(UNKNOWN_CONTROL)
         mine = await self.services.directory.change_player(user_id, **changes)
         for table in await self.referee.tables_of(user_id, guild_of(interaction), Status.RUNNING):
             self.panels.changed(table)
             self.services.boards.redraws.request(table.match.id)
+        await self.show(interaction, personal.preferences(mine))
+
+    @on_click("block")
+    async def block(self, interaction: Interaction, _old: object) -> None:
+        user_id = interaction.user.id
+        blocked = tuple(other for other in picked_ids(interaction) if other != user_id)
+        mine = await self.services.directory.change_player(user_id, blocked=blocked)
+        for offer in await self.referee.tables_of(user_id, guild_of(interaction), Status.WAITING):
+            if offer.match.challenger_id in blocked:
+                with suppress(Refusal):
+                    await self.referee.decline(offer.match.id, user_id)
         await self.show(interaction, personal.preferences(mine))
 
     @app_commands.command(name="privacy")
@@ -65,18 +78,18 @@ class Personal(Cog):
         if not interaction.app_permissions.attach_files:
             raise Refusal(admin.missing_permissions(["attach_files"], interaction.channel_id or 0))
         user_id = interaction.user.id
-        found = self.services.archive.records(user_id, _scope(interaction, scope))
-        records = [json.dumps(record) + "\n" async for record in found]
-        matches = Download("hanamikoji-matches.jsonl", "".join(records).encode())
-        if len(matches.content) > _COMPRESS_ABOVE:
-            matches = Download(f"{matches.name}.gz", gzip.compress(matches.content, 3))
-        mine = asdict(await self.services.directory.player(user_id)) | {"user_id": str(user_id)}
+        found = await self.services.exports.of(user_id, _scope(interaction, scope))
+        if len(found.content) > interaction.filesize_limit:
+            raise Refusal("Your matches are more than Discord lets me send. Ask whoever hosts me.")
+        mine = await self.services.directory.player(user_id)
+        ids = {"user_id": str(user_id), "blocked": [str(other) for other in mine.blocked]}
+        preferences = json.dumps(asdict(mine) | ids, indent=2).encode()
         await self.show(
             interaction,
             screen(
-                f"Your preferences, and {counted(len(records), 'match', 'matches')}.",
-                Download("hanamikoji-preferences.json", json.dumps(mine, indent=2).encode()),
-                matches if records else None,
+                personal.exported(found.matches, found.damaged),
+                Download("hanamikoji-preferences.json", preferences),
+                Download(found.name, found.content) if found.matches else None,
             ),
         )
 
@@ -90,6 +103,8 @@ class Personal(Cog):
         ended = await privacy.erase(
             services.database, self.referee, services.directory, interaction.user.id, guild_id
         )
+        for timekeeper in services.timekeepers.values():
+            timekeeper.poke()  # It scrubs again, if that did not go through.
         for match_id in ended:
             services.boards.redraws.request(match_id)
         where = "this server’s" if guild_id else "every server’s"

@@ -1,4 +1,4 @@
-"""Follows where the bot is: shards that connect and drop, and servers and channels that go."""
+"""Follows where the bot is: shards, servers and channels that come, go, close and open."""
 
 import discord
 import structlog
@@ -13,6 +13,7 @@ log = structlog.get_logger()
 class Presence(Cog):
     @commands.Cog.listener()
     async def on_shard_ready(self, shard_id: int) -> None:
+        self.services.boards.reach.forget()
         self.services.timekeepers[shard_id].resume()
         # Servers in an outage are listed too, so only one that really removed the bot is absent.
         present = {guild.id for guild in self.bot.guilds}
@@ -45,3 +46,24 @@ class Presence(Cog):
     @commands.Cog.listener()
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
         await self.referee.unhouse(event.guild_id, event.thread_id)
+
+    @commands.Cog.listener()
+    async def on_guild_unavailable(self, guild: discord.Guild) -> None:
+        await self.services.boards.place_changed(guild.id, guild.id, closed=True)
+
+    @commands.Cog.listener()
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        await self.services.boards.place_changed(guild.id, guild.id, closed=False)
+
+    @commands.Cog.listener()
+    async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
+        locked = event.data["thread_metadata"].get("locked", False)
+        await self.services.boards.place_changed(event.guild_id, event.thread_id, locked)
+
+    @commands.Cog.listener("on_guild_channel_update")
+    @commands.Cog.listener("on_guild_role_update")
+    @commands.Cog.listener("on_member_update")
+    async def permissions_changed(
+        self, _before: object, after: discord.abc.GuildChannel | discord.Role | discord.Member
+    ) -> None:
+        self.services.boards.try_again(after.guild.id)

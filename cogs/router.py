@@ -16,7 +16,7 @@ from bot.delivery.replies import acknowledge
 from bot.matches.limits import Refusal
 from bot.screens.parts import PREFIX
 from bot.services import Services
-from cogs.base import Cog, Route
+from cogs.base import UNKNOWN_CONTROL, Cog, Route
 
 
 class Router(commands.Cog):
@@ -36,13 +36,28 @@ class Router(commands.Cog):
             return
         custom_id = str(dict(interaction.data or {}).get("custom_id"))
         verb, *parts = custom_id.removeprefix(f"{PREFIX}:").split(":")
-        arguments = [int(part) if re.fullmatch(r"-?[0-9]{1,20}", part) else part for part in parts]
         async with self._replies.guarding(interaction):
             try:
                 route, handler, signature = self._handlers[verb]
-                signature.bind(interaction, *arguments)
+                arguments = _arguments(signature, parts)
             except (KeyError, TypeError):
-                raise Refusal("I do not know that control. `/hand` opens a fresh panel.") from None
+                raise Refusal(UNKNOWN_CONTROL) from None
             if route.new_message is not None:
                 await acknowledge(interaction, route.new_message)
             await handler(interaction, *arguments)
+
+
+def _arguments(signature: inspect.Signature, parts: list[str]) -> list[int | str]:
+    """An id's parts as the types that its handler takes. Raises TypeError if they do not fit."""
+    _, *given = signature.bind(None, *parts).arguments.items()
+    arguments: list[int | str] = []
+    for name, part in given:
+        kind = signature.parameters[name].annotation
+        number = int(part) if re.fullmatch(r"-?[0-9]{1,19}", part) else None
+        if number is not None and abs(number) < 2**63 and isinstance(number, kind):
+            arguments.append(number)
+        elif isinstance(part, kind):
+            arguments.append(part)
+        else:
+            raise TypeError(name)
+    return arguments

@@ -5,13 +5,15 @@ from collections.abc import Awaitable, Callable
 from discord import Interaction, app_commands
 
 from bot.delivery import permissions, sights
-from bot.delivery.replies import tell
+from bot.delivery.replies import acknowledge, clicked_privately, tell
 from bot.matches import lifecycle
 from bot.matches.limits import Refusal
 from bot.screens import admin, my_matches
 from bot.screens.parts import Button, control, screen
 from bot.store.rows import Status
 from cogs.base import Cog, guild_of, on_click, privately
+
+_LINKS = 5
 
 
 class AtTheTable(Cog):
@@ -24,7 +26,11 @@ class AtTheTable(Cog):
     @app_commands.command()
     @privately
     async def board(self, interaction: Interaction) -> None:
-        """Bring your match's board to the bottom of this channel."""
+        """Bring your match's board to the bottom of this channel, or find one to watch."""
+        guild_id = guild_of(interaction)
+        if not await self.referee.tables_of(interaction.user.id, guild_id, Status.RUNNING):
+            await self._link_boards(interaction)
+            return
         await self._for_my_match(interaction, "board", "Bring", self.bring_board)
 
     @app_commands.command()
@@ -37,11 +43,7 @@ class AtTheTable(Cog):
     @privately
     async def matches(self, interaction: Interaction) -> None:
         """List your running matches and waiting challenges."""
-        user_id, guild_id = interaction.user.id, guild_of(interaction)
-        running = await self.referee.tables_of(user_id, guild_id, Status.RUNNING)
-        waiting = await self.referee.tables_of(user_id, guild_id, Status.WAITING)
-        mine = [sights.mine(table, user_id) for table in running]
-        await self.show(interaction, my_matches.listing(user_id, mine, [t.match for t in waiting]))
+        await self.show(interaction, await self.my_matches(interaction))
 
     @on_click("hand", new_message=True)
     async def open_hand(self, interaction: Interaction, match_id: int) -> None:
@@ -67,28 +69,39 @@ class AtTheTable(Cog):
             raise Refusal(f"Discord would not let me post the board. `/hand` still works. {cause}")
         await tell(interaction, f"The board is now at the bottom of <#{channel_id}>.")
 
-    @on_click("resign", new_message=True)
+    @on_click("resign", new_message=None)
+    async def resign_clicked(self, interaction: Interaction, match_id: int) -> None:
+        """The question takes the clicked message's place, so nothing stale stays behind it."""
+        await acknowledge(interaction, new_message=not clicked_privately(interaction))
+        await self.ask_to_resign(interaction, match_id)
+
     async def ask_to_resign(self, interaction: Interaction, match_id: int) -> None:
         table = await self.sit_down(interaction, match_id)
         game, _ = lifecycle.playing(table, interaction.user.id)
+        counts = lifecycle.both_have_moved(game, table.match.forced)
         mine = sights.mine(table, interaction.user.id)
-        await self.show(
-            interaction, my_matches.confirm_resignation(mine, lifecycle.both_have_moved(game))
-        )
+        await self.show(interaction, my_matches.confirm_resignation(mine, counts))
 
     @on_click("resign-yes")
-    async def really_resign(self, interaction: Interaction, match_id: int, as_loss: int) -> None:
-        game, _ = lifecycle.playing(await self.table(interaction, match_id), interaction.user.id)
-        if lifecycle.both_have_moved(game) and not as_loss:
-            await self.ask_to_resign(interaction, match_id)  # They were promised a cancellation.
+    async def really_resign(
+        self, interaction: Interaction, match_id: int, as_loss: int, stamp: int | None = None
+    ) -> None:
+        user_id = interaction.user.id
+        await self.table(interaction, match_id)
+        self.referee.touch(match_id, user_id)
+        try:
+            match = (await self.referee.resign(match_id, user_id, bool(as_loss), stamp)).match
+        except lifecycle.PromiseBroken:
+            await self.ask_to_resign(interaction, match_id)
             return
-        match = (await self.referee.resign(match_id, interaction.user.id)).match
         done = "You resigned" if match.status is Status.FINISHED else "You cancelled"
         await self.show(interaction, screen(f"{done} match #{match_id}."))
 
     @on_click("scoring", new_message=True)
     async def scoring(self, interaction: Interaction, match_id: int, number: int) -> None:
         table = await self.table(interaction, match_id)
+        if table.game is None or not 0 < number <= len(table.game.scorings):
+            raise Refusal(f"Match #{match_id} has no scoring of round {number} to show.")
         seat = table.match.seat_of(interaction.user.id)
         self.referee.touch(match_id, interaction.user.id)
         sight = await sights.sight_of(self.services.directory, table, seat)
@@ -97,6 +110,16 @@ class AtTheTable(Cog):
     @on_click("dismiss")
     async def dismiss(self, interaction: Interaction) -> None:
         await self.show(interaction, screen("Nothing was changed."))
+
+    async def _link_boards(self, interaction: Interaction) -> None:
+        running = await self.services.archive.latest(guild_of(interaction), Status.RUNNING, 200)
+        here = [match for match in running if self.is_here(interaction, match)][:_LINKS]
+        links = [
+            (match, link) for match in here if (link := await self.services.boards.link(match))
+        ]
+        if not links:
+            raise Refusal("No match is running in this channel. Start one with `/challenge`.")
+        await tell(interaction, my_matches.boards_here(links))
 
     async def _for_my_match(
         self,

@@ -32,10 +32,12 @@ def playout_mean(view: View) -> float:
 
 def review(positions: Sequence[tuple[View, Move | None]], effort: float = 1) -> Review:
     """Takes each view that a player had, with the move that they made from it, if any."""
-    slips = [_slip(view, move, effort) for view, move in positions if move]
-    costliest = sorted((slip for slip in slips if slip), key=lambda slip: -slip.cost)
-    chances = tuple((view.round_number, winning_chance(view)) for view, _ in positions)
-    return Review(chances, tuple(costliest[:3]))
+    return Review.joined([_judged(view, move, effort) for view, move in positions])
+
+
+def _judged(view: View, played: Move | None, effort: float) -> Review:
+    slip = _slip(view, played, effort) if played else None
+    return Review(((view.round_number, winning_chance(view)),), (slip,) if slip else ())
 
 
 def _slip(view: View, played: Move, effort: float) -> Slip | None:

@@ -1,5 +1,6 @@
 """The computer's levels, and what a review says. Light to import: nothing here is compiled."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -30,3 +31,9 @@ class Review:
     """For each position of the match: its round, and the player's chance to win from it."""
     slips: tuple[Slip, ...]
     """The costliest first."""
+
+    @classmethod
+    def joined(cls, parts: Sequence["Review"]) -> "Review":
+        """The review of a match, from those of its positions."""
+        slips = sorted((slip for part in parts for slip in part.slips), key=lambda s: -s.cost)
+        return cls(tuple(chance for part in parts for chance in part.chances), tuple(slips[:3]))

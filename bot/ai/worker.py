@@ -5,10 +5,14 @@ import multiprocessing
 import os
 import signal
 import threading
+from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from typing import TypeVar
+from dataclasses import dataclass, field
+from functools import partial
+from operator import itemgetter
+from typing import Any, TypeVar
 
 from bot import metrics
 from bot.ai.levels import Level, Review
@@ -28,62 +32,116 @@ class WorkerLost(Exception):
     """The process died. The next request starts another."""
 
 
+@dataclass
+class _Request:
+    steps: deque[Callable[[], Any]]
+    joined: Callable[[list[Any]], Any]
+    answer: asyncio.Future[Any]
+    done: list[Any] = field(default_factory=list)
+
+
 class Worker:
-    """Starts on first use, so a bot that nobody challenges never loads numba."""
+    """Starts on first use, so a bot that nobody challenges never loads numba.
+
+    The process is handed one step at a time. A move is one step and goes first; reviews take
+    turns, a position each.
+    """
 
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
+        self._moves: deque[_Request] = deque()
+        self._reviews: deque[_Request] = deque()
+        self._working = False
         self.queued = 0
 
     @property
     def effort(self) -> float:
-        """Falls as the queue grows, which keeps the wait for the last in line short."""
-        return max(0.05, min(1, _UNHURRIED_QUEUE / (self.queued + 1)))
+        """Falls as moves queue up, which keeps the wait for the last in line short."""
+        return max(0.05, min(1, _UNHURRIED_QUEUE / (self.queued - len(self._reviews) + 1)))
 
     def choose(self, view: View, level: Level, seed: int) -> asyncio.Future[Move]:
-        return self._submit(_choose, view, level, seed, self.effort)
+        if len(self._moves) >= MAX_QUEUE:
+            raise Busy
+        step = partial(_choose, view, level, seed, self.effort)
+        return self._submit(self._moves, [step], itemgetter(0))
 
     def review(self, positions: Sequence[tuple[View, Move | None]]) -> asyncio.Future[Review]:
-        if self.queued >= MAX_QUEUE // 8:
-            raise Busy  # A review is as long as a dozen moves, and moves come first.
-        return self._submit(_review, positions, self.effort)
+        if len(self._reviews) >= MAX_QUEUE // 4:
+            raise Busy
+        steps = [partial(_review, [position], self.effort) for position in positions]
+        return self._submit(self._reviews, steps, Review.joined)
 
     def close(self) -> None:
         pool, self._pool = self._pool, None
+        for queue in (self._moves, self._reviews):
+            while queue:
+                self._answer(queue, WorkerLost("the worker process stopped"))
+        self._working = False
         if pool:
             processes = list(pool._processes.values())
             pool.shutdown(wait=False, cancel_futures=True)
             for process in processes:
                 process.kill()
 
-    def _submit(self, job: Callable[..., T], *arguments: object) -> asyncio.Future[T]:
-        if self.queued >= MAX_QUEUE:
-            raise Busy
+    def _submit(
+        self,
+        queue: deque[_Request],
+        steps: Sequence[Callable[[], Any]],
+        joined: Callable[[list[Any]], T],
+    ) -> asyncio.Future[T]:
+        answer: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        queue.append(_Request(deque(steps), joined, answer))
+        self.queued += 1
+        metrics.THINKING.inc()
+        self._take_a_step()
+        return answer
+
+    def _take_a_step(self) -> None:
+        queue = self._moves or self._reviews
+        if self._working or not queue:
+            return
         if self._pool is None:
             context = multiprocessing.get_context("spawn")
             self._pool = ProcessPoolExecutor(1, context, initializer=_settle_in)
         try:
-            running = asyncio.wrap_future(self._pool.submit(job, *arguments))
-        except BrokenProcessPool:
+            running = asyncio.wrap_future(self._pool.submit(queue[0].steps[0]))
+        except BrokenProcessPool:  # It died while idle.
+            self._pool = None
+            self._take_a_step()
+        else:
+            self._working = True
+            running.add_done_callback(partial(self._stepped, self._pool, queue))
+
+    def _stepped(
+        self, pool: ProcessPoolExecutor, queue: deque[_Request], running: asyncio.Future[Any]
+    ) -> None:
+        error = None if running.cancelled() else running.exception()
+        if pool is not self._pool:
+            return
+        if isinstance(error, BrokenProcessPool):
             self.close()
-            return self._submit(job, *arguments)
-        answer: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+            return
+        request, self._working = queue[0], False
+        request.steps.popleft()
+        if not error:
+            request.done.append(running.result())
+        if error or not request.steps:
+            self._answer(queue, error)
+        else:
+            queue.rotate(-1)
+        self._take_a_step()
 
-        def finish(_: object) -> None:
-            self.queued -= 1
-            metrics.THINKING.dec()
-            if running.cancelled() or isinstance(running.exception(), BrokenProcessPool):
-                answer.set_exception(WorkerLost("the worker process stopped"))
-                answer.exception()  # At shutdown nobody is left to read it, which is no error.
-            elif error := running.exception():
-                answer.set_exception(error)
-            else:
-                answer.set_result(running.result())
-
-        self.queued += 1
-        metrics.THINKING.inc()
-        running.add_done_callback(finish)
-        return answer
+    def _answer(self, queue: deque[_Request], error: BaseException | None) -> None:
+        request = queue.popleft()
+        self.queued -= 1
+        metrics.THINKING.dec()
+        if request.answer.done():
+            return
+        if error:
+            request.answer.set_exception(error)
+            request.answer.exception()  # At shutdown nobody is left to read it, which is no error.
+        else:
+            request.answer.set_result(request.joined(request.done))
 
 
 def _settle_in() -> None:

@@ -4,13 +4,14 @@ import os
 
 import click
 
-from bot.cli import data, records, serving
+from bot.cli import checks, data, records, serving
+from bot.cli.errors import Program
 
 # Our matrices are tiny: a pool of maths threads would only spin.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=Program, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="hanamikoji")
 def main() -> None:
     """Hanamikoji for Discord."""
@@ -26,6 +27,7 @@ for command in (
     data.backup,
     data.restore,
     data.copy_to_postgres,
-    data.doctor,
+    data.erase,
+    checks.doctor,
 ):
     main.add_command(command)

@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import os
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime
@@ -10,6 +12,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from bot.cli.checks import doctor as doctor
 from bot.cli.errors import BadSetting, reported
 
 if TYPE_CHECKING:
@@ -46,16 +49,23 @@ async def _opened(database: "Database", for_play: bool = False) -> AsyncIterator
 def export() -> None:
     """Print every finished match, one record a line."""
     from bot.matches.archive import Archive
+    from bot.store.copies import reading
 
-    async def work(database: "Database") -> None:
-        if database.path and not database.path.exists():
-            click.echo(f"There is no database at {database.path} yet, so no matches.", err=True)
-            return
-        async with _opened(database):
-            async for record in Archive(database).records():
+    database, damaged = _configured(), list[int]()
+
+    async def work() -> None:
+        async with reading(database.url) as readable:
+            async for record in Archive(readable).records(skipped=damaged.append):
                 click.echo(json.dumps(record))
 
-    asyncio.run(work(_configured()))
+    if database.path and not database.path.exists():
+        click.echo(f"There is no database at {database.path} yet, so no matches.", err=True)
+        return
+    asyncio.run(work())
+    for number in damaged:
+        click.echo(f"Match {number} is damaged, and was left out.", err=True)
+    if damaged:
+        raise click.ClickException("The export is not whole. An admin can void a damaged match.")
 
 
 @click.command()
@@ -66,6 +76,8 @@ def backup(file: Path | None) -> None:
     from bot.store.copies import snapshot
 
     source = _sqlite_file("Back PostgreSQL up with pg_dump.")
+    if file is None and source.exists() and not os.access(source.parent, os.W_OK):
+        raise click.ClickException(f"{source.parent} is read-only. Name a FILE somewhere else.")
     file = file or source.parent / "backups" / f"{source.stem}-{datetime.now(UTC):%Y%m%d-%H%M%S}.db"
     snapshot(source, file)
     click.echo(f"Backed up to {file}")
@@ -94,7 +106,7 @@ def copy_to_postgres(url: str) -> None:
     from tqdm import tqdm
 
     from bot.settings import async_url
-    from bot.store.copies import transfer
+    from bot.store.copies import reading, transfer
     from bot.store.database import Database
 
     _sqlite_file("It must name the database to copy from.")
@@ -106,7 +118,7 @@ def copy_to_postgres(url: str) -> None:
         raise BadSetting("URL must be a PostgreSQL address: postgresql://USER:PASSWORD@HOST/NAME.")
 
     async def work() -> int:
-        async with _opened(_configured()) as source, _opened(target):
+        async with reading(_configured().url) as source, _opened(target):
             with tqdm(desc="Copying", unit="row") as progress:
                 return await transfer(source, target, progress.update)
 
@@ -114,29 +126,16 @@ def copy_to_postgres(url: str) -> None:
 
 
 @click.command()
+@click.argument("user_id", type=click.IntRange(1, 2**63 - 1))
 @reported()
-def doctor() -> None:
-    """Check the settings and the database, and replay every stored match."""
-    from bot.doctor import problems
-    from bot.settings import load_settings
+def erase(user_id: int) -> None:
+    """Erase a player from every server, as /privacy does. The bot may be running."""
+    from bot.host.erasing import erased
 
-    settings, database = load_settings(), _configured()
-    token = "set" if settings.discord_token else "not set, so only the demo can run"
-    click.echo(f"Settings: valid. DISCORD_TOKEN is {token}.")
+    async def work() -> str:
+        async with _opened(_configured()) as database:
+            return await erased(database, user_id)
 
-    async def work() -> list[str]:
-        async with _opened(database, for_play=True):
-            click.echo(f"Database: {database.name} opens, is writable and is up to date.")
-            return [problem async for problem in problems(database)]
-
-    if database.path and not database.path.exists():
-        click.echo(f"Database: none at {database.path} yet. The bot makes it when it first starts.")
-        return
-    found = asyncio.run(work())
-    for problem in found:
-        click.echo(problem)
-    if found:
-        raise click.ClickException(
-            f"{len(found)} problem(s) found. Restoring a backup may mend them."
-        )
-    click.echo("Every match replays to its stored result.")
+    if sys.stdin and sys.stdin.isatty():
+        click.confirm(f"Erase user {user_id}? This cannot be undone.", abort=True)
+    click.echo(asyncio.run(work()))

@@ -1,7 +1,11 @@
 """One clear line for whatever a host can mend, and no traceback."""
 
+import io
+import os
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from typing import Any
 
 import click
 
@@ -10,11 +14,33 @@ class BadSetting(click.ClickException):
     exit_code = 2
 
 
+class Program(click.Group):
+    """Copes with a console that is not UTF-8, and with output that cannot be written."""
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="replace")
+        try:
+            return super().main(*args, **kwargs)
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            with suppress(OSError):
+                click.echo(f"Error: {place}{error.strerror or error}.", err=True)
+                # Or Python would complain again as it tries to write what is left.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(1)
+
+
 @contextmanager
 def reported() -> Iterator[None]:
+    import structlog
+
     from bot.settings import SettingsError
     from bot.store.database import StoreError
 
+    if not structlog.is_configured():  # By default it logs into our output.
+        structlog.configure(logger_factory=structlog.stdlib.LoggerFactory())
     try:
         yield
     except SettingsError as error:

@@ -15,6 +15,8 @@ from bot.engine.position import read_view
 from bot.engine.record import read_record, summary
 from bot.textfiles import json_documents, parsed, text_lines
 
+_WANTED = "Records are JSON in the format hanamikoji/1, as `hanamikoji export` writes them."
+
 
 @click.command()
 @click.argument("file", type=click.Path(allow_dash=True, path_type=Path, readable=False))
@@ -39,7 +41,8 @@ def replay(file: Path, as_json: bool) -> None:
 
                         click.echo(f"Record {done}. " + "\n".join(told(game)) + "\n")
     except (Unreadable, IllegalMove) as error:
-        raise click.ClickException(f"record {done + 1}: {error}") from None
+        wanted = f" {_WANTED}" if isinstance(error, Unreadable) else ""
+        raise click.ClickException(f"record {done + 1}: {error}{wanted}") from None
     if not done:
         raise click.ClickException(f"{file} holds no record.")
 

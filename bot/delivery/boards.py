@@ -1,43 +1,36 @@
-"""Keeps a match's public messages current: the challenge or board, and its reminder."""
+"""Keeps a match's public messages current: its challenge or board, then those around it."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from weakref import WeakValueDictionary
 
-import discord
-import structlog
 from cachetools import LRUCache
 
 from bot.delivery.channels import Channels
-from bot.delivery.faults import FAILURES, Fault, described, fault_of
+from bot.delivery.faults import FAILURES, Fault, fault_of
+from bot.delivery.news import News
+from bot.delivery.posting import Posting
+from bot.delivery.reach import Reach
 from bot.delivery.redraws import Redraws
-from bot.delivery.sights import sight_of
-from bot.engine.pieces import Seat
+from bot.delivery.reminders import Reminders
+from bot.delivery.sights import rematched, sight_of
+from bot.delivery.threads import Threads
 from bot.matches.clock import Alarm, Background, Clock
 from bot.matches.directory import Directory
+from bot.matches.limits import DAY, MINUTE
 from bot.matches.referee import KEPT_IN_MEMORY, Referee
 from bot.screens import board as screens
 from bot.screens.parts import Screen
+from bot.screens.words import message_link
 from bot.store import match_log
 from bot.store.database import Database, StoreError
 from bot.store.rows import Match, Posts, Shard, Status, Table
 
-log = structlog.get_logger()
-
 _AT_ONCE = 16
 _CATCHING_UP_AT_ONCE = 6
 _NOTE_DRAWN_AFTER = 10
-
-
-@dataclass
-class _Board:
-    posts: Posts
-    saved: Posts
-    drawn: int | None = None
-    version: int = 0
-    to_bottom: bool = False
 
 
 class Boards:
@@ -49,10 +42,21 @@ class Boards:
         channels: Channels,
         clock: Clock,
         background: Background,
+        attending: Callable[[int, int], bool] = lambda _match_id, _user_id: True,
     ) -> None:
+        """`attending` says whether a player would see a change in a match without being told."""
         self._database, self._referee, self._directory = database, referee, directory
         self._channels, self._clock, self._background = channels, clock, background
-        self._boards: LRUCache[int, _Board] = LRUCache(KEPT_IN_MEMORY)
+        self.reach = Reach(channels)
+        self._threads = Threads(referee, directory)
+        self._updates = (
+            self._update_board,
+            self._threads.update_signpost,
+            Reminders(referee, directory, self.reach, clock, attending).update,
+            News(referee, directory, attending).update,
+        )
+        self._postings: LRUCache[int, Posting] = LRUCache(KEPT_IN_MEMORY)
+        self._shut_out: LRUCache[int, int] = LRUCache(KEPT_IN_MEMORY)
         self._queues: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._slots = asyncio.Semaphore(_AT_ONCE)
         self._introducing: set[int] = set()
@@ -61,31 +65,67 @@ class Boards:
         self.redraws = Redraws("board", self._draw, clock, background)
         referee.subscribe(self._changed)
 
+    def expect_reply(self, table: Table) -> None:
+        """An interaction's own reply will announce this new match: nothing is posted till then."""
+        self._introducing.add(table.match.id)
+
     async def introduced(self, table: Table, message_id: int | None) -> None:
         """Takes over the reply that announced a new match; with none, posts one."""
         match = table.match
-        board = self._boards[match.id] = _Board(Posts(match.id), Posts(match.id))
         if message_id:
-            board.posts = Posts(match.id, match.channel_id, message_id)
-            board.drawn = None if table.game else hash(screens.challenge(match))
+            posting = await self._posting(match, known_new=True)
+            posting.note(board_channel_id=match.channel_id, board_id=message_id)
+            if table.game is None:
+                posting.shown[message_id] = hash(screens.challenge(match))
             with suppress(StoreError):  # The redraw tries again.
-                await self._save(board)
+                await self._save(posting)
         self._introducing.discard(match.id)
         self.redraws.request(match.id)
 
     def check(self, match: Match) -> None:
-        """Catches up a board that was given up on; an interaction is the cue to try again."""
-        board = self._boards.get(match.id)
-        if board is None or board.version < match.version:
+        """Mends a board that is behind; an interaction is the cue.
+
+        One that is over may be behind with the same version, after a void of an earlier match.
+        """
+        posting = self._postings.get(match.id)
+        if posting is None or posting.version < match.version or not match.active:
             self.redraws.request(match.id)
+
+    def try_again(self, guild_id: int) -> None:
+        """Something has changed in a server that may let us back to its matches."""
+        for match_id in [n for n, guild in self._shut_out.items() if guild == guild_id]:
+            self.redraws.request(match_id)
+
+    async def place_changed(self, guild_id: int, place_id: int, closed: bool) -> None:
+        """A server's outage, or a thread's lock, has begun or ended."""
+        self.reach.note(place_id, closed)
+        self.try_again(guild_id)
+        if closed:
+            async with self._database.read() as connection:
+                running = await match_log.in_server(connection, guild_id, Status.RUNNING)
+            for match in running:
+                if place_id in (match.guild_id, match.channel_id):
+                    self.redraws.request(match.id)
+
+    async def link(self, match: Match) -> str | None:
+        """To a board that is there: an edit finds out, since nobody tells us of a deletion."""
+        posting = await self._posting(match)
+        if abs(self._clock.now() - posting.linked_at) > MINUTE:
+            posting.linked_at = self._clock.now()
+            posting.shown.pop(posting.posts.board_id or 0, None)
+            await asyncio.wait([self.redraws.request(match.id)])
+        channel_id, board_id = posting.posts.board_channel_id, posting.posts.board_id
+        return (
+            message_link(match.guild_id, channel_id, board_id) if channel_id and board_id else None
+        )
 
     async def bring_down(self, match: Match, channel_id: int) -> bool:
         """Posts the board anew at the bottom of a channel. If that fails, the match stays put."""
-        board = await self._board(match.id)
+        posting = await self._posting(match)
         await self._referee.relocate(match.id, channel_id)
-        board.to_bottom = True
+        posting.to_bottom = True
         await asyncio.wait([self.redraws.request(match.id)])
-        failed, board.to_bottom = board.to_bottom, False
+        failed, posting.to_bottom = posting.to_bottom, False
         if failed:
             await self._referee.relocate(match.id, match.channel_id)
         return not failed
@@ -106,10 +146,9 @@ class Boards:
                     await match_log.mark_drawn(connection, drawn)
 
     def _changed(self, table: Table) -> None:
-        if table.match.version == 1:
-            self._introducing.add(table.match.id)  # Its command's own reply comes first.
-        else:
-            self.redraws.request(table.match.id)
+        self.redraws.request(table.match.id)
+        if earlier := rematched(table):
+            self.redraws.request(earlier)
 
     async def _work_through(self, match_ids: Iterator[int]) -> None:
         for match_id in match_ids:
@@ -118,126 +157,85 @@ class Boards:
     async def _draw(self, match_id: int) -> None:
         if match_id in self._introducing:
             return
-        channel_id = (await self._referee.table(match_id)).match.channel_id or 0
-        board = await self._board(match_id)
+        match = (await self._referee.table(match_id)).match
+        posting = await self._posting(match)
         # Waiting here rather than in the library's queue for the channel keeps the picture fresh.
-        async with self._queues.setdefault(channel_id, asyncio.Lock()), self._slots:
+        async with self._queues.setdefault(match.channel_id or 0, asyncio.Lock()), self._slots:
             self.redraws.reading(match_id)
-            table = await self._referee.table(match_id)
             try:
-                if table.match.wants_thread and table.match.status is Status.RUNNING:
-                    table = await self._into_thread(table, board)
-                await self._update_board(table, board)
-                await self._update_alert(table, board)
-            except discord.HTTPException as error:
-                if fault_of(error) in (Fault.FORBIDDEN, Fault.REFUSED):
-                    # Refusals count towards a ban, so no start or reconnection tries this again.
-                    self._settled(table.match)
-                if fault_of(error) is not Fault.CHANNEL_GONE:
-                    raise
-                board.posts = Posts(match_id)
-                await self._referee.relocate(match_id, None)
+                table = await self._threads.move_in(await self._referee.table(match_id), posting)
+                failures = await self._update_each(table, posting)
             finally:
-                await self._save(board)
-        board.version = table.match.version
-        self._settled(table.match)
-
-    def _settled(self, match: Match) -> None:
-        self._drawn[match.id] = match.version
+                await self._save(posting)
+        match, faults = table.match, [fault_of(failure) for failure in failures]
+        self._shut_out.pop(match_id, None)
+        if Fault.FORBIDDEN in faults or match.held_at is not None:
+            self._shut_out[match_id] = match.guild_id
+        if Fault.PASSING in faults:
+            raise failures[faults.index(Fault.PASSING)]
+        # Also after a refusal: those count towards a ban, so no start or reconnection repeats it.
+        self._drawn[match_id] = match.version
         self._noting.set(self._clock.now() + _NOTE_DRAWN_AFTER)
+        if Fault.CHANNEL_GONE in faults:
+            await self._referee.relocate(match_id, None)
+        elif failures:
+            raise failures[0]
+        posting.version = match.version
 
-    async def _into_thread(self, table: Table, board: _Board) -> Table:
-        match, challenge = table.match, board.posts
-        if match.channel_id is None:
-            return table
-        try:
-            thread_id = await self._channels.open_thread(
-                match.channel_id, f"Hanamikoji #{match.id}"
-            )
-        except (discord.HTTPException, discord.RateLimited) as error:
-            log.warning("no thread, so the board stays in the channel", cause=described(error))
-            return await self._referee.relocate(match.id, match.channel_id)
-        table = await self._referee.relocate(match.id, thread_id)
-        board.posts = replace(challenge, board_channel_id=None, board_id=None)
-        if challenge.board_id:
-            await self._channels.turn()
-            with suppress(*FAILURES):
-                link = screens.moved_to_thread(table.match)
-                await self._channels.edit(
-                    match.guild_id, match.channel_id, challenge.board_id, link
-                )
-        return table
+    async def _update_each(self, table: Table, posting: Posting) -> list[Exception]:
+        """A board that cannot be drawn must not keep a warning back."""
+        failures: list[Exception] = []
+        for update in self._updates:
+            try:
+                await update(table, posting)
+            except FAILURES as error:
+                failures.append(error)
+        return failures
 
-    async def _update_board(self, table: Table, board: _Board) -> None:
-        match, old = table.match, board.posts
+    async def _update_board(self, table: Table, posting: Posting) -> None:
+        match, old = table.match, posting.posts
         if match.channel_id is None:
             return
         screen = await self._screen(table)
-        if old.board_id and old.board_channel_id == match.channel_id and not board.to_bottom:
-            if hash(screen) == board.drawn or await self._edited(match, old.board_id, screen):
-                board.drawn = hash(screen)
-                return
-            if table.game is None and not match.active:
-                return  # A challenge that came to nothing is not worth a new message.
-        await self._channels.turn()
-        identity = match.id, match.version, old.board_id
-        message_id = await self._channels.post(match.guild_id, match.channel_id, screen, identity)
-        board.posts = replace(old, board_channel_id=match.channel_id, board_id=message_id)
-        board.drawn, board.to_bottom = hash(screen), False
-        if old.board_channel_id and old.board_id:
-            await self._channels.delete(old.board_channel_id, old.board_id)
-
-    async def _edited(self, match: Match, message_id: int, screen: Screen) -> bool:
-        await self._channels.turn()
-        try:
-            await self._channels.edit(match.guild_id, match.channel_id or 0, message_id, screen)
-        except discord.HTTPException as error:
-            if fault_of(error) in (Fault.MESSAGE_GONE, Fault.POST_ANEW):
-                return False
-            raise
-        return True
-
-    async def _update_alert(self, table: Table, board: _Board) -> None:
-        match, game, old = table.match, table.game, board.posts
-        occasion = f"{match.alert} {game.ply} " if match.alert and game else None
-        key = occasion and f"{occasion}{match.deadline}"
-        if key == old.alert_key:
+        fault: Fault | None = Fault.MESSAGE_GONE
+        if old.board_id and old.board_channel_id == match.channel_id and not posting.to_bottom:
+            fault = await posting.edit(match.channel_id, old.board_id, screen)
+        if fault is None or (fault is Fault.MESSAGE_GONE and not self._is_missed(table)):
             return
-        standing = occasion and old.alert_key and old.alert_key.startswith(occasion)
-        if old.alert_channel_id and old.alert_id and not standing:
-            await self._channels.delete(old.alert_channel_id, old.alert_id)
-            board.posts = replace(old, alert_channel_id=None, alert_id=None, alert_key=None)
-        if key and game and game.mover is not None and match.channel_id:
-            user_id = match.player(game.mover)
-            screen = screens.alert(match, user_id)
-            if standing:
-                # Only the deadline has moved, and an edit wakes nobody a second time.
-                if old.alert_id:
-                    await self._edited(match, old.alert_id, screen)
-            elif (await self._directory.player(user_id)).pings:
-                await self._channels.turn()
-                posted = await self._channels.post(
-                    match.guild_id, match.channel_id, screen, (match.id, occasion)
-                )
-                board.posts = replace(old, alert_channel_id=match.channel_id, alert_id=posted)
-        board.posts = replace(board.posts, alert_key=key)
+        message_id = await posting.post(match.channel_id, screen, (match.version, old.board_id))
+        posting.note(board_channel_id=match.channel_id, board_id=message_id)
+        posting.to_bottom = False
+        if old.board_channel_id and old.board_id:
+            await posting.delete(old.board_channel_id, old.board_id)
+
+    def _is_missed(self, table: Table) -> bool:
+        """Neither a challenge that came to nothing nor an old result is worth a new message."""
+        recent = self._clock.now() - table.match.moved_at < DAY
+        return table.match.active or (table.game is not None and recent)
 
     async def _screen(self, table: Table) -> Screen:
+        match = table.match
         if table.game is None:
-            return screens.challenge(table.match)
-        players = [await self._directory.player(table.match.player(seat)) for seat in Seat]
-        sight = await sight_of(self._directory, table, None)
-        return screens.board(sight, spelled_out=any(player.text_mode for player in players))
+            screen = screens.without_cards(match)
+        else:
+            players = [await self._directory.player(user_id) for user_id in match.people]
+            rematch = await self._referee.rematch_of(match)
+            sight = await sight_of(self._directory, table, None, rematch)
+            screen = screens.board(sight, spelled_out=any(player.text_mode for player in players))
+        return replace(screen, quiet=await self._directory.without_pings(match))
 
-    async def _board(self, match_id: int) -> _Board:
-        if match_id not in self._boards:
-            async with self._database.read() as connection:
-                posts = await match_log.load_posts(connection, match_id)
-            return self._boards.setdefault(match_id, _Board(posts, posts))
-        return self._boards[match_id]
+    async def _posting(self, match: Match, known_new: bool = False) -> Posting:
+        if match.id not in self._postings:
+            posts = Posts(match.id)
+            if not known_new:
+                async with self._database.read() as connection:
+                    posts = await match_log.load_posts(connection, match.id)
+            found = Posting(self._channels, match.guild_id, posts, posts)
+            return self._postings.setdefault(match.id, found)
+        return self._postings[match.id]
 
-    async def _save(self, board: _Board) -> None:
-        if (posts := board.posts) != board.saved:
+    async def _save(self, posting: Posting) -> None:
+        if (posts := posting.posts) != posting.saved:
             async with self._database.write() as connection:
                 await match_log.save_posts(connection, posts)
-            board.saved = posts
+            posting.saved = posts

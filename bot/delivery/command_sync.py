@@ -3,8 +3,11 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+import discord
 import structlog
 from discord.ext import commands
+
+from bot.delivery.faults import described
 
 log = structlog.get_logger()
 
@@ -26,15 +29,47 @@ _COMPARED = {
     "integration_types",
     "default_member_permissions",
 }
+_ENTRY_POINT = 4
+_ADVICE = {
+    30032: "The application has too many commands.",
+    30034: "It allows 200 new commands a day: try again tomorrow.",
+    50240: "Turn Activities off in the Developer Portal.",
+}
+
+
+class SyncRefused(Exception):
+    """Discord answered, and would not take the commands."""
 
 
 async def sync_if_changed(bot: commands.AutoShardedBot) -> None:
     assert bot.application_id is not None
     theirs = await bot.http.get_global_commands(bot.application_id)
-    ours = [command.to_dict(bot.tree) for command in bot.tree.get_commands()]
-    if _by_name(theirs) != _by_name(ours):
-        await bot.tree.sync()
-        log.info("registered the slash commands", commands=len(ours))
+    if not differing(bot, theirs):
+        return
+    # Enabling Activities makes a command of this kind, and Discord refuses to have it removed.
+    kept = [command for command in theirs if command.get("type") == _ENTRY_POINT]
+    payloads: list[Any] = [*_ours(bot), *kept]
+    try:
+        await bot.http.bulk_upsert_global_commands(bot.application_id, payloads)
+    except discord.HTTPException as error:
+        if error.status >= 500:
+            raise
+        advice = _ADVICE.get(error.code, f"It said: {' '.join(error.text.split())[:300]}")
+        raise SyncRefused(
+            f"Discord refused the slash commands ({described(error)}). {advice}"
+        ) from None
+    log.info("registered the slash commands", commands=len(payloads) - len(kept))
+
+
+def differing(bot: commands.AutoShardedBot, theirs: Iterable[Mapping[str, Any]]) -> list[str]:
+    """The names of the commands that Discord's copy lacks, has otherwise, or has too many."""
+    mine = _by_name(_ours(bot))
+    others = _by_name(command for command in theirs if command.get("type") != _ENTRY_POINT)
+    return sorted(name for name in mine | others if mine.get(name) != others.get(name))
+
+
+def _ours(bot: commands.AutoShardedBot) -> list[dict[str, Any]]:
+    return [command.to_dict(bot.tree) for command in bot.tree.get_commands()]
 
 
 def _by_name(payloads: Iterable[Mapping[str, Any]]) -> dict[str, object]:

@@ -11,15 +11,16 @@ from bot.engine.pieces import Item
 
 log = structlog.get_logger()
 
+NAMES = {f"hk_{item.name.lower()}": item for item in Item}
+
 
 async def install(client: discord.Client) -> dict[Item, discord.PartialEmoji]:
     """Whatever cannot be had is left out: its item then goes by its name alone."""
-    names = {f"hk_{item.name.lower()}": item for item in Item}
     found: list[discord.Emoji] = []
     try:
         found += await client.fetch_application_emojis()
-        for name in sorted(names.keys() - {emoji.name for emoji in found}):
-            image = await asyncio.to_thread(raster.png, guide.emoji(names[name]))
+        for name in sorted(NAMES.keys() - {emoji.name for emoji in found}):
+            image = await asyncio.to_thread(raster.png, guide.emoji(NAMES[name]))
             try:
                 found.append(await client.create_application_emoji(name=name, image=image))
             except discord.HTTPException:
@@ -30,7 +31,7 @@ async def install(client: discord.Client) -> dict[Item, discord.PartialEmoji]:
     except FAILURES as error:
         log.warning("items will show without emojis", cause=described(error))
     return {
-        names[emoji.name]: discord.PartialEmoji(name=emoji.name, id=emoji.id)
+        NAMES[emoji.name]: discord.PartialEmoji(name=emoji.name, id=emoji.id)
         for emoji in found
-        if emoji.name in names
+        if emoji.name in NAMES
     }

@@ -11,6 +11,10 @@ FAILURES = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSE
 """Everything that a call can raise; the library lets network errors through as they are."""
 
 
+class Throttled(TimeoutError):
+    """The library is sleeping out a rate limit that may last minutes."""
+
+
 class Fault(StrEnum):
     TOO_LATE = "too-late"
     ALREADY_ANSWERED = "already-answered"
@@ -42,7 +46,7 @@ _BY_CODE = {
 
 def fault_of(error: BaseException) -> Fault:
     if not isinstance(error, discord.HTTPException):
-        return Fault.PASSING
+        return Fault.POST_ANEW if isinstance(error, Throttled) else Fault.PASSING
     if error.code in _BY_CODE:
         return _BY_CODE[error.code]
     if error.status == 429 or error.status >= 500:

@@ -15,7 +15,18 @@ from bot.art import raster
 from bot.delivery.faults import Fault, described, fault_of
 from bot.engine.notation import read_cards
 from bot.engine.pieces import Item
-from bot.screens.parts import ICON, Block, Button, ChannelMenu, Download, Menu, Picture, Screen
+from bot.matches.limits import MAX_BLOCKED
+from bot.screens.parts import (
+    ICON,
+    Block,
+    Button,
+    ChannelMenu,
+    Download,
+    MemberMenu,
+    Menu,
+    Picture,
+    Screen,
+)
 
 log = structlog.get_logger()
 T = TypeVar("T")
@@ -44,26 +55,27 @@ class Painter:
     ) -> T:
         """Sends or edits through `call`. If pictures are refused, their words go instead."""
         try:
-            return await call(**await self._message(screen, edit), **options)
+            return await call(**await self.message(screen, edit), **options)
         except discord.HTTPException as error:
             refused = fault_of(error) is Fault.REFUSED or error.code == 50013
             if not refused or not screen.has_pictures:
                 raise
             log.warning("a picture was refused, so words go instead", cause=described(error))
-        return await call(**await self._message(screen.in_words(), edit), **options)
+        return await call(**await self.message(screen.in_words(), edit), **options)
 
-    async def _message(self, screen: Screen, edit: bool) -> dict[str, Any]:
+    async def message(self, screen: Screen, edit: bool) -> dict[str, Any]:
+        """The arguments of the library's call."""
         uploads = {b.name: b.content for b in screen.blocks if isinstance(b, Download)}
         if screen.has_pictures:
             loop = asyncio.get_running_loop()
             uploads |= await loop.run_in_executor(self._thread, _encoded, screen)
         emojis = self.emojis if screen.icons else {}
         words = "\n".join(block for block in screen.blocks if isinstance(block, str))
-        # Someone not allowed here may show as an unknown user. Edits and silent posts wake nobody.
-        named = (
-            [screen.notify] if screen.notify else [] if screen.plain else _MENTION.findall(words)
-        )
-        users = [discord.Object(int(user)) for user in dict.fromkeys(named)]
+        # Someone not allowed here may show as an unknown user. Edits and silent posts wake nobody,
+        # but a silent mention still leaves a badge.
+        mentioned = () if screen.plain else map(int, _MENTION.findall(words))
+        named = screen.notified or [user for user in mentioned if user not in screen.quiet]
+        users = [discord.Object(user) for user in dict.fromkeys(named)]
         message: dict[str, Any] = {
             "allowed_mentions": discord.AllowedMentions(everyone=False, roles=False, users=users),
             "attachments" if edit else "files": [
@@ -83,7 +95,7 @@ class Painter:
         if screen.plain or edit:
             message["content"] = words if screen.plain else None
         if not edit:
-            message["silent"] = screen.notify is None
+            message["silent"] = not screen.notified
         return message
 
 
@@ -117,6 +129,16 @@ def _item(block: Block, emojis: dict[Item, discord.PartialEmoji]) -> ui.Item[Any
                     min_values=0,
                     max_values=25,
                     default_values=[discord.Object(channel) for channel in block.chosen],
+                )
+            )
+        case MemberMenu():
+            return ui.ActionRow(
+                ui.UserSelect(
+                    custom_id=block.id,
+                    placeholder=block.placeholder,
+                    min_values=0,
+                    max_values=MAX_BLOCKED,
+                    default_values=[discord.Object(user) for user in block.chosen],
                 )
             )
     return ui.ActionRow(*(_button(button, emojis) for button in block))

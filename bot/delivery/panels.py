@@ -1,9 +1,10 @@
-"""Keeps each player's open panel current, for as long as its token lives."""
+"""Keeps one panel current for each player of a match, for as long as its token lives."""
 
 import asyncio
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from weakref import WeakValueDictionary
 
 import discord
 from cachetools import TLRUCache
@@ -12,16 +13,20 @@ from bot.delivery import permissions
 from bot.delivery.faults import FAILURES, Fault, fault_of
 from bot.delivery.painter import Painter
 from bot.delivery.redraws import Redraws
-from bot.delivery.replies import Replies, answerable
-from bot.delivery.sights import sight_of
-from bot.matches.clock import Background, Clock
+from bot.delivery.replies import Replies, answerable, answers_privately
+from bot.delivery.sights import rematched, sight_of
+from bot.matches import lifecycle
+from bot.matches.clock import Alarm, Background, Clock
 from bot.matches.directory import Directory
 from bot.matches.referee import Referee
 from bot.screens.admin import missing_permissions
-from bot.screens.panel import Draft, panel
+from bot.screens.board import without_cards
+from bot.screens.panel import Draft, at_rest, panel
+from bot.screens.parts import Screen
 from bot.store.rows import Table
 
 _TOKEN_LIFE = 15 * 60 - 10
+_REST_AFTER = _TOKEN_LIFE - 30
 _MAX_OPEN = 10_000
 _AT_ONCE = 48
 
@@ -29,14 +34,19 @@ Key = tuple[int, int]
 """A match and one of its players."""
 
 
-@dataclass
+@dataclass(eq=False)
 class _Panel:
+    key: Key
     interaction: discord.Interaction
     """Its token is the only way to edit an ephemeral message, and stays in memory."""
+    opened_at: float
     follow_up: bool = False
     message_id: int | None = None
     draft: Draft = field(default_factory=Draft)
     drawn: int | None = None
+    over: bool = False
+    rests_since: float | None = None
+    replaced: list["_Panel"] = field(default_factory=list)
 
 
 class Panels:
@@ -50,13 +60,17 @@ class Panels:
         background: Background,
     ) -> None:
         self._referee, self._directory, self._painter = referee, directory, painter
-        self._replies, self._background = replies, background
+        self._replies, self._clock = replies, clock
         self._open: TLRUCache[Key, _Panel] = TLRUCache(
-            _MAX_OPEN, lambda _key, _panel, now: now + _TOKEN_LIFE, clock.now
+            _MAX_OPEN, lambda _key, found, _now: found.opened_at + _TOKEN_LIFE, clock.now
         )
+        self._by_message: WeakValueDictionary[int, _Panel] = WeakValueDictionary()
+        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._slots = asyncio.Semaphore(_AT_ONCE)
+        self._resting = Alarm(clock, background, self._put_to_rest)
         self.redraws = Redraws("panel", self._draw, clock, background)
         referee.subscribe(self.changed)
+        referee.subscribe_to_revisions(self._revised)
 
     def open(
         self, interaction: discord.Interaction, match_id: int, follow_up: bool = False
@@ -65,19 +79,19 @@ class Panels:
 
         It appears once the match is running, and the old one is removed.
         """
-        key = match_id, interaction.user.id
-        if answerable(interaction):
-            if old := self._open.get(key):
-                self._background.start(_remove(old))
-            self._open[key] = _Panel(interaction, follow_up)
-        self.redraws.request(key)
+        self._replace(interaction, match_id, follow_up)
+        self.redraws.request((match_id, interaction.user.id))
 
     def adopt(self, interaction: discord.Interaction, match_id: int) -> None:
         """The clicked message is the player's panel from now on; the click renews its token."""
-        key = match_id, interaction.user.id
-        if answerable(interaction) and interaction.message:
-            self._open[key] = _Panel(interaction, message_id=interaction.message.id)
-            interaction.message = None  # Most of an interaction's memory, and no longer needed.
+        message = interaction.message
+        new = self._replace(interaction, match_id, follow_up=False)
+        if new and message and answers_privately(interaction):
+            if earlier := self._by_message.get(message.id):
+                self._forget(earlier)
+                new.draft = earlier.draft if earlier.key == new.key else new.draft
+            new.message_id, self._by_message[message.id] = message.id, new
+            new.replaced = [old for old in new.replaced if old.message_id != message.id]
 
     def redraw(self, match_id: int, user_id: int, draft: Draft | None = None) -> None:
         if found := self._open.get((match_id, user_id)):
@@ -85,57 +99,122 @@ class Panels:
             self.redraws.request((match_id, user_id))
 
     def changed(self, table: Table) -> None:
-        for user_id in (table.match.challenger_id, table.match.opponent_id):
-            self.redraw(table.match.id, user_id or 0)
+        for match_id in filter(None, (table.match.id, rematched(table))):
+            for user_id in table.match.people:
+                self.redraw(match_id, user_id)
+
+    def attending(self, match_id: int, user_id: int) -> bool:
+        """Whether a player has a panel that will show the next change, or is at the table."""
+        found = self._open.get((match_id, user_id))
+        live = found is not None and found.rests_since is None
+        return live or self._referee.is_present(match_id, user_id)
+
+    def _replace(
+        self, interaction: discord.Interaction, match_id: int, follow_up: bool
+    ) -> _Panel | None:
+        if not answerable(interaction):
+            return None
+        new = _Panel((match_id, interaction.user.id), interaction, self._clock.now(), follow_up)
+        if old := self._open.get(new.key):
+            new.replaced, old.replaced = [*old.replaced, old], []
+        self._open[new.key] = new
+        self._resting.set(new.opened_at + _REST_AFTER)
+        interaction.message = None  # Most of an interaction's memory, and no longer needed.
+        return new
+
+    def _revised(self, guild_id: int) -> None:
+        for key, found in list(self._open.items()):
+            if found.over and found.interaction.guild_id == guild_id:
+                self.redraws.request(key)
+
+    async def _put_to_rest(self) -> None:
+        now = self._clock.now()
+        for key, found in list(self._open.items()):
+            if found.rests_since is None and found.opened_at + _REST_AFTER <= now + 10:
+                found.rests_since = now
+                self.redraws.request(key)
+            elif found.rests_since is None:
+                self._resting.set(found.opened_at + _REST_AFTER)
 
     async def _draw(self, key: Key) -> None:
-        async with self._slots:
+        # One at a time for each player, whose message may pass from one match to the next.
+        async with self._turns.setdefault(key[1], asyncio.Lock()), self._slots:
             self.redraws.reading(key)
             found = self._open.get(key)
             if found is None:
                 return
-            table = await self._referee.table(key[0])
-            seat = table.match.seat_of(key[1])
             try:
-                if table.game is not None and seat is not None:
-                    await self._show(found, table)
+                await self._update(found, await self._referee.table(key[0]))
             except FAILURES as error:
                 if fault_of(error) is not Fault.PASSING:
-                    self._forget(key, found)
+                    self._forget(found)
                 if fault_of(error) not in (Fault.DEAD_TOKEN, Fault.MESSAGE_GONE):
                     raise
-            if not table.match.active:
-                self._forget(key, found)
+            finally:
+                while found.replaced:
+                    await self._remove(found.replaced.pop())
 
-    async def _show(self, found: _Panel, table: Table) -> None:
-        interaction = found.interaction
-        sight = await sight_of(self._directory, table, table.match.seat_of(interaction.user.id))
+    async def _update(self, found: _Panel, table: Table) -> None:
+        match, erased = table.match, table.match.seat_of(found.key[1]) is None
+        found.over = not match.active
+        if erased:
+            self._forget(found)
+            await self._remove(found)
+        elif table.game is not None:
+            await self._show(found, await self._screen(found, table))
+        elif found.over:
+            self._forget(found)
+            if found.message_id:
+                await self._show(found, without_cards(match))
+
+    async def _screen(self, found: _Panel, table: Table) -> Screen:
+        interaction, match, user_id = found.interaction, table.match, found.key[1]
+        rematch = await self._referee.rematch_of(match)
+        sight = await sight_of(self._directory, table, match.seat_of(user_id), rematch)
+        my_move = lifecycle.mover_of(table) == user_id
+        if found.rests_since and match.active and not my_move:
+            return at_rest(sight, found.rests_since)
         lacking = permissions.lacking(interaction)
         notice = missing_permissions(lacking, interaction.channel_id or 0) if lacking else None
-        elsewhere = table.match.channel_id != interaction.channel_id
-        screen = await self._replies.adapted(
-            interaction, panel(sight, found.draft, notice, elsewhere)
-        )
+        elsewhere = match.channel_id != interaction.channel_id
+        more = not my_move and await self._referee.waiting_for(user_id, match.guild_id)
+        return panel(sight, found.draft, notice, elsewhere, bool(more))
+
+    async def _show(self, found: _Panel, screen: Screen) -> None:
+        interaction = found.interaction
+        screen = await self._replies.adapted(interaction, screen)
         if hash(screen) == found.drawn:
             return  # An edit would close a menu that the player has open.
         deliver = partial(self._painter.deliver, screen)
-        if not found.follow_up:
-            found.message_id = (await deliver(interaction.edit_original_response, edit=True)).id
+        message: discord.Message
+        if _in_answer(found):
+            message = await deliver(interaction.edit_original_response, edit=True)
         elif found.message_id:
-            await deliver(partial(interaction.followup.edit_message, found.message_id), edit=True)
+            edit = partial(interaction.followup.edit_message, found.message_id)
+            message = await deliver(edit, edit=True)
         else:
             send = partial(interaction.followup.send, wait=True)
-            found.message_id = (await deliver(send, edit=False, ephemeral=True)).id
+            message = await deliver(send, edit=False, ephemeral=True)
+        if found.message_id is None:
+            found.message_id = message.id
+            self._by_message.setdefault(message.id, found)
         found.drawn = hash(screen)
 
-    def _forget(self, key: Key, found: _Panel) -> None:
-        if self._open.get(key) is found:
-            del self._open[key]
+    async def _remove(self, old: _Panel) -> None:
+        """Unless a click has made its message a panel again."""
+        if self._by_message.get(old.message_id or 0, old) is not old:
+            return
+        with suppress(*FAILURES):
+            if _in_answer(old):
+                await old.interaction.delete_original_response()
+            elif old.message_id:
+                await old.interaction.followup.delete_message(old.message_id)
+
+    def _forget(self, found: _Panel) -> None:
+        if self._open.get(found.key) is found:
+            del self._open[found.key]
 
 
-async def _remove(old: _Panel) -> None:
-    with suppress(*FAILURES):
-        if not old.follow_up:
-            await old.interaction.delete_original_response()
-        elif old.message_id:
-            await old.interaction.followup.delete_message(old.message_id)
+def _in_answer(found: _Panel) -> bool:
+    """A hand goes into an interaction's own answer only if that is private, whoever asked."""
+    return not found.follow_up and answers_privately(found.interaction)

@@ -4,6 +4,8 @@ import discord
 
 from bot.screens.admin import PERMISSIONS
 
+_VOCAL = (discord.VoiceChannel, discord.StageChannel)
+
 
 def invite_link(application_id: int) -> str:
     wanted = discord.Permissions(**dict.fromkeys(PERMISSIONS, True))
@@ -16,6 +18,8 @@ def lacking(
     """The permissions that a board needs where this interaction happened, and the bot has not."""
     in_thread = isinstance(interaction.channel, discord.Thread)
     needed = ["view_channel", "send_messages_in_threads" if in_thread else "send_messages"]
+    if isinstance(interaction.channel, _VOCAL):
+        needed.append("connect")
     if pictures:
         needed.append("attach_files")
     if new_thread:
@@ -40,11 +44,28 @@ async def can_see(interaction: discord.Interaction, user_id: int) -> bool:
     channel, guild = interaction.channel, interaction.guild
     if isinstance(channel, discord.Thread) and channel.is_private():
         return False
-    place = channel.parent if isinstance(channel, discord.Thread) else channel
-    if guild is None or not isinstance(place, discord.abc.GuildChannel):
+    if guild is None or not isinstance(channel, discord.abc.GuildChannel | discord.Thread):
         return False
     try:
         member = await guild.fetch_member(user_id)
     except discord.NotFound:
         return True  # They have left, and would see it nowhere.
-    return (guild.get_channel(place.id) or place).permissions_for(member).view_channel
+    return can_read(member, channel)
+
+
+def can_read(member: discord.Member, channel: discord.abc.GuildChannel | discord.Thread) -> bool:
+    place = channel.parent if isinstance(channel, discord.Thread) else channel
+    if place is None:
+        return False
+    granted = place.permissions_for(member)
+    return granted.view_channel and (granted.connect or not isinstance(place, _VOCAL))
+
+
+async def can_enter(channel: object) -> bool:
+    """Commands reach us in a private thread that we are not in, but our own token does not."""
+    if isinstance(channel, discord.Thread) and channel.is_private():
+        try:
+            await channel.join()
+        except discord.Forbidden:
+            return False
+    return True

@@ -27,11 +27,13 @@ _STORE_TROUBLE = (
     "confirmed earlier is lost. Try again in a moment; if it goes on, tell whoever hosts me."
 )
 _BUSY = "The computer has too much to think about just now. Try again in a minute."
+_DAMAGED = "Its record is damaged. An admin can strike it out with `/settings match:`."
 _BUG = "Something went wrong on my side, and is in my log. Your match is safe: `/hand` reopens it."
 
 
 async def acknowledge(interaction: discord.Interaction, new_message: bool) -> None:
     """Answers within Discord's three seconds, before any work. If that fails, the work goes on."""
+    interaction.extras["private"] = new_message or clicked_privately(interaction)
     try:
         await interaction.response.defer(ephemeral=new_message, thinking=new_message)
     except FAILURES as error:
@@ -41,6 +43,15 @@ async def acknowledge(interaction: discord.Interaction, new_message: bool) -> No
     else:
         waited = discord.utils.utcnow() - interaction.created_at
         metrics.ACKNOWLEDGED.observe(waited.total_seconds())
+
+
+def clicked_privately(interaction: discord.Interaction) -> bool:
+    return interaction.message is not None and interaction.message.flags.ephemeral
+
+
+def answers_privately(interaction: discord.Interaction) -> bool:
+    """Whether only its user sees the message that this interaction's answer edits."""
+    return bool(interaction.extras.get("private"))
 
 
 def answerable(interaction: discord.Interaction) -> bool:
@@ -71,11 +82,20 @@ class Replies:
         return screen if wanted and interaction.app_permissions.attach_files else screen.in_words()
 
     async def show(self, interaction: discord.Interaction, screen: Screen) -> None:
-        """Fills the private message that acknowledging opened, or replaces the clicked one."""
-        if answerable(interaction):
-            screen = await self.adapted(interaction, screen)
+        """Fills the private message that acknowledging opened, or replaces the clicked one.
+
+        A public message is never replaced: a private one follows it.
+        """
+        if not answerable(interaction):
+            return
+        screen = await self.adapted(interaction, screen)
+        if answers_privately(interaction):
             await self._painter.deliver(screen, interaction.edit_original_response, edit=True)
-            interaction.extras["shown"] = True
+        else:
+            await self._painter.deliver(
+                screen, interaction.followup.send, edit=False, ephemeral=True
+            )
+        interaction.extras["shown"] = True
 
     @asynccontextmanager
     async def guarding(self, interaction: discord.Interaction) -> AsyncIterator[None]:
@@ -92,7 +112,7 @@ class Replies:
                 await tell(interaction, _BUSY)
             except DamagedMatch as error:
                 log.error("a stored match is damaged", cause=str(error))
-                await tell(interaction, f"{error} Its record is damaged: tell whoever hosts me.")
+                await tell(interaction, f"{error} {_DAMAGED}")
             except StoreError as error:
                 log.warning("the database failed a request", cause=str(error))
                 await tell(interaction, _STORE_TROUBLE)

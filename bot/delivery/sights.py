@@ -7,13 +7,20 @@ from bot.matches.directory import Directory
 from bot.screens.my_matches import Mine
 from bot.screens.replay import Frame
 from bot.screens.sight import Sight
-from bot.store.rows import Table
+from bot.store.rows import Match, Table
 
 
-async def sight_of(directory: Directory, table: Table, seat: Seat | None) -> Sight:
+async def sight_of(
+    directory: Directory, table: Table, seat: Seat | None, rematch: Match | None = None
+) -> Sight:
     assert table.game is not None
     colours = await directory.colours(table.match)
-    return Sight(table.match, table.game.view(seat), colours, table.results)
+    return Sight(table.match, table.game.view(seat), colours, table.results, rematch)
+
+
+def rematched(table: Table) -> int | None:
+    """The earlier match whose Rematch button this change may have spent, or given back."""
+    return None if table.game and table.game.ply else table.match.rematch_of
 
 
 def mine(table: Table, user_id: int) -> Mine:

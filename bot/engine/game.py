@@ -66,7 +66,7 @@ class Game(NamedTuple):
         first, second = round_.sides
         assert first.secret is not None and second.secret is not None
         shown, secrets = (first.shown, second.shown), (first.secret, second.secret)
-        end = score(len(rounds), shown, secrets, self.favor, self.rules)
+        end = score(len(rounds), shown, secrets, self.favor, self.rules, tuple(_seen(round_, None)))
         return Game(self.rules, rounds, end.after, (*self.scorings, end), end.outcome, self.ply + 1)
 
     def forfeit(self, loser: Seat, reason: Reason) -> "Game":
@@ -77,10 +77,7 @@ class Game(NamedTuple):
         """The one place that decides who knows what."""
         round_ = self.rounds[-1]
         first, second = round_.sides
-        log: list[tuple[Seat, SeenMove]] = [
-            (actor, move if actor is seat else _FACE_DOWN.get(type(move), move))  # type: ignore[arg-type]
-            for actor, move in round_.log
-        ]
+        log = _seen(round_, seat)
         offer: Gift | Competition | VeiledPiles | None = round_.offer
         if isinstance(offer, Competition) and self.rules is Rules.VEILED and log[-1][0] is not seat:
             offer = VeiledPiles(offer.tops)
@@ -121,3 +118,10 @@ class Game(NamedTuple):
     def _require_running(self) -> None:
         if self.outcome is not None:
             raise IllegalMove("The match is over.")
+
+
+def _seen(round_: Round, seat: Seat | None) -> list[tuple[Seat, SeenMove]]:
+    return [
+        (actor, move if actor is seat else _FACE_DOWN.get(type(move), move))  # type: ignore[arg-type]
+        for actor, move in round_.log
+    ]

@@ -105,8 +105,9 @@ def _after_playing(side: Side, move: Play) -> Side:
     try:
         hand = without(side.hand, move.cards)
     except ValueError:
+        short = [card for card in move.cards if move.cards.count(card) > side.hand.count(card)]
         raise IllegalMove(
-            f"You do not hold {named(move.cards)}. Your hand is {named(sorted(side.hand))}."
+            f"You do not hold {named(short)}. Your hand is {named(sorted(side.hand))}."
         ) from None
     used = side.actions.index(move.action)
     return Side(

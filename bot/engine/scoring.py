@@ -1,8 +1,9 @@
 """The end of a round, and the ways a match is won."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
+from bot.engine.moves import SeenMove
 from bot.engine.pieces import CHARM, ITEMS, SEATS, Cards, Favor, Item, Rules, Seat
 
 GEISHAS_TO_WIN = 4
@@ -37,6 +38,8 @@ class Scoring:
     before: Favor
     after: Favor
     outcome: Outcome | None
+    log: tuple[tuple[Seat, SeenMove], ...] = field(default=(), compare=False)
+    """The round's moves as onlookers saw them, which outlast the next deal."""
 
 
 def favor_after(holder: Seat | None, first: int, second: int) -> Seat | None:
@@ -67,8 +70,13 @@ def victory(favor: Favor, rules: Rules) -> Outcome | None:
 
 
 def score(
-    number: int, shown: tuple[Cards, Cards], secrets: tuple[Item, Item], favor: Favor, rules: Rules
+    number: int,
+    shown: tuple[Cards, Cards],
+    secrets: tuple[Item, Item],
+    favor: Favor,
+    rules: Rules,
+    log: tuple[tuple[Seat, SeenMove], ...] = (),
 ) -> Scoring:
     first, second = (tuple(sorted((*shown[seat], secrets[seat]))) for seat in SEATS)
     after = tuple(favor_after(favor[item], first.count(item), second.count(item)) for item in ITEMS)
-    return Scoring(number, secrets, (first, second), favor, after, victory(after, rules))
+    return Scoring(number, secrets, (first, second), favor, after, victory(after, rules), log)

@@ -55,6 +55,16 @@ class View(NamedTuple):
         return self.seat is not None and self.seat is self.mover
 
     @property
+    def forced(self) -> bool:
+        """Whether anyone can see that there is only one move. A last Competition hides a choice."""
+        if self.mover is None:
+            return False
+        if self.offer is not None:
+            return isinstance(self.offer, Gift) and len(set(self.offer.cards)) == 1
+        left = self.actions[self.mover]
+        return len(left) == 1 and left[0] is not Action.COMPETITION
+
+    @property
     def drawn(self) -> Item | None:
         """The card that began this turn."""
         return self.own.received[-1] if self.my_move and self.offer is None else None

@@ -1,16 +1,21 @@
 """Finished matches: pages of history, statistics, the leaderboard and records."""
 
+import asyncio
 import math
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
+from sqlalchemy.ext.asyncio import AsyncConnection
+
 from bot.engine.pieces import Seat
 from bot.engine.record import write_record
+from bot.matches.clock import Clock
+from bot.matches.limits import LISTED_WHILE_IDLE
 from bot.matches.ratings import points
 from bot.store import ladder, match_log
 from bot.store.database import Database
-from bot.store.rows import COMPUTER, Result, Rivalry, Standing, Status, Table
+from bot.store.rows import COMPUTER, Match, Result, Rivalry, Standing, Status, Table
 from bot.store.schema import matches
 
 PAGE = 10
@@ -45,8 +50,9 @@ def pages(total: int) -> int:
 
 
 class Archive:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, clock: Clock | None = None) -> None:
+        """Without a clock, nobody leaves the leaderboard for being idle."""
+        self._database, self._clock = database, clock
 
     async def history(
         self,
@@ -68,8 +74,7 @@ class Archive:
                 after=after,
             )
             if opponent_id is None:
-                standing = await ladder.standing(connection, guild_id, user_id)
-                total = standing.rated + standing.computer_wins + standing.computer_losses
+                total = (await ladder.standing(connection, guild_id, user_id)).played
             else:
                 met = await ladder.rivals(connection, guild_id, user_id, opponent_id)
                 total = sum(rivalry.played for rivalry in met)
@@ -86,30 +91,47 @@ class Archive:
             if not standing.rated:
                 return Stats(standing, None, 0, rivals, [])
             recent = await ladder.history(connection, guild_id, user_id, CHARTED, rated_only=True)
-            rank = 1 + await ladder.rated_players(connection, guild_id, above=standing)
-            players = await ladder.rated_players(connection, guild_id)
-        ratings = [points(recent[-1].mu_before), *(points(result.mu) for result in recent[::-1])]
+            rank = await self._rank(connection, standing)
+            players = await ladder.rated_players(connection, guild_id, None, self._active_since)
+        skills = [result.mu_before for result in recent[-1:]] + [r.mu for r in reversed(recent)]
+        ratings = [points(mu) for mu in skills]
         return Stats(standing, rank, players, rivals, ratings)
 
     async def leaderboard(self, guild_id: int, asker_id: int, page: int = 1) -> Leaderboard:
         async with self._database.read() as connection:
-            players = await ladder.rated_players(connection, guild_id)
+            since = self._active_since
+            players = await ladder.rated_players(connection, guild_id, None, since)
             page = min(max(page, 1), pages(players))
-            standings = await ladder.leaders(connection, guild_id, (page - 1) * PAGE, PAGE)
-            mine, rank = await ladder.standing(connection, guild_id, asker_id), None
-            if mine.rated:
-                rank = 1 + await ladder.rated_players(connection, guild_id, above=mine)
+            standings = await ladder.leaders(connection, guild_id, (page - 1) * PAGE, PAGE, since)
+            mine = await ladder.standing(connection, guild_id, asker_id)
+            rank = await self._rank(connection, mine)
         return Leaderboard(standings, players, page, rank)
 
     async def running(self, guild_id: int, limit: int) -> list[int]:
+        return [match.id for match in await self.latest(guild_id, Status.RUNNING, limit)]
+
+    async def latest(self, guild_id: int, status: Status, limit: int) -> list[Match]:
         async with self._database.read() as connection:
-            found = await match_log.in_server(connection, guild_id, Status.RUNNING, limit)
-        return [match.id for match in found]
+            return await match_log.in_server(connection, guild_id, status, limit)
+
+    async def latest_of(self, guild_id: int, user_id: int, limit: int) -> list[Result]:
+        async with self._database.read() as connection:
+            return await ladder.history(connection, guild_id, user_id, limit)
+
+    async def numbered(self, guild_id: int, match_id: int) -> Match | None:
+        async with self._database.read() as connection:
+            return await match_log.numbered(connection, guild_id, match_id)
 
     async def records(
-        self, user_id: int | None = None, guild_id: int | None = None
+        self,
+        user_id: int | None = None,
+        guild_id: int | None = None,
+        skipped: Callable[[int], object] = id,
     ) -> AsyncIterator[dict[str, Any]]:
-        """Finished matches only: a running one's record would give its deck away."""
+        """Finished matches only: a running one's record would give its deck away.
+
+        `skipped` is told the number of each that is too damaged to replay.
+        """
         conditions = [matches.c.status == Status.FINISHED.value]
         if user_id is not None:
             conditions.append(
@@ -118,7 +140,21 @@ class Archive:
         if guild_id is not None:
             conditions.append(matches.c.guild_id == guild_id)
         async for row, log in match_log.scan(self._database, *conditions):
-            yield full_record(match_log.replayed(row, log))
+            try:
+                yield full_record(match_log.replayed(row, log))
+            except match_log.DamagedMatch:
+                skipped(row["id"])
+            await asyncio.sleep(0)  # Replaying is all processor, and moves must not wait for it.
+
+    @property
+    def _active_since(self) -> float:
+        return self._clock.now() - LISTED_WHILE_IDLE if self._clock else 0
+
+    async def _rank(self, connection: AsyncConnection, standing: Standing) -> int | None:
+        since = self._active_since
+        if not standing.rated or (standing.rated_at or since) < since:
+            return None
+        return 1 + await ladder.rated_players(connection, standing.guild_id, standing, since)
 
 
 def full_record(table: Table) -> dict[str, Any]:

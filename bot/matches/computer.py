@@ -1,8 +1,10 @@
 """The computer's seat: it hears of its turn, thinks in another process, and moves like anyone."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 from random import Random
+from typing import TypeVar
 
 import structlog
 
@@ -15,9 +17,10 @@ from bot.matches.limits import Refusal
 from bot.matches.referee import Referee
 from bot.store import match_log
 from bot.store.database import Database, StoreError
-from bot.store.rows import COMPUTER, Shard, Status, Table
+from bot.store.rows import COMPUTER, Shard, Table
 
 log = structlog.get_logger()
+T = TypeVar("T")
 
 
 class Computer:
@@ -28,6 +31,7 @@ class Computer:
         self._rng = rng
         self.worker = Worker()
         self.thinking: set[int] = set()
+        self._asked: set[tuple[int, str]] = set()
         referee.subscribe(self._consider)
 
     async def catch_up(self, shard: Shard) -> None:
@@ -39,12 +43,14 @@ class Computer:
 
     def hint(self, table: Table, user_id: int, ply: int) -> asyncio.Future[Move]:
         game, seat = lifecycle.playing(table, user_id)
-        if table.match.opponent_id != COMPUTER:
+        if not table.match.against_computer:
             raise Refusal("Hints are for matches against the computer. This one is all yours.")
         lifecycle.require_current(game, ply)
         if game.mover is not seat:
             raise Refusal("It is not your turn, so there is nothing to hint at yet.")
-        return self.worker.choose(game.view(seat), Level.HARD, seed=ply)
+        return self._share(
+            user_id, "hint", lambda: self.worker.choose(game.view(seat), Level.HARD, seed=ply)
+        )
 
     def review(self, table: Table, user_id: int) -> asyncio.Future[Review]:
         if table.match.seat_of(user_id) is None:
@@ -54,14 +60,24 @@ class Computer:
             raise Refusal("Only a finished match can be reviewed.")
         views = [position.view(seat) for position in game.positions() if not position.needs_deal]
         made = [move if mover is seat else None for mover, move in game.moves]
-        return self.worker.review(list(zip(views, [*made, None], strict=True)))
+        positions = list(zip(views, [*made, None], strict=True))
+        return self._share(user_id, "review", lambda: self.worker.review(positions))
+
+    def _share(
+        self, user_id: int, kind: str, ask: Callable[[], asyncio.Future[T]]
+    ) -> asyncio.Future[T]:
+        """A member's share of the computer is one request of each kind at a time."""
+        if (user_id, kind) in self._asked:
+            raise Refusal(f"I am still working on your last {kind}. Ask again once it is there.")
+        thought = ask()
+        self._asked.add((user_id, kind))
+        thought.add_done_callback(lambda _: self._asked.discard((user_id, kind)))
+        return thought
 
     def _consider(self, table: Table) -> None:
         """If no move comes of this, the match's clock wakes it again."""
         match, game = table.match, table.game
-        if match.status is not Status.RUNNING or not game or match.id in self.thinking:
-            return
-        if game.mover is None or match.player(game.mover) != COMPUTER:
+        if not game or lifecycle.mover_of(table) != COMPUTER or match.id in self.thinking:
             return
         level, seed = Level(match.level or Level.NORMAL), self._rng.getrandbits(64)
         with suppress(Busy):

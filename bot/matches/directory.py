@@ -43,10 +43,18 @@ class Directory:
         self._players[user_id] = changed
         return changed
 
-    async def forget_player(self, user_id: int) -> None:
+    async def forget_player(self, user_id: int, everywhere: bool = False) -> None:
+        """With `everywhere`, other people's block lists forget them too."""
+        changed = [user_id]
         async with self._database.write(user_id) as connection:
             await erasure.erase_preferences(connection, user_id)
-        self._players.pop(user_id, None)
+            if everywhere:
+                changed += await erasure.erase_from_block_lists(connection, user_id)
+        for player in changed:
+            self._players.pop(player, None)
+
+    async def without_pings(self, match: Match) -> frozenset[int]:
+        return frozenset([user for user in match.people if not (await self.player(user)).pings])
 
     async def colours(self, match: Match) -> tuple[Colour, Colour]:
         """Each seat's marker colour. A wish beats a default, and the first seat's wish wins."""

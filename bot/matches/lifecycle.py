@@ -1,19 +1,22 @@
 """How a match goes from challenge to result. Pure: a table and the time in, a table out."""
 
+from collections.abc import Collection
 from dataclasses import replace
-from random import Random
+from random import Random, SystemRandom
+from typing import NamedTuple
 
 from bot.engine.game import Game
 from bot.engine.moves import Competition, Move
-from bot.engine.pieces import Rules, Seat, shuffled
+from bot.engine.pieces import SEATS, Rules, Seat, shuffled
 from bot.engine.scoring import Reason
-from bot.matches.limits import PING_AFTER, TIMINGS, Refusal
-from bot.store.rows import COMPUTER, Alert, Ending, Match, Status, Table
+from bot.engine.view import legal_moves
+from bot.matches import turn_clock
+from bot.matches.limits import MAX_TIME_LEFT, TIMINGS, Refusal
+from bot.matches.turn_clock import is_due
+from bot.store.rows import COMPUTER, Ending, Match, Pace, Status, Table
 
 COMPUTER_RETRY = 20
 """Seconds before the computer is asked again for a move that has not come."""
-# Timers may ring a hair early, and rows round their times.
-_SLACK = 0.001
 
 _NOT_WAITING = {
     Status.DECLINED: "That challenge was declined.",
@@ -22,13 +25,58 @@ _NOT_WAITING = {
 }
 
 
+class PromiseBroken(Refusal):
+    """What a confirmation said no longer holds, so nothing was done."""
+
+
+class Terms(NamedTuple):
+    """What a challenge proposes."""
+
+    opponent_id: int | None
+    rules: Rules
+    pace: Pace
+    level: str | None = None
+    seat: Seat | None = None
+    """The challenger's; drawn at random unless this is a rematch."""
+    rematch_of: int | None = None
+
+
+def proposed(
+    guild_id: int, channel_id: int, user_id: int, terms: Terms, rated: bool, now: float, rng: Random
+) -> Match:
+    if terms.opponent_id == user_id:
+        raise Refusal(
+            "You cannot challenge yourself. Pick another member, leave the opponent out to "
+            "challenge anyone, or pick me to play the computer."
+        )
+    expiry = now + TIMINGS[terms.pace].challenge
+    return Match(
+        id=0,
+        guild_id=guild_id,
+        channel_id=channel_id,
+        challenger_id=user_id,
+        opponent_id=terms.opponent_id,
+        challenger_seat=rng.choice(SEATS) if terms.seat is None else terms.seat,
+        rules=terms.rules,
+        pace=terms.pace,
+        level=terms.level,
+        rematch_of=terms.rematch_of,
+        rated=rated and terms.opponent_id != COMPUTER,
+        created_at=now,
+        moved_at=now,
+        deadline=expiry,
+        wake_at=expiry,
+    )
+
+
 def accepted(table: Table, user_id: int, now: float, rng: Random) -> Table:
     match = _waiting(table.match)
     if user_id == match.challenger_id:
         raise Refusal("This is your own challenge. Wait for an answer, or press **Withdraw**.")
     _require_invited(match, user_id)
     game = Game.start(match.rules, shuffled(rng))
-    return _next_turn(replace(match, opponent_id=user_id, status=Status.RUNNING), game, now)
+    match = replace(match, opponent_id=user_id, status=Status.RUNNING, pinged=False)
+    return _next_turn(match, game, now)
 
 
 def declined(table: Table, user_id: int, now: float) -> Table:
@@ -64,14 +112,21 @@ def played(table: Table, user_id: int, move: Move, ply: int, now: float, rng: Ra
     return _next_turn(replace(table.match, pinged=pinged), after, now)
 
 
-def resigned(table: Table, user_id: int, now: float) -> Table:
+def resigned(table: Table, user_id: int, now: float, as_loss: bool = True) -> Table:
+    """Without `as_loss`, the player was promised that it would only cancel the match."""
     game, seat = playing(table, user_id)
+    if not as_loss and both_have_moved(game, table.match.forced):
+        raise PromiseBroken("You have both moved now, so resigning would count as a loss.")
     return _forfeited(table.match, game, seat, Reason.RESIGNATION, now)
 
 
-def struck_out(table: Table, now: float) -> Table:
+def struck_out(table: Table, now: float, seen_as: Status | None = None) -> Table:
     """An admin's doing: a running match is cancelled, and a finished one voided."""
     match = table.match
+    if seen_as not in (None, match.status):
+        raise PromiseBroken(
+            f"Match #{match.id} is {match.status} now. Use `/settings match:` again."
+        )
     if match.status is Status.FINISHED:
         return Table(replace(match, status=Status.VOIDED), table.game)
     if not match.active:
@@ -79,27 +134,52 @@ def struck_out(table: Table, now: float) -> Table:
     return Table(_closed(match, Status.CANCELLED, now, Ending.ADMIN), table.game)
 
 
-def woken(table: Table, now: float, touched_at: float) -> Table:
-    """Whatever the clock owes a match: an expiry, a ping, a warning or the end."""
+def given_time(table: Table, user_id: int, ply: int, deadline: float, now: float) -> Table:
+    """The offer names the new deadline, so a doubled click gives nothing twice."""
+    match, game, old = table.match, table.game, waiting(table, user_id, ply)
+    if deadline > now + MAX_TIME_LEFT[match.pace]:
+        raise Refusal("They have as much time as a clock can hold. You can give more later.")
+    if deadline <= old:
+        return table
+    return Table(turn_clock.extended(match, deadline, now), game)
+
+
+def woken(
+    table: Table,
+    now: float,
+    touched_at: float,
+    needs_receipt: bool = False,
+    rng: Random | None = None,
+) -> Table:
+    """Whatever the clock owes a match: an expiry, a reminder, a forced move or the end.
+
+    With `needs_receipt`, a warning counts only once it is known to have arrived.
+    """
     match, game = table.match, table.game
-    if match.wake_at is None or now + _SLACK < match.wake_at:
+    if not is_due(match.wake_at, now):
         return table
     if game is None or game.mover is None:
         return Table(_closed(match, Status.EXPIRED, now))
     if match.deadline is None:
         return Table(replace(match, wake_at=now + COMPUTER_RETRY), game)
-    if now + _SLACK >= match.deadline:
-        if match.channel_id is None:
-            return Table(_closed(match, Status.CANCELLED, now, Ending.NO_CHANNEL), game)
+    if game.view(None).forced:
+        return _played_itself(match, game, now, touched_at, rng or SystemRandom())
+    if match.held_at is not None and is_due(turn_clock.given_up_at(match), now):
+        ending = Ending.OUT_OF_REACH if match.channel_id else Ending.NO_CHANNEL
+        return Table(_closed(match, Status.CANCELLED, now, ending), game)
+    if match.held_at is None and not is_due(match.deadline, now):
+        return Table(turn_clock.rung(match, now, touched_at), game)
+    if match.held_at is None and match.channel_id and (match.warned or not needs_receipt):
         return _forfeited(match, game, game.mover, Reason.TIMEOUT, now)
-    warn_at = match.deadline - TIMINGS[match.pace].warning
-    if now + _SLACK >= warn_at:
-        match = replace(match, alert=Alert.WARNING, pinged=True, wake_at=match.deadline)
-    elif now + _SLACK < touched_at + PING_AFTER:
-        match = replace(match, wake_at=min(touched_at + PING_AFTER, warn_at))
-    else:
-        match = replace(match, alert=Alert.PING, pinged=True, wake_at=warn_at)
-    return Table(match, game)
+    return Table(turn_clock.held(match, now), game)
+
+
+def mover_of(table: Table) -> int | None:
+    """The player whom a running match waits for."""
+    match, game = table.match, table.game
+    if match.status is not Status.RUNNING or game is None or game.mover is None:
+        return None
+    return match.player(game.mover)
 
 
 def seated(table: Table, user_id: int) -> tuple[Game, Seat]:
@@ -110,28 +190,58 @@ def seated(table: Table, user_id: int) -> tuple[Game, Seat]:
             "You are watching this match, so you have no hand in it. "
             "Start your own with `/challenge`."
         )
-    if table.game is None:
+    if table.game is None and table.match.active:
         raise Refusal("This match has not started. The challenge must be accepted first.")
+    if table.game is None:
+        raise _over(table.match)
     return table.game, seat
 
 
 def playing(table: Table, user_id: int) -> tuple[Game, Seat]:
     game, seat = seated(table, user_id)
     if table.match.status is not Status.RUNNING:
-        raise Refusal(f"Match #{table.match.id} is over. Start another with `/challenge`.")
+        raise _over(table.match)
     return game, seat
+
+
+def waiting(table: Table, user_id: int, ply: int) -> float:
+    """The deadline of the opponent for whom a player is still waiting."""
+    game, seat = playing(table, user_id)
+    if game.mover is seat or table.match.deadline is None or game.ply != ply:
+        raise Refusal("They have moved meanwhile, so they need no more time for it.")
+    return table.match.deadline
 
 
 def require_current(game: Game, ply: int) -> None:
     if ply != game.ply:
-        raise Refusal(
-            "The match has moved on since that was shown, so this click played nothing. "
-            "Use your newest panel, or `/hand`."
-        )
+        raise Refusal("The match has moved on since that was shown, so this click played nothing.")
 
 
-def both_have_moved(game: Game) -> bool:
-    return len({seat for seat, _ in game.moves}) == 2
+def require_same(match: Match, stamp: int | None) -> None:
+    if stamp not in (None, match.stamp):
+        raise Refusal(f"That was asked of another match than today’s #{match.id}. Nothing changed.")
+
+
+def turned_up(game: Game, forced: Collection[int]) -> set[Seat]:
+    """The seats that have made a move of their own."""
+    return {seat for ply, (seat, _) in enumerate(game.moves) if ply not in forced}
+
+
+def both_have_moved(game: Game, forced: Collection[int] = ()) -> bool:
+    return len(turned_up(game, forced)) == 2
+
+
+def _played_itself(match: Match, game: Game, now: float, touched_at: float, rng: Random) -> Table:
+    due = turn_clock.nudge_at(match, touched_at)
+    if not is_due(due, now):
+        return Table(replace(match, wake_at=due), game)
+    assert game.mover is not None
+    (move,) = legal_moves(game.view(game.mover))
+    table = Table(replace(match, forced=(*match.forced, game.ply)), game)
+    after = played(table, match.player(game.mover), move, game.ply, now, rng)
+    if mover_of(after) == mover_of(table):  # Their turn goes on, and they are still away.
+        return after._replace(match=replace(after.match, wake_at=now))
+    return after
 
 
 def _next_turn(match: Match, game: Game, now: float) -> Table:
@@ -139,24 +249,24 @@ def _next_turn(match: Match, game: Game, now: float) -> Table:
         ended = _closed(match, Status.FINISHED, now, Ending(game.outcome.reason))
         return Table(replace(ended, winner=game.outcome.winner), game)
     assert game.mover is not None
-    timing = TIMINGS[match.pace]
-    deadline: float | None = now + timing.move
-    wake_at = now + (timing.move - timing.warning if match.pinged else PING_AFTER)
     if match.player(game.mover) == COMPUTER:
-        deadline, wake_at = None, now + COMPUTER_RETRY
-    return Table(replace(match, moved_at=now, deadline=deadline, wake_at=wake_at, alert=None), game)
+        return Table(replace(turn_clock.stopped(match, now), wake_at=now + COMPUTER_RETRY), game)
+    return Table(turn_clock.started(match, now, game.view(None).forced), game)
 
 
 def _forfeited(match: Match, game: Game, loser: Seat, reason: Reason, now: float) -> Table:
-    if not both_have_moved(game):
-        return Table(_closed(match, Status.CANCELLED, now, Ending(reason)), game)
+    if not both_have_moved(game, match.forced):
+        cancelled = _closed(match, Status.CANCELLED, now, Ending(reason))
+        return Table(replace(cancelled, quitter=loser), game)
     return _next_turn(match, game.forfeit(loser, reason), now)
 
 
 def _closed(match: Match, status: Status, now: float, ending: Ending | None = None) -> Match:
-    return replace(
-        match, status=status, ending=ending, moved_at=now, deadline=None, wake_at=None, alert=None
-    )
+    return replace(turn_clock.stopped(match, now), status=status, ending=ending)
+
+
+def _over(match: Match) -> Refusal:
+    return Refusal(f"Match #{match.id} is over. Start another with `/challenge`.")
 
 
 def _waiting(match: Match) -> Match:

@@ -9,8 +9,16 @@ MINUTE, HOUR, DAY = 60, 3600, 86400
 MAX_WAITING = 3
 MAX_RUNNING = 10
 MAX_UNPLAYED_AN_HOUR = 10
+MAX_PINGS_AN_HOUR = 3
+"""From one member's challenges to another."""
+MAX_THROWN_BACK_A_DAY = 3
+MAX_EARLY_WINS = 3
+"""Forfeits before the first scoring by which one opponent can raise a player's rating."""
+MAX_BLOCKED = 25
+WAIT_AFTER_DECLINE = HOUR
 PING_AFTER = MINUTE
 KEPT_AFTER_REMOVAL = 30 * DAY
+LISTED_WHILE_IDLE = 90 * DAY
 
 
 class Timing(NamedTuple):
@@ -24,6 +32,11 @@ TIMINGS = {
     Pace.LIVE: Timing(move=5 * MINUTE, warning=MINUTE, challenge=15 * MINUTE),
     Pace.RELAXED: Timing(move=48 * HOUR, warning=6 * HOUR, challenge=DAY),
 }
+OUT_OF_REACH = {Pace.LIVE: HOUR, Pace.RELAXED: 7 * DAY}
+"""How long a clock waits for a player who cannot be warned or cannot move."""
+MORE_TIME = {Pace.LIVE: (5 * MINUTE, 15 * MINUTE), Pace.RELAXED: (2 * DAY, 7 * DAY, 21 * DAY)}
+"""What the waiting player can give at once."""
+MAX_TIME_LEFT = {Pace.LIVE: HOUR, Pace.RELAXED: 45 * DAY}
 
 
 class Refusal(Exception):

@@ -29,8 +29,9 @@ async def erase(
                 except match_log.DamagedMatch:
                     if not await referee.abandon(match_id, guild):
                         raise
-    await directory.forget_player(user_id)
-    referee.forget()
+        referee.revised(guild)
+    await directory.forget_player(user_id, everywhere=guild_id is None)
+    await database.scrub()
     return ended
 
 

@@ -1,6 +1,6 @@
 """Ratings and totals, changed in the same transaction as the match that they come from."""
 
-import asyncio
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 
@@ -9,12 +9,14 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.engine.pieces import Seat
 from bot.engine.scoring import charm_held, geishas_held
-from bot.store import ladder
-from bot.store.rows import COMPUTER, Result, Standing, Table
+from bot.matches.limits import MAX_EARLY_WINS
+from bot.store import ladder, reratings
+from bot.store.ladder import PROVISIONAL_BELOW as PROVISIONAL_BELOW
+from bot.store.reratings import Rerating, Skill
+from bot.store.rows import COMPUTER, Counts, Result, Standing, Table
 
-PROVISIONAL_BELOW = 10
 _MODEL = PlackettLuce()
-_Skill = tuple[float | None, float | None]
+_MATCHES_A_STEP = 25
 
 
 def points(mu: float | None) -> int:
@@ -23,88 +25,138 @@ def points(mu: float | None) -> int:
 
 
 async def record(connection: AsyncConnection, table: Table) -> tuple[Result, ...]:
-    match = table.match
-    people = [seat for seat in Seat if match.player(seat) != COMPUTER]
-    before = [await ladder.standing(connection, match.guild_id, match.player(s)) for s in people]
-    results = [_unrated(table, seat) for seat in people]
-    if len(results) == 2:
-        results = _rated(results, [(standing.mu, standing.sigma) for standing in before])
+    counts = await _how_it_counts(connection, table)
+    results = [replace(result, counts=counts) for result in unrated(table)]
+    before = [await ladder.standing(connection, r.guild_id, r.user_id) for r in results]
+    if counts is not Counts.UNRATED:
+        results = rated(results, [(standing.mu, standing.sigma) for standing in before])
     for standing, result in zip(before, results, strict=True):
         await ladder.add_result(connection, result)
-        await ladder.save_standing(connection, _counting(standing, result))
+        await ladder.save_standing(connection, counting(standing, result))
     return tuple(results)
 
 
 async def strike(connection: AsyncConnection, match_id: int) -> None:
-    """Leaves every rating and total as if the match had not been played."""
+    """Leaves every rating and total as if the match had not been played, in one transaction.
+
+    That can take seconds, so the bot itself has `Rerater` do it in steps.
+    """
+    if rerating := await withdraw(connection, match_id):
+        rest: Rerating | None = rerating
+        while rest:
+            rest = await rerate(connection, rest)
+        for user_id in await reratings.players(connection, rerating):
+            await recount(connection, Standing(rerating.guild_id, user_id), after=0)
+        await reratings.finish(connection, rerating)
+
+
+async def withdraw(connection: AsyncConnection, match_id: int) -> Rerating | None:
+    """Takes a match out of the histories, and notes what is left to work out."""
     struck = await ladder.results_of(connection, match_id)
-    guild_id = struck[0].guild_id
+    if not struck:
+        return None
     for result in struck:
         await ladder.remove_result(connection, result)
-    if struck[0].mu is not None:
-        later = await ladder.rated_since(connection, guild_id, struck[-1].id)
-        skills = {result.user_id: (result.mu_before, result.sigma_before) for result in struck}
-        await ladder.rewrite_ratings(connection, await asyncio.to_thread(_rerated, later, skills))
-        for user_id, (mu, sigma) in skills.items():
-            if user_id > COMPUTER:
-                standing = await ladder.standing(connection, guild_id, user_id)
-                await ladder.save_standing(connection, replace(standing, mu=mu, sigma=sigma))
-    for user_id in (result.user_id for result in struck if result.user_id > COMPUTER):
-        history = await ladder.history(connection, guild_id, user_id, None)
-        recounted = reduce(_counting, reversed(history), Standing(guild_id, user_id))
-        await ladder.save_standing(connection, recounted)
+    rerating = Rerating(match_id, struck[0].guild_id, struck[-1].id)
+    await reratings.restate_skills(connection, rerating.guild_id, [r.user_id for r in struck])
+    await reratings.save(connection, rerating)
+    return rerating
 
 
-def _rerated(later: list[Result], skills: dict[int, _Skill]) -> list[Result]:
-    """Rates again each later match that a changed skill reaches, and follows the skills along."""
-    changed = []
-    for pair in zip(later[::2], later[1::2], strict=True):
-        if any(result.user_id in skills for result in pair):
-            before = [skills.get(old.user_id, (old.mu_before, old.sigma_before)) for old in pair]
-            for result in _rated(list(pair), before):
-                skills[result.user_id] = result.mu, result.sigma
-                changed.append(result)
-    return changed
+async def rerate(connection: AsyncConnection, rerating: Rerating) -> Rerating | None:
+    """Rates the next few matches again. Returns what is left, if anything is."""
+    guild_id = rerating.guild_id
+    old = await ladder.rated_since(connection, guild_id, rerating.after_result, 2 * _MATCHES_A_STEP)
+    if not old:
+        return None
+    firsts = {result.user_id: result.id for result in reversed(old)}
+    skills, changed = await reratings.skills_before(connection, firsts.values()), []
+    sides: dict[int, list[Result]] = {}
+    for result in old:
+        sides.setdefault(result.match_id, []).append(result)
+    # A side without its other half is damage, or at the end the first of the next step.
+    pairs = [pair for pair in sides.values() if len(pair) == 2]
+    for pair in pairs:
+        before = [skills[result.user_id] for result in pair]
+        if before != [(result.mu_before, result.sigma_before) for result in pair]:
+            pair = rated(pair, before)
+            changed += pair
+        skills |= {result.user_id: (result.mu, result.sigma) for result in pair}
+    await ladder.rewrite_ratings(connection, changed)
+    await reratings.restate_skills(connection, guild_id, {result.user_id for result in changed})
+    rerating = rerating._replace(after_result=(pairs[-1] if pairs else old)[-1].id)
+    await reratings.save(connection, rerating)
+    return rerating
 
 
-def _rated(pair: list[Result], before: list[_Skill]) -> list[Result]:
+async def recount(connection: AsyncConnection, so_far: Standing, after: int) -> None:
+    """Saves a player's totals: those counted up to one result, and all that came after it."""
+    rest = await ladder.history(connection, so_far.guild_id, so_far.user_id, None, after=after)
+    await ladder.save_standing(connection, reduce(counting, reversed(rest), so_far))
+    await reratings.restate_skills(connection, so_far.guild_id, [so_far.user_id])
+
+
+def rated(pair: Sequence[Result], before: Sequence[Skill]) -> list[Result]:
     teams = [[_MODEL.rating(mu, sigma)] for mu, sigma in before]
     after = _MODEL.rate(teams, ranks=[0.0 if result.won else 1.0 for result in pair])
+    results = []
+    for result, old, (rating,) in zip(pair, before, after, strict=True):
+        gains_nothing = result.won and result.counts is Counts.LOSS_ONLY
+        mu, sigma = old if gains_nothing else (rating.mu, rating.sigma)
+        results.append(replace(result, mu_before=old[0], sigma_before=old[1], mu=mu, sigma=sigma))
+    return results
+
+
+def unrated(table: Table) -> list[Result]:
+    """A finished match's results, as far as they follow from its moves. The computer has none."""
+    match, game = table.match, table.game
+    assert game is not None and game.outcome is not None
     return [
-        replace(result, mu_before=mu, sigma_before=sigma, mu=rating.mu, sigma=rating.sigma)
-        for result, (mu, sigma), (rating,) in zip(pair, before, after, strict=True)
+        Result(
+            match_id=match.id,
+            guild_id=match.guild_id,
+            user_id=match.player(seat),
+            opponent_id=match.player(seat.other),
+            won=game.outcome.winner is seat,
+            reason=game.outcome.reason.value,
+            level=match.level,
+            geishas=geishas_held(game.favor, seat),
+            charm=charm_held(game.favor, seat),
+            opponent_geishas=geishas_held(game.favor, seat.other),
+            opponent_charm=charm_held(game.favor, seat.other),
+            ended_at=match.moved_at,
+        )
+        for seat in Seat
+        if match.player(seat) != COMPUTER
     ]
 
 
-def _unrated(table: Table, seat: Seat) -> Result:
-    match, game = table.match, table.game
-    assert game is not None and game.outcome is not None
-    return Result(
-        match_id=match.id,
-        guild_id=match.guild_id,
-        user_id=match.player(seat),
-        opponent_id=match.player(seat.other),
-        won=game.outcome.winner is seat,
-        reason=game.outcome.reason.value,
-        level=match.level,
-        geishas=geishas_held(game.favor, seat),
-        charm=charm_held(game.favor, seat),
-        opponent_geishas=geishas_held(game.favor, seat.other),
-        opponent_charm=charm_held(game.favor, seat.other),
-        ended_at=match.moved_at,
-    )
-
-
-def _counting(old: Standing, result: Result) -> Standing:
+def counting(old: Standing, result: Result) -> Standing:
+    """A player's totals with one more result."""
     if result.opponent_id == COMPUTER:
         return replace(
             old,
             computer_wins=old.computer_wins + result.won,
             computer_losses=old.computer_losses + (not result.won),
         )
-    new = replace(old, mu=result.mu, sigma=result.sigma)
+    if not result.rated:
+        return replace(old, unrated=old.unrated + 1)
+    new = replace(old, mu=result.mu, sigma=result.sigma, rated_at=result.ended_at)
     if not result.won:
         return replace(new, losses=old.losses + 1, streak=min(old.streak, 0) - 1)
     streak, way = max(old.streak, 0) + 1, f"by_{result.reason}"
     new = replace(new, **{way: getattr(old, way) + 1})
     return replace(new, wins=old.wins + 1, streak=streak, best_streak=max(old.best_streak, streak))
+
+
+async def _how_it_counts(connection: AsyncConnection, table: Table) -> Counts:
+    """Giving up before the first scoring always costs, but one opponent's gifts soon run out."""
+    match, game = table.match, table.game
+    assert game is not None and game.outcome is not None
+    if match.against_computer or not match.rated:
+        return Counts.UNRATED
+    if game.scorings:
+        return Counts.FULL
+    winner, loser = match.player(game.outcome.winner), match.player(game.outcome.winner.other)
+    had = await ladder.early_wins(connection, match.guild_id, winner, loser)
+    return Counts.EARLY if had < MAX_EARLY_WINS else Counts.LOSS_ONLY

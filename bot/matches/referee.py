@@ -1,40 +1,31 @@
 """The one door through which a match changes: for clicks, commands, clocks and the computer."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
 from random import Random
-from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 import structlog
 from cachetools import LRUCache
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import metrics
 from bot.engine.moves import IllegalMove, Move
-from bot.engine.pieces import SEATS, Rules, Seat
-from bot.matches import lifecycle, quotas, ratings
+from bot.matches import lifecycle, quotas, ratings, turn_clock
 from bot.matches.clock import Clock
-from bot.matches.limits import TIMINGS, Refusal
+from bot.matches.lifecycle import Terms as Terms
+from bot.matches.limits import PING_AFTER, Refusal
+from bot.matches.rerater import Rerater
 from bot.store import choices, match_log
 from bot.store.database import Database
-from bot.store.rows import COMPUTER, Match, Pace, Status, Table
+from bot.store.rows import COMPUTER, Match, Origin, Status, Table
 
 log = structlog.get_logger()
 KEPT_IN_MEMORY = 1000
 
-
-class Terms(NamedTuple):
-    """What a challenge proposes."""
-
-    opponent_id: int | None
-    rules: Rules
-    pace: Pace
-    level: str | None = None
-    seat: Seat | None = None
-    """The challenger's; drawn at random unless this is a rematch."""
-    rematch_of: int | None = None
+Consequence = Callable[[AsyncConnection, Table], Awaitable[None]]
 
 
 class Referee:
@@ -44,10 +35,32 @@ class Referee:
         self._touches: LRUCache[tuple[int, int], float] = LRUCache(10 * KEPT_IN_MEMORY)
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._subscribers: list[Callable[[Table], None]] = []
+        self._revision_subscribers: list[Callable[[int], None]] = []
+        self._consequences: list[Consequence] = []
+        self._needs_receipts = False
+        self.rerater = Rerater(database, self.revised)
 
     def subscribe(self, subscriber: Callable[[Table], None]) -> None:
         """The subscriber hears of each change once it is durable, and must not block."""
         self._subscribers.append(subscriber)
+
+    def subscribe_to_revisions(self, subscriber: Callable[[int], None]) -> None:
+        """The subscriber hears of each server in which many matches changed at once."""
+        self._revision_subscribers.append(subscriber)
+
+    def on_ending(self, consequence: Consequence) -> None:
+        """It runs in the transaction that finishes, cancels or voids a match, after the ratings."""
+        self._consequences.append(consequence)
+
+    def require_receipts(self) -> None:
+        """From now on a warning counts only once `reached` has been told that it arrived."""
+        self._needs_receipts = True
+
+    def revised(self, guild_id: int) -> None:
+        for match_id in [n for n, kept in self._tables.items() if kept.match.guild_id == guild_id]:
+            del self._tables[match_id]
+        for subscriber in self._revision_subscribers:
+            subscriber(guild_id)
 
     def forget(self) -> None:
         """Drops the copies in memory, after a change made to many rows at once."""
@@ -56,6 +69,9 @@ class Referee:
     def touch(self, match_id: int, user_id: int) -> None:
         """Notes that a player is at the table, which puts off their ping."""
         self._touches[match_id, user_id] = self._clock.now()
+
+    def is_present(self, match_id: int, user_id: int) -> bool:
+        return self._clock.now() < self._touches.get((match_id, user_id), 0) + PING_AFTER
 
     async def table(self, match_id: int, guild_id: int | None = None, fresh: bool = False) -> Table:
         """With a server's id, a match of any other server does not exist."""
@@ -78,43 +94,68 @@ class Referee:
                 tables.append(await self.table(match.id, fresh=not kept or kept.match != match))
         return tables
 
+    async def waiting_for(self, user_id: int, guild_id: int) -> list[Table]:
+        """The matches in which it is their turn, the most urgent first."""
+        running = await self.tables_of(user_id, guild_id, Status.RUNNING)
+        mine = [table for table in running if lifecycle.mover_of(table) == user_id]
+        return sorted(mine, key=lambda table: table.match.deadline or 0)
+
+    async def rematch_of(self, match: Match) -> Match | None:
+        if match.active:
+            return None
+        async with self._database.read() as connection:
+            return await match_log.rematch_of(connection, match.id)
+
     async def challenge(
-        self, guild_id: int, channel_id: int, user_id: int, terms: Terms, in_thread: bool = False
+        self,
+        guild_id: int,
+        channel_id: int,
+        user_id: int,
+        terms: Terms,
+        in_thread: bool = False,
+        *,
+        rated: bool = True,
+        tell_first: Callable[[Table], None] | None = None,
     ) -> Table:
-        if terms.opponent_id == user_id:
-            raise Refusal(
-                "You cannot challenge yourself. Pick another member, leave the opponent out to "
-                "challenge anyone, or pick me to play the computer."
-            )
+        """`tell_first` hears of the new match before any subscriber does."""
         now = self._clock.now()
-        expiry = now + TIMINGS[terms.pace].challenge
-        match = Match(
-            id=0,
-            guild_id=guild_id,
-            channel_id=channel_id,
-            challenger_id=user_id,
-            opponent_id=terms.opponent_id,
-            challenger_seat=self._rng.choice(SEATS) if terms.seat is None else terms.seat,
-            rules=terms.rules,
-            pace=terms.pace,
-            level=terms.level,
-            rematch_of=terms.rematch_of,
-            wants_thread=in_thread,
-            created_at=now,
-            moved_at=now,
-            deadline=expiry,
-            wake_at=expiry,
-        )
-        table = Table(match)
-        if terms.opponent_id == COMPUTER:
+        match = lifecycle.proposed(guild_id, channel_id, user_id, terms, rated, now, self._rng)
+        table = Table(replace(match, wants_thread=in_thread))
+        if match.against_computer:
             table = lifecycle.accepted(table, COMPUTER, now, self._rng)
         async with self._database.write(guild_id) as connection:
             await quotas.before_challenge(connection, table.match)
-            await choices.enrol(connection, guild_id)
-            table = await match_log.add(connection, table)
+            if await quotas.has_pinged_enough(connection, table.match):
+                table = Table(replace(table.match, pinged=True))
+            table = await _added(connection, table)
+        self.touch(table.match.id, user_id)
+        if tell_first:
+            tell_first(table)
+        return self._announce(table)
+
+    async def start(
+        self,
+        guild_id: int,
+        channel_id: int,
+        user_id: int,
+        terms: Terms,
+        origin: Origin,
+        *,
+        in_thread: bool = False,
+        rated: bool = True,
+    ) -> Table:
+        """Deals at once, for two who have agreed elsewhere. The caller keeps their limits."""
+        assert terms.opponent_id is not None
+        now = self._clock.now()
+        match = lifecycle.proposed(guild_id, channel_id, user_id, terms, rated, now, self._rng)
+        table = Table(replace(match, origin=origin, wants_thread=in_thread))
+        table = lifecycle.accepted(table, terms.opponent_id, now, self._rng)
+        async with self._database.write(guild_id) as connection:
+            table = await _added(connection, table)
         return self._announce(table)
 
     async def accept(self, match_id: int, user_id: int) -> Table:
+        self.touch(match_id, user_id)
         return await self._change(
             match_id, lambda table, now: lifecycle.accepted(table, user_id, now, self._rng)
         )
@@ -133,26 +174,71 @@ class Referee:
         metrics.MOVES.inc()
         return table
 
-    async def resign(self, match_id: int, user_id: int) -> Table:
-        return await self._change(match_id, lambda t, now: lifecycle.resigned(t, user_id, now))
+    async def resign(
+        self, match_id: int, user_id: int, as_loss: bool = True, stamp: int | None = None
+    ) -> Table:
+        """`as_loss` and `stamp` are what the player's confirmation promised, and of which match."""
 
-    async def strike_out(self, match_id: int) -> Table:
-        table = await self._change(match_id, lifecycle.struck_out)
-        self.forget()  # Later matches' rating changes are different now.
+        def decide(table: Table, now: float) -> Table:
+            lifecycle.require_same(table.match, stamp)
+            return lifecycle.resigned(table, user_id, now, as_loss)
+
+        return await self._change(match_id, decide)
+
+    async def give_time(self, match_id: int, user_id: int, ply: int, deadline: float) -> Table:
+        return await self._change(
+            match_id, lambda t, now: lifecycle.given_time(t, user_id, ply, deadline, now)
+        )
+
+    async def strike_out(
+        self, match_id: int, seen_as: Status | None = None, stamp: int | None = None
+    ) -> Table:
+        """Cancels or voids a match, and returns once every rating is right again."""
+
+        def decide(table: Table, now: float) -> Table:
+            lifecycle.require_same(table.match, stamp)
+            return lifecycle.struck_out(table, now, seen_as)
+
+        table = await self._change(match_id, decide)
+        if table.match.status is Status.VOIDED:
+            await self.rerater.finish(table.match.guild_id)
         return table
 
-    async def abandon(self, match_id: int, guild_id: int) -> bool:
-        """Cancels a running match whose log no longer replays, and so can end in no other way."""
+    async def abandon(self, match_id: int, guild_id: int, finished: bool = False) -> bool:
+        """Cancels a match whose log no longer replays, and so can end in no other way.
+
+        With `finished`, it voids one instead.
+        """
+        strike = match_log.void_unread if finished else match_log.cancel_unread
         async with self._database.write(guild_id) as connection:
-            return await match_log.cancel_unread(connection, match_id, guild_id)
+            if not await strike(connection, match_id, guild_id):
+                return False
+            await ratings.withdraw(connection, match_id)
+            if match := await match_log.numbered(connection, guild_id, match_id):
+                await self._follow_up(connection, Table(match))
+        with suppress(match_log.DamagedMatch):
+            self._announce(await self.table(match_id, fresh=True))
+        await self.rerater.finish(guild_id)
+        return True
 
     async def wake(self, match_id: int) -> Table:
         def decide(table: Table, now: float) -> Table:
-            mover = table.game.mover if table.game else None
-            user_id = COMPUTER if mover is None else table.match.player(mover)
-            return lifecycle.woken(table, now, self._touches.get((match_id, user_id), 0))
+            touched_at = self._touches.get((match_id, lifecycle.mover_of(table) or COMPUTER), 0)
+            return lifecycle.woken(table, now, touched_at, self._needs_receipts, self._rng)
 
         return await self._change(match_id, decide)
+
+    async def reached(self, seen: Match) -> None:
+        """Delivery's report that the player to move has their reminder, and can move."""
+        await self._reported(seen, turn_clock.reached)
+
+    async def not_reached(self, seen: Match) -> None:
+        """Delivery's report that the player to move cannot be warned, or cannot move."""
+        await self._reported(seen, turn_clock.held)
+
+    async def not_watching(self, seen: Match) -> None:
+        """Delivery's report that nothing shows the player to move that it is their turn."""
+        await self._reported(seen, lambda match, _now: turn_clock.pinged(match))
 
     async def relocate(self, match_id: int, channel_id: int | None) -> Table:
         def decide(table: Table, _now: float) -> Table:
@@ -167,11 +253,24 @@ class Referee:
             running = await match_log.in_server(connection, guild_id, Status.RUNNING)
             waiting = await match_log.in_server(connection, guild_id, Status.WAITING)
         for match in running + waiting:
-            if channel_id in (None, match.channel_id):
+            if channel_id not in (None, match.channel_id):
+                continue
+            try:
                 await self.relocate(match.id, None)
-                if match.status is Status.WAITING:
-                    with suppress(Refusal):
-                        await self.withdraw(match.id, match.challenger_id)
+            except match_log.DamagedMatch as error:
+                log.warning("a damaged match is skipped", cause=str(error))
+            if match.status is Status.WAITING:
+                with suppress(Refusal, match_log.DamagedMatch):
+                    await self.withdraw(match.id, match.challenger_id)
+
+    async def _reported(self, seen: Match, step: Callable[[Match, float], Match]) -> None:
+        """A report on an older version is dropped: the change since then brings a new one."""
+
+        def decide(table: Table, now: float) -> Table:
+            current = table.match.version == seen.version
+            return table._replace(match=step(table.match, now)) if current else table
+
+        await self._change(seen.id, decide)
 
     async def _change(self, match_id: int, decide: Callable[[Table, float], Table]) -> Table:
         """Decides on the copy in memory; the row's version proves it current, or we retry."""
@@ -203,11 +302,17 @@ class Referee:
             elif became is Status.FINISHED:
                 after = after._replace(results=await ratings.record(connection, after))
             elif became is Status.VOIDED:
-                await ratings.strike(connection, match.id)
+                await ratings.withdraw(connection, match.id)
+            if became in (Status.FINISHED, Status.CANCELLED, Status.VOIDED):
+                await self._follow_up(connection, after)
         if became:
             log.info("match changed", match=match.id, status=became.value)
             metrics.MATCHES.labels(became.value).inc()
         return after
+
+    async def _follow_up(self, connection: AsyncConnection, ended: Table) -> None:
+        for consequence in self._consequences:
+            await consequence(connection, ended)
 
     def _remember(self, table: Table) -> Table:
         kept = self._tables.get(table.match.id)
@@ -221,3 +326,8 @@ class Referee:
         for subscriber in self._subscribers:
             subscriber(table)
         return table
+
+
+async def _added(connection: AsyncConnection, table: Table) -> Table:
+    await choices.enrol(connection, table.match.guild_id)
+    return await match_log.add(connection, table)

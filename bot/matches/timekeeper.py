@@ -1,15 +1,15 @@
-"""One timer for each shard, armed for the earliest deadline in the database."""
+"""One timer for each shard, armed for the earliest deadline that any of its sources has."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 
 import structlog
 
 from bot.matches.clock import Alarm, Background, Clock
-from bot.matches.limits import KEPT_AFTER_REMOVAL, MINUTE, TIMINGS, Refusal
+from bot.matches.limits import MINUTE, TIMINGS, Refusal
 from bot.matches.referee import Referee
-from bot.store import deadlines, erasure
+from bot.store import deadlines
 from bot.store.database import Database, StoreError
 from bot.store.match_log import DamagedMatch
 from bot.store.rows import Pace, Shard, Table
@@ -20,8 +20,13 @@ log = structlog.get_logger()
 QUICK_BEAT, SLOW_BEAT = 30, 10 * MINUTE
 # A sweep this late means that the machine slept or the database was away: that is downtime too.
 _OVERDUE = 30
+_PUT_BACK = 5
+"""Seconds by which the time must have gone backwards for the clocks to follow it."""
 _RETRY = 5
 _BATCH = 100
+
+Source = Callable[[Shard], Awaitable[float | None]]
+"""Does what is due on a shard, quickly, and returns when it next has something to do."""
 
 
 class Timekeeper:
@@ -33,6 +38,7 @@ class Timekeeper:
         clock: Clock,
         background: Background,
         recovered: Callable[[Shard], Awaitable[None]],
+        sources: Sequence[Source] = (),
     ) -> None:
         """`recovered` is called after each downtime, once its time has been given back."""
         self._shard, self._database, self._referee = shard, database, referee
@@ -40,7 +46,8 @@ class Timekeeper:
         self._alarm = Alarm(clock, background, self._sweep)
         self._sweeping = asyncio.Lock()
         self._damaged: set[int] = set()
-        self._expected = 0.0
+        self._sources = [self._wake_matches, *sources]
+        self._expected = self._latest = 0.0
         self.running = False
         referee.subscribe(self._changed)
 
@@ -63,8 +70,11 @@ class Timekeeper:
                     await deadlines.beat(connection, self._shard, self._clock.now())
 
     def _changed(self, table: Table) -> None:
-        match = table.match
-        if self.running and match.wake_at is not None and self._shard.owns(match.guild_id):
+        match, now = table.match, self._clock.now()
+        self._latest = max(self._latest, now)
+        if now < self._latest - _PUT_BACK:
+            self.poke()
+        elif self.running and match.wake_at is not None and self._shard.owns(match.guild_id):
             self._arm(min(match.wake_at, self._next_beat(match.wake_at)))
 
     def _arm(self, when: float) -> None:
@@ -82,7 +92,7 @@ class Timekeeper:
                 return
             try:
                 await self._beat()
-                times = [await self._wake_matches(), await self._erase_servers()]
+                times = [await source(self._shard) for source in self._sources]
             except Exception as error:
                 # Whatever went wrong, the clocks must be tried again.
                 known = isinstance(error, StoreError)
@@ -96,23 +106,21 @@ class Timekeeper:
 
     async def _beat(self) -> None:
         now = self._clock.now()
-        was_down = now > self._expected + _OVERDUE
+        was_down = not self._latest - _PUT_BACK <= now <= self._expected + _OVERDUE
         async with self._database.write() as connection:
             step = deadlines.give_back if was_down else deadlines.beat
             await step(connection, self._shard, now)
+        self._latest = now
         if was_down:
             self._referee.forget()
             await self._recovered(self._shard)
         if self.running:
             self._expected = float("inf")
 
-    async def _wake_matches(self) -> float | None:
-        """Returns when to look again."""
+    async def _wake_matches(self, shard: Shard) -> float | None:
         while self.running:
             async with self._database.read() as connection:
-                rows = await deadlines.upcoming(
-                    connection, self._shard, _BATCH + len(self._damaged)
-                )
+                rows = await deadlines.upcoming(connection, shard, _BATCH + len(self._damaged))
             upcoming = {match_id: when for match_id, when in rows if match_id not in self._damaged}
             if not upcoming:
                 break
@@ -126,16 +134,3 @@ class Timekeeper:
                     log.error("a match is left out of the clocks", cause=str(error))
                     self._damaged.add(match_id)
         return None
-
-    async def _erase_servers(self) -> float | None:
-        while True:
-            async with self._database.read() as connection:
-                removed = await erasure.longest_removed(connection, self._shard)
-            if removed is None:
-                return None
-            guild_id, removed_at = removed
-            if removed_at + KEPT_AFTER_REMOVAL > self._clock.now():
-                return removed_at + KEPT_AFTER_REMOVAL
-            await erasure.erase_server(self._database, guild_id)
-            self._referee.forget()
-            log.info("erased a server that removed the bot", server=guild_id)

@@ -17,16 +17,29 @@ PERMISSIONS = {
     "send_messages_in_threads": "Send Messages in Threads",
 }
 """All that the bot asks for."""
+PERMISSION_NAMES = PERMISSIONS | {"connect": "Connect"}
+
+NOT_IN_THREAD = "I am not in this private thread. Mention me here to add me, then try again."
+LOCKED_THREAD = "This thread is locked, so nobody could play in it. Use another channel."
 
 
 def missing_permissions(names: Sequence[str], channel_id: int) -> str:
-    wanted = listed(f"**{PERMISSIONS[name]}**" for name in names)
+    wanted = listed(f"**{PERMISSION_NAMES[name]}**" for name in names)
     return (
         f"I lack {wanted} in <#{channel_id}>. Ask an admin to allow that, or use another channel."
     )
 
 
+def not_a_member(invite_link: str) -> str:
+    return (
+        "This server has my commands but not me, so I cannot post a board. "
+        f"An admin can add me with this link: <{invite_link}>"
+    )
+
+
 def wrong_channel(server: Server) -> str:
+    if not server.channels:
+        return "The channels for matches are gone, so ask an admin to choose others in `/settings`."
     allowed = listed((f"<#{channel}>" for channel in server.channels), "or")
     return f"In this server, matches are played in {allowed}. Try there, or ask an admin."
 
@@ -54,6 +67,7 @@ def settings(server: Server, existing: Sequence[int]) -> Screen:
         ),
         "To end a running match or void a finished one, use `/settings match:` with its number.\n"
         f"-# A member can have {MAX_WAITING} challenges waiting and {MAX_RUNNING} matches running.",
+        (Button("Test this channel", control("test-channel")),),
     )
 
 
@@ -65,10 +79,11 @@ def confirm_strike(match: Match) -> Screen:
     if match.status is Status.FINISHED:
         verb = "Void"
         effect = "It leaves both histories, and every rating is worked out again without it."
+    yes = control("strike", match.id, match.status, match.stamp)
     return screen(
         f"{verb} match #{match.id} {players}? {effect} This cannot be undone.",
         (
-            Button(f"Yes, {verb.lower()} it", control("strike", match.id, match.status), "danger"),
+            Button(f"Yes, {verb.lower()} it", yes, "danger"),
             Button("Leave it", control("dismiss")),
         ),
     )

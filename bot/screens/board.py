@@ -1,14 +1,17 @@
-"""What everyone in the channel sees: the challenge, the board and reminders."""
+"""What everyone in the channel sees: the challenge, the board, reminders and news."""
 
-from bot.engine.pieces import Colour, Seat, listed
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.engine.pieces import Seat, listed
 from bot.engine.view import View
 from bot.screens import narration
+from bot.screens.narration import Names
+from bot.screens.parts import DOTS as DOTS
 from bot.screens.parts import Block, Button, Picture, Screen, buttons, control, lines, screen
-from bot.screens.sight import GUIDE_BUTTON, Sight, hand_button
-from bot.screens.words import RULES, moment, pace_words, person, sentence
-from bot.store.rows import Alert, Match, Status
-
-DOTS = dict(zip(Colour, "🔴🔵🟢🟡🟣🟠", strict=True))
+from bot.screens.sight import GUIDE_BUTTON, Sight, hand_button, struck_out
+from bot.screens.words import RULES, moment, pace_words, person, sentence, time_left
+from bot.store.rows import Alert, Ending, Match, Status
 
 _CLOSED = {
     Status.DECLINED: "was declined",
@@ -30,6 +33,7 @@ def challenge(match: Match) -> Screen:
             f"**{match.rules.title()} rules:** {RULES[match.rules]}.",
             f"**{match.pace.title()} pace:** {pace_words(match.pace)}.",
             f"-# Match #{match.id} · The challenge expires {moment(match.deadline)}.",
+            "-# Sent without a ping, after several in the last hour." if match.pinged else None,
         ),
         buttons(
             Button("Accept", control("accept", match.id), "success"),
@@ -38,8 +42,15 @@ def challenge(match: Match) -> Screen:
             GUIDE_BUTTON,
         ),
         plain=True,
-        notify=match.opponent_id,
+        notify=None if match.pinged else match.opponent_id,
     )
+
+
+def without_cards(match: Match) -> Screen:
+    """A challenge, or a match whose log was lost and which has been struck out for it."""
+    if match.ending in (None, Ending.ADMIN):
+        return challenge(match)
+    return screen(f"### Hanamikoji #{match.id}\n{_versus(match)}", struck_out(match))
 
 
 def dealing(match: Match) -> Screen:
@@ -49,21 +60,29 @@ def dealing(match: Match) -> Screen:
 
 
 def moved_to_thread(match: Match) -> Screen:
-    first, second = (person(match.player(seat), match.level) for seat in Seat)
-    words = f"{sentence(first)} and {second} play match #{match.id} in <#{match.channel_id}>."
-    return screen(words, (hand_button(match.id),))
+    first, second = _names(match)
+    players = f"{sentence(first)} and {second}"
+    if match.status is Status.RUNNING:
+        place = f" in <#{match.channel_id}>" if match.channel_id else ""
+        return screen(f"{players} play match #{match.id}{place}.", (hand_button(match.id),))
+    # It names no thread now, since nothing would mend it if that were deleted.
+    replay = Button("Replay", control("replay", match.id))
+    return screen(
+        lines(f"{players} played match #{match.id}.", struck_out(match)),
+        (replay,) if match.status is Status.FINISHED else None,
+    )
 
 
 def board(sight: Sight, spelled_out: bool = False) -> Screen:
     """`spelled_out` adds the words to each picture, for a player in text mode."""
     match, view = sight.match, sight.view
-    versus = " against ".join(f"{DOTS[sight.colours[seat]]} {sight.mention(seat)}" for seat in Seat)
+    versus = " against ".join(sight.badge(seat, spelled_out) for seat in Seat)
     blocks: list[Block | None] = [f"### Hanamikoji #{match.id}\n{versus}"]
     controls = sight.afterwards()
     if match.status is Status.RUNNING:
         scored = bool(view.scorings) and not _both_have_acted(view)
         blocks += sight.scoring(view.scorings[-1]) if scored else ()
-        blocks += [sight.table_picture(), _progress(sight)]
+        blocks += [sight.table_picture(), _progress(sight, spelled_out)]
         controls = buttons(
             hand_button(match.id), GUIDE_BUTTON, None if scored else sight.scoring_button()
         )
@@ -82,26 +101,52 @@ def alert(match: Match, user_id: int) -> Screen:
     if match.alert is Alert.WARNING:
         words = f"your time in Hanamikoji #{match.id} runs out {moment(match.deadline)}. Move now!"
     return screen(
-        f"{person(user_id)}, {words}", (hand_button(match.id),), plain=True, notify=user_id
+        f"{person(user_id)}, {words} Press **My hand** to see your cards.",
+        (hand_button(match.id),),
+        plain=True,
+        notify=user_id,
     )
 
 
-def _progress(sight: Sight) -> str:
+def started(match: Match, notify: Sequence[int] = ()) -> Screen:
+    words = f"Hanamikoji #{match.id} has started: {_versus(match)}."
+    news = screen(f"{words} Press **My hand** to see your cards.", (hand_button(match.id),))
+    return replace(news, plain=True, also_notify=tuple(notify))
+
+
+def ended(match: Match, view: View | None, notify: Sequence[int] = ()) -> Screen:
+    """`view` is the onlookers'."""
+    outcome = struck_out(match) or (view and narration.outcome_words(view, _names(match)))
+    news = screen(
+        f"Hanamikoji #{match.id} is over: {_versus(match)}.\n{outcome}",
+        (Button("See how it ended", control("hand", match.id)),) if view else None,
+    )
+    return replace(news, plain=True, also_notify=tuple(notify))
+
+
+def _names(match: Match) -> Names:
+    return Names(*(person(match.player(seat), match.level) for seat in Seat))
+
+
+def _versus(match: Match) -> str:
+    return " against ".join(_names(match))
+
+
+def _progress(sight: Sight, spelled_out: bool) -> str:
     view = sight.view
     assert view.mover is not None
     task = f"to answer the {view.offer.action.label}" if view.offer else "to move"
-    deadline = sight.match.deadline
-    due = f"Time ends {moment(deadline)}." if deadline else "Thinking…"
+    due = time_left(sight.match) if sight.match.deadline else "Thinking…"
     standing = (
-        f"{DOTS[sight.colours[seat]]} {sentence(sight.mention(seat))}: "
-        f"{narration.holdings(view.favor, seat)} · left: "
+        f"{sight.badge(seat)}: {narration.holdings(view.favor, seat)} · left: "
         + listed(action.label for action in view.actions[seat])
         for seat in Seat
+        if not spelled_out  # The table's own words have said it.
     )
     return lines(
         f"**{sentence(sight.mention(view.mover))} {task}.** {due}",
         *standing,
-        *(f"-# {line}" for line in narration.move_lines(view, sight.names)),
+        *(f"-# {line}" for line in sight.move_lines()),
     )
 
 

@@ -1,8 +1,10 @@
 """A match in words: the moves, the table and the scoring."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.engine.moves import (
+    Answer,
     Competition,
     FaceDown,
     Gift,
@@ -74,9 +76,19 @@ def move_words(move: SeenMove, rules: Rules) -> str:
 
 def move_lines(view: View, names: Names) -> list[str]:
     """One line for each of this round's moves."""
+    return _log_lines(view.log, view.rules, names)
+
+
+def last_turn_lines(end: Scoring, rules: Rules, names: Names) -> list[str]:
+    """What came just before a scoring, which the next deal sweeps away."""
+    plays = [index for index, (_, move) in enumerate(end.log) if not isinstance(move, Answer)]
+    return _log_lines(end.log, rules, names)[plays[-2] + 1 :] if plays else []
+
+
+def _log_lines(log: Sequence[tuple[Seat, SeenMove]], rules: Rules, names: Names) -> list[str]:
     told, offer = [], None
-    for seat, move in view.log:
-        if isinstance(move, Take | TakePile):
+    for seat, move in log:
+        if isinstance(move, Answer):
             taken, left = divide(offer, move)
             told.append(
                 f"{names[seat]} took {named(taken)}; {names[seat.other]} got {named(left)}."
@@ -84,7 +96,7 @@ def move_lines(view: View, names: Names) -> list[str]:
         else:
             offer = move if isinstance(move, Gift | Competition) else None
             verb = "played" if isinstance(move, FaceDown | Secret | TradeOff) else "offered"
-            told.append(f"{names[seat]} {verb} {move_words(move, view.rules)}.")
+            told.append(f"{names[seat]} {verb} {move_words(move, rules)}.")
     return [sentence(line) for line in told]
 
 
@@ -93,8 +105,8 @@ def holdings(favor: Favor, seat: Seat) -> str:
 
 
 def table_lines(view: View, names: Names) -> list[str]:
-    """One line a geisha, then one a player."""
-    told = []
+    """The round, one line a geisha, then one a player."""
+    told = [f"The table in round {view.round_number}."]
     for item, holder in zip(Item, view.favor, strict=True):
         cards = ", ".join(f"{names.short(seat)} {view.counted(seat, item)}" for seat in names.seats)
         secret = ", counting your Secret" if view.own.secret is item else ""
@@ -105,6 +117,8 @@ def table_lines(view: View, names: Names) -> list[str]:
         held = sentence(f"{names.does(seat, 'hold')} {holdings(view.favor, seat)}")
         hand = counted(view.hand_sizes[seat], "card")
         told.append(f"{held}, with {hand} in hand. Actions left: {left}.")
+    if view.offer:
+        told.append(f"On offer: {move_words(view.offer, view.rules)}.")
     return [*told, f"Deck: {counted(view.deck_size, 'card')}."]
 
 
@@ -122,6 +136,17 @@ def scoring_lines(end: Scoring, names: Names) -> list[str]:
             token = f"{'stays with' if after is before else 'moves to'} {names[after]}"
         told.append(f"{item.label}, {item.charm} charm: {cards}. Her token {token}.")
     return told
+
+
+def tie_words(end: Scoring, names: Names) -> str:
+    """The tokens that stayed where they were because their geisha was tied."""
+    tied = [item for item in Item if end.sides[0].count(item) == end.sides[1].count(item)]
+    places = [*((seat, f"with {names[seat]}") for seat in names.seats), (None, "in the centre")]
+    return " ".join(
+        f"A tie keeps {named(kept)} {place}."
+        for holder, place in places
+        if (kept := [item for item in tied if end.after[item] is holder])
+    )
 
 
 def verdict(end: Scoring, names: Names) -> str:

@@ -7,7 +7,9 @@ from bot.engine.notation import write_cards, write_move
 from bot.engine.outlook import decided
 from bot.engine.pieces import Action, Cards, Item, Rules, listed, named
 from bot.engine.view import View, legal_moves, plays_of
-from bot.screens import narration
+from bot.matches.limits import MORE_TIME
+from bot.screens import my_matches, narration
+from bot.screens.my_matches import Mine
 from bot.screens.narration import pile_words
 from bot.screens.parts import (
     Block,
@@ -17,12 +19,13 @@ from bot.screens.parts import (
     Screen,
     buttons,
     control,
+    in_rows,
     lines,
     screen,
 )
 from bot.screens.sight import GUIDE_BUTTON, Sight
-from bot.screens.words import counted, moment, tallied, with_icon
-from bot.store.rows import COMPUTER, Status
+from bot.screens.words import counted, duration, moment, tallied, time_left, with_icon
+from bot.store.rows import Status
 
 ACTION_HELP = {
     Action.SECRET: "hidden, scores for you",
@@ -33,48 +36,98 @@ ACTION_HELP = {
 
 
 class Draft(NamedTuple):
-    """A move in the making. It holds for one position only."""
+    """A move in the making, or a question that the panel is asking. It holds for one position."""
 
     ply: int = -1
     cards: Cards = ()
     piles: Competition | None = None
     hint: Move | None = None
+    question: Screen | None = None
 
 
-def panel(sight: Sight, draft: Draft, notice: str | None = None, elsewhere: bool = False) -> Screen:
+def panel(
+    sight: Sight,
+    draft: Draft,
+    notice: str | None = None,
+    elsewhere: bool = False,
+    more_waiting: bool = False,
+) -> Screen:
+    """`more_waiting` says that it is the player's turn in another match."""
     match, view = sight.match, sight.view
-    assert view.seat is not None
-    about = f"-# Match #{match.id} against {sight.mention(view.seat.other)} · {match.rules} rules"
+    onward = Button("Next match", control("next", match.id), "primary") if more_waiting else None
     if match.status is not Status.RUNNING:
         won = match.status is Status.FINISHED and match.winner is view.seat
         title = "You won!" if won else "The match is over"
-        return screen(f"### {title}\n{about}", *sight.ending(), sight.afterwards())
+        controls = buttons(onward, *sight.afterwards())
+        return screen(f"### {title}\n{_about(sight)}", *sight.ending(), controls)
 
-    place = f" · <#{match.channel_id}>" if elsewhere and match.channel_id else ""
     draft = draft if draft.ply == view.ply else Draft()
+    if draft.question:
+        return draft.question
+    assert view.seat is not None
+    place = f" · <#{match.channel_id}>" if elsewhere and match.channel_id else ""
+    position = f" · round {view.round_number} · move {view.ply + 1}"
     just_scored = bool(view.scorings) and len(view.actions[view.seat]) == len(Action)
     hint = None
     if draft.hint:
         hint = f"**Hint:** I suggest {narration.move_words(draft.hint, view.rules)}."
     if not view.my_move:
-        controls: list[Block | None] = [_waiting(sight)]
+        task: list[Block | None] = [_waiting(sight)]
     else:
-        controls = _answering(sight) if view.offer else _acting(sight, draft)
-    may_hint = view.my_move and match.opponent_id == COMPUTER
+        task = _answering(sight) if view.offer else _acting(sight, draft)
+    may_hint = view.my_move and match.against_computer
+    may_give_time = not view.my_move and match.deadline
+    controls = buttons(
+        onward,
+        None if view.my_move else _refresh_button(match.id),
+        Button("Give time", control("time", match.id, view.ply)) if may_give_time else None,
+        Button("Hint", control("hint", match.id, view.ply)) if may_hint else None,
+        None if just_scored else sight.scoring_button(),
+        GUIDE_BUTTON,
+        Button("Resign", control("give-up", match.id)),
+    )
     return screen(
-        f"### {_title(view)}\n{about} · round {view.round_number} · move {view.ply + 1}{place}",
+        f"### {_title(view)}\n{_about(sight)}{position}{place}",
         *(sight.scoring(view.scorings[-1]) if just_scored else ()),
         sight.table_picture(),
-        lines(_my_cards(view), _outlook(view)),
+        lines(sight.own_cards(), _outlook(view)),
         lines(*_news(sight), hint, notice),
-        *controls,
-        buttons(
-            None if view.my_move else Button("Refresh", control("refresh", match.id)),
-            Button("Hint", control("hint", match.id, view.ply)) if may_hint else None,
-            None if just_scored else sight.scoring_button(),
-            GUIDE_BUTTON,
-            Button("Resign", control("resign", match.id)),
-        ),
+        *task,
+        *in_rows(controls),
+    )
+
+
+def at_rest(sight: Sight, now: float) -> Screen:
+    """What a waiting player's panel shrinks to before it can no longer be changed."""
+    words = f"Their turn, as of {moment(now)}.\n{_about(sight)}"
+    return screen(words, (_refresh_button(sight.match.id),))
+
+
+def ask_to_resign(sight: Sight, counts: bool) -> Screen:
+    """The way back is last and alone, where a second tap on Resign lands."""
+    match = sight.match
+    question, _ = my_matches.confirm_resignation(Mine(match, sight.view), counts).blocks
+    yes = control("give-up-yes", match.id, int(counts), match.stamp)
+    return screen(
+        f"{question}\n{_about(sight)}",
+        (Button("Yes, resign", yes, "danger"),),
+        (Button("Keep playing", control("back", match.id)),),
+    )
+
+
+def ask_to_give_time(sight: Sight) -> Screen:
+    match, ply = sight.match, sight.view.ply
+    gifts = (
+        Button(
+            f"+ {duration(more)}", control("time-yes", match.id, ply, int(match.deadline + more))
+        )
+        for more in MORE_TIME[match.pace]
+        if match.deadline
+    )
+    return screen(
+        f"**Give them more time for this move?** {time_left(match, 'It ends')}\n{_about(sight)}",
+        tuple(gifts),
+        (Button("Not now", control("back", match.id)),),
     )
 
 
@@ -85,17 +138,10 @@ def play_button(
 
 
 def answer_label(view: View, move: Take | TakePile) -> str:
-    """Says what each side gets."""
-    assert view.offer is not None
-    if isinstance(move, Take):
-        assert isinstance(view.offer, Gift)
-        return f"Take {move.card.label} (they get {tallied(divide(view.offer, move)[1], False)})"
-    if isinstance(view.offer, VeiledPiles):
-        piles = [f"{top.label} + hidden" for top in view.offer.tops]
-    else:
-        assert isinstance(view.offer, Competition)
-        piles = [pile_words(pile, Rules.CLASSIC) for pile in view.offer.piles]
-    return f"Pile {move.index + 1}: {piles[move.index]} (they get {piles[1 - move.index]})"
+    """Says what each side gets, for a list of suggestions. It is too long for a button."""
+    mine, theirs = _shares(view, move)
+    verb = "Take" if isinstance(move, Take) else f"Pile {move.index + 1}:"
+    return f"{verb} {mine} (they get {theirs})"
 
 
 def standing_of(view: View, item: Item) -> str:
@@ -105,6 +151,16 @@ def standing_of(view: View, item: Item) -> str:
     token = "" if holder is None else " · token " + ("yours" if holder is view.seat else "theirs")
     cards = f"you {view.counted(view.seat, item)}, them {view.counted(view.seat.other, item)}"
     return f"{item.charm} charm · {cards}{token}"
+
+
+def _about(sight: Sight) -> str:
+    assert sight.view.seat is not None
+    opponent = sight.mention(sight.view.seat.other)
+    return f"-# Match #{sight.match.id} against {opponent} · {sight.match.rules} rules"
+
+
+def _refresh_button(match_id: int) -> Button:
+    return Button("Refresh", control("refresh", match_id))
 
 
 def _title(view: View) -> str:
@@ -118,17 +174,7 @@ def _news(sight: Sight) -> list[str]:
     view = sight.view
     mine = [index for index, (seat, _) in enumerate(view.log) if seat is view.seat]
     start = min(mine[-1] + 1, len(view.log) - 1) if mine else 0
-    return narration.move_lines(view, sight.names)[start:]
-
-
-def _my_cards(view: View) -> str:
-    own = view.own
-    drew = "" if view.drawn is None else f" (you drew {view.drawn.label})"
-    return lines(
-        f"**Your hand:** {tallied(own.hand) or 'empty'}{drew}",
-        None if own.secret is None else f"**Your Secret:** {with_icon(own.secret)}",
-        f"**Your Trade Off:** {tallied(own.traded)}" if own.traded else None,
-    )
+    return sight.move_lines()[start:]
 
 
 def _outlook(view: View) -> str:
@@ -149,29 +195,42 @@ def _outlook(view: View) -> str:
 def _waiting(sight: Sight) -> str:
     if sight.match.deadline is None:
         return "The computer is thinking…"
-    return (
-        f"Their time ends {moment(sight.match.deadline)}.\n"
-        "-# This panel updates itself for 15 minutes after your last click; then press Refresh."
-    )
+    # No promise that it updates: a restart takes away the only means to.
+    return f"{time_left(sight.match, 'Their time ends')}\n-# No news? Press Refresh."
+
+
+def _my_time(sight: Sight) -> str:
+    if sight.view.forced:
+        return "It is your only move, so it plays itself after a minute."
+    return time_left(sight.match, "Your time ends")
+
+
+def _shares(view: View, move: Take | TakePile) -> tuple[str, str]:
+    """What an answer gives the chooser, and the giver."""
+    if isinstance(move, Take):
+        assert isinstance(view.offer, Gift)
+        return move.card.label, tallied(divide(view.offer, move)[1], False)
+    if isinstance(view.offer, VeiledPiles):
+        piles = [f"{top.label} + hidden" for top in view.offer.tops]
+    else:
+        assert isinstance(view.offer, Competition)
+        piles = [pile_words(pile, Rules.CLASSIC) for pile in view.offer.piles]
+    return piles[move.index], piles[1 - move.index]
 
 
 def _answering(sight: Sight) -> list[Block | None]:
-    view = sight.view
-    assert view.offer is not None
-    answers = [move for move in legal_moves(view) if isinstance(move, Take | TakePile)]
-    row = tuple(
-        play_button(
-            sight.match.id,
-            view.ply,
-            move,
-            answer_label(view, move),
-            move.card if isinstance(move, Take) else None,
-        )
-        for move in answers
-    )
+    """What follows from each answer is in the text, since a phone cuts long labels short."""
+    view, told, row = sight.view, [], []
+    for move in (move for move in legal_moves(view) if isinstance(move, Take | TakePile)):
+        mine, theirs = _shares(view, move)
+        if isinstance(move, Take):
+            told.append(f"**{mine}:** they get {theirs}.")
+            row.append(play_button(sight.match.id, view.ply, move, f"Take {mine}", move.card))
+        else:
+            told.append(f"**Pile {move.index + 1}:** you get {mine}; they get {theirs}.")
+            row.append(play_button(sight.match.id, view.ply, move, f"Take pile {move.index + 1}"))
     share = "one card" if isinstance(view.offer, Gift) else "one pile"
-    due = f"Your time ends {moment(sight.match.deadline)}."
-    return [f"**Take {share}** for your side; they get the rest. {due}", *((b,) for b in row)]
+    return [lines(f"**Take {share}** for your side. {_my_time(sight)}", *told), tuple(row)]
 
 
 def _acting(sight: Sight, draft: Draft) -> list[Block | None]:
@@ -185,7 +244,7 @@ def _acting(sight: Sight, draft: Draft) -> list[Block | None]:
     explained = [action for action in left if action == len(picked)] or left
     blocks: list[Block | None] = [
         lines(
-            f"{prompt} Your time ends {moment(sight.match.deadline)}.",
+            f"{prompt} {_my_time(sight)}",
             *(f"**{counted(a, 'card')}, {a.label}:** {ACTION_HELP[a]}" for a in explained),
         ),
         Menu(
@@ -207,10 +266,9 @@ def _acting(sight: Sight, draft: Draft) -> list[Block | None]:
     move = ways[0] if len(ways) == 1 else draft.piles
     if len(ways) > 1:
         blocks.append(_pile_menu(sight, ways, draft.piles))
-    if isinstance(move, Competition):
-        blocks.append(_preview(move, view.rules))
     if move:
-        blocks.append((play_button(match_id, view.ply, move, _confirm_label(move, view.rules)),))
+        confirm = play_button(match_id, view.ply, move, _confirm_label(move))
+        blocks += [_preview(move, view.rules), (confirm,)]
     return blocks
 
 
@@ -246,18 +304,24 @@ def _pile_menu(sight: Sight, ways: list[Play], chosen: Competition | None) -> Me
     )
 
 
-def _preview(move: Competition, rules: Rules) -> str:
-    if rules is Rules.CLASSIC:
-        return "They will see all four cards."
+def _preview(move: Play, rules: Rules) -> str | None:
+    """An offer in full, which its button has no room for."""
+    if isinstance(move, Gift):
+        return f"**Your Gift:** {tallied(move.cards)}."
+    if not isinstance(move, Competition):
+        return None
     one, two = (with_icon(top) for top in move.tops)
-    return f"They will see {one} and {two}, each on top of a hidden card."
+    return lines(
+        f"**Your piles:** {' | '.join(pile_words(pile, rules) for pile in move.piles)}.",
+        "They will see all four cards."
+        if rules is Rules.CLASSIC
+        else f"They will see {one} and {two}, each on top of a hidden card.",
+    )
 
 
-def _confirm_label(move: Play, rules: Rules) -> str:
-    if isinstance(move, Competition):
-        return "Offer " + " | ".join(pile_words(pile, rules) for pile in move.piles)
+def _confirm_label(move: Play) -> str:
     if move.action is Action.SECRET:
         return f"Keep {named(move.cards)} as my Secret"
     if move.action is Action.TRADE_OFF:
         return f"Trade off {named(move.cards)}"
-    return f"Offer {named(move.cards)} as a Gift"
+    return "Offer this Gift" if move.action is Action.GIFT else "Offer these piles"

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from bot.art.raster import Drawing
-from bot.engine.pieces import Item
+from bot.engine.pieces import Colour, Item
 
 PREFIX = "hk"
 ICON = re.compile(r"\{([a-g])\} ")
 """In text, "{f} " stands for Tea's emoji where there is one, and otherwise for nothing."""
+DOTS = dict(zip(Colour, "🔴🔵🟢🟡🟣🟠", strict=True))
+_DOT = re.compile(f"[{''.join(DOTS.values())}] ")
 
 
 def control(verb: str, *arguments: object) -> str:
@@ -53,6 +55,13 @@ class ChannelMenu:
 
 
 @dataclass(frozen=True, slots=True)
+class MemberMenu:
+    id: str
+    placeholder: str
+    chosen: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Picture:
     name: str
     drawing: Drawing
@@ -68,7 +77,7 @@ class Download:
 
 
 Buttons = tuple[Button, ...]
-Block = str | Picture | Buttons | Menu | ChannelMenu | Download
+Block = str | Picture | Buttons | Menu | ChannelMenu | MemberMenu | Download
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,14 +87,34 @@ class Screen:
     """An ordinary message of text and buttons: only those show their text in a notification."""
     notify: int | None = None
     icons: bool = True
+    also_notify: tuple[int, ...] = field(default=(), compare=False)
+    quiet: frozenset[int] = field(default=frozenset(), compare=False)
+    """Those whom a mention must not even give a badge."""
+
+    @property
+    def notified(self) -> tuple[int, ...]:
+        return (self.notify, *self.also_notify) if self.notify else self.also_notify
 
     @property
     def has_pictures(self) -> bool:
         return any(isinstance(block, Picture) for block in self.blocks)
 
     def in_words(self) -> "Screen":
-        blocks = (block.words if isinstance(block, Picture) else block for block in self.blocks)
+        """With no picture and no emoji."""
+        blocks = map(_in_words, self.blocks)
         return replace(self, blocks=tuple(block for block in blocks if block), icons=False)
+
+
+def _in_words(block: Block) -> Block:
+    match block:
+        case Picture():
+            return block.words
+        case str():
+            return _DOT.sub("", block)
+        case Menu():
+            options = (replace(o, label=_DOT.sub("", o.label)) for o in block.options)
+            return replace(block, options=tuple(options))
+    return block
 
 
 def screen(*blocks: Block | None, plain: bool = False, notify: int | None = None) -> Screen:

@@ -1,10 +1,11 @@
 """A player's own preferences and data."""
 
-from bot.engine.pieces import Colour
+from collections.abc import Sequence
+
+from bot.engine.pieces import Colour, listed
 from bot.matches.limits import KEPT_AFTER_REMOVAL
-from bot.screens.board import DOTS
-from bot.screens.parts import Button, Menu, Option, Screen, control, screen
-from bot.screens.words import duration
+from bot.screens.parts import DOTS, Button, MemberMenu, Menu, Option, Screen, control, lines, screen
+from bot.screens.words import counted, duration
 from bot.store.rows import Preferences
 
 Choices = dict[str, tuple[str, str | None]]
@@ -13,11 +14,11 @@ Choices = dict[str, tuple[str, str | None]]
 
 def choice(verb: str, name: str, options: Choices, chosen: str) -> Menu:
     """A menu that shows a setting's value, and changes it."""
-    listed = tuple(
+    rows = tuple(
         Option(label, value, description, chosen=value == chosen)
         for value, (label, description) in options.items()
     )
-    return Menu(control(verb, name, chosen), name.title(), listed)
+    return Menu(control(verb, name, chosen), name.title(), rows)
 
 
 def preferences(mine: Preferences) -> Screen:
@@ -27,7 +28,7 @@ def preferences(mine: Preferences) -> Screen:
     }
     pings: Choices = {
         "on": ("Ping me on my turn", "After a minute, and before my time runs out"),
-        "off": ("No turn reminders", "Not even before my time runs out"),
+        "off": ("No reminders or results", "Not even before my time runs out"),
     }
     colours: Choices = {"any": ("Any marker colour", None)}
     colours |= {c.value: (f"{DOTS[c]} {c.title()} markers", None) for c in Colour}
@@ -37,13 +38,15 @@ def preferences(mine: Preferences) -> Screen:
         choice("prefer", "pings", pings, "on" if mine.pings else "off"),
         choice("prefer", "colour", colours, mine.colour or "any"),
         "-# If you both want the same colour, whoever starts the match gets it.",
+        "**Blocked members** cannot challenge you, or accept your challenges.",
+        MemberMenu(control("block", sum(mine.blocked)), "Nobody is blocked", mine.blocked),
     )
 
 
 def privacy() -> Screen:
     return screen(
         "### Your data\nI keep your Discord id with your matches, your ratings and your "
-        "preferences. I keep no names and read no messages. A server sees only its own matches, "
+        "preferences. I store no names and read no messages. A server sees only its own matches, "
         f"and its data goes {duration(KEPT_AFTER_REMOVAL)} after I am removed from it.\n"
         "An export holds your finished matches and your preferences.",
         (
@@ -51,6 +54,14 @@ def privacy() -> Screen:
             Button("Export from every server", control("export", "everywhere")),
         ),
         (Button("Erase me", control("erase"), "danger"),),
+    )
+
+
+def exported(matches: int, damaged: Sequence[int]) -> str:
+    numbers = listed(f"#{number}" for number in damaged[:20])
+    return lines(
+        f"Your preferences, and {counted(matches, 'match', 'matches')}.",
+        f"Left out, with a damaged record: {numbers}." if damaged else None,
     )
 
 
@@ -63,6 +74,7 @@ def confirm_erasure() -> Screen:
         (
             Button("Yes, erase me in this server", control("erase-yes", "here"), "danger"),
             Button("Yes, in every server", control("erase-yes", "everywhere"), "danger"),
-            Button("Keep my data", control("dismiss")),
         ),
+        # Where Erase me stood, so that a second tap on it lands here.
+        (Button("Keep my data", control("dismiss")),),
     )

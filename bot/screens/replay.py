@@ -9,7 +9,6 @@ from bot.art.charts import chances_chart
 from bot.engine.pieces import Item, Rules, Seat, named
 from bot.engine.view import View
 from bot.screens import narration
-from bot.screens.board import DOTS
 from bot.screens.narration import Names
 from bot.screens.parts import Block, Button, Picture, Screen, control, lines, screen
 from bot.screens.sight import Sight
@@ -54,7 +53,7 @@ def replay(sight: Sight, frames: Sequence[Frame], step: int) -> Screen:
     step = min(max(step, 0), last)
     frame = frames[step]
     view = frame.fullest
-    versus = " against ".join(f"{DOTS[sight.colours[seat]]} {sight.mention(seat)}" for seat in Seat)
+    versus = " against ".join(map(sight.badge, Seat))
     blocks: Sequence[Block] = (
         sight.scoring(view.scorings[-1]) if frame.scored else [_open(sight, frame)]
     )
@@ -69,7 +68,6 @@ def replay(sight: Sight, frames: Sequence[Frame], step: int) -> Screen:
     return screen(
         f"### Replay of match #{match.id}\n{versus}\n"
         f"-# {match.rules} rules · round {view.round_number} · step {step + 1} of {last + 1}",
-        frame.happening(sight.names) if frame.scored else None,
         *blocks,
         None if frame.scored else frame.happening(sight.names),
         narration.outcome_words(sight.view, sight.names) if forfeit else None,

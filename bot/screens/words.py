@@ -1,11 +1,11 @@
 """People, cards, times and terms, as they read in a sentence."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from bot.engine.pieces import Item, Rules
 from bot.matches.limits import DAY, HOUR, MINUTE, TIMINGS
-from bot.store.rows import COMPUTER, Pace
+from bot.store.rows import COMPUTER, Match, Pace
 
 RULES = {
     Rules.VEILED: "Competition piles show only their top card, and 4 geishas beat 11 charm",
@@ -55,6 +55,23 @@ def pace_words(pace: Pace) -> str:
 def moment(seconds: float | None, style: str = "R") -> str:
     """Discord shows this in the reader's own language and time zone."""
     return f"<t:{int(seconds or 0)}:{style}>"
+
+
+def time_left(match: Match, lead: str = "Time ends") -> str:
+    if match.held_at is not None:
+        return "The clock waits until the player to move can be reached here."
+    return f"{lead} {moment(match.deadline)}."
+
+
+def message_link(guild_id: int, channel_id: int, message_id: int) -> str:
+    return f"https://discord.com/channels/{guild_id}/{channel_id}/{message_id}"
+
+
+def plain_name(user_id: int | None, level: str | None, names: Mapping[int, str]) -> str:
+    """For menus, which cannot show a mention, and draw no markup."""
+    if user_id is None or user_id <= COMPUTER:
+        return "anyone" if user_id is None else person(user_id, level)
+    return "".join(filter(str.isprintable, names.get(user_id, "")))[:24].strip() or "a member"
 
 
 def quoted(typed: str) -> str:

@@ -3,12 +3,13 @@
 from dataclasses import asdict
 from typing import Any
 
+from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.engine.pieces import Colour, Rules
 from bot.store.database import upsert
 from bot.store.rows import Pace, Preferences, Server
-from bot.store.schema import preferences, servers
+from bot.store.schema import blocks, preferences, servers
 
 
 async def server(connection: AsyncConnection, guild_id: int) -> Server:
@@ -33,13 +34,24 @@ async def player(connection: AsyncConnection, user_id: int) -> Preferences:
     row = (await connection.execute(query)).first()
     if row is None:
         return Preferences(user_id)
-    return Preferences(
-        user_id, row.text_mode, row.pings, Colour(row.colour) if row.colour else None
-    )
+    theirs = select(blocks.c.blocked_id).where(blocks.c.user_id == user_id)
+    blocked = tuple(await connection.scalars(theirs.order_by(blocks.c.blocked_id)))
+    colour = Colour(row.colour) if row.colour else None
+    return Preferences(user_id, row.text_mode, row.pings, colour, blocked)
 
 
 async def save_player(connection: AsyncConnection, saved: Preferences) -> None:
-    await upsert(connection, preferences, asdict(saved))
+    values = asdict(saved)
+    rows = [{"user_id": saved.user_id, "blocked_id": other} for other in values.pop("blocked")]
+    await upsert(connection, preferences, values)
+    await connection.execute(blocks.delete().where(blocks.c.user_id == saved.user_id))
+    if rows:
+        await connection.execute(blocks.insert(), rows)
+
+
+async def has_blocked(connection: AsyncConnection, user_id: int, other_id: int) -> bool:
+    query = blocks.select().where(blocks.c.user_id == user_id, blocks.c.blocked_id == other_id)
+    return (await connection.execute(query)).first() is not None
 
 
 def _server_row(saved: Server) -> dict[str, Any]:

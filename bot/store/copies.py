@@ -1,42 +1,33 @@
-"""Backups of SQLite, and the move from SQLite to PostgreSQL."""
+"""Backups of SQLite, copies to read from, and the move from SQLite to PostgreSQL."""
 
+import os
 import sqlite3
-from collections.abc import Callable
-from contextlib import closing
+import time
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sqlalchemy import func, select, text
+from sqlalchemy import URL, MetaData, create_engine, func, select, text
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.pool import NullPool
 
-from bot.store.database import Database, StoreError
+from bot.store import claims, formats
+from bot.store.database import Database, StoreError, reading_uri
 from bot.store.schema import matches, metadata, results
 
 _BATCH = 2000
+_SKIPPED_NUMBERS = 1000
+
+
+class Empty(StoreError):
+    """New on PostgreSQL; on SQLite, more likely a file that was cut to nothing."""
 
 
 def snapshot(source: Path, target: Path) -> None:
     """A consistent, checked copy of a database that may be in use. Never replaces a file."""
-    if not source.is_file():
-        raise StoreError(f"There is no database at {source}.")
-    if target.exists():
-        raise StoreError(f"{target} already exists. Move it away, or choose another name.")
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=target.parent) as folder:
-            partial = Path(folder, "partial.db")
-            partial.touch(0o600)
-            original = sqlite3.connect(f"{source.resolve().as_uri()}?mode=ro", uri=True)
-            with closing(original), closing(sqlite3.connect(partial)) as copy:
-                original.backup(copy)
-                copy.execute("PRAGMA journal_mode=DELETE")
-                (verdict,) = copy.execute("PRAGMA integrity_check(1)").fetchone()
-                if verdict != "ok":
-                    raise StoreError(f"{source} is damaged: {verdict}")
-                if not copy.execute("SELECT 1 FROM sqlite_master WHERE name='moves'").fetchone():
-                    raise StoreError(f"{source} is not a Hanamikoji database.")
-            partial.rename(target)
-    except (OSError, sqlite3.Error) as error:
-        raise StoreError(f"Cannot copy {source} to {target}: {error}") from None
+    with _copied(source, target):
+        pass
 
 
 def restore(backup: Path, target: Path) -> None:
@@ -45,14 +36,48 @@ def restore(backup: Path, target: Path) -> None:
         part = target.with_name(target.name + suffix)
         if part.exists():
             raise StoreError(f"{part} is in the way. Stop the bot and move {target}* elsewhere.")
-    snapshot(backup, target)
+    if claims.is_claimed(target):
+        raise StoreError(f"A running bot still has {target}, wherever it was moved. Stop it first.")
+    with _copied(backup, target) as copy:
+        engine = create_engine(
+            "sqlite://", creator=lambda: sqlite3.connect(copy), poolclass=NullPool
+        )
+        with engine.connect() as checked:
+            formats.found_in(checked, str(backup))
+        with closing(sqlite3.connect(copy)) as connection, connection:
+            _skip_lost_numbers(connection)
+
+
+@asynccontextmanager
+async def reading(url: str) -> AsyncIterator[Database]:
+    """A database that is left as it is. One in an earlier format is read from an upgraded copy."""
+    database = Database(url, read_only=True)
+    try:
+        if database.path and not database.path.exists():
+            raise StoreError(f"There is no database at {database.path}. Check DATABASE_URL.")
+        async with database.read() as connection:
+            found = await connection.run_sync(formats.found_in, database.name)
+        if found is None:
+            raise Empty(f"The database {database.name} is empty: it has not even its tables.")
+        if found == formats.known()[0]:
+            yield database
+            return
+        with TemporaryDirectory(prefix="hanamikoji-") as folder:
+            copy = Database(str(URL.create("sqlite+aiosqlite", database=f"{folder}/copy.db")))
+            try:
+                await _copy_as_it_is(database, found, copy)
+                await copy.open(for_play=False)
+                yield copy
+            finally:
+                await copy.close()
+    finally:
+        await database.close()
 
 
 async def transfer(source: Database, target: Database, advance: Callable[[int], object]) -> int:
     """Copies every row into an empty database, and commits only once both read back the same."""
     copied = 0
-    async with source.read() as reader, target.write() as writer:
-        await reader.exec_driver_sql("BEGIN")  # One moment's picture, even if the bot is running.
+    async with source.read_one_moment() as reader, target.write() as writer:
         for table in metadata.sorted_tables:
             if await writer.scalar(select(func.count()).select_from(table)):
                 raise StoreError(f"The database {target.name} is not empty. Nothing was copied.")
@@ -81,3 +106,70 @@ async def transfer(source: Database, target: Database, advance: Callable[[int], 
                 sequence = func.pg_get_serial_sequence(table.name, "id")
                 await writer.execute(select(func.setval(sequence, last)))
     return copied
+
+
+@contextmanager
+def _copied(source: Path, target: Path) -> Iterator[Path]:
+    """Yields a checked copy, which takes the target's name if all goes well."""
+    if not source.is_file():
+        raise StoreError(f"There is no database at {source}.")
+    if target.exists():
+        raise StoreError(f"{target} already exists. Move it away, or choose another name.")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=target.parent) as folder:
+            partial = Path(folder, "partial.db")
+            partial.touch(0o600)
+            original = sqlite3.connect(reading_uri(source), uri=True)
+            with closing(original), closing(sqlite3.connect(partial)) as copy:
+                # Unlike a copy of the pages, this keeps no trace of what was erased.
+                original.execute("VACUUM INTO ?", [str(partial)])
+                for checked in (original, copy):
+                    (verdict,) = checked.execute("PRAGMA integrity_check(1)").fetchone()
+                    if verdict != "ok":
+                        raise StoreError(f"{source} is damaged: {verdict}")
+                if not copy.execute("SELECT 1 FROM sqlite_master WHERE name='moves'").fetchone():
+                    raise StoreError(f"{source} is not a Hanamikoji database.")
+            yield partial
+            with partial.open("r+b") as written:
+                os.fsync(written.fileno())
+            partial.rename(target)
+    except (OSError, sqlite3.Error, DBAPIError) as error:
+        cause = getattr(error, "orig", error)
+        raise StoreError(f"Cannot copy {source} to {target}: {cause}") from None
+
+
+def _skip_lost_numbers(connection: sqlite3.Connection) -> None:
+    """Matches made since the backup are lost, but their numbers stand in posted buttons.
+
+    It allows for six times the pace of the backup's last hour, and a match a minute more.
+    """
+    now = time.time()
+    (last,) = connection.execute(
+        "SELECT coalesce(max(created_at), ?) FROM matches", [now]
+    ).fetchone()
+    recent = "SELECT count(*) FROM matches WHERE created_at > ?"
+    (hourly,) = connection.execute(recent, [last - 3600]).fetchone()
+    skipped = _SKIPPED_NUMBERS + int(max(0, now - last) / 60 * (1 + hourly / 10))
+    moved = "UPDATE sqlite_sequence SET seq = seq + ? WHERE name = 'matches'"
+    if not connection.execute(moved, [skipped]).rowcount:
+        connection.execute("INSERT INTO sqlite_sequence VALUES ('matches', ?)", [skipped])
+
+
+async def _copy_as_it_is(source: Database, found: str, target: Database) -> None:
+    assert target.path is not None
+    if source.path:
+        snapshot(source.path, target.path)
+        return
+    async with target.write() as writer:
+        await writer.run_sync(formats.migrate, target.name, found)
+    await _copy_rows(source, target)
+
+
+async def _copy_rows(source: Database, target: Database) -> None:
+    """Between two databases of one format, whichever that is."""
+    async with source.read_one_moment() as reader, target.write() as writer:
+        await writer.run_sync((tables := MetaData()).reflect)
+        for table in (table for table in tables.sorted_tables if table.name in metadata.tables):
+            async for rows in (await reader.stream(table.select())).mappings().partitions(_BATCH):
+                await writer.execute(table.insert(), [dict(row) for row in rows])

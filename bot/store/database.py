@@ -1,6 +1,7 @@
 """Connections, transactions and migrations."""
 
 import asyncio
+import os
 import sqlite3
 from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import asynccontextmanager, contextmanager, nullcontext
@@ -8,33 +9,38 @@ from pathlib import Path
 from typing import Any
 
 import asyncpg
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import Column, ColumnElement, Connection, Table, event, func, make_url, select
+from sqlalchemy import Column, ColumnElement, Table, event, func, make_url, select, text
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError, TimeoutError
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
+from bot.store import formats
+from bot.store.addresses import for_asyncpg
+from bot.store.formats import StoreError as StoreError
 from bot.store.rows import Shard
 
 BUSY_SECONDS = 5
 _MIGRATION_LOCK = -1
-
-
-class StoreError(Exception):
-    """The database cannot be used. The message names the cause, and holds no data or password."""
+_FAILURES = (
+    DBAPIError,
+    TimeoutError,
+    OSError,
+    sqlite3.Error,
+    asyncpg.PostgresError,
+    asyncpg.InterfaceError,
+)
 
 
 class Database:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, read_only: bool = False) -> None:
         address = make_url(url)
+        self.url = url
         self.path = Path(address.database or "") if address.get_backend_name() == "sqlite" else None
         self.name = str(self.path or address.set(query={}).render_as_string(hide_password=True))
         arguments: dict[str, Any] = {"timeout": BUSY_SECONDS}
         if not self.path:
-            arguments["server_settings"] = {"lock_timeout": f"{BUSY_SECONDS}s"}
+            address, options = for_asyncpg(address)
+            arguments |= {"server_settings": {"lock_timeout": f"{BUSY_SECONDS}s"}, **options}
         self._engine = create_async_engine(
             address,
             connect_args=arguments,
@@ -44,62 +50,82 @@ class Database:
         )
         # SQLite has one writer: queueing here is fair, where its own lock polls.
         self._writer = asyncio.Lock() if self.path else nullcontext()
+        self.holds_erased = bool(self.path)  # A crash may have come between erasing and scrubbing.
         if self.path:
             event.listen(self._engine.sync_engine, "connect", _configure_sqlite)
+        if self.path and read_only:
+            event.listen(self._engine.sync_engine, "do_connect", _only_to_read)
 
     async def open(self, for_play: bool = True) -> None:
         """Brings the database up to date. One from a newer release is refused untouched.
 
         For play it is also created if need be, and must prove writable.
         """
-        with self._failures():
+        with self.failures():
             if self.path and not self.path.exists():
                 if not for_play:
                     raise StoreError(f"There is no database at {self.path}. Check DATABASE_URL.")
                 self.path.parent.mkdir(parents=True, exist_ok=True)
                 self.path.touch(0o600)
         async with self.write(_MIGRATION_LOCK) as connection:
-            await connection.run_sync(self._migrate)
-            if for_play:
-                await connection.exec_driver_sql(
-                    "UPDATE alembic_version SET version_num = version_num"
-                )
+            await connection.run_sync(formats.migrate, self.name)
+        if for_play:
+            await self.require_writable()
         if self.path and for_play:
             await self._switch_to_wal()
+
+    async def require_writable(self) -> None:
+        """Asks for all that a write needs, and writes nothing."""
+        async with self.write() as connection:
+            await connection.exec_driver_sql("DELETE FROM alembic_version WHERE 1 = 0")
+
+    async def scrub(self) -> bool:
+        """Empties SQLite's write-ahead log, which still holds what was erased.
+
+        A long reader prevents that; waiting for it would hold up every move.
+        """
+        if self.path:
+            self.holds_erased = True
+            async with self._writer, self.read() as connection:
+                await connection.exec_driver_sql("PRAGMA busy_timeout=20")
+                try:
+                    busy = await connection.scalar(text("PRAGMA wal_checkpoint(TRUNCATE)"))
+                finally:
+                    await connection.exec_driver_sql(
+                        f"PRAGMA busy_timeout={1000 * BUSY_SECONDS:.0f}"
+                    )
+            self.holds_erased = bool(busy)
+        return not self.holds_erased
 
     async def close(self) -> None:
         await self._engine.dispose()
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[AsyncConnection]:
-        with self._failures():
+        with self.failures():
             async with self._engine.connect() as connection:
                 yield connection
 
     @asynccontextmanager
+    async def read_one_moment(self) -> AsyncIterator[AsyncConnection]:
+        """Every query sees the same data, even while the bot is running."""
+        async with self.read() as connection:
+            if self.path:
+                await connection.exec_driver_sql("BEGIN")
+            else:
+                await connection.execution_options(isolation_level="REPEATABLE READ")
+            yield connection
+
+    @asynccontextmanager
     async def write(self, lock: int | None = None) -> AsyncIterator[AsyncConnection]:
         """A durable transaction. Those that name the same lock, a server's id, take turns."""
-        with self._failures():
+        with self.failures():
             async with self._writer, self._engine.begin() as connection:
                 if self.path:
                     await connection.exec_driver_sql("BEGIN IMMEDIATE")
                 elif lock is not None:
                     await connection.execute(select(func.pg_advisory_xact_lock(lock)))
                 yield connection
-
-    def _migrate(self, connection: Connection) -> None:
-        config = Config(attributes={"connection": connection})
-        location = str(Path(__file__).with_name("migrations"))
-        config.set_main_option("script_location", location.replace("%", "%%"))
-        known = [script.revision for script in ScriptDirectory.from_config(config).walk_revisions()]
-        found = MigrationContext.configure(connection).get_current_revision()
-        if found is not None and found not in known:
-            raise StoreError(
-                f"The database {self.name} is from a newer release (format {found}; this release "
-                f"reads up to {known[0]}). Upgrade the bot. Nothing was changed."
-            )
-        if found != known[0]:
-            command.upgrade(config, "head")
 
     async def _switch_to_wal(self) -> None:
         # This one statement does not wait for a process that is starting at the same moment.
@@ -114,13 +140,30 @@ class Database:
                 await asyncio.sleep(0.1)
 
     @contextmanager
-    def _failures(self) -> Iterator[None]:
+    def failures(self) -> Iterator[None]:
+        """Turns whatever a driver raises into a StoreError."""
         try:
             yield
-        except (DBAPIError, TimeoutError, OSError, sqlite3.Error, asyncpg.PostgresError) as error:
+        except _FAILURES as error:
             # Only the first line: PostgreSQL's details can quote the row.
             cause = str(getattr(error, "orig", error)).partition("\n")[0] or "it did not answer"
             raise StoreError(f"The database {self.name} cannot be used: {cause}") from None
+
+
+def reading_uri(path: Path) -> str:
+    """Opens a file so that it stays as it is, with nothing left beside it."""
+    if path.with_name(f"{path.name}-wal").exists():
+        mode = "mode=ro"
+    elif os.access(path, os.W_OK) and os.access(path.parent, os.W_OK):
+        mode = "mode=rw"  # A read-only connection would make a log, and could not remove it.
+    else:
+        mode = "immutable=1"  # No log can be made here, so no bot is writing either.
+    return f"{path.resolve().as_uri()}?{mode}"
+
+
+def _only_to_read(_dialect: object, _record: object, given: list[str], options: Any) -> None:
+    if not options.get("uri"):
+        given[0], options["uri"] = reading_uri(Path(given[0])), True
 
 
 def _configure_sqlite(connection: Any, _record: object) -> None:

@@ -30,21 +30,26 @@ async def beat(connection: AsyncConnection, shard: Shard, now: float) -> None:
 
 
 async def give_back(connection: AsyncConnection, shard: Shard, now: float) -> None:
-    """Moves every running clock on by the time since the bot was last known to be up."""
+    """Moves every running clock on by the time since the bot was last known to be up.
+
+    That time is negative after the system's clock has been put back.
+    """
     # After a change in the number of shards, only the old layout's rows exist.
     relevant = (heartbeats.c.shard_id == shard.id) | (heartbeats.c.shard_count != shard.total)
     alive_at = (
         await connection.scalar(select(func.max(heartbeats.c.alive_at)).where(relevant)) or 0.0
     )
     lost = now - case((matches.c.moved_at > alive_at, matches.c.moved_at), else_=alive_at)
-    unnoticed = lost < case(_UNNOTICED, value=matches.c.pace)
+    unnoticed = lost.between(0, case(_UNNOTICED, value=matches.c.pace))
+    wrong = (lost > 0) | (matches.c.moved_at > now)
     await connection.execute(
         matches.update()
-        .where(matches.c.wake_at.is_not(None), on_shard(matches.c.guild_id, shard), lost > 0)
+        .where(matches.c.wake_at.is_not(None), on_shard(matches.c.guild_id, shard), wrong)
         .values(
             deadline=matches.c.deadline + lost,
             wake_at=matches.c.wake_at + lost,
             moved_at=matches.c.moved_at + lost,
+            held_at=matches.c.held_at + lost,
             version=matches.c.version + 1,
             drawn=matches.c.drawn + case((unnoticed, 1), else_=0),
         )

@@ -7,7 +7,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.database import Database, on_shard
 from bot.store.rows import Shard
-from bot.store.schema import matches, preferences, results, rivalries, servers, standings
+from bot.store.schema import blocks, matches, preferences, results, rivalries, servers, standings
 
 _ROLES = (matches.c.challenger_id, matches.c.opponent_id)
 
@@ -40,7 +40,14 @@ async def erase_player(
 
 
 async def erase_preferences(connection: AsyncConnection, user_id: int) -> None:
-    await connection.execute(preferences.delete().where(preferences.c.user_id == user_id))
+    for table in (preferences, blocks):
+        await connection.execute(table.delete().where(table.c.user_id == user_id))
+
+
+async def erase_from_block_lists(connection: AsyncConnection, user_id: int) -> list[int]:
+    """Returns whose lists held the player."""
+    naming = blocks.delete().where(blocks.c.blocked_id == user_id)
+    return list(await connection.scalars(naming.returning(blocks.c.user_id)))
 
 
 async def known_servers(connection: AsyncConnection, shard: Shard) -> dict[int, float | None]:
@@ -75,4 +82,5 @@ async def erase_server(database: Database, guild_id: int) -> None:
                 continue
             for table in (standings, rivalries, servers):
                 await connection.execute(table.delete().where(table.c.guild_id == guild_id))
-            return
+            break
+    await database.scrub()

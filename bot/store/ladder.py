@@ -2,13 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from typing import Any
 
-from sqlalchemy import Select, bindparam, func, select
+from sqlalchemy import ColumnElement, Row, Select, bindparam, func, select, tuple_
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.database import upsert
-from bot.store.rows import COMPUTER, Result, Rivalry, Standing
+from bot.store.rows import COMPUTER, Counts, Result, Rivalry, Standing
 from bot.store.schema import results, rivalries, standings
+
+PROVISIONAL_BELOW = 10
+_RANKING = (
+    standings.c.wins + standings.c.losses >= PROVISIONAL_BELOW,
+    standings.c.mu,
+    standings.c.user_id,
+)
 
 
 async def add_result(connection: AsyncConnection, result: Result) -> None:
@@ -45,11 +53,31 @@ async def results_of(connection: AsyncConnection, match_id: int) -> tuple[Result
     return tuple(await _results(connection, query))
 
 
-async def rated_since(connection: AsyncConnection, guild_id: int, result_id: int) -> list[Result]:
+async def rated_since(
+    connection: AsyncConnection, guild_id: int, result_id: int, limit: int | None = None
+) -> list[Result]:
+    """Oldest first, so the two sides of each match stand together."""
     query = results.select().where(
-        results.c.guild_id == guild_id, results.c.id > result_id, results.c.mu.is_not(None)
+        results.c.guild_id == guild_id,
+        results.c.id > result_id,
+        results.c.counts != Counts.UNRATED.value,
+        results.c.opponent_id != COMPUTER,
     )
-    return await _results(connection, query.order_by(results.c.id))
+    return await _results(connection, query.order_by(results.c.id).limit(limit))
+
+
+async def early_wins(
+    connection: AsyncConnection, guild_id: int, user_id: int, opponent_id: int
+) -> int:
+    """Erased opponents count as this one, or erasing oneself would start the count again."""
+    query = select(func.count()).where(
+        results.c.guild_id == guild_id,
+        results.c.user_id == user_id,
+        (results.c.opponent_id == opponent_id) | (results.c.opponent_id < COMPUTER),
+        results.c.won,
+        results.c.counts == Counts.EARLY.value,
+    )
+    return await connection.scalar(query) or 0
 
 
 async def history(
@@ -88,23 +116,25 @@ async def save_standing(connection: AsyncConnection, saved: Standing) -> None:
 
 
 async def leaders(
-    connection: AsyncConnection, guild_id: int, skip: int, limit: int
+    connection: AsyncConnection, guild_id: int, skip: int, limit: int, active_since: float = 0
 ) -> list[Standing]:
-    query = standings.select().where(standings.c.guild_id == guild_id, standings.c.mu.is_not(None))
-    query = query.order_by(standings.c.mu.desc(), standings.c.user_id.desc())
+    """Established players by rating, then provisional ones."""
+    query = standings.select().where(*_listed(guild_id, active_since))
+    query = query.order_by(*(column.desc() for column in _RANKING))
     rows = await connection.execute(query.offset(skip).limit(limit))
     return [Standing(**row._asdict()) for row in rows]
 
 
 async def rated_players(
-    connection: AsyncConnection, guild_id: int, above: Standing | None = None
+    connection: AsyncConnection,
+    guild_id: int,
+    above: Standing | None = None,
+    active_since: float = 0,
 ) -> int:
-    query = select(func.count()).where(
-        standings.c.guild_id == guild_id, standings.c.mu.is_not(None)
-    )
+    query = select(func.count()).where(*_listed(guild_id, active_since))
     if above:
-        tied = (standings.c.mu == above.mu) & (standings.c.user_id > above.user_id)
-        query = query.where((standings.c.mu > above.mu) | tied)
+        place = (above.rated >= PROVISIONAL_BELOW, above.mu, above.user_id)
+        query = query.where(tuple_(*_RANKING) > place)
     return await connection.scalar(query) or 0
 
 
@@ -122,5 +152,15 @@ async def rivals(
     return [Rivalry(*row) for row in rows]
 
 
+def result_from(row: Row[*tuple[Any, ...]]) -> Result:
+    values = row._asdict()
+    return Result(counts=Counts(values.pop("counts")), **values)
+
+
 async def _results(connection: AsyncConnection, query: Select[*tuple[object, ...]]) -> list[Result]:
-    return [Result(**row._asdict()) for row in await connection.execute(query)]
+    return [result_from(row) for row in await connection.execute(query)]
+
+
+def _listed(guild_id: int, active_since: float) -> tuple[ColumnElement[bool], ...]:
+    active = standings.c.rated_at.is_(None) | (standings.c.rated_at >= active_since)
+    return standings.c.guild_id == guild_id, standings.c.mu.is_not(None), active

@@ -1,9 +1,11 @@
 """Matches and their moves. The log is the truth: a game is replayed from it."""
 
-from collections.abc import AsyncIterator, Mapping, Sequence
+import math
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from dataclasses import asdict, fields, replace
 from typing import Any
 
+import structlog
 from sqlalchemy import ColumnElement, RowMapping, bindparam, func, select, text, union_all
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -14,8 +16,10 @@ from bot.engine.pieces import Rules, Seat
 from bot.engine.scoring import Reason
 from bot.store import ladder
 from bot.store.database import Database, StoreError, on_shard, upsert
-from bot.store.rows import Alert, Ending, Match, Pace, Posts, Shard, Status, Table
+from bot.store.rows import Alert, Ending, Match, Origin, Pace, Posts, Shard, Status, Table
 from bot.store.schema import matches, moves, posts
+
+log = structlog.get_logger()
 
 _COLUMNS = [field.name for field in fields(Match) if field.name != "id"]
 _ENUMS: dict[str, Any] = {
@@ -26,7 +30,12 @@ _ENUMS: dict[str, Any] = {
     "ending": Ending,
     "challenger_seat": Seat,
     "winner": Seat,
+    "origin": Origin,
+    "quitter": Seat,
 }
+_STRUCK_OUT = (Status.CANCELLED, Status.VOIDED)
+_UNPLAYED = [status.value for status in (Status.DECLINED, Status.WITHDRAWN, Status.EXPIRED)]
+_PAGE = 40
 # Built once: these run on every move.
 _SWAP = matches.update().where(
     matches.c.id == bindparam("match"), matches.c.version == bindparam("expected")
@@ -65,8 +74,8 @@ async def load(connection: AsyncConnection, match_id: int) -> Table | None:
     row = (await connection.execute(_ROW, {"match": match_id})).mappings().first()
     if row is None:
         return None
-    log = (await connection.scalars(_MOVES, {"match": match_id})).all() if row["ply"] else []
-    table = replayed(row, log)
+    played = (await connection.scalars(_MOVES, {"match": match_id})).all() if row["ply"] else []
+    table = salvaged(row, played)
     if table.match.status is Status.FINISHED:
         return table._replace(results=await ladder.results_of(connection, match_id))
     return table
@@ -75,29 +84,46 @@ async def load(connection: AsyncConnection, match_id: int) -> Table | None:
 async def scan(
     database: Database, *conditions: ColumnElement[bool]
 ) -> AsyncIterator[tuple[RowMapping, list[str]]]:
-    """Every matching match with its moves, in order, a few hundred at a time."""
-    last = 0
-    while True:
+    """Every matching match with its moves, in order. Small pages let other work in between."""
+    async with database.read() as connection:
+        query = select(matches.c.id).where(*conditions).order_by(matches.c.id)
+        found = await connection.stream_scalars(query)
+        pages = [match_ids async for match_ids in found.partitions(_PAGE)]
+    for match_ids in pages:
         async with database.read() as connection:
-            query = matches.select().where(matches.c.id > last, *conditions)
-            found = await connection.execute(query.order_by(matches.c.id).limit(200))
-            rows = found.mappings().all()
-            logs: dict[int, list[str]] = {row["id"]: [] for row in rows}
-            query = moves.select().where(moves.c.match_id.in_(logs))
-            for move in await connection.execute(query.order_by(moves.c.match_id, moves.c.ply)):
-                logs[move.match_id].append(move.move)
-        if not rows:
-            return
-        for row in rows:
-            yield row, logs[row["id"]]
-        last = rows[-1]["id"]
+            page = await with_moves(connection, matches.c.id.in_(match_ids))
+        for entry in page:
+            yield entry
+
+
+async def with_moves(
+    connection: AsyncConnection, condition: ColumnElement[bool]
+) -> list[tuple[RowMapping, list[str]]]:
+    query = matches.select().where(condition).order_by(matches.c.id)
+    rows = (await connection.execute(query)).mappings().all()
+    logs: dict[int, list[str]] = {row["id"]: [] for row in rows}
+    played = select(moves.c.match_id, moves.c.move).where(moves.c.match_id.in_(logs))
+    for match_id, move in await connection.execute(played.order_by(moves.c.match_id, moves.c.ply)):
+        logs[match_id].append(move)
+    return [(row, logs[row["id"]]) for row in rows]
+
+
+def salvaged(row: RowMapping, played: Sequence[str]) -> Table:
+    """As `replayed`, but a damaged match that counts for nothing does without its cards."""
+    try:
+        return replayed(row, played)
+    except DamagedMatch:
+        for match in _readable([row]):
+            if match.status in _STRUCK_OUT:
+                return Table(match)
+        raise
 
 
 def replayed(row: RowMapping, log: Sequence[str]) -> Table:
     ply = 0
     try:
         match, decks = _match(row), iter(row["decks"].split())
-        if not row["decks"]:
+        if not row["decks"] and match.status not in (Status.RUNNING, Status.FINISHED):
             return Table(match)
         game = Game.start(match.rules, read_cards(next(decks)))
         # The row says how many moves are its own; a later one may have arrived since.
@@ -107,7 +133,9 @@ def replayed(row: RowMapping, log: Sequence[str]) -> Table:
                 game = game.deal(read_cards(next(decks)))
         if match.winner is not None and match.ending in (Ending.RESIGNATION, Ending.TIMEOUT):
             game = game.forfeit(match.winner.other, Reason(match.ending))
-    except (IllegalMove, Unreadable, IndexError, StopIteration, ValueError):
+        if match.status is (Status.RUNNING if game.outcome else Status.FINISHED):
+            raise ValueError("its status and its moves disagree")
+    except (IllegalMove, Unreadable, IndexError, StopIteration, ValueError, TypeError):
         # The rules' own words could name hidden cards.
         raise DamagedMatch(f"Match {row['id']} does not replay, at move {ply + 1}.") from None
     return Table(match, game)
@@ -122,27 +150,31 @@ async def active_of(
         scope.append(matches.c.guild_id == guild_id)
     roles = (matches.c.challenger_id, matches.c.opponent_id)
     query = union_all(*(matches.select().where(role == user_id, *scope) for role in roles))
-    found = [_match(row) for row in (await connection.execute(query)).mappings()]
+    found = _readable((await connection.execute(query)).mappings())
     return sorted(found, key=lambda match: match.id)
 
 
 async def unplayed_since(
-    connection: AsyncConnection, user_id: int, guild_id: int, since: float
+    connection: AsyncConnection, user_id: int, guild_id: int, since: float, until: float = math.inf
 ) -> int:
     query = select(func.count()).where(
         matches.c.challenger_id == user_id,
         matches.c.status.in_([Status.WITHDRAWN.value, Status.DECLINED.value]),
         matches.c.guild_id == guild_id,
-        matches.c.created_at > since,
+        matches.c.created_at.between(since, until),
     )
     return await connection.scalar(query) or 0
 
 
 async def cancel_unread(connection: AsyncConnection, match_id: int, guild_id: int) -> bool:
-    running = (matches.c.guild_id == guild_id, matches.c.status == Status.RUNNING.value)
-    update = matches.update().where(matches.c.id == match_id, *running)
-    ended = {"status": Status.CANCELLED.value, "ending": Ending.ADMIN.value}
-    return bool((await connection.execute(update.values(**ended, wake_at=None))).rowcount)
+    ended = {"status": Status.CANCELLED.value, "ending": Ending.DAMAGED.value}
+    no_clock = dict.fromkeys(("deadline", "wake_at", "alert", "held_at"))
+    return await _change_unread(connection, match_id, guild_id, Status.RUNNING, ended | no_clock)
+
+
+async def void_unread(connection: AsyncConnection, match_id: int, guild_id: int) -> bool:
+    voided = {"status": Status.VOIDED.value}
+    return await _change_unread(connection, match_id, guild_id, Status.FINISHED, voided)
 
 
 async def in_server(
@@ -150,7 +182,21 @@ async def in_server(
 ) -> list[Match]:
     query = matches.select().where(matches.c.guild_id == guild_id, matches.c.status == status.value)
     rows = await connection.execute(query.order_by(matches.c.id.desc()).limit(limit))
-    return [_match(row) for row in rows.mappings()]
+    return _readable(rows.mappings())
+
+
+async def numbered(connection: AsyncConnection, guild_id: int, match_id: int) -> Match | None:
+    """The row alone, which even a match with a damaged log has."""
+    query = matches.select().where(matches.c.id == match_id, matches.c.guild_id == guild_id)
+    return next(iter(_readable((await connection.execute(query)).mappings())), None)
+
+
+async def rematch_of(connection: AsyncConnection, match_id: int) -> Match | None:
+    """The rematch that is on offer or has been played."""
+    query = matches.select().where(
+        matches.c.rematch_of == match_id, matches.c.status.not_in(_UNPLAYED)
+    )
+    return next(iter(_readable((await connection.execute(query)).mappings())), None)
 
 
 async def against_computer(connection: AsyncConnection, shard: Shard) -> Sequence[int]:
@@ -180,8 +226,29 @@ async def save_posts(connection: AsyncConnection, saved: Posts) -> None:
     await upsert(connection, posts, asdict(saved))
 
 
+async def _change_unread(
+    connection: AsyncConnection, match_id: int, guild_id: int, was: Status, changes: dict[str, Any]
+) -> bool:
+    update = matches.update().where(
+        matches.c.id == match_id, matches.c.guild_id == guild_id, matches.c.status == was.value
+    )
+    changed = await connection.execute(update.values(**changes, version=matches.c.version + 1))
+    return bool(changed.rowcount)
+
+
+def _readable(rows: Iterable[RowMapping]) -> list[Match]:
+    found = []
+    for row in rows:
+        try:
+            found.append(_match(row))
+        except ValueError:
+            log.warning("a damaged match is skipped", match=row["id"])
+    return found
+
+
 def _match(row: RowMapping) -> Match:
     values = {name: row[name] for name in _COLUMNS}
+    values["forced"] = tuple(map(int, row["forced"].split()))
     for name, kind in _ENUMS.items():
         if values[name] is not None:
             values[name] = kind(values[name])
@@ -193,6 +260,7 @@ def _values(table: Table) -> dict[str, Any]:
     for name in _ENUMS:
         if values[name] is not None:
             values[name] = values[name].value
+    values["forced"] = " ".join(map(str, table.match.forced))
     rounds = table.game.rounds if table.game else ()
     values["decks"] = " ".join(write_cards(round_.deck) for round_ in rounds)
     values["ply"] = table.game.ply if table.game else 0

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
+from zlib import crc32
 
 from bot.engine.game import Game
 from bot.engine.pieces import Colour, Rules, Seat
@@ -29,6 +30,25 @@ class Ending(StrEnum):
     TIMEOUT = "timeout"
     ADMIN = "admin"
     NO_CHANNEL = "no-channel"
+    OUT_OF_REACH = "out-of-reach"
+    DAMAGED = "damaged"
+
+
+class Origin(StrEnum):
+    CHALLENGE = "challenge"
+    QUEUE = "queue"
+    TOURNAMENT = "tournament"
+    LESSON = "lesson"
+
+
+class Counts(StrEnum):
+    """How a result counts. It is settled when the match ends, and never judged again."""
+
+    FULL = "full"
+    EARLY = "early"
+    """In full, as one of the few early forfeits that one opponent can hand over."""
+    LOSS_ONLY = "loss-only"
+    UNRATED = "unrated"
 
 
 class Pace(StrEnum):
@@ -67,13 +87,39 @@ class Match:
     alert: Alert | None = None
     """The reminder that should be standing in the channel."""
     pinged: bool = False
+    """Whoever is to move, or to accept, has had their ping."""
     winner: Seat | None = None
     ending: Ending | None = None
     version: int = 1
+    origin: Origin = Origin.CHALLENGE
+    rated: bool = True
+    warned: bool = False
+    """This move's warning has arrived, or its player does without one."""
+    held_at: float | None = None
+    """Since when the clock waits, because the player to move is out of reach."""
+    forced: tuple[int, ...] = ()
+    """The plies that played themselves."""
+    quitter: Seat | None = None
+    """Who resigned, or let their time run out, before both had moved."""
 
     @property
     def active(self) -> bool:
         return self.status in (Status.WAITING, Status.RUNNING)
+
+    @property
+    def against_computer(self) -> bool:
+        return self.opponent_id == COMPUTER
+
+    @property
+    def people(self) -> tuple[int, ...]:
+        """Its players, less the computer and anyone who has been erased."""
+        ids = (self.challenger_id, self.opponent_id)
+        return tuple(user_id for user_id in ids if user_id is not None and user_id > COMPUTER)
+
+    @property
+    def stamp(self) -> int:
+        """Tells this match from another that had its number before a backup was restored."""
+        return crc32(f"{self.created_at:.3f} {self.challenger_id} {self.opponent_id}".encode())
 
     def player(self, seat: Seat) -> int:
         user_id = self.challenger_id if seat is self.challenger_seat else self.opponent_id
@@ -107,6 +153,12 @@ class Result:
     mu: float | None = None
     sigma: float | None = None
     id: int = 0
+    counts: Counts = Counts.FULL
+
+    @property
+    def rated(self) -> bool:
+        """Whether it moved this player's rating."""
+        return self.mu is not None and not (self.won and self.counts is Counts.LOSS_ONLY)
 
 
 class Table(NamedTuple):
@@ -136,10 +188,17 @@ class Standing:
     by_timeout: int = 0
     computer_wins: int = 0
     computer_losses: int = 0
+    unrated: int = 0
+    """Matches against people that did not move the rating."""
+    rated_at: float | None = None
 
     @property
     def rated(self) -> int:
         return self.wins + self.losses
+
+    @property
+    def played(self) -> int:
+        return self.rated + self.unrated + self.computer_wins + self.computer_losses
 
 
 class Rivalry(NamedTuple):
@@ -158,6 +217,13 @@ class Posts:
     alert_channel_id: int | None = None
     alert_id: int | None = None
     alert_key: str | None = None
+    news_channel_id: int | None = None
+    news_id: int | None = None
+    news_key: str | None = None
+    """The last news that the players were owed, "start" or "end", if it needed a message or not."""
+    signpost_channel_id: int | None = None
+    signpost_id: int | None = None
+    """The challenge's own message, once the board stands in a thread."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -176,6 +242,7 @@ class Preferences:
     text_mode: bool = False
     pings: bool = True
     colour: Colour | None = None
+    blocked: tuple[int, ...] = ()
 
 
 class Shard(NamedTuple):

@@ -6,6 +6,7 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    ColumnElement,
     Double,
     ForeignKey,
     Index,
@@ -13,7 +14,9 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    false,
     text,
+    true,
 )
 from sqlalchemy.types import TypeEngine
 
@@ -28,6 +31,10 @@ def _required(kind: _Kind, *names: str) -> list[Column[Any]]:
 
 def _optional(kind: _Kind, *names: str) -> list[Column[Any]]:
     return [Column(name, kind) for name in names]
+
+
+def _defaulting(kind: _Kind, name: str, default: str | ColumnElement[bool]) -> Column[Any]:
+    return Column(name, kind, nullable=False, server_default=default)
 
 
 def _key(kind: _Kind, *names: str) -> list[Column[Any]]:
@@ -60,11 +67,18 @@ matches = Table(
     *_required(Boolean, "pinged", "wants_thread"),
     *_required(Double, "created_at", "moved_at"),
     *_optional(Double, "deadline", "wake_at"),
+    _defaulting(Text, "origin", "challenge"),
+    _defaulting(Boolean, "rated", true()),
+    _defaulting(Boolean, "warned", false()),
+    _defaulting(Text, "forced", ""),
+    *_optional(Double, "held_at"),
+    *_optional(Integer, "quitter"),
     Index("matches_by_guild", "guild_id", "status"),
     Index("matches_by_challenger", "challenger_id", "status", "guild_id"),
     Index("matches_by_opponent", "opponent_id", "status", "guild_id"),
     _partial("matches_by_wake", "wake_at", "wake_at IS NOT NULL"),
     _partial("matches_undrawn", "id", "drawn < version"),
+    _partial("matches_by_rematch", "rematch_of", "rematch_of IS NOT NULL"),
     # Ids stand in posted buttons, so none is ever used twice.
     sqlite_autoincrement=True,
 )
@@ -84,7 +98,8 @@ posts = Table(
     metadata,
     _match(primary_key=True),
     *_optional(BigInteger, "board_channel_id", "board_id", "alert_channel_id", "alert_id"),
-    *_optional(Text, "alert_key"),
+    *_optional(Text, "alert_key", "news_key"),
+    *_optional(BigInteger, "news_channel_id", "news_id", "signpost_channel_id", "signpost_id"),
 )
 
 results = Table(
@@ -99,6 +114,8 @@ results = Table(
     *_required(Integer, "geishas", "charm", "opponent_geishas", "opponent_charm"),
     *_required(Double, "ended_at"),
     *_optional(Double, "mu_before", "sigma_before", "mu", "sigma"),
+    _defaulting(Text, "counts", "full"),
+    Index("results_by_guild", "guild_id", "id"),
     Index("results_once", "match_id", "user_id", unique=True),
     Index("results_by_player", "guild_id", "user_id", "id"),
     Index("results_by_pair", "guild_id", "user_id", "opponent_id", "id"),
@@ -112,6 +129,8 @@ standings = Table(
     *_required(Integer, "wins", "losses", "streak", "best_streak"),
     *_required(Integer, "by_geishas", "by_charm", "by_resignation", "by_timeout"),
     *_required(Integer, "computer_wins", "computer_losses"),
+    _defaulting(Integer, "unrated", "0"),
+    *_optional(Double, "rated_at"),
     Index("standings_by_rating", "guild_id", "mu", "user_id"),
 )
 
@@ -139,6 +158,21 @@ preferences = Table(
     *_key(BigInteger, "user_id"),
     *_required(Boolean, "text_mode", "pings"),
     *_optional(Text, "colour"),
+)
+
+blocks = Table(
+    "blocks",
+    metadata,
+    *_key(BigInteger, "user_id", "blocked_id"),
+    Index("blocks_by_blocked", "blocked_id"),
+)
+
+# A voided match whose later ratings are still being worked out, and how far that has come.
+reratings = Table(
+    "reratings",
+    metadata,
+    _match(primary_key=True),
+    *_required(BigInteger, "guild_id", "after_result"),
 )
 
 heartbeats = Table(

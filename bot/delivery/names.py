@@ -1,0 +1,36 @@
+"""Members' names, for menus, which cannot show a mention. They stay in memory, for minutes."""
+
+import asyncio
+from collections.abc import Iterable
+from contextlib import suppress
+
+import discord
+from cachetools import TTLCache
+
+from bot.delivery.faults import FAILURES
+from bot.matches.clock import Clock
+from bot.matches.limits import MINUTE
+from bot.store.rows import COMPUTER
+
+# Suggestions must be there within three seconds, with or without names.
+_PATIENCE = 1
+_AT_ONCE = 100
+
+
+class Names:
+    def __init__(self, client: discord.AutoShardedClient, clock: Clock) -> None:
+        self._client = client
+        self._known: TTLCache[tuple[int, int], str] = TTLCache(5000, 10 * MINUTE, clock.now)
+
+    async def of(self, guild_id: int, user_ids: Iterable[int | None]) -> dict[int, str]:
+        """Whoever has left, or cannot be asked after in time, has an empty name."""
+        wanted = {user_id for user_id in user_ids if user_id and user_id > COMPUTER}
+        missing = sorted(user for user in wanted if (guild_id, user) not in self._known)[:_AT_ONCE]
+        guild = self._client.get_guild(guild_id)
+        if missing and guild and not self._client.is_ws_ratelimited():
+            with suppress(*FAILURES):
+                async with asyncio.timeout(_PATIENCE):
+                    found = await guild.query_members(user_ids=missing, limit=_AT_ONCE, cache=False)
+                names = {member.id: member.display_name for member in found}
+                self._known.update({(guild_id, user): names.get(user, "") for user in missing})
+        return {user: self._known.get((guild_id, user), "") for user in wanted}

@@ -1,0 +1,69 @@
+"""Tells a player who is away that their match has started, or how it ended."""
+
+from collections.abc import Callable
+from functools import partial
+
+import discord
+
+from bot.delivery.faults import Fault, fault_of
+from bot.delivery.posting import Posting
+from bot.matches import lifecycle
+from bot.matches.directory import Directory
+from bot.matches.referee import Referee
+from bot.screens import board as screens
+from bot.screens.parts import Screen
+from bot.store.rows import Ending, Match, Status, Table
+
+_START, _END = "start", "end"
+
+
+class News:
+    def __init__(
+        self, referee: Referee, directory: Directory, attending: Callable[[int, int], bool]
+    ) -> None:
+        self._referee, self._directory, self._attending = referee, directory, attending
+
+    async def update(self, table: Table, posting: Posting) -> None:
+        match, game, old = table.match, table.game, posting.posts
+        if game is None and match.ending in (None, Ending.ADMIN):
+            return  # It is, or was, only a challenge.
+        running = match.status is Status.RUNNING
+        key = _START if running else _END
+        screen = (
+            partial(screens.started, match)
+            if running
+            else partial(screens.ended, match, game and game.view(None))
+        )
+        spent = running and game is not None and lifecycle.both_have_moved(game, match.forced)
+        if old.news_channel_id and old.news_id:
+            if spent or key != old.news_key:
+                await posting.delete(old.news_channel_id, old.news_id)
+                posting.note(news_channel_id=None, news_id=None)
+            elif match.channel_id:
+                await posting.edit(old.news_channel_id, old.news_id, screen())
+        if key != old.news_key:
+            if not spent and (away := await self._away(table)):
+                await self._post(match, posting, screen(away), key)
+            posting.note(news_key=key)
+
+    async def _away(self, table: Table) -> list[int]:
+        match = table.match
+        # The player to move hears of the start from their ping. And a result may lie unseen on a
+        # panel, so only having been at the table counts.
+        knows = self._attending if match.active else self._referee.is_present
+        spared = {lifecycle.mover_of(table), *await self._directory.without_pings(match)}
+        return [user for user in match.people if user not in spared and not knows(match.id, user)]
+
+    async def _post(self, match: Match, posting: Posting, screen: Screen, key: str) -> None:
+        """Beside the board, or if its thread is locked or gone, in the channel above it."""
+        thread = posting.channels.client.get_channel(match.channel_id or 0)
+        public = isinstance(thread, discord.Thread) and not thread.is_private()
+        above = getattr(thread, "parent_id", None) if public else posting.posts.signpost_channel_id
+        places = [place for place in (match.channel_id, above) if place]
+        for place in places:
+            try:
+                posting.note(news_id=await posting.post(place, screen, key), news_channel_id=place)
+                return
+            except discord.HTTPException as error:
+                if place == places[-1] or fault_of(error) is Fault.PASSING:
+                    raise

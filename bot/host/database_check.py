@@ -1,0 +1,158 @@
+"""Checks a database: its pages, every match's moves, and all that is derived from them."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import AsyncIterator, Iterator
+from dataclasses import fields, replace
+from typing import Any
+
+from sqlalchemy import RowMapping, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+from tqdm import tqdm
+
+from bot.engine.scoring import Reason
+from bot.matches import ratings
+from bot.store import ladder, match_log
+from bot.store.database import Database
+from bot.store.rows import COMPUTER, Counts, Result, Standing, Status, Table
+from bot.store.schema import matches, reratings, results, rivalries, standings
+
+_PAGE = 500
+_ORPHANS = "PRAGMA foreign_key_check"
+_PLAYED: tuple[str, ...] = ("guild_id", "opponent_id", "won", "reason", "level", "ended_at")
+_PLAYED += ("geishas", "charm", "opponent_geishas", "opponent_charm")
+
+
+async def problems(database: Database) -> AsyncIterator[str]:
+    async with database.read_one_moment() as connection:
+        if database.path:
+            for (verdict,) in await connection.exec_driver_sql("PRAGMA integrity_check(20)"):
+                if verdict != "ok":
+                    yield f"The file is damaged: {verdict}"
+            for table in {row[0] for row in await connection.exec_driver_sql(_ORPHANS)}:
+                yield f"The table {table} has rows of a match that is gone."
+        async for problem in _match_problems(connection):
+            yield problem
+        tables = (results, standings, rivalries)
+        guild_ids = {
+            g for t in tables for g in await connection.scalars(select(t.c.guild_id).distinct())
+        }
+        # A void that is still being worked out leaves a server's ratings wrong until it is done.
+        guild_ids -= set(await connection.scalars(select(reratings.c.guild_id)))
+        for guild_id in sorted(guild_ids):
+            async for problem in _ladder_problems(connection, guild_id):
+                yield problem
+
+
+async def _match_problems(connection: AsyncConnection) -> AsyncIterator[str]:
+    match_ids = (await connection.scalars(select(matches.c.id).order_by(matches.c.id))).all()
+    with tqdm(total=len(match_ids), desc="Replaying", unit="match", disable=None) as progress:
+        for start in range(0, len(match_ids), _PAGE):
+            page, stored = match_ids[start : start + _PAGE], defaultdict(list)
+            for row in await connection.execute(
+                results.select().where(results.c.match_id.in_(page))
+            ):
+                stored[row.match_id].append(row._asdict())
+            for match, log in await match_log.with_moves(connection, matches.c.id.in_(page)):
+                if problem := _match_problem(match, log, stored[match["id"]]):
+                    yield problem
+            progress.update(len(page))
+
+
+def _match_problem(row: RowMapping, log: list[str], stored: list[dict[str, Any]]) -> str | None:
+    try:
+        table = match_log.salvaged(row, log)
+    except match_log.DamagedMatch as error:
+        return str(error)
+    match, game, _ = table
+    if game is not None:
+        outcome, scored = game.outcome, match.status in (Status.FINISHED, Status.VOIDED)
+        said = (match.winner, match.ending) if scored else None
+        if (outcome and (outcome.winner, outcome.reason.value)) != said:
+            return f"Match {match.id} replays to another result than the one stored."
+        if len(log) != row["ply"]:
+            return f"Match {match.id} has moves after its end."
+    due = ratings.unrated(table) if match.status is Status.FINISHED else []
+    if sorted(result.user_id for result in due) != sorted(r["user_id"] for r in stored):
+        return f"Match {match.id} is not in its players' histories exactly once."
+    if not all(_agrees(table, result, stored) for result in due):
+        return f"Match {match.id} stands in a history otherwise than it was played."
+    return None
+
+
+def _agrees(table: Table, due: Result, stored: list[dict[str, Any]]) -> bool:
+    (row,) = (row for row in stored if row["user_id"] == due.user_id)
+    unrated = table.match.against_computer or not table.match.rated
+    same = all(row[name] == getattr(due, name) for name in _PLAYED)
+    alike = {other["counts"] for other in stored} <= {row["counts"]} & set(Counts)
+    return same and alike and unrated == (row["counts"] == Counts.UNRATED)
+
+
+async def _ladder_problems(connection: AsyncConnection, guild_id: int) -> AsyncIterator[str]:
+    """Rates a server's whole history again, each match as it was stored to count."""
+    totals: dict[int, Standing] = {}
+    met: Counter[tuple[int, int, bool]] = Counter()
+    first_wrong = None
+    async for sides in _matches_in_order(connection, guild_id):
+        before = [totals.get(side.user_id) or Standing(guild_id, side.user_id) for side in sides]
+        due = [replace(s, mu_before=None, sigma_before=None, mu=None, sigma=None) for s in sides]
+        if len(sides) == 2 and sides[0].counts is not Counts.UNRATED:
+            due = ratings.rated(sides, [(standing.mu, standing.sigma) for standing in before])
+        for standing, side, result in zip(before, sides, due, strict=True):
+            totals[side.user_id] = ratings.counting(standing, result)
+            met[side.user_id, side.opponent_id, side.won] += 1
+            if not _close(side, result):
+                first_wrong = first_wrong or side.match_id
+    if first_wrong:
+        yield f"In server {guild_id}, the ratings are wrong from match {first_wrong} on."
+
+    rows = await connection.execute(standings.select().where(standings.c.guild_id == guild_id))
+    saved = {row.user_id: Standing(**row._asdict()) for row in rows}
+    if off := sum(_totals_differ(guild_id, totals, saved)):
+        yield f"In server {guild_id}, {off} players' ratings or totals differ from their history."
+
+    for row in await connection.execute(rivalries.select().where(rivalries.c.guild_id == guild_id)):
+        met[row.user_id, row.opponent_id, True] -= row.wins
+        met[row.user_id, row.opponent_id, False] -= row.played - row.wins
+    if any(met.values()):
+        yield f"In server {guild_id}, the head-to-head records differ from the history."
+
+
+async def _matches_in_order(
+    connection: AsyncConnection, guild_id: int
+) -> AsyncIterator[list[Result]]:
+    """Results that cannot be read are left out: the check of their match has named them."""
+    query = results.select().where(
+        results.c.guild_id == guild_id,
+        results.c.counts.in_([counts.value for counts in Counts]),
+        results.c.reason.in_([reason.value for reason in Reason]),
+    )
+    sides: list[Result] = []
+    async for rows in (await connection.stream(query.order_by(results.c.id))).partitions(_PAGE):
+        for result in map(ladder.result_from, rows):
+            if sides and sides[0].match_id != result.match_id:
+                yield sides
+                sides = []
+            sides.append(result)
+    if sides:
+        yield sides
+
+
+def _totals_differ(
+    guild_id: int, due: dict[int, Standing], saved: dict[int, Standing]
+) -> Iterator[bool]:
+    for user_id in due.keys() | saved.keys():
+        nothing = Standing(guild_id, user_id)
+        # An erased player's results stay, and their totals do not.
+        expected = due.get(user_id, nothing) if user_id > COMPUTER else nothing
+        yield not _close(expected, saved.get(user_id, nothing))
+
+
+def _close(one: Result | Standing, other: Result | Standing) -> bool:
+    pairs = ((getattr(one, field.name), getattr(other, field.name)) for field in fields(one))
+    return all(
+        math.isclose(a, b, rel_tol=1e-12, abs_tol=1e-6)
+        if isinstance(a, float) and isinstance(b, float)
+        else a == b
+        for a, b in pairs
+    )

@@ -1,0 +1,39 @@
+"""Erases someone who can no longer reach /privacy."""
+
+import asyncio
+import time
+from random import SystemRandom
+
+from bot.matches import privacy
+from bot.matches.directory import Directory
+from bot.matches.referee import Referee
+from bot.store import erasure
+from bot.store.database import Database
+
+_TRIES = 25
+
+
+class _SystemClock:
+    def now(self) -> float:
+        return time.time()
+
+    async def sleep(self, seconds: float) -> None:
+        await asyncio.sleep(seconds)
+
+
+async def erased(database: Database, user_id: int) -> str:
+    """Returns what was done, in words."""
+    clock = _SystemClock()
+    async with database.read() as connection:
+        servers = await erasure.servers_of(connection, user_id)
+    referee, directory = Referee(database, clock, SystemRandom()), Directory(database, clock)
+    ended = await privacy.erase(database, referee, directory, user_id, None)
+    done = (
+        f"Erased user {user_id}: their preferences, and their matches in {len(servers)} server(s). "
+        f"That ended {len(ended)} match(es) or challenge(s)."
+    )
+    for _ in range(_TRIES):
+        if await database.scrub():
+            return done
+        await clock.sleep(0.2)
+    return f"{done} A reader keeps their id in the write-ahead log: run this again when it is done."

@@ -1,0 +1,46 @@
+"""A player's own matches as a file, made so that nobody else waits for it."""
+
+import asyncio
+import gzip
+import json
+from typing import NamedTuple
+
+from bot.matches.archive import Archive
+from bot.matches.limits import Refusal
+
+_COMPRESS_ABOVE = 8_000_000
+
+
+class Export(NamedTuple):
+    name: str
+    content: bytes
+    matches: int
+    damaged: list[int]
+
+
+class Exports:
+    """One is made at a time, and a member has one place in the queue."""
+
+    def __init__(self, archive: Archive) -> None:
+        self._archive = archive
+        self._asking: set[int] = set()
+        self._making = asyncio.Lock()
+
+    async def of(self, user_id: int, guild_id: int | None) -> Export:
+        if user_id in self._asking:
+            raise Refusal("Your last export is still being made. It will appear above.")
+        self._asking.add(user_id)
+        try:
+            async with self._making:
+                return await self._make(user_id, guild_id)
+        finally:
+            self._asking.discard(user_id)
+
+    async def _make(self, user_id: int, guild_id: int | None) -> Export:
+        damaged: list[int] = []
+        records = self._archive.records(user_id, guild_id, damaged.append)
+        lines = [f"{json.dumps(record)}\n".encode() async for record in records]
+        name, content = "hanamikoji-matches.jsonl", b"".join(lines)
+        if len(content) > _COMPRESS_ABOVE:
+            name, content = f"{name}.gz", await asyncio.to_thread(gzip.compress, content, 3)
+        return Export(name, content, len(lines), damaged)

@@ -1,0 +1,60 @@
+"""Work that the timer starts beside the matches' clocks, so that it outlives any restart."""
+
+from collections.abc import Awaitable
+
+import structlog
+
+from bot.matches.clock import Background, Clock
+from bot.matches.limits import KEPT_AFTER_REMOVAL, MINUTE
+from bot.matches.referee import Referee
+from bot.store import erasure
+from bot.store.database import Database, StoreError
+from bot.store.rows import Shard
+
+log = structlog.get_logger()
+
+# Erasing cannot be undone, so it waits until the time has proved itself after any jump.
+_PROBATION = 15 * MINUTE
+
+
+class Housekeeping:
+    def __init__(
+        self, database: Database, referee: Referee, clock: Clock, background: Background
+    ) -> None:
+        self._database, self._referee = database, referee
+        self._clock, self._background = clock, background
+        self._trusted_from = 0.0
+
+    def time_jumped(self) -> None:
+        self._trusted_from = self._clock.now() + _PROBATION
+
+    async def erase_servers(self, shard: Shard) -> float | None:
+        while True:
+            async with self._database.read() as connection:
+                removed = await erasure.longest_removed(connection, shard)
+            if removed is None:
+                return None
+            guild_id, removed_at = removed
+            due = max(removed_at + KEPT_AFTER_REMOVAL, self._trusted_from)
+            if due > self._clock.now():
+                return due
+            await erasure.erase_server(self._database, guild_id)
+            self._referee.revised(guild_id)
+            log.info("erased a server that removed the bot", server=guild_id)
+
+    async def finish_voids(self, shard: Shard) -> None:
+        for guild_id in await self._referee.rerater.left_off(shard):
+            self._background.start(_unless_stopped(self._referee.rerater.finish(guild_id)))
+
+    async def scrub(self, _shard: Shard) -> float | None:
+        """An erasure that met a long reader is still in the write-ahead log."""
+        if self._database.holds_erased and not await self._database.scrub():
+            return self._clock.now() + MINUTE
+        return None
+
+
+async def _unless_stopped(work: Awaitable[None]) -> None:
+    try:
+        await work
+    except StoreError as error:
+        log.warning("ratings wait to be worked out again", cause=str(error))

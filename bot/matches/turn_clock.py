@@ -1,0 +1,101 @@
+"""The clock of one move. Pure: a match and the time in, a match out.
+
+Time only runs out on a player who was warned and could move. Otherwise the clock is held.
+"""
+
+from dataclasses import replace
+
+from bot.matches.limits import MINUTE, OUT_OF_REACH, PING_AFTER, TIMINGS
+from bot.store.rows import Alert, Match
+
+# Timers may ring a hair early, and rows round their times.
+_SLACK = 0.001
+_DELIVERY = 10
+"""Seconds that a warning may take to arrive before the deadline moves with it."""
+_LAST_LOOK = 5
+"""Seconds before the deadline at which delivery is asked once more if the player can move."""
+
+
+def is_due(when: float | None, now: float) -> bool:
+    return when is not None and now + _SLACK >= when
+
+
+def started(match: Match, now: float, forced: bool) -> Match:
+    deadline = now + TIMINGS[match.pace].move
+    match = replace(stopped(match, now), deadline=deadline)
+    return replace(
+        match, wake_at=_warn_at(match) if match.pinged and not forced else now + PING_AFTER
+    )
+
+
+def stopped(match: Match, now: float) -> Match:
+    return replace(
+        match, moved_at=now, deadline=None, wake_at=None, alert=None, warned=False, held_at=None
+    )
+
+
+def nudge_at(match: Match, touched_at: float) -> float:
+    """When a player who was last at the table then is pinged, or their forced move is made."""
+    return min(touched_at + PING_AFTER, _warn_at(match))
+
+
+def rung(match: Match, now: float, touched_at: float) -> Match:
+    """The reminder that is due before the deadline, and when to look again."""
+    if is_due(_warn_at(match), now):
+        last_look = _deadline(match) - _LAST_LOOK
+        wake_at = match.deadline if is_due(last_look, now) else last_look
+        return replace(match, alert=Alert.WARNING, pinged=True, wake_at=wake_at)
+    if match.pinged:
+        return replace(match, wake_at=_warn_at(match))
+    nudge = nudge_at(match, touched_at)
+    return pinged(match) if is_due(nudge, now) else replace(match, wake_at=nudge)
+
+
+def pinged(match: Match) -> Match:
+    return replace(match, alert=Alert.PING, pinged=True, wake_at=_warn_at(match))
+
+
+def held(match: Match, now: float) -> Match:
+    """Stops the clock until a reminder gets through. Each try comes later than the one before."""
+    if match.held_at is None:
+        alert = Alert.WARNING if is_due(_warn_at(match), now) else Alert.PING
+        match = replace(match, held_at=now, moved_at=now, alert=alert, pinged=True, warned=False)
+    assert match.held_at is not None
+    again = now + max(MINUTE, (now - match.held_at) / 2)
+    return replace(match, wake_at=min(again, given_up_at(match)))
+
+
+def given_up_at(match: Match) -> float:
+    """A deleted channel will not come back, so its players get one move's time to find another."""
+    assert match.held_at is not None
+    wait = OUT_OF_REACH[match.pace] if match.channel_id else TIMINGS[match.pace].move
+    return match.held_at + wait
+
+
+def reached(match: Match, now: float) -> Match:
+    """The standing reminder has arrived: a held clock runs on, and a warning gets its full time."""
+    notice, warned = TIMINGS[match.pace].warning, match.alert is Alert.WARNING
+    if match.held_at is not None:
+        deadline = now + max(_deadline(match) - match.held_at, notice)
+        match = replace(match, held_at=None, moved_at=now, deadline=deadline, wake_at=now)
+    elif warned and not match.warned:
+        match = replace(match, deadline=max(_deadline(match), now + notice - _DELIVERY))
+    return replace(match, warned=warned)
+
+
+def extended(match: Match, deadline: float, now: float) -> Match:
+    """A later deadline, which will have a warning of its own."""
+    if match.held_at is not None:
+        return replace(match, deadline=deadline, alert=Alert.PING)
+    alert = None if match.alert is Alert.WARNING else match.alert
+    wake_at = now if match.alert else match.wake_at
+    return replace(match, deadline=deadline, alert=alert, warned=False, wake_at=wake_at)
+
+
+def _deadline(match: Match) -> float:
+    assert match.deadline is not None
+    return match.deadline
+
+
+def _warn_at(match: Match) -> float:
+    return _deadline(match) - TIMINGS[match.pace].warning

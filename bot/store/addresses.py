@@ -1,0 +1,93 @@
+"""A database's address, as people write it and as hosted databases hand it out."""
+
+import inspect
+import os
+import re
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+import asyncpg
+from sqlalchemy import URL, make_url
+from sqlalchemy.exc import ArgumentError
+
+_DRIVERS = {
+    "sqlite": "sqlite+aiosqlite",
+    "postgres": "postgresql+asyncpg",
+    "postgresql": "postgresql+asyncpg",
+}
+_EXAMPLE = "sqlite+aiosqlite:///data/hanamikoji.db"
+# libpq's options: those that asyncpg takes only inside an address, and those that it lacks.
+_IN_ADDRESS = re.compile(
+    r"ssl(cert|key|rootcert|crl|password|negotiation)|ssl_m(in|ax)_protocol_version"
+    r"|application_name|options"
+)
+_PASSED_OVER = re.compile(
+    r"channel_binding|gssencmode|keepalives\w*|tcp_user_timeout|ssl(sni|compression)"
+    r"|client_encoding|fallback_application_name|load_balance_hosts"
+)
+_OWN = {*inspect.signature(asyncpg.connect).parameters, "prepared_statement_cache_size"}
+
+
+def async_url(text: str) -> str:
+    """The address with the driver that the bot uses. A ValueError never quotes the password."""
+    try:
+        url = make_url(_with_password_quoted(text))
+        url = url.set(drivername=_DRIVERS[url.drivername.lower().partition("+")[0]])
+    except (ArgumentError, KeyError, ValueError):
+        raise ValueError(
+            "expected sqlite+aiosqlite:///FILE or postgresql://USER:PASSWORD@HOST/NAME"
+        ) from None
+    url = _sqlite(url) if url.get_backend_name() == "sqlite" else _postgres(url)
+    return url.render_as_string(hide_password=False)
+
+
+def for_asyncpg(url: URL) -> tuple[URL, dict[str, Any]]:
+    """An address without libpq's options, and the arguments that stand for them."""
+    options = {key: value for key, value in url.query.items() if _IN_ADDRESS.fullmatch(key)}
+    arguments: dict[str, Any] = {"dsn": f"postgresql://?{urlencode(options)}"} if options else {}
+    if seconds := int(str(url.query.get("connect_timeout", 0))):
+        arguments["timeout"] = seconds
+    return url.difference_update_query([*options, "connect_timeout"]), arguments
+
+
+def _with_password_quoted(text: str) -> str:
+    """The password runs to the last @, unless that one stands in the options."""
+    found = re.fullmatch(r"([^:/]+://[^:/]*:)(.*)(@[^@]*)", text, re.DOTALL)
+    if not found or re.search(r"@[^@/]*/[^@?]*\?\w+=", found[2]):
+        return text
+    return f"{found[1]}{found[2].replace('@', '%40')}{found[3]}"
+
+
+def _postgres(url: URL) -> URL:
+    if url.port is not None and not 0 < url.port < 2**16:
+        raise ValueError("the port must be between 1 and 65535")
+    query = {"ssl" if key == "sslmode" else key: value for key, value in url.query.items()}
+    query = {key: value for key, value in query.items() if not _PASSED_OVER.fullmatch(key)}
+    if not re.fullmatch("[0-9]{1,5}", str(query.get("connect_timeout", 0))):
+        raise ValueError("connect_timeout must be a whole number of seconds")
+    for key in query.keys() - _OWN - {"connect_timeout"}:
+        if not _IN_ADDRESS.fullmatch(key):
+            raise ValueError(f"the option {key[:40]!r} is not one of PostgreSQL's; leave it out")
+    return url.set(query=query)
+
+
+def _sqlite(url: URL) -> URL:
+    """A path that was meant otherwise would quietly start a new, empty database."""
+    if url.host or url.username or url.port is not None:
+        raise ValueError(f"SQLite needs three slashes before its file, as in {_EXAMPLE}")
+    path = url.database or ""
+    if path in ("", ":memory:"):
+        raise ValueError(f"SQLite needs a file, as in {_EXAMPLE}")
+    if not path.isprintable():
+        raise ValueError("in double quotes a backslash is an escape; write the path with /")
+    if os.path.exists(path):  # noqa: PTH110
+        return url  # Whatever it was meant to be, the matches are there.
+    if os.name != "nt" and re.search(r"\\|^/?[A-Za-z]:/", path):
+        raise ValueError("that is a Windows path, and this is not Windows; write it with /")
+    if re.search(r"\$[{\w]|%\w+%", path):
+        raise ValueError("variables are not expanded in the path; write it out")
+    try:
+        return url.set(database=str(Path(path).expanduser())) if path[0] == "~" else url
+    except RuntimeError:
+        raise ValueError("there is no such home folder; write the path out") from None

@@ -1,0 +1,48 @@
+"""Which format a database is in, and bringing it to this release's."""
+
+from functools import cache
+from pathlib import Path
+
+from alembic import command
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import Connection, inspect
+
+
+class StoreError(Exception):
+    """The database cannot be used. The message names the cause, and holds no data or password."""
+
+
+@cache
+def known() -> list[str]:
+    """Newest first."""
+    return [script.revision for script in ScriptDirectory.from_config(_config()).walk_revisions()]
+
+
+def found_in(connection: Connection, name: str) -> str | None:
+    """None if it is empty. Another program's database and a newer release's are refused."""
+    tables = inspect(connection).get_table_names()
+    found = MigrationContext.configure(connection).get_current_revision()
+    # A PostgreSQL database may be shared, with any program that has no migrations of its own.
+    foreign = found or (tables and connection.dialect.name == "sqlite")
+    if foreign and not (found and "moves" in tables):
+        raise StoreError(f"{name} is not a Hanamikoji database. Nothing was changed.")
+    if found is not None and found not in known():
+        raise StoreError(
+            f"The database {name} is from a newer release (format {found}; this release "
+            f"reads up to {known()[0]}). Upgrade the bot. Nothing was changed."
+        )
+    return found
+
+
+def migrate(connection: Connection, name: str, to: str | None = None) -> None:
+    if found_in(connection, name) != (to := to or known()[0]):
+        command.upgrade(_config(connection), to)
+
+
+def _config(connection: Connection | None = None) -> Config:
+    config = Config(attributes={"connection": connection})
+    location = str(Path(__file__).with_name("migrations"))
+    config.set_main_option("script_location", location.replace("%", "%%"))
+    return config

@@ -1,0 +1,75 @@
+"""What is left to do after a void, and the queries that do it in small steps."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from sqlalchemy import Column, ColumnElement, ScalarSelect, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store.database import on_shard, upsert
+from bot.store.rows import Shard
+from bot.store.schema import matches, reratings, results, standings
+
+Skill = tuple[float | None, float | None]
+"""Mu and sigma; both are None before a player's first rated match."""
+
+
+class Rerating(NamedTuple):
+    match_id: int
+    guild_id: int
+    after_result: int
+    """Results up to this one are right."""
+
+
+async def save(connection: AsyncConnection, rerating: Rerating) -> None:
+    await upsert(connection, reratings, rerating._asdict())
+
+
+async def finish(connection: AsyncConnection, rerating: Rerating) -> None:
+    await connection.execute(reratings.delete().where(reratings.c.match_id == rerating.match_id))
+
+
+async def unfinished(connection: AsyncConnection, shard: Shard) -> list[Rerating]:
+    query = reratings.select().where(on_shard(reratings.c.guild_id, shard))
+    return [Rerating(*row) for row in await connection.execute(query)]
+
+
+async def players(connection: AsyncConnection, rerating: Rerating) -> list[int]:
+    """Those of the voided match who have not been erased."""
+    theirs = standings.c.user_id.in_([matches.c.challenger_id, matches.c.opponent_id])
+    query = select(standings.c.user_id).where(
+        matches.c.id == rerating.match_id, standings.c.guild_id == rerating.guild_id, theirs
+    )
+    return list(await connection.scalars(query))
+
+
+async def skills_before(
+    connection: AsyncConnection, result_ids: Collection[int]
+) -> dict[int, Skill]:
+    """For the player of each of these results, the skill that they came to it with."""
+    this = results.alias()
+    earlier = (
+        results.c.guild_id == this.c.guild_id,
+        results.c.user_id == this.c.user_id,
+        results.c.id < this.c.id,
+    )
+    skill = (_latest(column, *earlier) for column in (results.c.mu, results.c.sigma))
+    query = select(this.c.user_id, *skill).where(this.c.id.in_(result_ids))
+    return {row[0]: (row[1], row[2]) for row in await connection.execute(query)}
+
+
+async def restate_skills(
+    connection: AsyncConnection, guild_id: int, user_ids: Collection[int]
+) -> None:
+    """Gives each player the skill of their latest rated result."""
+    theirs = (results.c.guild_id == guild_id, results.c.user_id == standings.c.user_id)
+    await connection.execute(
+        standings.update()
+        .where(standings.c.guild_id == guild_id, standings.c.user_id.in_(user_ids))
+        .values(mu=_latest(results.c.mu, *theirs), sigma=_latest(results.c.sigma, *theirs))
+    )
+
+
+def _latest(column: Column[float], *conditions: ColumnElement[bool]) -> ScalarSelect[float]:
+    rated = select(column).where(*conditions, results.c.mu.is_not(None))
+    return rated.order_by(results.c.id.desc()).limit(1).scalar_subquery()
