@@ -10,6 +10,7 @@ from simcord.actors import MemberActor
 from simcord.backend.cdn import CDN_BASE
 from simcord.backend.models import Message
 from simcord.builders import ChannelHandle, UserHandle
+from simcord.components import walk_components
 from simcord.interactions import command_leaves
 from simcord.results import ResponseMessage
 
@@ -17,7 +18,7 @@ from bot.demo.markup import html
 
 Json = dict[str, Any]
 _USER_OPTION = 6
-_CHANNEL_MENU = 8
+_MEMBER_MENU, _CHANNEL_MENU = 5, 8
 _SHOWN = 30
 
 
@@ -98,10 +99,14 @@ class World:
                     )
                 await player.slash(self._home, action["command"], **options)
                 return []
-            stored = self._env.backend.get_message(int(action["channel"]), int(action["message"]))
+            stored = self._env.backend.messages[int(action["channel"])].get(int(action["message"]))
+            parts = walk_components(stored.components if stored else [])
+            if not stored or all(part.get("custom_id") != action["id"] for part in parts):
+                return []  # A second click, on a control that the first has taken away.
             message = ResponseMessage(self._env, stored)
             if "values" in action:
-                values = [self._home if v == str(self._home.id) else v for v in action["values"]]
+                named = {**self._members, str(self._home.id): self._home}
+                values = [named.get(value, value) for value in action["values"]]
                 await player.select(message, values, custom_id=action["id"])
             else:
                 await player.click(message, custom_id=action["id"])
@@ -124,15 +129,23 @@ class World:
                 part["options"] = [
                     {"label": "#table", "value": str(self._home.id), "default": chosen}
                 ]
+            if part.get("type") == _MEMBER_MENU:
+                picked = {str(default["id"]) for default in part.get("default_values", [])}
+                part["options"] = [
+                    {"label": f"@{member.name}", "value": key, "default": key in picked}
+                    for key, member in self._members.items()
+                ]
             return part
 
         text = [{"type": 10, "content": message.content}] if message.content else []
-        silent = discord.MessageFlags._from_value(message.flags).suppress_notifications
+        flags = discord.MessageFlags._from_value(message.flags)
+        silent = flags.suppress_notifications
         return {
             "id": str(message.id),
             "channel": str(message.channel_id),
             "thread": None if message.channel_id == self._home.id else names[message.channel_id],
             "private": message.is_ephemeral,
+            "thinking": flags.loading,
             "pinged": bool(text) and not silent and viewer.id in message.ping_user_ids,
             "parts": shown([*text, *message.components]),
         }

@@ -3,6 +3,7 @@ import { component, element, showTimes } from "./components.js";
 
 const problem = document.querySelector("#problem");
 const seats = [];
+const underWay = new Set();
 let asked = 0;
 let answered = 0;
 let acting = 0;
@@ -18,10 +19,15 @@ async function request(path, body) {
   return response.json();
 }
 
+// A double click is one action, as in Discord.
 async function act(path, body) {
+  const action = JSON.stringify([path, body.message ?? body]);
+  if (underWay.has(action)) return;
+  underWay.add(action);
   document.body.ariaBusy = String(++acting > 0);
   await request(path, body).catch((error) => complain(error.message));
   await refresh();
+  underWay.delete(action);
   document.body.ariaBusy = String(--acting > 0);
 }
 
@@ -113,7 +119,7 @@ class Seat {
       node.remove();
       this.nodes.delete(id);
     }
-    for (const message of shown) {
+    for (const [index, message] of [...shown.entries()].reverse()) {
       const text = JSON.stringify(message);
       const old = this.nodes.get(message.id);
       if (old?.text === text) continue;
@@ -122,20 +128,23 @@ class Seat {
       if (old) {
         old.node.replaceWith(node);
       } else {
-        this.root.querySelector(".messages").append(node);
-        this.root.querySelector(".scroller").scrollTop = 0; // The column is reversed: 0 is its end.
+        // An old message comes back into the window when newer ones are removed.
+        const next = this.nodes.get(shown[index + 1]?.id)?.node ?? null;
+        this.root.querySelector(".messages").insertBefore(node, next);
+        if (!next) this.root.querySelector(".scroller").scrollTop = 0; // Reversed: 0 is its end.
       }
       if (!this.root.classList.contains("current")) this.tab.classList.add("news");
     }
   }
 
-  message({ id, channel, thread, parts, pinged, private: isPrivate }) {
+  message({ id, channel, thread, parts, pinged, thinking, private: isPrivate }) {
     const send = (used) => act(this.path, { channel, message: id, ...used });
     const dismiss = () => this.dismissed.add(id) && refresh();
     return element(
       "article",
       { className: `${isPrivate ? "private" : "public"}${pinged ? " pinged" : ""}` },
       element("h4", {}, "Hanamikoji ", element("b", {}, "APP"), thread && ` in the thread ${thread}`),
+      thinking && element("p", { className: "thinking", role: "status" }, "Hanamikoji is thinking…"),
       ...parts.map((part) => component(part, send)),
       isPrivate &&
         element("footer", {}, "Only you can see this · ", element("button", { onclick: dismiss }, "Dismiss")),
@@ -151,4 +160,4 @@ seats[0].select();
 document.querySelector("#wait").onclick = () => act("/wait", {});
 await refresh();
 document.body.ariaBusy = "false";
-setInterval(() => acting || refresh(), 500);
+setInterval(refresh, 500);

@@ -21,12 +21,13 @@ export function component(part, send) {
         {
           className: `style-${part.style}`,
           disabled: part.disabled,
-          onclick: () => send({ id: part.custom_id }),
+          onclick: (event) => event.detail > 1 || send({ id: part.custom_id }),
         },
         emoji(part),
         part.label,
       );
     case 3:
+    case 5:
     case 8:
       return menu(part, send);
     case 10:
