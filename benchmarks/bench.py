@@ -11,7 +11,8 @@ from tempfile import TemporaryDirectory
 import click
 import numpy as np
 
-from benchmarks import engine, faults, load, size
+from benchmarks import engine, fairness, faults, load, size
+from benchmarks.time_limits import within
 
 LIMITS = {
     "ack_p99_ratio": 3,
@@ -19,18 +20,20 @@ LIMITS = {
     "move_cpu_ratio": 0.5,
     "kb_per_idle_match": 5,
     "history_10x_ratio": 1.5,
+    "move_delay_ms_void": 100,
+    "move_delay_ms_exports": 100,
     "lost_moves": 0,
     "boards_behind": 0,
     "other_problems": 0,
 }
-PARTS = ("engine", "load", "faults", "size")
+PARTS = ("engine", "load", "fairness", "faults", "size")
 HISTORIES = {"small": 100_000, "large": 1_000_000}
 Figures = dict[str, float | None]
 
 
 def under_load(folder: Path) -> Figures:
     gc.disable()  # The rig's own pauses would count as the bot's, or as the yardstick's.
-    found = asyncio.run(load.measure(folder, seconds=45))
+    found = asyncio.run(within(400, "the load", load.measure(folder, seconds=45)))
     gc.enable()
     steady, png_seconds = found.steady, found.steady.default_png_seconds()
     median, slow = np.percentile(steady.redraw_seconds, [50, 99])
@@ -38,6 +41,9 @@ def under_load(folder: Path) -> Figures:
         "ack_p99_ratio": steady.ack_p99 / found.yardstick.ack_p99,
         "ack_p99_ms": 1000 * steady.ack_p99,
         "ack_p99_ms_yardstick": 1000 * found.yardstick.ack_p99,
+        # An acknowledgement waits for half a round trip each way, whatever the bot does.
+        "ack_p99_ms_own": 1000 * (steady.ack_p99 - load.LATENCY),
+        "ack_p99_ms_own_yardstick": 1000 * (found.yardstick.ack_p99 - load.LATENCY),
         "ack_p99_ratio_20_hard": found.with_computer.ack_p99 / found.yardstick.ack_p99,
         "moves_a_second": steady.moves / steady.seconds,
         "move_cpu_ratio": steady.cpu_seconds / png_seconds,
@@ -52,8 +58,20 @@ def under_load(folder: Path) -> Figures:
     }
 
 
+def beside_heavy_requests(folder: Path) -> Figures:
+    gc.disable()
+    found = asyncio.run(within(400, "fairness", fairness.measure(folder, 30_000)))
+    gc.enable()
+    return {
+        **{f"move_delay_ms_{name}": delay.worst_ms for name, delay in found.items()},
+        "void_seconds": found["void"].seconds,
+        "moves_during_void": found["void"].moves,
+    }
+
+
 def under_faults(folder: Path) -> Figures:
-    found = asyncio.run(faults.survive(folder, moves=2000, kills=20, pairs=50))
+    surviving = faults.survive(folder, moves=2000, kills=20, pairs=50)
+    found = asyncio.run(within(900, "the faults", surviving))
     for problem in found.problems:
         click.echo(problem, err=True)
     return {
@@ -71,14 +89,15 @@ def prepare_sizes(folder: Path) -> float:
     """Writes the long histories, and returns the memory figure. Nothing here is timed."""
     for name, matches in HISTORIES.items():
         size.seed_history(folder / name, matches)
-    return asyncio.run(size.kb_per_idle_match(folder / "idle", 20_000))
+    return asyncio.run(within(600, "idle memory", size.kb_per_idle_match(folder / "idle", 20_000)))
 
 
 def at_size(folder: Path, memory: float) -> Figures:
-    small, large = asyncio.run(size.list_seconds([folder / name for name in HISTORIES]))
+    timing = size.list_seconds([folder / name for name in HISTORIES])
+    small, large = asyncio.run(within(300, "the lists", timing))
     return {
         "kb_per_idle_match": memory,
-        "history_10x_ratio": max(large.values()) / max(small.values()),
+        "history_10x_ratio": max(large[name] / small[name] for name in size.LISTS),
         **{f"{name}_ms_at_100k": 1000 * small[name] for name in size.LISTS},
         **{f"{name}_ms_at_1m": 1000 * large[name] for name in size.LISTS},
     }
@@ -96,6 +115,8 @@ def measure(parts: tuple[str, ...], folder: Path) -> Figures:
         figures["engine_matches_a_second"] = engine.matches_a_second()
     if begin("load"):
         figures |= under_load(folder / "load")
+    if begin("fairness"):
+        figures |= beside_heavy_requests(folder / "fairness")
     with ProcessPoolExecutor(1) as pool:
         # The faults are counted, not timed, so they can share the machine.
         preparing = pool.submit(prepare_sizes, folder) if "size" in parts else None
@@ -111,7 +132,10 @@ def measure(parts: tuple[str, ...], folder: Path) -> Figures:
 def main(parts: tuple[str, ...]) -> None:
     """Measure the bot against a stand-in for Discord. By default, every part."""
     with TemporaryDirectory(prefix="hanamikoji-bench-") as folder:
-        figures = measure(parts or PARTS, Path(folder))
+        try:
+            figures = measure(parts or PARTS, Path(folder))
+        except TimeoutError as error:
+            raise click.ClickException(f"The benchmark gave up: {error}.") from None
     figures = {key: value and round(value, 3) for key, value in figures.items()}
     missed = [key for key, limit in LIMITS.items() if (figures.get(key) or 0) > limit]
     click.echo(f"{'figure':30}{'measured':>10}{'at most':>10}")

@@ -13,6 +13,7 @@ from benchmarks.rig.chat import Message
 from benchmarks.rig.players import Ledger, Pair
 from benchmarks.rig.process import BotProcess
 from benchmarks.rig.standin import StandIn
+from benchmarks.time_limits import within
 from bot import doctor
 from bot.engine.moves import Competition
 from bot.engine.notation import read_move
@@ -52,7 +53,7 @@ async def survive(
         discord.fault_rate = 0
         for table in tables:
             table.starting = False
-        await playing
+        await within(120, "finishing the last matches", playing)
         behind = await _boards_behind(discord, ledger)
     database = bot.database()
     problems = [problem async for problem in doctor.problems(database)]
@@ -71,7 +72,9 @@ async def lost_moves(database: Database, ledger: Ledger) -> int:
         move = read_move(notation) if notation else None
         return sorted(move.piles) if isinstance(move, Competition) else move
 
-    logs = {row["id"]: log async for row, log in match_log.scan(database)}
+    rows = [found async for found in match_log.scan(database)]
+    logs = {row["id"]: log for row, log in rows}
+    forced = {(row["id"], int(ply)) for row, _ in rows for ply in row["forced"].split()}
     missing = sum(
         max(0, plies - len(logs.get(match, []))) for match, plies in ledger.confirmed.items()
     )
@@ -79,6 +82,7 @@ async def lost_moves(database: Database, ledger: Ledger) -> int:
         essence(move) != essence(ledger.clicked.get((match, ply)))
         for match, log in logs.items()
         for ply, move in enumerate(log)
+        if (match, ply) not in forced
     )
     return missing + wrong + ledger.went_back
 

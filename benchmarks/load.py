@@ -100,7 +100,8 @@ async def measure(folder: Path, seconds: float) -> Load:
     ledger, rng = Ledger(), Random(1)
     async with StandIn(SERVERS, LATENCY).serving() as discord:
         pairs = [Pair(discord, number, ledger) for number in range(MATCHES)]
-        solos = [Pair(discord, MATCHES + number, Ledger(), "hard") for number in range(20)]
+        solo_ledgers = [Ledger() for _ in range(20)]
+        solos = [Pair(discord, MATCHES + n, own, "hard") for n, own in enumerate(solo_ledgers)]
         async with BotProcess(discord, folder, "yardstick") as bare:
             anything = [(pair.people[0], "click") for pair in pairs]
             await _shower(anything, _CLICKS_A_SECOND, 3)
@@ -118,8 +119,12 @@ async def measure(folder: Path, seconds: float) -> Load:
 
             playing += [asyncio.create_task(solo.play(5, 5 * rng.random())) for solo in solos]
             await asyncio.sleep(6)
+            before = [own.moves for own in solo_ledgers]
             async with _watching(discord, bot, ledger) as with_computer:
                 await asyncio.sleep(seconds / 2)
+            moved = [own.moves - old for own, old in zip(solo_ledgers, before, strict=True)]
+            if min(moved) < 3:  # Of any three moves in a row, one is the computer's.
+                raise RuntimeError(f"a match against hard hardly moved: {sorted(moved)}")
 
             hands = [
                 (p, f"hk:hand:{pair.match}") for pair in pairs if pair.match for p in pair.people

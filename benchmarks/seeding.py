@@ -1,5 +1,6 @@
 """Fills a database quickly with matches that replay and add up, as if they had been played."""
 
+import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -135,7 +136,8 @@ async def seed_finished(
         await _insert(database, rows)
 
     totals = {
-        user: asdict(Standing(guild_id, user, mu, 3.0, streak=1)) for user, mu in skill.items()
+        user: asdict(Standing(guild_id, user, mu, 3.0, streak=1, rated_at=time.time()))
+        for user, mu in skill.items()
     }
     rivalries = []
     for (user, opponent), count in sorted(played.items()):

@@ -10,6 +10,7 @@ from benchmarks.rig.players import Person
 from benchmarks.rig.process import BotProcess
 from benchmarks.rig.standin import StandIn
 from benchmarks.seeding import seed_finished, seed_running
+from benchmarks.time_limits import within
 
 PLAYERS = range(10**6, 10**6 + 1000)
 LISTS = ("history", "stats", "leaderboard")
@@ -51,7 +52,7 @@ def seed_history(folder: Path, matches: int) -> None:
         await seed_finished(database, discord.guild_ids[0], PLAYERS, matches)
         await database.close()
 
-    asyncio.run(seed())
+    asyncio.run(within(900, "writing a history", seed()))
 
 
 async def list_seconds(folders: list[Path]) -> list[dict[str, float]]:

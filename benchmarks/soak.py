@@ -1,7 +1,10 @@
-"""`make soak`: whether memory stays flat over many matches, with latency and rate limits off."""
+"""`make soak`: whether memory stays flat over many matches, or a long run of mixed mishaps."""
 
 import asyncio
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,6 +14,7 @@ from benchmarks.faults import lost_moves
 from benchmarks.rig.players import Ledger, Pair
 from benchmarks.rig.process import BotProcess
 from benchmarks.rig.standin import StandIn
+from benchmarks.time_limits import within
 
 PAIRS = 20
 
@@ -27,7 +31,7 @@ async def soak(folder: Path, matches: int) -> dict[str, float]:
             click.echo(f"{ledger.finished:6} matches  {readings[-1]:6.1f} MB resident")
         for pair in pairs:
             pair.starting = False
-        await playing
+        await within(120, "finishing the last matches", playing)
     database = bot.database()
     lost = await lost_moves(database, ledger)
     await database.close()
@@ -41,8 +45,12 @@ async def soak(folder: Path, matches: int) -> dict[str, float]:
 
 @click.command()
 @click.option("--matches", default=1000, show_default=True, type=click.IntRange(10))
-def main(matches: int) -> None:
+@click.option("--mixed", "minutes", type=click.FloatRange(0), help="Run the stateful test so long.")
+def main(matches: int, minutes: float | None = None) -> None:
     """Play whole matches by clicking, and print the bot's memory after each tenth."""
+    if minutes is not None:
+        command = [sys.executable, "-m", "pytest", "-qs", "--timeout=0", "tests/test_stateful.py"]
+        sys.exit(subprocess.call(command, env=os.environ | {"SOAK_MINUTES": str(minutes)}))
     with TemporaryDirectory(prefix="hanamikoji-soak-") as folder:
         click.echo(json.dumps(asyncio.run(soak(Path(folder), matches))))
 

@@ -10,7 +10,7 @@ from aiohttp import WSMsgType, web
 from benchmarks.rig import payloads
 from benchmarks.rig.payloads import BOT_ID, Json
 
-HEARTBEAT, IDENTIFY, RESUME, HELLO, HEARTBEAT_ACK = 1, 2, 6, 10, 11
+HEARTBEAT, IDENTIFY, RESUME, MEMBERS, HELLO, HEARTBEAT_ACK = 1, 2, 6, 8, 10, 11
 
 
 class Gateway:
@@ -37,6 +37,8 @@ class Gateway:
                     shard, self._shard_count = sent["d"]["shard"]
                     await self._welcome(socket, shard)
                     self.sockets[shard] = socket
+                elif sent["op"] == MEMBERS:
+                    await self._dispatch(socket, "GUILD_MEMBERS_CHUNK", payloads.chunk(sent["d"]))
                 elif sent["op"] == RESUME:
                     shard = int(sent["d"]["session_id"])
                     await self._dispatch(socket, "RESUMED", {})

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from aiohttp import web
 
 PER_CHANNEL, CHANNEL_SECONDS = 5, 5
+THREADS, THREAD_SECONDS = 50, 300
 OVERALL = 50
 
 
@@ -41,9 +42,10 @@ class RateLimits:
         if not self._overall.take(OVERALL, 1):
             return self._too_many(self._overall, {"X-RateLimit-Global": "true"})
         window = self._channels.setdefault((method, channel_id), _Window())
-        admitted = window.take(PER_CHANNEL, CHANNEL_SECONDS)
-        headers["X-RateLimit-Limit"] = str(PER_CHANNEL)
-        headers["X-RateLimit-Remaining"] = str(max(0, PER_CHANNEL - window.used))
+        limit = (THREADS, THREAD_SECONDS) if method == "THREAD" else (PER_CHANNEL, CHANNEL_SECONDS)
+        admitted = window.take(*limit)
+        headers["X-RateLimit-Limit"] = str(limit[0])
+        headers["X-RateLimit-Remaining"] = str(max(0, limit[0] - window.used))
         headers["X-RateLimit-Reset-After"] = f"{window.left:.3f}"
         return headers if admitted else self._too_many(window, headers)
 

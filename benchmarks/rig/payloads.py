@@ -7,6 +7,7 @@ Json = dict[str, Any]
 BOT_ID = 10**17
 TOKEN = "rig.bot-token.never-logged"
 VIEW_AND_SEND, ATTACH_FILES = 0x4000000C00, 1 << 15
+_MEMBER = VIEW_AND_SEND | 1 << 5  # Everyone may manage the server.
 _LONG_AGO = "2020-01-01T00:00:00+00:00"
 
 
@@ -21,8 +22,14 @@ def user(user_id: int) -> Json:
 
 
 def member(user_id: int) -> Json:
-    facts = {"roles": [], "joined_at": _LONG_AGO, "flags": 0, "permissions": str(VIEW_AND_SEND)}
+    facts = {"roles": [], "joined_at": _LONG_AGO, "flags": 0, "permissions": str(_MEMBER)}
     return {"user": user(user_id), **facts}
+
+
+def chunk(request: Json) -> Json:
+    members = [member(int(user_id)) for user_id in request["user_ids"]]
+    asked = {"guild_id": str(request["guild_id"]), "nonce": request["nonce"]}
+    return {**asked, "members": members, "chunk_index": 0, "chunk_count": 1}
 
 
 def channel(guild_id: int) -> Json:

@@ -14,6 +14,7 @@ from benchmarks.rig.payloads import BOT_ID, Json
 from benchmarks.rig.standin import StandIn
 
 COMMAND, CLICK, AUTOCOMPLETE = 2, 3, 4
+STALLED_AFTER = 60
 
 
 @dataclass
@@ -32,8 +33,13 @@ class Ledger:
     async def reaches(
         self, playing: asyncio.Future[Any], moves: float = 0, finished: float = 0
     ) -> None:
-        """Waits for so much play, and fails if the players do."""
+        """Waits for so much play, and fails if the players do, or stand still."""
+        seen, since = self.moves, time.monotonic()
         while self.moves < moves or self.finished < finished:
+            if self.moves != seen:
+                seen, since = self.moves, time.monotonic()
+            if time.monotonic() - since > STALLED_AFTER:
+                raise TimeoutError(f"nobody has moved for {STALLED_AFTER} s, after {seen} moves")
             if (await asyncio.wait([playing], timeout=0.05))[0]:
                 raise RuntimeError("the players stopped") from playing.exception()
 
@@ -53,7 +59,7 @@ class Person:
                 "users": {str(opponent): payloads.user(opponent)},
                 "members": {str(opponent): payloads.member(opponent)},
             }
-        return await _reply(await self.discord.interact(self.guild_id, self.id, COMMAND, data))
+        return await reply_to(await self.discord.interact(self.guild_id, self.id, COMMAND, data))
 
     async def suggestions(self) -> list[Json]:
         option = {"name": "card", "type": 3, "value": "", "focused": True}
@@ -123,7 +129,10 @@ class Pair:
         if not listing.controls("hand") and not listing.controls("accept"):
             listing = await first.command("challenge", second.id, pace="live")
         for control in listing.controls("accept")[:1]:
-            listing = second.panel = await _reply(await second.click(listing, control["custom_id"]))
+            # Pressed on the challenge itself, so that the answer is the panel.
+            challenge = Message(1, second.guild_id + 1, private=False)
+            listing = await reply_to(await second.click(challenge, control["custom_id"]))
+            second.panel = listing
         self.match = _number(listing)
 
     async def _move(self) -> None:
@@ -144,7 +153,9 @@ class Pair:
             if person.panel.controls("play") or person.panel.controls("pick"):
                 await self._click_through(person, person.panel)
                 return
+        # Each panel says that it is the other's turn, so one of them has lost its token.
         await asyncio.sleep(0.1)
+        raise TimeoutError
 
     async def _look(self, person: Person) -> bool:
         """Makes sure that the person has a current panel."""
@@ -154,9 +165,10 @@ class Pair:
             with suppress(TimeoutError):
                 async with asyncio.timeout(self.patience / 4):
                     await old.until(lambda: _over(old) or _ply(old) >= known)
+                    self._note(old)
                     return True
         board = Message(1, person.guild_id + 1, private=False)
-        panel = await _reply(await person.click(board, f"hk:hand:{self.match}"))
+        panel = await reply_to(await person.click(board, f"hk:hand:{self.match}"))
         if not _over(panel) and _ply(panel) < 0:
             return False
         self.ledger.went_back += not _over(panel) and _ply(panel) < known
@@ -201,7 +213,7 @@ class Pair:
         self.ledger.players[self.match] = self.people[0]
 
 
-async def _reply(record: Interaction) -> Message:
+async def reply_to(record: Interaction) -> Message:
     await record.acknowledged.wait()
     message = record.original
     assert message is not None
@@ -220,4 +232,4 @@ def _ply(panel: Message) -> int:
 
 
 def _over(panel: Message | None) -> bool:
-    return bool(panel and panel.controls("rematch"))
+    return bool(panel and re.search(r"### (You won|The match is over)", panel.text))

@@ -22,6 +22,7 @@ from benchmarks.rig.payloads import ATTACH_FILES, BOT_ID, VIEW_AND_SEND, Json
 
 DEADLINE = 3
 _EPHEMERAL = 64
+_ENTRY_POINT = 4
 _DISCORD_EPOCH = 1_420_070_400
 DROP_BEFORE, DROP_AFTER = (0, 1), (0, 2)
 """Faults that cut the connection: before the request takes effect, and after."""
@@ -30,7 +31,7 @@ FAULTS = {
     "webhooks": [(404, 10015), (401, 50027), (404, 10008), (400, 50035), (400, 40094)],
     "channels": [
         *[(403, code) for code in (50001, 50013, 160005, 50007, 50278)],
-        *[(404, 10003), (400, 50083), (400, 30046), (400, 50035)],
+        *[(404, 10003), (400, 50083), (429, 30046), (400, 50035)],
     ],
 }
 _ANYWHERE = [(500, 0), (503, 0), DROP_BEFORE, DROP_AFTER]
@@ -49,6 +50,10 @@ class StandIn:
         self.public: dict[int, Message] = {}
         self.no_pictures: set[int] = set()
         self.fault_rate = 0.0
+        self.retry_after = 0.2
+        self.application = payloads.application()
+        self.refusing: dict[tuple[str, str], tuple[int, int]] = {}
+        """For a method and the start of a path, the status and code to answer with."""
         self.faults: Counter[tuple[int, int]] = Counter()
         self.on_upload: Callable[[bytes], object] = len
         self.on_interaction: Callable[[Interaction], object] = id
@@ -109,7 +114,8 @@ class StandIn:
             return web.Response()
         path = request.match_info["path"].split("/")
         await asyncio.sleep(self.latency / 2)
-        headers = self.limits.admit(request.method, int(path[1])) if path[0] == "channels" else {}
+        route = "THREAD" if path[2:] == ["threads"] else request.method
+        headers = self.limits.admit(route, int(path[1])) if path[0] == "channels" else {}
         fault = None
         if path[0] in FAULTS and isinstance(headers, dict) and self._rng.random() < self.fault_rate:
             fault = self._rng.choice(FAULTS[path[0]] + _ANYWHERE)
@@ -117,6 +123,8 @@ class StandIn:
         try:
             if fault and fault != DROP_AFTER:
                 raise _Refused(*fault)
+            if standing_refusal := self.refusing.get((request.method, path[0])):
+                raise _Refused(*standing_refusal)
             if path[0] not in ("interactions", "webhooks") and (
                 request.headers.get("Authorization") != f"Bot {payloads.TOKEN}"
             ):
@@ -127,7 +135,8 @@ class StandIn:
                 response = reply(self._answer(request.method, path, body, files), 200, headers)
         except _Refused as refusal:
             status, code = refusal.args
-            response = reply({"code": code, "message": "refused"}, status or 500)
+            refused = {"code": code, "message": "refused", "retry_after": self.retry_after}
+            response = reply(refused, status or 500, {"Via": "1.1 google"})
         await asyncio.sleep(self.latency / 2)
         if fault in (DROP_BEFORE, DROP_AFTER) and request.transport:
             request.transport.abort()
@@ -147,13 +156,22 @@ class StandIn:
                 if files and int(channel) in self.no_pictures:
                     raise _Refused(403, 50013)
                 return self._in_channel(method, int(channel), rest, body)
+            case "POST", ["channels", _, "threads"]:
+                return {"id": str(self._snowflake())}
+            case "GET", ["guilds", _, "members", user_id]:
+                return payloads.member(int(user_id))
             case "GET", ["users", "@me"]:
                 return payloads.user(BOT_ID)
             case "GET", ["oauth2", "applications", "@me"]:
-                return payloads.application()
+                return self.application
             case "GET", ["applications", _, kind]:
                 return {"items": self._stored[kind]} if kind == "emojis" else self._stored[kind]
             case "PUT", ["applications", _, "commands"]:
+                kinds = [
+                    {c["type"] for c in some} for some in (self._stored["commands"], body["list"])
+                ]
+                if _ENTRY_POINT in kinds[0] - kinds[1]:
+                    raise _Refused(400, 50240)
                 ids = {"id": "1", "application_id": str(BOT_ID)}
                 self._stored["commands"] = [command | ids for command in body["list"]]
                 return self._stored["commands"]
@@ -214,7 +232,8 @@ class StandIn:
 
 
 def _shown(message: Message) -> Json:
-    return payloads.message(message.id, message.channel_id, message.body)
+    flags = (message.body.get("flags") or 0) | (_EPHEMERAL if message.private else 0)
+    return payloads.message(message.id, message.channel_id, message.body | {"flags": flags})
 
 
 def _parsed(raw: bytes, content_type: str) -> tuple[Json, list[bytes]]:
