@@ -17,6 +17,8 @@ from bot.delivery import channels
 from bot.settings import Settings
 from tests.support import limits
 from tests.support.club import Club, Dealer
+from tests.support.program import sql
+from tests.support.samples import DATA
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
 hypothesis_settings.load_profile("seeded")
@@ -122,3 +124,10 @@ def open_club(requests):
 async def club(open_club, settings):
     async with open_club(settings) as opened:
         yield opened
+
+
+@pytest.fixture
+def first_format():
+    """A database as format 0001 stored it. It never changes: later releases must open it whole."""
+    sql((DATA / "format-0001.sql").read_text())
+    return (DATA / "format-0001.jsonl").read_text()

@@ -9,11 +9,12 @@ from tests.support.samples import DECK
 
 @pytest.fixture
 def pings(requests):
-    """The texts of the messages that woke someone, challenges apart."""
+    """The texts of the messages that woke someone, challenges and results apart."""
 
     def sent():
         posts = [r.json for r in requests if r.method == "POST" and r.path.startswith("/channels")]
-        return [post["content"] for post in posts if not post.get("flags", 0) & 1 << 12]
+        loud = [post["content"] for post in posts if not post.get("flags", 0) & 1 << 12]
+        return [text for text in loud if " is over: " not in text]
 
     return sent
 
@@ -93,6 +94,7 @@ async def test_a_player_who_turned_pings_off_gets_none(club, pings):
     await under_way(club)
     await club.wait(6 * MINUTE)
     assert pings() == [] and "ran out of time" in club.board
+    assert club.results[0].notified == [club.second.id]
 
 
 @pytest.mark.parametrize("resigning", [False, True])

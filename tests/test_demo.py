@@ -20,6 +20,35 @@ def test_one_person_plays_a_whole_match_in_a_browser(width, height, tmp_path):
     assert not list(tmp_path.iterdir()), "the demo has a database of its own"
 
 
+def test_old_messages_keep_their_place_a_double_click_is_quiet_and_thinking_shows():
+    with running_demo() as address, visiting(address, 390, 844) as visitor:
+        page, seat = visitor.page, visitor.seat(0)
+        sent = page.evaluate("fetch('/state').then((reply) => reply.json())")
+
+        def showing(*numbers):
+            text = [{"type": 10, "html": f"message {number}"} for number in numbers]
+            messages = [{"id": str(n), "parts": [t]} for n, t in zip(numbers, text, strict=True)]
+            sent["seats"][0]["messages"] = messages
+            page.route("**/state", lambda route: route.fulfill(json=sent))
+            expect(seat.locator(".text")).to_have_text([part["html"] for part in text])
+
+        showing(2, 3, 4)
+        showing(1, 2, 4)
+        page.unroute("**/state")
+
+        visitor.press(seat, "Challenge Fox")
+        visitor.seat(1).get_by_role("button", name="Accept").dblclick()
+        visitor.idle()
+        visitor.move(visitor.mover(), Random(1))
+        visitor.move(visitor.mover(), Random(1))
+        visitor.press(visitor.seat(0), "Resign")
+        visitor.seat(0).get_by_role("button", name="Yes, resign").dblclick(delay=150)
+        visitor.idle()
+        expect(page.locator("#problem")).to_be_hidden()
+        visitor.press(visitor.seat(0), "Review")
+        expect(seat.get_by_role("status")).to_have_text("Hanamikoji is thinking…")
+
+
 def test_the_demo_answers_no_other_site_and_reads_no_settings(monkeypatch):
     monkeypatch.setenv("DATABASE_URL", "nonsense")
     with running_demo() as address:

@@ -81,7 +81,7 @@ async def test_every_list_fits_with_10000_matches_1000_players_and_strange_names
     await odd.click(leaders, "Next")
     assert "1,000 players · page 2 of 100" in leaders and "**11.**" in leaders
     assert "Head to head" in await odd.slash("stats")
-    assert len(await odd.suggest("replay", "match")) == 10
+    assert len(await odd.suggest("replay", "match")) == 25
     assert "Your preferences" in await odd.click(await odd.slash("privacy"), "Export my data")
     assert not any("everyone" in seen for seen in club.messages)
 

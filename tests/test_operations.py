@@ -2,42 +2,21 @@
 
 import asyncio
 import json
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
-from click.testing import CliRunner
 
-from bot.cli import main
 from bot.client import create_bot
 from bot.engine.record import read_record
 from bot.settings import Settings, load_settings
 from bot.store.database import Database
 from bot.store.schema import metadata
-from tests.support.samples import DATA, DECK, ROOT
+from tests.support.program import DEFAULT, run, sql
+from tests.support.samples import DECK, ROOT
 
-DEFAULT = Path("data/hanamikoji.db")
 ENV = "DISCORD_TOKEN=abc.def\nSHARD_COUNT=4\nSHARD_IDS=1-2\nLOG_FORMAT=json\n"
-
-
-def run(*arguments, **env):
-    return CliRunner().invoke(main, arguments, env=env, catch_exceptions=False)
-
-
-def sql(script, path=DEFAULT):
-    path.parent.mkdir(exist_ok=True)
-    with closing(sqlite3.connect(path)) as connection:
-        connection.executescript(script)
-
-
-@pytest.fixture
-def first_format():
-    """A database as format 0001 stored it. It never changes: later releases must open it whole."""
-    sql((DATA / "format-0001.sql").read_text())
-    return (DATA / "format-0001.jsonl").read_text()
 
 
 @pytest.mark.parametrize(
@@ -207,3 +186,27 @@ def test_a_postgres_error_never_shows_the_password(postgres_url):
     result = run("doctor", DATABASE_URL=postgres_url.replace("@", ":hunter2@") + "_absent")
     assert result.exit_code == 1 and "does not exist" in result.stderr
     assert "hunter2" not in result.output
+
+
+async def test_the_first_releases_database_and_buttons_play_on(first_format, open_club):
+    """The simulator's ids are the same in every run, so these are the members who played then."""
+    async with open_club(Settings()) as club:
+        anywhere = await club.first.slash("rules")
+        for control, reply in [
+            ("hand:5", "Match #5"),
+            ("scoring:5:1", "play goes on"),
+            ("replay:1", "Replay of match #1"),
+            ("step:1:3:n", "Replay of match #1"),
+            ("record:1", "The record of match #1"),
+            (f"history:{club.first.id}:any:1:before:99", "2 matches"),
+            ("leaders:1", "2 players"),
+            ("withdraw-listed:6", "You withdrew"),
+        ]:
+            assert reply in await club.first.press(anywhere, f"hk:{control}")
+        assert not club.results, "what ended before the upgrade is no news"
+        await club.second.slash("hand")
+        await club.play_out(5, moves=2)
+        assert "It counts as a loss" in await club.first.press(club.first.panel, "hk:resign:5")
+        assert "You resigned" in await club.first.press(anywhere, "hk:resign-yes:5:1")
+        assert "is voided" in await club.admin.press(anywhere, "hk:strike:1:finished")
+    assert (await asyncio.to_thread(run, "doctor")).exit_code == 0

@@ -58,7 +58,7 @@ async def test_a_match_survives_a_restart_after_every_interaction(club):
     await club.start()
     await club.play_out()
     assert "wins with" in club.board
-    assert len(club.public) == 1
+    assert len(club.public) == 1 + len(club.results) <= 2
 
 
 async def test_accepting_turns_the_challenge_into_the_board_and_opens_both_panels(club):
@@ -78,10 +78,8 @@ async def test_accepting_turns_the_challenge_into_the_board_and_opens_both_panel
 async def test_a_panel_follows_the_opponents_move_until_its_token_dies(club):
     await club.start(deck=DECK)
     await club.first.type("gift dff")
-    assert club.second.panel.moves == [
-        "Take Parasol (they get Tea ×2)",
-        "Take Tea (they get Parasol, Tea)",
-    ]
+    assert club.second.panel.moves == ["Take Parasol", "Take Tea"]
+    assert "**Parasol:** they get Tea ×2.\n**Tea:** they get Parasol, Tea." in club.second.panel
     await club.wait(16 * 60)
     await club.second.click(club.second.panel, club.second.panel.moves[0])
     await club.second.type("secret g")
@@ -109,9 +107,11 @@ async def test_a_competition_is_previewed_and_then_shown_veiled(club):
     assert len(panel.menus[1]["options"]) == 12 and not panel.moves
     await club.first.select(panel, ["competition ag/fb"], 1)
     assert "They will see Flute and Tea, each on top of a hidden card." in panel
-    await club.first.click(panel, "Offer Flute over Blossom | Tea over Fan")
+    assert "**Your piles:** Flute over Blossom | Tea over Fan." in panel
+    await club.first.click(panel, "Offer these piles")
     assert "a Competition, with Flute and Tea on top" in club.board
-    await club.second.click(club.second.panel, "Pile 2: Tea + hidden (they get Flute + hidden)")
+    assert "**Pile 2:** you get Tea + hidden; they get Flute + hidden." in club.second.panel
+    await club.second.click(club.second.panel, "Take pile 2")
     assert (
         f"{club.second.mention} took Tea and Fan; {club.first.mention} got Flute and Blossom"
         in club.board
@@ -126,7 +126,8 @@ async def test_the_last_turn_comes_preselected_and_scoring_stays_readable(club):
     for move in moves:
         await (await club.mover()).type(move)
     assert last == "gift cgg"
-    await club.second.click(club.second.panel, "Offer Scroll, Blossom and Blossom as a Gift")
+    assert "**Your Gift:** Scroll, Blossom ×2." in club.second.panel
+    await club.second.click(club.second.panel, "Offer this Gift")
     await club.first.type(answer)
     for seen in (club.board, club.first.panel, club.second.panel):
         assert list(seen.files) == ["scoring.png", "table.png"]

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections import defaultdict
 from random import Random
 
 import pytest
@@ -12,28 +13,37 @@ from bot.engine.pieces import Rules, Seat
 from bot.matches import lifecycle
 from bot.settings import Settings
 from bot.store.rows import Match, Pace, Status, Table
-from tests.support.samples import DECK
+from tests.support.samples import DECK, conformance
 
 # The second seat's cards and all that lies face up are the same in both. The removed card, the
 # deck, and the first seat's hand, Secret, Trade Off and cards under the veil all differ.
-WORLDS = [
-    ("g" + "abccde" + "ddfffg" + "egggabef", ["secret c", "trade-off ce", "competition ag/de"]),
-    ("c" + "adeegg" + "ddfffg" + "egbgabfc", ["secret g", "trade-off eg", "competition ab/de"]),
-]
+_ONE = ("g" + "abccde" + "ddfffg" + "egggabef", ["secret c", "trade-off ce", "competition ag/de"])
+_OTHER = "c" + "adeegg" + "ddfffg" + "egbgabfc"
+WORLDS = {
+    "veiled": [_ONE, (_OTHER, ["secret g", "trade-off eg", "competition ab/de"])],
+    "classic": [_ONE, (_OTHER, ["secret g", "trade-off be", "competition ag/de"])],
+}
 
 
-async def everything_sent_to(viewer, club, requests, deck, hidden_moves):
+async def everything_sent_to(viewer, club, requests, rules, earlier, deck, hidden_moves):
     """Walks through every kind of message, and returns each byte that the viewer could receive."""
     watcher = getattr(club, viewer)
-    await club.start(deck=deck, pace="live")
+    club.dealer.decks = [*(round_["deck"] for round_ in earlier), deck]
+    await club.start(pace="live", rules=rules)
+    for move in (move for round_ in earlier for move in round_["moves"]):
+        mover = await club.mover()
+        await mover.press(mover.panel, f"hk:play:1:{(await club.table()).game.ply}:{move}")
     for hidden, reply in zip(hidden_moves, ["secret d", "trade-off df", None], strict=True):
         await club.wait(245)  # A ping, then a warning.
         await club.first.type(hidden)
         await watcher.click(club.board, "My hand")
         for command in ("hand", "matches", "board", "resign", "history", "stats", "leaderboard"):
             await watcher.slash(command)
+        for control in ("scoring:1:1", "give-up:1", "back:1"):
+            await watcher.press(club.board, f"hk:{control}")
         await watcher.slash("replay", match="1")
         await watcher.slash("play gift", first="Flute", second="Fan", third="Scroll")
+        await watcher.slash("choose", option="neither")
         await watcher.suggest("play secret", "card")
         await watcher.suggest("choose", "option")
         await watcher.click(await watcher.slash("privacy"), "Export my data")
@@ -41,37 +51,55 @@ async def everything_sent_to(viewer, club, requests, deck, hidden_moves):
             await watcher.select(await watcher.slash("preferences"), [display])
         if reply:
             await club.second.type(reply)
+    await club.wait(70)
     await club.admin.click(await club.admin.slash("settings", match="1"), "Yes, end it")
     await watcher.slash("replay", match="1")
 
-    def reaches_viewer(request):
+    # Two tasks may finish in either order, so there is one sequence for the channel and one for
+    # each of the viewer's interactions; and the ids of messages, which count up, are left out.
+    sequences = defaultdict(list)
+    for request in (request for request in requests if request.method != "PUT"):
         token = re.search(r"simcord_interaction_(\d+)", request.path)
-        if not token:
-            return True
-        record = club.env.backend.interactions[int(token[1])]
-        public = record.command_name == "challenge" and request.path.endswith("callback")
-        return public or record.user_id == watcher.id
-
-    def without_ids(request):
-        # Ids of messages and interactions count up in whichever order two tasks happen to finish.
-        body = {key: value for key, value in (request.json or {}).items() if key != "nonce"}
-        return repr((request.method, re.sub(r"\d+", "", request.path), body, request.files))
-
-    return sorted(without_ids(r) for r in requests if reaches_viewer(r) and r.method != "PUT")
+        record = token and club.env.backend.interactions[int(token[1])]
+        public = not record or (record.command_name == "challenge" and "callback" in request.path)
+        if public or record.user_id == watcher.id:
+            body = {key: value for key, value in (request.json or {}).items() if key != "nonce"}
+            sent = repr((request.method, re.sub(r"\d+", "", request.path), body, request.files))
+            sequences[0 if public else record.id].append(
+                re.sub(r"(/channels/\d+/\d+/)\d+", "", sent)
+            )
+    return [sequences[key] for key in sorted(sequences)]
 
 
-@pytest.mark.parametrize("viewer", ["second", "onlooker"])
+@pytest.mark.parametrize(
+    ("viewer", "rules", "round_"),
+    [
+        ("second", "veiled", 1),
+        ("onlooker", "veiled", 3),
+        ("second", "veiled", 3),
+        ("onlooker", "classic", 1),
+        ("second", "classic", 3),
+    ],
+)
 async def test_matches_that_differ_only_in_hidden_cards_look_identical(
-    viewer, open_club, requests, tmp_path
+    viewer, rules, round_, open_club, requests, tmp_path
 ):
+    def fits(record):
+        twins = re.search(r"competition (.)./\1", str(record))
+        return record["rules"] == rules and len(record["rounds"]) > 2 and not twins
+
+    earlier = next(record for record, _ in conformance() if fits(record))["rounds"][: round_ - 1]
     seen, own = [], []
-    for number, (deck, moves) in enumerate(WORLDS):
+    for number, (deck, moves) in enumerate(WORLDS[rules]):
         requests.clear()
         async with open_club(Settings(database_url=f"sqlite:///{tmp_path}/{number}.db")) as club:
-            seen.append(set(await everything_sent_to(viewer, club, requests, deck, moves)))
+            seen.append(
+                await everything_sent_to(viewer, club, requests, rules, earlier, deck, moves)
+            )
+            assert (await club.table()).game.ply == 12 * len(earlier) + 5
             own.append({content for request in requests for content in request.files.values()})
     assert seen[0] == seen[1]
-    assert sum("table.png" in request for request in seen[0]) >= 6
+    assert sum("table.png" in request for request in seen[0][0]) >= 6
     assert own[0] != own[1], "the first seat itself must see the difference"
 
 

@@ -139,7 +139,8 @@ async def test_if_the_thread_is_refused_the_board_stays_in_the_channel(club):
 async def test_an_admin_ends_a_running_match_unrated(club):
     await club.start()
     await club.play_out(moves=4)
-    assert await club.admin.suggest("settings", "match") == [{"name": "#1 · running", "value": "1"}]
+    (suggestion,) = await club.admin.suggest("settings", "match")
+    assert suggestion == {"name": "#1 · running · first against second", "value": "1"}
     await club.admin.click(await club.admin.slash("settings", match="1"), "Yes, end it")
     assert "an admin ended it" in club.board and "an admin ended it" in club.first.panel
     assert "Nobody has a rating" in await club.first.slash("leaderboard")

@@ -15,7 +15,11 @@ from bot.client import create_bot
 from bot.demo.world import bot_member
 from bot.engine.notation import read_cards, read_move
 from bot.engine.view import legal_moves
+from bot.screens.admin import PERMISSIONS
 from bot.store.rows import Status
+from tests.support.samples import DECK
+
+SILENT = 1 << 12
 
 
 class Seen:
@@ -39,7 +43,7 @@ class Seen:
 
     @property
     def menus(self):
-        return [part for part in self.parts if part["type"] in (3, 8)]
+        return [part for part in self.parts if part["type"] in (3, 5, 8)]
 
     @property
     def moves(self):
@@ -50,6 +54,11 @@ class Seen:
         urls = [item["media"]["url"] for part in self.parts for item in part.get("items", [])]
         urls += [part["file"]["url"] for part in self.parts if part["type"] == 13]
         return {url.rpartition("/")[2]: self.env.backend.cdn.get(url) for url in urls}
+
+    @property
+    def notified(self):
+        """Those whose phone rang when it was posted."""
+        return [] if self.stored.flags & SILENT else self.stored.ping_user_ids
 
     @property
     def private(self):
@@ -83,7 +92,7 @@ class Member:
             self.actor.select(self._handle(message), values, custom_id=custom_id)
         )
 
-    def send_click(self, message, custom_id):
+    def send_click(self, message, custom_id, values=None):
         """A click that is on its way: nothing checks that its control is still there."""
         backend, channel_id = self.club.env.backend, message.stored.channel_id
         record, payload = interactions.base_payload(
@@ -92,12 +101,23 @@ class Member:
             channel_id=channel_id,
             guild_id=self.actor.guild.id,
             user_id=self.id,
-            data={"custom_id": custom_id, "component_type": 2},
+            data={"custom_id": custom_id, "component_type": 2}
+            | ({} if values is None else {"component_type": 3, "values": values}),
         )
         payload["message"] = dict(serializers.message_payload(backend, message.stored))
         record.source_message_id = message.id
         backend.emit("INTERACTION_CREATE", payload)
         return InteractionResult(self.club.env, record)
+
+    async def press(self, message, custom_id, values=None):
+        """As `send_click`, and returns the reply."""
+        click = self.send_click(message, custom_id, values)
+        await self.club.env.settle()
+        return self.club.reply(click)
+
+    @property
+    def panels(self):
+        return [seen for seen in self.messages if seen.private and "-# Match #" in seen]
 
     @property
     def messages(self):
@@ -105,7 +125,7 @@ class Member:
 
     @property
     def panel(self):
-        return [seen for seen in self.messages if seen.private and "-# Match #" in seen][-1]
+        return self.panels[-1]
 
     async def move(self, rng):
         """Makes a random move by clicking, from what the panel shows."""
@@ -171,6 +191,10 @@ class Club:
         role = self.guild.create_role("admins", permissions=discord.Permissions(manage_guild=True))
         self.admin = self.join("admin", roles=[role])
         self.computer = bot_member(env, self.guild)
+        # The simulator lets a bot do nearly anything; our invite link asks for less.
+        for role in env.backend.guilds[self.guild.id].roles.values():
+            if role.managed:
+                role.permissions = discord.Permissions(**dict.fromkeys(PERMISSIONS, True)).value
 
     def join(self, name, **options):
         return Member(self, self.guild.add_member(self.env.create_user(name), **options))
@@ -206,6 +230,10 @@ class Club:
     @property
     def alerts(self):
         return [seen for seen in self.public if seen.stored.content and "My hand" in seen.buttons]
+
+    @property
+    def results(self):
+        return [seen for seen in self.public if " is over: " in seen]
 
     def reply(self, result):
         """The message that an interaction was answered with, or in."""
@@ -268,6 +296,47 @@ class Club:
             if self.restart_every_time:
                 await mover.click(self.board, "My hand")
             await mover.move(self.rng)
+
+    async def under_way(self, pace="live", first=None, second=None, **options):
+        """A match in which both have moved, and the challenger is to move again."""
+        first, second = first or self.first, second or self.second
+        number = await self.start(first, second, deck=DECK, pace=pace, **options)
+        for member, card in ((first, "f"), (second, "g")):
+            await member.press(member.panel, f"hk:play:{number}:{int(card == 'g')}:secret {card}")
+        return number
+
+    async def status(self, number=1):
+        return (await self.table(number)).match.status
+
+    async def time_left(self, number=1):
+        return round((await self.table(number)).match.deadline - self.env.now().timestamp())
+
+    async def thread(self, private=False):
+        backend = self.env.backend
+        thread = backend.create_thread(self.channel.id, "side", self.first.id, type=11 + private)
+        backend.add_thread_member(thread.id, self.second.id)
+        await self.env.settle()
+        return next(handle for handle in self.channel.threads if handle.id == thread.id)
+
+    async def lock(self, thread, locked=True):
+        """Discord's client archives a thread as it locks it."""
+        metadata = self.env.backend.channels[thread.id].thread_metadata
+        metadata.locked = metadata.archived = locked
+        payload = serializers.channel_payload(
+            self.env.backend, self.env.backend.channels[thread.id]
+        )
+        self.env.backend.emit("THREAD_UPDATE", payload)
+        await self.env.settle()
+
+    async def outage(self, begins=True):
+        backend, guild_id = self.env.backend, self.guild.id
+        backend.outages = {guild_id} if begins else set()
+        if begins:
+            backend.emit("GUILD_DELETE", {"id": str(guild_id), "unavailable": True})
+        else:
+            payload = serializers.guild_create_payload(backend, backend.guilds[guild_id])
+            backend.emit("GUILD_CREATE", {**payload, "unavailable": False})
+        await self.env.settle()
 
     async def quick_win(self, winner, loser):
         """A rated match in few interactions: both move, and the loser resigns."""

@@ -2,10 +2,13 @@
 
 import re
 
+from simcord.backend.access import channel_accessible
 from simcord.backend.errors import BackendError
 from simcord.components import walk_components
 
 V2 = ATTACH_FILES = 1 << 15
+CONNECT, MANAGE_THREADS = 1 << 20, 1 << 34
+VOICE = 2
 
 
 def utf16_length(text):
@@ -44,7 +47,7 @@ def check_component(part, emoji_ids):
         kinds = [child["type"] for child in part["components"]]
         assert len(kinds) == 1 or (1 < len(kinds) <= 5 and set(kinds) == {2})
     if part["type"] == 2:
-        assert 0 < len(part["label"]) <= 80
+        assert 0 < len(part["label"]) <= (34 if part.get("emoji") else 38), "a phone would cut it"
     if part["type"] == 3:
         assert 0 < len(options) <= 25
         assert part["min_values"] <= part["max_values"] <= len(options)
@@ -79,16 +82,35 @@ def check_request(backend, method, path, json, files):
     assert all(0 < len(choice["name"]) <= 100 and len(choice["value"]) <= 100 for choice in choices)
     check_message(body, files, set(backend.application_emojis))
 
-    channel_id = None
-    if found := re.match(r"/channels/(\d+)/messages", path):
-        channel_id = int(found[1])
+    if found := re.match(r"/channels/(\d+)", path):
+        if channel := backend.channels.get(int(found[1])):
+            check_own_token(backend, channel)
     elif found := re.match(r"/(?:webhooks|interactions)/\d+/simcord_interaction_(\d+)", path):
-        channel_id = backend.interactions[int(found[1])].channel_id
-    if channel := backend.channels.get(channel_id):
-        granted = backend.compute_permissions(channel.guild_id, backend.bot_user.id, channel.id)
-        if files and not granted & ATTACH_FILES:
-            raise BackendError(403, 50013, "Missing Permissions")
-        if channel.is_thread and channel.thread_metadata.archived:
-            if method == "PATCH":
-                raise BackendError(400, 50083, "Thread is archived")
-            channel.thread_metadata.archived = method != "POST"
+        channel = backend.channels.get(backend.interactions[int(found[1])].channel_id)
+    if found and channel:
+        check_place(backend, channel, method, path, files)
+
+
+def granted(backend, channel):
+    return backend.compute_permissions(channel.guild_id, backend.bot_user.id, channel.id)
+
+
+def check_own_token(backend, channel):
+    """Interaction tokens need none of this."""
+    if channel.guild_id in getattr(backend, "outages", ()):
+        raise BackendError(503, 0, "Service Unavailable")
+    unheard = channel.type == VOICE and not granted(backend, channel) & CONNECT
+    if unheard or not channel_accessible(backend, channel.id, backend.bot_user.id):
+        raise BackendError(403, 50001, "Missing Access")
+
+
+def check_place(backend, channel, method, path, files):
+    if files and not granted(backend, channel) & ATTACH_FILES:
+        raise BackendError(403, 50013, "Missing Permissions")
+    if not channel.is_thread or method not in ("POST", "PATCH") or "/messages" not in path:
+        return
+    if channel.thread_metadata.locked and not granted(backend, channel) & MANAGE_THREADS:
+        raise BackendError(403, 160005, "Thread is locked")
+    if channel.thread_metadata.archived and method == "PATCH":
+        raise BackendError(400, 50083, "Thread is archived")
+    channel.thread_metadata.archived = False

@@ -1,0 +1,276 @@
+"""A seeded walk through commands, clicks and mishaps. `make soak ARGS="--mixed 60"` walks on."""
+
+import os
+import re
+import time
+from itertools import count
+from random import Random
+
+import pytest
+from discord.utils import snowflake_time
+from simcord.http import router
+
+from bot.engine.notation import write_move
+from bot.engine.view import legal_moves
+from bot.host.database_check import problems
+from bot.matches.limits import DAY, HOUR, MINUTE, TIMINGS
+from bot.matches.ratings import points
+from bot.screens.words import tallied
+from bot.settings import Settings
+from bot.store import match_log
+from bot.store.rows import Ending, Status
+
+SOAK_MINUTES = float(os.environ.get("SOAK_MINUTES", 0))
+STEPS = 400 if SOAK_MINUTES else 130
+COMMANDS = ["hand", "board", "matches", "resign", "history", "stats", "leaderboard", "preferences"]
+# These wait for the computer's process, or change who is owed a ping.
+LEFT_ALONE = re.compile(r"hk:(review|hint|prefer:pings|block|set|test-channel|export)")
+TOKEN_LIFE = 14 * MINUTE
+
+
+class Walk:
+    def __init__(self, club, seed):
+        self.club, self.rng = club, Random(seed)
+        self.players = [club.first, club.second, club.onlooker]
+        self.stale, self.warnings, self.judged = [], {}, set()
+        self.edited = {}
+        self.shut_out, self.in_outage, self.restarted_at = False, False, 0
+
+    @property
+    def now(self):
+        return self.club.env.now().timestamp()
+
+    async def step(self):
+        weights = {
+            self.challenge: 6,
+            self.move: 30,
+            self.click: 14,
+            self.stale_click: 6,
+            self.clicks_at_once: 6,
+            self.command: 6,
+            self.wait: 14,
+            self.lose_permission: 2,
+            self.outage: 1,
+            self.restart: 1,
+            self.erase: 0.6,
+            self.strike: 1.5,
+            self.mend: 4,
+        }
+        if self.in_outage:
+            weights = {self.wait: 2, self.mend: 1}
+        await self.rng.choices(list(weights), list(weights.values()))[0]()
+        await self.check()
+
+    # What people, Discord and the host do
+
+    async def challenge(self):
+        one, two = self.rng.sample(self.players, 2)
+        posted = await one.slash(
+            "challenge", opponent=two, pace=self.rng.choice(["live", "relaxed"])
+        )
+        if "Accept" in posted.buttons and self.rng.random() < 0.8:
+            await two.click(posted, "Accept")
+
+    async def move(self):
+        running = [t for t in await self.tables() if t.match.status is Status.RUNNING]
+        if not running:
+            return await self.challenge()
+        match, game, _ = self.rng.choice(running)
+        mover = next(p for p in self.players if p.id == match.player(game.mover))
+        panel = await mover.press(self.club.public[0], f"hk:hand:{match.id}")
+        move = write_move(self.rng.choice(legal_moves(game.view(game.mover))))
+        await mover.press(panel, f"hk:play:{match.id}:{game.ply}:{move}")
+        return None
+
+    def controls(self):
+        found = []
+        for member in self.players:
+            for seen in member.messages[-12:]:
+                for part in seen.parts:
+                    if "custom_id" in part and not LEFT_ALONE.match(part["custom_id"]):
+                        values = [option["value"] for option in part.get("options", [])]
+                        picked = self.rng.sample(values, part["min_values"]) if values else None
+                        found.append((member, seen, part["custom_id"], picked))
+        return found
+
+    async def click(self, many=1):
+        if controls := self.controls():
+            self.stale += self.rng.choices(controls, k=3)
+            await self.send(self.rng.choices(controls, k=many))
+
+    async def stale_click(self):
+        there = {seen.id for seen in self.club.messages}
+        if stale := [control for control in self.stale if control[1].id in there]:
+            await self.send([self.rng.choice(stale)])
+
+    async def clicks_at_once(self):
+        if controls := self.controls():
+            doubled = self.rng.choice(controls)
+            await self.send([doubled, self.rng.choice(controls), doubled])
+
+    async def send(self, controls):
+        clicks = [member.send_click(*control) for member, *control in controls]
+        await self.club.env.settle()
+        assert all(click.acknowledged for click in clicks), controls
+
+    async def command(self):
+        await self.rng.choice(self.players).slash(self.rng.choice(COMMANDS))
+
+    async def wait(self):
+        spans = [5, 61, 200, 310, 16 * MINUTE, 7 * HOUR, 2 * DAY]
+        await self.club.wait(self.rng.choices(spans, [3, 4, 4, 4, 2, 0.3, 0.2])[0])
+
+    async def lose_permission(self):
+        self.shut_out = True
+        await self.club.deny(self.rng.choice(["view_channel", "send_messages", "attach_files"]))
+
+    async def outage(self):
+        self.shut_out = self.in_outage = True
+        await self.club.outage()
+
+    async def restart(self):
+        await self.club.restart(self.rng.choice([1, 90, HOUR]), crash=self.rng.random() < 0.5)
+        self.restarted_at = self.now
+
+    async def erase(self):
+        member = self.rng.choice(self.players)
+        question = await member.click(await member.slash("privacy"), "Erase me")
+        await member.click(question, "Yes, in every server")
+
+    async def strike(self):
+        if tables := await self.tables():
+            admin = self.club.admin
+            question = await admin.slash("settings", match=str(self.rng.choice(tables).match.id))
+            if question.buttons:
+                await admin.click(question, next(iter(question.buttons)))
+
+    async def mend(self):
+        """Access comes back, and someone clicks each board: now all of them must be true."""
+        if self.in_outage:
+            await self.club.outage(begins=False)
+        await self.club.deny()
+        self.shut_out = self.in_outage = False
+        tables = await self.tables()
+        for table in tables:
+            await self.club.admin.press(self.club.public[0], f"hk:scoring:{table.match.id}:1")
+        for table in await self.tables():
+            self.check_public_messages(table)
+
+    # What must hold
+
+    async def tables(self):
+        found = match_log.scan(self.club.services.database)
+        return [await self.club.table(row["id"]) async for row, _ in found]
+
+    async def check(self):
+        tables = {table.match.id: table for table in await self.tables()}
+        assert not [seen for seen in self.club.messages if not seen.text], "left thinking"
+        for seen in self.club.public:
+            assert not re.search(r"Your (hand|Secret|Trade Off)|(Secret|Trade Off) of", seen.text)
+            assert not seen.menus and not seen.moves
+        for table in tables.values():
+            self.check_warning(table)
+            if table.match.active and not self.shut_out:
+                self.check_public_messages(table)
+        for member in self.players:
+            self.check_panels(member, tables)
+
+    def check_warning(self, table):
+        match, game, results = table
+        if match.status is Status.FINISHED and match.ending is Ending.TIMEOUT:
+            loser = match.player(match.winner.other)
+            if match.id not in self.judged and loser > 0:
+                warned_at = self.warnings[match.id, loser]
+                assert match.moved_at - warned_at >= TIMINGS[match.pace].warning - 10
+            self.judged.add(match.id)
+            assert len(results) == 2 and game.ply >= 2
+
+    def check_panels(self, member, tables):
+        live = []
+        for seen in member.panels:
+            match, game, _ = tables[int(re.search(r"-# Match #(\d+)", seen.text)[1])]
+            seat, position = match.seat_of(member.id), re.search(r"· move (\d+)", seen.text)
+            if position and seat is not None:
+                ply = int(position[1]) - 1
+                then = [p for p in game.positions() if p.ply == ply][-1]
+                hand = tallied(then.view(seat).own.hand, icons=False) or "empty"
+                assert re.search(rf"\*\*Your hand:\*\* {hand}( \(|\n)", seen.text)
+            if self.has_live_token(seen):
+                live.append(match.id)
+                assert seat is not None
+                assert ("### You won" in seen or "### The match is over" in seen) != match.active
+                assert not position or ply == game.ply
+                assert ("voided" in seen) == (match.status is Status.VOIDED)
+        assert len(live) == len(set(live)), "two live panels"
+
+    def has_live_token(self, seen):
+        touched = self.edited.get(seen.id, 0)
+        return self.restarted_at < touched > self.now - TOKEN_LIFE
+
+    def check_public_messages(self, table):
+        match, game, results = table
+        about = [seen for seen in self.club.public if re.search(rf"#{match.id}\b", seen.text)]
+        named = {int(user) for seen in about for user in re.findall(r"<@(\d+)>", seen.text)}
+        assert named <= set(match.people)
+        reminders = [seen for seen in about if re.search("your turn|runs out", seen.text)]
+        if game is None:
+            assert ["Accept" in seen.buttons for seen in about] == [True] * match.active
+            return
+        (board,) = (seen for seen in about if "### Hanamikoji" in seen)
+        if match.status is Status.RUNNING:
+            mover = f"<@{match.player(game.mover)}>"
+            assert f"**{mover} to " in board and all(mover in seen for seen in reminders)
+            assert len(reminders) == (match.alert is not None)
+            for seen in (board, *reminders):
+                early = int(match.deadline) - int(re.search(r"<t:(\d+):R>", seen.text)[1])
+                # What a short restart gives back is not worth an edit.
+                assert 0 <= early <= (TIMINGS[match.pace].warning if self.restarted_at else 0)
+            return
+        assert not reminders and not [seen for seen in about if "My hand" in seen.buttons]
+        word = {Status.FINISHED: " wins", Status.VOIDED: "voided", Status.CANCELLED: "Cancelled"}
+        assert all(word[match.status] in seen for seen in about) and len(about) <= 2
+        assert all(f" {points(result.mu)} (" in board for result in results)
+
+    def listening(self, dispatch):
+        """Notes each warning that Discord took, and when each private message's token began."""
+
+        def listened(backend, method, path, **options):
+            answer = dispatch(backend, method, path, **options)
+            text = (isinstance(body := options.get("json"), dict) and body.get("content")) or ""
+            warning = re.match(r"<@(\d+)>, your time in Hanamikoji #(\d+)", text)
+            if warning and method == "POST":
+                self.warnings[int(warning[2]), int(warning[1])] = self.now
+            token = re.match(r"/webhooks/\d+/simcord_interaction_(\d+)", path)
+            if token and method != "DELETE":
+                self.edited[int(answer["id"])] = snowflake_time(int(token[1])).timestamp()
+            return answer
+
+        return listened
+
+
+async def walk(open_club, monkeypatch, tmp_path, seed):
+    async with open_club(Settings(database_url=f"sqlite:///{tmp_path}/{seed}.db")) as club:
+        walker = Walk(club, seed)
+        with monkeypatch.context() as patch:
+            patch.setattr(router, "dispatch", walker.listening(router.dispatch))
+            for _ in range(STEPS):
+                await walker.step()
+            await walker.mend()
+        assert [problem async for problem in problems(club.services.database)] == []
+        return [table.match.ending for table in await walker.tables()]
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+async def test_whatever_happens_the_promises_hold(open_club, monkeypatch, tmp_path, seed):
+    assert Ending.TIMEOUT in await walk(open_club, monkeypatch, tmp_path, seed)
+
+
+@pytest.mark.skipif(not SOAK_MINUTES, reason="only under make soak")
+async def test_they_hold_for_as_long_as_the_soak_lasts(open_club, requests, monkeypatch, tmp_path):
+    ends = time.time() + 60 * SOAK_MINUTES
+    for seed in count(int(os.environ.get("SOAK_SEED", 3))):
+        print(f"seed {seed}", flush=True)
+        await walk(open_club, monkeypatch, tmp_path, seed)
+        requests.clear()
+        if time.time() > ends:
+            break
