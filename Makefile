@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+MARKS ?= not slow
 export OPENBLAS_NUM_THREADS ?= 1
 
-.PHONY: run demo test lint bench soak arena lock
+.PHONY: run demo test lint bench soak arena words lock
 
 run: .venv/running
 	$(BIN)/hanamikoji run --or-demo
@@ -11,7 +12,7 @@ demo: .venv/running
 	$(BIN)/hanamikoji demo
 
 test: .venv/developing
-	$(BIN)/pytest -n 2 $(ARGS)
+	$(BIN)/pytest -n 2 -m "$(MARKS)" $(ARGS)
 
 lint: .venv/developing
 	$(BIN)/ruff check .
@@ -27,6 +28,9 @@ soak: .venv/developing
 
 arena: .venv/running
 	@$(BIN)/python -m training.arena $(ARGS)
+
+words: .venv/developing
+	$(BIN)/python -m tools.catalogues
 
 # Needs uv.
 LOCK := uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header --no-annotate

@@ -16,6 +16,7 @@ from benchmarks.rig.chat import Interaction, Message
 from benchmarks.rig.players import Ledger, Pair, Person
 from benchmarks.rig.process import BotProcess
 from benchmarks.rig.standin import DEADLINE, StandIn
+from bot.words import LANGUAGES
 
 MATCHES, PERIOD, SERVERS = 300, 15, 100
 LATENCY = 0.1
@@ -99,6 +100,7 @@ async def _shower(clicks: list[tuple[Person, str]], rate: float, seconds: float)
 async def measure(folder: Path, seconds: float) -> Load:
     ledger, rng = Ledger(), Random(1)
     async with StandIn(SERVERS, LATENCY).serving() as discord:
+        discord.locales = [language.locales[0] for language in LANGUAGES.values()]
         pairs = [Pair(discord, number, ledger) for number in range(MATCHES)]
         solo_ledgers = [Ledger() for _ in range(20)]
         solos = [Pair(discord, MATCHES + n, own, "hard") for n, own in enumerate(solo_ledgers)]
@@ -118,7 +120,8 @@ async def measure(folder: Path, seconds: float) -> Load:
             rate_limited = discord.limits.refused
 
             playing += [asyncio.create_task(solo.play(5, 5 * rng.random())) for solo in solos]
-            await asyncio.sleep(6)
+            for own, task in zip(solo_ledgers, playing[MATCHES:], strict=True):
+                await own.reaches(task, moves=2)  # The computer's process has started by then.
             before = [own.moves for own in solo_ledgers]
             async with _watching(discord, bot, ledger) as with_computer:
                 await asyncio.sleep(seconds / 2)

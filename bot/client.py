@@ -61,7 +61,8 @@ class HanamikojiBot(commands.AutoShardedBot):
         self._winding_down = self._winding_down or asyncio.create_task(self.services.close())
         await self._winding_down
         if self.shards:
-            await super().close()
+            # Not the bot's own, which removes the commands while some are still arriving.
+            await discord.AutoShardedClient.close(self)
         else:
             await self.http.close()  # The library's own close assumes that it once connected.
 

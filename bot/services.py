@@ -49,7 +49,7 @@ class Services:
             database, referee, directory, channels, clock, background, self.panels.attending
         )
         self._housekeeping = chores = Housekeeping(database, referee, clock, background)
-        sources = (chores.erase_servers, chores.finish_voids, chores.scrub)
+        sources = (chores.erase_servers, chores.finish_voids, chores.notice_endings, chores.scrub)
         self.timekeepers = {
             shard.id: Timekeeper(
                 shard, database, referee, clock, background, self._recovered, sources

@@ -1,24 +1,24 @@
 """/settings, for members with Manage Server."""
 
-from contextlib import suppress
-
 from discord import Interaction, app_commands
 from discord.app_commands import Choice
 from discord.ext import commands
 
+from bot.delivery.replies import UNKNOWN_CONTROL
 from bot.delivery.trial import Trial
 from bot.engine.pieces import Rules
 from bot.matches import lifecycle
 from bot.matches.limits import Refusal
 from bot.screens import admin, trial
 from bot.screens.parts import Screen, screen
+from bot.screens.personal import AS_IN_DISCORD
+from bot.screens.words import sentences
 from bot.services import Services
-from bot.store.database import StoreError
 from bot.store.match_log import DamagedMatch
 from bot.store.rows import Match, Pace, Server, Status, Table
+from bot.words import LANGUAGES, later, say
 from cogs import suggestions
 from cogs.base import (
-    UNKNOWN_CONTROL,
     Cog,
     guild_of,
     match_number,
@@ -26,6 +26,7 @@ from cogs.base import (
     picked,
     picked_ids,
     privately,
+    suggesting,
     wants_thread,
 )
 
@@ -35,7 +36,7 @@ _STRIKABLE = (Status.RUNNING, Status.FINISHED)
 def _managed_guild(interaction: Interaction) -> int:
     """Checked on every click: a server can open the command to others, and roles change."""
     if not (interaction.permissions.manage_guild or interaction.permissions.administrator):
-        raise Refusal("That needs the **Manage Server** permission. Ask an admin.")
+        raise Refusal(later("That needs the **Manage Server** permission. Ask an admin."))
     return guild_of(interaction)
 
 
@@ -69,7 +70,9 @@ class Admin(Cog):
             table = await self.table(interaction, number, fresh=True)
         except DamagedMatch as error:
             if await self.referee.abandon(number, guild_id):
-                done = screen(f"{error} Nobody can play it, so it is cancelled.")
+                done = screen(
+                    sentences([error.args[0], say("Nobody can play it, so it is cancelled.")])
+                )
                 await self.show(interaction, done)
                 return
             table = Table(await self._row(guild_id, number, error))
@@ -77,14 +80,13 @@ class Admin(Cog):
         await self.show(interaction, admin.confirm_strike(table.match))
 
     @settings.autocomplete("match")
+    @suggesting
     async def suggest(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
-        with suppress(Refusal, StoreError):
-            guild_id, latest = _managed_guild(interaction), []
-            for status in _STRIKABLE:
-                latest += await self.services.archive.latest(guild_id, status, suggestions.MOST)
-            labels = await suggestions.labelled(self.services, guild_id, latest)
-            return await suggestions.suggested(self.services, guild_id, typed, labels, _STRIKABLE)
-        return []
+        guild_id, latest = _managed_guild(interaction), []
+        for status in _STRIKABLE:
+            latest += await self.services.archive.latest(guild_id, status, suggestions.MOST)
+        labels = await suggestions.labelled(self.services, guild_id, latest)
+        return await suggestions.suggested(self.services, guild_id, typed, labels, _STRIKABLE)
 
     @on_click("set")
     async def change(self, interaction: Interaction, name: str, _old: object) -> None:
@@ -97,11 +99,15 @@ class Admin(Cog):
                 value = Pace(chosen)
             case "threads", [chosen]:
                 value = chosen == "on"
+            case "language", [chosen] if chosen in (AS_IN_DISCORD, *LANGUAGES):
+                value = None if chosen == AS_IN_DISCORD else chosen
             case "channels", _:
                 value = picked_ids(interaction)
             case _:
                 raise Refusal(UNKNOWN_CONTROL)
         server = await self.services.directory.change_server(guild_id, **{name: value})
+        if name == "language":
+            await self.services.boards.redraw_server(guild_id)
         await self.show(interaction, _settings(interaction, server))
 
     @on_click("strike")
@@ -120,18 +126,21 @@ class Admin(Cog):
             if not await self.referee.abandon(match_id, guild_id, finished):
                 raise
             now = Status.VOIDED if finished else Status.CANCELLED
-        await self.show(interaction, screen(f"Match #{match_id} is {now}."))
+        await self.show(
+            interaction,
+            screen(say("Match #{match} is {status}.", match=match_id, status=now.label)),
+        )
 
     @on_click("test-channel", new_message=True)
     async def test_channel(self, interaction: Interaction) -> None:
         guild_id, services = _managed_guild(interaction), self.services
         if guild_id in self._testing:
-            raise Refusal("A test is under way in this server. Wait for its report.")
+            raise Refusal(later("A test is under way in this server. Wait for its report."))
         self._testing.add(guild_id)
         try:
             server = await services.directory.server(guild_id)
             advice = await self.unusable(interaction, server, wants_thread(interaction, server))
-            await self.show(interaction, screen("Testing this channel…"))
+            await self.show(interaction, screen(say("Testing this channel…")))
             steps = await Trial(interaction, services.channels, services.painter).run()
         finally:
             self._testing.discard(guild_id)

@@ -1,7 +1,7 @@
 """/replay, a match's record, and the review."""
 
 import json
-from contextlib import suppress
+from dataclasses import replace
 
 from discord import Interaction, app_commands
 from discord.app_commands import Choice
@@ -14,9 +14,9 @@ from bot.matches.limits import Refusal
 from bot.screens import admin, replay
 from bot.screens.ladder import result_label
 from bot.screens.parts import Download, screen
-from bot.store.database import StoreError
 from bot.store.rows import Status, Table
-from cogs.base import Cog, guild_of, match_number, on_click, picked, privately
+from bot.words import later, say
+from cogs.base import Cog, guild_of, match_number, on_click, picked, privately, suggesting
 from cogs.suggestions import suggested
 
 _SEARCHED = 100
@@ -34,14 +34,13 @@ class Aftermath(Cog):
         await self.step(interaction, match_number(match), 0)
 
     @replay_command.autocomplete("match")
+    @suggesting
     async def suggest(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
-        with suppress(Refusal, StoreError):
-            services, guild_id = self.services, guild_of(interaction)
-            latest = await services.archive.latest_of(guild_id, interaction.user.id, _SEARCHED)
-            names = await services.names.of(guild_id, (result.opponent_id for result in latest))
-            labels = {result.match_id: result_label(result, names) for result in latest}
-            return await suggested(services, guild_id, typed, labels, (Status.FINISHED,))
-        return []
+        services, guild_id = self.services, guild_of(interaction)
+        latest = await services.archive.latest_of(guild_id, interaction.user.id, _SEARCHED)
+        names = await services.names.of(guild_id, (result.opponent_id for result in latest))
+        labels = {result.match_id: result_label(result, names) for result in latest}
+        return await suggested(services, guild_id, typed, labels, (Status.FINISHED,))
 
     @on_click("replay", new_message=True)
     async def open_replay(self, interaction: Interaction, match_id: int, step: int = 0) -> None:
@@ -57,6 +56,7 @@ class Aftermath(Cog):
     ) -> None:
         table, game = await self._finished(interaction, match_id)
         sight = await sights.sight_of(self.services.directory, table, None)
+        sight = replace(sight, behind=table.match.seat_of(interaction.user.id))
         await self.show(interaction, replay.replay(sight, sights.frames_of(game), step))
 
     @on_click("record", new_message=True)
@@ -67,7 +67,9 @@ class Aftermath(Cog):
         file = Download(
             f"hanamikoji-{match_id}.json", f"{json.dumps(full_record(table))}\n".encode()
         )
-        await self.show(interaction, screen(f"The record of match #{match_id}.", file))
+        await self.show(
+            interaction, screen(say("The record of match #{match}.", match=match_id), file)
+        )
 
     @on_click("review", new_message=True)
     async def review(self, interaction: Interaction, match_id: int) -> None:
@@ -83,10 +85,17 @@ class Aftermath(Cog):
         table = await self.table(interaction, match_id, fresh=True)
         if table.match.active:
             raise Refusal(
-                f"Match #{match_id} is not over, so its cards are still secret. Try later."
+                later(
+                    "Match #{match} is not over, so its cards are still secret. Try later.",
+                    match=match_id,
+                )
             )
         if table.match.status is not Status.FINISHED or table.game is None:
             raise Refusal(
-                f"Match #{match_id} was {table.match.status}. `/history` lists finished ones."
+                later(
+                    "Match #{match} was {status}. `/history` lists finished ones.",
+                    match=match_id,
+                    status=table.match.status.label,
+                )
             )
         return table, table.game

@@ -10,25 +10,28 @@ from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 import discord
 from discord import Interaction
+from discord.app_commands import Choice
 from discord.ext import commands
 
 from bot.delivery import permissions, sights
-from bot.delivery.replies import acknowledge, clicked_privately
+from bot.delivery.replies import clicked_privately
 from bot.matches import lifecycle
 from bot.matches.limits import Refusal
 from bot.screens import admin, my_matches
 from bot.screens.parts import Screen
 from bot.screens.words import quoted
 from bot.services import Services
+from bot.store.database import StoreError
 from bot.store.rows import COMPUTER, Match, Server, Status, Table
+from bot.words import later, say, speaking
 
 P = ParamSpec("P")
 T = TypeVar("T")
 C = TypeVar("C", bound="Cog")
 H = TypeVar("H", bound=Callable[..., Awaitable[None]])
 Command = Callable[Concatenate[C, Interaction, P], Coroutine[Any, Any, None]]
+Suggest = Callable[[C, Interaction, str], Coroutine[Any, Any, list[Choice[str]]]]
 
-UNKNOWN_CONTROL = "I do not know that control. `/hand` opens a fresh panel."
 _RECENT_RESULTS = 3
 _MATCH_NUMBER = re.compile(
     r"(?:match)?\s*#?\s*([0-9]{1,3}(?:[,. '’][0-9]{3}){1,4}|[0-9]{1,15})(?!\w)\D*"
@@ -61,16 +64,29 @@ def privately(command: Command[C, P]) -> Command[C, P]:
     async def answered(
         self: C, interaction: Interaction, /, *args: P.args, **kwargs: P.kwargs
     ) -> None:
-        async with self.services.replies.guarding(interaction):
-            await acknowledge(interaction, new_message=True)
+        async with self.services.replies.guarding(interaction, new_message=True):
             await command(self, interaction, *args, **kwargs)
+
+    return answered
+
+
+def suggesting(suggest: Suggest[C]) -> Suggest[C]:
+    """Suggests in the player's language. What would be a refusal is no suggestion."""
+
+    @wraps(suggest)
+    async def answered(self: C, interaction: Interaction, typed: str) -> list[Choice[str]]:
+        with speaking(await self.services.replies.language(interaction)):
+            try:
+                return await suggest(self, interaction, typed)
+            except (Refusal, StoreError):
+                return []
 
     return answered
 
 
 def guild_of(interaction: Interaction) -> int:
     if interaction.guild_id is None:
-        raise Refusal("Hanamikoji is played in servers. Use this command in one.")
+        raise Refusal(later("Hanamikoji is played in servers. Use this command in one."))
     return interaction.guild_id
 
 
@@ -95,7 +111,10 @@ def match_number(typed: str) -> int:
     found = _MATCH_NUMBER.fullmatch(text)
     if not found:
         raise Refusal(
-            f"{quoted(typed)} is not a match number. Pick a suggestion, or type one like 12."
+            later(
+                "{typed} is not a match number. Pick a suggestion, or type one like 12.",
+                typed=quoted(typed),
+            )
         )
     return int(re.sub(r"\D", "", found[1]))
 
@@ -116,7 +135,7 @@ class Cog(commands.Cog):
         in_public = interaction.message is not None and not clicked_privately(interaction)
         table = await self.referee.table(match_id, guild_of(interaction), fresh or in_public)
         if in_public:
-            self.services.boards.check(table.match)
+            self.services.boards.mend(match_id)
         return table
 
     async def sit_down(self, interaction: Interaction, match_id: int, fresh: bool = False) -> Table:
@@ -124,11 +143,22 @@ class Cog(commands.Cog):
         table = await self.table(interaction, match_id, fresh)
         lifecycle.seated(table, interaction.user.id)
         self.referee.touch(match_id, interaction.user.id)
+        await self.note_locales(interaction)
         homeless = table.match.active and table.match.channel_id is None
         if homeless and not await self.unwelcoming(interaction, table.match):
             return await self.referee.relocate(match_id, interaction.channel_id)
         self.services.boards.check(table.match)
         return table
+
+    async def note_locales(self, interaction: Interaction) -> None:
+        """Only of those who play, so that nothing is stored about onlookers."""
+        locale = interaction.guild_locale
+        await self.services.directory.note_locales(
+            interaction.user.id,
+            str(interaction.locale),
+            guild_of(interaction),
+            locale and str(locale),
+        )
 
     async def candidates(self, interaction: Interaction) -> tuple[list[Table], bool]:
         """The caller's running matches in this channel; failing that, elsewhere in the server."""
@@ -136,7 +166,9 @@ class Cog(commands.Cog):
             interaction.user.id, guild_of(interaction), Status.RUNNING
         )
         if not running:
-            raise Refusal("You have no match running in this server. Start one with `/challenge`.")
+            raise Refusal(
+                later("You have no match running in this server. Start one with `/challenge`.")
+            )
         here = [table for table in running if self.is_here(interaction, table.match)]
         return here or running, bool(here)
 
@@ -157,8 +189,9 @@ class Cog(commands.Cog):
         (other,) = {match.challenger_id, match.opponent_id or COMPUTER} - {interaction.user.id}
         if other == COMPUTER or await permissions.can_see(interaction, other):
             return None
-        return (
-            f"<@{other}> may not see this channel, so the board stays put. `/hand` works anywhere."
+        return say(
+            "{player} may not see this channel, so the board stays put. `/hand` works anywhere.",
+            player=f"<@{other}>",
         )
 
     async def unusable(
@@ -199,7 +232,11 @@ class Cog(commands.Cog):
         waiting = await self.referee.tables_of(user_id, guild_id, Status.WAITING)
         recent = await self.services.archive.latest_of(guild_id, user_id, _RECENT_RESULTS)
         mine = [sights.mine(table, user_id) for table in running]
-        return my_matches.listing(user_id, mine, [t.match for t in waiting], recent, notice)
+        cancelled = await self.services.archive.cancelled_lately(guild_id, user_id)
+        offers = [table.match for table in waiting]
+        return my_matches.listing(
+            user_id, mine, offers, recent, notice, cancelled[-_RECENT_RESULTS:]
+        )
 
     def once_thought(
         self,

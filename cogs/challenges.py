@@ -1,7 +1,7 @@
 """/challenge, the answers to it, and Rematch."""
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Iterable
 
 import discord
 from discord import Interaction, app_commands
@@ -13,13 +13,17 @@ from bot.engine.pieces import Rules
 from bot.matches import lifecycle
 from bot.matches.limits import Refusal
 from bot.matches.referee import Terms
-from bot.screens import board
-from bot.screens.words import RULES, pace_words
+from bot.screens.commands import CHOICES
 from bot.store.rows import COMPUTER, Pace, Server, Status, Table
+from bot.words import later, say
 from cogs.base import Cog, guild_of, on_click, wants_thread
 
 # Only an undeferred reply notifies the opponent, so we wait this long before giving that up.
 _PATIENCE = 1.5
+
+
+def _choices(option: str, values: Iterable[str]) -> list[Choice[str]]:
+    return [Choice(name=CHOICES[option](value), value=str(value)) for value in values]
 
 
 class Challenges(Cog):
@@ -31,9 +35,7 @@ class Challenges(Cog):
         level="How well the computer plays",
     )
     @app_commands.choices(
-        rules=[Choice(name=f"{rules}: {RULES[rules]}", value=rules.value) for rules in Rules],
-        pace=[Choice(name=f"{pace}: {pace_words(pace)}", value=pace.value) for pace in Pace],
-        level=[Choice(name=level.value, value=level.value) for level in Level],
+        rules=_choices("rules", Rules), pace=_choices("pace", Pace), level=_choices("level", Level)
     )
     async def challenge(
         self,
@@ -69,6 +71,8 @@ class Challenges(Cog):
             # The challenge was allowed here when it was made; only permissions can have changed.
             if here and (problem := await self.unusable(interaction, Server(match.guild_id))):
                 raise Refusal(problem)
+            if match.opponent_id in (None, interaction.user.id):
+                await self.note_locales(interaction)
             await self.referee.accept(match_id, interaction.user.id)
             self.panels.open(interaction, match_id, follow_up=listed)
         finally:
@@ -90,7 +94,7 @@ class Challenges(Cog):
         notice = None
         try:
             await self.withdraw(interaction, match_id)
-            notice = f"You withdrew challenge #{match_id}."
+            notice = say("You withdrew challenge #{match}.", match=match_id)
         finally:
             await self.show(interaction, await self.my_matches(interaction, notice))
 
@@ -108,13 +112,17 @@ class Challenges(Cog):
         user_id, old = interaction.user.id, await self.table(interaction, match_id, fresh=True)
         match = old.match
         if match.seat_of(user_id) is None:
-            raise Refusal("A rematch is for the match's players. Start your own with `/challenge`.")
+            raise Refusal(
+                later("A rematch is for the match's players. Start your own with `/challenge`.")
+            )
         _, seat = lifecycle.seated(old, user_id)
         if match.active:
-            raise Refusal(f"Match #{match_id} is not over yet. Finish it first.")
+            raise Refusal(later("Match #{match} is not over yet. Finish it first.", match=match_id))
         opponent_id = match.player(seat.other)
         if opponent_id < COMPUTER:
-            raise Refusal("Your opponent is a former player now. Find another with `/challenge`.")
+            raise Refusal(
+                later("Your opponent is a former player now. Find another with `/challenge`.")
+            )
         for offer in await self.referee.tables_of(user_id, match.guild_id, Status.WAITING):
             if offer.match.rematch_of == match_id and offer.match.opponent_id == user_id:
                 return await self.referee.accept(offer.match.id, user_id)
@@ -133,16 +141,30 @@ class Challenges(Cog):
         if self.player_id(opponent) == COMPUTER:
             return COMPUTER
         if opponent.bot:
-            raise Refusal("Other bots cannot play. Pick a member, or pick me to play the computer.")
+            raise Refusal(
+                later("Other bots cannot play. Pick a member, or pick me to play the computer.")
+            )
         if level:
             raise Refusal(
-                "`level` is for playing the computer. Leave it out, or pick me as the opponent."
+                later(
+                    "`level` is for playing the computer. Leave it out, or pick me as the opponent."
+                )
             )
         if not isinstance(opponent, discord.Member):
-            raise Refusal(f"{opponent.mention} is not in this server. Pick one of its members.")
+            raise Refusal(
+                later(
+                    "{player} is not in this server. Pick one of its members.",
+                    player=opponent.mention,
+                )
+            )
         allowed = opponent.resolved_permissions
         if allowed is not None and not allowed.view_channel:
-            raise Refusal(f"{opponent.mention} cannot see this channel. Try one that you share.")
+            raise Refusal(
+                later(
+                    "{player} cannot see this channel. Try one that you share.",
+                    player=opponent.mention,
+                )
+            )
         return opponent.id
 
     async def _create(
@@ -151,6 +173,7 @@ class Challenges(Cog):
         in_thread = wants_thread(interaction, server)
         if problem := await self.unusable(interaction, server, in_thread):
             raise Refusal(problem)
+        await self.note_locales(interaction)
         return await self.referee.challenge(
             server.guild_id,
             interaction.channel_id or 0,
@@ -181,9 +204,11 @@ class Challenges(Cog):
         message_id = None
         try:
             if late:
-                await tell(interaction, f"Match #{match.id} is on its way to the channel.")
+                await tell(
+                    interaction, say("Match #{match} is on its way to the channel.", match=match.id)
+                )
             elif not answered:
-                first = board.dealing(match) if table.game else board.challenge(match)
+                first = await self.services.boards.first_screen(table)
                 send = interaction.response.send_message
                 message_id = (
                     await self.services.painter.deliver(first, send, edit=False)

@@ -1,9 +1,6 @@
 """/play and /choose: the same moves by keyboard, with autocomplete."""
 
-import re
-import unicodedata
 from collections import Counter
-from collections.abc import Callable
 from contextlib import suppress
 
 from discord import Interaction, app_commands
@@ -11,44 +8,42 @@ from discord.app_commands import Choice
 
 from bot.delivery import sights
 from bot.engine.moves import Competition, Gift, IllegalMove, Move, Secret, Take, TakePile, TradeOff
+from bot.engine.notation import write_move
 from bot.engine.pieces import Item, listed
 from bot.engine.view import View, legal_moves
 from bot.matches import lifecycle
 from bot.matches.limits import Refusal
-from bot.screens import my_matches, panel
-from bot.screens.words import quoted
-from bot.store.database import StoreError
-from cogs.base import Cog, privately
-
-_PILES = {"1": 0, "one": 0, "first": 0, "2": 1, "two": 1, "second": 1}
+from bot.screens import my_matches, panel, spelling
+from bot.screens.words import explained, quoted, sentences
+from bot.words import later, said, say, say_as
+from cogs.base import Cog, privately, suggesting
 
 
 def card(typed: str) -> Item:
-    """The one item that a text names, or that its only word is an unmistakable start of."""
-    words = re.findall(r"\w+", typed.lower())
-    found = [item for item in Item if {item.name.lower(), f"{item.name.lower()}s"} & {*words}]
-    if not found and len(words) == 1 and len(words[0]) > 1:
-        found = [item for item in Item if item.name.lower().startswith(words[0])]
-    if len(found) != 1:
+    if (found := spelling.card(typed)) is None:
         names = listed((item.label for item in Item), "or")
-        raise Refusal(f"{quoted(typed)} is not one card. Pick a suggestion, or type {names}.")
-    return found[0]
+        raise Refusal(
+            later(
+                "{typed} is not one card. Pick a suggestion, or type {cards}.",
+                typed=quoted(typed),
+                cards=names,
+            )
+        )
+    return found
 
 
 def answer(typed: str) -> Move:
-    text = unicodedata.normalize("NFKC", typed).strip().lower()
-    if found := re.match(r"(?:(?:take|the|pile)\s*)*#?([0-9]+|one|two|first|second)\b", text):
-        if found[1] not in _PILES:
-            raise Refusal(f"{quoted(typed)} is not on offer. A Competition has pile 1 and pile 2.")
-        return TakePile(_PILES[found[1]])
-    # A phone sometimes sends a suggestion's label in place of its value.
-    return Take(card(text.partition("(")[0]))
+    index = spelling.pile(typed)
+    if index in (0, 1):
+        return TakePile(index)
+    return Take(card(typed))
 
 
 def _advice(view: View) -> str:
     if isinstance(view.offer, Gift):
-        return f"Take {listed((item.label for item in dict.fromkeys(view.offer.cards)), 'or')}."
-    return "A Competition has pile 1 and pile 2."
+        offered = listed((item.label for item in dict.fromkeys(view.offer.cards)), "or")
+        return say("Take {cards}.", cards=offered)
+    return say("A Competition has pile 1 and pile 2.")
 
 
 class Keyboard(Cog):
@@ -99,12 +94,10 @@ class Keyboard(Cog):
         try:
             move = answer(option)
         except Refusal:
-            tables, _ = await self.candidates(interaction)
-            views = (sights.mine(table, interaction.user.id).view for table in tables)
+            views = await self._views(interaction)
             advice = dict.fromkeys(_advice(view) for view in views if view.my_move and view.offer)
-            raise Refusal(
-                f"{quoted(option)} is not on offer. {' '.join(advice) or 'Nothing is, just now.'}"
-            ) from None
+            cause = say("{typed} is not on offer.", typed=quoted(option))
+            raise Refusal(sentences([cause, *(advice or [say("Nothing is, just now.")])])) from None
         await self._submit(interaction, move)
 
     @secret.autocomplete("kept")
@@ -117,51 +110,37 @@ class Keyboard(Cog):
     @competition.autocomplete("under1")
     @competition.autocomplete("top2")
     @competition.autocomplete("under2")
+    @suggesting
     async def suggest_cards(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
-        taken: Counter[Item] = Counter()
-        others = [value for _, value in interaction.namespace]
+        others = [str(value) for _, value in interaction.namespace]
         with suppress(ValueError):
             others.remove(typed)
-        for value in others:
-            with suppress(Refusal):
-                taken[card(str(value))] += 1
-
-        def cards(view: View) -> dict[str, str]:
-            left = Counter(view.own.hand) - taken
-            return {item.label: f"{item.label} ({panel.standing_of(view, item)})" for item in left}
-
-        return await self._suggest(interaction, typed, cards)
+        taken, found = Counter(map(spelling.card, others)), dict[Item, str]()
+        for view in await self._views(interaction):
+            for item in sorted({i for i in view.own.hand if view.own.hand.count(i) > taken[i]}):
+                if spelling.suggests(typed, item):
+                    found.setdefault(item, f"{said(item.label)} ({panel.standing_of(view, item)})")
+        return [Choice(name=name, value=str(item.label)) for item, name in found.items()]
 
     @choose.autocomplete("option")
+    @suggesting
     async def suggest_answers(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
-        def answers(view: View) -> dict[str, str]:
-            return {
-                move.card.label if isinstance(move, Take) else f"pile {move.index + 1}": (
-                    panel.answer_label(view, move)
-                )
-                for move in legal_moves(view)
-                if isinstance(move, Take | TakePile)
-            }
-
-        return await self._suggest(interaction, typed, answers)
-
-    async def _suggest(
-        self, interaction: Interaction, typed: str, offers: Callable[[View], dict[str, str]]
-    ) -> list[Choice[str]]:
         found: dict[str, str] = {}
-        with suppress(Refusal, StoreError):
-            tables, _ = await self.candidates(interaction)
-            views = [sights.mine(table, interaction.user.id).view for table in tables]
-            for table in tables:
-                self.referee.touch(table.match.id, interaction.user.id)
-            for view in [view for view in views if view.my_move] or views:
-                found = offers(view) | found
-        wanted = typed.strip().lower()
-        return [
-            Choice(name=name, value=value)
-            for value, name in found.items()
-            if wanted in value.lower()
-        ]
+        for view in await self._views(interaction):
+            for move in legal_moves(view):
+                if isinstance(move, Take) and spelling.suggests(typed, move.card):
+                    found.setdefault(str(move.card.label), panel.answer_label(view, move))
+                elif isinstance(move, TakePile) and spelling.pile(typed) in (None, move.index):
+                    found.setdefault(write_move(move), panel.answer_label(view, move))
+        return [Choice(name=name, value=value) for value, name in found.items()]
+
+    async def _views(self, interaction: Interaction) -> list[View]:
+        """Of the matches that a move could be meant for."""
+        tables, _ = await self.candidates(interaction)
+        for table in tables:
+            self.referee.touch(table.match.id, interaction.user.id)
+        views = [sights.mine(table, interaction.user.id).view for table in tables]
+        return [view for view in views if view.my_move] or views
 
     async def _submit(self, interaction: Interaction, move: Move) -> None:
         user_id = interaction.user.id
@@ -179,13 +158,18 @@ class Keyboard(Cog):
                 game.play(seat, move)
                 fitting.append(sights.mine(table, user_id))
             except IllegalMove as error:
-                causes.append(f"Match #{table.match.id}: {error}")
+                causes.append(explained(say("Match #{match}", match=table.match.id), error.args[0]))
         if not fitting:
             raise Refusal("\n".join(causes))
         choices = [
-            panel.play_button(m.id, view.ply, move, f"Play it in #{m.id}") for m, view in fitting
+            panel.play_button(
+                m.id, view.ply, move, say_as("button", "Play it in #{match}", match=m.id)
+            )
+            for m, view in fitting
         ]
         question = (
-            "Which match is that move for?" if here else "You have no match here. Play it there?"
+            say("Which match is that move for?")
+            if here
+            else say("You have no match here. Play it there?")
         )
         await self.show(interaction, my_matches.which(question, fitting, choices))

@@ -7,6 +7,7 @@ from bot.matches.archive import History
 from bot.matches.limits import Refusal
 from bot.screens import ladder
 from bot.store.rows import COMPUTER
+from bot.words import later
 from cogs.base import Cog, guild_of, on_click, privately
 
 
@@ -77,5 +78,7 @@ class Ladder(Cog):
     def _person(self, interaction: Interaction, player: discord.User | None) -> int:
         user_id = self.player_id(player or interaction.user)
         if user_id == COMPUTER:
-            raise Refusal("I keep no record of my own. Use `/history` with me as the `opponent`.")
+            raise Refusal(
+                later("I keep no record of my own. Use `/history` with me as the `opponent`.")
+            )
         return user_id

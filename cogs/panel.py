@@ -15,6 +15,7 @@ from bot.screens import panel
 from bot.screens.panel import Draft
 from bot.screens.sight import Sight
 from bot.store.rows import Table
+from bot.words import later
 from cogs.base import Cog, guild_of, on_click, picked
 
 
@@ -56,7 +57,7 @@ class Panel(Cog):
         waiting = await self.referee.waiting_for(interaction.user.id, guild_of(interaction))
         await self.refresh(interaction, waiting[0].match.id if waiting else match_id)
         if not waiting:
-            raise Refusal("No match waits for you now.")
+            raise Refusal(later("No match waits for you now."))
 
     @on_click("give-up")
     async def ask_to_resign(self, interaction: Interaction, match_id: int) -> None:
@@ -82,11 +83,11 @@ class Panel(Cog):
 
     @on_click("time-yes")
     async def give_time(
-        self, interaction: Interaction, match_id: int, ply: int, deadline: int
+        self, interaction: Interaction, match_id: int, ply: int, seen: int, more: int
     ) -> None:
         async with self._clicked(interaction, match_id):
             try:
-                await self.referee.give_time(match_id, interaction.user.id, ply, deadline)
+                await self.referee.give_time(match_id, interaction.user.id, ply, seen, more)
             finally:
                 self.panels.redraw(match_id, interaction.user.id, Draft())
 
@@ -116,7 +117,7 @@ class Panel(Cog):
         game, seat = lifecycle.playing(table, interaction.user.id)
         lifecycle.require_current(game, draft.ply)
         if len(draft.cards) > 4 or not _holds(game.view(seat).own.hand, draft.cards):
-            raise Refusal("Pick one to four of the cards in your hand.")
+            raise Refusal(later("Pick one to four of the cards in your hand."))
         self.panels.redraw(table.match.id, interaction.user.id, draft)
 
 

@@ -6,13 +6,15 @@ from dataclasses import asdict
 
 from discord import Interaction, app_commands
 
+from bot.delivery.replies import UNKNOWN_CONTROL
 from bot.engine.pieces import Colour
 from bot.matches import privacy
 from bot.matches.limits import Refusal
 from bot.screens import admin, guide, personal
 from bot.screens.parts import Download, screen
 from bot.store.rows import Status
-from cogs.base import UNKNOWN_CONTROL, Cog, guild_of, on_click, picked, picked_ids, privately
+from bot.words import LANGUAGES, later, say, speaking
+from cogs.base import Cog, guild_of, on_click, picked, picked_ids, privately
 
 
 class Personal(Cog):
@@ -33,7 +35,7 @@ class Personal(Cog):
     @app_commands.command()
     @privately
     async def preferences(self, interaction: Interaction) -> None:
-        """Choose pictures or text, pings and a colour, or block a member."""
+        """Choose your language, pictures or text, pings and a colour, or block a member."""
         mine = await self.services.directory.player(interaction.user.id)
         await self.show(interaction, personal.preferences(mine))
 
@@ -48,13 +50,16 @@ class Personal(Cog):
                 changes = {"text_mode": value == "text"}
             case "colour", _ if value in ("any", *Colour):
                 changes = {"colour": None if value == "any" else Colour(value)}
+            case "language", _ if value in (personal.AS_IN_DISCORD, *LANGUAGES):
+                changes = {"language": None if value == personal.AS_IN_DISCORD else value}
             case _:
                 raise Refusal(UNKNOWN_CONTROL)
         mine = await self.services.directory.change_player(user_id, **changes)
         for table in await self.referee.tables_of(user_id, guild_of(interaction), Status.RUNNING):
             self.panels.changed(table)
             self.services.boards.redraws.request(table.match.id)
-        await self.show(interaction, personal.preferences(mine))
+        with speaking(await self.services.replies.language(interaction)):
+            await self.show(interaction, personal.preferences(mine))
 
     @on_click("block")
     async def block(self, interaction: Interaction, _old: object) -> None:
@@ -80,7 +85,9 @@ class Personal(Cog):
         user_id = interaction.user.id
         found = await self.services.exports.of(user_id, _scope(interaction, scope))
         if len(found.content) > interaction.filesize_limit:
-            raise Refusal("Your matches are more than Discord lets me send. Ask whoever hosts me.")
+            raise Refusal(
+                later("Your matches are more than Discord lets me send. Ask whoever hosts me.")
+            )
         mine = await self.services.directory.player(user_id)
         ids = {"user_id": str(user_id), "blocked": [str(other) for other in mine.blocked]}
         preferences = json.dumps(asdict(mine) | ids, indent=2).encode()
@@ -100,15 +107,20 @@ class Personal(Cog):
     @on_click("erase-yes")
     async def erase(self, interaction: Interaction, scope: str) -> None:
         services, guild_id = self.services, _scope(interaction, scope)
-        ended = await privacy.erase(
-            services.database, self.referee, services.directory, interaction.user.id, guild_id
-        )
+        user_id = interaction.user.id
+        running = await self.referee.tables_of(user_id, guild_id, Status.RUNNING)
+        with services.boards.paused([table.match.id for table in running]):
+            ended = await privacy.erase(
+                services.database, self.referee, services.directory, user_id, guild_id
+            )
         for timekeeper in services.timekeepers.values():
             timekeeper.poke()  # It scrubs again, if that did not go through.
         for match_id in ended:
             services.boards.redraws.request(match_id)
-        where = "this server’s" if guild_id else "every server’s"
-        await self.show(interaction, screen(f"Done. You are erased from {where} records."))
+        done = say("Done. You are erased from every server’s records.")
+        if guild_id:
+            done = say("Done. You are erased from this server’s records.")
+        await self.show(interaction, screen(done))
 
 
 def _scope(interaction: Interaction, scope: str) -> int | None:

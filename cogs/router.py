@@ -12,11 +12,11 @@ from collections.abc import Awaitable, Callable, Iterable
 import discord
 from discord.ext import commands
 
-from bot.delivery.replies import acknowledge
+from bot.delivery.replies import UNKNOWN_CONTROL
 from bot.matches.limits import Refusal
 from bot.screens.parts import PREFIX
 from bot.services import Services
-from cogs.base import UNKNOWN_CONTROL, Cog, Route
+from cogs.base import Cog, Route
 
 
 class Router(commands.Cog):
@@ -36,15 +36,15 @@ class Router(commands.Cog):
             return
         custom_id = str(dict(interaction.data or {}).get("custom_id"))
         verb, *parts = custom_id.removeprefix(f"{PREFIX}:").split(":")
-        async with self._replies.guarding(interaction):
-            try:
-                route, handler, signature = self._handlers[verb]
-                arguments = _arguments(signature, parts)
-            except (KeyError, TypeError):
+        try:
+            route, handler, signature = self._handlers[verb]
+            arguments = _arguments(signature, parts)
+        except (KeyError, TypeError):
+            async with self._replies.guarding(interaction):
                 raise Refusal(UNKNOWN_CONTROL) from None
-            if route.new_message is not None:
-                await acknowledge(interaction, route.new_message)
-            await handler(interaction, *arguments)
+        else:
+            async with self._replies.guarding(interaction, route.new_message):
+                await handler(interaction, *arguments)
 
 
 def _arguments(signature: inspect.Signature, parts: list[str]) -> list[int | str]:

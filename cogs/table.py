@@ -10,7 +10,9 @@ from bot.matches import lifecycle
 from bot.matches.limits import Refusal
 from bot.screens import admin, my_matches
 from bot.screens.parts import Button, control, screen
+from bot.screens.words import sentences
 from bot.store.rows import Status
+from bot.words import later, say, say_as
 from cogs.base import Cog, guild_of, on_click, privately
 
 _LINKS = 5
@@ -21,7 +23,7 @@ class AtTheTable(Cog):
     @privately
     async def hand(self, interaction: Interaction) -> None:
         """Open your private panel, with your cards and controls."""
-        await self._for_my_match(interaction, "hand", "Open", self.open_hand)
+        await self._for_my_match(interaction, "hand", my_matches.open_label, self.open_hand)
 
     @app_commands.command()
     @privately
@@ -31,13 +33,23 @@ class AtTheTable(Cog):
         if not await self.referee.tables_of(interaction.user.id, guild_id, Status.RUNNING):
             await self._link_boards(interaction)
             return
-        await self._for_my_match(interaction, "board", "Bring", self.bring_board)
+        await self._for_my_match(
+            interaction,
+            "board",
+            lambda n: say_as("button", "Bring #{match}", match=n),
+            self.bring_board,
+        )
 
     @app_commands.command()
     @privately
     async def resign(self, interaction: Interaction) -> None:
         """Give up a match, after a confirmation."""
-        await self._for_my_match(interaction, "resign", "Resign", self.ask_to_resign)
+        await self._for_my_match(
+            interaction,
+            "resign",
+            lambda n: say_as("button", "Resign #{match}", match=n),
+            self.ask_to_resign,
+        )
 
     @app_commands.command()
     @privately
@@ -66,8 +78,12 @@ class AtTheTable(Cog):
         if not await self.services.boards.bring_down(match, channel_id or 0):
             lacking = permissions.lacking(interaction)
             cause = admin.missing_permissions(lacking, channel_id or 0) if lacking else ""
-            raise Refusal(f"Discord would not let me post the board. `/hand` still works. {cause}")
-        await tell(interaction, f"The board is now at the bottom of <#{channel_id}>.")
+            refused = say("Discord would not let me post the board. `/hand` still works.")
+            raise Refusal(sentences([refused, cause]))
+        await tell(
+            interaction,
+            say("The board is now at the bottom of {channel}.", channel=f"<#{channel_id}>"),
+        )
 
     @on_click("resign", new_message=None)
     async def resign_clicked(self, interaction: Interaction, match_id: int) -> None:
@@ -94,14 +110,16 @@ class AtTheTable(Cog):
         except lifecycle.PromiseBroken:
             await self.ask_to_resign(interaction, match_id)
             return
-        done = "You resigned" if match.status is Status.FINISHED else "You cancelled"
-        await self.show(interaction, screen(f"{done} match #{match_id}."))
+        done = say("You cancelled match #{match}.", match=match_id)
+        if match.status is Status.FINISHED:
+            done = say("You resigned match #{match}.", match=match_id)
+        await self.show(interaction, screen(done))
 
     @on_click("scoring", new_message=True)
     async def scoring(self, interaction: Interaction, match_id: int, number: int) -> None:
         table = await self.table(interaction, match_id)
         if table.game is None or not 0 < number <= len(table.game.scorings):
-            raise Refusal(f"Match #{match_id} has no scoring of round {number} to show.")
+            raise Refusal(later("Match #{match} has no such scoring to show.", match=match_id))
         seat = table.match.seat_of(interaction.user.id)
         self.referee.touch(match_id, interaction.user.id)
         sight = await sights.sight_of(self.services.directory, table, seat)
@@ -109,7 +127,7 @@ class AtTheTable(Cog):
 
     @on_click("dismiss")
     async def dismiss(self, interaction: Interaction) -> None:
-        await self.show(interaction, screen("Nothing was changed."))
+        await self.show(interaction, screen(say("Nothing was changed.")))
 
     async def _link_boards(self, interaction: Interaction) -> None:
         running = await self.services.archive.latest(guild_of(interaction), Status.RUNNING, 200)
@@ -118,14 +136,16 @@ class AtTheTable(Cog):
             (match, link) for match in here if (link := await self.services.boards.link(match))
         ]
         if not links:
-            raise Refusal("No match is running in this channel. Start one with `/challenge`.")
+            raise Refusal(
+                later("No match is running in this channel. Start one with `/challenge`.")
+            )
         await tell(interaction, my_matches.boards_here(links))
 
     async def _for_my_match(
         self,
         interaction: Interaction,
         verb: str,
-        label: str,
+        label: Callable[[int], str],
         act: Callable[[Interaction, int], Awaitable[None]],
     ) -> None:
         tables, _ = await self.candidates(interaction)
@@ -133,5 +153,5 @@ class AtTheTable(Cog):
             await act(interaction, tables[0].match.id)
             return
         mine = [sights.mine(table, interaction.user.id) for table in tables]
-        choices = [Button(f"{label} #{m.match.id}", control(verb, m.match.id)) for m in mine]
-        await self.show(interaction, my_matches.which("Which match?", mine, choices))
+        choices = [Button(label(m.match.id), control(verb, m.match.id)) for m in mine]
+        await self.show(interaction, my_matches.which(say("Which match?"), mine, choices))

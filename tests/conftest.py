@@ -1,6 +1,7 @@
 import asyncio
 import logging
 import os
+import shutil
 import uuid
 from collections import namedtuple
 from contextlib import asynccontextmanager
@@ -15,6 +16,7 @@ from simcord.http import router
 from bot.client import create_bot
 from bot.delivery import channels
 from bot.settings import Settings
+from bot.store.database import Database
 from tests.support import limits
 from tests.support.club import Club, Dealer
 from tests.support.program import sql
@@ -90,7 +92,11 @@ def requests(monkeypatch):
         except AssertionError as error:
             broken.append((path, json, error))
             raise
-        return dispatch(backend, method, path, json=json, files=files, **rest)
+        answer = dispatch(backend, method, path, json=json, files=files, **rest)
+        if method == "GET" and path.endswith("/commands") and not rest.get("params"):
+            # Discord leaves the translations out unless it is asked for them.
+            return [{k: v for k, v in c.items() if "localizations" not in k} for c in answer]
+        return answer
 
     monkeypatch.setattr(router, "dispatch", checked)
     # The simulator waits 50 ms between looks at the bot, and has no rate limit to stay under.
@@ -120,8 +126,24 @@ def open_club(requests):
     return opened
 
 
+@pytest.fixture(scope="session")
+def new_database(tmp_path_factory):
+    """Migrating takes longer than most tests do."""
+    database = Database(f"sqlite+aiosqlite:///{tmp_path_factory.mktemp('new')}/new.db")
+
+    async def make():
+        await database.open()
+        await database.close()
+
+    asyncio.run(make())
+    return database.path
+
+
 @pytest.fixture
-async def club(open_club, settings):
+async def club(open_club, settings, new_database):
+    if path := Database(settings.database_url).path:
+        path.parent.mkdir(exist_ok=True)
+        shutil.copy(new_database, path)
     async with open_club(settings) as opened:
         yield opened
 

@@ -1,4 +1,5 @@
 import io
+import re
 import struct
 import zlib
 
@@ -6,10 +7,12 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from bot.art import guide, raster, table
-from bot.engine.pieces import Colour, Item, Seat
+from bot.art import guide, raster, shapes, table, tiles
+from bot.engine.game import Game
+from bot.engine.notation import read_cards, read_move
+from bot.engine.pieces import Action, Colour, Item, Rules, Seat
 from bot.engine.record import read_record
-from tests.support.samples import conformance
+from tests.support.samples import DECK, conformance
 
 COLOURS = (Colour.PURPLE, Colour.YELLOW)
 
@@ -54,3 +57,24 @@ def test_the_items_differ_in_shape_and_not_only_in_colour():
     inks = [ink(item) for item in Item]
     for index, one in enumerate(inks):
         assert all((one & other).sum() < 0.4 * (one | other).sum() for other in inks[:index])
+
+
+def tiles_of(scene):
+    return [tile for band in scene.bands for *_, tile in band.tiles]
+
+
+def test_the_tick_is_only_on_a_secret_that_was_made():
+    tick = "M14 30l10 10"
+    assert tick not in shapes.marker(Action.SECRET, "#fff")
+    assert (
+        tick in shapes.marker(Action.SECRET, None) and tick in tiles.stack(Item.TEA, 0, True).body
+    )
+
+
+def test_the_cards_of_the_last_answer_are_marked_until_the_giver_has_moved_again():
+    game, marks = Game.start(Rules.VEILED, read_cards(DECK)), []
+    for move in ("gift dff", "take d", "secret g", "secret a"):
+        game = game.play(game.mover, read_move(move))
+        scene = table.table(game.view(None), table.Seating(COLOURS))
+        marks.append(re.findall(r">(\+\d)<", "".join(tile.body for tile in tiles_of(scene))))
+    assert marks == [[], ["+1", "+2"], ["+1", "+2"], []]

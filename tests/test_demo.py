@@ -10,7 +10,9 @@ from bot.screens.board import DOTS
 from tests.support.browser import running_demo, visiting
 
 
-@pytest.mark.parametrize(("width", "height"), [(1280, 800), (390, 844)])
+@pytest.mark.parametrize(
+    ("width", "height"), [pytest.param(1280, 800, marks=pytest.mark.slow), (390, 844)]
+)
 def test_one_person_plays_a_whole_match_in_a_browser(width, height, tmp_path):
     with running_demo() as address, visiting(address, width, height) as visitor:
         visitor.play_a_match(Random(1))
@@ -47,6 +49,17 @@ def test_old_messages_keep_their_place_a_double_click_is_quiet_and_thinking_show
         expect(page.locator("#problem")).to_be_hidden()
         visitor.press(visitor.seat(0), "Review")
         expect(seat.get_by_role("status")).to_have_text("Hanamikoji is thinking…")
+
+
+def test_each_seat_has_a_language_of_its_own():
+    with running_demo() as address, visiting(address, 390, 844) as visitor:
+        visitor.seat(1).get_by_label("Language").select_option("ja")
+        expect(visitor.seat(1).get_by_label("Command")).to_contain_text("花見小路")
+        visitor.command(1, "rules")
+        visitor.command(0, "rules")
+        expect(visitor.seat(1).locator(".private")).to_contain_text("芸妓")
+        expect(visitor.seat(1).get_by_label("Language")).to_have_value("ja")
+        expect(visitor.seat(0).locator(".private")).to_contain_text("geishas")
 
 
 def test_the_demo_answers_no_other_site_and_reads_no_settings(monkeypatch):

@@ -11,6 +11,7 @@ from bot.matches import ratings
 from bot.matches.limits import DAY, HOUR, MINUTE
 from bot.store.database import StoreError
 from bot.store.rows import Status
+from tests.support.tour import two_rounds
 
 
 async def rating(member):
@@ -39,7 +40,7 @@ async def test_only_three_early_forfeits_by_one_friend_raise_a_rating(club, on_t
         seen.append((await rating(club.first), await rating(club.second)))
     mine, theirs = zip(*seen, strict=True)
     assert mine[1] < mine[2] == mine[4] and theirs[2] > theirs[3] > theirs[4]
-    assert "Only 3 first-round forfeits" in club.board
+    assert "The winner gains nothing" in club.board
     assert "3 won, 0 lost (100%)" in await club.first.slash("stats")
     assert "5 matches" in await club.first.slash("history")
     await club.quick_win(club.first, club.onlooker)
@@ -54,7 +55,11 @@ async def test_a_resignation_after_a_whole_round_always_counts(club):
     for _ in range(3):
         await club.quick_win(club.first, club.second)
     before = await rating(club.first)
-    await club.play_out(await club.start(), moves=12)
+    record = two_rounds("veiled")
+    club.dealer.decks = [round_["deck"] for round_ in record["rounds"]]
+    number = await club.start()
+    for move in record["rounds"][0]["moves"]:
+        await (await club.mover(number)).type(move)
     await club.second.click(await club.second.slash("resign"), "Yes, resign")
     assert await rating(club.first) > before
 

@@ -64,6 +64,11 @@ def test_commands_that_only_read_never_write(request, command, database):
     assert result.exit_code == (database in ("another program's", "cut")), result.output
 
 
+def test_erasing_makes_no_database_of_a_file_that_was_cut():
+    sql("")
+    assert "is empty" in run("erase", "5").stderr and files() == {DEFAULT: b""}
+
+
 def test_the_bot_leaves_another_programs_database_alone(monkeypatch):
     monkeypatch.setattr("bot.logs.configure", lambda _: None)
     sql("CREATE TABLE notes (text)")
@@ -93,6 +98,7 @@ def test_a_read_only_folder_is_backed_up(played, monkeypatch):
         "UPDATE results SET counts = 'odd', reason = 'odd' WHERE id = 1",
         "UPDATE rivalries SET wins = 1",
         "DELETE FROM rivalries",
+        "INSERT INTO reratings SELECT 1, guild_id, 0 FROM servers",
         "UPDATE matches SET ending = 'charm' WHERE id = 1",
         "UPDATE matches SET rules = 'odd' WHERE id = 1",
         "DELETE FROM matches WHERE id = 3",
@@ -139,6 +145,7 @@ async def test_shards_are_claimed_one_by_one_and_in_one_layout(settings):
     [
         "DELETE FROM moves WHERE match_id = 1 AND ply = 1",
         "UPDATE matches SET decks = '' WHERE id = 1",
+        "UPDATE matches SET rules = 'odd' WHERE id = 1",
     ],
 )
 async def test_a_damaged_match_is_named_skipped_and_voided(open_club, damage):
@@ -187,7 +194,8 @@ async def test_the_host_erases_a_player_while_the_bot_runs(open_club):
         await club.under_way()
         result = await in_thread("erase", str(club.first.id))
         assert "in 1 server(s)" in result.stdout and not traces_of(club.first)
-        await club.second.click(club.board, "My hand")
+        await club.wait(31)
+        assert "You won!" in club.second.panel
         assert "a former player resigned" in club.board and await club.status() is Status.FINISHED
         assert (await in_thread("erase", "crane")).exit_code == 2
 
@@ -196,6 +204,10 @@ async def test_the_host_erases_a_player_while_the_bot_runs(open_club):
     ("line", "message"),
     [
         ("DATABASE_URL=sqlite://data/h.db", "three slashes"),
+        ("DATABASE_URL=sqlite:///h.db?timeout=5x", "option 'timeout' cannot be used"),
+        ("DATABASE_URL=sqlite:///h.db?mode=memory", "option 'mode' cannot be used"),
+        ("DATABASE_URL=sqlite:////~/h.db", "~ means the home folder only"),
+        ("DATABASE_URL=postgresql://u:p@x@h/d?application_name=a@b", "write each other @ as %40"),
         ("DATABSE_URL=sqlite:///h.db", "Did you mean DATABASE_URL?"),
         ("DB_PATH=data/mine.db", "Did you mean DATABASE_URL?"),
         ("SHARD_CONT=2", "Did you mean SHARD_COUNT?"),

@@ -8,6 +8,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import aiohttp
 import discord
+import pytest
 from click.testing import CliRunner
 
 from benchmarks import faults
@@ -86,6 +87,7 @@ async def test_a_rejected_token_gives_one_line(tmp_path):
     assert "Discord rejected DISCORD_TOKEN" in line and "hunter2" not in line
 
 
+@pytest.mark.slow
 async def test_no_move_is_lost_through_faults_and_kills(tmp_path):
     found = await faults.survive(tmp_path, moves=60, kills=2, pairs=4)
     assert (found.lost_moves, found.boards_behind, found.problems) == (0, 0, [])

@@ -94,7 +94,7 @@ async def test_a_replay_steps_through_moves_and_rounds_with_every_card_shown(clu
         await (await club.mover()).type(move)
     await club.onlooker.select(await club.onlooker.slash("preferences"), ["text"])
     replay = await club.onlooker.slash("replay", match=" match #1 ")
-    assert "step 1 of 39" in replay and "Removed: Shamisen." in replay
+    assert "round 1 · the deal" in replay and "Removed: Shamisen." in replay
     assert f"{club.second.mention}’s hand: Flute, Fan, Parasol, Shamisen, Tea and Blossom" in replay
     for _ in range(3):
         await club.onlooker.click(replay, "Next move")

@@ -332,3 +332,31 @@ async def test_a_resignation_that_became_a_loss_is_confirmed_again(club):
     assert "only cancelled" in question
     assert "It counts as a loss" in await club.first.click(question, "Yes, resign")
     assert "You resigned" in await club.first.click(question, "Yes, resign")
+
+
+async def test_a_drafted_competition_shows_and_its_rows_say_what_is_paired_and_seen(club):
+    await club.start(deck=DECK)
+    panel = await club.first.select(club.first.panel, ["g0", "a0", "f0", "b0"])
+    rows, before = panel.menus[1]["options"], panel.files
+    assert [(row["label"], row["description"]) for row in rows[:2]] == [
+        ("Flute hides Fan | Tea hides Blossom", "They see only Flute and Tea"),
+        ("Flute hides Fan | Blossom hides Tea", "They see only Flute and Blossom"),
+    ]
+    await club.first.select(panel, [rows[0]["value"]], 1)
+    assert panel.files != before
+
+
+async def test_an_answer_says_how_its_geishas_stand(club):
+    await club.start(deck=DECK)
+    for move in ("gift dff", "take d", "gift def"):
+        await (await club.mover()).type(move)
+    assert "-# Parasol: 3 charm · you 0, them 1\n" in club.first.panel
+    assert "-# Tea: 4 charm · you 2, them 0\n" in club.first.panel
+
+
+async def test_names_are_tied_to_sides_and_a_replay_keeps_a_players_own_side_below(club):
+    await club.quick_win(club.first, club.second)
+    assert f"{club.first.mention} (Red, below)" in club.board
+    mine, theirs = [await m.click(club.board, "Replay") for m in (club.second, club.onlooker)]
+    assert f"{club.second.mention} (Blue, below)" in mine and mine.files != theirs.files
+    assert "round 1 · move 1" in await club.second.click(mine, "Next move")

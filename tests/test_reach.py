@@ -259,3 +259,76 @@ async def test_a_match_started_with_no_interaction_has_its_board_and_pings(club)
     assert written == [(Origin.TOURNAMENT, 2)] and "Unrated" in club.board and not club.alerts
     assert "1 match" in await club.first.slash("history")
     assert "Nobody has a rating" in await club.first.slash("leaderboard")
+
+
+@pytest.mark.parametrize("permission", ["send_messages", "view_channel"])
+async def test_a_player_who_left_counts_as_warned_though_the_bot_cannot_post(
+    club, requests, permission
+):
+    await club.under_way()
+    club.guild.remove_member(club.first.actor)
+    await club.deny(permission)
+    requests.clear()
+    await club.wait(301)
+    assert await club.status() is Status.FINISHED and len(requests) < 30
+
+
+@pytest.mark.parametrize("let_in", ["before the restart", "after it"])
+async def test_a_board_that_was_out_of_reach_mends_across_a_restart(club, let_in):
+    await club.under_way()
+    await club.deny("view_channel")
+    await club.wait(2 * HOUR)
+    if let_in == "before the restart":
+        club.env.backend.channels[club.channel.id].overwrites.clear()
+    await club.restart()
+    if let_in == "after it":
+        await club.deny()
+    assert "Cancelled" in club.board and len(club.results) == 1
+    assert "could not be reached" in await club.first.slash("matches")
+
+
+async def test_messages_left_behind_in_a_closed_channel_go_once_it_opens(club):
+    lounge = club.guild.create_text_channel("lounge")
+    await club.under_way()
+    await club.wait(61)
+    await club.deny("view_channel")
+    await club.second.slash("board", lounge)
+    await club.restart()
+    await club.deny()
+    assert {seen.stored.channel_id for seen in club.public} == {lounge.id}
+
+
+async def test_a_player_shut_out_during_their_warning_loses_none_of_it(club):
+    await club.under_way()
+    await club.wait(245)
+    await player_shut_out(club, None, True)
+    await club.wait(40)
+    await player_shut_out(club, None, False)
+    assert await club.time_left() == 60
+
+
+async def test_switching_pings_on_late_brings_the_warning(club):
+    preferences = await club.first.slash("preferences")
+    await club.first.select(preferences, ["off"], menu=1)
+    await club.under_way()
+    await club.wait(245)
+    await club.first.select(preferences, ["on"], menu=1)
+    assert "runs out" in club.alerts[0]
+
+
+async def test_a_click_under_a_wrong_clock_does_not_put_pings_off(club, monkeypatch):
+    await club.under_way("relaxed")
+    now = ClientClock.now
+    with monkeypatch.context() as wrong:
+        wrong.setattr(ClientClock, "now", lambda self: now(self) + YEAR)
+        await club.first.type("trade-off ab")
+    await club.second.type("trade-off ab")
+    await club.wait(61)
+    assert club.alerts[0].notified == [club.first.id]
+
+
+async def test_time_that_was_offered_before_a_restart_is_not_silently_swallowed(club):
+    await club.under_way()
+    panel = await club.second.click(club.second.panel, "Give time")
+    await club.restart(down_for=400)
+    assert "that click added none" in await club.second.click(panel, "+ 5 minutes")

@@ -60,8 +60,8 @@ async def test_a_silent_board_leaves_no_badge_for_a_player_without_pings(club, r
 
 
 async def test_a_test_of_the_channel_tries_everything_and_leaves_nothing(club):
-    # Discord lets a thread's creator archive it; the simulator wants Manage Threads for that.
-    allowed = discord.Permissions(manage_threads=True).value
+    # Discord lets a thread's creator archive it; the simulator wants Manage Channels for that.
+    allowed = discord.Permissions(manage_channels=True, manage_threads=True).value
     club.env.backend.set_overwrite(club.channel.id, Overwrite(club.computer.id, 1, allowed))
     report = await club.admin.click(await club.admin.slash("settings"), "Test this channel")
     assert "All is well" in report and report.text.count(": done, ") == 20

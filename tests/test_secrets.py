@@ -14,6 +14,7 @@ from bot.matches import lifecycle
 from bot.settings import Settings
 from bot.store.rows import Match, Pace, Status, Table
 from tests.support.samples import DECK, conformance
+from tests.support.tour import panel_of
 
 # The second seat's cards and all that lies face up are the same in both. The removed card, the
 # deck, and the first seat's hand, Secret, Trade Off and cards under the veil all differ.
@@ -29,24 +30,25 @@ async def everything_sent_to(viewer, club, requests, rules, earlier, deck, hidde
     """Walks through every kind of message, and returns each byte that the viewer could receive."""
     watcher = getattr(club, viewer)
     club.dealer.decks = [*(round_["deck"] for round_ in earlier), deck]
-    await club.start(pace="live", rules=rules)
+    board = await club.first.slash("challenge", opponent=club.second, pace="live", rules=rules)
+    await club.second.use(board, "accept")
     for move in (move for round_ in earlier for move in round_["moves"]):
         mover = await club.mover()
-        await mover.press(mover.panel, f"hk:play:1:{(await club.table()).game.ply}:{move}")
+        await mover.press(panel_of(mover), f"hk:play:1:{(await club.table()).game.ply}:{move}")
     for hidden, reply in zip(hidden_moves, ["secret d", "trade-off df", None], strict=True):
         await club.wait(245)  # A ping, then a warning.
         await club.first.type(hidden)
-        await watcher.click(club.board, "My hand")
+        await watcher.press(club.public[-1], "hk:hand:1")
         for command in ("hand", "matches", "board", "resign", "history", "stats", "leaderboard"):
             await watcher.slash(command)
         for control in ("scoring:1:1", "give-up:1", "back:1"):
-            await watcher.press(club.board, f"hk:{control}")
+            await watcher.press(club.public[-1], f"hk:{control}")
         await watcher.slash("replay", match="1")
         await watcher.slash("play gift", first="Flute", second="Fan", third="Scroll")
         await watcher.slash("choose", option="neither")
         await watcher.suggest("play secret", "card")
         await watcher.suggest("choose", "option")
-        await watcher.click(await watcher.slash("privacy"), "Export my data")
+        await watcher.use(await watcher.slash("privacy"), "export")
         for display in ("text", "pictures"):
             await watcher.select(await watcher.slash("preferences"), [display])
         if reply:
@@ -72,17 +74,19 @@ async def everything_sent_to(viewer, club, requests, rules, earlier, deck, hidde
 
 
 @pytest.mark.parametrize(
-    ("viewer", "rules", "round_"),
+    ("viewer", "rules", "round_", "locale"),
     [
-        ("second", "veiled", 1),
-        ("onlooker", "veiled", 3),
-        ("second", "veiled", 3),
-        ("onlooker", "classic", 1),
-        ("second", "classic", 3),
+        ("second", "veiled", 1, "en-US"),
+        pytest.param("second", "veiled", 1, "zh-TW", marks=pytest.mark.slow),
+        pytest.param("onlooker", "veiled", 1, "pt-BR", marks=pytest.mark.slow),
+        pytest.param("onlooker", "veiled", 3, "de", marks=pytest.mark.slow),
+        ("second", "veiled", 3, "ja"),
+        pytest.param("onlooker", "classic", 1, "es-ES", marks=pytest.mark.slow),
+        pytest.param("second", "classic", 3, "fr", marks=pytest.mark.slow),
     ],
 )
 async def test_matches_that_differ_only_in_hidden_cards_look_identical(
-    viewer, rules, round_, open_club, requests, tmp_path
+    viewer, rules, round_, locale, open_club, requests, tmp_path
 ):
     def fits(record):
         twins = re.search(r"competition (.)./\1", str(record))
@@ -93,6 +97,8 @@ async def test_matches_that_differ_only_in_hidden_cards_look_identical(
     for number, (deck, moves) in enumerate(WORLDS[rules]):
         requests.clear()
         async with open_club(Settings(database_url=f"sqlite:///{tmp_path}/{number}.db")) as club:
+            for owner in (club.guild, club.first, club.second, club.onlooker):
+                club.env.locales[owner.id] = locale
             seen.append(
                 await everything_sent_to(viewer, club, requests, rules, earlier, deck, moves)
             )

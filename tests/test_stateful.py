@@ -24,7 +24,7 @@ SOAK_MINUTES = float(os.environ.get("SOAK_MINUTES", 0))
 STEPS = 400 if SOAK_MINUTES else 130
 COMMANDS = ["hand", "board", "matches", "resign", "history", "stats", "leaderboard", "preferences"]
 # These wait for the computer's process, or change who is owed a ping.
-LEFT_ALONE = re.compile(r"hk:(review|hint|prefer:pings|block|set|test-channel|export)")
+LEFT_ALONE = re.compile(r"hk:(review|hint|prefer:(pings|language)|block|set|test-channel|export)")
 TOKEN_LIFE = 14 * MINUTE
 
 
@@ -199,7 +199,12 @@ class Walk:
                 live.append(match.id)
                 assert seat is not None
                 assert ("### You won" in seen or "### The match is over" in seen) != match.active
-                assert not position or ply == game.ply
+                assert not position or ply == game.ply, (
+                    seen,
+                    match,
+                    self.now,
+                    self.edited[seen.id],
+                )
                 assert ("voided" in seen) == (match.status is Status.VOIDED)
         assert len(live) == len(set(live)), "two live panels"
 
@@ -260,7 +265,7 @@ async def walk(open_club, monkeypatch, tmp_path, seed):
         return [table.match.ending for table in await walker.tables()]
 
 
-@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("seed", [pytest.param(1, marks=pytest.mark.slow), 2])
 async def test_whatever_happens_the_promises_hold(open_club, monkeypatch, tmp_path, seed):
     assert Ending.TIMEOUT in await walk(open_club, monkeypatch, tmp_path, seed)
 

@@ -330,3 +330,20 @@ async def test_an_old_result_whose_board_was_deleted_is_not_posted_again(club):
     club.env.backend.delete_message(club.channel.id, board.id)
     await void(club, 1)
     assert not club.public
+
+
+async def test_erasing_myself_posts_nothing_that_names_me(club, requests):
+    await club.under_way("relaxed")
+    await club.wait(HOUR)
+    requests.clear()
+    await erase(club.first)
+    assert str(club.first.id) not in str([r.json for r in requests if "/channels" in r.path])
+    assert club.results[0].notified == [club.second.id]
+
+
+async def test_next_match_appears_when_another_match_comes_to_me(club):
+    await club.start(club.onlooker, club.first, deck=DECK)
+    await club.start(club.second, club.first, deck=DECK)
+    panel = club.first.panel
+    await club.onlooker.type("secret f")
+    assert "Match #2" in panel and "Next match" in panel.buttons

@@ -148,7 +148,7 @@ class Pair:
             assert person.panel is not None
             if self.level:
                 panel = person.panel
-                await panel.until(lambda: "### Their turn" not in panel.text)  # noqa: B023
+                await panel.until(lambda: not panel.controls("refresh"))  # noqa: B023
                 self._note(panel)
             if person.panel.controls("play") or person.panel.controls("pick"):
                 await self._click_through(person, person.panel)
@@ -182,7 +182,7 @@ class Pair:
         rng = Random(f"{self.match} {ply}")  # So that a second try picks the same move.
         if not panel.controls("play") and not panel.controls("piles"):
             (menu,) = panel.controls("pick")
-            size = int(rng.choice(re.findall(r"\*\*(\d) cards?,", panel.text)))
+            size = int(rng.choice(re.findall("[1-4]", menu["placeholder"])))
             await self._use(
                 person, panel, menu, rng.sample([o["value"] for o in menu["options"]], size)
             )
@@ -222,14 +222,17 @@ async def reply_to(record: Interaction) -> Message:
 
 
 def _number(message: Message) -> int | None:
-    found = re.search(r"(?:-# Match |\*\*)#(\d+)", message.text)
-    return int(found[1]) if found else None
+    """Of a running match. Ids say it in every language."""
+    controls = message.controls("hand") or message.controls("give-up")
+    return int(controls[0]["custom_id"].split(":")[2]) if controls else None
 
 
 def _ply(panel: Message) -> int:
-    found = re.search(r"· move (\d+)", panel.text)
-    return int(found[1]) - 1 if found else -1
+    """The move's number is the last in the line under the title."""
+    if not panel.controls("give-up"):
+        return -1
+    return int(re.findall("[0-9]+", panel.text.partition("-# ")[2].partition("\n")[0])[-1]) - 1
 
 
 def _over(panel: Message | None) -> bool:
-    return bool(panel and re.search(r"### (You won|The match is over)", panel.text))
+    return bool(panel and panel.controls("rematch"))

@@ -49,6 +49,8 @@ class StandIn:
         self.port = 0
         self.public: dict[int, Message] = {}
         self.no_pictures: set[int] = set()
+        self.locales = ["en-US"]
+        """Members and servers take theirs from these, in turn."""
         self.fault_rate = 0.0
         self.retry_after = 0.2
         self.application = payloads.application()
@@ -96,6 +98,8 @@ class StandIn:
             "guild_id": str(guild_id),
             "channel": payloads.channel(guild_id),
             "member": payloads.member(user_id),
+            "locale": self.locales[user_id % len(self.locales)],
+            "guild_locale": self.locales[(guild_id >> 22) % len(self.locales)],
             "app_permissions": str(allowed),
             "attachment_size_limit": 10 << 20,
         }

@@ -8,6 +8,7 @@ from bot.art.raster import Tile
 from bot.art.shapes import box, disc, line, text
 from bot.art.tiles import WIDTH
 from bot.engine.pieces import Colour
+from bot.words import percent, say_as, say_n
 
 HEIGHT = 440
 LEFT, RIGHT, TOP, BOTTOM = 120, WIDTH - 36, 88, HEIGHT - 64
@@ -17,19 +18,24 @@ def rating_chart(ratings: Sequence[int]) -> Tile:
     step = 50 * math.ceil((max(ratings) - min(ratings) + 1) / 200)
     ticks = range(min(ratings) // step * step, max(ratings) // step * step + step + 1, step)
     played = len(ratings) - 1
-    labels = {0: "1 match ago" if played == 1 else f"{played} matches ago", played: "now"}
-    return _chart("Rating", ratings, {tick: str(tick) for tick in ticks}, labels, {})
+    ago = say_n("{n} match ago", "{n} matches ago", played)
+    labels = {0: ago, played: say_as("picture", "now")}
+    return _chart(
+        say_as("picture", "Rating"), ratings, {tick: str(tick) for tick in ticks}, labels, {}
+    )
 
 
 def chances_chart(chances: Sequence[tuple[int, float]], slips: Sequence[int]) -> Tile:
     """Takes each position's round and chance, and the positions to number."""
     rounds = [number for number, _ in chances]
-    word = "Round " if rounds[-1] <= 4 else ""
-    labels = {rounds.index(number): f"{word}{number}" for number in dict.fromkeys(rounds)}
+    labels = {
+        rounds.index(n): say_as("picture", "Round {round}", round=n) if rounds[-1] <= 4 else str(n)
+        for n in dict.fromkeys(rounds)
+    }
     return _chart(
-        "Your chance to win (estimated)",
+        say_as("picture", "Your chance to win (estimated)"),
         [100 * chance for _, chance in chances],
-        {tick: f"{tick}%" for tick in (0, 25, 50, 75, 100)},
+        {tick: percent(tick / 100) for tick in (0, 25, 50, 75, 100)},
         labels,
         {position: str(number) for number, position in enumerate(slips, 1)},
     )

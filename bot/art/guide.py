@@ -7,13 +7,17 @@ from bot.art.shapes import at, box, card, emblem, marker, text
 from bot.art.table import Row, band, offer_row
 from bot.engine.moves import Competition, VeiledPiles
 from bot.engine.pieces import Action, Colour, Item
+from bot.words import later_as, say_as
 
 _EXAMPLES: dict[Action, tuple[str, tuple[Item | None, ...]]] = {
-    Action.SECRET: ("Hide 1. It scores for you.", (None,)),
-    Action.TRADE_OFF: ("Discard 2. They never score.", (None, None)),
-    Action.GIFT: ("Show 3. They take 1, you get 2.", (Item.FAN, Item.TEA, Item.BLOSSOM)),
+    Action.SECRET: (later_as("picture", "Hide 1. It scores for you."), (None,)),
+    Action.TRADE_OFF: (later_as("picture", "Discard 2. They never score."), (None, None)),
+    Action.GIFT: (
+        later_as("picture", "Show 3. They take 1, you get 2."),
+        (Item.FAN, Item.TEA, Item.BLOSSOM),
+    ),
     Action.COMPETITION: (
-        "Make 2 piles. They take one.",
+        later_as("picture", "Make 2 piles. They take one."),
         (Item.FLUTE, Item.TEA, Item.PARASOL, Item.SCROLL),
     ),
 }
@@ -21,10 +25,10 @@ _EXAMPLES: dict[Action, tuple[str, tuple[Item | None, ...]]] = {
 
 def geishas() -> Scene:
     return _scene(
-        [tiles.header("Hanamikoji", tiles.WIDTH)],
+        [tiles.header(say_as("picture", "Hanamikoji"), tiles.WIDTH)],
         [tiles.geisha(item, 0, None) for item in Item],
         [tiles.stack(item, item.charm, False) for item in Item],
-        [tiles.caption("Each geisha has as many cards as her charm", HAZE)],
+        [tiles.caption(say_as("picture", "Each geisha has as many cards as her charm"), HAZE)],
     )
 
 
@@ -35,9 +39,9 @@ def actions() -> Scene:
 def rule_sets() -> Scene:
     offer = Competition(((Item.FLUTE, Item.BLOSSOM), (Item.TEA, Item.SCROLL)))
     return _scene(
-        [tiles.caption("Veiled: the chooser sees only the top cards")],
+        [tiles.caption(say_as("picture", "Veiled: the chooser sees only the top cards"))],
         offer_row(VeiledPiles(offer.tops)),
-        [tiles.caption("Classic: the chooser sees all four")],
+        [tiles.caption(say_as("picture", "Classic: the chooser sees all four"))],
         offer_row(offer),
     )
 
@@ -57,7 +61,7 @@ def _action(action: Action) -> Tile:
     body = box(10, 5, tiles.WIDTH - 20, 114, DUSK, radius=14)
     body += at(26, 23, marker(action, MARKERS[Colour.BLUE]), 1.4)
     body += text(124, 54, action.label, 34, GOLD, "start") + text(
-        124, 94, words, 28, PAPER, "start"
+        124, 94, words, 28, PAPER, "start", 455
     )
     for index, item in enumerate(cards):
         gap = 18 * (action is Action.COMPETITION and index > 1)

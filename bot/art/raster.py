@@ -6,7 +6,6 @@ palette once, and each band of tiles is compressed once: a move changes only a f
 
 import io
 from functools import cache, lru_cache
-from importlib.resources import files
 from threading import Lock
 from typing import NamedTuple
 
@@ -17,9 +16,9 @@ from PIL import Image
 
 from bot.art import strips
 from bot.art.colours import NIGHT
+from bot.art.lettering import ASSETS as ASSETS
+from bot.art.lettering import FONTS, LATIN
 
-ASSETS = files("bot.art") / "assets"
-_FONT = "Kaisei Opti"
 _CACHED_BYTES = 32_000_000
 
 
@@ -57,11 +56,12 @@ def png(drawing: Drawing) -> bytes:
 def rasterise(tile: Tile) -> bytes:
     document = (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{tile.width}" height="{tile.height}" '
-        f'font-family="{_FONT}" font-weight="bold">{_symbols() if "<use" in tile.body else ""}'
+        f'font-family="{LATIN.family}" font-weight="bold">'
+        f"{_symbols() if '<use' in tile.body else ''}"
         f'<rect width="100%" height="100%" fill="{tile.ground}"/>{tile.body}</svg>'
     )
-    font = str(ASSETS / "KaiseiOpti-Bold-Latin.ttf")
-    return bytes(resvg_py.svg_to_bytes(document, skip_system_fonts=True, font_files=[font]))
+    fonts = [font.path for font in (LATIN, *FONTS.values()) if font.family in document]
+    return bytes(resvg_py.svg_to_bytes(document, skip_system_fonts=True, font_files=fonts))
 
 
 def true_colour(tile: Tile) -> Image.Image:
@@ -76,7 +76,7 @@ def _strip(band: Band) -> strips.Strip:
     return strips.compress(picture)
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=4096)
 def _sprite(tile: Tile) -> Image.Image:
     # Pillow's own mapping to a palette is approximate, and would tint flat colours.
     pixels = np.asarray(true_colour(tile), np.int32) @ np.array([1 << 16, 1 << 8, 1], np.int32)

@@ -3,7 +3,9 @@
 from html import escape
 
 from bot.art.colours import DUSK, GOLD, GREY, HAZE, INK, ITEM_DYES, NIGHT, PAPER
+from bot.art.lettering import fitted, font_for
 from bot.engine.pieces import Action, Item
+from bot.words import said
 
 
 def at(x: float, y: float, body: str, scale: float = 1, turn: float = 0) -> str:
@@ -15,11 +17,19 @@ def use(name: str) -> str:
 
 
 def text(
-    x: float, y: float, words: object, size: int, fill: str = PAPER, anchor: str = "middle"
+    x: float,
+    y: float,
+    words: object,
+    size: float,
+    fill: str = PAPER,
+    anchor: str = "middle",
+    room: float = 850,
 ) -> str:
+    """In the spoken language, and smaller if it would be wider than its room."""
+    words = said(words)
     return (
-        f'<text x="{x}" y="{y}" font-size="{size}" fill="{fill}" text-anchor="{anchor}">'
-        f"{escape(str(words))}</text>"
+        f'<text x="{x}" y="{y}" font-size="{fitted(words, size, room)}" fill="{fill}" '
+        f'font-family="{font_for(words).family}" text-anchor="{anchor}">{escape(words)}</text>'
     )
 
 
@@ -67,7 +77,7 @@ def card(item: Item | None, small: bool = False) -> str:
     face = box(1, 1, 98, 138, dye.bright, INK) + box(6, 6, 88, 128, dye.pale, radius=6)
     if not small:
         face += at(11, 28, emblem(item), 0.78) + box(1, 109, 98, 30, dye.deep, INK, radius=8)
-        face += text(50, 131, item.label, 19 if item is Item.SHAMISEN else 21)
+        face += text(50, 131, item.label, 21, room=92)
     else:
         face += at(7, 42, emblem(item), 0.86)
     return face + disc(20, 20, 17, dye.deep, PAPER) + text(20, 29, item.charm, 26)
@@ -84,7 +94,7 @@ def portrait(item: Item) -> str:
         + disc(58, 173, 32, PAPER, INK)
         + at(29, 144, emblem(item), 0.58)
         + box(0, 204, 116, 32, dye.deep, radius=0)
-        + text(58, 228, item.label, 22 if item is Item.SHAMISEN else 24)
+        + text(58, 228, item.label, 24, room=108)
     )
     charm = disc(19, 19, 18, dye.deep, PAPER) + text(19, 29, item.charm, 28)
     return f'<g clip-path="url(#portrait)">{scene}</g>{charm}'
@@ -100,11 +110,15 @@ def token(x: float, y: float, colour: str | None = None, upwards: bool = False) 
     return at(x, y, face, turn=180 * upwards)
 
 
-def marker(action: Action, colour: str | None) -> str:
+def marker(action: Action, colour: str | None, done: bool = False) -> str:
     """A 56 by 56 action marker; with no colour, greyed out."""
     ink = INK if colour else HAZE
     fill = PAPER if colour else GREY
     match action:
+        case Action.SECRET if colour and not done:
+            # A keyhole on one card. The tick waits until it is true.
+            keyhole = disc(28, 24, 5.5, ink) + f'<path d="M26 26h4l3 13H23z" fill="{ink}"/>'
+            sign = box(15, 9, 26, 38, fill, ink, 2.5, 3) + keyhole
         case Action.SECRET:
             sign = line("M14 30l10 10 19-23", ink, 7)
         case Action.TRADE_OFF:

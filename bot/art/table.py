@@ -6,34 +6,40 @@ from typing import NamedTuple
 from bot.art import tiles
 from bot.art.colours import GOLD, HAZE, MARKERS
 from bot.art.raster import Band, Scene, Tile
-from bot.engine.moves import Competition, Gift, VeiledPiles
-from bot.engine.pieces import Action, Cards, Colour, Favor, Item, Seat
+from bot.engine.moves import Answer, Competition, Gift, Offer, VeiledPiles, divide
+from bot.engine.pieces import Action, Cards, Colour, Favor, Item, Rules, Seat
 from bot.engine.scoring import Scoring, charm_held, geishas_held
 from bot.engine.view import Private, View
+from bot.words import say_as
 
 Row = Sequence[Tile]
 
 
 class Seating(NamedTuple):
-    """Whose eyes a picture is drawn for. Onlookers sit behind the first seat."""
+    """Whose eyes a picture is drawn for. Onlookers sit behind a seat, by default the first."""
 
     colours: tuple[Colour, Colour]
     viewer: Seat | None = None
+    behind: Seat | None = None
 
     @property
     def near(self) -> Seat:
-        return self.viewer or Seat.FIRST
+        return self.viewer or self.behind or Seat.FIRST
 
     def name(self, seat: Seat) -> str:
         if self.viewer is None:
-            return self.colours[seat].title()
-        return "You" if seat is self.viewer else "Opponent"
+            return self.colours[seat].label
+        return say_as("picture", "You") if seat is self.viewer else say_as("picture", "Opponent")
 
 
-def table(view: View, seating: Seating) -> Scene:
+def table(view: View, seating: Seating, draft: Competition | None = None) -> Scene:
     bands = _table(view, seating, {} if view.seat is None else {view.seat: view.own})
     if view.own.hand:
-        bands += [_caption("Your hand", HAZE), band(_hand(view.own.hand, view.drawn))]
+        bands.append(_caption(say_as("picture", "Your hand"), HAZE))
+        bands.append(band(_hand(view.own.hand, view.drawn)))
+    if draft:
+        bands.append(_caption(say_as("picture", "Your piles, not yet offered"), GOLD))
+        bands.append(band(offer_row(draft, veiled=view.rules is Rules.VEILED)))
     return Scene(tuple(bands))
 
 
@@ -43,21 +49,25 @@ def open_table(views: tuple[View, View], removed: Item, seating: Seating) -> Sce
     bands = _table(giver, seating, {seat: views[seat].own for seat in Seat})
     for seat in (seating.near.other, seating.near):
         if views[seat].own.hand:
-            bands.append(_caption(f"{seating.name(seat)}’s hand", MARKERS[seating.colours[seat]]))
+            whose = say_as("picture", "{side}’s hand", side=seating.name(seat))
+            bands.append(_caption(whose, MARKERS[seating.colours[seat]]))
             bands.append(band(_hand(views[seat].own.hand, views[seat].drawn)))
-    return Scene((*bands, _caption(f"Removed this round: {removed.label}", HAZE)))
+    words = say_as("picture", "Removed this round: {card}", card=removed.label)
+    return Scene((*bands, _caption(words, HAZE)))
 
 
 def scoring(end: Scoring, seating: Seating) -> Scene:
     def side(seat: Seat) -> list[Band]:
-        note = "winner" if end.outcome and end.outcome.winner is seat else ""
+        note = say_as("picture", "winner") if end.outcome and end.outcome.winner is seat else ""
         ticked = [item is end.secrets[seat] for item in Item]
         return [
             _bar(seating, seat, end.after, note, [tiles.turned_secret(end.secrets[seat])]),
             band([tiles.stack(i, end.sides[seat].count(i) - ticked[i], ticked[i]) for i in Item]),
         ]
 
-    header = band([tiles.header(f"Round {end.number} scoring", tiles.WIDTH)])
+    header = band(
+        [tiles.header(say_as("picture", "Round {round} scoring", round=end.number), tiles.WIDTH)]
+    )
     geishas = band(_geishas(end.after, seating, end.before))
     return Scene((header, *side(seating.near.other), geishas, *side(seating.near)[::-1]))
 
@@ -71,11 +81,11 @@ def band(row: Row) -> Band:
     return Band(tiles.WIDTH, max(tile.height for tile in row), tuple(placed))
 
 
-def offer_row(offer: Gift | Competition | VeiledPiles) -> Row:
+def offer_row(offer: Gift | Competition | VeiledPiles, veiled: bool = False) -> Row:
     if isinstance(offer, Gift):
         return _hand(offer.cards, None)
     piles = offer.piles if isinstance(offer, Competition) else [(top,) for top in offer.tops]
-    return [tiles.pile(number, cards) for number, cards in enumerate(piles, 1)]
+    return [tiles.pile(number, cards, veiled) for number, cards in enumerate(piles, 1)]
 
 
 def _table(view: View, seating: Seating, known: dict[Seat, Private]) -> list[Band]:
@@ -83,25 +93,50 @@ def _table(view: View, seating: Seating, known: dict[Seat, Private]) -> list[Ban
         own = known.get(seat)
         markers = [_marker(view, seating, seat, action, own) for action in Action]
         won = view.outcome and view.outcome.winner is seat
-        note = "winner" if won else "to move" if view.mover is seat else ""
+        note = say_as("picture", "to move") if view.mover is seat else ""
+        note = say_as("picture", "winner") if won else note
+        shown, placed = view.shown[seat], _just_placed(view, seat)
         secret = own.secret if own else None
         return [
             _bar(seating, seat, view.favor, note, [tiles.held(view.hand_sizes[seat]), *markers]),
-            band(
-                [tiles.stack(item, view.shown[seat].count(item), item is secret) for item in Item]
-            ),
+            band([tiles.stack(i, shown.count(i), i is secret, placed.count(i)) for i in Item]),
         ]
 
     deck = tiles.deck(view.deck_size)
-    header = band([tiles.header(f"Round {view.round_number}", tiles.WIDTH - deck.width), deck])
+    header = band(
+        [
+            tiles.header(
+                say_as("picture", "Round {round}", round=view.round_number),
+                tiles.WIDTH - deck.width,
+            ),
+            deck,
+        ]
+    )
     geishas = band(_geishas(view.favor, seating))
     bands = [header, *side(seating.near.other), geishas, *side(seating.near)[::-1]]
     if view.offer and view.mover is not None:
-        verb = "take" if view.mover is seating.viewer else "takes"
-        share = "one card" if isinstance(view.offer, Gift) else "one pile"
-        words = f"{view.offer.action.label}: {seating.name(view.mover)} {verb} {share}"
+        words = _task(isinstance(view.offer, Gift), view.mover, seating)
         bands += [_caption(words, GOLD), band(offer_row(view.offer))]
     return bands
+
+
+def _task(gift: bool, chooser: Seat, seating: Seating) -> str:
+    if chooser is seating.viewer and gift:
+        return say_as("picture", "Gift: you take one card")
+    if chooser is seating.viewer:
+        return say_as("picture", "Competition: you take one pile")
+    if gift:
+        return say_as("picture", "Gift: {side} takes one card", side=seating.name(chooser))
+    return say_as("picture", "Competition: {side} takes one pile", side=seating.name(chooser))
+
+
+def _just_placed(view: View, seat: Seat) -> Cards:
+    """From an answer in this turn or the last: the giver may only look once it is their move."""
+    for index in range(max(1, len(view.log) - 2), len(view.log)):
+        (_, offer), (chooser, answer) = view.log[index - 1 : index + 1]
+        if isinstance(answer, Answer) and isinstance(offer, Offer):
+            return divide(offer, answer)[chooser is not seat]
+    return ()
 
 
 def _caption(words: str, colour: str) -> Band:

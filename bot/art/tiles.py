@@ -1,19 +1,39 @@
 """The tiles that pictures of the table are laid from."""
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import wraps
+from typing import ParamSpec
 
+from cachetools import LRUCache
+
+from bot.art import lettering
 from bot.art.colours import DUSK, GOLD, GREY, HAZE, INK, PAPER
 from bot.art.raster import Tile
 from bot.art.shapes import at, box, card, disc, line, marker, portrait, text, token, use
 from bot.engine.pieces import Action, Cards, Item
 from bot.engine.scoring import CHARM_TO_WIN, GEISHAS_TO_WIN
+from bot.words import said, say_as, spoken
 
 COLUMN, MARGIN = 124, 10
 WIDTH = 7 * COLUMN + 2 * MARGIN
 HEADER, BAR, STACK, GEISHA, CAPTION, CARD_ROW = 64, 88, 98, 302, 44, 176
 MARKER_WIDTH = 88
 
-remembered = lru_cache(maxsize=512)
+P = ParamSpec("P")
+
+
+def remembered(draw: Callable[P, Tile]) -> Callable[P, Tile]:
+    """For each language. A tile with no words comes out equal in all, and is rasterised once."""
+    drawn: LRUCache[object, Tile] = LRUCache(2048)
+
+    @wraps(draw)
+    def recalled(*args: P.args, **kwargs: P.kwargs) -> Tile:
+        key = spoken().code, args, tuple(kwargs.items())
+        if (tile := drawn.get(key)) is None:
+            tile = drawn[key] = draw(*args, **kwargs)
+        return tile
+
+    return recalled
 
 
 @remembered
@@ -22,29 +42,38 @@ def header(title: str, width: int) -> Tile:
         at(x, y, use("lantern")) for x, y in ((410, 4), (470, 11), (530, 11), (590, 4))
     )
     cord = line("M370-12Q500 24 630-12", HAZE, 2)
-    return Tile(width, HEADER, text(20, 44, title, 34, GOLD, "start") + cord + lanterns)
+    return Tile(width, HEADER, text(20, 44, title, 34, GOLD, "start", 365) + cord + lanterns)
 
 
 @remembered
 def deck(size: int) -> Tile:
     pile = "".join(at(182 - 4 * depth, 6, card(None, small=True), 0.37) for depth in range(size))
     slot = box(183, 7, 35, 50, "none", GREY, radius=4)
-    return Tile(240, HEADER, text(144, 42, f"Deck {size}", 28, PAPER, "end") + slot + pile)
+    words = text(144, 42, say_as("picture", "Deck {count}", count=size), 28, PAPER, "end", 140)
+    return Tile(240, HEADER, words + slot + pile)
 
 
 @remembered
 def nameplate(name: str, colour: str, note: str) -> Tile:
-    body = disc(32, 25, 12, colour) + text(54, 36, name, 30, colour, "start")
+    name, note = said(name), said(note)
+    body = disc(32, 25, 12, colour) + text(54, 36, name, 30, colour, "start", 170)
     if note:
-        left = 74 + 17 * len(name)
-        body += box(left, 8, 124, 34, GOLD, radius=17) + text(left + 62, 33, note, 24, INK)
+        left = 66 + min(170, round(lettering.width(name, 30)))
+        wide = min(378 - left, round(lettering.width(note, 24)) + 24)
+        body += box(left, 8, wide, 34, GOLD, radius=17)
+        body += text(left + wide / 2, 33, note, 24, INK, room=wide - 16)
     return Tile(380, 46, body, DUSK)
 
 
 @remembered
 def tally(geishas: int, charm: int) -> Tile:
-    words = f"{geishas}/{GEISHAS_TO_WIN} geishas · {charm}/{CHARM_TO_WIN} charm"
-    return Tile(380, BAR - 46, text(20, 28, words, 27, PAPER, "start"), DUSK)
+    words = say_as(
+        "picture",
+        "{geishas} geishas · {charm} charm",
+        geishas=f"{geishas}/{GEISHAS_TO_WIN}",
+        charm=f"{charm}/{CHARM_TO_WIN}",
+    )
+    return Tile(380, BAR - 46, text(20, 28, words, 27, PAPER, "start", 356), DUSK)
 
 
 @remembered
@@ -80,13 +109,14 @@ def action_marker(action: Action, colour: str | None, under: tuple[Item | None, 
 
 @remembered
 def turned_secret(item: Item) -> Tile:
-    words = text(400, 38, "Secret", 25, HAZE, "end") + text(400, 70, item.label, 30, PAPER, "end")
+    words = text(400, 38, Action.SECRET.label, 25, HAZE, "end")
+    words += text(400, 70, item.label, 30, PAPER, "end")
     return Tile(WIDTH - 380, BAR, words + at(420, 5, card(item, small=True), 0.56), DUSK)
 
 
 @remembered
-def stack(item: Item, shown: int, secret: bool) -> Tile:
-    """One side's cards for a geisha. A Secret lies on top, ticked."""
+def stack(item: Item, shown: int, secret: bool, placed: int = 0) -> Tile:
+    """One side's cards for a geisha. A Secret lies on top, ticked; those just placed are ringed."""
     size = shown + secret
     if not size:
         slot = line("M40 9h44q7 0 7 7v68q0 7-7 7H40q-7 0-7-7V16q0-7 7-7", DUSK, 3)
@@ -94,8 +124,11 @@ def stack(item: Item, shown: int, secret: bool) -> Tile:
     step = min(16, 50 / max(1, size - 1))
     left = (COLUMN - 62 - step * (size - 1)) / 2
     body = "".join(at(left + step * n, 6, card(item, small=True), 0.62) for n in range(size))
+    if placed:
+        body = box(3, 2, COLUMN - 6, STACK - 4, "none", GOLD, 4, 12) + body
+        body += box(2, 2, 48, 31, GOLD, INK, radius=15) + text(26, 27, f"+{placed}", 26, INK)
     if secret:
-        body += at(left + step * (size - 1) + 40, 3, marker(Action.SECRET, GOLD), 0.5)
+        body += at(left + step * (size - 1) + 40, 3, marker(Action.SECRET, GOLD, done=True), 0.5)
     if size > 1:
         body += box(2, 62, 48, 33, PAPER, INK, radius=16) + text(26, 88, f"×{size}", 27, INK)
     return Tile(COLUMN, STACK, body)
@@ -127,18 +160,25 @@ def hand_card(item: Item, drawn: bool = False) -> Tile:
     body = at(4, 7, card(item), 1.16)
     if drawn:
         body += box(3, 6, 118, 164, "none", GOLD, 5, 13)
-        body += box(52, 1, 68, 30, GOLD, INK, radius=15) + text(86, 24, "new", 24, INK)
+        body += box(46, 1, 76, 30, GOLD, INK, radius=15)
+        body += text(84, 24, say_as("picture", "new"), 24, INK, room=68)
     return Tile(COLUMN, CARD_ROW, body)
 
 
 @remembered
-def pile(number: int, cards: Cards) -> Tile:
-    """With one card, a veiled pile: its top card on a card back."""
+def pile(number: int, cards: Cards, veiled: bool = False) -> Tile:
+    """With one card, a veiled pile: its top card on a card back. Its giver sees what it veils."""
     under = cards[1] if len(cards) == 2 else None
-    body = box(4, 0, 364, CARD_ROW - 4, DUSK, radius=14) + text(52, 76, "Pile", 28, HAZE)
-    body += text(52, 122, number, 44)
+    body = box(4, 0, 364, CARD_ROW - 4, DUSK, radius=14)
+    body += text(56, 76, say_as("picture", "Pile"), 28, HAZE, room=96)
+    body += text(56, 122, number, 44)
     if under is None:
         body += at(190, 10, card(None), 1.06, turn=4) + at(124, 12, card(cards[0]), 1.06)
     else:
         body += at(110, 9, card(cards[0]), 1.1) + at(230, 9, card(under), 1.1)
+    if under is not None and veiled:
+        body += f'<g opacity="0.45">{box(230, 9, 110, 154, INK)}</g>'
+        for x, words in ((165, say_as("picture", "seen")), (285, say_as("picture", "hidden"))):
+            body += box(x - 56, 56, 112, 32, PAPER if x > 200 else GOLD, INK, radius=16)
+            body += text(x, 80, words, 24, INK, room=100)
     return Tile(3 * COLUMN, CARD_ROW, body)

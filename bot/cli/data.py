@@ -131,8 +131,11 @@ def copy_to_postgres(url: str) -> None:
 def erase(user_id: int) -> None:
     """Erase a player from every server, as /privacy does. The bot may be running."""
     from bot.host.erasing import erased
+    from bot.store.copies import reading
 
     async def work() -> str:
+        async with reading(_configured().url):
+            pass  # Refuses an empty file, which opening would make a database of.
         async with _opened(_configured()) as database:
             return await erased(database, user_id)
 

@@ -1,8 +1,8 @@
 """Keeps a match's public messages current: its challenge or board, then those around it."""
 
 import asyncio
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from weakref import WeakValueDictionary
 
@@ -26,7 +26,8 @@ from bot.screens.parts import Screen
 from bot.screens.words import message_link
 from bot.store import match_log
 from bot.store.database import Database, StoreError
-from bot.store.rows import Match, Posts, Shard, Status, Table
+from bot.store.rows import Alert, Match, Posts, Shard, Status, Table
+from bot.words import speaking
 
 _AT_ONCE = 16
 _CATCHING_UP_AT_ONCE = 6
@@ -49,14 +50,16 @@ class Boards:
         self._channels, self._clock, self._background = channels, clock, background
         self.reach = Reach(channels)
         self._threads = Threads(referee, directory)
-        self._updates = (
+        self._updates: tuple[Callable[[Table, Posting], Awaitable[None]], ...] = (
             self._update_board,
             self._threads.update_signpost,
             Reminders(referee, directory, self.reach, clock, attending).update,
             News(referee, directory, attending).update,
+            lambda _table, posting: posting.sweep(),
         )
         self._postings: LRUCache[int, Posting] = LRUCache(KEPT_IN_MEMORY)
-        self._shut_out: LRUCache[int, int] = LRUCache(KEPT_IN_MEMORY)
+        # The server of each match that a change of permissions could matter to.
+        self._watched: LRUCache[int, int] = LRUCache(10 * KEPT_IN_MEMORY)
         self._queues: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._slots = asyncio.Semaphore(_AT_ONCE)
         self._introducing: set[int] = set()
@@ -69,6 +72,11 @@ class Boards:
         """An interaction's own reply will announce this new match: nothing is posted till then."""
         self._introducing.add(table.match.id)
 
+    async def first_screen(self, table: Table) -> Screen:
+        """What that reply says. It is the board's first form, so it has the server's language."""
+        with speaking(await self._directory.language_of_server(table.match.guild_id)):
+            return screens.dealing(table.match) if table.game else screens.challenge(table.match)
+
     async def introduced(self, table: Table, message_id: int | None) -> None:
         """Takes over the reply that announced a new match; with none, posts one."""
         match = table.match
@@ -76,25 +84,39 @@ class Boards:
             posting = await self._posting(match, known_new=True)
             posting.note(board_channel_id=match.channel_id, board_id=message_id)
             if table.game is None:
-                posting.shown[message_id] = hash(screens.challenge(match))
+                posting.shown[message_id] = hash(await self.first_screen(table))
             with suppress(StoreError):  # The redraw tries again.
                 await self._save(posting)
         self._introducing.discard(match.id)
         self.redraws.request(match.id)
 
-    def check(self, match: Match) -> None:
-        """Mends a board that is behind; an interaction is the cue.
+    @contextmanager
+    def paused(self, match_ids: Collection[int]) -> Iterator[None]:
+        """For changes whose first half must not be posted."""
+        self._introducing.update(match_ids)
+        try:
+            yield
+        finally:
+            self._introducing.difference_update(match_ids)
+            for match_id in match_ids:
+                self.redraws.request(match_id)
 
-        One that is over may be behind with the same version, after a void of an earlier match.
-        """
+    def check(self, match: Match) -> None:
+        """Catches up a board that was given up on; an interaction is the cue to try again."""
         posting = self._postings.get(match.id)
-        if posting is None or posting.version < match.version or not match.active:
+        if posting is None or posting.version < match.version:
             self.redraws.request(match.id)
 
+    def mend(self, match_id: int) -> None:
+        """Looks at all of a match's messages. A void can outdate them with no new version."""
+        if posting := self._postings.get(match_id):
+            posting.may_sweep = True
+        self.redraws.request(match_id)
+
     def try_again(self, guild_id: int) -> None:
-        """Something has changed in a server that may let us back to its matches."""
-        for match_id in [n for n, guild in self._shut_out.items() if guild == guild_id]:
-            self.redraws.request(match_id)
+        """Something has changed in a server that may let us, or a player, in or out."""
+        for match_id in [n for n, guild in self._watched.items() if guild == guild_id]:
+            self.mend(match_id)
 
     async def place_changed(self, guild_id: int, place_id: int, closed: bool) -> None:
         """A server's outage, or a thread's lock, has begun or ended."""
@@ -106,6 +128,11 @@ class Boards:
             for match in running:
                 if place_id in (match.guild_id, match.channel_id):
                     self.redraws.request(match.id)
+
+    async def redraw_server(self, guild_id: int) -> None:
+        async with self._database.read() as connection:
+            running = await match_log.in_server(connection, guild_id, Status.RUNNING)
+        self._background.start(self._work_through(match.id for match in running))
 
     async def link(self, match: Match) -> str | None:
         """To a board that is there: an edit finds out, since nobody tells us of a deletion."""
@@ -133,7 +160,10 @@ class Boards:
     async def catch_up(self, shard: Shard) -> None:
         """Redraws what fell behind while the bot was down, a few at a time so play comes first."""
         async with self._database.read() as connection:
-            behind = iter(await match_log.undrawn(connection, shard))
+            undrawn = await match_log.undrawn(connection, shard)
+            refused = await match_log.refused_since(connection, shard, self._clock.now() - 30 * DAY)
+        self._watched.update({match.id: match.guild_id for match in refused})
+        behind = iter([*undrawn, *(match.id for match in refused if self.reach.may_post(match))])
         for _ in range(_CATCHING_UP_AT_ONCE):
             self._background.start(self._work_through(behind))
 
@@ -163,14 +193,15 @@ class Boards:
         async with self._queues.setdefault(match.channel_id or 0, asyncio.Lock()), self._slots:
             self.redraws.reading(match_id)
             try:
-                table = await self._threads.move_in(await self._referee.table(match_id), posting)
-                failures = await self._update_each(table, posting)
+                with speaking(await self._directory.language_of_server(match.guild_id)):
+                    table = await self._referee.table(match_id)
+                    table = await self._threads.move_in(table, posting)
+                    failures = await self._update_each(table, posting)
+                faults = [fault_of(failure) for failure in failures]
+                self._note_refusal(table.match, posting, Fault.FORBIDDEN in faults)
             finally:
                 await self._save(posting)
-        match, faults = table.match, [fault_of(failure) for failure in failures]
-        self._shut_out.pop(match_id, None)
-        if Fault.FORBIDDEN in faults or match.held_at is not None:
-            self._shut_out[match_id] = match.guild_id
+        match = table.match
         if Fault.PASSING in faults:
             raise failures[faults.index(Fault.PASSING)]
         # Also after a refusal: those count towards a ban, so no start or reconnection repeats it.
@@ -181,6 +212,15 @@ class Boards:
         elif failures:
             raise failures[0]
         posting.version = match.version
+
+    def _note_refusal(self, match: Match, posting: Posting, forbidden: bool) -> None:
+        refused = forbidden or posting.posts.strays
+        posting.note(
+            refused_at=(posting.posts.refused_at or self._clock.now()) if refused else None
+        )
+        self._watched.pop(match.id, None)
+        if refused or match.held_at is not None or match.alert is Alert.WARNING:
+            self._watched[match.id] = match.guild_id
 
     async def _update_each(self, table: Table, posting: Posting) -> list[Exception]:
         """A board that cannot be drawn must not keep a warning back."""
@@ -205,8 +245,7 @@ class Boards:
         message_id = await posting.post(match.channel_id, screen, (match.version, old.board_id))
         posting.note(board_channel_id=match.channel_id, board_id=message_id)
         posting.to_bottom = False
-        if old.board_channel_id and old.board_id:
-            await posting.delete(old.board_channel_id, old.board_id)
+        posting.discard(old.board_channel_id, old.board_id)
 
     def _is_missed(self, table: Table) -> bool:
         """Neither a challenge that came to nothing nor an old result is worth a new message."""

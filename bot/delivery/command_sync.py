@@ -6,7 +6,9 @@ from typing import Any
 import discord
 import structlog
 from discord.ext import commands
+from discord.http import Route
 
+from bot.delivery.command_words import localised
 from bot.delivery.faults import described
 
 log = structlog.get_logger()
@@ -29,6 +31,7 @@ _COMPARED = {
     "integration_types",
     "default_member_permissions",
 }
+_LOCALISED = {"name_localizations", "description_localizations"}
 _ENTRY_POINT = 4
 _ADVICE = {
     30032: "The application has too many commands.",
@@ -43,7 +46,7 @@ class SyncRefused(Exception):
 
 async def sync_if_changed(bot: commands.AutoShardedBot) -> None:
     assert bot.application_id is not None
-    theirs = await bot.http.get_global_commands(bot.application_id)
+    theirs = await registered(bot, bot.application_id)
     if not differing(bot, theirs):
         return
     # Enabling Activities makes a command of this kind, and Discord refuses to have it removed.
@@ -61,6 +64,12 @@ async def sync_if_changed(bot: commands.AutoShardedBot) -> None:
     log.info("registered the slash commands", commands=len(payloads) - len(kept))
 
 
+async def registered(client: discord.Client, application_id: int) -> list[dict[str, Any]]:
+    """Discord leaves the translations out unless asked, and the library's call cannot ask."""
+    route = Route("GET", "/applications/{application_id}/commands", application_id=application_id)
+    return list(await client.http.request(route, params={"with_localizations": "true"}))
+
+
 def differing(bot: commands.AutoShardedBot, theirs: Iterable[Mapping[str, Any]]) -> list[str]:
     """The names of the commands that Discord's copy lacks, has otherwise, or has too many."""
     mine = _by_name(_ours(bot))
@@ -69,7 +78,7 @@ def differing(bot: commands.AutoShardedBot, theirs: Iterable[Mapping[str, Any]])
 
 
 def _ours(bot: commands.AutoShardedBot) -> list[dict[str, Any]]:
-    return [command.to_dict(bot.tree) for command in bot.tree.get_commands()]
+    return [localised(command.to_dict(bot.tree)) for command in bot.tree.get_commands()]
 
 
 def _by_name(payloads: Iterable[Mapping[str, Any]]) -> dict[str, object]:
@@ -80,7 +89,8 @@ def _essence(value: object) -> object:
     """Discord leaves defaults out, adds ids, and writes some numbers as strings."""
     if isinstance(value, Mapping):
         kept = _COMPARED & value.keys()
-        return {key: _essence(value[key]) for key in kept if value[key] not in (None, False, [])}
+        plain = {key: _essence(value[key]) for key in kept if value[key] not in (None, False, [])}
+        return plain | {key: value[key] for key in _LOCALISED if value.get(key)}
     if isinstance(value, list):
         return [_essence(item) for item in value]
     return str(value)

@@ -1,6 +1,7 @@
 """The seven items as the application's own emojis, uploaded once."""
 
 import asyncio
+from functools import cache
 
 import discord
 import structlog
@@ -20,7 +21,7 @@ async def install(client: discord.Client) -> dict[Item, discord.PartialEmoji]:
     try:
         found += await client.fetch_application_emojis()
         for name in sorted(NAMES.keys() - {emoji.name for emoji in found}):
-            image = await asyncio.to_thread(raster.png, guide.emoji(NAMES[name]))
+            image = await asyncio.to_thread(_picture, NAMES[name])
             try:
                 found.append(await client.create_application_emoji(name=name, image=image))
             except discord.HTTPException:
@@ -35,3 +36,8 @@ async def install(client: discord.Client) -> dict[Item, discord.PartialEmoji]:
         for emoji in found
         if emoji.name in NAMES
     }
+
+
+@cache
+def _picture(item: Item) -> bytes:
+    return raster.png(guide.emoji(item))

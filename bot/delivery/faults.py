@@ -6,6 +6,7 @@ import aiohttp
 import discord
 
 from bot import metrics
+from bot.words import later
 
 FAILURES = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
 """Everything that a call can raise; the library lets network errors through as they are."""
@@ -63,5 +64,5 @@ def counted(error: BaseException) -> Fault:
 def described(error: BaseException) -> str:
     """For logs. An error's own text can quote a URL with a token in it, or a payload."""
     if isinstance(error, discord.HTTPException):
-        return f"HTTP {error.status}, code {error.code}"
+        return later("HTTP {status}, code {code}", status=error.status, code=error.code)
     return type(error).__name__

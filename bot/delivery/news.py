@@ -1,7 +1,6 @@
 """Tells a player who is away that their match has started, or how it ended."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Sequence
 
 import discord
 
@@ -13,6 +12,7 @@ from bot.matches.referee import Referee
 from bot.screens import board as screens
 from bot.screens.parts import Screen
 from bot.store.rows import Ending, Match, Status, Table
+from bot.words import ENGLISH, Language, language_of, speaking
 
 _START, _END = "start", "end"
 
@@ -28,23 +28,23 @@ class News:
         if game is None and match.ending in (None, Ending.ADMIN):
             return  # It is, or was, only a challenge.
         running = match.status is Status.RUNNING
-        key = _START if running else _END
-        screen = (
-            partial(screens.started, match)
-            if running
-            else partial(screens.ended, match, game and game.view(None))
-        )
+        news = _START if running else _END
+        told, *codes = (old.news_key or "").split(" ")
         spent = running and game is not None and lifecycle.both_have_moved(game, match.forced)
         if old.news_channel_id and old.news_id:
-            if spent or key != old.news_key:
-                await posting.delete(old.news_channel_id, old.news_id)
+            if spent or news != told:
+                posting.discard(old.news_channel_id, old.news_id)
                 posting.note(news_channel_id=None, news_id=None)
             elif match.channel_id:
-                await posting.edit(old.news_channel_id, old.news_id, screen())
-        if key != old.news_key:
-            if not spent and (away := await self._away(table)):
-                await self._post(match, posting, screen(away), key)
-            posting.note(news_key=key)
+                screen = _screen(table, [language_of(code) for code in codes] or [ENGLISH])
+                await posting.edit(old.news_channel_id, old.news_id, screen)
+        if news != told:
+            away = [] if spent else await self._away(table)
+            theirs = [await self._directory.language_of_player(u, match.guild_id) for u in away]
+            languages = list(dict.fromkeys(theirs))
+            if away:
+                await self._post(match, posting, _screen(table, languages, away), news)
+            posting.note(news_key=" ".join([news, *(language.code for language in languages)]))
 
     async def _away(self, table: Table) -> list[int]:
         match = table.match
@@ -67,3 +67,11 @@ class News:
             except discord.HTTPException as error:
                 if place == places[-1] or fault_of(error) is Fault.PASSING:
                     raise
+
+
+def _screen(table: Table, languages: Sequence[Language], notify: Sequence[int] = ()) -> Screen:
+    match, view, versions = table.match, table.game and table.game.view(None), []
+    for language in languages:
+        with speaking(language):
+            versions.append(screens.started(match) if match.active else screens.ended(match, view))
+    return screens.in_each_language(versions, notify)

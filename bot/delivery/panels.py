@@ -7,7 +7,7 @@ from functools import partial
 from weakref import WeakValueDictionary
 
 import discord
-from cachetools import TLRUCache
+from cachetools import LRUCache, TLRUCache
 
 from bot.delivery import permissions
 from bot.delivery.faults import FAILURES, Fault, fault_of
@@ -24,6 +24,7 @@ from bot.screens.board import without_cards
 from bot.screens.panel import Draft, at_rest, panel
 from bot.screens.parts import Screen
 from bot.store.rows import Table
+from bot.words import speaking
 
 _TOKEN_LIFE = 15 * 60 - 10
 _REST_AFTER = _TOKEN_LIFE - 30
@@ -64,6 +65,7 @@ class Panels:
         self._open: TLRUCache[Key, _Panel] = TLRUCache(
             _MAX_OPEN, lambda _key, found, _now: found.opened_at + _TOKEN_LIFE, clock.now
         )
+        self._latest: LRUCache[int, int] = LRUCache(_MAX_OPEN)
         self._by_message: WeakValueDictionary[int, _Panel] = WeakValueDictionary()
         self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._slots = asyncio.Semaphore(_AT_ONCE)
@@ -102,6 +104,9 @@ class Panels:
         for match_id in filter(None, (table.match.id, rematched(table))):
             for user_id in table.match.people:
                 self.redraw(match_id, user_id)
+        mover = lifecycle.mover_of(table) or 0
+        if self._latest.get(mover, table.match.id) != table.match.id:
+            self.redraw(self._latest[mover], mover)  # It gains Next match.
 
     def attending(self, match_id: int, user_id: int) -> bool:
         """Whether a player has a panel that will show the next change, or is at the table."""
@@ -117,7 +122,7 @@ class Panels:
         new = _Panel((match_id, interaction.user.id), interaction, self._clock.now(), follow_up)
         if old := self._open.get(new.key):
             new.replaced, old.replaced = [*old.replaced, old], []
-        self._open[new.key] = new
+        self._open[new.key], self._latest[interaction.user.id] = new, match_id
         self._resting.set(new.opened_at + _REST_AFTER)
         interaction.message = None  # Most of an interaction's memory, and no longer needed.
         return new
@@ -144,7 +149,8 @@ class Panels:
             if found is None:
                 return
             try:
-                await self._update(found, await self._referee.table(key[0]))
+                with speaking(await self._replies.language(found.interaction)):
+                    await self._update(found, await self._referee.table(key[0]))
             except FAILURES as error:
                 if fault_of(error) is not Fault.PASSING:
                     self._forget(found)

@@ -23,6 +23,9 @@ class Posting:
     """Of the match, when all its messages were last right."""
     to_bottom: bool = False
     linked_at: float = 0
+    may_sweep: bool = True
+    left: int | None = None
+    """The player to move, if they are known to have left the server."""
 
     def note(self, **changes: Any) -> None:
         self.posts = replace(self.posts, **changes)
@@ -46,6 +49,24 @@ class Posting:
             self.shown[message_id] = hash(screen)
         return None
 
-    async def delete(self, channel_id: int, message_id: int, insist: bool = False) -> None:
-        await self.channels.delete(channel_id, message_id, insist)
-        self.shown.pop(message_id, None)
+    def discard(self, channel_id: int | None, message_id: int | None) -> None:
+        """Notes a message for the next sweep, so that none is left behind by a refusal."""
+        if channel_id and message_id:
+            self.note(strays=f"{self.posts.strays} {channel_id}/{message_id}".strip())
+            self.shown.pop(message_id, None)
+            self.may_sweep = True
+
+    async def sweep(self) -> None:
+        """After a refusal it waits to be told that trying again may help."""
+        failure = None
+        for stray in self.posts.strays.split() if self.may_sweep else ():
+            channel_id, message_id = map(int, stray.split("/"))
+            try:
+                await self.channels.delete(channel_id, message_id, insist=True)
+            except FAILURES as error:
+                failure = error
+            else:
+                self.note(strays=" ".join(s for s in self.posts.strays.split() if s != stray))
+        if failure:
+            self.may_sweep = fault_of(failure) is Fault.PASSING
+            raise failure

@@ -43,6 +43,17 @@ class Reach:
         thread = guild and guild.get_thread(match.channel_id)
         return bool((guild and guild.unavailable) or (thread and thread.locked))
 
+    def may_post(self, match: Match) -> bool:
+        """Whether the bot's permissions, as the gateway told them, allow a board."""
+        guild = self._channels.client.get_guild(match.guild_id)
+        channel = guild and guild.get_channel_or_thread(match.channel_id or 0)
+        if not guild or not channel or self.is_closed(match):
+            return False
+        return (
+            permissions.can_read(guild.me, channel)
+            and channel.permissions_for(guild.me).send_messages
+        )
+
     async def access(self, match: Match, user_id: int) -> Access:
         """Asks Discord, which tells a bot nothing of members unasked."""
         guild = self._channels.client.get_guild(match.guild_id)

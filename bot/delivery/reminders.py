@@ -11,6 +11,7 @@ from bot.matches.directory import Directory
 from bot.matches.referee import Referee
 from bot.screens import board as screens
 from bot.store.rows import Alert, Match, Pace, Table
+from bot.words import speaking
 
 
 class Reminders:
@@ -30,12 +31,12 @@ class Reminders:
     async def update(self, table: Table, posting: Posting) -> None:
         match, mover = table.match, lifecycle.mover_of(table)
         if mover is None or match.deadline is None:
-            await self._take_down(match, posting)
+            _take_down(posting)
             return
         try:
-            access = await self._access(match, mover)
-            if access is Access.OPEN:
-                await self._show(table, mover, posting)
+            access = await self._access(match, mover, posting)
+            if access is not Access.BARRED:
+                await self._show(table, mover, access, posting)
         except FAILURES:
             if match.alert and not match.warned:
                 await self._hold(match)
@@ -44,52 +45,53 @@ class Reminders:
             await self._hold(match)
             # Whenever they are back, an old warning will not do.
             posting.note(alert_key=f"until {match.version}")
-            await self._take_down(match, posting)
+            _take_down(posting)
         elif match.held_at is not None or (match.alert is Alert.WARNING and not match.warned):
             await self._referee.reached(match)
         elif self._would_miss_turn(table, mover):
             await self._referee.not_watching(match)
 
-    async def _access(self, match: Match, mover: int) -> Access:
+    async def _access(self, match: Match, mover: int, posting: Posting) -> Access:
         if self._reach.is_closed(match):
             return Access.BARRED
-        at_stake = match.alert is Alert.WARNING or match.held_at is not None
-        return await self._reach.access(match, mover) if at_stake else Access.OPEN
+        if match.alert is Alert.WARNING or match.held_at is not None:
+            access = await self._reach.access(match, mover)
+            posting.left = mover if access is Access.LEFT else None
+            return access
+        # Or a ping that fails for one who has left would hold the clock and free it, without end.
+        return Access.LEFT if posting.left == mover else Access.OPEN
 
     async def _hold(self, match: Match) -> None:
         if match.held_at is None:
             await self._referee.not_reached(match)
 
-    async def _show(self, table: Table, mover: int, posting: Posting) -> None:
+    async def _show(self, table: Table, mover: int, access: Access, posting: Posting) -> None:
         match, old = table.match, posting.posts
         assert table.game is not None and match.channel_id is not None
         if match.alert is None:
-            await self._take_down(match, posting)
+            posting.left = None
+            _take_down(posting)
             posting.note(alert_key=None)
             return
         # A held clock runs on once this arrives, so that is the deadline to name.
         running = match if match.held_at is None else turn_clock.reached(match, self._clock.now())
-        screen, occasion = screens.alert(running, mover), f"{match.alert} {table.game.ply} "
+        with speaking(await self._directory.language_of_player(mover, match.guild_id)):
+            screen = screens.alert(running, mover)
+        occasion = f"{match.alert} {table.game.ply} "
         key = f"{occasion}{running.deadline}"
-        here = old.alert_channel_id in (None, match.channel_id)
+        wanted = access is not Access.LEFT and (await self._directory.player(mover)).pings
+        here = old.alert_channel_id == match.channel_id or not (wanted or old.alert_id)
         if here and f"{old.alert_key} ".startswith(occasion):
             # At most the deadline has moved, and an edit wakes nobody a second time.
             if old.alert_id and key != old.alert_key:
                 await posting.edit(match.channel_id, old.alert_id, screen)
         else:
-            await self._take_down(match, posting)
-            if (await self._directory.player(mover)).pings:
+            _take_down(posting)
+            if wanted:
                 identity = occasion, match.deadline, old.alert_key
                 posted = await posting.post(match.channel_id, screen, identity)
                 posting.note(alert_channel_id=match.channel_id, alert_id=posted)
         posting.note(alert_key=key)
-
-    async def _take_down(self, match: Match, posting: Posting) -> None:
-        old = posting.posts
-        if old.alert_channel_id and old.alert_id:
-            here = old.alert_channel_id == match.channel_id
-            await posting.delete(old.alert_channel_id, old.alert_id, insist=here)
-            posting.note(alert_channel_id=None, alert_id=None)
 
     def _would_miss_turn(self, table: Table, mover: int) -> bool:
         """A live player cannot spare the usual minute, and a first turn is news in itself."""
@@ -98,3 +100,8 @@ class Reminders:
         if match.pinged or self._attending(match.id, mover) or game.view(None).forced:
             return False
         return match.pace is Pace.LIVE or game.ply == 0
+
+
+def _take_down(posting: Posting) -> None:
+    posting.discard(posting.posts.alert_channel_id, posting.posts.alert_id)
+    posting.note(alert_channel_id=None, alert_id=None)

@@ -17,18 +17,24 @@ from bot.matches.clock import Background
 from bot.matches.directory import Directory
 from bot.matches.limits import Refusal
 from bot.screens.parts import Screen
+from bot.screens.words import sentences
 from bot.store.database import StoreError
 from bot.store.match_log import DamagedMatch
+from bot.words import Language, language_of, later, said, speaking
 
 log = structlog.get_logger()
 
-_STORE_TROUBLE = (
+UNKNOWN_CONTROL = later("I do not know that control. `/hand` opens a fresh panel.")
+_STORE_TROUBLE = later(
     "I cannot use my database just now, so that may not have gone through. Nothing that I "
     "confirmed earlier is lost. Try again in a moment; if it goes on, tell whoever hosts me."
 )
-_BUSY = "The computer has too much to think about just now. Try again in a minute."
-_DAMAGED = "Its record is damaged. An admin can strike it out with `/settings match:`."
-_BUG = "Something went wrong on my side, and is in my log. Your match is safe: `/hand` reopens it."
+_BUSY = later("The computer has too much to think about just now. Try again in a minute.")
+_DAMAGED = later("Its record is damaged. An admin can strike it out with `/settings match:`.")
+_BUG = later(
+    "Something went wrong on my side, and is in my log. Your match is safe: `/hand` reopens it."
+)
+_PREFERENCE_PATIENCE = 0.5
 
 
 async def acknowledge(interaction: discord.Interaction, new_message: bool) -> None:
@@ -60,7 +66,7 @@ def answerable(interaction: discord.Interaction) -> bool:
 
 async def tell(interaction: discord.Interaction, words: str) -> None:
     """A private line of text, which leaves the clicked message as it is."""
-    nobody = discord.AllowedMentions.none()
+    words, nobody = said(words), discord.AllowedMentions.none()
     thinking = interaction.response.type is discord.InteractionResponseType.deferred_channel_message
     if not answerable(interaction):
         return
@@ -97,32 +103,64 @@ class Replies:
             )
         interaction.extras["shown"] = True
 
+    async def language(self, interaction: discord.Interaction) -> Language:
+        """The player's choice; with none, or with the database away, that of their Discord."""
+        try:
+            chosen = (await self._directory.player(interaction.user.id)).language
+        except StoreError:
+            chosen = None
+        return language_of(chosen, interaction.locale)
+
     @asynccontextmanager
-    async def guarding(self, interaction: discord.Interaction) -> AsyncIterator[None]:
-        """The one place where errors become replies."""
+    async def guarding(
+        self, interaction: discord.Interaction, new_message: bool | None = None
+    ) -> AsyncIterator[None]:
+        """Speaks the player's language, and is the one place where errors become replies.
+
+        With `new_message` it acknowledges first.
+        """
         if task := asyncio.current_task():
             self._background.adopt(task)  # Or it would outlive the connections that it uses.
         self.under_way += 1
         try:
-            try:
-                yield
-            except (Refusal, IllegalMove, Unreadable) as error:
-                await tell(interaction, str(error))
-            except (Busy, WorkerLost):
-                await tell(interaction, _BUSY)
-            except DamagedMatch as error:
-                log.error("a stored match is damaged", cause=str(error))
-                await tell(interaction, f"{error} {_DAMAGED}")
-            except StoreError as error:
-                log.warning("the database failed a request", cause=str(error))
-                await tell(interaction, _STORE_TROUBLE)
-            except FAILURES:
-                raise
-            except Exception:
-                log.exception("a request failed")
-                await tell(interaction, _BUG)
+            if new_message is not None:
+                await acknowledge(interaction, new_message)
+            with speaking(await self._language_in_time(interaction)):
+                try:
+                    yield
+                except FAILURES:
+                    raise
+                except Exception as error:
+                    await tell(interaction, _explained(error))
         except FAILURES as error:
             report = log.error if counted(error) is Fault.REFUSED else log.warning
             report("a reply failed", cause=described(error))
         finally:
             self.under_way -= 1
+
+    async def _language_in_time(self, interaction: discord.Interaction) -> Language:
+        if interaction.response.is_done():
+            return await self.language(interaction)
+        asking = asyncio.ensure_future(self.language(interaction))
+        if (await asyncio.wait([asking], timeout=_PREFERENCE_PATIENCE))[0]:
+            return asking.result()
+        asking.cancel()
+        return language_of(interaction.locale)
+
+
+def _explained(error: Exception) -> str:
+    match error:
+        case Refusal() | IllegalMove():
+            return said(error.args[0])
+        case Unreadable():
+            return UNKNOWN_CONTROL
+        case Busy() | WorkerLost():
+            return _BUSY
+        case DamagedMatch():
+            log.error("a stored match is damaged", cause=str(error))
+            return sentences([error.args[0], _DAMAGED])
+        case StoreError():
+            log.warning("the database failed a request", cause=str(error))
+            return _STORE_TROUBLE
+    log.exception("a request failed")
+    return _BUG

@@ -25,7 +25,7 @@ class Threads:
             return table
         try:
             thread_id = await posting.channels.open_thread(
-                match.channel_id, f"Hanamikoji #{match.id}"
+                match.channel_id, screens.title(match.id)
             )
         except (discord.HTTPException, discord.RateLimited, Throttled) as error:
             log.warning("no thread, so the board stays in the channel", cause=described(error))

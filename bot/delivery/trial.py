@@ -12,6 +12,7 @@ from bot.delivery.painter import Painter
 from bot.screens import trial as screens
 from bot.screens.parts import Screen
 from bot.screens.trial import Step
+from bot.words import said, say
 
 T = TypeVar("T")
 
@@ -26,37 +27,47 @@ class Trial:
     async def run(self) -> list[Step]:
         interaction, here = self._interaction, self._interaction.channel_id or 0
         ping, pinged_again = (screens.ping(interaction.user.id, edit) for edit in (False, True))
-        await self._in_public("a ping", here, ping, pinged_again)
-        await self._in_public("a challenge that becomes a board", here, ping, screens.pictured())
-        await self._in_public("a board", here, screens.pictured(), screens.pictured(edited=True))
-        await self._in_private("a panel", screens.pictured(), screens.pictured(edited=True))
-        await self._in_private("a download", screens.download(), screens.download())
+        await self._in_public(say("Send a ping"), here, ping, pinged_again)
+        await self._in_public(
+            say("Send a challenge that becomes a board"), here, ping, screens.pictured()
+        )
+        await self._in_public(
+            say("Send a board"), here, screens.pictured(), screens.pictured(edited=True)
+        )
+        await self._in_private(
+            say("Send a panel"), screens.pictured(), screens.pictured(edited=True)
+        )
+        await self._in_private(say("Send a download"), screens.download(), screens.download())
         if getattr(interaction.channel, "type", None) is discord.ChannelType.text:
-            opening = self._channels.open_thread(here, screens.THREAD_NAME)
-            if thread := await self._step("Open a thread", opening):
+            opening = self._channels.open_thread(here, said(screens.THREAD_NAME))
+            if thread := await self._step(say("Open a thread"), opening):
                 board = screens.pictured()
-                await self._in_public("a board in it", thread, board, screens.pictured(edited=True))
-                await self._step("Archive the thread", self._channels.archive_thread(thread))
+                await self._in_public(
+                    say("Send a board in it"), thread, board, screens.pictured(edited=True)
+                )
+                await self._step(say("Archive the thread"), self._channels.archive_thread(thread))
         return self._steps
 
-    async def _in_public(self, kind: str, channel_id: int, first: Screen, then: Screen) -> None:
+    async def _in_public(self, name: str, channel_id: int, first: Screen, then: Screen) -> None:
         channel = self._channels.client.get_partial_messageable(channel_id)
         arguments = await self._painter.message(first, edit=False)
         await self._channels.turn()
-        if sent := await self._step(f"Send {kind}", channel.send(**arguments)):
+        if sent := await self._step(name, channel.send(**arguments)):
             arguments = await self._painter.message(then, edit=True)
             await self._channels.turn()
-            await self._step("Edit it", channel.get_partial_message(sent.id).edit(**arguments))
-            await self._step("Remove it", self._channels.delete(channel_id, sent.id, insist=True))
+            await self._step(say("Edit it"), channel.get_partial_message(sent.id).edit(**arguments))
+            await self._step(
+                say("Remove it"), self._channels.delete(channel_id, sent.id, insist=True)
+            )
 
-    async def _in_private(self, kind: str, first: Screen, then: Screen) -> None:
+    async def _in_private(self, name: str, first: Screen, then: Screen) -> None:
         webhook = self._interaction.followup
         arguments = await self._painter.message(first, edit=False)
         sending = webhook.send(**arguments, ephemeral=True, wait=True)
-        if sent := await self._step(f"Send {kind}", sending):
+        if sent := await self._step(name, sending):
             arguments = await self._painter.message(then, edit=True)
-            await self._step("Edit it", webhook.edit_message(sent.id, **arguments))
-            await self._step("Remove it", webhook.delete_message(sent.id))
+            await self._step(say("Edit it"), webhook.edit_message(sent.id, **arguments))
+            await self._step(say("Remove it"), webhook.delete_message(sent.id))
 
     async def _step(self, name: str, call: Awaitable[T]) -> T | None:
         began, answer, refusal = time.perf_counter(), None, None

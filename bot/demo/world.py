@@ -15,6 +15,7 @@ from simcord.interactions import command_leaves
 from simcord.results import ResponseMessage
 
 from bot.demo.markup import html
+from bot.words import LANGUAGES
 
 Json = dict[str, Any]
 _USER_OPTION = 6
@@ -25,6 +26,24 @@ _SHOWN = 30
 def bot_member(env: simcord.Env, guild: simcord.GuildHandle) -> MemberActor:
     """The bot itself, as something to name in a command's option."""
     return MemberActor(env, guild, UserHandle(env, env.backend.bot_user))
+
+
+def with_locales(env: simcord.Env) -> dict[int, str]:
+    """The simulator says en-US. Returns the locales to say instead, by user or by server."""
+    locales: dict[int, str] = {}
+    emit = env.backend.emit
+
+    def amended(event: str, payload: Any, **options: Any) -> Any:
+        if event == "INTERACTION_CREATE" and "member" in payload:
+            owners = {
+                "locale": payload["member"]["user"]["id"],
+                "guild_locale": payload["guild_id"],
+            }
+            payload |= {key: locales.get(int(owner), "en-US") for key, owner in owners.items()}
+        return emit(event, payload, **options)
+
+    env.backend.emit = amended  # type: ignore[method-assign]
+    return locales
 
 
 class World:
@@ -39,6 +58,7 @@ class World:
             guild.add_member(env.create_user("Fox")),
         ]
         self._members = {str(m.id): m for m in (*self.players, bot_member(env, guild))}
+        self._locales = with_locales(env)
         # The simulator takes one action at a time.
         self._turn = asyncio.Lock()
         self._ticked = time.monotonic()
@@ -54,6 +74,19 @@ class World:
         return self._env.backend.cdn.get(f"{CDN_BASE}/{path}")
 
     def commands(self, seat: int) -> list[Json]:
+        locale = self._locales.get(self.players[seat].id)
+
+        def shown(part: Json, key: str) -> str:
+            return str((part.get(f"{key}_localizations") or {}).get(locale, part[key]))
+
+        def option(part: Json) -> Json:
+            choices = [c | {"name": shown(c, "name")} for c in part.get("choices") or []]
+            return part | {
+                "label": shown(part, "name"),
+                "description": shown(part, "description"),
+                "choices": people if part["type"] == _USER_OPTION else choices,
+            }
+
         people = [{"name": member.name, "value": key} for key, member in self._members.items()]
         visible = self._env.backend.visible_commands(
             user_id=self.players[seat].id, channel_id=self._home.id
@@ -61,11 +94,9 @@ class World:
         return [
             {
                 "name": " ".join(path),
-                "description": leaf["description"],
-                "options": [
-                    {**option, "choices": people} if option["type"] == _USER_OPTION else option
-                    for option in leaf.get("options") or []
-                ],
+                "label": " ".join(shown(part, "name") for part in [command, leaf][-len(path) :]),
+                "description": shown(leaf, "description"),
+                "options": [option(part) for part in leaf.get("options") or []],
             }
             for command in visible
             for path, leaf in command_leaves(command)
@@ -80,14 +111,22 @@ class World:
             mine = [m for m in stored if m.visible_to(player.id) and m.type in (0, 19, 20)]
             recent = sorted(mine, key=lambda message: message.id)[-_SHOWN:]
             seats.append(
-                {"name": player.name, "messages": [self._message(m, player, names) for m in recent]}
+                {
+                    "name": player.name,
+                    "locale": self._locales.get(player.id, "en-US"),
+                    "messages": [self._message(m, player, names) for m in recent],
+                }
             )
-        return {"now": self._env.now().timestamp(), "seats": seats}
+        languages = {language.locales[0]: language.name for language in LANGUAGES.values()}
+        return {"now": self._env.now().timestamp(), "seats": seats, "languages": languages}
 
     async def act(self, seat: int, action: Json) -> list[Json]:
         """Returns suggestions if the action asked for them."""
         player = self.players[seat]
         async with self._turn:
+            if "locale" in action:
+                self._locales[player.id] = discord.Locale(action["locale"]).value
+                return []
             if "command" in action:
                 options = {
                     name: self._members.get(v, v) for name, v in action["options"].items() if v

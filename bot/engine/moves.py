@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from bot.engine.pieces import Action, Cards, Item, named, without
+from bot.words import later
 
 Pile = tuple[Item, Item]
 """The top card, then the one under it."""
@@ -11,6 +12,12 @@ Pile = tuple[Item, Item]
 
 class IllegalMove(Exception):
     """A move that the rules refuse. The message is written for the player who tried it."""
+
+
+class NotInHand(IllegalMove):
+    def __init__(self, message: str, missing: Cards = ()) -> None:
+        super().__init__(message)
+        self.missing = missing
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,12 +108,18 @@ def divide(offer: Offer | None, answer: Answer) -> tuple[Cards, Cards]:
     match offer, answer:
         case Gift(cards), Take(card):
             if card not in cards:
-                raise IllegalMove(f"{card.label} is not on offer. The Gift is {named(cards)}.")
+                raise IllegalMove(
+                    later(
+                        "{card} is not on offer. The Gift is {cards}.",
+                        card=card.label,
+                        cards=named(cards),
+                    )
+                )
             return (card,), without(cards, (card,))
         case Competition(piles), TakePile(index) if index in (0, 1):
             return piles[index], piles[1 - index]
         case Gift(cards), _:
-            raise IllegalMove(f"This is a Gift. Take one of {named(cards)}.")
+            raise IllegalMove(later("This is a Gift. Take one of {cards}.", cards=named(cards)))
         case Competition(), _:
-            raise IllegalMove("This is a Competition. Take pile 1 or pile 2.")
-    raise IllegalMove("There is no offer to answer. Play one of your actions.")
+            raise IllegalMove(later("This is a Competition. Take pile 1 or pile 2."))
+    raise IllegalMove(later("There is no offer to answer. Play one of your actions."))

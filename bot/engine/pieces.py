@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from enum import IntEnum, StrEnum
 from random import Random
 
+from bot.words import formats, later, later_as
+
 
 class Item(IntEnum):
     """An item card, and so also the geisha who wants it."""
@@ -27,7 +29,7 @@ class Item(IntEnum):
 
     @property
     def label(self) -> str:
-        return self.name.title()
+        return _ITEM_NAMES[self]
 
 
 class Seat(IntEnum):
@@ -49,7 +51,7 @@ class Action(IntEnum):
 
     @property
     def label(self) -> str:
-        return self.name.replace("_", " ").title()
+        return _ACTION_NAMES[self - 1]
 
 
 class Rules(StrEnum):
@@ -66,6 +68,36 @@ class Colour(StrEnum):
     YELLOW = "yellow"
     PURPLE = "purple"
     ORANGE = "orange"
+
+    @property
+    def label(self) -> str:
+        return _COLOUR_NAMES[tuple(Colour).index(self)]
+
+
+_ITEM_NAMES = (
+    later_as("card", "Flute"),
+    later_as("card", "Fan"),
+    later_as("card", "Scroll"),
+    later_as("card", "Parasol"),
+    later_as("card", "Shamisen"),
+    later_as("card", "Tea"),
+    later_as("card", "Blossom"),
+)
+_ACTION_NAMES = (
+    later_as("action", "Secret"),
+    later_as("action", "Trade Off"),
+    later_as("action", "Gift"),
+    later_as("action", "Competition"),
+)
+_COLOUR_NAMES = (
+    later_as("side", "Red"),
+    later_as("side", "Blue"),
+    later_as("side", "Green"),
+    later_as("side", "Yellow"),
+    later_as("side", "Purple"),
+    later_as("side", "Orange"),
+)
+_NOTHING = later("nothing")
 
 
 Cards = tuple[Item, ...]
@@ -100,8 +132,7 @@ def without(cards: Iterable[Item], taken: Iterable[Item]) -> Cards:
 
 def listed(words: Iterable[str], conjunction: str = "and") -> str:
     """Joins words as a sentence does: "Fan, Tea and Blossom"."""
-    *others, last = list(words) or ["nothing"]
-    return f"{', '.join(others)} {conjunction} {last}" if others else last
+    return formats.listed(list(words) or [_NOTHING], conjunction)
 
 
 def named(cards: Iterable[Item]) -> str:

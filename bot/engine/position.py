@@ -11,6 +11,7 @@ from bot.engine.moves import (
     FaceDown,
     IllegalMove,
     Move,
+    NotInHand,
     Secret,
     SeenMove,
     Take,
@@ -28,6 +29,7 @@ from bot.engine.pieces import (
     Item,
     Rules,
     Seat,
+    named,
     without,
 )
 from bot.engine.record import Document, Folded, SeatNumber, validated
@@ -79,8 +81,9 @@ def read_view(data: object) -> View:
         try:
             game = game.play(game.mover or Seat.FIRST, move)
         except IllegalMove as error:
-            # The rest of such a message would quote the cards that were invented above.
-            cause = str(error).partition(" Your hand is")[0]
+            cause = str(error)
+            if isinstance(error, NotInHand):  # Its message would quote the cards invented above.
+                cause = f"You do not hold {named(error.missing)}."
             raise IllegalMove(f"move {index} ({position.moves[index - 1]!r}): {cause}") from None
 
     view = game.view(position.seat)

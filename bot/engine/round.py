@@ -7,6 +7,7 @@ from bot.engine.moves import (
     Gift,
     IllegalMove,
     Move,
+    NotInHand,
     Offer,
     Play,
     Secret,
@@ -28,6 +29,7 @@ from bot.engine.pieces import (
     named,
     without,
 )
+from bot.words import later
 
 FIRST_DRAW = 1 + 2 * HAND_SIZE
 
@@ -70,7 +72,7 @@ class Round(NamedTuple):
 
     def play(self, seat: Seat, move: Move) -> "Round":
         if seat is not self.mover:
-            raise IllegalMove("It is not your turn. Wait for your opponent to move.")
+            raise IllegalMove(later("It is not your turn. Wait for your opponent to move."))
         mine, theirs = self.sides[seat], self.sides[seat.other]
         log = (*self.log, (seat, move))
         if isinstance(move, Take | TakePile):
@@ -78,7 +80,11 @@ class Round(NamedTuple):
             mine, theirs = _showing(mine, taken), _showing(theirs, left)
             return self._next_turn(seat, mine, theirs, log)
         if self.offer is not None:
-            raise IllegalMove(f"Answer your opponent's {self.offer.action.label} first.")
+            raise IllegalMove(
+                later("Answer your opponent's Gift first.")
+                if isinstance(self.offer, Gift)
+                else later("Answer your opponent's Competition first.")
+            )
         mine = _after_playing(mine, move)
         if isinstance(move, Gift | Competition):
             sides = _seated(seat, mine, theirs)
@@ -99,23 +105,30 @@ class Round(NamedTuple):
 
 def _after_playing(side: Side, move: Play) -> Side:
     if move.action not in side.actions:
-        left = listed(action.label for action in side.actions)
-        verb = "is" if len(side.actions) == 1 else "are"
-        raise IllegalMove(f"You already used {move.action.label} this round. {left} {verb} left.")
+        used, left = move.action.label, listed(action.label for action in side.actions)
+        raise IllegalMove(
+            later("You already used {action} this round. {left} is left.", action=used, left=left)
+            if len(side.actions) == 1
+            else later(
+                "You already used {action} this round. {left} are left.", action=used, left=left
+            )
+        )
     try:
         hand = without(side.hand, move.cards)
     except ValueError:
         short = [card for card in move.cards if move.cards.count(card) > side.hand.count(card)]
-        raise IllegalMove(
-            f"You do not hold {named(short)}. Your hand is {named(sorted(side.hand))}."
-        ) from None
-    used = side.actions.index(move.action)
+        held = named(sorted(side.hand))
+        cause = later(
+            "You do not hold {cards}. Your hand is {hand}.", cards=named(short), hand=held
+        )
+        raise NotInHand(cause, tuple(short)) from None
+    spent = side.actions.index(move.action)
     return Side(
         hand,
         side.shown,
         move.card if isinstance(move, Secret) else side.secret,
         move.cards if isinstance(move, TradeOff) else side.traded,
-        side.actions[:used] + side.actions[used + 1 :],
+        side.actions[:spent] + side.actions[spent + 1 :],
     )
 
 

@@ -37,9 +37,10 @@ async def problems(database: Database) -> AsyncIterator[str]:
         guild_ids = {
             g for t in tables for g in await connection.scalars(select(t.c.guild_id).distinct())
         }
-        # A void that is still being worked out leaves a server's ratings wrong until it is done.
-        guild_ids -= set(await connection.scalars(select(reratings.c.guild_id)))
-        for guild_id in sorted(guild_ids):
+        voiding = set(await connection.scalars(select(reratings.c.guild_id)))
+        for guild_id in sorted(voiding):
+            yield f"In server {guild_id}, ratings are unchecked: the bot has a void to finish."
+        for guild_id in sorted(guild_ids - voiding):
             async for problem in _ladder_problems(connection, guild_id):
                 yield problem
 
@@ -65,6 +66,8 @@ def _match_problem(row: RowMapping, log: list[str], stored: list[dict[str, Any]]
     except match_log.DamagedMatch as error:
         return str(error)
     match, game, _ = table
+    if match.active and match.wake_at is None:
+        return f"Match {match.id} has no clock, so it would never end."
     if game is not None:
         outcome, scored = game.outcome, match.status in (Status.FINISHED, Status.VOIDED)
         said = (match.winner, match.ending) if scored else None

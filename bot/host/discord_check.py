@@ -28,7 +28,7 @@ async def findings(settings: Settings, token: str) -> list[Finding]:
         async with discord.Client(intents=discord.Intents.none()) as client:
             await client.login(token)
             application = await client.application_info()
-            theirs = await client.http.get_global_commands(application.id)
+            theirs = await command_sync.registered(client, application.id)
             uploaded = {emoji.name for emoji in await client.fetch_application_emojis()}
         differing = [f"/{name}" for name in command_sync.differing(bot, theirs)]
     finally:
@@ -66,7 +66,9 @@ def _installation(application: discord.AppInfo) -> Finding:
     if install is None:
         advice = "Add App is off or adds no bot. Set up Guild Install on the Installation page."
         return Finding("Installation", advice, not application.bot_public)
-    lacking = [name for key, name in PERMISSIONS.items() if not getattr(install.permissions, key)]
+    lacking = [
+        str(name) for key, name in PERMISSIONS.items() if not getattr(install.permissions, key)
+    ]
     lacking = [] if install.permissions.administrator else lacking
     if "bot" not in install.scopes:
         lacking.insert(0, "the scope bot")

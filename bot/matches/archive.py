@@ -11,7 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.engine.pieces import Seat
 from bot.engine.record import write_record
 from bot.matches.clock import Clock
-from bot.matches.limits import LISTED_WHILE_IDLE
+from bot.matches.limits import DAY, LISTED_WHILE_IDLE
 from bot.matches.ratings import points
 from bot.store import ladder, match_log
 from bot.store.database import Database
@@ -117,6 +117,12 @@ class Archive:
     async def latest_of(self, guild_id: int, user_id: int, limit: int) -> list[Result]:
         async with self._database.read() as connection:
             return await ladder.history(connection, guild_id, user_id, limit)
+
+    async def cancelled_lately(self, guild_id: int, user_id: int) -> list[Match]:
+        """They are in no history, and their board may have gone with its channel."""
+        since = self._clock.now() - 7 * DAY if self._clock else None
+        async with self._database.read() as connection:
+            return await match_log.active_of(connection, user_id, guild_id, Status.CANCELLED, since)
 
     async def numbered(self, guild_id: int, match_id: int) -> Match | None:
         async with self._database.read() as connection:

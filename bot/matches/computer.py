@@ -18,9 +18,15 @@ from bot.matches.referee import Referee
 from bot.store import match_log
 from bot.store.database import Database, StoreError
 from bot.store.rows import COMPUTER, Shard, Table
+from bot.words import later
 
 log = structlog.get_logger()
 T = TypeVar("T")
+
+_STILL_WORKING = {
+    "hint": later("I am still working on your last hint. Ask again once it is there."),
+    "review": later("I am still working on your last review. Ask again once it is there."),
+}
 
 
 class Computer:
@@ -44,20 +50,24 @@ class Computer:
     def hint(self, table: Table, user_id: int, ply: int) -> asyncio.Future[Move]:
         game, seat = lifecycle.playing(table, user_id)
         if not table.match.against_computer:
-            raise Refusal("Hints are for matches against the computer. This one is all yours.")
+            raise Refusal(
+                later("Hints are for matches against the computer. This one is all yours.")
+            )
         lifecycle.require_current(game, ply)
         if game.mover is not seat:
-            raise Refusal("It is not your turn, so there is nothing to hint at yet.")
+            raise Refusal(later("It is not your turn, so there is nothing to hint at yet."))
         return self._share(
             user_id, "hint", lambda: self.worker.choose(game.view(seat), Level.HARD, seed=ply)
         )
 
     def review(self, table: Table, user_id: int) -> asyncio.Future[Review]:
         if table.match.seat_of(user_id) is None:
-            raise Refusal("A review is for the match's players. **Replay** shows it to anyone.")
+            raise Refusal(
+                later("A review is for the match's players. **Replay** shows it to anyone.")
+            )
         game, seat = lifecycle.seated(table, user_id)
         if game.outcome is None:
-            raise Refusal("Only a finished match can be reviewed.")
+            raise Refusal(later("Only a finished match can be reviewed."))
         views = [position.view(seat) for position in game.positions() if not position.needs_deal]
         made = [move if mover is seat else None for mover, move in game.moves]
         positions = list(zip(views, [*made, None], strict=True))
@@ -68,7 +78,7 @@ class Computer:
     ) -> asyncio.Future[T]:
         """A member's share of the computer is one request of each kind at a time."""
         if (user_id, kind) in self._asked:
-            raise Refusal(f"I am still working on your last {kind}. Ask again once it is there.")
+            raise Refusal(_STILL_WORKING[kind])
         thought = ask()
         self._asked.add((user_id, kind))
         thought.add_done_callback(lambda _: self._asked.discard((user_id, kind)))

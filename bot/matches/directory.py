@@ -11,6 +11,7 @@ from bot.matches.clock import Clock
 from bot.store import choices, erasure
 from bot.store.database import Database
 from bot.store.rows import Match, Preferences, Server, Shard
+from bot.words import Language, language_of
 
 
 class Directory:
@@ -18,15 +19,22 @@ class Directory:
         self._database, self._clock = database, clock
         # Preferences cross servers, and so processes: a change made in another shows in a minute.
         self._players: TTLCache[int, Preferences] = TTLCache(5000, 60, clock.now)
+        self._servers: TTLCache[int, Server] = TTLCache(5000, 600, clock.now)
 
     async def server(self, guild_id: int) -> Server:
-        async with self._database.read() as connection:
-            return await choices.server(connection, guild_id)
+        found = self._servers.get(guild_id)
+        if found is None:
+            async with self._database.read() as connection:
+                found = self._servers.setdefault(
+                    guild_id, await choices.server(connection, guild_id)
+                )
+        return found
 
     async def change_server(self, guild_id: int, **changes: Any) -> Server:
         async with self._database.write(guild_id) as connection:
             changed = replace(await choices.server(connection, guild_id), **changes)
             await choices.save_server(connection, changed)
+        self._servers[guild_id] = changed
         return changed
 
     async def player(self, user_id: int) -> Preferences:
@@ -42,6 +50,24 @@ class Directory:
             await choices.save_player(connection, changed)
         self._players[user_id] = changed
         return changed
+
+    async def note_locales(
+        self, user_id: int, locale: str, guild_id: int, guild_locale: str | None
+    ) -> None:
+        """For the boards and pings that are drawn with no interaction at hand."""
+        if (await self.server(guild_id)).locale != guild_locale:
+            await self.change_server(guild_id, locale=guild_locale)
+        if (await self.player(user_id)).locale != locale:
+            await self.change_player(user_id, locale=locale)
+
+    async def language_of_server(self, guild_id: int) -> Language:
+        server = await self.server(guild_id)
+        return language_of(server.language, server.locale)
+
+    async def language_of_player(self, user_id: int, guild_id: int) -> Language:
+        """The server's, for someone whom we have not met."""
+        player, server = await self.player(user_id), await self.server(guild_id)
+        return language_of(player.language, player.locale, server.language, server.locale)
 
     async def forget_player(self, user_id: int, everywhere: bool = False) -> None:
         """With `everywhere`, other people's block lists forget them too."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from bot.matches.archive import Archive
 from bot.matches.limits import Refusal
+from bot.words import later
 
 _COMPRESS_ABOVE = 8_000_000
 
@@ -28,7 +29,7 @@ class Exports:
 
     async def of(self, user_id: int, guild_id: int | None) -> Export:
         if user_id in self._asking:
-            raise Refusal("Your last export is still being made. It will appear above.")
+            raise Refusal(later("Your last export is still being made. It will appear above."))
         self._asking.add(user_id)
         try:
             async with self._making:

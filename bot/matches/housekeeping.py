@@ -7,7 +7,7 @@ import structlog
 from bot.matches.clock import Background, Clock
 from bot.matches.limits import KEPT_AFTER_REMOVAL, MINUTE
 from bot.matches.referee import Referee
-from bot.store import erasure
+from bot.store import erasure, match_log
 from bot.store.database import Database, StoreError
 from bot.store.rows import Shard
 
@@ -45,6 +45,13 @@ class Housekeeping:
     async def finish_voids(self, shard: Shard) -> None:
         for guild_id in await self._referee.rerater.left_off(shard):
             self._background.start(_unless_stopped(self._referee.rerater.finish(guild_id)))
+
+    async def notice_endings(self, shard: Shard) -> None:
+        """`hanamikoji erase` ends matches from a process of its own."""
+        async with self._database.read() as connection:
+            ended = await match_log.ended_undrawn(connection, shard)
+        for match_id, version in ended.items():
+            await self._referee.notice(match_id, version)
 
     async def scrub(self, _shard: Shard) -> float | None:
         """An erasure that met a long reader is still in the write-ahead log."""

@@ -11,18 +11,21 @@ from bot.engine.pieces import SEATS, Rules, Seat, shuffled
 from bot.engine.scoring import Reason
 from bot.engine.view import legal_moves
 from bot.matches import turn_clock
-from bot.matches.limits import MAX_TIME_LEFT, TIMINGS, Refusal
+from bot.matches.limits import MAX_TIME_LEFT, MORE_TIME, TIMINGS, Refusal
 from bot.matches.turn_clock import is_due
 from bot.store.rows import COMPUTER, Ending, Match, Pace, Status, Table
+from bot.words import later
 
 COMPUTER_RETRY = 20
 """Seconds before the computer is asked again for a move that has not come."""
 
 _NOT_WAITING = {
-    Status.DECLINED: "That challenge was declined.",
-    Status.WITHDRAWN: "That challenge was withdrawn.",
-    Status.EXPIRED: "That challenge has expired.",
+    Status.RUNNING: later("That challenge was already accepted. Players can press **My hand**."),
+    Status.DECLINED: later("That challenge was declined. Start a new one with `/challenge`."),
+    Status.WITHDRAWN: later("That challenge was withdrawn. Start a new one with `/challenge`."),
+    Status.EXPIRED: later("That challenge has expired. Start a new one with `/challenge`."),
 }
+_OVER = later("That match is over. Start a new one with `/challenge`.")
 
 
 class PromiseBroken(Refusal):
@@ -46,8 +49,10 @@ def proposed(
 ) -> Match:
     if terms.opponent_id == user_id:
         raise Refusal(
-            "You cannot challenge yourself. Pick another member, leave the opponent out to "
-            "challenge anyone, or pick me to play the computer."
+            later(
+                "You cannot challenge yourself. Pick another member, leave the opponent out to "
+                "challenge anyone, or pick me to play the computer."
+            )
         )
     expiry = now + TIMINGS[terms.pace].challenge
     return Match(
@@ -72,7 +77,9 @@ def proposed(
 def accepted(table: Table, user_id: int, now: float, rng: Random) -> Table:
     match = _waiting(table.match)
     if user_id == match.challenger_id:
-        raise Refusal("This is your own challenge. Wait for an answer, or press **Withdraw**.")
+        raise Refusal(
+            later("This is your own challenge. Wait for an answer, or press **Withdraw**.")
+        )
     _require_invited(match, user_id)
     game = Game.start(match.rules, shuffled(rng))
     match = replace(match, opponent_id=user_id, status=Status.RUNNING, pinged=False)
@@ -84,7 +91,9 @@ def declined(table: Table, user_id: int, now: float) -> Table:
     if user_id == match.challenger_id:
         return withdrawn(table, user_id, now)
     if match.opponent_id is None:
-        raise Refusal("This challenge is open to everyone, so there is no need to decline it.")
+        raise Refusal(
+            later("This challenge is open to everyone, so there is no need to decline it.")
+        )
     _require_invited(match, user_id)
     return Table(_closed(match, Status.DECLINED, now))
 
@@ -92,8 +101,11 @@ def declined(table: Table, user_id: int, now: float) -> Table:
 def withdrawn(table: Table, user_id: int, now: float) -> Table:
     match = _waiting(table.match)
     if user_id != match.challenger_id:
-        instead = "Press **Decline**" if user_id == match.opponent_id else "Use `/challenge`"
-        raise Refusal(f"Only the challenger can withdraw it. {instead} instead.")
+        raise Refusal(
+            later("Only the challenger can withdraw it. Press **Decline** instead.")
+            if user_id == match.opponent_id
+            else later("Only the challenger can withdraw it. Use `/challenge` instead.")
+        )
     return Table(_closed(match, Status.WITHDRAWN, now))
 
 
@@ -116,7 +128,7 @@ def resigned(table: Table, user_id: int, now: float, as_loss: bool = True) -> Ta
     """Without `as_loss`, the player was promised that it would only cancel the match."""
     game, seat = playing(table, user_id)
     if not as_loss and both_have_moved(game, table.match.forced):
-        raise PromiseBroken("You have both moved now, so resigning would count as a loss.")
+        raise PromiseBroken(later("You have both moved now, so resigning would count as a loss."))
     return _forfeited(table.match, game, seat, Reason.RESIGNATION, now)
 
 
@@ -125,23 +137,35 @@ def struck_out(table: Table, now: float, seen_as: Status | None = None) -> Table
     match = table.match
     if seen_as not in (None, match.status):
         raise PromiseBroken(
-            f"Match #{match.id} is {match.status} now. Use `/settings match:` again."
+            later(
+                "Match #{match} is {status} now. Use `/settings match:` again.",
+                match=match.id,
+                status=match.status.label,
+            )
         )
     if match.status is Status.FINISHED:
         return Table(replace(match, status=Status.VOIDED), table.game)
     if not match.active:
-        raise Refusal(f"Match #{match.id} is already {match.status}, so it counts for nothing.")
+        raise Refusal(
+            later(
+                "Match #{match} is already {status}, so it counts for nothing.",
+                match=match.id,
+                status=match.status.label,
+            )
+        )
     return Table(_closed(match, Status.CANCELLED, now, Ending.ADMIN), table.game)
 
 
-def given_time(table: Table, user_id: int, ply: int, deadline: float, now: float) -> Table:
-    """The offer names the new deadline, so a doubled click gives nothing twice."""
-    match, game, old = table.match, table.game, waiting(table, user_id, ply)
-    if deadline > now + MAX_TIME_LEFT[match.pace]:
-        raise Refusal("They have as much time as a clock can hold. You can give more later.")
-    if deadline <= old:
-        return table
-    return Table(turn_clock.extended(match, deadline, now), game)
+def given_time(table: Table, user_id: int, ply: int, seen: int, more: int, now: float) -> Table:
+    """`seen` is the deadline that the giver was shown, so a doubled click gives nothing twice."""
+    match, deadline = table.match, waiting(table, user_id, ply)
+    if int(deadline) != seen or more not in MORE_TIME[match.pace]:
+        raise PromiseBroken(
+            later("Their time has changed since I asked, so that click added none.")
+        )
+    if deadline + more > now + MAX_TIME_LEFT[match.pace]:
+        raise Refusal(later("They have as much time as a clock can hold. You can give more later."))
+    return table._replace(match=turn_clock.extended(match, deadline + more, now))
 
 
 def woken(
@@ -187,11 +211,13 @@ def seated(table: Table, user_id: int) -> tuple[Game, Seat]:
     seat = table.match.seat_of(user_id)
     if seat is None:
         raise Refusal(
-            "You are watching this match, so you have no hand in it. "
-            "Start your own with `/challenge`."
+            later(
+                "You are watching this match, so you have no hand in it. "
+                "Start your own with `/challenge`."
+            )
         )
     if table.game is None and table.match.active:
-        raise Refusal("This match has not started. The challenge must be accepted first.")
+        raise Refusal(later("This match has not started. The challenge must be accepted first."))
     if table.game is None:
         raise _over(table.match)
     return table.game, seat
@@ -208,18 +234,25 @@ def waiting(table: Table, user_id: int, ply: int) -> float:
     """The deadline of the opponent for whom a player is still waiting."""
     game, seat = playing(table, user_id)
     if game.mover is seat or table.match.deadline is None or game.ply != ply:
-        raise Refusal("They have moved meanwhile, so they need no more time for it.")
+        raise Refusal(later("They have moved meanwhile, so they need no more time for it."))
     return table.match.deadline
 
 
 def require_current(game: Game, ply: int) -> None:
     if ply != game.ply:
-        raise Refusal("The match has moved on since that was shown, so this click played nothing.")
+        raise Refusal(
+            later("The match has moved on since that was shown, so this click played nothing.")
+        )
 
 
 def require_same(match: Match, stamp: int | None) -> None:
     if stamp not in (None, match.stamp):
-        raise Refusal(f"That was asked of another match than today’s #{match.id}. Nothing changed.")
+        raise Refusal(
+            later(
+                "That question was about an earlier match #{match}. Nothing changed.",
+                match=match.id,
+            )
+        )
 
 
 def turned_up(game: Game, forced: Collection[int]) -> set[Seat]:
@@ -266,18 +299,19 @@ def _closed(match: Match, status: Status, now: float, ending: Ending | None = No
 
 
 def _over(match: Match) -> Refusal:
-    return Refusal(f"Match #{match.id} is over. Start another with `/challenge`.")
+    return Refusal(
+        later("Match #{match} is over. Start another with `/challenge`.", match=match.id)
+    )
 
 
 def _waiting(match: Match) -> Match:
-    if match.status is Status.RUNNING:
-        raise Refusal("That challenge was already accepted. Players can press **My hand**.")
     if match.status is not Status.WAITING:
-        what = _NOT_WAITING.get(match.status, "That match is over.")
-        raise Refusal(f"{what} Start a new one with `/challenge`.")
+        raise Refusal(_NOT_WAITING.get(match.status, _OVER))
     return match
 
 
 def _require_invited(match: Match, user_id: int) -> None:
     if match.opponent_id not in (None, user_id):
-        raise Refusal("This challenge is for someone else. Start your own with `/challenge`.")
+        raise Refusal(
+            later("This challenge is for someone else. Start your own with `/challenge`.")
+        )

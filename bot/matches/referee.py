@@ -21,6 +21,7 @@ from bot.matches.rerater import Rerater
 from bot.store import choices, match_log
 from bot.store.database import Database
 from bot.store.rows import COMPUTER, Match, Origin, Status, Table
+from bot.words import later
 
 log = structlog.get_logger()
 KEPT_IN_MEMORY = 1000
@@ -71,7 +72,7 @@ class Referee:
         self._touches[match_id, user_id] = self._clock.now()
 
     def is_present(self, match_id: int, user_id: int) -> bool:
-        return self._clock.now() < self._touches.get((match_id, user_id), 0) + PING_AFTER
+        return self._clock.now() < self._touched_at(match_id, user_id) + PING_AFTER
 
     async def table(self, match_id: int, guild_id: int | None = None, fresh: bool = False) -> Table:
         """With a server's id, a match of any other server does not exist."""
@@ -81,8 +82,20 @@ class Referee:
                 table = await match_log.load(connection, match_id)
             table = table and self._remember(table)
         if table is None or guild_id not in (None, table.match.guild_id):
-            raise Refusal(f"There is no match #{match_id} in this server. `/history` lists yours.")
+            raise Refusal(
+                later(
+                    "There is no match #{match} in this server. `/history` lists yours.",
+                    match=match_id,
+                )
+            )
         return table
+
+    async def notice(self, match_id: int, version: int) -> None:
+        """Announces a version that another process has saved."""
+        kept = self._tables.get(match_id)
+        if kept is None or kept.match.version < version:
+            with suppress(Refusal, match_log.DamagedMatch):
+                self._announce(await self.table(match_id, fresh=True))
 
     async def tables_of(self, user_id: int, guild_id: int | None, status: Status) -> list[Table]:
         async with self._database.read() as connection:
@@ -185,9 +198,9 @@ class Referee:
 
         return await self._change(match_id, decide)
 
-    async def give_time(self, match_id: int, user_id: int, ply: int, deadline: float) -> Table:
+    async def give_time(self, match_id: int, user_id: int, ply: int, seen: int, more: int) -> Table:
         return await self._change(
-            match_id, lambda t, now: lifecycle.given_time(t, user_id, ply, deadline, now)
+            match_id, lambda t, now: lifecycle.given_time(t, user_id, ply, seen, more, now)
         )
 
     async def strike_out(
@@ -223,7 +236,7 @@ class Referee:
 
     async def wake(self, match_id: int) -> Table:
         def decide(table: Table, now: float) -> Table:
-            touched_at = self._touches.get((match_id, lifecycle.mover_of(table) or COMPUTER), 0)
+            touched_at = self._touched_at(match_id, lifecycle.mover_of(table) or COMPUTER)
             return lifecycle.woken(table, now, touched_at, self._needs_receipts, self._rng)
 
         return await self._change(match_id, decide)
@@ -262,6 +275,10 @@ class Referee:
             if match.status is Status.WAITING:
                 with suppress(Refusal, match_log.DamagedMatch):
                     await self.withdraw(match.id, match.challenger_id)
+
+    def _touched_at(self, match_id: int, user_id: int) -> float:
+        when = self._touches.get((match_id, user_id), 0)
+        return when if when <= self._clock.now() else 0  # Stamped by a clock that was wrong.
 
     async def _reported(self, seen: Match, step: Callable[[Match, float], Match]) -> None:
         """A report on an older version is dropped: the change since then brings a new one."""

@@ -7,7 +7,7 @@ from contextlib import suppress
 import structlog
 
 from bot.matches.clock import Alarm, Background, Clock
-from bot.matches.limits import MINUTE, TIMINGS, Refusal
+from bot.matches.limits import HOUR, MINUTE, TIMINGS, Refusal
 from bot.matches.referee import Referee
 from bot.store import deadlines
 from bot.store.database import Database, StoreError
@@ -17,7 +17,7 @@ from bot.store.rows import Pace, Shard, Table
 log = structlog.get_logger()
 
 # A crash gives back at most one beat too much. Nothing beats while no match runs.
-QUICK_BEAT, SLOW_BEAT = 30, 10 * MINUTE
+QUICK_BEAT, SLOW_BEAT, IDLE_BEAT = 30, 10 * MINUTE, HOUR
 # A sweep this late means that the machine slept or the database was away: that is downtime too.
 _OVERDUE = 30
 _PUT_BACK = 5
@@ -47,7 +47,7 @@ class Timekeeper:
         self._sweeping = asyncio.Lock()
         self._damaged: set[int] = set()
         self._sources = [self._wake_matches, *sources]
-        self._expected = self._latest = 0.0
+        self._expected = self._latest = self._recovered_at = 0.0
         self.running = False
         referee.subscribe(self._changed)
 
@@ -83,8 +83,10 @@ class Timekeeper:
 
     def _next_beat(self, earliest: float) -> float:
         now = self._clock.now()
-        soon = earliest - now <= TIMINGS[Pace.LIVE].move
-        return now + (QUICK_BEAT if soon else SLOW_BEAT)
+        if earliest - now <= TIMINGS[Pace.LIVE].move:
+            return now + QUICK_BEAT
+        # What looked like downtime may be a wrong clock, which a beat must soon see put right.
+        return now + (SLOW_BEAT if now - self._recovered_at < HOUR else IDLE_BEAT)
 
     async def _sweep(self) -> None:
         async with self._sweeping:
@@ -112,6 +114,7 @@ class Timekeeper:
             await step(connection, self._shard, now)
         self._latest = now
         if was_down:
+            self._recovered_at = now
             self._referee.forget()
             await self._recovered(self._shard)
         if self.running:

@@ -69,7 +69,7 @@ def given_up_at(match: Match) -> float:
     """A deleted channel will not come back, so its players get one move's time to find another."""
     assert match.held_at is not None
     wait = OUT_OF_REACH[match.pace] if match.channel_id else TIMINGS[match.pace].move
-    return match.held_at + wait
+    return max(match.held_at + wait, _deadline(match))
 
 
 def reached(match: Match, now: float) -> Match:

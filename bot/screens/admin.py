@@ -2,88 +2,111 @@
 
 from collections.abc import Sequence
 
-from bot.engine.pieces import Rules, Seat, listed
+from bot.engine.pieces import Rules, listed
 from bot.matches.limits import MAX_RUNNING, MAX_WAITING
-from bot.screens.parts import Button, ChannelMenu, Screen, control, screen
-from bot.screens.personal import Choices, choice
-from bot.screens.words import RULES, pace_words, person
+from bot.screens.parts import Button, ChannelMenu, Screen, control, lines, screen
+from bot.screens.personal import Choices, choice, language_choice
+from bot.screens.words import PACES, RULE_SETS, RULES, pace_words, person, sentences
 from bot.store.rows import Match, Pace, Server, Status
+from bot.words import later, later_as, said, say, say_as
 
 PERMISSIONS = {
-    "view_channel": "View Channel",
-    "send_messages": "Send Messages",
-    "attach_files": "Attach Files",
-    "create_public_threads": "Create Public Threads",
-    "send_messages_in_threads": "Send Messages in Threads",
+    "view_channel": later_as("Discord's permission", "View Channel"),
+    "send_messages": later_as("Discord's permission", "Send Messages"),
+    "attach_files": later_as("Discord's permission", "Attach Files"),
+    "create_public_threads": later_as("Discord's permission", "Create Public Threads"),
+    "send_messages_in_threads": later_as("Discord's permission", "Send Messages in Threads"),
 }
 """All that the bot asks for."""
-PERMISSION_NAMES = PERMISSIONS | {"connect": "Connect"}
+PERMISSION_NAMES = PERMISSIONS | {"connect": later_as("Discord's permission", "Connect")}
 
-NOT_IN_THREAD = "I am not in this private thread. Mention me here to add me, then try again."
-LOCKED_THREAD = "This thread is locked, so nobody could play in it. Use another channel."
+NOT_IN_THREAD = later("I am not in this private thread. Mention me here to add me, then try again.")
+LOCKED_THREAD = later("This thread is locked, so nobody could play in it. Use another channel.")
 
 
 def missing_permissions(names: Sequence[str], channel_id: int) -> str:
-    wanted = listed(f"**{PERMISSION_NAMES[name]}**" for name in names)
-    return (
-        f"I lack {wanted} in <#{channel_id}>. Ask an admin to allow that, or use another channel."
+    return say(
+        "I lack {permissions} in {channel}. Ask an admin to allow that, or use another channel.",
+        permissions=listed(f"**{said(PERMISSION_NAMES[name])}**" for name in names),
+        channel=f"<#{channel_id}>",
     )
 
 
 def not_a_member(invite_link: str) -> str:
-    return (
+    return say(
         "This server has my commands but not me, so I cannot post a board. "
-        f"An admin can add me with this link: <{invite_link}>"
+        "An admin can add me with this link: {link}",
+        link=f"<{invite_link}>",
     )
 
 
 def wrong_channel(server: Server) -> str:
     if not server.channels:
-        return "The channels for matches are gone, so ask an admin to choose others in `/settings`."
-    allowed = listed((f"<#{channel}>" for channel in server.channels), "or")
-    return f"In this server, matches are played in {allowed}. Try there, or ask an admin."
+        return say(
+            "The channels for matches are gone, so ask an admin to choose others in `/settings`."
+        )
+    return say(
+        "In this server, matches are played in {channels}. Try there, or ask an admin.",
+        channels=listed((f"<#{channel}>" for channel in server.channels), "or"),
+    )
 
 
 def settings(server: Server, existing: Sequence[int]) -> Screen:
+    def default(what: str) -> str:
+        return say_as("menu", "Default: {choice}", choice=what)
+
     threads: Choices = {
-        "off": ("Boards stand in the channel", None),
+        "off": (say_as("menu", "Boards stand in the channel"), None),
         "on": (
-            "A thread for each match",
-            "Needs Create Public Threads and Send Messages in Threads",
+            say_as("menu", "A thread for each match"),
+            say_as("menu", "Needs Create Public Threads and Send Messages in Threads"),
         ),
     }
-    rules: Choices = {r.value: (f"Default rules: {r}", RULES[r]) for r in Rules}
-    paces: Choices = {p.value: (f"Default pace: {p}", pace_words(p)) for p in Pace}
+    rules: Choices = {r.value: (default(RULE_SETS[r]), RULES[r]) for r in Rules}
+    paces: Choices = {p.value: (default(PACES[p]), pace_words(p)) for p in Pace}
+    no_channel = say_as("menu", "Any channel")
+    if server.channels:
+        no_channel = say_as("menu", "Its channels are gone: choose others")
+    limits = say(
+        "A member can have {waiting} challenges waiting and {running} matches running.",
+        waiting=MAX_WAITING,
+        running=MAX_RUNNING,
+    )
+    striking = say(
+        "To end a running match or void a finished one, use `/settings match:` with its number."
+    )
+    automatic = say_as("menu", "Boards’ language: the server’s own")
     return screen(
-        "### Server settings\nSaved as you choose. They apply to new matches.",
+        lines(f"### {say('Server settings')}", say("Saved as you choose.")),
         choice("set", "rules", rules, server.rules),
         choice("set", "pace", paces, server.pace),
         choice("set", "threads", threads, "on" if server.threads else "off"),
-        "**Allowed channels**, with their threads. With none chosen, any channel is allowed.",
-        ChannelMenu(
-            control("set", "channels", sum(server.channels)),
-            "Its channels are gone: choose others" if server.channels else "Any channel",
-            tuple(existing),
-        ),
-        "To end a running match or void a finished one, use `/settings match:` with its number.\n"
-        f"-# A member can have {MAX_WAITING} challenges waiting and {MAX_RUNNING} matches running.",
-        (Button("Test this channel", control("test-channel")),),
+        say("**Allowed channels**, with their threads. With none chosen, any channel is allowed."),
+        ChannelMenu(control("set", "channels", sum(server.channels)), no_channel, tuple(existing)),
+        language_choice("set", automatic, server.language),
+        lines(striking, f"-# {limits}"),
+        (Button(say_as("button", "Test this channel"), control("test-channel")),),
     )
 
 
 def confirm_strike(match: Match) -> Screen:
-    players = f"from {person(match.challenger_id)}"
-    if match.opponent_id is not None:
-        players = "between " + listed(person(match.player(seat), match.level) for seat in Seat)
-    verb, effect = "End", "It is cancelled, and nobody’s rating changes."
+    ids = (user_id for user_id in (match.challenger_id, match.opponent_id) if user_id is not None)
+    facts = {"match": match.id, "players": listed(person(user_id, match.level) for user_id in ids)}
+    label = say_as("button", "Yes, end it")
+    question = say(
+        "End match #{match} of {players}? It is cancelled, and nobody’s rating changes.", **facts
+    )
     if match.status is Status.FINISHED:
-        verb = "Void"
-        effect = "It leaves both histories, and every rating is worked out again without it."
-    yes = control("strike", match.id, match.status, match.stamp)
+        label = say_as("button", "Yes, void it")
+        question = say(
+            "Void match #{match} of {players}? It leaves both histories, and every rating is "
+            "worked out again without it.",
+            **facts,
+        )
     return screen(
-        f"{verb} match #{match.id} {players}? {effect} This cannot be undone.",
+        sentences([question, say("This cannot be undone.")]),
         (
-            Button(f"Yes, {verb.lower()} it", yes, "danger"),
-            Button("Leave it", control("dismiss")),
+            Button(label, control("strike", match.id, match.status, match.stamp), "danger"),
+            Button(say_as("button", "Leave it"), control("dismiss")),
         ),
     )

@@ -3,43 +3,77 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bot.engine.moves import Gift
 from bot.engine.pieces import Seat, listed
 from bot.engine.view import View
 from bot.screens import narration
 from bot.screens.narration import Names
 from bot.screens.parts import DOTS as DOTS
 from bot.screens.parts import Block, Button, Picture, Screen, buttons, control, lines, screen
-from bot.screens.sight import GUIDE_BUTTON, Sight, hand_button, struck_out
-from bot.screens.words import RULES, moment, pace_words, person, sentence, time_left
+from bot.screens.sight import Sight, guide_button, hand_button, replay_button, struck_out
+from bot.screens.words import (
+    PACES,
+    RULE_SETS,
+    RULES,
+    explained,
+    pace_words,
+    person,
+    sentence,
+    sentences,
+    time_left,
+    versus,
+)
 from bot.store.rows import Alert, Ending, Match, Status
+from bot.words import later, moment, say, say_as
 
 _CLOSED = {
-    Status.DECLINED: "was declined",
-    Status.WITHDRAWN: "was withdrawn",
-    Status.EXPIRED: "expired",
-    Status.CANCELLED: "was removed by an admin",
+    Status.DECLINED: later("It was declined."),
+    Status.WITHDRAWN: later("It was withdrawn."),
+    Status.EXPIRED: later("It has expired."),
+    Status.CANCELLED: later("It was removed by an admin."),
 }
 
 
+def title(match_id: int) -> str:
+    return say("Hanamikoji #{match}", match=match_id)
+
+
 def challenge(match: Match) -> Screen:
-    challenger = person(match.challenger_id)
-    whom = "anyone" if match.opponent_id is None else person(match.opponent_id)
-    what = "a rematch" if match.rematch_of else "Hanamikoji"
+    who = {"player": person(match.challenger_id), "opponent": person(match.opponent_id or 0)}
     if match.status is not Status.WAITING:
-        return screen(f"{sentence(challenger)}’s challenge to {whom} {_CLOSED[match.status]}.")
+        made = say("{player} made an open challenge.", **who)
+        if match.opponent_id is not None:
+            made = say("{player} challenged {opponent}.", **who)
+        return screen(sentences([sentence(made), _CLOSED[match.status]]))
+    call = say("{player} challenges {opponent} to Hanamikoji!", **who)
+    if match.opponent_id is None:
+        call = say("{player} challenges anyone to Hanamikoji!", **who)
+    elif match.rematch_of:
+        call = say("{player} challenges {opponent} to a rematch!", **who)
+    terms = (
+        (RULE_SETS[match.rules], RULES[match.rules]),
+        (PACES[match.pace], pace_words(match.pace)),
+    )
+    expiry = say(
+        "Match #{match} · The challenge expires {when}.",
+        match=match.id,
+        when=moment(match.deadline),
+    )
+    unpinged = say("Sent without a ping, after several in the last hour.")
     return screen(
         lines(
-            f"{challenger} challenges {whom} to {what}!",
-            f"**{match.rules.title()} rules:** {RULES[match.rules]}.",
-            f"**{match.pace.title()} pace:** {pace_words(match.pace)}.",
-            f"-# Match #{match.id} · The challenge expires {moment(match.deadline)}.",
-            "-# Sent without a ping, after several in the last hour." if match.pinged else None,
+            call,
+            *(say("**{term}:** {meaning}.", term=sentence(t), meaning=m) for t, m in terms),
+            f"-# {expiry}",
+            f"-# {unpinged}" if match.pinged else None,
         ),
         buttons(
-            Button("Accept", control("accept", match.id), "success"),
-            Button("Decline", control("decline", match.id)) if match.opponent_id else None,
-            Button("Withdraw", control("withdraw", match.id)),
-            GUIDE_BUTTON,
+            Button(say_as("button", "Accept"), control("accept", match.id), "success"),
+            Button(say_as("button", "Decline"), control("decline", match.id))
+            if match.opponent_id
+            else None,
+            Button(say_as("button", "Withdraw"), control("withdraw", match.id)),
+            guide_button(),
         ),
         plain=True,
         notify=None if match.pinged else match.opponent_id,
@@ -50,101 +84,116 @@ def without_cards(match: Match) -> Screen:
     """A challenge, or a match whose log was lost and which has been struck out for it."""
     if match.ending in (None, Ending.ADMIN):
         return challenge(match)
-    return screen(f"### Hanamikoji #{match.id}\n{_versus(match)}", struck_out(match))
+    return screen(f"### {title(match.id)}\n{versus(*_names(match))}", struck_out(match))
 
 
 def dealing(match: Match) -> Screen:
     """Stands for a moment where a match against the computer is about to appear."""
+    player = person(match.challenger_id)
     opponent = person(match.player(match.challenger_seat.other), match.level)
-    return screen(f"{person(match.challenger_id)} sits down with {opponent}. Dealing…", plain=True)
+    words = say("{player} sits down with {opponent}. Dealing…", player=player, opponent=opponent)
+    return screen(words, plain=True)
 
 
 def moved_to_thread(match: Match) -> Screen:
-    first, second = _names(match)
-    players = f"{sentence(first)} and {second}"
+    facts = {"players": listed(_names(match)), "match": match.id}
     if match.status is Status.RUNNING:
-        place = f" in <#{match.channel_id}>" if match.channel_id else ""
-        return screen(f"{players} play match #{match.id}{place}.", (hand_button(match.id),))
+        words = say("{players} play match #{match}.", **facts)
+        if match.channel_id:
+            thread = f"<#{match.channel_id}>"
+            words = say("{players} play match #{match} in {channel}.", channel=thread, **facts)
+        return screen(sentence(words), (hand_button(match.id),))
     # It names no thread now, since nothing would mend it if that were deleted.
-    replay = Button("Replay", control("replay", match.id))
     return screen(
-        lines(f"{players} played match #{match.id}.", struck_out(match)),
-        (replay,) if match.status is Status.FINISHED else None,
+        lines(sentence(say("{players} played match #{match}.", **facts)), struck_out(match)),
+        (replay_button(match.id),) if match.status is Status.FINISHED else None,
     )
 
 
 def board(sight: Sight, spelled_out: bool = False) -> Screen:
     """`spelled_out` adds the words to each picture, for a player in text mode."""
     match, view = sight.match, sight.view
-    versus = " against ".join(sight.badge(seat, spelled_out) for seat in Seat)
-    blocks: list[Block | None] = [f"### Hanamikoji #{match.id}\n{versus}"]
+    blocks: list[Block | None] = [f"### {title(match.id)}\n{sight.players(dots=not spelled_out)}"]
     controls = sight.afterwards()
     if match.status is Status.RUNNING:
         scored = bool(view.scorings) and not _both_have_acted(view)
         blocks += sight.scoring(view.scorings[-1]) if scored else ()
         blocks += [sight.table_picture(), _progress(sight, spelled_out)]
         controls = buttons(
-            hand_button(match.id), GUIDE_BUTTON, None if scored else sight.scoring_button()
+            hand_button(match.id), guide_button(), None if scored else sight.scoring_button()
         )
     else:
         blocks += sight.ending()
     if spelled_out:
         blocks = [part for block in blocks for part in _spelled_out(block)]
-    terms = (
-        f"-# {match.rules.title()} rules: {RULES[match.rules]}. {sentence(pace_words(match.pace))}."
-    )
-    return screen(*blocks, terms, controls)
+    rules = explained(sentence(RULE_SETS[match.rules]), RULES[match.rules])
+    return screen(*blocks, f"-# {rules} · {pace_words(match.pace)}", controls)
 
 
 def alert(match: Match, user_id: int) -> Screen:
-    words = f"it’s your turn in Hanamikoji #{match.id}. Your time ends {moment(match.deadline)}."
+    facts = {"player": person(user_id), "match": match.id, "when": moment(match.deadline)}
+    words = say("{player}, it’s your turn in Hanamikoji #{match}. Your time ends {when}.", **facts)
     if match.alert is Alert.WARNING:
-        words = f"your time in Hanamikoji #{match.id} runs out {moment(match.deadline)}. Move now!"
+        words = say(
+            "{player}, your time in Hanamikoji #{match} runs out {when}. Move now!", **facts
+        )
     return screen(
-        f"{person(user_id)}, {words} Press **My hand** to see your cards.",
-        (hand_button(match.id),),
-        plain=True,
-        notify=user_id,
+        sentences([words, _how_to_open()]), (hand_button(match.id),), plain=True, notify=user_id
     )
 
 
-def started(match: Match, notify: Sequence[int] = ()) -> Screen:
-    words = f"Hanamikoji #{match.id} has started: {_versus(match)}."
-    news = screen(f"{words} Press **My hand** to see your cards.", (hand_button(match.id),))
-    return replace(news, plain=True, also_notify=tuple(notify))
+def started(match: Match) -> Screen:
+    players = versus(*_names(match))
+    words = say("Hanamikoji #{match} has started: {players}.", match=match.id, players=players)
+    return screen(sentences([words, _how_to_open()]), (hand_button(match.id),), plain=True)
 
 
-def ended(match: Match, view: View | None, notify: Sequence[int] = ()) -> Screen:
+def ended(match: Match, view: View | None) -> Screen:
     """`view` is the onlookers'."""
-    outcome = struck_out(match) or (view and narration.outcome_words(view, _names(match)))
-    news = screen(
-        f"Hanamikoji #{match.id} is over: {_versus(match)}.\n{outcome}",
-        (Button("See how it ended", control("hand", match.id)),) if view else None,
-    )
-    return replace(news, plain=True, also_notify=tuple(notify))
+    names = _names(match)
+    words = say("Hanamikoji #{match} is over: {players}.", match=match.id, players=versus(*names))
+    outcome = struck_out(match) or (view and narration.outcome_words(view, names))
+    look = Button(say_as("button", "See how it ended"), control("hand", match.id))
+    return screen(lines(words, outcome or None), (look,) if view else None, plain=True)
+
+
+def in_each_language(versions: Sequence[Screen], notify: Sequence[int] = ()) -> Screen:
+    """One message for readers of several languages, with the first one's button."""
+    first, *others = versions
+    words = (block for other in others for block in other.blocks if isinstance(block, str))
+    return replace(first, blocks=(*first.blocks, *words), also_notify=tuple(notify))
+
+
+def _how_to_open() -> str:
+    return say("Press **My hand** to see your cards.")
 
 
 def _names(match: Match) -> Names:
     return Names(*(person(match.player(seat), match.level) for seat in Seat))
 
 
-def _versus(match: Match) -> str:
-    return " against ".join(_names(match))
-
-
 def _progress(sight: Sight, spelled_out: bool) -> str:
-    view = sight.view
+    match, view = sight.match, sight.view
     assert view.mover is not None
-    task = f"to answer the {view.offer.action.label}" if view.offer else "to move"
-    due = time_left(sight.match) if sight.match.deadline else "Thinking…"
+    player = sight.mention(view.mover)
+    task = say("{player} to move.", player=player)
+    if isinstance(view.offer, Gift):
+        task = say("{player} to answer the Gift.", player=player)
+    elif view.offer:
+        task = say("{player} to answer the Competition.", player=player)
+    due = time_left(match, say("Time ends {when}.", when=moment(match.deadline)))
     standing = (
-        f"{sight.badge(seat)}: {narration.holdings(view.favor, seat)} · left: "
-        + listed(action.label for action in view.actions[seat])
-        for seat in Seat
+        say(
+            "{player}: {holdings} · left: {actions}",
+            player=sight.badge(seat),
+            holdings=narration.holdings(view.favor, seat),
+            actions=listed(action.label for action in view.actions[seat]),
+        )
+        for seat in (sight.seating.near.other, sight.seating.near)  # As in the picture.
         if not spelled_out  # The table's own words have said it.
     )
     return lines(
-        f"**{sentence(sight.mention(view.mover))} {task}.** {due}",
+        f"**{sentence(task)}** {due if match.deadline else say('Thinking…')}",
         *standing,
         *(f"-# {line}" for line in sight.move_lines()),
     )

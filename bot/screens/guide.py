@@ -6,7 +6,10 @@ from bot.engine.notation import read_cards
 from bot.engine.pieces import NO_FAVOR, Colour, Item, Rules, Seat
 from bot.engine.scoring import score
 from bot.screens import narration
-from bot.screens.parts import Block, Button, Picture, Screen, control, screen
+from bot.screens.narration import YOU, YOUR_OPPONENT, Names
+from bot.screens.parts import Block, Button, Picture, Screen, control, lines, screen
+from bot.screens.words import in_a_row, sentences
+from bot.words import said, say, say_as
 
 PAGES = 4
 
@@ -14,70 +17,84 @@ PAGES = 4
 def page(number: int) -> Screen:
     number = min(max(number, 1), PAGES)
     title, *blocks = (_goal, _turn, _scoring, _rule_sets)[number - 1]()
+    back, on = (control("guide-page", number + step) for step in (-1, 1))
     return screen(
-        f"### {title}\n-# How to play, page {number} of {PAGES}",
+        f"### {title}\n-# {say('How to play, page {page} of {pages}', page=number, pages=PAGES)}",
         *blocks,
         (
-            Button("Back", control("guide-page", number - 1), disabled=number == 1),
-            Button("Next", control("guide-page", number + 1), "primary", disabled=number == PAGES),
+            Button(say_as("button", "Back"), back, disabled=number == 1),
+            Button(say_as("button", "Next"), on, "primary", disabled=number == PAGES),
         ),
     )
 
 
 def _goal() -> list[Block]:
-    charms = ", ".join(f"{item.label} {item.charm}" for item in Item)
-    words = f"The geishas and their charm: {charms}."
+    charms = in_a_row(f"{said(item.label)} {item.charm}" for item in Item)
+    words = say("The geishas and their charm: {charms}.", charms=charms)
     return [
-        "Win over the geishas",
+        say("Win over the geishas"),
         Picture("geishas.png", guide.geishas(), words, words),
-        "Seven geishas each love one item. Get more of her item onto your side than your "
-        "opponent does, and she favors you: her token slides your way.\n"
-        "**Hold 4 geishas, or geishas worth 11 charm, and you win.**\n"
-        "Her number is both her charm and how many of her cards exist: 21 in all.",
+        say(
+            "Seven geishas each love one item. Get more of her item onto your side than your "
+            "opponent does, and she favors you: her token slides your way.\n"
+            "**Hold 4 geishas, or geishas worth 11 charm, and you win.**\n"
+            "Her number is both her charm and how many of her cards exist: 21 in all."
+        ),
     ]
 
 
 def _turn() -> list[Block]:
-    alt = "The four action markers, each beside the cards that it takes."
+    alt = say("The four action markers, each beside the cards that it takes.")
     return [
-        "Draw a card, then act",
+        say("Draw a card, then act"),
         Picture("actions.png", guide.actions(), alt, ""),
-        "You start with six cards, and one card is removed unseen. A round gives you four turns, "
-        "and you use **each action once**, in any order:\n"
-        "**Secret, 1 card:** hidden until scoring, when it counts for you.\n"
-        "**Trade Off, 2 cards:** discarded unseen. They count for nobody.\n"
-        "**Gift, 3 cards:** your opponent takes one, and you get the other two.\n"
-        "**Competition, 4 cards:** make two piles. Your opponent takes one; you get the other.\n"
-        "Press **My hand**, pick cards from the list, and confirm. When you are offered cards, "
-        "you choose first and then take your own turn.",
+        say(
+            "You start with six cards, and one card is removed unseen. A round gives you four "
+            "turns, and you use **each action once**, in any order:\n"
+            "**Secret, 1 card:** hidden until scoring, when it counts for you.\n"
+            "**Trade Off, 2 cards:** discarded unseen. They count for nobody.\n"
+            "**Gift, 3 cards:** your opponent takes one, and you get the other two.\n"
+            "**Competition, 4 cards:** make two piles of two. Your opponent takes one; you get "
+            "the other.\n"
+            "Press **My hand**, pick cards from the list, and confirm. When you are offered "
+            "cards, you choose first and then take your own turn."
+        ),
     ]
 
 
 def _scoring() -> list[Block]:
     shown = (read_cards("acddefg"), read_cards("bcdffgg"))
     end = score(1, shown, (Item.SHAMISEN, Item.BLOSSOM), NO_FAVOR, Rules.VEILED)
-    words = narration.scoring_lines(end, narration.Names("you", "your opponent"))
+    words = narration.scoring_lines(end, Names(YOU, YOUR_OPPONENT))
     drawing = table.scoring(end, Seating((Colour.RED, Colour.BLUE), Seat.FIRST))
     return [
-        "Score the round",
-        Picture("scoring.png", drawing, " ".join(words), "\n".join(["An example:", *words])),
-        "After eight turns both Secrets turn up. For each geisha, the side with more of her cards "
-        "takes her token. On a tie it stays where it is.\n"
-        "Here each side holds three geishas, but your opponent’s are worth 11 charm: they win.\n"
-        "If nobody has won, **the tokens stay**, all the cards are dealt again, and the other "
-        "player starts.",
+        say("Score the round"),
+        Picture("scoring.png", drawing, sentences(words), lines(say("An example:"), *words)),
+        say(
+            "After eight turns both Secrets turn up. For each geisha, the side with more of her "
+            "cards takes her token. On a tie it stays where it is.\n"
+            "Here each side holds three geishas, but your opponent’s are worth 11 charm: they "
+            "win.\n"
+            "If nobody has won, **the tokens stay**, all the cards are dealt again, and the other "
+            "player starts."
+        ),
     ]
 
 
 def _rule_sets() -> list[Block]:
-    alt = "One Competition twice: veiled, with each pile's lower card hidden; classic, all face up."
-    return [
-        "Veiled or classic",
-        Picture("rules.png", guide.rule_sets(), alt, ""),
+    alt = say(
+        "One Competition twice: veiled, with each pile's lower card hidden; classic, all face up."
+    )
+    credit = say("Hanamikoji is by Kota Nakayama, published by EmperorS4. This bot is unofficial.")
+    differences = say(
         "Every challenge says which rules it uses. They differ in two ways.\n"
         "**Veiled:** in a Competition the chooser sees only each pile’s top card, so you can "
         "bluff. If one player has 4 geishas and the other 11 charm, the geishas win.\n"
         "**Classic**, the published game: all four cards show, and the 11 charm wins.\n"
-        "To practise, `/challenge` me with `level: easy`, and press **Hint** when in doubt.\n"
-        "-# Hanamikoji is by Kota Nakayama, published by EmperorS4. This bot is unofficial.",
+        "To practise, `/challenge` me with `level: easy`, and press **Hint** when in doubt."
+    )
+    return [
+        say("Veiled or classic"),
+        Picture("rules.png", guide.rule_sets(), alt, ""),
+        lines(differences, f"-# {credit}"),
     ]

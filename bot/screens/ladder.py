@@ -5,61 +5,64 @@ from types import MappingProxyType
 
 from bot.art.charts import rating_chart
 from bot.matches.archive import PAGE, History, Leaderboard, Stats, pages
-from bot.matches.limits import LISTED_WHILE_IDLE
+from bot.matches.limits import DAY, LISTED_WHILE_IDLE
 from bot.matches.ratings import PROVISIONAL_BELOW, points
 from bot.screens.parts import Button, Menu, Option, Picture, Screen, control, lines, screen
-from bot.screens.words import counted, duration, moment, person, plain_name
+from bot.screens.words import defined, in_a_row, matches, person, plain_name, versus
 from bot.store.rows import Match, Result, Standing
+from bot.words import moment, number, percent, said, say, say_as, say_n
 
 NO_NAMES: Mapping[int, str] = MappingProxyType({})
-_HOW = {
-    "geishas": "on geishas",
-    "charm": "on charm",
-    "resignation": "by resignation",
-    "timeout": "on time",
-}
+_IDLE_DAYS = LISTED_WHILE_IDLE // DAY
 
 
 def result_label(result: Result, names: Mapping[int, str] = NO_NAMES) -> str:
     """For menus. It has no date, since they cannot show the reader's own."""
     opponent = plain_name(result.opponent_id, result.level, names)
-    outcome = f"{'Won' if result.won else 'Lost'} {_HOW[result.reason]}"
-    return f"#{result.match_id} · {outcome} against {opponent}"
+    return f"#{result.match_id} · {_outcome(result, opponent).replace('**', '')}"
 
 
 def match_label(match: Match, names: Mapping[int, str]) -> str:
     ids = (match.challenger_id, match.opponent_id)
-    players = " against ".join(plain_name(user_id, match.level, names) for user_id in ids)
-    return f"#{match.id} · {match.status} · {players}"
+    players = versus(*(plain_name(user_id, match.level, names) for user_id in ids))
+    return f"#{match.id} · {said(match.status.label)} · {players}"
 
 
 def history_line(result: Result) -> str:
-    change = f" · rating {points(result.mu) - points(result.mu_before):+}" if result.rated else ""
-    return (
-        f"**{'Won' if result.won else 'Lost'}** {_HOW[result.reason]} against "
-        f"{person(result.opponent_id, result.level)}\n"
-        f"-# #{result.match_id} · {result.geishas}–{result.opponent_geishas} geishas, "
-        f"{result.charm}–{result.opponent_charm} charm · {moment(result.ended_at, 'd')}{change}"
+    score = say(
+        "{geishas} geishas, {charm} charm",
+        geishas=f"{result.geishas}–{result.opponent_geishas}",
+        charm=f"{result.charm}–{result.opponent_charm}",
+    )
+    facts = [f"#{result.match_id}", score, moment(result.ended_at, "d")]
+    if result.rated:
+        change = points(result.mu) - points(result.mu_before)
+        facts.append(say("rating {change}", change=f"{change:+}"))
+    return lines(
+        _outcome(result, person(result.opponent_id, result.level)), f"-# {' · '.join(facts)}"
     )
 
 
 def history(found: History, names: Mapping[int, str] = NO_NAMES) -> Screen:
-    against = "" if found.opponent_id is None else f" against {person(found.opponent_id)}"
-    title = f"### Matches of {person(found.user_id)}{against}"
+    title = say("Matches of {player}", player=person(found.user_id))
+    if found.opponent_id is not None:
+        who = {"player": person(found.user_id), "opponent": person(found.opponent_id)}
+        title = say("Matches of {player} against {opponent}", **who)
     if not found.results:
-        return screen(f"{title}\nNo finished match in this server yet. `/challenge` starts one.")
+        nothing = say("No finished match in this server yet. `/challenge` starts one.")
+        return screen(lines(f"### {title}", nothing))
     last = pages(found.total)
     scope = (found.user_id, "any" if found.opponent_id is None else found.opponent_id)
     newer = control("history", *scope, found.page - 1, "after", found.results[0].id)
     older = control("history", *scope, found.page + 1, "before", found.results[-1].id)
     options = tuple(Option(result_label(r, names), str(r.match_id)) for r in found.results)
     return screen(
-        f"{title}\n-# {counted(found.total, 'match', 'matches')} · page {found.page} of {last}",
+        f"### {title}\n-# {matches(found.total)} · {_page(found.page, last)}",
         lines(*map(history_line, found.results)),
-        Menu(control("replay-listed", found.page), "Replay a match", options),
+        Menu(control("replay-listed", found.page), say_as("menu", "Replay a match"), options),
         (
-            Button("Newer", newer, disabled=found.page == 1),
-            Button("Older", older, disabled=found.page >= last),
+            Button(say_as("button", "Newer"), newer, disabled=found.page == 1),
+            Button(say_as("button", "Older"), older, disabled=found.page >= last),
         )
         if last > 1
         else None,
@@ -67,75 +70,131 @@ def history(found: History, names: Mapping[int, str] = NO_NAMES) -> Screen:
 
 
 def stats(found: Stats) -> Screen:
-    mine = found.standing
-    title = f"### Record of {person(mine.user_id)}"
-    computer = None
-    if mine.computer_wins or mine.computer_losses:
-        computer = f"**Against the computer:** {_record(mine.computer_wins, mine.computer_losses)}"
-    unrated = f"**Unrated:** {counted(mine.unrated, 'match', 'matches')}" if mine.unrated else None
-    if not mine.rated or len(found.ratings) < 2:
-        return screen(lines(title, "No rated match in this server yet.", unrated, computer))
-    streak = (
-        counted(mine.streak, "win") if mine.streak > 0 else counted(-mine.streak, "loss", "losses")
+    mine, ratings = found.standing, found.ratings
+    title = f"### {say('Record of {player}', player=person(mine.user_id))}"
+    others = lines(
+        defined(say("Unrated"), matches(mine.unrated)) if mine.unrated else None,
+        defined(say("Against the computer"), _record(mine.computer_wins, mine.computer_losses))
+        if mine.computer_wins or mine.computer_losses
+        else None,
     )
-    ways = [f"{n} {how}" for way, how in _HOW.items() if (n := getattr(mine, f"by_{way}"))]
-    ratings = found.ratings
-    trend = (
-        f"Over the last {counted(len(ratings) - 1, 'match', 'matches')} the rating went "
-        f"from {ratings[0]} to {ratings[-1]}; lowest {min(ratings)}, highest {max(ratings)}."
+    if not mine.rated or len(ratings) < 2:
+        return screen(lines(title, say("No rated match in this server yet."), others))
+    trend = say_n(
+        "Over the last match the rating went from {first} to {last}; lowest {low}, highest {high}.",
+        "Over the last {n} matches the rating went from {first} to {last}; "
+        "lowest {low}, highest {high}.",
+        len(ratings) - 1,
+        first=ratings[0],
+        last=ratings[-1],
+        low=min(ratings),
+        high=max(ratings),
     )
-    provisional = " (provisional)" if mine.rated < PROVISIONAL_BELOW else ""
-    place = f"number {found.rank} of {found.players:,}"
-    if found.rank is None:
-        place = f"off the leaderboard after {duration(LISTED_WHILE_IDLE)} without a rated match"
+    share = f"{_record(mine.wins, mine.losses)} ({percent(mine.wins / mine.rated)})"
+    rivals = (
+        say("Against {opponent}: {record}", opponent=person(id_), record=_record(won, met - won))
+        for id_, met, won in found.rivals
+    )
     return screen(
         lines(
             title,
-            f"**Rating:** {points(mine.mu)}{provisional}, {place}",
-            f"**Rated matches:** {_record(mine.wins, mine.losses)} ({mine.wins / mine.rated:.0%})",
-            f"**Streak:** {streak} · best {counted(mine.best_streak, 'win')}",
-            f"**Wins:** {', '.join(ways)}" if ways else None,
-            unrated,
-            computer,
+            defined(say("Rating"), _rating(found)),
+            defined(say("Rated matches"), share),
+            defined(say("Streak"), _streak(mine)),
+            defined(say("Wins"), _ways(mine)) if mine.wins else None,
+            others,
         ),
         Picture("rating.png", rating_chart(ratings), trend, trend),
-        lines(
-            "**Head to head**",
-            *(
-                f"Against {person(rival)}: {_record(wins, played - wins)}"
-                for rival, played, wins in found.rivals
-            ),
-        ),
+        lines(f"**{say('Head to head')}**", *rivals),
     )
 
 
 def leaderboard(found: Leaderboard) -> Screen:
+    title = f"### {say('Leaderboard')}"
     if not found.standings:
-        return screen(
-            f"### Leaderboard\nNobody has a rating from the last {duration(LISTED_WHILE_IDLE)}. "
-            "`/challenge` a member to begin."
+        nobody = say(
+            "Nobody has a rating from the last {days} days. `/challenge` a member to begin.",
+            days=_IDLE_DAYS,
         )
+        return screen(lines(title, nobody))
     last, first_rank = pages(found.players), (found.page - 1) * PAGE + 1
-    mine = f" · you are number {found.my_rank:,}" if found.my_rank else ""
-    provisional = any(standing.rated < PROVISIONAL_BELOW for standing in found.standings)
+    facts = [say_n("{n} player", "{n} players", found.players), _page(found.page, last)]
+    if found.my_rank:
+        facts.append(say("you are number {rank}", rank=number(found.my_rank)))
+    mark = say(
+        "? is provisional, under {limit} rated matches, and ranks below the rest.",
+        limit=PROVISIONAL_BELOW,
+    )
+    before, after = (control("leaders", found.page + step) for step in (-1, 1))
     return screen(
-        "### Leaderboard\n"
-        f"-# {counted(found.players, 'player')} · page {found.page} of {last}{mine}",
+        f"{title}\n-# {' · '.join(facts)}",
         lines(*(_leader_line(rank, s) for rank, s in enumerate(found.standings, first_rank))),
-        f"-# ? is provisional, under {PROVISIONAL_BELOW} rated matches, and ranks below the rest."
-        if provisional
-        else None,
+        f"-# {mark}" if any(s.rated < PROVISIONAL_BELOW for s in found.standings) else None,
         (
-            Button("Previous", control("leaders", found.page - 1), disabled=found.page == 1),
-            Button("Next", control("leaders", found.page + 1), disabled=found.page == last),
+            Button(say_as("button", "Previous"), before, disabled=found.page == 1),
+            Button(say_as("button", "Next"), after, disabled=found.page == last),
         )
         if last > 1
         else None,
     )
 
 
+def _outcome(result: Result, opponent: str) -> str:
+    match result.won, result.reason:
+        case True, "geishas":
+            return say("**Won** on geishas against {opponent}", opponent=opponent)
+        case True, "charm":
+            return say("**Won** on charm against {opponent}", opponent=opponent)
+        case True, "resignation":
+            return say("**Won** by resignation against {opponent}", opponent=opponent)
+        case True, _:
+            return say("**Won** on time against {opponent}", opponent=opponent)
+        case False, "geishas":
+            return say("**Lost** on geishas against {opponent}", opponent=opponent)
+        case False, "charm":
+            return say("**Lost** on charm against {opponent}", opponent=opponent)
+        case False, "resignation":
+            return say("**Lost** by resignation against {opponent}", opponent=opponent)
+    return say("**Lost** on time against {opponent}", opponent=opponent)
+
+
+def _page(page: int, last: int) -> str:
+    return say("page {page} of {pages}", page=page, pages=last)
+
+
 def _record(wins: int, losses: int) -> str:
-    return f"{wins:,} won, {losses:,} lost"
+    won, lost = say_n("{n} won", "{n} won", wins), say_n("{n} lost", "{n} lost", losses)
+    return in_a_row([won, lost])
+
+
+def _rating(found: Stats) -> str:
+    rating = str(points(found.standing.mu))
+    if found.standing.rated < PROVISIONAL_BELOW:
+        rating = say("{rating} (provisional)", rating=rating)
+    place = say("off the leaderboard after {days} days without a rated match", days=_IDLE_DAYS)
+    if found.rank:
+        place = say("number {rank} of {players}", rank=found.rank, players=number(found.players))
+    return in_a_row([rating, place])
+
+
+def _streak(mine: Standing) -> str:
+    now = say_n("{n} win", "{n} wins", mine.streak)
+    if mine.streak < 0:
+        now = say_n("{n} loss", "{n} losses", -mine.streak)
+    return f"{now} · {say_n('best {n} win', 'best {n} wins', mine.best_streak)}"
+
+
+def _ways(mine: Standing) -> str:
+    return in_a_row(
+        words
+        for count, words in (
+            (mine.by_geishas, say("{count} on geishas", count=mine.by_geishas)),
+            (mine.by_charm, say("{count} on charm", count=mine.by_charm)),
+            (mine.by_resignation, say("{count} by resignation", count=mine.by_resignation)),
+            (mine.by_timeout, say("{count} on time", count=mine.by_timeout)),
+        )
+        if count
+    )
 
 
 def _leader_line(rank: int, standing: Standing) -> str:

@@ -6,8 +6,10 @@ from typing import NamedTuple
 from bot.engine.view import View
 from bot.screens.ladder import history_line
 from bot.screens.parts import Button, Screen, control, in_rows, lines, screen
-from bot.screens.words import moment, person
+from bot.screens.sight import struck_out
+from bot.screens.words import PACES, RULE_SETS, person, sentences, versus
 from bot.store.rows import Match, Result
+from bot.words import moment, said, say, say_as
 
 _CHALLENGES_SHOWN = 8
 
@@ -23,10 +25,14 @@ class Mine(NamedTuple):
 
     def line(self) -> str:
         match = self.match
-        turn = "**your turn**" if self.view.my_move else "their turn"
-        due = f", time ends {moment(match.deadline)}" if match.deadline else ""
-        due = due if match.held_at is None else ", clock stopped"
-        return f"**#{match.id}** against {self.opponent} {_where(match)}: {turn}{due}"
+        due = match.deadline and say("time ends {when}", when=moment(match.deadline))
+        facts = (
+            say("**#{match}** against {opponent}", match=match.id, opponent=self.opponent),
+            f"<#{match.channel_id}>" if match.channel_id else say("channel gone; use `/board`"),
+            f"**{say('your turn')}**" if self.view.my_move else say("their turn"),
+            due if match.held_at is None else say("clock stopped"),
+        )
+        return " · ".join(fact for fact in facts if fact)
 
 
 def listing(
@@ -35,77 +41,86 @@ def listing(
     waiting: Sequence[Match],
     recent: Sequence[Result] = (),
     notice: str | None = None,
+    cancelled: Sequence[Match] = (),
 ) -> Screen:
-    results = lines("**Latest results**", *map(history_line, recent)) if recent else None
+    ended = [*map(history_line, recent), *(f"-# #{m.id} · {struck_out(m)}" for m in cancelled)]
+    results = lines(f"**{say('Latest results')}**", *ended) if ended else None
     if not running and not waiting:
-        return screen(
-            notice,
-            "You have no match running. Start one with `/challenge`; pick me to play the computer.",
-            results,
+        nothing = say(
+            "You have no match running. Start one with `/challenge`; pick me to play the computer."
         )
+        return screen(notice, nothing, results)
     running = sorted(running, key=lambda mine: (not mine.view.my_move, mine.match.deadline or 0))
     waiting = sorted(waiting, key=lambda match: match.challenger_id != user_id)
     hands = (
-        Button(f"Open #{m.id}", control("hand", m.id), "primary" if view.my_move else "secondary")
+        Button(open_label(m.id), control("hand", m.id), "primary" if view.my_move else "secondary")
         for m, view in running
     )
     shown, more = waiting[:_CHALLENGES_SHOWN], len(waiting) - _CHALLENGES_SHOWN
-    answers = (
-        Button(f"Withdraw #{match.id}", control("withdraw-listed", match.id))
-        if match.challenger_id == user_id
-        else Button(f"Accept #{match.id}", control("accept", match.id), "success")
-        for match in shown
-    )
     return screen(
-        lines("### Your matches", notice, *(mine.line() for mine in running)),
+        lines(f"### {say('Your matches')}", notice, *(mine.line() for mine in running)),
         *in_rows(hands),
         lines(
-            *(_challenge_line(m, user_id) for m in shown),
-            f"…and {more} more." if more > 0 else None,
+            *(_challenge_line(match, user_id) for match in shown),
+            say("…and {count} more.", count=more) if more > 0 else None,
         ),
-        *in_rows(answers),
+        *in_rows(_challenge_button(match, user_id) for match in shown),
         results,
     )
 
 
+def open_label(match_id: int) -> str:
+    return say_as("button", "Open #{match}", match=match_id)
+
+
 def which(question: str, candidates: Sequence[Mine], choices: Sequence[Button]) -> Screen:
     return screen(
-        lines(f"**{question}**", *(mine.line() for mine in candidates)), *in_rows(choices)
+        lines(f"**{said(question)}**", *(mine.line() for mine in candidates)), *in_rows(choices)
     )
+
+
+def resignation_question(mine: Mine, counts: bool) -> str:
+    effect = say("It counts as a loss.")
+    if not counts:
+        effect = say("Not both of you have moved, so it is only cancelled.")
+    which_one = {"match": mine.match.id, "opponent": mine.opponent}
+    return sentences([say("Resign match #{match} against {opponent}?", **which_one), effect])
 
 
 def confirm_resignation(mine: Mine, counts: bool) -> Screen:
-    effect = (
-        "It counts as a loss." if counts else "Not both of you have moved, so it is only cancelled."
-    )
     yes = control("resign-yes", mine.match.id, int(counts), mine.match.stamp)
     return screen(
-        f"Resign match #{mine.match.id} against {mine.opponent}? {effect}",
+        resignation_question(mine, counts),
         (
-            Button("Yes, resign", yes, "danger"),
-            Button("Keep playing", control("dismiss")),
+            Button(say_as("button", "Yes, resign"), yes, "danger"),
+            Button(say_as("button", "Keep playing"), control("dismiss")),
         ),
     )
 
 
 def boards_here(links: Sequence[tuple[Match, str]]) -> str:
     """For an onlooker."""
-    return lines(
-        *(
-            f"**#{match.id}** {person(match.challenger_id)} against "
-            f"{person(match.player(match.challenger_seat.other), match.level)}: {link}"
-            for match, link in links
-        )
-    )
 
+    def players(match: Match) -> str:
+        return versus(person(match.challenger_id), person(match.opponent_id or 0, match.level))
 
-def _where(match: Match) -> str:
-    return f"in <#{match.channel_id}>" if match.channel_id else "(channel gone; use `/board`)"
+    return lines(*(f"**#{m.id}** {players(m)} · {link}" for m, link in links))
 
 
 def _challenge_line(match: Match, user_id: int) -> str:
-    whom = f"to {person(match.opponent_id) if match.opponent_id else 'anyone'}"
-    if match.challenger_id != user_id:
-        whom = f"from {person(match.challenger_id)}"
-    terms = f"{match.rules}, {match.pace}"
-    return f"**#{match.id}** challenge {whom} ({terms}) expires {moment(match.deadline)}"
+    what = say("challenge from {player}", player=person(match.challenger_id))
+    if match.challenger_id == user_id and match.opponent_id:
+        what = say("challenge to {opponent}", opponent=person(match.opponent_id))
+    elif match.challenger_id == user_id:
+        what = say("challenge to anyone")
+    expiry = say("expires {when}", when=moment(match.deadline))
+    terms = map(said, (RULE_SETS[match.rules], PACES[match.pace]))
+    return " · ".join((f"**#{match.id}** {what}", *terms, expiry))
+
+
+def _challenge_button(match: Match, user_id: int) -> Button:
+    if match.challenger_id == user_id:
+        label = say_as("button", "Withdraw #{match}", match=match.id)
+        return Button(label, control("withdraw-listed", match.id))
+    label = say_as("button", "Accept #{match}", match=match.id)
+    return Button(label, control("accept", match.id), "success")

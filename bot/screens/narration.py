@@ -1,4 +1,7 @@
-"""A match in words: the moves, the table and the scoring."""
+"""A match in words: the moves, the table and the scoring.
+
+A sentence about the reader is a message of its own, since most languages change more than a verb.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -17,7 +20,7 @@ from bot.engine.moves import (
     VeiledPiles,
     divide,
 )
-from bot.engine.pieces import Favor, Item, Rules, Seat, listed, named
+from bot.engine.pieces import Action, Favor, Item, Rules, Seat, listed, named
 from bot.engine.scoring import (
     CHARM_TO_WIN,
     GEISHAS_TO_WIN,
@@ -27,11 +30,20 @@ from bot.engine.scoring import (
     geishas_held,
 )
 from bot.engine.view import View
-from bot.screens.words import counted, sentence
+from bot.screens.words import THE_COMPUTER, cards, in_a_row, sentence, sentences
+from bot.words import later_as, say, say_n
+
+YOU = later_as("player", "you")
+YOUR_OPPONENT = later_as("player", "your opponent")
+_SHORT: dict[str, str] = {
+    YOU: later_as("before a count", "you"),
+    YOUR_OPPONENT: later_as("before a count", "opponent"),
+    THE_COMPUTER: later_as("before a count", "computer"),
+}
 
 
 class Names(NamedTuple):
-    """What each seat is called, mid-sentence."""
+    """What each seat is called, mid-sentence. The reader is `YOU`."""
 
     first: str
     second: str
@@ -39,39 +51,52 @@ class Names(NamedTuple):
     @property
     def seats(self) -> tuple[Seat, Seat]:
         """The reader's own first, so that a listener always knows whose number comes first."""
-        near = Seat.SECOND if self.second == "you" else Seat.FIRST
+        near = Seat.SECOND if self.is_reader(Seat.SECOND) else Seat.FIRST
         return near, near.other
 
-    def does(self, seat: Seat, verb: str) -> str:
-        return f"{self[seat]} {verb}{'' if self[seat] == 'you' else 's'}"
+    def is_reader(self, seat: Seat) -> bool:
+        return self[seat] == YOU
 
     def short(self, seat: Seat) -> str:
         """For lines that are heard seven times over."""
-        return self[seat].removeprefix("your ").removeprefix("the ")
+        return _SHORT.get(self[seat], self[seat])
+
+    def does(self, seat: Seat, verb: str) -> str:
+        """In English only."""
+        return f"{self[seat]} {verb}{'' if self.is_reader(seat) else 's'}"
 
     def whose(self, seat: Seat) -> str:
-        return "your" if self[seat] == "you" else f"{self[seat]}’s"
+        """In English only."""
+        return "your" if self.is_reader(seat) else f"{self[seat]}’s"
 
 
 def pile_words(pile: Pile, rules: Rules) -> str:
-    return f"{pile[0].label} {'over' if rules is Rules.VEILED else '+'} {pile[1].label}"
+    top, under = (card.label for card in pile)
+    if rules is Rules.VEILED:
+        return say("{top} over {under}", top=top, under=under)
+    return say("{first} + {second}", first=top, second=under)
 
 
 def move_words(move: SeenMove, rules: Rules) -> str:
     """A move as a noun: "a Gift of Fan, Tea and Tea"."""
     match move:
         case FaceDown(action):
-            return f"a {action.label}"
-        case Secret() | TradeOff() | Gift():
-            return f"a {move.action.label} of {named(move.cards)}"
-        case Competition((one, two)):
-            return f"a Competition of {pile_words(one, rules)} against {pile_words(two, rules)}"
-        case VeiledPiles((one_top, two_top)):
-            return f"a Competition, with {one_top.label} and {two_top.label} on top"
+            return say("a Secret") if action is Action.SECRET else say("a Trade Off")
+        case Secret():
+            return say("a Secret of {card}", card=move.card.label)
+        case TradeOff():
+            return say("a Trade Off of {cards}", cards=named(move.cards))
+        case Gift():
+            return say("a Gift of {cards}", cards=named(move.cards))
+        case Competition(piles):
+            one, two = (pile_words(pile, rules) for pile in piles)
+            return say("a Competition of {pile1} against {pile2}", pile1=one, pile2=two)
+        case VeiledPiles(tops):
+            return say("a Competition, with {cards} on top", cards=named(tops))
         case Take(card):
-            return f"taking {card.label}"
+            return say("taking {card}", card=card.label)
         case TakePile(index):
-            return f"taking pile {index + 1}"
+            return say("taking pile {number}", number=index + 1)
 
 
 def move_lines(view: View, names: Names) -> list[str]:
@@ -85,95 +110,171 @@ def last_turn_lines(end: Scoring, rules: Rules, names: Names) -> list[str]:
     return _log_lines(end.log, rules, names)[plays[-2] + 1 :] if plays else []
 
 
-def _log_lines(log: Sequence[tuple[Seat, SeenMove]], rules: Rules, names: Names) -> list[str]:
-    told, offer = [], None
-    for seat, move in log:
-        if isinstance(move, Answer):
-            taken, left = divide(offer, move)
-            told.append(
-                f"{names[seat]} took {named(taken)}; {names[seat.other]} got {named(left)}."
-            )
-        else:
-            offer = move if isinstance(move, Gift | Competition) else None
-            verb = "played" if isinstance(move, FaceDown | Secret | TradeOff) else "offered"
-            told.append(f"{names[seat]} {verb} {move_words(move, rules)}.")
-    return [sentence(line) for line in told]
-
-
 def holdings(favor: Favor, seat: Seat) -> str:
-    return f"{counted(geishas_held(favor, seat), 'geisha')} and {charm_held(favor, seat)} charm"
+    return say_n(
+        "{n} geisha and {charm} charm",
+        "{n} geishas and {charm} charm",
+        geishas_held(favor, seat),
+        charm=charm_held(favor, seat),
+    )
 
 
 def table_lines(view: View, names: Names) -> list[str]:
     """The round, one line a geisha, then one a player."""
-    told = [f"The table in round {view.round_number}."]
+    told = [say("The table in round {round}.", round=view.round_number)]
     for item, holder in zip(Item, view.favor, strict=True):
-        cards = ", ".join(f"{names.short(seat)} {view.counted(seat, item)}" for seat in names.seats)
-        secret = ", counting your Secret" if view.own.secret is item else ""
-        favor = "centre" if holder is None else names.short(holder)
-        told.append(f"{item.label}, {item.charm} charm: {cards}{secret}. Token: {favor}.")
+        counts = _counts(names, [view.counted(seat, item) for seat in Seat])
+        if view.own.secret is item:
+            counts = say("{counts}, counting your Secret", counts=counts)
+        token = say("Token: centre.")
+        if holder is not None:
+            token = say("Token: {holder}.", holder=names.short(holder))
+        told.append(sentences([_geisha(item, counts), token]))
     for seat in names.seats:
+        has = {"holdings": holdings(view.favor, seat), "cards": cards(view.hand_sizes[seat])}
+        held = say("{player} holds {holdings}, with {cards} in hand.", player=names[seat], **has)
+        if names.is_reader(seat):
+            held = say("You hold {holdings}, with {cards} in hand.", **has)
         left = listed(action.label for action in view.actions[seat])
-        held = sentence(f"{names.does(seat, 'hold')} {holdings(view.favor, seat)}")
-        hand = counted(view.hand_sizes[seat], "card")
-        told.append(f"{held}, with {hand} in hand. Actions left: {left}.")
+        told.append(sentences([sentence(held), say("Actions left: {actions}.", actions=left)]))
     if view.offer:
-        told.append(f"On offer: {move_words(view.offer, view.rules)}.")
-    return [*told, f"Deck: {counted(view.deck_size, 'card')}."]
+        told.append(say("On offer: {move}.", move=move_words(view.offer, view.rules)))
+    return [*told, say("Deck: {cards}.", cards=cards(view.deck_size))]
 
 
 def scoring_lines(end: Scoring, names: Names) -> list[str]:
-    told = [
-        sentence(f"{names.whose(seat)} Secret was {end.secrets[seat].label}.")
-        for seat in names.seats
-    ]
+    told = []
+    for seat in names.seats:
+        card = end.secrets[seat].label
+        secret = say("{player}’s Secret was {card}.", player=names[seat], card=card)
+        if names.is_reader(seat):
+            secret = say("Your Secret was {card}.", card=card)
+        told.append(sentence(secret))
     for item, before, after in zip(Item, end.before, end.after, strict=True):
-        cards = ", ".join(
-            f"{names.short(seat)} {end.sides[seat].count(item)}" for seat in names.seats
-        )
-        token = "stays in the centre"
-        if after is not None:
-            token = f"{'stays with' if after is before else 'moves to'} {names[after]}"
-        told.append(f"{item.label}, {item.charm} charm: {cards}. Her token {token}.")
+        counts = _counts(names, [side.count(item) for side in end.sides])
+        told.append(sentences([_geisha(item, counts), _token_fate(before, after, names)]))
     return told
 
 
 def tie_words(end: Scoring, names: Names) -> str:
     """The tokens that stayed where they were because their geisha was tied."""
-    tied = [item for item in Item if end.sides[0].count(item) == end.sides[1].count(item)]
-    places = [*((seat, f"with {names[seat]}") for seat in names.seats), (None, "in the centre")]
-    return " ".join(
-        f"A tie keeps {named(kept)} {place}."
-        for holder, place in places
-        if (kept := [item for item in tied if end.after[item] is holder])
-    )
+    tied, told = [item for item in Item if len({side.count(item) for side in end.sides}) == 1], []
+    for holder in (*names.seats, None):
+        if not (kept := [item for item in tied if end.after[item] is holder]):
+            continue
+        if holder is None:
+            told.append(say("A tie keeps {geishas} in the centre.", geishas=named(kept)))
+        elif names.is_reader(holder):
+            told.append(say("A tie keeps {geishas} with you.", geishas=named(kept)))
+        else:
+            whose = {"geishas": named(kept), "player": names[holder]}
+            told.append(say("A tie keeps {geishas} with {player}.", **whose))
+    return sentences(told)
 
 
 def verdict(end: Scoring, names: Names) -> str:
     """Why someone won, or why play goes on."""
     if end.outcome is None:
-        first, second = (
-            f"{names.does(seat, 'hold')} {holdings(end.after, seat)}" for seat in names.seats
-        )
-        return sentence(
-            f"{first}; {second}. Nobody has {GEISHAS_TO_WIN} geishas or {CHARM_TO_WIN} charm, "
-            "so the tokens stay and play goes on."
-        )
+        return sentences([sentence(_standing(end.after, names)), _goes_on()])
     winner, loser = end.outcome.winner, end.outcome.winner.other
-    told = f"{names.does(winner, 'win')} with {holdings(end.after, winner)}, "
-    told += f"against {holdings(end.after, loser)}."
+    scores = {"holdings": holdings(end.after, winner), "others": holdings(end.after, loser)}
+    won = say("{player} wins with {holdings}, against {others}.", player=names[winner], **scores)
+    if names.is_reader(winner):
+        won = say("You win with {holdings}, against {others}.", **scores)
+    why = None
     if end.outcome.reason is Reason.GEISHAS and charm_held(end.after, loser) >= CHARM_TO_WIN:
-        told += " Under veiled rules, 4 geishas beat 11 charm."
+        why = say("Under veiled rules, 4 geishas beat 11 charm.")
     elif geishas_held(end.after, loser) >= GEISHAS_TO_WIN:
-        told += " Under classic rules, 11 charm beats 4 geishas."
-    return sentence(told)
+        why = say("Under classic rules, 11 charm beats 4 geishas.")
+    return sentences([sentence(won), why])
 
 
 def outcome_words(view: View, names: Names) -> str:
     if view.outcome is None:
-        return "The match is unfinished."
+        return say("The match is unfinished.")
     if view.outcome.by_play:
         return verdict(view.scorings[-1], names)
-    winner = view.outcome.winner
-    how = "resigned" if view.outcome.reason is Reason.RESIGNATION else "ran out of time"
-    return sentence(f"{names.does(winner, 'win')}: {names[winner.other]} {how}.")
+    seat, resigned = view.outcome.winner, view.outcome.reason is Reason.RESIGNATION
+    who = {"winner": names[seat], "loser": names[seat.other]}
+    if names.is_reader(seat) and resigned:
+        told = say("You win: {loser} resigned.", **who)
+    elif names.is_reader(seat):
+        told = say("You win: {loser} ran out of time.", **who)
+    elif names.is_reader(seat.other) and resigned:
+        told = say("{winner} wins: you resigned.", **who)
+    elif names.is_reader(seat.other):
+        told = say("{winner} wins: you ran out of time.", **who)
+    elif resigned:
+        told = say("{winner} wins: {loser} resigned.", **who)
+    else:
+        told = say("{winner} wins: {loser} ran out of time.", **who)
+    return sentence(told)
+
+
+def _log_lines(log: Sequence[tuple[Seat, SeenMove]], rules: Rules, names: Names) -> list[str]:
+    told, offer = [], None
+    for seat, move in log:
+        if isinstance(move, Answer):
+            taken, left = divide(offer, move)
+            told.append(_shared_out(names, seat, named(taken), named(left)))
+            continue
+        offer = move if isinstance(move, Gift | Competition) else None
+        what = {"player": names[seat], "move": move_words(move, rules)}
+        hidden, mine = isinstance(move, FaceDown | Secret | TradeOff), names.is_reader(seat)
+        if hidden:
+            told.append(
+                say("You played {move}.", **what)
+                if mine
+                else say("{player} played {move}.", **what)
+            )
+        else:
+            told.append(
+                say("You offered {move}.", **what)
+                if mine
+                else say("{player} offered {move}.", **what)
+            )
+    return [sentence(line) for line in told]
+
+
+def _shared_out(names: Names, seat: Seat, taken: str, left: str) -> str:
+    shares = {"chooser": names[seat], "giver": names[seat.other], "taken": taken, "left": left}
+    if names.is_reader(seat):
+        return say("You took {taken}; {giver} got {left}.", **shares)
+    if names.is_reader(seat.other):
+        return say("{chooser} took {taken}; you got {left}.", **shares)
+    return say("{chooser} took {taken}; {giver} got {left}.", **shares)
+
+
+def _counts(names: Names, by_seat: Sequence[int]) -> str:
+    return in_a_row(
+        say("{player} {count}", player=names.short(seat), count=by_seat[seat])
+        for seat in names.seats
+    )
+
+
+def _geisha(item: Item, counts: str) -> str:
+    return say("{card}, {charm} charm: {counts}.", card=item.label, charm=item.charm, counts=counts)
+
+
+def _token_fate(before: Seat | None, after: Seat | None, names: Names) -> str:
+    if after is None:
+        return say("Her token stays in the centre.")
+    if names.is_reader(after):
+        return (
+            say("Her token stays with you.") if after is before else say("Her token moves to you.")
+        )
+    if after is before:
+        return say("Her token stays with {player}.", player=names[after])
+    return say("Her token moves to {player}.", player=names[after])
+
+
+def _standing(favor: Favor, names: Names) -> str:
+    near, far = names.seats
+    both = {"holdings": holdings(favor, near), "other": names[far], "others": holdings(favor, far)}
+    if names.is_reader(near):
+        return say("You hold {holdings}; {other} holds {others}.", **both)
+    return say("{player} holds {holdings}; {other} holds {others}.", player=names[near], **both)
+
+
+def _goes_on() -> str:
+    return say("Nobody has 4 geishas or 11 charm, so the tokens stay and play goes on.")

@@ -3,78 +3,106 @@
 from collections.abc import Sequence
 
 from bot.engine.pieces import Colour, listed
-from bot.matches.limits import KEPT_AFTER_REMOVAL
+from bot.matches.limits import DAY, KEPT_AFTER_REMOVAL
 from bot.screens.parts import DOTS, Button, MemberMenu, Menu, Option, Screen, control, lines, screen
-from bot.screens.words import counted, duration
 from bot.store.rows import Preferences
+from bot.words import LANGUAGES, said, say, say_as, say_n
 
 Choices = dict[str, tuple[str, str | None]]
 """Each value, with its label and description."""
+AS_IN_DISCORD = "auto"
 
 
 def choice(verb: str, name: str, options: Choices, chosen: str) -> Menu:
     """A menu that shows a setting's value, and changes it."""
     rows = tuple(
-        Option(label, value, description, chosen=value == chosen)
+        Option(said(label), value, description and said(description), chosen=value == chosen)
         for value, (label, description) in options.items()
     )
-    return Menu(control(verb, name, chosen), name.title(), rows)
+    return Menu(control(verb, name, chosen), say_as("menu", "Choose one"), rows)
+
+
+def language_choice(verb: str, automatic: str, chosen: str | None) -> Menu:
+    options: Choices = {AS_IN_DISCORD: (automatic, None)}
+    options |= {code: (language.name, None) for code, language in LANGUAGES.items()}
+    return choice(verb, "language", options, chosen or AS_IN_DISCORD)
 
 
 def preferences(mine: Preferences) -> Screen:
     display: Choices = {
-        "pictures": ("Show pictures", None),
-        "text": ("Text mode", "One line a geisha; reads well aloud"),
+        "pictures": (say_as("menu", "Show pictures"), None),
+        "text": (
+            say_as("menu", "Text mode"),
+            say_as("menu", "One line a geisha; reads well aloud"),
+        ),
     }
     pings: Choices = {
-        "on": ("Ping me on my turn", "After a minute, and before my time runs out"),
-        "off": ("No reminders or results", "Not even before my time runs out"),
+        "on": (
+            say_as("menu", "Ping me on my turn"),
+            say_as("menu", "After a minute, and before my time runs out"),
+        ),
+        "off": (
+            say_as("menu", "No reminders or results"),
+            say_as("menu", "Not even before my time runs out"),
+        ),
     }
-    colours: Choices = {"any": ("Any marker colour", None)}
-    colours |= {c.value: (f"{DOTS[c]} {c.title()} markers", None) for c in Colour}
+    colours: Choices = {"any": (say_as("menu", "Any marker colour"), None)}
+    for colour in Colour:
+        label = say_as("menu", "{colour} markers", colour=colour.label)
+        colours[colour.value] = (f"{DOTS[colour]} {label}", None)
+    nobody = say_as("menu", "Nobody is blocked")
     return screen(
-        "### Your preferences\nSaved as you choose, for every server.",
+        lines(f"### {say('Your preferences')}", say("Saved as you choose, for every server.")),
         choice("prefer", "display", display, "text" if mine.text_mode else "pictures"),
         choice("prefer", "pings", pings, "on" if mine.pings else "off"),
         choice("prefer", "colour", colours, mine.colour or "any"),
-        "-# If you both want the same colour, whoever starts the match gets it.",
-        "**Blocked members** cannot challenge you, or accept your challenges.",
-        MemberMenu(control("block", sum(mine.blocked)), "Nobody is blocked", mine.blocked),
+        f"-# {say('If you both want the same colour, whoever starts the match gets it.')}",
+        say("**Blocked members** cannot challenge you, or accept your challenges."),
+        MemberMenu(control("block", sum(mine.blocked)), nobody, mine.blocked),
+        language_choice("prefer", say_as("menu", "Language: as in my Discord"), mine.language),
     )
 
 
 def privacy() -> Screen:
-    return screen(
-        "### Your data\nI keep your Discord id with your matches, your ratings and your "
-        "preferences. I store no names and read no messages. A server sees only its own matches, "
-        f"and its data goes {duration(KEPT_AFTER_REMOVAL)} after I am removed from it.\n"
+    kept = say(
+        "I keep your Discord id with your matches, your ratings and your preferences. I store no "
+        "names and read no messages. A server sees only its own matches, and its data goes "
+        "{days} days after I am removed from it.\n"
         "An export holds your finished matches and your preferences.",
+        days=KEPT_AFTER_REMOVAL // DAY,
+    )
+    return screen(
+        lines(f"### {say('Your data')}", kept),
         (
-            Button("Export my data", control("export", "here"), "primary"),
-            Button("Export from every server", control("export", "everywhere")),
+            Button(say_as("button", "Export my data"), control("export", "here"), "primary"),
+            Button(say_as("button", "Export from every server"), control("export", "everywhere")),
         ),
-        (Button("Erase me", control("erase"), "danger"),),
+        (Button(say_as("button", "Erase me"), control("erase"), "danger"),),
     )
 
 
 def exported(matches: int, damaged: Sequence[int]) -> str:
     numbers = listed(f"#{number}" for number in damaged[:20])
     return lines(
-        f"Your preferences, and {counted(matches, 'match', 'matches')}.",
-        f"Left out, with a damaged record: {numbers}." if damaged else None,
+        say_n("Your preferences, and {n} match.", "Your preferences, and {n} matches.", matches),
+        say("Left out, with a damaged record: {matches}.", matches=numbers) if damaged else None,
     )
 
 
 def confirm_erasure() -> Screen:
-    return screen(
-        "### Erase you?\nYour running matches are resigned, and your rating and history are "
-        "deleted. So are your preferences, which all servers share.\n"
+    effect = say(
+        "Your running matches are resigned, and your rating and history are deleted. So are your "
+        "preferences, which all servers share.\n"
         "Opponents keep their matches, against “a former player”. "
-        "Messages that I posted earlier stay in Discord.\n**This cannot be undone.**",
+        "Messages that I posted earlier stay in Discord.\n**This cannot be undone.**"
+    )
+    here, everywhere = (control("erase-yes", scope) for scope in ("here", "everywhere"))
+    return screen(
+        lines(f"### {say('Erase you?')}", effect),
         (
-            Button("Yes, erase me in this server", control("erase-yes", "here"), "danger"),
-            Button("Yes, in every server", control("erase-yes", "everywhere"), "danger"),
+            Button(say_as("button", "Yes, erase me in this server"), here, "danger"),
+            Button(say_as("button", "Yes, in every server"), everywhere, "danger"),
         ),
         # Where Erase me stood, so that a second tap on it lands here.
-        (Button("Keep my data", control("dismiss")),),
+        (Button(say_as("button", "Keep my data"), control("dismiss")),),
     )

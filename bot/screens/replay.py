@@ -11,8 +11,9 @@ from bot.engine.view import View
 from bot.screens import narration
 from bot.screens.narration import Names
 from bot.screens.parts import Block, Button, Picture, Screen, control, lines, screen
-from bot.screens.sight import Sight
-from bot.screens.words import counted, sentence
+from bot.screens.sight import Sight, review_button
+from bot.screens.words import RULE_SETS, in_a_row, position, sentence, sentences
+from bot.words import percent, said, say, say_as, say_n
 
 
 class Frame(NamedTuple):
@@ -33,18 +34,23 @@ class Frame(NamedTuple):
 
     def happening(self, names: Names) -> str:
         view = self.fullest
-        dealt = f"Round {view.round_number} is dealt, and {names.does(view.starter, 'start')}."
-        return narration.move_lines(view, names)[-1] if view.log else dealt
+        if view.log:
+            return narration.move_lines(view, names)[-1]
+        facts = {"round": view.round_number, "player": names[view.starter]}
+        if names.is_reader(view.starter):
+            return say("Round {round} is dealt, and you start.", **facts)
+        return say("Round {round} is dealt, and {player} starts.", **facts)
 
     def hidden_cards(self, names: Names) -> list[str]:
         told = []
-        for seat, view in zip(Seat, self.views, strict=True):
-            secret = "" if view.own.secret is None else f" Secret: {view.own.secret.label}."
-            traded = f" Trade Off: {named(view.own.traded)}." if view.own.traded else ""
-            told.append(
-                sentence(f"{names.whose(seat)} hand: {named(view.own.hand)}.{secret}{traded}")
-            )
-        return [*told, f"Removed: {self.removed.label}."]
+        for seat, (*_, own) in zip(Seat, self.views, strict=True):
+            hand = say("{player}’s hand: {cards}.", player=names[seat], cards=named(own.hand))
+            if names.is_reader(seat):
+                hand = say("Your hand: {cards}.", cards=named(own.hand))
+            secret = None if own.secret is None else say("Secret: {card}.", card=own.secret.label)
+            traded = say("Trade Off: {cards}.", cards=named(own.traded)) if own.traded else None
+            told.append(sentences([sentence(hand), secret, traded]))
+        return [*told, say("Removed: {card}.", card=self.removed.label)]
 
 
 def replay(sight: Sight, frames: Sequence[Frame], step: int) -> Screen:
@@ -53,50 +59,66 @@ def replay(sight: Sight, frames: Sequence[Frame], step: int) -> Screen:
     step = min(max(step, 0), last)
     frame = frames[step]
     view = frame.fullest
-    versus = " against ".join(map(sight.badge, Seat))
     blocks: Sequence[Block] = (
-        sight.scoring(view.scorings[-1]) if frame.scored else [_open(sight, frame)]
+        sight.scoring(view.scorings[-1])
+        if frame.scored
+        else [_open(sight, frame), frame.happening(sight.names)]
     )
     forfeit = step == last and not frame.scored
     starts = [index for index, other in enumerate(frames) if not other.views[0].log]
     earlier = max((start for start in starts if start < step), default=0)
     later = min((start for start in starts if start > step), default=last)
+    onward = say_as("button", "Next round") if later in starts else say_as("button", "To the end")
+    place = position(view.round_number, view.ply)
+    if not view.log:
+        place = say("round {round} · the deal", round=view.round_number)
 
     def to(label: str, target: int, tag: str) -> Button:
         return Button(label, control("step", match.id, target, tag), disabled=target == step)
 
     return screen(
-        f"### Replay of match #{match.id}\n{versus}\n"
-        f"-# {match.rules} rules · round {view.round_number} · step {step + 1} of {last + 1}",
+        lines(
+            f"### {say('Replay of match #{match}', match=match.id)}",
+            sight.players(),
+            f"-# {said(RULE_SETS[match.rules])} · {place}",
+        ),
         *blocks,
-        None if frame.scored else frame.happening(sight.names),
         narration.outcome_words(sight.view, sight.names) if forfeit else None,
-        (to("Back", max(step - 1, 0), "b"), to("Next move", min(step + 1, last), "n")),
         (
-            to("Round back", earlier, "rb"),
-            to("Next round" if later in starts else "To the end", later, "rn"),
-            Button("Record file", control("record", match.id)),
-            Button("Review", control("review", match.id)),
+            to(say_as("button", "Back"), max(step - 1, 0), "b"),
+            to(say_as("button", "Next move"), min(step + 1, last), "n"),
+        ),
+        (
+            to(say_as("button", "Round back"), earlier, "rb"),
+            to(onward, later, "rn"),
+            Button(say_as("button", "Record file"), control("record", match.id)),
+            review_button(match.id),
         ),
     )
 
 
 def review(match_id: int, rules: Rules, found: Review) -> Screen:
-    percents = [round(100 * chance) for _, chance in found.chances]
-    told = "Your chance to win, move by move: " + ", ".join(f"{p}%" for p in percents[:150]) + "."
+    chances = in_a_row(percent(chance) for _, chance in found.chances[:150])
+    told = say("Your chance to win, move by move: {chances}.", chances=chances)
     chart = chances_chart(found.chances, [slip.ply for slip in found.slips])
     slips = [_slip_line(n, slip, rules) for n, slip in enumerate(found.slips, 1)]
+    caution = say(
+        "These figures are estimates, made only from what you knew at the time. "
+        "The chart also moves with the luck of the draw and your opponent’s play."
+    )
     return screen(
-        f"### Your review of match #{match_id}",
+        f"### {say('Your review of match #{match}', match=match_id)}",
         Picture("chances.png", chart, told, told),
-        lines("**Your costliest moves**, in points of that chance", *slips)
+        lines(say("**Your costliest moves**, in points of that chance"), *slips)
         if slips
-        else "No move of yours cost as much as a point. Well played!",
-        "-# These figures are estimates, made only from what you knew at the time. "
-        "The chart also moves with the luck of the draw and your opponent’s play.",
+        else say("No move of yours cost as much as a point. Well played!"),
+        f"-# {caution}",
         tuple(
-            # A replay has one more step for each deal after the first.
-            Button(f"See {n}", control("replay", match_id, slip.ply + slip.round_number - 1))
+            Button(
+                say_as("button", "See {number}", number=n),
+                # A replay has a step for each deal, and one for each move once it is made.
+                control("replay", match_id, slip.ply + slip.round_number),
+            )
             for n, slip in enumerate(found.slips, 1)
         ),
     )
@@ -109,15 +131,23 @@ def _open(sight: Sight, frame: Frame) -> Picture:
 
     drawing = table.open_table(frame.views, frame.removed, sight.seating)
     return Picture(
-        "replay.png", drawing, " ".join(words(sight.plain_names)), lines(*words(sight.names))
+        "replay.png", drawing, sentences(words(sight.plain_names)), lines(*words(sight.names))
     )
 
 
 def _slip_line(number: int, slip: Slip, rules: Rules) -> str:
     played, better = (narration.move_words(move, rules) for move in (slip.played, slip.better))
-    you = f"Offered {narration.move_words(slip.offer, rules)}, you" if slip.offer else "You"
-    cost = counted(round(100 * slip.cost), "point")
-    return (
-        f"**{number}. Round {slip.round_number}, move {slip.ply + 1}: cost about {cost}.** "
-        f"{you} chose {played}. Better: {better}."
+    cost = say_n(
+        "{position}: cost about {n} point.",
+        "{position}: cost about {n} points.",
+        round(100 * slip.cost),
+        position=sentence(position(slip.round_number, slip.ply + 1)),
     )
+    told = [
+        say("On offer: {move}.", move=narration.move_words(slip.offer, rules))
+        if slip.offer
+        else None,
+        say("You chose {move}.", move=played),
+        say("Better: {move}.", move=better),
+    ]
+    return f"**{number}. {cost}** {sentences(told)}"

@@ -1,36 +1,47 @@
 """A match as one viewer is shown it: the pieces that the board and the panel share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.art import table
 from bot.art.table import Seating
+from bot.engine.moves import Competition
 from bot.engine.pieces import Colour, Seat
 from bot.engine.scoring import Scoring
 from bot.engine.view import View
 from bot.matches.limits import MAX_EARLY_WINS
 from bot.matches.ratings import points
 from bot.screens import narration
-from bot.screens.narration import Names
+from bot.screens.narration import YOU, YOUR_OPPONENT, Names
 from bot.screens.parts import DOTS, Block, Button, Buttons, Picture, buttons, control, lines
-from bot.screens.words import person, sentence, tallied, with_icon
+from bot.screens.words import (
+    THE_COMPUTER,
+    defined,
+    person,
+    sentence,
+    sentences,
+    tallied,
+    versus,
+    with_icon,
+)
 from bot.store.rows import Counts, Ending, Match, Result, Status
+from bot.words import later, later_as, said, say, say_as
 
 _CANCELLED = {
-    Ending.RESIGNATION: "a player resigned before both had moved",
-    Ending.TIMEOUT: "time ran out before both players had moved",
-    Ending.ADMIN: "an admin ended it",
-    Ending.NO_CHANNEL: "its channel is gone and time ran out",
-    Ending.OUT_OF_REACH: "the player to move could not be reached here for too long",
-    Ending.DAMAGED: "its record is damaged",
+    Ending.RESIGNATION: later("Cancelled: a player resigned before both had moved."),
+    Ending.TIMEOUT: later("Cancelled: time ran out before both players had moved."),
+    Ending.ADMIN: later("Cancelled: an admin ended it."),
+    Ending.NO_CHANNEL: later("Cancelled: its channel is gone and time ran out."),
+    Ending.OUT_OF_REACH: later("Cancelled: the player to move could not be reached for too long."),
+    Ending.DAMAGED: later("Cancelled: its record is damaged."),
 }
 
 
 def struck_out(match: Match) -> str | None:
     """Why a match that is over counts for nothing."""
     if match.status is Status.VOIDED:
-        return "An admin voided this match. Ratings are as if it had not been played."
+        return say("An admin voided this match. Ratings are as if it had not been played.")
     if match.status is Status.CANCELLED and match.ending:
-        return f"Cancelled: {_CANCELLED[match.ending]}. It counts for nothing."
+        return sentences([_CANCELLED[match.ending], say("It counts for nothing.")])
     return None
 
 
@@ -41,54 +52,66 @@ class Sight:
     colours: tuple[Colour, Colour]
     results: tuple[Result, ...] = ()
     rematch: Match | None = None
+    behind: Seat | None = None
+    """The seat behind which an onlooker sits, if not the first."""
 
     @property
     def seating(self) -> Seating:
-        return Seating(self.colours, self.view.seat)
+        return Seating(self.colours, self.view.seat, self.behind)
 
     @property
     def names(self) -> Names:
         """To a player, "you" and "opponent": short, and kind to a screen reader."""
         if self.view.seat is None:
             return Names(*(self.mention(seat) for seat in Seat))
-        other = "the computer" if self.match.against_computer else "your opponent"
-        return Names(*("you" if seat is self.view.seat else other for seat in Seat))
+        other = THE_COMPUTER if self.match.against_computer else YOUR_OPPONENT
+        return Names(*(YOU if seat is self.view.seat else other for seat in Seat))
 
     @property
     def plain_names(self) -> Names:
         """For alt text, where a mention would be read out as digits."""
-        return self.names if self.view.seat is not None else Names(*map(str.title, self.colours))
+        return self.names if self.view.seat is not None else Names(*(c.label for c in self.colours))
 
     def mention(self, seat: Seat) -> str:
         return person(self.match.player(seat), self.match.level)
 
-    def badge(self, seat: Seat, spelled_out: bool = False) -> str:
-        """A player's name, with the colour that marks their side in a picture."""
-        colour = self.colours[seat]
-        name = self.mention(seat)
-        return f"{name} ({colour})" if spelled_out else f"{DOTS[colour]} {name}"
+    def badge(self, seat: Seat) -> str:
+        return f"{DOTS[self.colours[seat]]} {self.mention(seat)}"
+
+    def players(self, dots: bool = True) -> str:
+        """Both names, each with its colour and its side of the picture, which has no names."""
+
+        def placed(seat: Seat) -> str:
+            name = self.badge(seat) if dots else self.mention(seat)
+            who = {"player": name, "colour": self.colours[seat].label}
+            if seat is self.seating.near:
+                return say("{player} ({colour}, below)", **who)
+            return say("{player} ({colour}, above)", **who)
+
+        return versus(*map(placed, Seat))
 
     def move_lines(self) -> list[str]:
         told = narration.move_lines(self.view, self.names)
+        forced = say("(Forced, so it played itself.)")
         return [
-            f"{line} (Forced, so it played itself.)" if ply in self.match.forced else line
+            sentences([line, forced]) if ply in self.match.forced else line
             for ply, line in enumerate(told, self.view.ply - len(told))
         ]
 
-    def table_picture(self) -> Picture:
+    def table_picture(self, draft: Competition | None = None) -> Picture:
         return Picture(
             "table.png",
-            table.table(self.view, self.seating),
-            " ".join(narration.table_lines(self.view, self.plain_names)),
+            table.table(self.view, self.seating, draft),
+            sentences(narration.table_lines(self.view, self.plain_names)),
             lines(*narration.table_lines(self.view, self.names)),
         )
 
     def scoring_picture(self, end: Scoring) -> Picture:
-        title = f"Round {end.number} scoring."
+        title = say("Round {round} scoring.", round=end.number)
         return Picture(
             "scoring.png",
             table.scoring(end, self.seating),
-            " ".join((title, *narration.scoring_lines(end, self.plain_names))),
+            sentences((title, *narration.scoring_lines(end, self.plain_names))),
             lines(title, *narration.scoring_lines(end, self.names)),
         )
 
@@ -97,8 +120,8 @@ class Sight:
 
     def scoring_button(self) -> Button | None:
         number = len(self.view.scorings)
-        target = control("scoring", self.match.id, number)
-        return Button(f"Round {number} scoring", target) if number else None
+        label = say_as("button", "Round {round} scoring", round=number)
+        return Button(label, control("scoring", self.match.id, number)) if number else None
 
     def ending(self) -> tuple[Block, ...]:
         """How a match that is over looks, and why it ended."""
@@ -114,11 +137,13 @@ class Sight:
         own, drawn = self.view.own, self.view.drawn
         if self.view.seat is None:
             return None
-        drew = "" if drawn is None else f" (you drew {drawn.label})"
+        hand = tallied(own.hand) or say_as("a hand is", "empty")
+        if drawn is not None:
+            hand = say("{hand} (you drew {card})", hand=hand, card=drawn.label)
         return lines(
-            f"**Your hand:** {tallied(own.hand) or 'empty'}{drew}",
-            None if own.secret is None else f"**Your Secret:** {with_icon(own.secret)}",
-            f"**Your Trade Off:** {tallied(own.traded)}" if own.traded else None,
+            defined(say("Your hand"), hand),
+            None if own.secret is None else defined(say("Your Secret"), with_icon(own.secret)),
+            defined(say("Your Trade Off"), tallied(own.traded)) if own.traded else None,
         )
 
     def afterwards(self) -> Buttons:
@@ -126,8 +151,8 @@ class Sight:
         finished = match.status is Status.FINISHED
         return buttons(
             self._rematch_button(),
-            Button("Review", control("review", match.id)) if finished else None,
-            Button("Replay", control("replay", match.id)) if finished else None,
+            review_button(match.id) if finished else None,
+            replay_button(match.id) if finished else None,
         )
 
     def _scored(self, end: Scoring, conclusion: str) -> tuple[Block, ...]:
@@ -138,29 +163,43 @@ class Sight:
     def _rematch_button(self) -> Button | None:
         target, seat = control("rematch", self.match.id), self.view.seat
         if self.rematch is None:
-            return Button("Rematch", target, "primary")
+            return Button(say_as("button", "Rematch"), target, "primary")
         mine = seat is not None and self.match.player(seat) == self.rematch.challenger_id
         on_offer = self.rematch.status is Status.WAITING and not mine
-        return Button("Accept rematch", target, "success") if on_offer else None
+        return Button(say_as("button", "Accept rematch"), target, "success") if on_offer else None
 
     def _ratings(self) -> str:
-        changes = [
+        changes = " · ".join(
             f"{sentence(person(result.user_id))} {points(result.mu)} "
             f"({points(result.mu) - points(result.mu_before):+})"
             for result in self.results
             if result.counts is not Counts.UNRATED
-        ]
+        )
         capped = any(result.counts is Counts.LOSS_ONLY for result in self.results)
+        cap = say(
+            "The winner gains nothing: they have had {limit} such first-round forfeits.",
+            limit=MAX_EARLY_WINS,
+        )
         return lines(
-            f"Ratings: {' · '.join(changes)}" if changes else "-# Unrated.",
-            f"-# Only {MAX_EARLY_WINS} first-round forfeits by one opponent raise a rating."
-            if capped
-            else None,
+            say("Ratings: {changes}", changes=changes) if changes else f"-# {say('Unrated.')}",
+            f"-# {cap}" if capped else None,
         )
 
 
 def hand_button(match_id: int) -> Button:
-    return Button("My hand", control("hand", match_id), "primary")
+    return Button(say_as("button", "My hand"), control("hand", match_id), "primary")
 
 
-GUIDE_BUTTON = Button("How to play", control("guide"))
+def review_button(match_id: int) -> Button:
+    return Button(say_as("button", "Review"), control("review", match_id))
+
+
+def replay_button(match_id: int) -> Button:
+    return Button(say_as("button", "Replay"), control("replay", match_id))
+
+
+def guide_button() -> Button:
+    return replace(GUIDE_BUTTON, label=said(GUIDE_BUTTON.label))
+
+
+GUIDE_BUTTON = Button(later_as("button", "How to play"), control("guide"))

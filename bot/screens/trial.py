@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from bot.art import guide
 from bot.screens.parts import Download, Picture, Screen, lines, screen
-from bot.screens.sight import GUIDE_BUTTON
+from bot.screens.sight import guide_button
+from bot.screens.words import sentences
+from bot.words import later, number, said, say
 
-_WORDS = "A test of Hanamikoji. It removes itself in a moment."
-THREAD_NAME = "Hanamikoji test"
+_WORDS = later("A test of Hanamikoji. It removes itself in a moment.")
+THREAD_NAME = later("Hanamikoji test")
 
 
 class Step(NamedTuple):
@@ -18,29 +20,31 @@ class Step(NamedTuple):
 
 
 def ping(user_id: int, edited: bool = False) -> Screen:
-    words = f"<@{user_id}> {_WORDS}{' Edited.' if edited else ''}"
-    return screen(words, (GUIDE_BUTTON,), plain=True, notify=user_id)
+    words = sentences([f"<@{user_id}> {said(_WORDS)}", say("Edited.") if edited else None])
+    return screen(words, (guide_button(),), plain=True, notify=user_id)
 
 
 def pictured(edited: bool = False) -> Screen:
     drawing = guide.actions() if edited else guide.geishas()
-    return screen(_WORDS, Picture("test.png", drawing, _WORDS, ""), (GUIDE_BUTTON,))
+    return screen(_WORDS, Picture("test.png", drawing, said(_WORDS), ""), (guide_button(),))
 
 
 def download() -> Screen:
-    return screen(_WORDS, Download("test.txt", _WORDS.encode()))
+    return screen(_WORDS, Download("test.txt", said(_WORDS).encode()))
 
 
 def report(channel_id: int, steps: Sequence[Step], advice: str | None) -> Screen:
     refused = sum(step.refusal is not None for step in steps)
-    verdict = f"Discord refused {refused} of {len(steps)} steps." if refused else "All is well."
+    verdict = say("Discord refused {refused} of {steps} steps.", refused=refused, steps=len(steps))
+    title = say("Test of {channel}", channel=f"<#{channel_id}>")
     return screen(
-        f"### Test of <#{channel_id}>\n{lines(verdict, advice)}",
-        lines(
-            *(
-                f"{step.name}: {f'**refused** ({step.refusal})' if step.refusal else 'done'}, "
-                f"{1000 * step.seconds:,.0f} ms"
-                for step in steps
-            )
-        ),
+        lines(f"### {title}", verdict if refused else say("All is well."), advice),
+        lines(*map(_line, steps)),
     )
+
+
+def _line(step: Step) -> str:
+    facts = {"step": step.name, "time": number(round(1000 * step.seconds))}
+    if step.refusal:
+        return say("{step}: **refused** ({cause}), {time} ms", cause=step.refusal, **facts)
+    return say("{step}: done, {time} ms", **facts)

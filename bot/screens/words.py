@@ -6,61 +6,108 @@ from collections.abc import Iterable, Mapping
 from bot.engine.pieces import Item, Rules
 from bot.matches.limits import DAY, HOUR, MINUTE, TIMINGS
 from bot.store.rows import COMPUTER, Match, Pace
+from bot.words import later, later_as, said, say, say_as, say_n
+from bot.words import moment as moment
 
 RULES = {
-    Rules.VEILED: "Competition piles show only their top card, and 4 geishas beat 11 charm",
-    Rules.CLASSIC: "Competition piles lie face up, and 11 charm beats 4 geishas",
+    Rules.VEILED: later("Competition piles show only their top card, and 4 geishas beat 11 charm"),
+    Rules.CLASSIC: later("Competition piles lie face up, and 11 charm beats 4 geishas"),
 }
+RULE_SETS = {Rules.VEILED: later("veiled rules"), Rules.CLASSIC: later("classic rules")}
+PACES = {Pace.LIVE: later("live pace"), Pace.RELAXED: later("relaxed pace")}
+LEVELS = {
+    "easy": later_as("level", "easy"),
+    "normal": later_as("level", "normal"),
+    "hard": later_as("level", "hard"),
+}
+THE_COMPUTER = later_as("player", "the computer")
 
 
 def person(user_id: int, level: str | None = None) -> str:
     """Names are always mentions: Discord draws them, so none can become markup."""
-    if user_id == COMPUTER:
-        return f"the computer ({level})" if level else "the computer"
-    return f"<@{user_id}>" if user_id > 0 else "a former player"
+    if user_id > COMPUTER:
+        return f"<@{user_id}>"
+    if user_id < COMPUTER:
+        return say_as("player", "a former player")
+    if level is None:
+        return said(THE_COMPUTER)
+    return say_as("player", "the computer ({level})", level=LEVELS.get(level, level))
+
+
+def versus(first: str, second: str) -> str:
+    return say("{first} against {second}", first=first, second=second)
 
 
 def sentence(text: str) -> str:
+    text = said(text)
     return text[:1].upper() + text[1:]
 
 
+def sentences(parts: Iterable[str | None]) -> str:
+    """Whole sentences in one paragraph. Some languages put no space between them."""
+    return _joined(parts, say_as("between two sentences", "{first} {second}", first="", second=""))
+
+
+def in_a_row(parts: Iterable[str]) -> str:
+    """A list with no "and"."""
+    return _joined(parts, say_as("between two things", "{first}, {second}", first="", second=""))
+
+
 def counted(number: int, thing: str, things: str = "") -> str:
+    """In English only. What a player reads has its plurals from `say_n`."""
     return f"{number:,} {thing if number == 1 else things or thing + 's'}"
 
 
+def matches(count: int) -> str:
+    return say_n("{n} match", "{n} matches", count)
+
+
+def cards(count: int) -> str:
+    return say_n("{n} card", "{n} cards", count)
+
+
+def position(round_number: int, move: int) -> str:
+    """The one way in which moves are numbered: through the whole match, from 1."""
+    return say("round {round} · move {move}", round=round_number, move=move)
+
+
 def with_icon(item: Item) -> str:
-    return f"{{{item.letter}}} {item.label}"
+    return f"{{{item.letter}}} {said(item.label)}"
 
 
 def tallied(cards: Iterable[Item], icons: bool = True) -> str:
     """Such as "Fan, Tea ×2". A number in front would be taken for charm."""
-    return ", ".join(
-        (f"{{{item.letter}}} " if icons else "") + item.label + (f" ×{n}" if n > 1 else "")
+    return in_a_row(
+        (with_icon(item) if icons else said(item.label)) + (f" ×{n}" if n > 1 else "")
         for item, n in sorted(Counter(cards).items())
     )
 
 
 def duration(seconds: int) -> str:
     if seconds > 2 * DAY:
-        return counted(seconds // DAY, "day")
+        return say_n("{n} day", "{n} days", seconds // DAY)
     if seconds >= HOUR:
-        return counted(seconds // HOUR, "hour")
-    return counted(seconds // MINUTE, "minute")
+        return say_n("{n} hour", "{n} hours", seconds // HOUR)
+    return say_n("{n} minute", "{n} minutes", seconds // MINUTE)
 
 
 def pace_words(pace: Pace) -> str:
-    return f"{duration(TIMINGS[pace].move)} a move"
+    return say("{time} a move", time=duration(TIMINGS[pace].move))
 
 
-def moment(seconds: float | None, style: str = "R") -> str:
-    """Discord shows this in the reader's own language and time zone."""
-    return f"<t:{int(seconds or 0)}:{style}>"
+def explained(term: str, meaning: str) -> str:
+    return say("{term}: {meaning}", term=term, meaning=meaning)
 
 
-def time_left(match: Match, lead: str = "Time ends") -> str:
+def defined(term: str, meaning: str) -> str:
+    return say("**{term}:** {meaning}", term=term, meaning=meaning)
+
+
+def time_left(match: Match, running: str) -> str:
+    """`running` is the sentence that names the deadline."""
     if match.held_at is not None:
-        return "The clock waits until the player to move can be reached here."
-    return f"{lead} {moment(match.deadline)}."
+        return say("The clock waits until the player to move can be reached here.")
+    return running
 
 
 def message_link(guild_id: int, channel_id: int, message_id: int) -> str:
@@ -70,11 +117,16 @@ def message_link(guild_id: int, channel_id: int, message_id: int) -> str:
 def plain_name(user_id: int | None, level: str | None, names: Mapping[int, str]) -> str:
     """For menus, which cannot show a mention, and draw no markup."""
     if user_id is None or user_id <= COMPUTER:
-        return "anyone" if user_id is None else person(user_id, level)
-    return "".join(filter(str.isprintable, names.get(user_id, "")))[:24].strip() or "a member"
+        return "?" if user_id is None else person(user_id, level)
+    name = "".join(filter(str.isprintable, names.get(user_id, "")))[:24].strip()
+    return name or say_as("player", "a member")
 
 
 def quoted(typed: str) -> str:
     """Someone's own text, cut short and made inert."""
     tame = "".join(c if c.isalnum() or c in " -#+,.'?/" else "·" for c in typed[:40]).strip()
     return f"`{tame or '·'}`"
+
+
+def _joined(parts: Iterable[str | None], separator: str) -> str:
+    return separator.join(said(part) for part in parts if part)

@@ -31,6 +31,8 @@ _OWN = {*inspect.signature(asyncpg.connect).parameters, "prepared_statement_cach
 
 def async_url(text: str) -> str:
     """The address with the driver that the bot uses. A ValueError never quotes the password."""
+    if re.search(r"@.*\?\w+=.*@", text, re.DOTALL):
+        raise ValueError("it is unclear where the password ends; write each other @ as %40")
     try:
         url = make_url(_with_password_quoted(text))
         url = url.set(drivername=_DRIVERS[url.drivername.lower().partition("+")[0]])
@@ -52,9 +54,9 @@ def for_asyncpg(url: URL) -> tuple[URL, dict[str, Any]]:
 
 
 def _with_password_quoted(text: str) -> str:
-    """The password runs to the last @, unless that one stands in the options."""
+    """The password runs to the last @."""
     found = re.fullmatch(r"([^:/]+://[^:/]*:)(.*)(@[^@]*)", text, re.DOTALL)
-    if not found or re.search(r"@[^@/]*/[^@?]*\?\w+=", found[2]):
+    if not found:
         return text
     return f"{found[1]}{found[2].replace('@', '%40')}{found[3]}"
 
@@ -79,12 +81,19 @@ def _sqlite(url: URL) -> URL:
     path = url.database or ""
     if path in ("", ":memory:"):
         raise ValueError(f"SQLite needs a file, as in {_EXAMPLE}")
+    for key, value in url.query.items():
+        if not re.fullmatch(
+            r"timeout=[0-9]+(\.[0-9]+)?|check_same_thread=(?i:false)", f"{key}={value}"
+        ):
+            raise ValueError(f"SQLite's option {key[:40]!r} cannot be used so; leave it out")
     if not path.isprintable():
         raise ValueError("in double quotes a backslash is an escape; write the path with /")
     if os.path.exists(path):  # noqa: PTH110
         return url  # Whatever it was meant to be, the matches are there.
     if os.name != "nt" and re.search(r"\\|^/?[A-Za-z]:/", path):
         raise ValueError("that is a Windows path, and this is not Windows; write it with /")
+    if "/~/" in path:
+        raise ValueError("~ means the home folder only right after the three slashes")
     if re.search(r"\$[{\w]|%\w+%", path):
         raise ValueError("variables are not expanded in the path; write it out")
     try:

@@ -17,7 +17,9 @@ async def server(connection: AsyncConnection, guild_id: int) -> Server:
     if row is None:
         return Server(guild_id)
     channels = tuple(map(int, row.channels.split()))
-    return Server(guild_id, Rules(row.rules), Pace(row.pace), channels, row.threads)
+    return Server(
+        guild_id, Rules(row.rules), Pace(row.pace), channels, row.threads, row.language, row.locale
+    )
 
 
 async def save_server(connection: AsyncConnection, saved: Server) -> None:
@@ -37,7 +39,7 @@ async def player(connection: AsyncConnection, user_id: int) -> Preferences:
     theirs = select(blocks.c.blocked_id).where(blocks.c.user_id == user_id)
     blocked = tuple(await connection.scalars(theirs.order_by(blocks.c.blocked_id)))
     colour = Colour(row.colour) if row.colour else None
-    return Preferences(user_id, row.text_mode, row.pings, colour, blocked)
+    return Preferences(user_id, row.text_mode, row.pings, colour, blocked, row.language, row.locale)
 
 
 async def save_player(connection: AsyncConnection, saved: Preferences) -> None:

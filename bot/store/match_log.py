@@ -18,6 +18,7 @@ from bot.store import ladder
 from bot.store.database import Database, StoreError, on_shard, upsert
 from bot.store.rows import Alert, Ending, Match, Origin, Pace, Posts, Shard, Status, Table
 from bot.store.schema import matches, moves, posts
+from bot.words import later
 
 log = structlog.get_logger()
 
@@ -113,7 +114,7 @@ def salvaged(row: RowMapping, played: Sequence[str]) -> Table:
     try:
         return replayed(row, played)
     except DamagedMatch:
-        for match in _readable([row]):
+        for match in _readable([_patched(row)]):
             if match.status in _STRUCK_OUT:
                 return Table(match)
         raise
@@ -137,15 +138,23 @@ def replayed(row: RowMapping, log: Sequence[str]) -> Table:
             raise ValueError("its status and its moves disagree")
     except (IllegalMove, Unreadable, IndexError, StopIteration, ValueError, TypeError):
         # The rules' own words could name hidden cards.
-        raise DamagedMatch(f"Match {row['id']} does not replay, at move {ply + 1}.") from None
+        raise DamagedMatch(
+            later("Match {match} does not replay, at move {move}.", match=row["id"], move=ply + 1)
+        ) from None
     return Table(match, game)
 
 
 async def active_of(
-    connection: AsyncConnection, user_id: int, guild_id: int | None, status: Status
+    connection: AsyncConnection,
+    user_id: int,
+    guild_id: int | None,
+    status: Status,
+    since: float | None = None,
 ) -> list[Match]:
-    """A player's waiting or running matches, in one server or in all."""
+    """A player's matches of one status, in one server or in all."""
     scope = [matches.c.status == status.value]
+    if since is not None:
+        scope.append(matches.c.moved_at > since)
     if guild_id is not None:
         scope.append(matches.c.guild_id == guild_id)
     roles = (matches.c.challenger_id, matches.c.opponent_id)
@@ -173,7 +182,7 @@ async def cancel_unread(connection: AsyncConnection, match_id: int, guild_id: in
 
 
 async def void_unread(connection: AsyncConnection, match_id: int, guild_id: int) -> bool:
-    voided = {"status": Status.VOIDED.value}
+    voided = {"status": Status.VOIDED.value, "ending": Ending.DAMAGED.value}
     return await _change_unread(connection, match_id, guild_id, Status.FINISHED, voided)
 
 
@@ -188,7 +197,7 @@ async def in_server(
 async def numbered(connection: AsyncConnection, guild_id: int, match_id: int) -> Match | None:
     """The row alone, which even a match with a damaged log has."""
     query = matches.select().where(matches.c.id == match_id, matches.c.guild_id == guild_id)
-    return next(iter(_readable((await connection.execute(query)).mappings())), None)
+    return next(iter(_readable(map(_patched, (await connection.execute(query)).mappings()))), None)
 
 
 async def rematch_of(connection: AsyncConnection, match_id: int) -> Match | None:
@@ -209,6 +218,21 @@ async def against_computer(connection: AsyncConnection, shard: Shard) -> Sequenc
 async def undrawn(connection: AsyncConnection, shard: Shard) -> Sequence[int]:
     query = select(matches.c.id).where(text("drawn < version"), on_shard(matches.c.guild_id, shard))
     return (await connection.scalars(query)).all()
+
+
+async def ended_undrawn(connection: AsyncConnection, shard: Shard) -> dict[int, int]:
+    """The version of each match that is over, and whose messages may not say so."""
+    behind = (text("drawn < version"), matches.c.wake_at.is_(None))
+    query = select(matches.c.id, matches.c.version).where(
+        *behind, on_shard(matches.c.guild_id, shard)
+    )
+    return {row.id: row.version for row in await connection.execute(query)}
+
+
+async def refused_since(connection: AsyncConnection, shard: Shard, since: float) -> list[Match]:
+    query = matches.select().join(posts).where(posts.c.refused_at > since)
+    rows = await connection.execute(query.where(on_shard(matches.c.guild_id, shard)))
+    return _readable(rows.mappings())
 
 
 async def mark_drawn(connection: AsyncConnection, versions: Mapping[int, int]) -> None:
@@ -236,7 +260,16 @@ async def _change_unread(
     return bool(changed.rowcount)
 
 
-def _readable(rows: Iterable[RowMapping]) -> list[Match]:
+def _patched(row: RowMapping) -> dict[str, Any]:
+    """With any value in the place of an unreadable one: enough to name it and strike it out."""
+    values = {**row, "forced": ""}
+    for name, kind in _ENUMS.items():
+        if name != "status" and values[name] not in (None, *kind):
+            values[name] = next(iter(kind))
+    return values
+
+
+def _readable(rows: Iterable[Mapping[Any, Any]]) -> list[Match]:
     found = []
     for row in rows:
         try:
@@ -246,7 +279,7 @@ def _readable(rows: Iterable[RowMapping]) -> list[Match]:
     return found
 
 
-def _match(row: RowMapping) -> Match:
+def _match(row: Mapping[Any, Any]) -> Match:
     values = {name: row[name] for name in _COLUMNS}
     values["forced"] = tuple(map(int, row["forced"].split()))
     for name, kind in _ENUMS.items():

@@ -7,6 +7,7 @@ from zlib import crc32
 
 from bot.engine.game import Game
 from bot.engine.pieces import Colour, Rules, Seat
+from bot.words import later_as
 
 COMPUTER = 0
 """The computer's user id. Ids below it belong to nobody: they stand in for erased players."""
@@ -21,6 +22,22 @@ class Status(StrEnum):
     FINISHED = "finished"
     CANCELLED = "cancelled"
     VOIDED = "voided"
+
+    @property
+    def label(self) -> str:
+        return _STATUS_NAMES[self]
+
+
+_STATUS_NAMES = {
+    Status.WAITING: later_as("a match is", "waiting"),
+    Status.DECLINED: later_as("a match is", "declined"),
+    Status.WITHDRAWN: later_as("a match is", "withdrawn"),
+    Status.EXPIRED: later_as("a match is", "expired"),
+    Status.RUNNING: later_as("a match is", "running"),
+    Status.FINISHED: later_as("a match is", "finished"),
+    Status.CANCELLED: later_as("a match is", "cancelled"),
+    Status.VOIDED: later_as("a match is", "voided"),
+}
 
 
 class Ending(StrEnum):
@@ -220,10 +237,14 @@ class Posts:
     news_channel_id: int | None = None
     news_id: int | None = None
     news_key: str | None = None
-    """The last news that the players were owed, "start" or "end", if it needed a message or not."""
+    """The last news that the players were owed, "start" or "end", then its languages."""
     signpost_channel_id: int | None = None
     signpost_id: int | None = None
     """The challenge's own message, once the board stands in a thread."""
+    strays: str = ""
+    """Messages that are still to be deleted, each as "channel/message"."""
+    refused_at: float | None = None
+    """Since when Discord has forbidden something that these messages need."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -234,6 +255,10 @@ class Server:
     channels: tuple[int, ...] = ()
     """Where matches may be played; with none, anywhere."""
     threads: bool = False
+    language: str | None = None
+    """What an admin chose; with none, the server's own in Discord."""
+    locale: str | None = None
+    """That one, as last seen."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -243,6 +268,10 @@ class Preferences:
     pings: bool = True
     colour: Colour | None = None
     blocked: tuple[int, ...] = ()
+    language: str | None = None
+    """What the player chose; with none, that of their Discord."""
+    locale: str | None = None
+    """That one, as last seen in a match. A ping has no interaction to read it from."""
 
 
 class Shard(NamedTuple):

@@ -100,6 +100,9 @@ posts = Table(
     *_optional(BigInteger, "board_channel_id", "board_id", "alert_channel_id", "alert_id"),
     *_optional(Text, "alert_key", "news_key"),
     *_optional(BigInteger, "news_channel_id", "news_id", "signpost_channel_id", "signpost_id"),
+    _defaulting(Text, "strays", ""),
+    *_optional(Double, "refused_at"),
+    _partial("posts_refused", "refused_at", "refused_at IS NOT NULL"),
 )
 
 results = Table(
@@ -149,6 +152,7 @@ servers = Table(
     *_required(Text, "rules", "pace", "channels"),
     *_required(Boolean, "threads"),
     *_optional(Double, "removed_at"),
+    *_optional(Text, "language", "locale"),
     _partial("servers_removed", "removed_at", "removed_at IS NOT NULL"),
 )
 
@@ -157,7 +161,7 @@ preferences = Table(
     metadata,
     *_key(BigInteger, "user_id"),
     *_required(Boolean, "text_mode", "pings"),
-    *_optional(Text, "colour"),
+    *_optional(Text, "colour", "language", "locale"),
 )
 
 blocks = Table(

@@ -12,7 +12,7 @@ from simcord.components import walk_components
 from simcord.results import InteractionResult, ResponseMessage
 
 from bot.client import create_bot
-from bot.demo.world import bot_member
+from bot.demo.world import bot_member, with_locales
 from bot.engine.notation import read_cards, read_move
 from bot.engine.view import legal_moves
 from bot.screens.admin import PERMISSIONS
@@ -75,6 +75,16 @@ class Member:
     def __init__(self, club, actor):
         self.club, self.actor, self.id, self.mention = club, actor, actor.id, actor.mention
         self.interactions = 0
+
+    def speaks(self, locale):
+        self.club.env.locales[self.id] = locale
+
+    async def use(self, message, verb, values=None):
+        """Clicks a control by its verb, whatever language its label is in."""
+        ids = [part["custom_id"] for part in message.parts if "custom_id" in part]
+        return await self.press(
+            message, next(i for i in ids if f"{i}:".startswith(f"hk:{verb}:")), values
+        )
 
     async def slash(self, name, where=None, **options):
         options = {key: getattr(value, "actor", value) for key, value in options.items()}
@@ -185,6 +195,8 @@ class Club:
         self.env, self.settings, self.dealer = env, settings, dealer
         self.rng = Random(1)
         self.restart_every_time = False
+        if not hasattr(env, "locales"):
+            env.locales = with_locales(env)
         self.guild = env.create_guild()
         self.channel = self.guild.create_text_channel("table")
         self.first, self.second, self.onlooker = map(self.join, ("first", "second", "onlooker"))

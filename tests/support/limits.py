@@ -47,7 +47,7 @@ def check_component(part, emoji_ids):
         kinds = [child["type"] for child in part["components"]]
         assert len(kinds) == 1 or (1 < len(kinds) <= 5 and set(kinds) == {2})
     if part["type"] == 2:
-        assert 0 < len(part["label"]) <= (34 if part.get("emoji") else 38), "a phone would cut it"
+        assert 0 < len(part["label"]) <= (34 if part.get("emoji") else 38), part["label"]
     if part["type"] == 3:
         assert 0 < len(options) <= 25
         assert part["min_values"] <= part["max_values"] <= len(options)
@@ -66,7 +66,15 @@ def check_component(part, emoji_ids):
 def check_command(command):
     assert re.fullmatch(r"[a-z0-9_-]{1,32}", command["name"])
     assert 0 < len(command["description"]) <= 100
-    assert all(len(choice["name"]) <= 100 for choice in command.get("choices", []))
+    for locale, name in (command.get("name_localizations") or {}).items():
+        assert re.fullmatch(r"[-\w]{1,32}", name) and name == name.lower(), name
+        beside = [option["name_localizations"][locale] for option in command.get("options", [])]
+        assert len(beside) == len(set(beside)), beside
+    for text in (command.get("description_localizations") or {}).values():
+        assert 0 < len(text) <= 100, text
+    for choice in command.get("choices", []):
+        for text in (choice["name"], *(choice.get("name_localizations") or {}).values()):
+            assert len(text) <= 100, text
     for option in command.get("options", []):
         check_command(option)
 
@@ -76,6 +84,8 @@ def check_request(backend, method, path, json, files):
     if method == "PUT" and path.endswith("/commands"):
         for command in json:
             check_command(command)
+        names = [pair for c in json for pair in (c.get("name_localizations") or {}).items()]
+        assert len(names) == len(set(names))
     body = json.get("data", json) if isinstance(json, dict) else {}
     choices = body.get("choices", [])
     assert len(choices) <= 25

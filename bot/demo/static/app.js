@@ -44,7 +44,7 @@ class Seat {
   nodes = new Map();
   dismissed = new Set();
 
-  constructor(index, name, otherName, commands) {
+  constructor(index, { name, locale }, otherName, commands, languages) {
     this.path = `/act/${index}`;
     this.root = document.querySelector("#seat").content.firstElementChild.cloneNode(true);
     this.root.querySelector("h2").textContent = `${name}’s screen`;
@@ -53,6 +53,20 @@ class Seat {
     document.querySelector("nav").append(this.tab);
     this.addShortcuts(otherName, commands);
     this.addComposer(commands);
+    this.addLanguages(index, locale, languages);
+  }
+
+  addLanguages(index, locale, languages) {
+    const picker = this.root.querySelector(".language");
+    picker.append(...Object.entries(languages).map(([value, name]) => new Option(name, value, value === locale, value === locale)));
+    this.root.querySelector(".messages").lang = locale;
+    picker.onchange = async () => {
+      this.root.querySelector(".messages").lang = picker.value;
+      const chosen = picker.value;
+      for (const option of picker.options) option.defaultSelected = option.value === chosen; // Outlasts a reset.
+      await act(this.path, { locale: chosen });
+      this.addComposer(await request(`/commands/${index}`));
+    };
   }
 
   select() {
@@ -77,11 +91,11 @@ class Seat {
 
   addComposer(commands) {
     const form = this.root.querySelector("form");
-    const picker = form.querySelector("select");
+    const picker = form.querySelector(".command");
     const typed = () => ({ command: picker.value, options: Object.fromEntries(new FormData(form)) });
-    picker.append(
+    picker.replaceChildren(
       new Option("Choose a command…", ""),
-      ...commands.map(({ name, description }) => new Option(`/${name} · ${description}`, name)),
+      ...commands.map(({ name, label, description }) => new Option(`/${label} · ${description}`, name)),
     );
     picker.required = true;
     picker.onchange = () => {
@@ -96,7 +110,7 @@ class Seat {
     };
   }
 
-  field({ name, description, required, choices, autocomplete }, typed) {
+  field({ name, label, description, required, choices, autocomplete }, typed) {
     const input = element(choices?.length ? "select" : "input", { name, required, title: description });
     const list = element("datalist", { id: `${this.path}/${name}` });
     if (choices?.length) {
@@ -109,7 +123,7 @@ class Seat {
         list.replaceChildren(...found.map((choice) => new Option(choice.name, choice.value)));
       };
     }
-    return element("label", {}, name, input, list);
+    return element("label", {}, label, input, list);
   }
 
   show(messages) {
@@ -152,9 +166,9 @@ class Seat {
   }
 }
 
-const names = (await request("/state")).seats.map(({ name }) => name);
-for (const [index, name] of names.entries()) {
-  seats.push(new Seat(index, name, names[1 - index], await request(`/commands/${index}`)));
+const { seats: members, languages } = await request("/state");
+for (const [index, member] of members.entries()) {
+  seats.push(new Seat(index, member, members[1 - index].name, await request(`/commands/${index}`), languages));
 }
 seats[0].select();
 document.querySelector("#wait").onclick = () => act("/wait", {});

@@ -95,14 +95,15 @@ function menu(part, send) {
 }
 
 export function showTimes(now) {
-  const relative = new Intl.RelativeTimeFormat("en");
   for (const time of document.querySelectorAll("time")) {
+    const locale = time.closest("[lang]").lang;
+    const relative = new Intl.RelativeTimeFormat(locale);
     const at = Number(time.dataset.at);
     const units = [["day", 86400], ["hour", 3600], ["minute", 60], ["second", 1]];
     const [unit, size] = units.find(([, size]) => Math.abs(at - now) >= size) ?? units[3];
     time.textContent =
       time.dataset.style === "R"
         ? relative.format(Math.round((at - now) / size), unit)
-        : new Date(at * 1000).toLocaleDateString();
+        : new Date(at * 1000).toLocaleDateString(locale);
   }
 }

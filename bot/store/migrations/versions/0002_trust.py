@@ -41,6 +41,12 @@ def _matches() -> None:
     op.add_column("posts", sa.Column("news_key", sa.Text()))
     for name in ("news_channel_id", "news_id", "signpost_channel_id", "signpost_id"):
         op.add_column("posts", sa.Column(name, sa.BigInteger()))
+    op.add_column("posts", sa.Column("strays", sa.Text(), nullable=False, server_default=""))
+    op.add_column("posts", sa.Column("refused_at", sa.Double()))
+    refused = sa.text("refused_at IS NOT NULL")
+    op.create_index(
+        "posts_refused", "posts", ["refused_at"], sqlite_where=refused, postgresql_where=refused
+    )
     # What happened before the upgrade is no news.
     op.execute(
         "UPDATE posts SET news_key = (SELECT CASE status WHEN 'waiting' THEN NULL "

@@ -1,0 +1,53 @@
+"""Which font a text is set in, and how wide it comes out."""
+
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from PIL import ImageFont
+
+from bot.words import spoken
+
+ASSETS = files("bot.art") / "assets"
+_MEASURED_AT = 100
+
+
+class Font(NamedTuple):
+    family: str
+    file: str
+
+    @property
+    def path(self) -> str:
+        return str(ASSETS / self.file)
+
+
+LATIN = Font("Kaisei Opti", "KaiseiOpti-Bold-Latin.ttf")
+FONTS = {
+    "ja": Font("Noto Sans CJK JP", "NotoSansCJK-Bold-ja.otf"),
+    "zh_TW": Font("Noto Sans CJK TC", "NotoSansCJK-Bold-zh_TW.otf"),
+}
+"""Of the languages that need another script. `python -m tools.fonts` cuts them to size."""
+
+
+def font_for(words: str) -> Font:
+    """Bare numbers have one font, so that every language shares their tiles."""
+    return FONTS.get(spoken().code, LATIN) if any(map(str.isalpha, words)) else LATIN
+
+
+def width(words: str, size: float) -> float:
+    return _measured(font_for(words), words) * size / _MEASURED_AT
+
+
+def fitted(words: str, size: float, room: float) -> float:
+    """The size itself, or the smaller one at which the words fit."""
+    return min(size, int(size * room / max(1, width(words, size))))
+
+
+@lru_cache(maxsize=4096)
+def _measured(font: Font, words: str) -> float:
+    return _face(font).getlength(words)
+
+
+@cache
+def _face(font: Font) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(font.path, _MEASURED_AT)

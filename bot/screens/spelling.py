@@ -1,0 +1,81 @@
+"""Cards and piles as people type them: in any of our languages, case, accents or width."""
+
+import re
+import unicodedata
+from functools import cache
+
+from bot.engine.pieces import Item
+from bot.words import ENGLISH, LANGUAGES, Language, later_as, said, speaking, spoken
+
+_CARDS = (
+    later_as("typed", "flutes"),
+    later_as("typed", "fans"),
+    later_as("typed", "scrolls"),
+    later_as("typed", "parasols"),
+    later_as("typed", "shamisens"),
+    later_as("typed", "teas"),
+    later_as("typed", "blossoms"),
+)
+_PILES = (later_as("typed", "one, first"), later_as("typed", "two, second"))
+_AROUND = later_as("typed", "take, the, pile")
+_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
+
+_Spellings = dict[str, int]
+
+
+def folded(text: str) -> str:
+    parts = unicodedata.normalize("NFKD", text.casefold()).casefold().translate(_HIRAGANA)
+    return "".join(part for part in parts if not unicodedata.combining(part))
+
+
+def card(typed: str) -> Item | None:
+    """The one item that a text names, or that its only word is an unmistakable start of.
+
+    What stands in brackets is passed over: a phone may send a suggestion's whole label.
+    """
+    text = folded(typed).partition("(")[0].strip()
+    own = _cards(ENGLISH) | _cards(spoken())
+    found = (
+        _named(text, own)
+        or {n for word, n in own.items() if len(text.encode()) > 1 and word.startswith(text)}
+        or {_cards(other)[text] for other in LANGUAGES.values() if text in _cards(other)}
+    )
+    return Item(found.pop()) if len(found) == 1 else None
+
+
+def pile(typed: str) -> int | None:
+    """The number that a text gives a pile, counted from 0, whether or not there is such a pile."""
+    text = re.split("[(:]", folded(typed))[0]
+    if len(numbers := re.findall("[0-9]+", text)) == 1 and len(numbers[0]) < 9:
+        return int(numbers[0]) - 1
+    spellings = _spellings(_PILES, ENGLISH) | _spellings(_PILES, spoken())
+    # Any other word could change the meaning, as in "the right one".
+    for word in _spellings((_AROUND,), ENGLISH) | _spellings((_AROUND,), spoken()):
+        text = re.sub(_pattern(word), "", text)
+    return spellings.get(text.strip(" ."))
+
+
+def suggests(typed: str, item: Item) -> bool:
+    spellings = _cards(spoken()) | _cards(ENGLISH)
+    wanted = folded(typed).strip()
+    return card(typed) is item or any(wanted in word for word, n in spellings.items() if n == item)
+
+
+@cache
+def _cards(language: Language) -> _Spellings:
+    return _spellings(_CARDS, language) | _spellings(tuple(item.label for item in Item), language)
+
+
+def _spellings(texts: tuple[str, ...], language: Language) -> _Spellings:
+    with speaking(language):
+        lists = [folded(said(text)).split(",") for text in texts]
+    return {word.strip(): n for n, words in enumerate(lists) for word in words if word.strip()}
+
+
+def _named(text: str, spellings: _Spellings) -> set[int]:
+    return {n for word, n in spellings.items() if re.search(_pattern(word), text)}
+
+
+def _pattern(word: str) -> str:
+    """Scripts that put no space between words have no word boundary to ask for."""
+    return rf"\b{re.escape(word)}\b" if word.isascii() else re.escape(word)

@@ -1,0 +1,119 @@
+"""Two members go through every kind of screen, by ids alone, so in any language."""
+
+import re
+
+from bot.engine.notation import write_move
+from bot.engine.record import read_record
+from bot.matches.limits import MINUTE
+from tests.support.samples import conformance
+
+
+def two_rounds(rules):
+    return next(
+        record
+        for record, _ in conformance()
+        if record["rules"] == rules
+        and len(record["rounds"]) == 2
+        and not re.search(r"competition (.)./\1", str(record))
+    )
+
+
+def panel_of(member):
+    verbs = ("hk:give-up:", "hk:rematch:")
+    return [
+        seen
+        for seen in member.messages
+        if seen.private and any(v in str(seen.parts) for v in verbs)
+    ][-1]
+
+
+async def tour(club, look=lambda title, seen: None, whole=True):
+    """`look` is shown each screen as it stands."""
+    one, two = club.admin, club.second
+
+    async def shown(title, action):
+        look(title, seen := await action)
+        return seen
+
+    guide = await shown("/rules", one.slash("rules"))
+    for page in (2, 3, 4):
+        await shown("guide", one.press(guide, f"hk:guide-page:{page}"))
+    for command in ("matches", "hand", "board", "history", "stats", "leaderboard", "preferences"):
+        await shown(f"/{command}", one.slash(command))
+    settings = await shown("/settings", one.slash("settings"))
+    await shown("Test this channel", one.use(settings, "test-channel"))
+    await shown("refusal", one.slash("challenge", opponent=one))
+
+    record = two_rounds("veiled")
+    club.dealer.decks = [round_["deck"] for round_ in record["rounds"]]
+    board = await shown("challenge", one.slash("challenge", opponent=two, pace="live"))
+    await shown("/matches", two.slash("matches"))
+    await shown("refusal", one.use(board, "accept"))
+    await shown("waiting panel", two.use(board, "accept"))
+    look("board", board)
+    await shown("give time", two.use(panel_of(two), "time"))
+    await two.press(two.messages[-1], "hk:back:1")
+    await shown("refusal", one.slash("play secret", card="?"))
+    await shown("refusal", two.slash("choose", option="?"))
+    await shown("/board", club.onlooker.slash("board"))
+    await _play(club, record, look, (one, two), board)
+    for member in (one, two):
+        look("final panel", panel_of(member))
+    look("final board", board)
+
+    replay = await shown("replay", two.use(board, "replay"))
+    for step in (4, 12):
+        await shown("replay", two.press(replay, f"hk:step:1:{step}:n"))
+    await shown("record", two.use(replay, "record"))
+    if whole:
+        review = await two.use(board, "review")
+        await club.thought()
+        look("review", review)
+    for command in ("history", "stats", "leaderboard"):
+        await shown(f"/{command}", one.slash(command))
+    await two.suggest("replay", "match")
+    await one.suggest("settings", "match")
+
+    await one.use(await one.slash("preferences"), "prefer:display", ["text"])
+    rematch = await shown("rematch", one.use(board, "rematch"))
+    club.dealer.decks = [record["rounds"][0]["deck"]]
+    await two.use(rematch, "accept")
+    for ply, move in enumerate(record["rounds"][0]["moves"]):
+        mover = await club.mover(2)
+        await mover.press(panel_of(mover), f"hk:play:2:{ply}:{move}")
+    look("text mode", panel_of(one))
+    look("board in text mode", rematch)
+    await shown("/resign", one.slash("resign"))
+    await shown("/matches", one.slash("matches"))
+    for title, seconds in (("ping", MINUTE + 1), ("warning", 3 * MINUTE), ("result", MINUTE)):
+        await club.wait(seconds)
+        look(title, club.public[-1])
+    question = await shown("void", one.slash("settings", match="2"))
+    await shown("voided", one.use(question, "strike"))
+
+    privacy = await shown("/privacy", two.slash("privacy"))
+    await shown("export", two.use(privacy, "export"))
+    await shown("erase", two.use(privacy, "erase"))
+    await shown("erased", two.use(privacy, "erase-yes"))
+    await one.slash("challenge", level="easy")
+    look("against the computer", club.public[-1])
+
+
+async def _play(club, record, look, members, board):
+    game, looked = read_record(record), set()
+    for ply, (seat, move) in enumerate(game.moves):
+        mover, kind = members[seat], type(move).__name__
+        panel = panel_of(mover)
+        if kind not in looked or ply == 12:
+            await mover.suggest("play secret", "card")
+            await mover.suggest("choose", "option")
+            if hasattr(move, "cards"):
+                picks = [f"{c.letter}{move.cards[:i].count(c)}" for i, c in enumerate(move.cards)]
+                await mover.use(panel, "pick", picks)
+            if len(panel.menus) == 2:
+                await mover.use(panel, "piles", [write_move(move)])
+            look("panel after scoring" if ply == 12 else f"panel: {kind}", panel)
+            if kind == "TakePile":
+                look("board", board)
+            looked.add(kind)
+        await mover.press(panel, f"hk:play:1:{ply}:{write_move(move)}")

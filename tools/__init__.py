@@ -1,0 +1,1 @@
+"""What a developer runs after changing words."""
