@@ -2,6 +2,7 @@
 
 import ast
 import re
+from dataclasses import replace
 from functools import cache
 from string import Formatter
 
@@ -11,10 +12,17 @@ from fontTools.ttLib import TTFont
 
 from bot.art import charts, guide, lettering, table
 from bot.art.raster import Scene
+from bot.delivery.painter import ALT_TEXT_LIMIT
 from bot.engine.moves import Competition
-from bot.engine.pieces import Colour, Item, Seat, named
+from bot.engine.pieces import Colour, Item, Rules, Seat, named
 from bot.engine.record import read_record
 from bot.screens import spelling
+from bot.screens.admin import PERMISSIONS, missing_permissions
+from bot.screens.board import board
+from bot.screens.panel import Draft, panel
+from bot.screens.parts import Picture
+from bot.screens.sight import Sight
+from bot.store.rows import Match, Pace, Status
 from bot.words import LANGUAGES, said, speaking
 from tests.support.samples import ROOT
 from tests.support.tour import two_rounds
@@ -81,6 +89,24 @@ def test_labels_fit_with_the_longest_cards_filled_in(code):
                 {name: longest.get(name, "9,999") for name in placeholders(text)}
             )
             assert len(filled) <= (34 if message.id == "Take {card}" else room), filled
+
+
+@pytest.mark.parametrize("code", LANGUAGES)
+def test_the_longest_boards_and_panels_fit_and_no_alt_text_is_cut(code):
+    """Text mode with the longest ids, at each position of a match."""
+    ids = 2**63 - 1, 2**63 - 2
+    match = Match(999_999, 1, 1, *ids, Seat.FIRST, Rules.VEILED, Pace.LIVE, 0, 0, Status.RUNNING)
+    match, colours = replace(match, deadline=2e9), (Colour.PURPLE, Colour.YELLOW)
+    with speaking(LANGUAGES[code]):
+        for game in (
+            g for g in read_record(two_rounds("veiled")).positions() if g.mover is not None
+        ):
+            public, own = (Sight(match, game.view(seat), colours) for seat in (None, game.mover))
+            lacking = missing_permissions(list(PERMISSIONS), ids[0])
+            for screen in (board(public, spelled_out=True), panel(own, Draft(), lacking, True)):
+                assert sum(len(b) for b in screen.in_words().blocks if isinstance(b, str)) <= 4000
+                alts = [block.alt for block in screen.blocks if isinstance(block, Picture)]
+                assert max(map(len, alts)) <= ALT_TEXT_LIMIT
 
 
 def drawings():

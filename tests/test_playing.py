@@ -356,7 +356,7 @@ async def test_an_answer_says_how_its_geishas_stand(club):
 
 async def test_names_are_tied_to_sides_and_a_replay_keeps_a_players_own_side_below(club):
     await club.quick_win(club.first, club.second)
-    assert f"{club.first.mention} (Red, below)" in club.board
+    assert f"{club.first.mention} · Red, below" in club.board
     mine, theirs = [await m.click(club.board, "Replay") for m in (club.second, club.onlooker)]
-    assert f"{club.second.mention} (Blue, below)" in mine and mine.files != theirs.files
+    assert f"{club.second.mention} · Blue, below" in mine and mine.files != theirs.files
     assert "round 1 · move 1" in await club.second.click(mine, "Next move")

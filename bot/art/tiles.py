@@ -160,8 +160,8 @@ def hand_card(item: Item, drawn: bool = False) -> Tile:
     body = at(4, 7, card(item), 1.16)
     if drawn:
         body += box(3, 6, 118, 164, "none", GOLD, 5, 13)
-        body += box(46, 1, 76, 30, GOLD, INK, radius=15)
-        body += text(84, 24, say_as("picture", "new"), 24, INK, room=68)
+        body += box(50, 1, 72, 30, GOLD, INK, radius=15)
+        body += text(86, 24, say_as("picture", "new"), 24, INK, room=64)
     return Tile(COLUMN, CARD_ROW, body)
 
 
@@ -178,7 +178,8 @@ def pile(number: int, cards: Cards, veiled: bool = False) -> Tile:
         body += at(110, 9, card(cards[0]), 1.1) + at(230, 9, card(under), 1.1)
     if under is not None and veiled:
         body += f'<g opacity="0.45">{box(230, 9, 110, 154, INK)}</g>'
-        for x, words in ((165, say_as("picture", "seen")), (285, say_as("picture", "hidden"))):
-            body += box(x - 56, 56, 112, 32, PAPER if x > 200 else GOLD, INK, radius=16)
-            body += text(x, 80, words, 24, INK, room=100)
+        tags = ((165, say_as("picture", "seen"), GOLD), (285, say_as("picture", "hidden"), PAPER))
+        for x, words, colour in tags:
+            body += box(x - 56, 4, 112, 38, colour, INK, radius=16)
+            body += text(x, 32, words, 26, INK, room=100)
     return Tile(3 * COLUMN, CARD_ROW, body)

@@ -181,7 +181,8 @@ def _streak(mine: Standing) -> str:
     now = say_n("{n} win", "{n} wins", mine.streak)
     if mine.streak < 0:
         now = say_n("{n} loss", "{n} losses", -mine.streak)
-    return f"{now} · {say_n('best {n} win', 'best {n} wins', mine.best_streak)}"
+    best = say_n("best {n} win", "best {n} wins", mine.best_streak)
+    return f"{now} · {best}" if mine.best_streak else now
 
 
 def _ways(mine: Standing) -> str:

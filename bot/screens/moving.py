@@ -11,7 +11,6 @@ from bot.screens.words import (
     cards,
     defined,
     explained,
-    in_a_row,
     sentences,
     tallied,
     time_left,
@@ -95,7 +94,7 @@ def acting(
     blocks: list[Block | None] = [
         lines(
             sentences([prompt, _my_time(sight)]),
-            *(defined(in_a_row([cards(a.value), a.label]), ACTION_HELP[a]) for a in meant),
+            *map(_help, meant),
         ),
         Menu(
             # A new id for each state, or picking the same cards again would send nothing.
@@ -118,6 +117,11 @@ def acting(
         confirm = play_button(match_id, view.ply, move, _confirm_label(move))
         blocks += [_preview(move, view.rules), (confirm,)]
     return blocks, move
+
+
+def _help(action: Action) -> str:
+    term = say("{cards}, {action}", cards=cards(action.value), action=action.label)
+    return defined(term, ACTION_HELP[action])
 
 
 def _my_time(sight: Sight) -> str:

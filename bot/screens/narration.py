@@ -152,7 +152,7 @@ def scoring_lines(end: Scoring, names: Names) -> list[str]:
         told.append(sentence(secret))
     for item, before, after in zip(Item, end.before, end.after, strict=True):
         counts = _counts(names, [side.count(item) for side in end.sides])
-        told.append(sentences([_geisha(item, counts), _token_fate(before, after, names)]))
+        told.append(sentences([_geisha(item, counts), sentence(_token_fate(before, after, names))]))
     return told
 
 
@@ -169,7 +169,7 @@ def tie_words(end: Scoring, names: Names) -> str:
         else:
             whose = {"geishas": named(kept), "player": names[holder]}
             told.append(say("A tie keeps {geishas} with {player}.", **whose))
-    return sentences(told)
+    return sentences(map(sentence, told))
 
 
 def verdict(end: Scoring, names: Names) -> str:

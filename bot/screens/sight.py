@@ -20,10 +20,9 @@ from bot.screens.words import (
     sentence,
     sentences,
     tallied,
-    versus,
     with_icon,
 )
-from bot.store.rows import Counts, Ending, Match, Result, Status
+from bot.store.rows import COMPUTER, Counts, Ending, Match, Result, Status
 from bot.words import later, later_as, said, say, say_as
 
 _CANCELLED = {
@@ -63,7 +62,7 @@ class Sight:
     def names(self) -> Names:
         """To a player, "you" and "opponent": short, and kind to a screen reader."""
         if self.view.seat is None:
-            return Names(*(self.mention(seat) for seat in Seat))
+            return Names(*(self._onlookers_name(seat) for seat in Seat))
         other = THE_COMPUTER if self.match.against_computer else YOUR_OPPONENT
         return Names(*(YOU if seat is self.view.seat else other for seat in Seat))
 
@@ -85,10 +84,10 @@ class Sight:
             name = self.badge(seat) if dots else self.mention(seat)
             who = {"player": name, "colour": self.colours[seat].label}
             if seat is self.seating.near:
-                return say("{player} ({colour}, below)", **who)
-            return say("{player} ({colour}, above)", **who)
+                return say("{player} · {colour}, below", **who)
+            return say("{player} · {colour}, above", **who)
 
-        return versus(*map(placed, Seat))
+        return lines(placed(self.seating.near.other), placed(self.seating.near))
 
     def move_lines(self) -> list[str]:
         told = narration.move_lines(self.view, self.names)
@@ -154,6 +153,10 @@ class Sight:
             review_button(match.id) if finished else None,
             replay_button(match.id) if finished else None,
         )
+
+    def _onlookers_name(self, seat: Seat) -> str:
+        """The heading has the computer's level, so each line need not."""
+        return THE_COMPUTER if self.match.player(seat) == COMPUTER else self.mention(seat)
 
     def _scored(self, end: Scoring, conclusion: str) -> tuple[Block, ...]:
         last_turn = narration.last_turn_lines(end, self.view.rules, self.names)

@@ -40,7 +40,10 @@ def later_as(context: str, message: str, /, **fields: object) -> Text:
 def said(value: object) -> str:
     """A kept message or list in the spoken language; anything else as it is."""
     if isinstance(value, Listed):
-        return value.joined([said(part) for part in value.parts])
+        parts = [said(part) for part in value.parts]
+        if len(parts) == 2 and value.conjunction == "and":  # Babel's Japanese pair reads badly.
+            return say_as("a list of two", "{first} and {second}", first=parts[0], second=parts[1])
+        return value.joined(parts)
     if not isinstance(value, Text):
         return str(value)
     if value.context:
