@@ -31,9 +31,9 @@ HISTORIES = {"small": 100_000, "large": 1_000_000}
 Figures = dict[str, float | None]
 
 
-def under_load(folder: Path) -> Figures:
+def under_load(folder: Path, matches: int = load.MATCHES) -> Figures:
     gc.disable()  # The rig's own pauses would count as the bot's, or as the yardstick's.
-    found = asyncio.run(within(400, "the load", load.measure(folder, seconds=45)))
+    found = asyncio.run(within(500, "the load", load.measure(folder, 45, matches)))
     gc.enable()
     steady, png_seconds = found.steady, found.steady.default_png_seconds()
     median, slow = np.percentile(steady.redraw_seconds, [50, 99])
@@ -103,7 +103,7 @@ def at_size(folder: Path, memory: float) -> Figures:
     }
 
 
-def measure(parts: tuple[str, ...], folder: Path) -> Figures:
+def measure(parts: tuple[str, ...], folder: Path, matches: int = load.MATCHES) -> Figures:
     figures: Figures = {}
 
     def begin(part: str) -> bool:
@@ -114,7 +114,7 @@ def measure(parts: tuple[str, ...], folder: Path) -> Figures:
     if begin("engine"):
         figures["engine_matches_a_second"] = engine.matches_a_second()
     if begin("load"):
-        figures |= under_load(folder / "load")
+        figures |= under_load(folder / "load", matches)
     if begin("fairness"):
         figures |= beside_heavy_requests(folder / "fairness")
     with ProcessPoolExecutor(1) as pool:
@@ -129,11 +129,12 @@ def measure(parts: tuple[str, ...], folder: Path) -> Figures:
 
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(PARTS))
-def main(parts: tuple[str, ...]) -> None:
+@click.option("--matches", default=load.MATCHES, show_default=True, help="Live ones, for `load`.")
+def main(parts: tuple[str, ...], matches: int) -> None:
     """Measure the bot against a stand-in for Discord. By default, every part."""
     with TemporaryDirectory(prefix="hanamikoji-bench-") as folder:
         try:
-            figures = measure(parts or PARTS, Path(folder))
+            figures = measure(parts or PARTS, Path(folder), matches)
         except TimeoutError as error:
             raise click.ClickException(f"The benchmark gave up: {error}.") from None
     figures = {key: value and round(value, 3) for key, value in figures.items()}

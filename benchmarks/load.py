@@ -20,7 +20,7 @@ from bot.words import LANGUAGES
 
 MATCHES, PERIOD, SERVERS = 300, 15, 100
 LATENCY = 0.1
-_CLICKS_A_SECOND = 2 * MATCHES / PERIOD
+_STARTING_AT_ONCE = 5
 _ONE_PICTURE_IN = 25
 
 
@@ -97,20 +97,32 @@ async def _shower(clicks: list[tuple[Person, str]], rate: float, seconds: float)
             sending.create_task(person.click(Message(1, person.guild_id + 1, False), custom_id))
 
 
-async def measure(folder: Path, seconds: float) -> Load:
-    ledger, rng = Ledger(), Random(1)
+async def _start(pairs: list[Pair]) -> None:
+    """A few at a time, so that no backlog of challenges is measured as the cost of moves."""
+    turn = asyncio.Semaphore(_STARTING_AT_ONCE)
+
+    async def start(pair: Pair) -> None:
+        async with turn, asyncio.timeout(pair.patience):
+            await pair.start()
+
+    await asyncio.gather(*map(start, pairs))
+
+
+async def measure(folder: Path, seconds: float, matches: int = MATCHES) -> Load:
+    ledger, rng, clicks_a_second = Ledger(), Random(1), 2 * matches / PERIOD
     async with StandIn(SERVERS, LATENCY).serving() as discord:
         discord.locales = [language.locales[0] for language in LANGUAGES.values()]
-        pairs = [Pair(discord, number, ledger) for number in range(MATCHES)]
+        pairs = [Pair(discord, number, ledger) for number in range(matches)]
         solo_ledgers = [Ledger() for _ in range(20)]
-        solos = [Pair(discord, MATCHES + n, own, "hard") for n, own in enumerate(solo_ledgers)]
+        solos = [Pair(discord, matches + n, own, "hard") for n, own in enumerate(solo_ledgers)]
         async with BotProcess(discord, folder, "yardstick") as bare:
             anything = [(pair.people[0], "click") for pair in pairs]
-            await _shower(anything, _CLICKS_A_SECOND, 3)
+            await _shower(anything, clicks_a_second, 3)
             async with _watching(discord, bare, ledger) as yardstick:
-                await _shower(anything, _CLICKS_A_SECOND, seconds / 3)
+                await _shower(anything, clicks_a_second, seconds / 3)
 
         async with BotProcess(discord, folder) as bot:
+            await _start(pairs)
             playing = [
                 asyncio.create_task(pair.play(PERIOD, PERIOD * rng.random())) for pair in pairs
             ]
@@ -120,7 +132,7 @@ async def measure(folder: Path, seconds: float) -> Load:
             rate_limited = discord.limits.refused
 
             playing += [asyncio.create_task(solo.play(5, 5 * rng.random())) for solo in solos]
-            for own, task in zip(solo_ledgers, playing[MATCHES:], strict=True):
+            for own, task in zip(solo_ledgers, playing[matches:], strict=True):
                 await own.reaches(task, moves=2)  # The computer's process has started by then.
             before = [own.moves for own in solo_ledgers]
             async with _watching(discord, bot, ledger) as with_computer:
