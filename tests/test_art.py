@@ -78,3 +78,11 @@ def test_the_cards_of_the_last_answer_are_marked_until_the_giver_has_moved_again
         scene = table.table(game.view(None), table.Seating(COLOURS))
         marks.append(re.findall(r">(\+\d)<", "".join(tile.body for tile in tiles_of(scene))))
     assert marks == [[], ["+1", "+2"], ["+1", "+2"], []]
+
+
+@pytest.mark.parametrize(("size", "veiled"), [(1, False), (2, False), (2, True)])
+def test_a_pile_in_slices_looks_like_the_whole_pile(size, veiled):
+    pile = 2, tuple(Item)[:size], veiled
+    whole = np.asarray(raster.true_colour(tiles.pile(*pile)), int)
+    slices = [np.asarray(raster.true_colour(part), int) for part in tiles.pile_slices(*pile)]
+    assert (np.abs(np.hstack(slices) - whole) > 32).mean() < 0.001

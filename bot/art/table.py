@@ -39,7 +39,7 @@ def table(view: View, seating: Seating, draft: Competition | None = None) -> Sce
         bands.append(band(_hand(view.own.hand, view.drawn)))
     if draft:
         bands.append(_caption(say_as("picture", "Your piles, not yet offered"), GOLD))
-        bands.append(band(offer_row(draft, veiled=view.rules is Rules.VEILED)))
+        bands.append(_offer(draft, veiled=view.rules is Rules.VEILED))
     return Scene(tuple(bands))
 
 
@@ -81,11 +81,24 @@ def band(row: Row) -> Band:
     return Band(tiles.WIDTH, max(tile.height for tile in row), tuple(placed))
 
 
-def offer_row(offer: Gift | Competition | VeiledPiles, veiled: bool = False) -> Row:
+def offer_row(offer: Gift | Competition | VeiledPiles) -> Row:
+    """A tile for each thing that can be taken."""
     if isinstance(offer, Gift):
         return _hand(offer.cards, None)
+    return [tiles.pile(number, cards) for number, cards in _piles(offer)]
+
+
+def _offer(offer: Gift | Competition | VeiledPiles, veiled: bool = False) -> Band:
+    if isinstance(offer, Gift):
+        return band(offer_row(offer))
+    return band(
+        [part for n, cards in _piles(offer) for part in tiles.pile_slices(n, cards, veiled)]
+    )
+
+
+def _piles(offer: Competition | VeiledPiles) -> list[tuple[int, Cards]]:
     piles = offer.piles if isinstance(offer, Competition) else [(top,) for top in offer.tops]
-    return [tiles.pile(number, cards, veiled) for number, cards in enumerate(piles, 1)]
+    return list(enumerate(piles, 1))
 
 
 def _table(view: View, seating: Seating, known: dict[Seat, Private]) -> list[Band]:
@@ -116,7 +129,7 @@ def _table(view: View, seating: Seating, known: dict[Seat, Private]) -> list[Ban
     bands = [header, *side(seating.near.other), geishas, *side(seating.near)[::-1]]
     if view.offer and view.mover is not None:
         words = _task(isinstance(view.offer, Gift), view.mover, seating)
-        bands += [_caption(words, GOLD), band(offer_row(view.offer))]
+        bands += [_caption(words, GOLD), _offer(view.offer)]
     return bands
 
 

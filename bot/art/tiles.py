@@ -1,10 +1,7 @@
-"""The tiles that pictures of the table are laid from."""
+"""The tiles that pictures of the table are laid from.
 
-from collections.abc import Callable
-from functools import wraps
-from typing import ParamSpec
-
-from cachetools import LRUCache
+One with no words comes out equal in every language, and so is rasterised once for all.
+"""
 
 from bot.art import lettering
 from bot.art.colours import DUSK, GOLD, GREY, HAZE, INK, PAPER
@@ -12,28 +9,14 @@ from bot.art.raster import Tile
 from bot.art.shapes import at, box, card, disc, line, marker, portrait, text, token, use
 from bot.engine.pieces import Action, Cards, Item
 from bot.engine.scoring import CHARM_TO_WIN, GEISHAS_TO_WIN
-from bot.words import said, say_as, spoken
+from bot.words import remembered, said, say_as
 
 COLUMN, MARGIN = 124, 10
 WIDTH = 7 * COLUMN + 2 * MARGIN
 HEADER, BAR, STACK, GEISHA, CAPTION, CARD_ROW = 64, 88, 98, 302, 44, 176
 MARKER_WIDTH = 88
-
-P = ParamSpec("P")
-
-
-def remembered(draw: Callable[P, Tile]) -> Callable[P, Tile]:
-    """For each language. A tile with no words comes out equal in all, and is rasterised once."""
-    drawn: LRUCache[object, Tile] = LRUCache(2048)
-
-    @wraps(draw)
-    def recalled(*args: P.args, **kwargs: P.kwargs) -> Tile:
-        key = spoken().code, args, tuple(kwargs.items())
-        if (tile := drawn.get(key)) is None:
-            tile = drawn[key] = draw(*args, **kwargs)
-        return tile
-
-    return recalled
+_PILE = 3 * COLUMN
+_TRAY = box(4, 0, _PILE - 8, CARD_ROW - 4, DUSK, radius=14)
 
 
 @remembered
@@ -165,21 +148,34 @@ def hand_card(item: Item, drawn: bool = False) -> Tile:
     return Tile(COLUMN, CARD_ROW, body)
 
 
-@remembered
 def pile(number: int, cards: Cards, veiled: bool = False) -> Tile:
     """With one card, a veiled pile: its top card on a card back. Its giver sees what it veils."""
-    under = cards[1] if len(cards) == 2 else None
-    body = box(4, 0, 364, CARD_ROW - 4, DUSK, radius=14)
-    body += text(56, 76, say_as("picture", "Pile"), 28, HAZE, room=96)
-    body += text(56, 122, number, 44)
-    if under is None:
-        body += at(190, 10, card(None), 1.06, turn=4) + at(124, 12, card(cards[0]), 1.06)
-    else:
-        body += at(110, 9, card(cards[0]), 1.1) + at(230, 9, card(under), 1.1)
-    if under is not None and veiled:
-        body += f'<g opacity="0.45">{box(230, 9, 110, 154, INK)}</g>'
-        tags = ((165, say_as("picture", "seen"), GOLD), (285, say_as("picture", "hidden"), PAPER))
-        for x, words, colour in tags:
-            body += box(x - 56, 4, 112, 38, colour, INK, radius=16)
-            body += text(x, 32, words, 26, INK, room=100)
-    return Tile(3 * COLUMN, CARD_ROW, body)
+    layers = _pile_layers(number, cards, veiled)
+    return Tile(_PILE, CARD_ROW, _TRAY + "".join(body for _, _, body in layers))
+
+
+@remembered
+def pile_slices(number: int, cards: Cards, veiled: bool = False) -> tuple[Tile, ...]:
+    """The same pile cut between its cards: there are far fewer slices to rasterise than piles."""
+    return tuple(
+        Tile(right - left, CARD_ROW, at(-left, 0, _TRAY + body))
+        for left, right, body in _pile_layers(number, cards, veiled)
+    )
+
+
+def _pile_layers(number: int, cards: Cards, veiled: bool) -> list[tuple[int, int, str]]:
+    """Each with its left and right edge."""
+    name = text(56, 76, say_as("picture", "Pile"), 28, HAZE, room=96) + text(56, 122, number, 44)
+    if len(cards) == 1:
+        both = at(190, 10, card(None), 1.06, turn=4) + at(124, 12, card(cards[0]), 1.06)
+        return [(0, 107, name), (107, _PILE, both)]
+    top, under = at(110, 9, card(cards[0]), 1.1), at(230, 9, card(cards[1]), 1.1)
+    if veiled:
+        top += _tag(165, say_as("picture", "seen"), GOLD)
+        under += f'<g opacity="0.45">{box(230, 9, 110, 154, INK)}</g>'
+        under += _tag(285, say_as("picture", "hidden"), PAPER)
+    return [(0, 107, name), (107, 225, top), (225, _PILE, under)]
+
+
+def _tag(x: int, words: str, colour: str) -> str:
+    return box(x - 56, 4, 112, 38, colour, INK, radius=16) + text(x, 32, words, 26, INK, room=100)

@@ -31,7 +31,7 @@ from bot.engine.scoring import (
 )
 from bot.engine.view import View
 from bot.screens.words import THE_COMPUTER, cards, in_a_row, sentence, sentences
-from bot.words import later_as, say, say_n
+from bot.words import later_as, remembered, say, say_n
 
 YOU = later_as("player", "you")
 YOUR_OPPONENT = later_as("player", "your opponent")
@@ -123,20 +123,12 @@ def table_lines(view: View, names: Names) -> list[str]:
     """The round, one line a geisha, then one a player."""
     told = [say("The table in round {round}.", round=view.round_number)]
     for item, holder in zip(Item, view.favor, strict=True):
-        counts = _counts(names, [view.counted(seat, item) for seat in Seat])
-        if view.own.secret is item:
-            counts = say("{counts}, counting your Secret", counts=counts)
-        token = say("Token: centre.")
-        if holder is not None:
-            token = say("Token: {holder}.", holder=names.short(holder))
-        told.append(sentences([_geisha(item, counts), token]))
+        counts = tuple(view.counted(seat, item) for seat in Seat)
+        told.append(_geisha_line(item, counts, view.own.secret is item, holder, names))
     for seat in names.seats:
-        has = {"holdings": holdings(view.favor, seat), "cards": cards(view.hand_sizes[seat])}
-        held = say("{player} holds {holdings}, with {cards} in hand.", player=names[seat], **has)
-        if names.is_reader(seat):
-            held = say("You hold {holdings}, with {cards} in hand.", **has)
-        left = listed(action.label for action in view.actions[seat])
-        told.append(sentences([sentence(held), say("Actions left: {actions}.", actions=left)]))
+        told.append(
+            _player_line(seat, view.favor, view.hand_sizes[seat], view.actions[seat], names)
+        )
     if view.offer:
         told.append(say("On offer: {move}.", move=move_words(view.offer, view.rules)))
     return [*told, say("Deck: {cards}.", cards=cards(view.deck_size))]
@@ -243,6 +235,31 @@ def _shared_out(names: Names, seat: Seat, taken: str, left: str) -> str:
     if names.is_reader(seat.other):
         return say("{chooser} took {taken}; you got {left}.", **shares)
     return say("{chooser} took {taken}; {giver} got {left}.", **shares)
+
+
+@remembered
+def _geisha_line(
+    item: Item, by_seat: tuple[int, ...], with_secret: bool, holder: Seat | None, names: Names
+) -> str:
+    counts = _counts(names, by_seat)
+    if with_secret:
+        counts = say("{counts}, counting your Secret", counts=counts)
+    token = say("Token: centre.")
+    if holder is not None:
+        token = say("Token: {holder}.", holder=names.short(holder))
+    return sentences([_geisha(item, counts), token])
+
+
+@remembered
+def _player_line(
+    seat: Seat, favor: Favor, in_hand: int, actions: tuple[Action, ...], names: Names
+) -> str:
+    has = {"holdings": holdings(favor, seat), "cards": cards(in_hand)}
+    held = say("{player} holds {holdings}, with {cards} in hand.", player=names[seat], **has)
+    if names.is_reader(seat):
+        held = say("You hold {holdings}, with {cards} in hand.", **has)
+    left = listed(action.label for action in actions)
+    return sentences([sentence(held), say("Actions left: {actions}.", actions=left)])
 
 
 def _counts(names: Names, by_seat: Sequence[int]) -> str:

@@ -4,7 +4,15 @@
 """
 
 from bot.words.formats import Listed, listed, moment, number, percent
-from bot.words.languages import ENGLISH, LANGUAGES, Language, language_of, speaking, spoken
+from bot.words.languages import (
+    ENGLISH,
+    LANGUAGES,
+    Language,
+    language_of,
+    remembered,
+    speaking,
+    spoken,
+)
 from bot.words.messages import Text, later, later_as, said, say, say_as, say_n
 
 __all__ = [
@@ -20,6 +28,7 @@ __all__ = [
     "moment",
     "number",
     "percent",
+    "remembered",
     "said",
     "say",
     "say_as",

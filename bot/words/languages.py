@@ -1,16 +1,19 @@
 """The languages, their catalogues, and which one a task is speaking."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, lru_cache, wraps
 from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 CATALOGUES = Path(__file__).with_name("catalogues")
 
@@ -61,6 +64,20 @@ def speaking(language: Language) -> Iterator[None]:
         yield
     finally:
         _spoken.reset(token)
+
+
+def remembered(function: Callable[P, T]) -> Callable[P, T]:
+    """Keeps a function's recent results, apart for each language."""
+
+    @lru_cache(maxsize=2048)
+    def kept(_code: str, /, *args: Any, **kwargs: Any) -> T:
+        return function(*args, **kwargs)
+
+    @wraps(function)
+    def recalled(*args: Any, **kwargs: Any) -> T:
+        return kept(spoken().code, *args, **kwargs)
+
+    return recalled
 
 
 @cache
