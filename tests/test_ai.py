@@ -22,7 +22,6 @@ from bot.engine.record import read_record
 from bot.engine.view import legal_moves
 from tests.support.samples import conformance
 from tests.test_engine import matches
-from tests.test_secrets import WORLDS
 from training import arena, calibrate, train
 from training.selfplay import play_rounds
 
@@ -76,8 +75,12 @@ def test_every_imagined_world_fits_the_view(match):
 
 @pytest.mark.parametrize("level", Level)
 def test_the_hidden_cards_never_change_its_move(level):
+    worlds = {
+        "g" + "abccde" + "ddfffg" + "egggabef": ["secret c", "trade-off ce", "competition ag/de"],
+        "c" + "adeegg" + "ddfffg" + "egbgabfc": ["secret g", "trade-off eg", "competition ab/de"],
+    }
     answers = []
-    for deck, hidden in WORLDS:
+    for deck, hidden in worlds.items():
         game, made = Game.start(Rules.VEILED, read_cards(deck)), []
         for move, reply in zip(hidden, ["secret d", "trade-off df", "pile 1"], strict=True):
             game = game.play(Seat.FIRST, read_move(move))

@@ -75,13 +75,13 @@ class Sight:
         return person(self.match.player(seat), self.match.level)
 
     def badge(self, seat: Seat) -> str:
-        return f"{DOTS[self.colours[seat]]} {self.mention(seat)}"
+        return f"{DOTS[self.colours[seat]]} {sentence(self.mention(seat))}"
 
     def players(self, dots: bool = True) -> str:
         """Both names, each with its colour and its side of the picture, which has no names."""
 
         def placed(seat: Seat) -> str:
-            name = self.badge(seat) if dots else self.mention(seat)
+            name = self.badge(seat) if dots else sentence(self.mention(seat))
             who = {"player": name, "colour": self.colours[seat].label}
             if seat is self.seating.near:
                 return say("{player} · {colour}, below", **who)
