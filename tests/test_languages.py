@@ -21,7 +21,7 @@ from tests.support.samples import DECK
 from tests.support.tour import panel_of, tour
 
 NOT_WORDS = re.compile(r"<[@#t:][^>]*>|https://\S+|`\?`|admin|second|onlooker|[a-z]+Error")
-NAMES = "|".join(["Discord", "HTTP", "EmperorS4", *(one.name for one in LANGUAGES.values())])
+NAMES = "|".join(["Discord", "HTTP", "ID", "EmperorS4", *(one.name for one in LANGUAGES.values())])
 
 
 def in_language(code, message, **fields):

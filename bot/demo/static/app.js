@@ -94,7 +94,7 @@ class Seat {
     const picker = form.querySelector(".command");
     const typed = () => ({ command: picker.value, options: Object.fromEntries(new FormData(form)) });
     picker.replaceChildren(
-      new Option("Choose a command…", ""),
+      new Option("Command…", ""),
       ...commands.map(({ name, label, description }) => new Option(`/${label} · ${description}`, name)),
     );
     picker.required = true;
