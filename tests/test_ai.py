@@ -135,6 +135,7 @@ def test_a_review_finds_costly_moves_and_ends_on_the_result():
         assert unordered(slip.better) in map(unordered, legal_moves(views[slip.ply]))
 
 
+@pytest.mark.slow
 def test_the_two_seats_are_not_both_told_that_they_are_ahead():
     games = [arena.play_match(("hard:0.05",) * 2, 3, 2 * index).game for index in range(16)]
     views = [p.view(seat) for game in games for p in game.positions() for seat in Seat]

@@ -22,6 +22,7 @@ def test_one_person_plays_a_whole_match_in_a_browser(width, height, tmp_path):
     assert not list(tmp_path.iterdir()), "the demo has a database of its own"
 
 
+@pytest.mark.slow
 def test_old_messages_keep_their_place_a_double_click_is_quiet_and_thinking_shows():
     with running_demo() as address, visiting(address, 390, 844) as visitor:
         page, seat = visitor.page, visitor.seat(0)

@@ -77,7 +77,7 @@ async def test_after_three_hands_thrown_back_a_member_waits_a_day_for_a_rated_ma
     assert "You left 3 matches" in await club.first.click(invitation, "Accept")
     assert "challenger cannot start a rated match" in await club.onlooker.click(early, "Accept")
     await club.first.slash("challenge", opponent=club.computer)
-    assert "the computer" in club.board
+    assert "The computer (normal)" in club.board
     await club.wait(DAY)
     assert await club.status(await club.start()) is Status.RUNNING
 
@@ -147,6 +147,7 @@ async def test_provisional_players_rank_last_and_idle_ones_leave_the_board(club)
     assert await rating(club.first) == kept
 
 
+@pytest.mark.slow
 async def test_each_member_has_one_review_at_a_time_and_a_move_overtakes_them(club):
     await club.start()
     await club.play_out()

@@ -107,6 +107,7 @@ async def test_the_count_of_lost_moves_notices_a_missing_and_a_stray_move(club):
         assert await faults.lost_moves(club.services.database, ledger) == lost
 
 
+@pytest.mark.slow
 async def test_two_processes_start_together_and_each_serves_its_own_shard(settings, tmp_path):
     ledgers = [Ledger(), Ledger()]
     shared = {"DATABASE_URL": settings.database_url, "SHARD_COUNT": "2"}

@@ -52,6 +52,7 @@ async def test_a_reference_match_typed_as_commands_has_its_reference_result(club
     assert json.loads(download.files["hanamikoji-1.json"])["rounds"] == record["rounds"]
 
 
+@pytest.mark.slow
 async def test_a_match_survives_a_restart_after_every_interaction(club):
     club.restart_every_time = True
     club.dealer.decks = [DECK]
