@@ -64,13 +64,14 @@ def beside_heavy_requests(folder: Path) -> Figures:
     gc.enable()
     return {
         **{f"move_delay_ms_{name}": delay.worst_ms for name, delay in found.items()},
+        **{f"redraw_ms_worst_{name}": delay.slowest_redraw_ms for name, delay in found.items()},
         "void_seconds": found["void"].seconds,
         "moves_during_void": found["void"].moves,
     }
 
 
-def under_faults(folder: Path) -> Figures:
-    surviving = faults.survive(folder, moves=2000, kills=20, pairs=50)
+def under_faults(folder: Path, matches: int = load.MATCHES) -> Figures:
+    surviving = faults.survive(folder, moves=2000, kills=20, pairs=matches // 6)
     found = asyncio.run(within(900, "the faults", surviving))
     for problem in found.problems:
         click.echo(problem, err=True)
@@ -121,7 +122,7 @@ def measure(parts: tuple[str, ...], folder: Path, matches: int = load.MATCHES) -
         # The faults are counted, not timed, so they can share the machine.
         preparing = pool.submit(prepare_sizes, folder) if "size" in parts else None
         if begin("faults"):
-            figures |= under_faults(folder / "faults")
+            figures |= under_faults(folder / "faults", matches)
         if begin("size") and preparing:
             figures |= at_size(folder, preparing.result())
     return figures
@@ -129,7 +130,13 @@ def measure(parts: tuple[str, ...], folder: Path, matches: int = load.MATCHES) -
 
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(PARTS))
-@click.option("--matches", default=load.MATCHES, show_default=True, help="Live ones, for `load`.")
+@click.option(
+    "--matches",
+    default=load.MATCHES,
+    show_default=True,
+    type=click.IntRange(6),
+    help="How many run at once under load. A sixth as many run under faults.",
+)
 def main(parts: tuple[str, ...], matches: int) -> None:
     """Measure the bot against a stand-in for Discord. By default, every part."""
     with TemporaryDirectory(prefix="hanamikoji-bench-") as folder:
