@@ -10,6 +10,8 @@ from bot.matches.limits import Refusal
 from bot.words import later
 
 _COMPRESS_ABOVE = 8_000_000
+_PAUSE_SECONDS = 0.003
+"""A move takes dozens of turns of the event loop, and must not wait for a replay in each."""
 
 
 class Export(NamedTuple):
@@ -39,8 +41,10 @@ class Exports:
 
     async def _make(self, user_id: int, guild_id: int | None) -> Export:
         damaged: list[int] = []
-        records = self._archive.records(user_id, guild_id, damaged.append)
-        lines = [f"{json.dumps(record)}\n".encode() async for record in records]
+        lines = []
+        async for record in self._archive.records(user_id, guild_id, damaged.append):
+            lines.append(f"{json.dumps(record)}\n".encode())
+            await asyncio.sleep(_PAUSE_SECONDS)
         name, content = "hanamikoji-matches.jsonl", b"".join(lines)
         if len(content) > _COMPRESS_ABOVE:
             name, content = f"{name}.gz", await asyncio.to_thread(gzip.compress, content, 3)
