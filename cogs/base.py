@@ -98,7 +98,8 @@ def picked(interaction: Interaction) -> list[str]:
 
 def picked_ids(interaction: Interaction) -> tuple[int, ...]:
     """The members or channels that were chosen in a menu of them."""
-    return tuple(sorted({int(v) for v in picked(interaction) if re.fullmatch("[0-9]{1,19}", v)}))
+    numbers = {int(value) for value in picked(interaction) if re.fullmatch("[0-9]{1,19}", value)}
+    return tuple(sorted(number for number in numbers if number < 2**63))
 
 
 def wants_thread(interaction: Interaction, server: Server) -> bool:
