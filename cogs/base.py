@@ -19,6 +19,7 @@ from bot.matches import lifecycle
 from bot.matches.limits import Refusal
 from bot.screens import admin, my_matches
 from bot.screens.parts import Screen
+from bot.screens.sight import Sight
 from bot.screens.words import quoted
 from bot.services import Services
 from bot.store.database import StoreError
@@ -138,6 +139,10 @@ class Cog(commands.Cog):
         if in_public:
             self.services.boards.mend(match_id)
         return table
+
+    async def sight(self, interaction: Interaction, table: Table) -> Sight:
+        seat = table.match.seat_of(interaction.user.id)
+        return await sights.sight_of(self.services.directory, table, seat)
 
     async def sit_down(self, interaction: Interaction, match_id: int, fresh: bool = False) -> Table:
         """A player comes to their match: their ping waits, and its board gets another chance."""

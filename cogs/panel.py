@@ -5,7 +5,6 @@ from contextlib import asynccontextmanager
 
 from discord import Interaction
 
-from bot.delivery import sights
 from bot.engine.moves import Competition, IllegalMove, Move, Take, TakePile
 from bot.engine.notation import read_cards, read_move
 from bot.engine.pieces import Cards, without
@@ -13,7 +12,6 @@ from bot.matches import lifecycle
 from bot.matches.limits import Refusal
 from bot.screens import panel
 from bot.screens.panel import Draft
-from bot.screens.sight import Sight
 from bot.store.rows import Table
 from bot.words import later
 from cogs.base import Cog, guild_of, on_click, picked
@@ -64,7 +62,7 @@ class Panel(Cog):
         async with self._clicked(interaction, match_id) as table:
             game, _ = lifecycle.playing(table, interaction.user.id)
             counts = lifecycle.both_have_moved(game, table.match.forced)
-            question = panel.ask_to_resign(await self._sight(interaction, table), counts)
+            question = panel.ask_to_resign(await self.sight(interaction, table), counts)
             self.panels.redraw(match_id, interaction.user.id, Draft(game.ply, question=question))
 
     @on_click("give-up-yes")
@@ -78,7 +76,7 @@ class Panel(Cog):
     async def ask_to_give_time(self, interaction: Interaction, match_id: int, ply: int) -> None:
         async with self._clicked(interaction, match_id) as table:
             lifecycle.waiting(table, interaction.user.id, ply)
-            question = panel.ask_to_give_time(await self._sight(interaction, table))
+            question = panel.ask_to_give_time(await self.sight(interaction, table))
             self.panels.redraw(match_id, interaction.user.id, Draft(ply, question=question))
 
     @on_click("time-yes")
@@ -95,10 +93,6 @@ class Panel(Cog):
     async def back(self, interaction: Interaction, match_id: int) -> None:
         async with self._clicked(interaction, match_id):
             self.panels.redraw(match_id, interaction.user.id, Draft())
-
-    async def _sight(self, interaction: Interaction, table: Table) -> Sight:
-        seat = table.match.seat_of(interaction.user.id)
-        return await sights.sight_of(self.services.directory, table, seat)
 
     @asynccontextmanager
     async def _clicked(

@@ -120,9 +120,8 @@ class AtTheTable(Cog):
         table = await self.table(interaction, match_id)
         if table.game is None or not 0 < number <= len(table.game.scorings):
             raise Refusal(later("Match #{match} has no such scoring to show.", match=match_id))
-        seat = table.match.seat_of(interaction.user.id)
         self.referee.touch(match_id, interaction.user.id)
-        sight = await sights.sight_of(self.services.directory, table, seat)
+        sight = await self.sight(interaction, table)
         await self.show(interaction, screen(*sight.scoring(sight.view.scorings[number - 1])))
 
     @on_click("dismiss")

@@ -36,9 +36,9 @@ def _sqlite_file(advice: str) -> Path:
 
 
 @asynccontextmanager
-async def _opened(database: "Database", for_play: bool = False) -> AsyncIterator["Database"]:
+async def _opened(database: "Database") -> AsyncIterator["Database"]:
     try:
-        await database.open(for_play)
+        await database.open(for_play=False)
         yield database
     finally:
         await database.close()

@@ -130,9 +130,7 @@ def _open(sight: Sight, frame: Frame) -> Picture:
         return [*narration.table_lines(public, names), *frame.hidden_cards(names)]
 
     drawing = table.open_table(frame.views, frame.removed, sight.seating)
-    return Picture(
-        "replay.png", drawing, sentences(words(sight.plain_names)), lines(*words(sight.names))
-    )
+    return sight.picture("replay.png", drawing, words)
 
 
 def _slip_line(number: int, slip: Slip, rules: Rules) -> str:

@@ -1,8 +1,11 @@
 """A match as one viewer is shown it: the pieces that the board and the panel share."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 from bot.art import table
+from bot.art.raster import Drawing
 from bot.art.table import Seating
 from bot.engine.moves import Competition
 from bot.engine.pieces import Colour, Seat
@@ -98,21 +101,21 @@ class Sight:
         ]
 
     def table_picture(self, draft: Competition | None = None) -> Picture:
-        return Picture(
-            "table.png",
-            table.table(self.view, self.seating, draft),
-            sentences(narration.table_lines(self.view, self.plain_names)),
-            lines(*narration.table_lines(self.view, self.names)),
-        )
+        drawing = table.table(self.view, self.seating, draft)
+        return self.picture("table.png", drawing, partial(narration.table_lines, self.view))
 
     def scoring_picture(self, end: Scoring) -> Picture:
         title = say("Round {round} scoring.", round=end.number)
-        return Picture(
-            "scoring.png",
-            table.scoring(end, self.seating),
-            sentences((title, *narration.scoring_lines(end, self.plain_names))),
-            lines(title, *narration.scoring_lines(end, self.names)),
+        drawing = table.scoring(end, self.seating)
+        return self.picture(
+            "scoring.png", drawing, lambda names: [title, *narration.scoring_lines(end, names)]
         )
+
+    def picture(self, name: str, drawing: Drawing, tell: Callable[[Names], list[str]]) -> Picture:
+        """Only an onlooker's alt text has other names than its words, and is told anew."""
+        told = tell(self.names)
+        alt = told if self.view.seat is not None else tell(self.plain_names)
+        return Picture(name, drawing, sentences(alt), lines(*told))
 
     def scoring(self, end: Scoring) -> tuple[Block, ...]:
         return self._scored(end, narration.verdict(end, self.names))
