@@ -1,9 +1,13 @@
 """Runs the bot against Discord until it is told to stop."""
 
 import asyncio
+import gc
 import signal
-from collections.abc import Iterator
+import sys
+from collections.abc import Coroutine, Iterator
 from contextlib import contextmanager, suppress
+from importlib import import_module
+from typing import Any
 
 import discord
 import structlog
@@ -18,11 +22,19 @@ from bot.store.claims import claimed
 
 log = structlog.get_logger()
 
+_YOUNG_OBJECTS = 20_000
 _ASK_THE_DOCTOR = "`hanamikoji doctor --discord` checks the application."
 
 
 class Unreachable(Exception):
     """Discord would not have us, for a reason other than the settings."""
+
+
+def run_quickly(work: Coroutine[Any, Any, None]) -> None:
+    """On uvloop, wherever there is one."""
+    loop = None if sys.platform == "win32" else import_module("uvloop").new_event_loop
+    with asyncio.Runner(loop_factory=loop) as runner:
+        runner.run(work)
 
 
 def stop_signal() -> asyncio.Event:
@@ -72,6 +84,9 @@ async def _serve_until(stop: asyncio.Event, bot: HanamikojiBot, token: str) -> N
             await bot.login(token)
             log.info("logged in", database=bot.services.database.name)
             print(f"Invite the bot to a server: {invite_link(bot.application_id or 0)}", flush=True)
+            # What is loaded by now stays, so no collection need pause to look through it.
+            gc.freeze()
+            gc.set_threshold(_YOUNG_OBJECTS)
             await bot.connect()
 
     serving, stopping = asyncio.create_task(serve()), asyncio.create_task(stop.wait())

@@ -42,17 +42,20 @@ _MATCH_NUMBER = re.compile(
 class Route(NamedTuple):
     verb: str
     new_message: bool | None
+    in_place: bool = False
 
 
-def on_click(verb: str, *, new_message: bool | None = False) -> Callable[[H], H]:
+def on_click(
+    verb: str, *, new_message: bool | None = False, in_place: bool = False
+) -> Callable[[H], H]:
     """Marks the handler of a control's verb; the id's other parts become its arguments.
 
     With `new_message` it answers in a new private message, without it in the clicked one,
-    and with None it acknowledges for itself.
+    and with None it acknowledges for itself. With `in_place` the redrawn panel is the answer.
     """
 
     def mark(handler: H) -> H:
-        handler.route = Route(verb, new_message)  # type: ignore[attr-defined]
+        handler.route = Route(verb, new_message, in_place)  # type: ignore[attr-defined]
         return handler
 
     return mark

@@ -18,28 +18,28 @@ from cogs.base import Cog, guild_of, on_click, picked
 
 
 class Panel(Cog):
-    @on_click("refresh")
+    @on_click("refresh", in_place=True)
     async def refresh(self, interaction: Interaction, match_id: int) -> None:
         async with self._clicked(interaction, match_id, fresh=True):
             self.panels.redraw(match_id, interaction.user.id)
 
-    @on_click("pick")
+    @on_click("pick", in_place=True)
     async def pick(self, interaction: Interaction, match_id: int, ply: int, _state: str) -> None:
         async with self._clicked(interaction, match_id) as table:
             cards = read_cards("".join(value[:1] for value in picked(interaction)))
             self._draft(interaction, table, Draft(ply, tuple(sorted(cards))))
 
-    @on_click("piles")
+    @on_click("piles", in_place=True)
     async def piles(self, interaction: Interaction, match_id: int, ply: int, _state: str) -> None:
         async with self._clicked(interaction, match_id) as table:
             self._draft(interaction, table, _draft_of(ply, read_move("".join(picked(interaction)))))
 
-    @on_click("play")
+    @on_click("play", in_place=True)
     async def play(self, interaction: Interaction, match_id: int, ply: int, move: str) -> None:
         async with self._clicked(interaction, match_id):
             await self.referee.play(match_id, interaction.user.id, read_move(move), ply)
 
-    @on_click("hint")
+    @on_click("hint", in_place=True)
     async def hint(self, interaction: Interaction, match_id: int, ply: int) -> None:
         async def offer(move: Move) -> None:
             self.panels.redraw(
@@ -50,14 +50,14 @@ class Panel(Cog):
             thought = self.services.computer.hint(table, interaction.user.id, ply)
             self.once_thought(interaction, thought, offer)
 
-    @on_click("next")
+    @on_click("next", in_place=True)
     async def next_match(self, interaction: Interaction, match_id: int) -> None:
         waiting = await self.referee.waiting_for(interaction.user.id, guild_of(interaction))
         await self.refresh(interaction, waiting[0].match.id if waiting else match_id)
         if not waiting:
             raise Refusal(later("No match waits for you now."))
 
-    @on_click("give-up")
+    @on_click("give-up", in_place=True)
     async def ask_to_resign(self, interaction: Interaction, match_id: int) -> None:
         async with self._clicked(interaction, match_id) as table:
             game, _ = lifecycle.playing(table, interaction.user.id)
@@ -65,21 +65,21 @@ class Panel(Cog):
             question = panel.ask_to_resign(await self.sight(interaction, table), counts)
             self.panels.redraw(match_id, interaction.user.id, Draft(game.ply, question=question))
 
-    @on_click("give-up-yes")
+    @on_click("give-up-yes", in_place=True)
     async def resign(
         self, interaction: Interaction, match_id: int, as_loss: int, stamp: int
     ) -> None:
         async with self._clicked(interaction, match_id):
             await self.referee.resign(match_id, interaction.user.id, bool(as_loss), stamp)
 
-    @on_click("time")
+    @on_click("time", in_place=True)
     async def ask_to_give_time(self, interaction: Interaction, match_id: int, ply: int) -> None:
         async with self._clicked(interaction, match_id) as table:
             lifecycle.waiting(table, interaction.user.id, ply)
             question = panel.ask_to_give_time(await self.sight(interaction, table))
             self.panels.redraw(match_id, interaction.user.id, Draft(ply, question=question))
 
-    @on_click("time-yes")
+    @on_click("time-yes", in_place=True)
     async def give_time(
         self, interaction: Interaction, match_id: int, ply: int, seen: int, more: int
     ) -> None:
@@ -89,7 +89,7 @@ class Panel(Cog):
             finally:
                 self.panels.redraw(match_id, interaction.user.id, Draft())
 
-    @on_click("back")
+    @on_click("back", in_place=True)
     async def back(self, interaction: Interaction, match_id: int) -> None:
         async with self._clicked(interaction, match_id):
             self.panels.redraw(match_id, interaction.user.id, Draft())
@@ -106,6 +106,8 @@ class Panel(Cog):
         except (Refusal, IllegalMove):
             self.panels.redraw(match_id, interaction.user.id)
             raise
+        finally:
+            await self.panels.redraws.caught_up((match_id, interaction.user.id))
 
     def _draft(self, interaction: Interaction, table: Table, draft: Draft) -> None:
         game, seat = lifecycle.playing(table, interaction.user.id)

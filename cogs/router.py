@@ -43,7 +43,7 @@ class Router(commands.Cog):
             async with self._replies.guarding(interaction):
                 raise Refusal(UNKNOWN_CONTROL) from None
         else:
-            async with self._replies.guarding(interaction, route.new_message):
+            async with self._replies.guarding(interaction, route.new_message, route.in_place):
                 await handler(interaction, *arguments)
 
 

@@ -48,6 +48,25 @@ def test_a_joined_png_is_valid_and_looks_as_it_does_in_true_colour(scene):
     assert 10 * np.log10(255**2 / error) > 40, "after changing the art, run bot.art.palette"
 
 
+def test_a_compact_table_is_small_and_looks_like_the_full_one():
+    scene = scenes()[0]
+    full, compact = (raster.png(scene._replace(quality=q)) for q in (raster.FULL, raster.COMPACT))
+    small = Image.open(io.BytesIO(compact)).convert("RGB")
+    assert small.width == 666 and len(compact) < 0.62 * len(full)
+    thumbs = [
+        np.asarray(picture.resize((111, 120), Image.BOX), float)
+        for picture in (small, Image.open(io.BytesIO(full)).convert("RGB"))
+    ]
+    assert np.abs(thumbs[0] - thumbs[1]).mean() < 6
+
+
+def test_a_geisha_in_slices_looks_like_the_whole_geisha():
+    geisha = Item.TEA, 1, "#ff7b72", 0
+    whole = np.asarray(raster.true_colour(tiles.geisha(*geisha)), int)
+    slices = [np.asarray(raster.true_colour(part), int) for part in tiles.geisha_slices(*geisha)]
+    assert (np.abs(np.vstack(slices) - whole) > 32).mean() < 0.003
+
+
 def test_the_items_differ_in_shape_and_not_only_in_colour():
     def ink(item):
         grey = Image.open(io.BytesIO(raster.png(guide.emoji(item)))).convert("L")

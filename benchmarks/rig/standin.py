@@ -195,6 +195,8 @@ class StandIn:
         if body["type"] in (4, 5):
             record.original = self._post(record.channel_id, record.answer)
             answer["response_message_id"] = str(record.original.id)
+        elif body["type"] == 7 and record.original:
+            record.original.write(record.answer)
         record.acknowledged.set()
         return {"interaction": answer}
 

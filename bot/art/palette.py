@@ -1,4 +1,4 @@
-"""Makes assets/palette.txt again, after a change to the art: `python -m bot.art.palette`."""
+"""Makes the palettes in assets again, after a change to the art: `python -m bot.art.palette`."""
 
 import re
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from bot.art import colours, tiles
-from bot.art.raster import ASSETS, true_colour
+from bot.art.raster import ASSETS, COMPACT, FULL, Quality, true_colour
 from bot.engine.pieces import Action, Item
 
 
@@ -18,6 +18,11 @@ def flat_colours() -> list[str]:
 
 
 def main() -> None:
+    for quality in (FULL, COMPACT):
+        _write(quality)
+
+
+def _write(quality: Quality) -> None:
     """Keeps the flat colours exact, and spends the rest on the blends along edges."""
     samples = [
         tiles.header("Round 1", tiles.WIDTH),
@@ -30,12 +35,13 @@ def main() -> None:
     for colour in colours.MARKERS.values():
         samples += [tiles.nameplate("Opponent", colour, "to move")]
         samples += [tiles.action_marker(Action.GIFT, colour, ())]
-    pixels = np.concatenate([np.asarray(true_colour(tile)).reshape(-1, 3) for tile in samples])
+    pictures = (true_colour(tile, quality.scale) for tile in samples)
+    pixels = np.concatenate([np.asarray(picture).reshape(-1, 3) for picture in pictures])
     shades, counts = np.unique(pixels.astype(float), axis=0, return_counts=True)
     palette = [np.array(list(bytes.fromhex(colour[1:])), float) for colour in flat_colours()]
     fixed = len(palette)
     errors = np.min([((shades - colour) ** 2).sum(1) for colour in palette], axis=0)
-    while len(palette) < 256:
+    while len(palette) < quality.colours:
         palette.append(shades[(errors * counts**0.5).argmax()])
         errors = np.minimum(errors, ((shades - palette[-1]) ** 2).sum(1))
     for _ in range(10):
@@ -43,7 +49,7 @@ def main() -> None:
         for index in np.unique(nearest[nearest >= fixed]):
             palette[index] = np.average(shades[nearest == index], 0, counts[nearest == index])
     lines = (bytes(colour.round().astype(np.uint8)).hex() + "\n" for colour in palette)
-    Path(str(ASSETS / "palette.txt")).write_text("".join(lines))
+    Path(str(ASSETS / quality.palette)).write_text("".join(lines))
 
 
 if __name__ == "__main__":

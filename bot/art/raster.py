@@ -5,13 +5,16 @@ palette once, and each band of tiles is compressed once: a move changes only a f
 """
 
 import io
-from functools import cache, lru_cache
+import math
+import re
+from collections.abc import Callable
+from functools import cache
 from threading import Lock
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import resvg_py
-from cachetools import LRUCache, cached
+from cachetools import LRUCache
 from PIL import Image
 
 from bot.art import strips
@@ -19,7 +22,27 @@ from bot.art.colours import NIGHT
 from bot.art.lettering import ASSETS as ASSETS
 from bot.art.lettering import FONTS, LATIN
 
+_REFERS = re.compile(r"<use|url\(")
+K = TypeVar("K")
+V = TypeVar("V")
 _CACHED_BYTES = 32_000_000
+
+
+class Quality(NamedTuple):
+    scale: float
+    palette: str
+    colours: int
+
+
+FULL = Quality(1, "palette.txt", 256)
+COMPACT = Quality(0.75, "palette-compact.txt", 64)
+"""For what every move uploads: two pixels to each of a phone's points."""
+
+_strips: LRUCache[tuple["Band", Quality], strips.Strip] = LRUCache(
+    _CACHED_BYTES, getsizeof=lambda strip: len(strip.chunk) + 1000
+)
+_sprites: LRUCache[tuple["Tile", Quality], Image.Image] = LRUCache(4096)
+_lock = Lock()
 
 
 class Tile(NamedTuple):
@@ -41,6 +64,7 @@ class Band(NamedTuple):
 
 class Scene(NamedTuple):
     bands: tuple[Band, ...]
+    quality: Quality = FULL
 
 
 Drawing = Scene | Tile
@@ -50,49 +74,74 @@ Drawing = Scene | Tile
 def png(drawing: Drawing) -> bytes:
     if isinstance(drawing, Tile):
         return rasterise(drawing)
-    return strips.join([_strip(band) for band in drawing.bands], _palette())
+    bands = [_kept(_strips, _strip, band, drawing.quality) for band in drawing.bands]
+    return strips.join(bands, _palette(drawing.quality))
 
 
-def rasterise(tile: Tile) -> bytes:
+def is_quick(drawing: Drawing) -> bool:
+    """Whether nothing is left to rasterise, which is what takes long."""
+    if isinstance(drawing, Tile):
+        return False
+    quality = drawing.quality
+    return all(
+        (band, quality) in _strips or all((tile, quality) in _sprites for *_, tile in band.tiles)
+        for band in drawing.bands
+    )
+
+
+def rasterise(tile: Tile, scale: float = 1) -> bytes:
+    width, height = math.ceil(scale * tile.width), math.ceil(scale * tile.height)
     document = (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{tile.width}" height="{tile.height}" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'font-family="{LATIN.family}" font-weight="bold">'
-        f"{_symbols() if '<use' in tile.body else ''}"
-        f'<rect width="100%" height="100%" fill="{tile.ground}"/>{tile.body}</svg>'
+        f"{_symbols() if _REFERS.search(tile.body) else ''}"
+        f'<rect width="100%" height="100%" fill="{tile.ground}"/>'
+        f'<g transform="scale({scale})">{tile.body}</g></svg>'
     )
     fonts = [font.path for font in (LATIN, *FONTS.values()) if font.family in document]
+    fonts = fonts if "<text" in tile.body else []
     return bytes(resvg_py.svg_to_bytes(document, skip_system_fonts=True, font_files=fonts))
 
 
-def true_colour(tile: Tile) -> Image.Image:
-    return Image.open(io.BytesIO(rasterise(tile))).convert("RGB")
+def true_colour(tile: Tile, scale: float = 1) -> Image.Image:
+    return Image.open(io.BytesIO(rasterise(tile, scale))).convert("RGB")
 
 
-@cached(LRUCache(_CACHED_BYTES, getsizeof=lambda strip: len(strip.chunk) + 1000), lock=Lock())
-def _strip(band: Band) -> strips.Strip:
-    picture = Image.new("P", (band.width, band.height), 0)
+def _kept(
+    kept: LRUCache[tuple[K, Quality], V], make: Callable[[K, Quality], V], part: K, quality: Quality
+) -> V:
+    with _lock:
+        found = kept.get((part, quality))
+    if found is None:
+        found = make(part, quality)
+        with _lock:
+            kept[part, quality] = found
+    return found
+
+
+def _strip(band: Band, quality: Quality) -> strips.Strip:
+    scale = quality.scale
+    picture = Image.new("P", (int(scale * band.width), int(scale * band.height)), 0)
     for x, y, tile in band.tiles:
-        picture.paste(_sprite(tile), (x, y))
+        picture.paste(_kept(_sprites, _sprite, tile, quality), (int(scale * x), int(scale * y)))
     return strips.compress(picture)
 
 
-@lru_cache(maxsize=4096)
-def _sprite(tile: Tile) -> Image.Image:
+def _sprite(tile: Tile, quality: Quality) -> Image.Image:
     # Pillow's own mapping to a palette is approximate, and would tint flat colours.
-    pixels = np.asarray(true_colour(tile), np.int32) @ np.array([1 << 16, 1 << 8, 1], np.int32)
+    exact = true_colour(tile, quality.scale)
+    pixels = np.asarray(exact, np.int32) @ np.array([1 << 16, 1 << 8, 1], np.int32)
     colours, places = np.unique(pixels, return_inverse=True)
     channels = (colours[:, None] >> np.array([16, 8, 0]) & 255).astype(np.float32)
-    palette = np.frombuffer(_palette(), np.uint8).reshape(-1, 3).astype(np.float32)
+    palette = np.frombuffer(_palette(quality), np.uint8).reshape(-1, 3).astype(np.float32)
     nearest = ((palette**2).sum(1) - 2 * np.einsum("ck,pk->cp", channels, palette)).argmin(1)
-    return Image.frombytes(
-        "P", (tile.width, tile.height), nearest.astype(np.uint8)[places].tobytes()
-    )
+    return Image.frombytes("P", exact.size, nearest.astype(np.uint8)[places].tobytes())
 
 
 @cache
-def _palette() -> bytes:
-    """256 colours, the ground first. `python -m bot.art.palette` makes them again."""
-    return bytes.fromhex((ASSETS / "palette.txt").read_text())
+def _palette(quality: Quality) -> bytes:
+    """The ground comes first. `python -m bot.art.palette` makes them again."""
+    return bytes.fromhex((ASSETS / quality.palette).read_text())
 
 
 @cache

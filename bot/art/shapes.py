@@ -83,20 +83,18 @@ def card(item: Item | None, small: bool = False) -> str:
     return face + disc(20, 20, 17, dye.deep, PAPER) + text(20, 29, item.charm, 26)
 
 
-def portrait(item: Item) -> str:
-    """116 by 236, with room at her collar for a token in the centre."""
-    dye = ITEM_DYES[item]
-    figure = f'<g color="{dye.bright}">{use("geisha-" + item.name.lower())}</g>'
-    scene = (
-        box(0, 0, 116, 236, dye.pale)
-        + disc(58, 66, 49, PAPER)
-        + at(0, 6, figure)
-        + disc(58, 173, 32, PAPER, INK)
-        + at(29, 144, emblem(item), 0.58)
-        + box(0, 204, 116, 32, dye.deep, radius=0)
-        + text(58, 228, item.label, 24, room=108)
-    )
-    charm = disc(19, 19, 18, dye.deep, PAPER) + text(19, 29, item.charm, 28)
+def portrait(item: Item, figure: bool = True, name: bool = True) -> str:
+    """116 by 236, with room at her collar for a token in the centre. Her name begins at 204."""
+    dye, charm = ITEM_DYES[item], ""
+    scene = box(0, 0, 116, 236, dye.pale)
+    if figure:
+        scene += disc(58, 66, 49, PAPER)
+        scene += at(0, 6, f'<g color="{dye.bright}">{use("geisha-" + item.name.lower())}</g>')
+        scene += disc(58, 173, 32, PAPER, INK) + at(29, 144, emblem(item), 0.58)
+        charm = disc(19, 19, 18, dye.deep, PAPER) + text(19, 29, item.charm, 28)
+    scene += box(0, 204, 116, 32, dye.deep, radius=0)
+    if name:
+        scene += text(58, 228, item.label, 24, room=108)
     return f'<g clip-path="url(#portrait)">{scene}</g>{charm}'
 
 

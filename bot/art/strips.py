@@ -1,11 +1,11 @@
 """A paletted PNG joined from strips that were compressed separately. Pillow cannot do this."""
 
 import struct
-import zlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from PIL import Image
+from zlib_ng import zlib_ng as zlib
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _ZLIB_HEADER, _LAST_BLOCK = b"\x78\x9c", b"\x03\x00"
@@ -22,7 +22,7 @@ class Strip(NamedTuple):
 def compress(picture: Image.Image) -> Strip:
     # Cropping past the left edge starts each row with a 0, which is PNG's "no filter".
     rows = picture.crop((-1, 0, picture.width, picture.height)).tobytes()
-    deflate = zlib.compressobj(8, wbits=-zlib.MAX_WBITS)
+    deflate = zlib.compressobj(6, wbits=-zlib.MAX_WBITS)
     # The flush ends on a whole byte and leaves the stream open, so strips can follow each other.
     data = deflate.compress(rows) + deflate.flush(zlib.Z_SYNC_FLUSH)
     return Strip(picture.width, picture.height, _chunk(b"IDAT", data), zlib.adler32(rows))

@@ -10,7 +10,7 @@ from bot.engine.moves import Answer, Competition, Gift, Offer, VeiledPiles, divi
 from bot.engine.pieces import Action, Cards, Colour, Favor, Item, Rules, Seat
 from bot.engine.scoring import Scoring, charm_held, geishas_held
 from bot.engine.view import Private, View
-from bot.words import say_as
+from bot.words import remembered, say_as
 
 Row = Sequence[Tile]
 
@@ -68,8 +68,8 @@ def scoring(end: Scoring, seating: Seating) -> Scene:
     header = band(
         [tiles.header(say_as("picture", "Round {round} scoring", round=end.number), tiles.WIDTH)]
     )
-    geishas = band(_geishas(end.after, seating, end.before))
-    return Scene((header, *side(seating.near.other), geishas, *side(seating.near)[::-1]))
+    geishas = _geishas(end.after, seating, end.before)
+    return Scene((header, *side(seating.near.other), *geishas, *side(seating.near)[::-1]))
 
 
 def band(row: Row) -> Band:
@@ -125,8 +125,8 @@ def _table(view: View, seating: Seating, known: dict[Seat, Private]) -> list[Ban
             deck,
         ]
     )
-    geishas = band(_geishas(view.favor, seating))
-    bands = [header, *side(seating.near.other), geishas, *side(seating.near)[::-1]]
+    geishas = _geishas(view.favor, seating)
+    bands = [header, *side(seating.near.other), *geishas, *side(seating.near)[::-1]]
     if view.offer and view.mover is not None:
         words = _task(isinstance(view.offer, Gift), view.mover, seating)
         bands += [_caption(words, GOLD), _offer(view.offer)]
@@ -174,12 +174,13 @@ def _marker(view: View, seating: Seating, seat: Seat, action: Action, own: Priva
     return tiles.action_marker(action, None, under)
 
 
-def _geishas(favor: Favor, seating: Seating, before: Favor | None = None) -> Row:
+@remembered
+def _geishas(favor: Favor, seating: Seating, before: Favor | None = None) -> tuple[Band, ...]:
     def side(holder: Seat | None) -> int:
         return 0 if holder is None else 1 if holder is seating.near else -1
 
-    return [
-        tiles.geisha(
+    slices = [
+        tiles.geisha_slices(
             item,
             side(holder),
             None if holder is None else MARKERS[seating.colours[holder]],
@@ -187,6 +188,7 @@ def _geishas(favor: Favor, seating: Seating, before: Favor | None = None) -> Row
         )
         for item, holder in zip(Item, favor, strict=True)
     ]
+    return tuple(map(band, zip(*slices, strict=True)))
 
 
 def _hand(cards: Cards, drawn: Item | None) -> Row:

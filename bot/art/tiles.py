@@ -118,19 +118,38 @@ def stack(item: Item, shown: int, secret: bool, placed: int = 0) -> Tile:
 
 
 _TOKEN_HEIGHTS = {-1: 23, 0: 149, 1: 277}
+_NAME_TOP = 228
 
 
 @remembered
 def geisha(item: Item, side: int, colour: str | None, came_from: int | None = None) -> Tile:
     """A geisha with her token on a side: -1 is the top, 0 the centre and 1 the bottom."""
-    body = at(4, 24, portrait(item))
+    return Tile(COLUMN, GEISHA, _with_token(portrait(item), side, colour, came_from))
+
+
+@remembered
+def geisha_slices(
+    item: Item, side: int, colour: str | None, came_from: int | None = None
+) -> tuple[Tile, Tile]:
+    """The same geisha cut above her name, so that all languages share the costly part."""
+    upper, lower = (
+        _with_token(portrait(item, figure, not figure), side, colour, came_from)
+        for figure in (True, False)
+    )
+    return Tile(COLUMN, _NAME_TOP, upper), Tile(
+        COLUMN, GEISHA - _NAME_TOP, at(0, -_NAME_TOP, lower)
+    )
+
+
+def _with_token(figure: str, side: int, colour: str | None, came_from: int | None) -> str:
+    body = at(4, 24, figure)
     if colour:
         body = box(1, 20, 122, 244, colour, radius=14) + body
     if came_from is not None:
         body += disc(62, _TOKEN_HEIGHTS[came_from], 12, GREY, PAPER)
         for x in (22, 102):
             body += line(f"M{x - 9} {276 if side > 0 else 13}l9 {9 * side} 9 {-9 * side}", GOLD, 5)
-    return Tile(COLUMN, GEISHA, body + token(62, _TOKEN_HEIGHTS[side], colour, upwards=side < 0))
+    return body + token(62, _TOKEN_HEIGHTS[side], colour, upwards=side < 0)
 
 
 @remembered

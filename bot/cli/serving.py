@@ -21,7 +21,7 @@ _HOW_TO_GET_A_TOKEN = (
 def run(context: click.Context, or_demo: bool) -> None:
     """Start the bot."""
     from bot import logs
-    from bot.hosting import Unreachable, host
+    from bot.hosting import Unreachable, host, run_quickly
     from bot.settings import load_settings
 
     settings = load_settings()
@@ -33,7 +33,7 @@ def run(context: click.Context, or_demo: bool) -> None:
         return
     logs.configure(settings)
     try:
-        asyncio.run(host(settings, settings.discord_token.get_secret_value()))
+        run_quickly(host(settings, settings.discord_token.get_secret_value()))
     except Unreachable as error:
         raise click.ClickException(str(error)) from None
 

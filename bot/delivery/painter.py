@@ -66,9 +66,12 @@ class Painter:
     async def message(self, screen: Screen, edit: bool) -> dict[str, Any]:
         """The arguments of the library's call."""
         uploads = {b.name: b.content for b in screen.blocks if isinstance(b, Download)}
-        if screen.has_pictures:
+        pictures = [block for block in screen.blocks if isinstance(block, Picture)]
+        if all(raster.is_quick(picture.drawing) for picture in pictures):
+            uploads |= _encoded(pictures)  # Less work than handing it to a thread.
+        else:
             loop = asyncio.get_running_loop()
-            uploads |= await loop.run_in_executor(self._thread, _encoded, screen)
+            uploads |= await loop.run_in_executor(self._thread, _encoded, pictures)
         emojis = self.emojis if screen.icons else {}
         words = "\n".join(block for block in screen.blocks if isinstance(block, str))
         # Someone not allowed here may show as an unknown user. Edits and silent posts wake nobody,
@@ -99,8 +102,8 @@ class Painter:
         return message
 
 
-def _encoded(screen: Screen) -> dict[str, bytes]:
-    return {b.name: raster.png(b.drawing) for b in screen.blocks if isinstance(b, Picture)}
+def _encoded(pictures: list[Picture]) -> dict[str, bytes]:
+    return {picture.name: raster.png(picture.drawing) for picture in pictures}
 
 
 def _item(block: Block, emojis: dict[Item, discord.PartialEmoji]) -> ui.Item[Any]:

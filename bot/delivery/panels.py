@@ -1,6 +1,7 @@
 """Keeps one panel current for each player of a match, for as long as its token lives."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -9,8 +10,9 @@ from weakref import WeakValueDictionary
 import discord
 from cachetools import LRUCache, TLRUCache
 
-from bot.delivery import permissions
+from bot.delivery import answers, permissions
 from bot.delivery.faults import FAILURES, Fault, fault_of
+from bot.delivery.gate import Gate, Rank
 from bot.delivery.painter import Painter
 from bot.delivery.redraws import Redraws
 from bot.delivery.replies import Replies, answerable, answers_privately
@@ -29,7 +31,7 @@ from bot.words import speaking
 _TOKEN_LIFE = 15 * 60 - 10
 _REST_AFTER = _TOKEN_LIFE - 30
 _MAX_OPEN = 10_000
-_AT_ONCE = 48
+_EXPECTED = (Fault.DEAD_TOKEN, Fault.MESSAGE_GONE, Fault.TOO_LATE, Fault.ALREADY_ANSWERED)
 
 Key = tuple[int, int]
 """A match and one of its players."""
@@ -48,6 +50,8 @@ class _Panel:
     over: bool = False
     rests_since: float | None = None
     replaced: list["_Panel"] = field(default_factory=list)
+    spare: "_Panel | None" = None
+    """The same message under its previous token, in case this click was answered too late."""
 
 
 class Panels:
@@ -59,6 +63,7 @@ class Panels:
         replies: Replies,
         clock: Clock,
         background: Background,
+        gate: Gate | None = None,
     ) -> None:
         self._referee, self._directory, self._painter = referee, directory, painter
         self._replies, self._clock = replies, clock
@@ -68,7 +73,7 @@ class Panels:
         self._latest: LRUCache[int, int] = LRUCache(_MAX_OPEN)
         self._by_message: WeakValueDictionary[int, _Panel] = WeakValueDictionary()
         self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
-        self._slots = asyncio.Semaphore(_AT_ONCE)
+        self._gate = gate or Gate()
         self._resting = Alarm(clock, background, self._put_to_rest)
         self.redraws = Redraws("panel", self._draw, clock, background)
         referee.subscribe(self.changed)
@@ -91,7 +96,8 @@ class Panels:
         if new and message and answers_privately(interaction):
             if earlier := self._by_message.get(message.id):
                 self._forget(earlier)
-                new.draft = earlier.draft if earlier.key == new.key else new.draft
+                if earlier.key == new.key:
+                    new.draft, new.spare, earlier.spare = earlier.draft, earlier, None
             new.message_id, self._by_message[message.id] = message.id, new
             new.replaced = [old for old in new.replaced if old.message_id != message.id]
 
@@ -143,22 +149,45 @@ class Panels:
 
     async def _draw(self, key: Key) -> None:
         # One at a time for each player, whose message may pass from one match to the next.
-        async with self._turns.setdefault(key[1], asyncio.Lock()), self._slots:
+        player = self._turns.setdefault(key[1], asyncio.Lock())
+        async with player, self._gate.turn(await self._rank(key)):
             self.redraws.reading(key)
-            found = self._open.get(key)
-            if found is None:
-                return
-            try:
-                with speaking(await self._replies.language(found.interaction)):
-                    await self._update(found, await self._referee.table(key[0]))
-            except FAILURES as error:
-                if fault_of(error) is not Fault.PASSING:
-                    self._forget(found)
-                if fault_of(error) not in (Fault.DEAD_TOKEN, Fault.MESSAGE_GONE):
-                    raise
-            finally:
-                while found.replaced:
-                    await self._remove(found.replaced.pop())
+            if found := self._open.get(key):
+                await self._attempt(found)
+
+    async def _rank(self, key: Key) -> Rank:
+        found = self._open.get(key)
+        if found and answers.is_open(found.interaction):
+            return Rank.MOVER
+        mover = lifecycle.mover_of(await self._referee.table(key[0]))
+        return Rank.MOVER if mover == key[1] else Rank.PANEL
+
+    async def _attempt(self, found: _Panel) -> None:
+        try:
+            with speaking(await self._replies.language(found.interaction)):
+                await self._update(found, await self._referee.table(found.key[0]))
+        except FAILURES as error:
+            fault = fault_of(error)
+            if fault is Fault.ALREADY_ANSWERED:
+                self.redraws.request(found.key)
+            elif fault is not Fault.PASSING and answerable(found.interaction):
+                self._forget(found)
+            if fault not in _EXPECTED:
+                raise
+        finally:
+            if not answerable(found.interaction):
+                self._fall_back(found)
+            while found.replaced:
+                await self._remove(found.replaced.pop())
+
+    def _fall_back(self, found: _Panel) -> None:
+        if self._open.get(found.key) is not found:
+            return
+        self._forget(found)
+        if spare := found.spare:
+            spare.draft, spare.drawn = found.draft, None
+            self._open[found.key] = self._by_message[spare.message_id or 0] = spare
+            self.redraws.request(found.key)
 
     async def _update(self, found: _Panel, table: Table) -> None:
         match, erased = table.match, table.match.seat_of(found.key[1]) is None
@@ -191,20 +220,32 @@ class Panels:
         screen = await self._replies.adapted(interaction, screen)
         if hash(screen) == found.drawn:
             return  # An edit would close a menu that the player has open.
+        if screen.has_pictures and self._gate.overloaded:
+            screen = screen.in_words()
+            self.redraws.again_later(found.key)
         deliver = partial(self._painter.deliver, screen)
-        message: discord.Message
-        if _in_answer(found):
-            message = await deliver(interaction.edit_original_response, edit=True)
-        elif found.message_id:
-            edit = partial(interaction.followup.edit_message, found.message_id)
-            message = await deliver(edit, edit=True)
-        else:
-            send = partial(interaction.followup.send, wait=True)
-            message = await deliver(send, edit=False, ephemeral=True)
-        if found.message_id is None:
-            found.message_id = message.id
-            self._by_message.setdefault(message.id, found)
+        await answers.settled(interaction)
+        if answers.is_open(interaction):
+            edit = partial(deliver, interaction.response.edit_message, edit=True)
+            await answers.answer_with(interaction, edit)
+        elif answerable(interaction):
+            message = await self._through_token(found, deliver)
+            if found.message_id is None:
+                found.message_id = message.id
+                self._by_message.setdefault(message.id, found)
         found.drawn = hash(screen)
+
+    async def _through_token(
+        self, found: _Panel, deliver: Callable[..., Awaitable[discord.Message]]
+    ) -> discord.Message:
+        interaction = found.interaction
+        if _in_answer(found):
+            return await deliver(interaction.edit_original_response, edit=True)
+        if found.message_id:
+            edit = partial(interaction.followup.edit_message, found.message_id)
+            return await deliver(edit, edit=True)
+        send = partial(interaction.followup.send, wait=True)
+        return await deliver(send, edit=False, ephemeral=True)
 
     async def _remove(self, old: _Panel) -> None:
         """Unless a click has made its message a panel again."""

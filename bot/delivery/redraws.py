@@ -17,6 +17,7 @@ log = structlog.get_logger()
 K = TypeVar("K", bound=Hashable)
 
 _FIRST_RETRY, _LONGEST_RETRY = 2, 600
+_AFTER_HASTE = 30
 
 
 class Redraws(Generic[K]):
@@ -35,8 +36,7 @@ class Redraws(Generic[K]):
         if key in self._wanted:
             metrics.REDRAWS_DROPPED.inc()
         self._wanted.add(key)
-        if retry := self._retries.pop(key, None):
-            retry.cancel()
+        self._call_off(key)
         if key not in self._running:
             self._gauge.inc()
             self._running[key] = self._background.start(self._run(key, patience))
@@ -46,15 +46,29 @@ class Redraws(Generic[K]):
         """The redraw is about to read the newest state, which serves every request so far."""
         self._wanted.discard(key)
 
+    def again_later(self, key: K) -> None:
+        """For what was drawn in haste. Any request before then takes its place."""
+        if key not in self._wanted and key not in self._retries:
+            self._retries[key] = self._background.start(self._retry(key, _AFTER_HASTE))
+
+    async def caught_up(self, key: K) -> None:
+        if running := self._running.get(key):
+            await asyncio.wait([running])
+
     async def finish(self) -> None:
         while self._running:
             await asyncio.wait(list(self._running.values()))
+
+    def _call_off(self, key: K) -> None:
+        if retry := self._retries.pop(key, None):
+            retry.cancel()
 
     async def _run(self, key: K, patience: float) -> None:
         try:
             while key in self._wanted:
                 self._wanted.discard(key)
                 if not await self._attempt(key) and key not in self._wanted:
+                    self._call_off(key)
                     self._retries[key] = self._background.start(self._retry(key, patience))
         finally:
             del self._running[key]

@@ -2,13 +2,17 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 
 import discord
 import structlog
 
-from bot import metrics
 from bot.ai.worker import Busy, WorkerLost
+from bot.delivery.answers import acknowledge as acknowledge
+from bot.delivery.answers import answerable as answerable
+from bot.delivery.answers import answering_in_place
+from bot.delivery.answers import answers_privately as answers_privately
+from bot.delivery.answers import clicked_privately as clicked_privately
 from bot.delivery.faults import FAILURES, Fault, counted, described
 from bot.delivery.painter import Painter
 from bot.engine.moves import IllegalMove
@@ -35,33 +39,6 @@ _BUG = later(
     "Something went wrong on my side, and is in my log. Your match is safe: `/hand` reopens it."
 )
 _PREFERENCE_PATIENCE = 0.5
-
-
-async def acknowledge(interaction: discord.Interaction, new_message: bool) -> None:
-    """Answers within Discord's three seconds, before any work. If that fails, the work goes on."""
-    interaction.extras["private"] = new_message or clicked_privately(interaction)
-    try:
-        await interaction.response.defer(ephemeral=new_message, thinking=new_message)
-    except FAILURES as error:
-        log.warning("could not acknowledge", cause=described(error))
-        if counted(error) is not Fault.ALREADY_ANSWERED:
-            interaction.extras["unanswerable"] = True
-    else:
-        waited = discord.utils.utcnow() - interaction.created_at
-        metrics.ACKNOWLEDGED.observe(waited.total_seconds())
-
-
-def clicked_privately(interaction: discord.Interaction) -> bool:
-    return interaction.message is not None and interaction.message.flags.ephemeral
-
-
-def answers_privately(interaction: discord.Interaction) -> bool:
-    """Whether only its user sees the message that this interaction's answer edits."""
-    return bool(interaction.extras.get("private"))
-
-
-def answerable(interaction: discord.Interaction) -> bool:
-    return "unanswerable" not in interaction.extras
 
 
 async def tell(interaction: discord.Interaction, words: str) -> None:
@@ -113,24 +90,32 @@ class Replies:
 
     @asynccontextmanager
     async def guarding(
-        self, interaction: discord.Interaction, new_message: bool | None = None
+        self,
+        interaction: discord.Interaction,
+        new_message: bool | None = None,
+        in_place: bool = False,
     ) -> AsyncIterator[None]:
         """Speaks the player's language, and is the one place where errors become replies.
 
-        With `new_message` it acknowledges first.
+        With `new_message` it acknowledges first. With `in_place`, a panel may be the answer.
         """
         if task := asyncio.current_task():
             self._background.adopt(task)  # Or it would outlive the connections that it uses.
         self.under_way += 1
         try:
-            if new_message is not None:
+            in_place = in_place and clicked_privately(interaction)
+            if new_message is not None and not in_place:
                 await acknowledge(interaction, new_message)
-            with speaking(await self._language_in_time(interaction)):
-                try:
-                    yield
-                except FAILURES:
-                    raise
-                except Exception as error:
+            language = language_of(interaction.locale)
+            try:
+                async with answering_in_place(interaction) if in_place else nullcontext():
+                    asking = self.language if in_place else self._language_in_time
+                    with speaking(language := await asking(interaction)):
+                        yield
+            except FAILURES:
+                raise
+            except Exception as error:
+                with speaking(language):
                     await tell(interaction, _explained(error))
         except FAILURES as error:
             report = log.error if counted(error) is Fault.REFUSED else log.warning

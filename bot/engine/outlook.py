@@ -1,7 +1,7 @@
 """Which geishas are already decided this round, as far as one viewer can tell."""
 
 from bot.engine.moves import Gift, VeiledPiles
-from bot.engine.pieces import Action, Item, Seat
+from bot.engine.pieces import Action, Cards, Item, Seat
 from bot.engine.scoring import favor_after
 from bot.engine.view import View
 
@@ -15,20 +15,19 @@ def decided(view: View) -> dict[Item, Seat | None]:
     It errs towards silence: a geisha is listed only if giving either side every card of
     hers that might yet reach it changes nothing.
     """
-    settled = {}
+    settled, unseen = {}, view.unseen
     for item in Item:
         first, second = (view.counted(seat, item) for seat in Seat)
         holder = view.favor[item]
-        best = favor_after(holder, first + _reach(view, Seat.FIRST, item), second)
-        worst = favor_after(holder, first, second + _reach(view, Seat.SECOND, item))
+        best = favor_after(holder, first + _reach(view, Seat.FIRST, item, unseen), second)
+        worst = favor_after(holder, first, second + _reach(view, Seat.SECOND, item, unseen))
         if best is worst:
             settled[item] = best
     return settled
 
 
-def _reach(view: View, seat: Seat, item: Item) -> int:
+def _reach(view: View, seat: Seat, item: Item, unseen: Cards) -> int:
     """An upper bound on the further cards of one item that can count for a seat."""
-    unseen = view.unseen.count(item)
     coming = sum(_CARDS_KEPT[action] for action in view.actions[seat])
     coming += sum(_CARDS_GIVEN[action] for action in view.actions[seat.other])
     coming += seat is not view.seat and Action.SECRET not in view.actions[seat]
@@ -39,5 +38,5 @@ def _reach(view: View, seat: Seat, item: Item) -> int:
     elif view.offer is not None:
         offered = view.offer.cards.count(item)
     share = 1 if isinstance(view.offer, Gift) and seat is view.mover else 2
-    loose = unseen + view.own.hand.count(item)
+    loose = unseen.count(item) + view.own.hand.count(item)
     return min(offered, share) + min(loose, coming)

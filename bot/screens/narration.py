@@ -110,6 +110,7 @@ def last_turn_lines(end: Scoring, rules: Rules, names: Names) -> list[str]:
     return _log_lines(end.log, rules, names)[plays[-2] + 1 :] if plays else []
 
 
+@remembered
 def holdings(favor: Favor, seat: Seat) -> str:
     return say_n(
         "{n} geisha and {charm} charm",
@@ -204,28 +205,28 @@ def outcome_words(view: View, names: Names) -> str:
 
 
 def _log_lines(log: Sequence[tuple[Seat, SeenMove]], rules: Rules, names: Names) -> list[str]:
-    told, offer = [], None
-    for seat, move in log:
-        if isinstance(move, Answer):
-            taken, left = divide(offer, move)
-            told.append(_shared_out(names, seat, named(taken), named(left)))
-            continue
-        offer = move if isinstance(move, Gift | Competition) else None
-        what = {"player": names[seat], "move": move_words(move, rules)}
-        hidden, mine = isinstance(move, FaceDown | Secret | TradeOff), names.is_reader(seat)
-        if hidden:
-            told.append(
-                say("You played {move}.", **what)
-                if mine
-                else say("{player} played {move}.", **what)
-            )
-        else:
-            told.append(
-                say("You offered {move}.", **what)
-                if mine
-                else say("{player} offered {move}.", **what)
-            )
-    return [sentence(line) for line in told]
+    return [
+        _log_line(seat, move, log[index - 1][1] if isinstance(move, Answer) else None, rules, names)
+        for index, (seat, move) in enumerate(log)
+    ]
+
+
+@remembered
+def _log_line(
+    seat: Seat, move: SeenMove, answered: SeenMove | None, rules: Rules, names: Names
+) -> str:
+    if isinstance(move, Answer):
+        taken, left = divide(answered if isinstance(answered, Gift | Competition) else None, move)
+        return sentence(_shared_out(names, seat, named(taken), named(left)))
+    what = {"player": names[seat], "move": move_words(move, rules)}
+    mine = names.is_reader(seat)
+    if isinstance(move, FaceDown | Secret | TradeOff):
+        told = say("You played {move}.", **what) if mine else say("{player} played {move}.", **what)
+    elif mine:
+        told = say("You offered {move}.", **what)
+    else:
+        told = say("{player} offered {move}.", **what)
+    return sentence(told)
 
 
 def _shared_out(names: Names, seat: Seat, taken: str, left: str) -> str:

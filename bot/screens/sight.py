@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from bot.art import table
-from bot.art.raster import Drawing
+from bot.art.raster import COMPACT, Drawing, Scene
 from bot.art.table import Seating
 from bot.engine.moves import Competition
 from bot.engine.pieces import Colour, Seat
@@ -115,6 +115,8 @@ class Sight:
         """Only an onlooker's alt text has other names than its words, and is told anew."""
         told = tell(self.names)
         alt = told if self.view.seat is not None else tell(self.plain_names)
+        if isinstance(drawing, Scene):
+            drawing = drawing._replace(quality=COMPACT)
         return Picture(name, drawing, sentences(alt), lines(*told))
 
     def scoring(self, end: Scoring) -> tuple[Block, ...]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from bot.engine.pieces import Item, Rules
 from bot.matches.limits import DAY, HOUR, MINUTE, TIMINGS
 from bot.store.rows import COMPUTER, Match, Pace
-from bot.words import later, later_as, said, say, say_as, say_n
+from bot.words import later, later_as, remembered, said, say, say_as, say_n
 from bot.words import moment as moment
 
 RULES = {
@@ -45,12 +45,12 @@ def sentence(text: str) -> str:
 
 def sentences(parts: Iterable[str | None]) -> str:
     """Whole sentences in one paragraph. Some languages put no space between them."""
-    return _joined(parts, say_as("between two sentences", "{first} {second}", first="", second=""))
+    return _joined(parts, _separators()[0])
 
 
 def in_a_row(parts: Iterable[str]) -> str:
     """A list with no "and"."""
-    return _joined(parts, say_as("between two things", "{first}, {second}", first="", second=""))
+    return _joined(parts, _separators()[1])
 
 
 def counted(number: int, thing: str, things: str = "") -> str:
@@ -71,6 +71,7 @@ def position(round_number: int, move: int) -> str:
     return say("round {round} · move {move}", round=round_number, move=move)
 
 
+@remembered
 def with_icon(item: Item) -> str:
     return f"{{{item.letter}}} {said(item.label)}"
 
@@ -91,6 +92,7 @@ def duration(seconds: int) -> str:
     return say_n("{n} minute", "{n} minutes", seconds // MINUTE)
 
 
+@remembered
 def pace_words(pace: Pace) -> str:
     return say("{time} a move", time=duration(TIMINGS[pace].move))
 
@@ -126,6 +128,14 @@ def quoted(typed: str) -> str:
     """Someone's own text, cut short and made inert."""
     tame = "".join(c if c.isalnum() or c in " -#+,.'?/" else "·" for c in typed[:40]).strip()
     return f"`{tame or '·'}`"
+
+
+@remembered
+def _separators() -> tuple[str, str]:
+    return (
+        say_as("between two sentences", "{first} {second}", first="", second=""),
+        say_as("between two things", "{first}, {second}", first="", second=""),
+    )
 
 
 def _joined(parts: Iterable[str | None], separator: str) -> str:

@@ -69,7 +69,7 @@ def speaking(language: Language) -> Iterator[None]:
 def remembered(function: Callable[P, T]) -> Callable[P, T]:
     """Keeps a function's recent results, apart for each language."""
 
-    @lru_cache(maxsize=2048)
+    @lru_cache(maxsize=4096, typed=True)
     def kept(_code: str, /, *args: Any, **kwargs: Any) -> T:
         return function(*args, **kwargs)
 

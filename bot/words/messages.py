@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from bot.words.formats import Listed, number
 from bot.words.languages import ENGLISH, catalogue, speaking, spoken
 
+_PLAIN = (str, int)
+
 
 class Text(str):
     """A message that is not yet translated. As a string it is the English."""
@@ -39,6 +41,8 @@ def later_as(context: str, message: str, /, **fields: object) -> Text:
 
 def said(value: object) -> str:
     """A kept message or list in the spoken language; anything else as it is."""
+    if type(value) is str:
+        return value
     if isinstance(value, Listed):
         parts = [said(part) for part in value.parts]
         if len(parts) == 2 and value.conjunction == "and":  # Babel's Japanese pair reads badly.
@@ -59,7 +63,11 @@ def _kept(context: str | None, message: str, fields: Mapping[str, object]) -> Te
 
 
 def _filled(translated: str, english: str, fields: Mapping[str, object]) -> str:
-    values = {name: said(value) for name, value in fields.items()}
+    if not fields:
+        return english if "{" in translated else translated
+    values = {
+        name: value if type(value) in _PLAIN else said(value) for name, value in fields.items()
+    }
     try:
         return translated.format_map(values)
     except (LookupError, ValueError, AttributeError):

@@ -118,4 +118,4 @@ class Visitor:
             self.move(index, rng)
         expect(self.seat(0).locator(".public")).to_contain_text("wins with")
         self.page.wait_for_function("[...document.images].every((image) => image.naturalWidth > 0)")
-        expect(self.seat(0).locator(".public .picture")).to_have_js_property("naturalWidth", 888)
+        expect(self.seat(0).locator(".public .picture")).to_have_js_property("naturalWidth", 666)

@@ -1,0 +1,97 @@
+"""An interaction's first answer: Discord takes one, and only within three seconds."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+
+import discord
+import structlog
+
+from bot import metrics
+from bot.delivery.faults import FAILURES, Fault, counted, described, fault_of
+
+log = structlog.get_logger()
+
+PATIENCE = 1
+"""Seconds that a click waits for its new panel, which leaves two for uploading it."""
+
+
+async def acknowledge(interaction: discord.Interaction, new_message: bool) -> None:
+    """Answers with nothing yet. If that fails, the work goes on."""
+    interaction.extras["private"] = new_message or clicked_privately(interaction)
+    await _defer(interaction, new_message)
+
+
+@asynccontextmanager
+async def answering_in_place(interaction: discord.Interaction) -> AsyncIterator[None]:
+    """Leaves a click on a private message open for `answer_with`, which saves a request."""
+
+    def give_up() -> None:
+        if is_open(interaction):
+            interaction.extras["first"] = asyncio.ensure_future(_defer(interaction, False))
+
+    interaction.extras |= {"private": True, "first": None}
+    timer = asyncio.get_running_loop().call_later(PATIENCE, give_up)
+    try:
+        yield
+    finally:
+        timer.cancel()
+        give_up()
+        await settled(interaction)
+
+
+def is_open(interaction: discord.Interaction) -> bool:
+    return interaction.extras.get("first", False) is None
+
+
+async def answer_with(
+    interaction: discord.Interaction, edit: Callable[[], Awaitable[object]]
+) -> None:
+    """Answers an open click with an edit of its message."""
+    interaction.extras["first"] = first = asyncio.get_running_loop().create_future()
+    try:
+        await edit()
+        _observe(interaction)
+    except FAILURES as error:
+        if fault_of(error) is Fault.TOO_LATE:
+            interaction.extras["unanswerable"] = True
+        else:
+            await _defer(interaction, False)
+        raise
+    finally:
+        first.set_result(None)
+
+
+async def settled(interaction: discord.Interaction) -> None:
+    """Waits for a first answer that is on its way."""
+    first = interaction.extras.get("first")
+    if first and not first.done():
+        await asyncio.shield(first)
+
+
+def clicked_privately(interaction: discord.Interaction) -> bool:
+    return interaction.message is not None and interaction.message.flags.ephemeral
+
+
+def answers_privately(interaction: discord.Interaction) -> bool:
+    """Whether only its user sees the message that this interaction's answer edits."""
+    return bool(interaction.extras.get("private"))
+
+
+def answerable(interaction: discord.Interaction) -> bool:
+    return "unanswerable" not in interaction.extras
+
+
+async def _defer(interaction: discord.Interaction, new_message: bool) -> None:
+    try:
+        await interaction.response.defer(ephemeral=new_message, thinking=new_message)
+    except FAILURES as error:
+        log.warning("could not acknowledge", cause=described(error))
+        if counted(error) is not Fault.ALREADY_ANSWERED:
+            interaction.extras["unanswerable"] = True
+    else:
+        _observe(interaction)
+
+
+def _observe(interaction: discord.Interaction) -> None:
+    metrics.ACKNOWLEDGED.observe((discord.utils.utcnow() - interaction.created_at).total_seconds())
