@@ -11,13 +11,17 @@ from tempfile import TemporaryDirectory
 import click
 import numpy as np
 
-from benchmarks import engine, fairness, faults, load, size
+from benchmarks import engine, fairness, faults, load, size, slow_play
 from benchmarks.time_limits import within
 
 LIMITS = {
-    "ack_p99_ratio": 3,
+    "token_requests_a_move": 0.25,
+    "board_lag_p99_ratio": 3,
+    "upload_kb_a_move": 150,
+    "overload_loss_ratio": 0.3,
+    "ack_p99_ratio": 1.3,
     "ack_p99_ratio_20_hard": 3,
-    "move_cpu_ratio": 0.5,
+    "move_cpu_ratio": 0.13,
     "kb_per_idle_match": 5,
     "history_10x_ratio": 1.5,
     "move_delay_ms_void": 100,
@@ -27,13 +31,15 @@ LIMITS = {
     "other_problems": 0,
 }
 PARTS = ("engine", "load", "fairness", "faults", "size")
+ON_REQUEST = ("tokens",)
 HISTORIES = {"small": 100_000, "large": 1_000_000}
 Figures = dict[str, float | None]
 
 
 def under_load(folder: Path, matches: int = load.MATCHES) -> Figures:
     gc.disable()  # The rig's own pauses would count as the bot's, or as the yardstick's.
-    found = asyncio.run(within(500, "the load", load.measure(folder, 45, matches)))
+    found = asyncio.run(within(900, "the load", load.measure(folder / "steady", 45, matches)))
+    most = asyncio.run(within(2400, "capacity", load.capacity(folder / "most", matches // 4)))
     gc.enable()
     steady, png_seconds = found.steady, found.steady.default_png_seconds()
     median, slow = np.percentile(steady.redraw_seconds, [50, 99])
@@ -41,11 +47,13 @@ def under_load(folder: Path, matches: int = load.MATCHES) -> Figures:
         "ack_p99_ratio": steady.ack_p99 / found.yardstick.ack_p99,
         "ack_p99_ms": 1000 * steady.ack_p99,
         "ack_p99_ms_yardstick": 1000 * found.yardstick.ack_p99,
-        # An acknowledgement waits for half a round trip each way, whatever the bot does.
-        "ack_p99_ms_own": 1000 * (steady.ack_p99 - load.LATENCY),
-        "ack_p99_ms_own_yardstick": 1000 * (found.yardstick.ack_p99 - load.LATENCY),
+        # An answer waits for its upload, whatever the bot does.
+        "ack_p99_ms_own": 1000 * (steady.ack_p99 - load.UPLOAD),
+        "ack_p99_ms_own_yardstick": 1000 * (found.yardstick.ack_p99 - load.UPLOAD),
         "ack_p99_ratio_20_hard": found.with_computer.ack_p99 / found.yardstick.ack_p99,
-        "moves_a_second": steady.moves / steady.seconds,
+        "moves_a_second": steady.moves_a_second,
+        "token_requests_a_move": steady.own_requests / steady.moves,
+        "board_lag_p99_ratio": float(np.percentile(steady.board_seconds, 99)) / load.UPLOAD,
         "move_cpu_ratio": steady.cpu_seconds / png_seconds,
         "move_cpu_ms": 1000 * steady.cpu_seconds / steady.moves,
         "move_default_png_ms": 1000 * png_seconds / steady.moves,
@@ -55,6 +63,9 @@ def under_load(folder: Path, matches: int = load.MATCHES) -> Figures:
         "responses_429": found.rate_limited,
         "clicks_a_second_in_time": found.clicks_in_time,
         "clicks_a_second_first_miss": found.first_miss_at,
+        "most_matches_held": most.matches_held,
+        "peak_moves_a_second": most.peak_moves_a_second,
+        "overload_loss_ratio": max(0, 1 - most.moves_a_second_at_twice / most.peak_moves_a_second),
     }
 
 
@@ -70,8 +81,13 @@ def beside_heavy_requests(folder: Path) -> Figures:
     }
 
 
-def under_faults(folder: Path, matches: int = load.MATCHES) -> Figures:
-    surviving = faults.survive(folder, moves=2000, kills=20, pairs=matches // 6)
+def where_tokens_die(folder: Path) -> Figures:
+    found = asyncio.run(within(7200, "slow play", slow_play.measure(folder)))
+    return {f"token_requests_a_move_{way}": figure for way, figure in found.items()}
+
+
+def under_faults(folder: Path, matches: int = load.MATCHES, postgres: str | None = None) -> Figures:
+    surviving = faults.survive(folder, 2000, 20, min(50, matches // 6), postgres=postgres)
     found = asyncio.run(within(900, "the faults", surviving))
     for problem in found.problems:
         click.echo(problem, err=True)
@@ -104,7 +120,9 @@ def at_size(folder: Path, memory: float) -> Figures:
     }
 
 
-def measure(parts: tuple[str, ...], folder: Path, matches: int = load.MATCHES) -> Figures:
+def measure(
+    parts: tuple[str, ...], folder: Path, matches: int = load.MATCHES, postgres: str | None = None
+) -> Figures:
     figures: Figures = {}
 
     def begin(part: str) -> bool:
@@ -118,30 +136,35 @@ def measure(parts: tuple[str, ...], folder: Path, matches: int = load.MATCHES) -
         figures |= under_load(folder / "load", matches)
     if begin("fairness"):
         figures |= beside_heavy_requests(folder / "fairness")
+    if begin("tokens"):
+        figures |= where_tokens_die(folder / "tokens")
     with ProcessPoolExecutor(1) as pool:
         # The faults are counted, not timed, so they can share the machine.
         preparing = pool.submit(prepare_sizes, folder) if "size" in parts else None
         if begin("faults"):
-            figures |= under_faults(folder / "faults", matches)
+            figures |= under_faults(folder / "faults", matches, postgres)
         if begin("size") and preparing:
             figures |= at_size(folder, preparing.result())
     return figures
 
 
 @click.command()
-@click.argument("parts", nargs=-1, type=click.Choice(PARTS))
+@click.argument("parts", nargs=-1, type=click.Choice(PARTS + ON_REQUEST))
 @click.option(
     "--matches",
     default=load.MATCHES,
     show_default=True,
     type=click.IntRange(6),
-    help="How many run at once under load. A sixth as many run under faults.",
+    help="How many run at once under load. A sixth as many, up to 50, run under faults.",
 )
-def main(parts: tuple[str, ...], matches: int) -> None:
-    """Measure the bot against a stand-in for Discord. By default, every part."""
+@click.option(
+    "--postgres", metavar="URL", help="An empty database, on which faults run in two processes."
+)
+def main(parts: tuple[str, ...], matches: int, postgres: str | None) -> None:
+    """Measure the bot against a stand-in for Discord. By default, every part but tokens."""
     with TemporaryDirectory(prefix="hanamikoji-bench-") as folder:
         try:
-            figures = measure(parts or PARTS, Path(folder), matches)
+            figures = measure(parts or PARTS, Path(folder), matches, postgres)
         except TimeoutError as error:
             raise click.ClickException(f"The benchmark gave up: {error}.") from None
     figures = {key: value and round(value, 3) for key, value in figures.items()}

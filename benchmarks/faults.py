@@ -4,7 +4,7 @@ import asyncio
 import re
 import resource
 import signal
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -18,6 +18,7 @@ from bot import doctor
 from bot.engine.moves import Competition
 from bot.engine.notation import read_move
 from bot.store import match_log
+from bot.store.addresses import async_url
 from bot.store.database import BUSY_SECONDS, Database, StoreError
 
 
@@ -33,17 +34,34 @@ class Survival:
 
 
 async def survive(
-    folder: Path, moves: int, kills: int, pairs: int, hardships: bool = True
+    folder: Path,
+    moves: int,
+    kills: int,
+    pairs: int,
+    hardships: bool = True,
+    postgres: str | None = None,
 ) -> Survival:
+    """With `postgres`, two processes share that database, and either may be the one to die."""
     rng, ledger = Random(1), Ledger()
-    async with StandIn(pairs, latency=0.1).serving() as discord, BotProcess(discord, folder) as bot:
+    settings: list[dict[str, str]] = [{}]
+    if postgres:
+        settings = [
+            {"DATABASE_URL": async_url(postgres), "SHARD_COUNT": "2", "SHARD_IDS": shard}
+            for shard in "01"
+        ]
+    async with StandIn(pairs, latency=0.1).serving() as discord, AsyncExitStack() as running:
+        bots = [
+            await running.enter_async_context(BotProcess(discord, folder, "bot", **own))
+            for own in settings
+        ]
         discord.fault_rate = 0.02
-        tables = [Pair(discord, number, ledger, patience=2.5) for number in range(pairs)]
+        tables = [Pair(discord, n, ledger, patience=2.5, across=n % 3 == 1) for n in range(pairs)]
         for table in tables:
             table.double_clicks = 0.1
         playing = asyncio.gather(*(table.play() for table in tables))
         for kill in range(kills):
             await ledger.reaches(playing, moves * (kill + rng.random()) / kills)
+            bot = rng.choice(bots)
             if hardships:
                 await _HARDSHIPS[kill % len(_HARDSHIPS)](discord, bot, rng)
             await asyncio.sleep(rng.random())
@@ -55,6 +73,7 @@ async def survive(
             table.starting = False
         await within(120, "finishing the last matches", playing)
         behind = await _boards_behind(discord, ledger)
+    bot = bots[0]
     database = bot.database()
     problems = [problem async for problem in doctor.problems(database)]
     problems += re.findall(r".*(?:Traceback|secret-token|never-logged).*", bot.log.read_text())
@@ -90,13 +109,17 @@ async def lost_moves(database: Database, ledger: Ledger) -> int:
 async def _boards_behind(discord: StandIn, ledger: Ledger) -> int:
     """A board that Discord refused waits for an interaction, so a player presses My hand once."""
 
-    def behind() -> set[int]:
-        final = "".join(m.text for m in discord.public.values() if m.controls("rematch"))
-        return ledger.confirmed.keys() - set(map(int, re.findall(r"### Hanamikoji #(\d+)", final)))
+    def behind() -> set[tuple[int, int]]:
+        return ledger.places.keys() - {
+            (int(number), message.channel_id)
+            for message in discord.public.values()
+            for number in re.findall(r"### Hanamikoji #(\d+)", message.text)
+            if message.controls("rematch")
+        }
 
-    for match in behind():
-        player = ledger.players[match]
-        await player.click(Message(1, player.guild_id + 1, private=False), f"hk:hand:{match}")
+    for match, channel_id in behind():
+        board = Message(1, channel_id, private=False)
+        await ledger.places[match, channel_id].click(board, f"hk:hand:{match}")
     for _ in range(300):
         if not behind():
             break
@@ -127,7 +150,9 @@ async def _fill_disk(_discord: StandIn, bot: BotProcess, _rng: Random) -> None:
 async def _lock_database(_discord: StandIn, bot: BotProcess, rng: Random) -> None:
     database = bot.database()
     with suppress(StoreError):
-        async with database.write():
+        async with database.write() as connection:
+            if not database.path:
+                await connection.exec_driver_sql("LOCK TABLE matches IN EXCLUSIVE MODE")
             await asyncio.sleep(rng.choice([1, BUSY_SECONDS + 0.5]))
     await database.close()
 

@@ -8,10 +8,13 @@ import discord
 
 from bot.delivery.boards import Boards
 from bot.delivery.channels import Channels
+from bot.delivery.gate import Gate
+from bot.delivery.lobbies import Lobbies
 from bot.delivery.names import Names
 from bot.delivery.painter import Painter
 from bot.delivery.panels import Panels
 from bot.delivery.replies import Replies
+from bot.finding.finder import Finder
 from bot.matches.archive import Archive
 from bot.matches.clock import Background, Clock
 from bot.matches.computer import Computer
@@ -19,6 +22,7 @@ from bot.matches.directory import Directory
 from bot.matches.exports import Exports
 from bot.matches.housekeeping import Housekeeping
 from bot.matches.referee import Referee
+from bot.matches.relay import Relay
 from bot.matches.timekeeper import Timekeeper
 from bot.settings import Settings
 from bot.store.database import Database
@@ -32,30 +36,56 @@ class Services:
     def __init__(
         self, client: discord.AutoShardedClient, settings: Settings, clock: Clock, rng: Random
     ) -> None:
-        self.clock = clock
+        self.clock, self._shard_count = clock, settings.shard_count
+        shards = settings.shards
+        alone = len(shards) == settings.shard_count
         self.background = background = Background()
         self.database = database = Database(settings.database_url)
         self.referee = referee = Referee(database, clock, rng)
-        self.directory = directory = Directory(database, clock)
+        self.directory = directory = Directory(database, clock, alone)
         self.archive = Archive(database, clock)
         self.exports = Exports(self.archive)
-        self.computer = Computer(database, referee, background, rng)
+
+        def owns(guild_id: int) -> bool:
+            return any(shard.owns(guild_id) for shard in shards)
+
+        self.finder = finder = Finder(database, referee, clock)
+        self.computer = Computer(database, referee, background, rng, owns)
         self.painter = painter = Painter()
         self.replies = Replies(painter, directory, background)
-        self.panels = Panels(referee, directory, painter, self.replies, clock, background)
+        gate = Gate()
+        self.panels = panels = Panels(
+            referee, directory, painter, self.replies, clock, background, gate
+        )
         self.names = Names(client, clock)
         self.channels = channels = Channels(client, painter, settings.own_rate_limit)
         self.boards = Boards(
-            database, referee, directory, channels, clock, background, self.panels.attending
+            database, referee, directory, channels, clock, background, panels.attending, owns, gate
         )
+        self.lobbies = Lobbies(referee, self.replies, self.boards, panels, clock, background)
+        finder.subscribe_to_expiries(self.lobbies.expired)
+        self._relay = None if alone else Relay(shards, database, referee, clock, background)
         self._housekeeping = chores = Housekeeping(database, referee, clock, background)
-        sources = (chores.erase_servers, chores.finish_voids, chores.notice_endings, chores.scrub)
+        sources = (
+            finder.wake,
+            chores.erase_servers,
+            chores.erase_idle_roamers,
+            chores.finish_voids,
+            chores.notice_endings,
+            chores.scrub,
+        )
         self.timekeepers = {
             shard.id: Timekeeper(
                 shard, database, referee, clock, background, self._recovered, sources
             )
-            for shard in settings.shards
+            for shard in shards
         }
+
+    def poke(self, guild_id: int) -> None:
+        """Has a server's timer look again at what is due."""
+        for number, timekeeper in self.timekeepers.items():
+            if Shard(number, self._shard_count).owns(guild_id):
+                timekeeper.poke()
 
     async def close(self) -> None:
         """Lets the work in hand finish; whatever is cut off catches up at the next start."""
@@ -66,7 +96,7 @@ class Services:
                 while self.replies.under_way:  # noqa: ASYNC110
                     await asyncio.sleep(0.05)
                 await self.panels.redraws.finish()
-                await self.boards.redraws.finish()
+                await self.boards.finish()
         await self.background.close()
         self.computer.worker.close()
         await self.boards.note_drawn()
@@ -75,5 +105,7 @@ class Services:
 
     async def _recovered(self, shard: Shard) -> None:
         self._housekeeping.time_jumped()
+        if self._relay:
+            self._relay.start()
         await self.boards.catch_up(shard)
         await self.computer.catch_up(shard)

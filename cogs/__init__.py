@@ -6,6 +6,7 @@ from bot.services import Services
 from cogs.admin import Admin
 from cogs.aftermath import Aftermath
 from cogs.challenges import Challenges
+from cogs.finding import Finding
 from cogs.keyboard import Keyboard
 from cogs.ladder import Ladder
 from cogs.panel import Panel
@@ -16,7 +17,18 @@ from cogs.table import AtTheTable
 
 
 async def install(bot: commands.AutoShardedBot, services: Services) -> None:
-    kinds = (Challenges, AtTheTable, Panel, Keyboard, Aftermath, Ladder, Personal, Admin, Presence)
+    kinds = (
+        Challenges,
+        Finding,
+        AtTheTable,
+        Panel,
+        Keyboard,
+        Aftermath,
+        Ladder,
+        Personal,
+        Admin,
+        Presence,
+    )
     installed = [kind(bot, services) for kind in kinds]
     for cog in (*installed, Router(services, installed)):
         await bot.add_cog(cog, override=True)

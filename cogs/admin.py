@@ -1,5 +1,7 @@
 """/settings, for members with Manage Server."""
 
+from dataclasses import replace
+
 from discord import Interaction, app_commands
 from discord.app_commands import Choice
 from discord.ext import commands
@@ -41,9 +43,14 @@ def _managed_guild(interaction: Interaction) -> int:
 
 
 def _settings(interaction: Interaction, server: Server) -> Screen:
-    """A menu cannot preselect a channel that has been deleted."""
+    """A menu cannot preselect a channel or a role that has been deleted."""
     guild = interaction.guild
-    return admin.settings(server, [c for c in server.channels if guild and guild.get_channel(c)])
+    channels = [channel for channel in server.channels if guild and guild.get_channel(channel)]
+    role = guild and guild.get_role(server.role_id or 0)
+    mute = role and not role.mentionable and not interaction.app_permissions.mention_everyone
+    notice = say("I cannot ping that role until its settings allow anyone to mention it.")
+    server = replace(server, role_id=role.id if role else None)
+    return admin.settings(server, channels, notice if mute else None)
 
 
 class Admin(Cog):
@@ -52,6 +59,8 @@ class Admin(Cog):
         self._testing: set[int] = set()
 
     @app_commands.command()
+    @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
+    @app_commands.allowed_installs(guilds=True, users=False)
     @app_commands.default_permissions(manage_guild=True)
     @app_commands.describe(match="The number of a running match to end, or a finished one to void")
     @privately
@@ -67,7 +76,7 @@ class Admin(Cog):
             return
         number = match_number(match)
         try:
-            table = await self.table(interaction, number, fresh=True)
+            table = await self._own_table(interaction, number)
         except DamagedMatch as error:
             if await self.referee.abandon(number, guild_id):
                 done = screen(
@@ -97,8 +106,11 @@ class Admin(Cog):
                 value = Rules(chosen)
             case "pace", [chosen] if chosen in tuple(Pace):
                 value = Pace(chosen)
-            case "threads", [chosen]:
+            case "threads" | "across_servers", [chosen]:
                 value = chosen == "on"
+            case "role_id", _:
+                if (value := next(iter(picked_ids(interaction)), None)) == guild_id:
+                    raise Refusal(later("That role is everyone. Pick one that members opt in to."))
             case "language", [chosen] if chosen in (AS_IN_DISCORD, *LANGUAGES):
                 value = None if chosen == AS_IN_DISCORD else chosen
             case "channels", _:
@@ -118,7 +130,7 @@ class Admin(Cog):
         if status not in tuple(Status):
             raise Refusal(UNKNOWN_CONTROL)
         try:
-            await self.table(interaction, match_id, fresh=True)
+            await self._own_table(interaction, match_id)
             now = (await self.referee.strike_out(match_id, Status(status), stamp)).match.status
         except DamagedMatch as error:
             lifecycle.require_same(await self._row(guild_id, match_id, error), stamp)
@@ -145,6 +157,17 @@ class Admin(Cog):
         finally:
             self._testing.discard(guild_id)
         await self.show(interaction, trial.report(interaction.channel_id or 0, steps, advice))
+
+    async def _own_table(self, interaction: Interaction, match_id: int) -> Table:
+        table = await self.table(interaction, match_id, fresh=True)
+        if table.match.guild_id != interaction.guild_id:
+            raise Refusal(
+                later(
+                    "Match #{match} does not count in this server, so admins cannot strike it.",
+                    match=match_id,
+                )
+            )
+        return table
 
     async def _row(self, guild_id: int, match_id: int, damage: DamagedMatch) -> Match:
         match = await self.services.archive.numbered(guild_id, match_id)

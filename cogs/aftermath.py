@@ -8,15 +8,16 @@ from discord.app_commands import Choice
 
 from bot.ai.levels import Review
 from bot.delivery import sights
+from bot.delivery.venues import server_of
 from bot.engine.game import Game
 from bot.matches.archive import full_record
 from bot.matches.limits import Refusal
 from bot.screens import admin, replay
 from bot.screens.ladder import result_label
 from bot.screens.parts import Download, screen
-from bot.store.rows import Status, Table
+from bot.store.rows import NO_SERVER, Status, Table
 from bot.words import later, say
-from cogs.base import Cog, guild_of, match_number, on_click, picked, privately, suggesting
+from cogs.base import Cog, match_number, on_click, picked, privately, suggesting
 from cogs.suggestions import suggested
 
 _SEARCHED = 100
@@ -36,11 +37,13 @@ class Aftermath(Cog):
     @replay_command.autocomplete("match")
     @suggesting
     async def suggest(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
-        services, guild_id = self.services, guild_of(interaction)
+        services, guild_id = self.services, server_of(interaction)
         latest = await services.archive.latest_of(guild_id, interaction.user.id, _SEARCHED)
-        names = await services.names.of(guild_id, (result.opponent_id for result in latest))
+        names = await services.names.of(
+            guild_id or NO_SERVER, (result.opponent_id for result in latest)
+        )
         labels = {result.match_id: result_label(result, names) for result in latest}
-        return await suggested(services, guild_id, typed, labels, (Status.FINISHED,))
+        return await suggested(services, guild_id or NO_SERVER, typed, labels, (Status.FINISHED,))
 
     @on_click("replay", new_message=True)
     async def open_replay(self, interaction: Interaction, match_id: int, step: int = 0) -> None:

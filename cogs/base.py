@@ -3,7 +3,8 @@
 import asyncio
 import re
 import unicodedata
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from functools import wraps
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
@@ -14,16 +15,18 @@ from discord.app_commands import Choice
 from discord.ext import commands
 
 from bot.delivery import permissions, sights
-from bot.delivery.replies import clicked_privately
-from bot.matches import lifecycle
+from bot.delivery.answers import clicked_privately, held_message
+from bot.delivery.venues import forces_privacy, place_of, server_of
+from bot.matches import access, lifecycle
 from bot.matches.limits import Refusal
 from bot.screens import admin, my_matches
+from bot.screens.commands import CHOICES
 from bot.screens.parts import Screen
 from bot.screens.sight import Sight
 from bot.screens.words import quoted
 from bot.services import Services
 from bot.store.database import StoreError
-from bot.store.rows import COMPUTER, Match, Server, Status, Table
+from bot.store.rows import COMPUTER, NO_SERVER, ROAMING, Match, Server, Status, Table
 from bot.words import later, say, speaking
 
 P = ParamSpec("P")
@@ -88,10 +91,14 @@ def suggesting(suggest: Suggest[C]) -> Suggest[C]:
     return answered
 
 
+def choices(option: str, values: Iterable[str]) -> list[Choice[str]]:
+    return [Choice(name=CHOICES[option](value), value=str(value)) for value in values]
+
+
 def guild_of(interaction: Interaction) -> int:
-    if interaction.guild_id is None:
-        raise Refusal(later("Hanamikoji is played in servers. Use this command in one."))
-    return interaction.guild_id
+    if (guild_id := server_of(interaction)) is None:
+        raise Refusal(later("That works only in a server that has added me."))
+    return guild_id
 
 
 def picked(interaction: Interaction) -> list[str]:
@@ -136,12 +143,30 @@ class Cog(commands.Cog):
         return COMPUTER if self.bot.user and user.id == self.bot.user.id else user.id
 
     async def table(self, interaction: Interaction, match_id: int, fresh: bool = False) -> Table:
-        """A click on one of a match's public messages also mends them."""
+        """As the caller may see it from there. A click on one of its public messages mends them."""
         in_public = interaction.message is not None and not clicked_privately(interaction)
-        table = await self.referee.table(match_id, guild_of(interaction), fresh or in_public)
+        here, side = place_of(interaction), None
+        with suppress(Refusal):
+            table = await self.referee.table(match_id, fresh=fresh or in_public)
+            side = access.side_for(table.match, interaction.user.id, here)
+        if side is None:
+            raise access.no_such_match(match_id, here.guild_id != NO_SERVER)
+        table = await self.services.directory.seen(table, side)
+        if table.match.by_token:
+            self.services.boards.lend(table.match, interaction, held_message(interaction))
         if in_public:
-            self.services.boards.mend(match_id)
+            self.services.boards.mend(match_id, side)
         return table
+
+    async def my_tables(self, interaction: Interaction, status: Status) -> list[Table]:
+        """In a server, its own and those that belong to none. Outside, all."""
+        user_id, directory = interaction.user.id, self.services.directory
+        tables = await self.referee.tables_of(user_id, server_of(interaction), status, ROAMING)
+        return [await directory.seen_by(table, user_id) for table in tables]
+
+    async def server(self, interaction: Interaction) -> Server:
+        """Outside a server, the default settings."""
+        return await self.services.directory.server(server_of(interaction) or NO_SERVER)
 
     async def sight(self, interaction: Interaction, table: Table) -> Sight:
         seat = table.match.seat_of(interaction.user.id)
@@ -155,7 +180,9 @@ class Cog(commands.Cog):
         await self.note_locales(interaction)
         homeless = table.match.active and table.match.channel_id is None
         if homeless and not await self.unwelcoming(interaction, table.match):
-            return await self.referee.relocate(match_id, interaction.channel_id)
+            here, side = place_of(interaction), table.match.side
+            table = await self.referee.relocate(match_id, here.channel_id, side, here.guild_id)
+            return await self.services.directory.seen(table, side)
         self.services.boards.check(table.match)
         return table
 
@@ -165,15 +192,15 @@ class Cog(commands.Cog):
         await self.services.directory.note_locales(
             interaction.user.id,
             str(interaction.locale),
-            guild_of(interaction),
+            server_of(interaction) or NO_SERVER,
             locale and str(locale),
         )
 
     async def candidates(self, interaction: Interaction) -> tuple[list[Table], bool]:
         """The caller's running matches in this channel; failing that, elsewhere in the server."""
-        running = await self.referee.tables_of(
-            interaction.user.id, guild_of(interaction), Status.RUNNING
-        )
+        running = await self.my_tables(interaction, Status.RUNNING)
+        if not running and server_of(interaction) is None:
+            raise Refusal(later("You have no match running. `/find` or `/challenge` starts one."))
         if not running:
             raise Refusal(
                 later("You have no match running in this server. Start one with `/challenge`.")
@@ -189,14 +216,16 @@ class Cog(commands.Cog):
 
     async def unwelcoming(self, interaction: Interaction, match: Match) -> str | None:
         """Why a match cannot move to this channel: nobody may lose on time to unseen pings."""
-        server = await self.services.directory.server(match.guild_id)
+        server = await self.server(interaction)
+        if not access.may_stand(match, place_of(interaction), server):
+            return say("This match’s board cannot stand here. `/hand` works anywhere.")
         # A board in words is better than none.
         if problem := await self.unusable(
             interaction, server, pictures=match.channel_id is not None
         ):
             return problem
         (other,) = {match.challenger_id, match.opponent_id or COMPUTER} - {interaction.user.id}
-        if other == COMPUTER or await permissions.can_see(interaction, other):
+        if other not in match.audience or await permissions.can_see(interaction, other):
             return None
         return say(
             "{player} may not see this channel, so the board stays put. `/hand` works anywhere.",
@@ -213,7 +242,8 @@ class Cog(commands.Cog):
         """As `unfit`, and with what only asking Discord can tell."""
         if problem := self.unfit(interaction, server, new_thread, pictures):
             return problem
-        return None if await permissions.can_enter(interaction.channel) else admin.NOT_IN_THREAD
+        entered = server_of(interaction) is None or await permissions.can_enter(interaction.channel)
+        return None if entered else admin.NOT_IN_THREAD
 
     def unfit(
         self,
@@ -223,6 +253,8 @@ class Cog(commands.Cog):
         pictures: bool = True,
     ) -> str | None:
         """Why no board can stand where this interaction happened, if none can."""
+        if server_of(interaction) is None:
+            return admin.FORCED_PRIVATE if forces_privacy(interaction) else None
         guild = self.bot.get_guild(server.guild_id)
         if guild is None:  # The profile's Add App can install commands alone.
             return admin.not_a_member(permissions.invite_link(interaction.application_id))
@@ -236,15 +268,22 @@ class Cog(commands.Cog):
         return admin.missing_permissions(lacking, interaction.channel_id or 0) if lacking else None
 
     async def my_matches(self, interaction: Interaction, notice: str | None = None) -> Screen:
-        user_id, guild_id = interaction.user.id, guild_of(interaction)
-        running = await self.referee.tables_of(user_id, guild_id, Status.RUNNING)
-        waiting = await self.referee.tables_of(user_id, guild_id, Status.WAITING)
+        user_id, guild_id = interaction.user.id, server_of(interaction)
+        running = await self.my_tables(interaction, Status.RUNNING)
+        waiting = await self.my_tables(interaction, Status.WAITING)
+        lobby = await self.services.finder.lobby(user_id)
         recent = await self.services.archive.latest_of(guild_id, user_id, _RECENT_RESULTS)
         mine = [sights.mine(table, user_id) for table in running]
         cancelled = await self.services.archive.cancelled_lately(guild_id, user_id)
         offers = [table.match for table in waiting]
         return my_matches.listing(
-            user_id, mine, offers, recent, notice, cancelled[-_RECENT_RESULTS:]
+            user_id,
+            mine,
+            offers,
+            recent,
+            notice,
+            cancelled[-_RECENT_RESULTS:],
+            lobby.search if lobby else None,
         )
 
     def once_thought(

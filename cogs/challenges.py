@@ -1,29 +1,26 @@
 """/challenge, the answers to it, and Rematch."""
 
 import asyncio
-from collections.abc import Awaitable, Iterable
+from collections.abc import Awaitable
 
 import discord
 from discord import Interaction, app_commands
-from discord.app_commands import Choice
 
 from bot.ai.levels import Level
+from bot.delivery.answers import note_filled
 from bot.delivery.replies import acknowledge, clicked_privately, tell
+from bot.delivery.venues import place_of
 from bot.engine.pieces import Rules
-from bot.matches import lifecycle
+from bot.matches import access, lifecycle, rematches
 from bot.matches.limits import Refusal
 from bot.matches.referee import Terms
-from bot.screens.commands import CHOICES
-from bot.store.rows import COMPUTER, Pace, Server, Status, Table
+from bot.matches.rematches import Rematch
+from bot.store.rows import COMPUTER, DIRECT, Pace, Server, Status, Table
 from bot.words import later, say
-from cogs.base import Cog, guild_of, on_click, wants_thread
+from cogs.base import Cog, choices, on_click, wants_thread
 
 # Only an undeferred reply notifies the opponent, so we wait this long before giving that up.
 _PATIENCE = 1.5
-
-
-def _choices(option: str, values: Iterable[str]) -> list[Choice[str]]:
-    return [Choice(name=CHOICES[option](value), value=str(value)) for value in values]
 
 
 class Challenges(Cog):
@@ -35,7 +32,7 @@ class Challenges(Cog):
         level="How well the computer plays",
     )
     @app_commands.choices(
-        rules=_choices("rules", Rules), pace=_choices("pace", Pace), level=_choices("level", Level)
+        rules=choices("rules", Rules), pace=choices("pace", Pace), level=choices("level", Level)
     )
     async def challenge(
         self,
@@ -49,7 +46,14 @@ class Challenges(Cog):
 
         async def create() -> Table:
             opponent_id = self._opponent(interaction, opponent, level)
-            server = await self.services.directory.server(guild_of(interaction))
+            if opponent_id != COMPUTER and interaction.context.dm_channel:
+                raise Refusal(
+                    later(
+                        "Only you and I are here. Pick me to play the computer, or use `/find`. "
+                        "To play a friend, use `/challenge` in your DM with them."
+                    )
+                )
+            server = await self.server(interaction)
             terms = Terms(
                 opponent_id,
                 Rules(rules or server.rules),
@@ -69,7 +73,7 @@ class Challenges(Cog):
             match = (await self.table(interaction, match_id)).match
             here = match.status is Status.WAITING and match.channel_id == interaction.channel_id
             # The challenge was allowed here when it was made; only permissions can have changed.
-            if here and (problem := await self.unusable(interaction, Server(match.guild_id))):
+            if here and (problem := await self.unusable(interaction, Server(match.place.guild_id))):
                 raise Refusal(problem)
             if match.opponent_id in (None, interaction.user.id):
                 await self.note_locales(interaction)
@@ -108,27 +112,24 @@ class Challenges(Cog):
             self.panels.redraw(match_id, interaction.user.id)
         await self._introduce(interaction, self._rematch(interaction, match_id))
 
+    @on_click("computer", new_message=None)
+    async def play_the_computer(self, interaction: Interaction) -> None:
+        async def create() -> Table:
+            server = await self.server(interaction)
+            terms = Terms(COMPUTER, server.rules, server.pace, Level.NORMAL.value)
+            return await self._create(interaction, server, terms)
+
+        await self._introduce(interaction, create())
+
     async def _rematch(self, interaction: Interaction, match_id: int) -> Table:
-        user_id, old = interaction.user.id, await self.table(interaction, match_id, fresh=True)
-        match = old.match
-        if match.seat_of(user_id) is None:
-            raise Refusal(
-                later("A rematch is for the match's players. Start your own with `/challenge`.")
-            )
-        _, seat = lifecycle.seated(old, user_id)
-        if match.active:
-            raise Refusal(later("Match #{match} is not over yet. Finish it first.", match=match_id))
-        opponent_id = match.player(seat.other)
-        if opponent_id < COMPUTER:
-            raise Refusal(
-                later("Your opponent is a former player now. Find another with `/challenge`.")
-            )
-        for offer in await self.referee.tables_of(user_id, match.guild_id, Status.WAITING):
-            if offer.match.rematch_of == match_id and offer.match.opponent_id == user_id:
-                return await self.referee.accept(offer.match.id, user_id)
-        terms = Terms(opponent_id, match.rules, match.pace, match.level, seat.other, match_id)
-        server = await self.services.directory.server(match.guild_id)
-        return await self._create(interaction, server, terms, match.rated)
+        old = (await self.table(interaction, match_id, fresh=True)).match
+        directory, server = self.services.directory, await self.server(interaction)
+        asked = await rematches.asked(self.referee, directory, match_id, interaction.user.id)
+        if isinstance(asked, Table):
+            return asked
+        if not access.may_stand(old, place_of(interaction), server):
+            raise Refusal(later("The rematch cannot be played here. Ask for it at the board."))
+        return await self._create(interaction, server, asked.terms, asked)
 
     def _opponent(
         self,
@@ -150,6 +151,8 @@ class Challenges(Cog):
                     "`level` is for playing the computer. Leave it out, or pick me as the opponent."
                 )
             )
+        if interaction.guild_id is None:
+            return opponent.id
         if not isinstance(opponent, discord.Member):
             raise Refusal(
                 later(
@@ -168,20 +171,22 @@ class Challenges(Cog):
         return opponent.id
 
     async def _create(
-        self, interaction: Interaction, server: Server, terms: Terms, rated: bool = True
+        self, interaction: Interaction, server: Server, terms: Terms, rematch: Rematch | None = None
     ) -> Table:
-        in_thread = wants_thread(interaction, server)
-        if problem := await self.unusable(interaction, server, in_thread):
+        here = place_of(interaction, wants_thread(interaction, server))
+        if problem := await self.unusable(interaction, server, here.wants_thread):
             raise Refusal(problem)
         await self.note_locales(interaction)
+        role = interaction.guild and interaction.guild.get_role(server.role_id or 0)
         return await self.referee.challenge(
-            server.guild_id,
+            rematch.ladder if rematch else here.guild_id or DIRECT,
             interaction.channel_id or 0,
             interaction.user.id,
-            terms,
-            in_thread,
-            rated=rated,
+            terms._replace(pace=Pace.RELAXED) if here.by_token else terms,
+            rated=rematch.rated if rematch else True,
             tell_first=self.services.boards.expect_reply,
+            places=[here, rematch.theirs] if rematch and rematch.theirs else [here],
+            role_id=role.id if role else None,
         )
 
     async def _introduce(self, interaction: Interaction, creating: Awaitable[Table]) -> None:
@@ -213,6 +218,8 @@ class Challenges(Cog):
                 message_id = (
                     await self.services.painter.deliver(first, send, edit=False)
                 ).message_id
+                note_filled(interaction)
+            self.services.boards.lend(match.at(0), interaction, message_id)
             self.panels.open(interaction, match.id, follow_up=True)
         finally:
             await self.services.boards.introduced(table, message_id)

@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 
 from discord import Interaction
 
+from bot.delivery.venues import server_of
 from bot.engine.moves import Competition, IllegalMove, Move, Take, TakePile
 from bot.engine.notation import read_cards, read_move
 from bot.engine.pieces import Cards, without
@@ -14,7 +15,7 @@ from bot.screens import panel
 from bot.screens.panel import Draft
 from bot.store.rows import Table
 from bot.words import later
-from cogs.base import Cog, guild_of, on_click, picked
+from cogs.base import Cog, on_click, picked
 
 
 class Panel(Cog):
@@ -52,7 +53,7 @@ class Panel(Cog):
 
     @on_click("next", in_place=True)
     async def next_match(self, interaction: Interaction, match_id: int) -> None:
-        waiting = await self.referee.waiting_for(interaction.user.id, guild_of(interaction))
+        waiting = await self.referee.waiting_for(interaction.user.id, server_of(interaction))
         await self.refresh(interaction, waiting[0].match.id if waiting else match_id)
         if not waiting:
             raise Refusal(later("No match waits for you now."))

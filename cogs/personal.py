@@ -7,12 +7,13 @@ from dataclasses import asdict
 from discord import Interaction, app_commands
 
 from bot.delivery.replies import UNKNOWN_CONTROL
+from bot.delivery.venues import server_of
 from bot.engine.pieces import Colour
-from bot.matches import privacy
+from bot.matches import privacy, strangers
 from bot.matches.limits import Refusal
 from bot.screens import admin, guide, personal
 from bot.screens.parts import Download, screen
-from bot.store.rows import Status
+from bot.store.rows import ROAMING, Status
 from bot.words import LANGUAGES, later, say, speaking
 from cogs.base import Cog, guild_of, on_click, picked, picked_ids, privately
 
@@ -44,8 +45,8 @@ class Personal(Cog):
         user_id, value = interaction.user.id, "".join(picked(interaction))
         changes: dict[str, object]
         match name, value:
-            case "pings", "on" | "off":
-                changes = {"pings": value == "on"}
+            case "pings", "on" | "dm" | "off":
+                changes = {"pings": value != "off", "pings_by_dm": value == "dm"}
             case "display", "text" | "pictures":
                 changes = {"text_mode": value == "text"}
             case "colour", _ if value in ("any", *Colour):
@@ -55,9 +56,9 @@ class Personal(Cog):
             case _:
                 raise Refusal(UNKNOWN_CONTROL)
         mine = await self.services.directory.change_player(user_id, **changes)
-        for table in await self.referee.tables_of(user_id, guild_of(interaction), Status.RUNNING):
+        for table in await self.my_tables(interaction, Status.RUNNING):
             self.panels.changed(table)
-            self.services.boards.redraws.request(table.match.id)
+            self.services.boards.drawing(table.match)
         with speaking(await self.services.replies.language(interaction)):
             await self.show(interaction, personal.preferences(mine))
 
@@ -66,7 +67,7 @@ class Personal(Cog):
         user_id = interaction.user.id
         blocked = tuple(other for other in picked_ids(interaction) if other != user_id)
         mine = await self.services.directory.change_player(user_id, blocked=blocked)
-        for offer in await self.referee.tables_of(user_id, guild_of(interaction), Status.WAITING):
+        for offer in await self.my_tables(interaction, Status.WAITING):
             if offer.match.challenger_id in blocked:
                 with suppress(Refusal):
                     await self.referee.decline(offer.match.id, user_id)
@@ -76,7 +77,7 @@ class Personal(Cog):
     @privately
     async def privacy_command(self, interaction: Interaction) -> None:
         """See what is kept about you, export it, or erase it."""
-        await self.show(interaction, personal.privacy())
+        await self.show(interaction, personal.privacy(server_of(interaction) is not None))
 
     @on_click("export", new_message=True)
     async def export(self, interaction: Interaction, scope: str) -> None:
@@ -90,7 +91,11 @@ class Personal(Cog):
             )
         mine = await self.services.directory.player(user_id)
         ids = {"user_id": str(user_id), "blocked": [str(other) for other in mine.blocked]}
-        preferences = json.dumps(asdict(mine) | ids, indent=2).encode()
+        nickname = strangers.name_of(await self.services.directory.mask(user_id))
+        lobby = await self.services.finder.lobby(user_id)
+        search = lobby and {"rules": lobby.search.rules, "pace": lobby.search.pace}
+        facts = asdict(mine) | ids | {"generated_name": nickname, "search": search}
+        preferences = json.dumps(facts, indent=2).encode()
         await self.show(
             interaction,
             screen(
@@ -102,21 +107,22 @@ class Personal(Cog):
 
     @on_click("erase")
     async def ask_to_erase(self, interaction: Interaction) -> None:
-        await self.show(interaction, personal.confirm_erasure())
+        await self.show(interaction, personal.confirm_erasure(server_of(interaction) is not None))
 
     @on_click("erase-yes")
     async def erase(self, interaction: Interaction, scope: str) -> None:
         services, guild_id = self.services, _scope(interaction, scope)
         user_id = interaction.user.id
-        running = await self.referee.tables_of(user_id, guild_id, Status.RUNNING)
+        running = await self.referee.tables_of(user_id, guild_id, Status.RUNNING, ROAMING)
         with services.boards.paused([table.match.id for table in running]):
             ended = await privacy.erase(
                 services.database, self.referee, services.directory, user_id, guild_id
             )
+        services.lobbies.close(user_id)
         for timekeeper in services.timekeepers.values():
             timekeeper.poke()  # It scrubs again, if that did not go through.
         for match_id in ended:
-            services.boards.redraws.request(match_id)
+            services.boards.redraw(match_id)
         done = say("Done. You are erased from every server’s records.")
         if guild_id:
             done = say("Done. You are erased from this server’s records.")

@@ -36,16 +36,16 @@ class Presence(Cog):
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         await self.services.directory.set_present(guild.id, False)
-        await self.referee.unhouse(guild.id)
+        await self._unhouse(guild.id)
         self.services.timekeepers[guild.shard_id].poke()
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        await self.referee.unhouse(channel.guild.id, channel.id)
+        await self._unhouse(channel.guild.id, channel.id)
 
     @commands.Cog.listener()
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
-        await self.referee.unhouse(event.guild_id, event.thread_id)
+        await self._unhouse(event.guild_id, event.thread_id)
 
     @commands.Cog.listener()
     async def on_guild_unavailable(self, guild: discord.Guild) -> None:
@@ -67,3 +67,7 @@ class Presence(Cog):
         self, _before: object, after: discord.abc.GuildChannel | discord.Role | discord.Member
     ) -> None:
         self.services.boards.try_again(after.guild.id)
+
+    async def _unhouse(self, guild_id: int, channel_id: int | None = None) -> None:
+        await self.services.finder.unhouse(guild_id, channel_id)
+        await self.referee.unhouse(guild_id, channel_id)

@@ -6,12 +6,13 @@ from discord import Interaction, app_commands
 
 from bot.delivery import permissions, sights
 from bot.delivery.replies import acknowledge, clicked_privately, tell
+from bot.delivery.venues import server_of
 from bot.matches import lifecycle
 from bot.matches.limits import Refusal
 from bot.screens import admin, my_matches
 from bot.screens.parts import Button, control, screen
 from bot.screens.words import sentences
-from bot.store.rows import Status
+from bot.store.rows import NO_SERVER, Status
 from bot.words import later, say, say_as
 from cogs.base import Cog, guild_of, on_click, privately
 
@@ -29,8 +30,7 @@ class AtTheTable(Cog):
     @privately
     async def board(self, interaction: Interaction) -> None:
         """Bring your match's board to the bottom of this channel, or find one to watch."""
-        guild_id = guild_of(interaction)
-        if not await self.referee.tables_of(interaction.user.id, guild_id, Status.RUNNING):
+        if server_of(interaction) and not await self.my_tables(interaction, Status.RUNNING):
             await self._link_boards(interaction)
             return
         await self._for_my_match(
@@ -75,15 +75,18 @@ class AtTheTable(Cog):
         ):
             raise Refusal(problem)
         self.referee.touch(match_id, interaction.user.id)
-        if not await self.services.boards.bring_down(match, channel_id or 0):
+        done = say("The board is now at the bottom of {channel}.", channel=f"<#{channel_id}>")
+        if (guild_id := server_of(interaction)) is None:
+            await tell(
+                interaction, say("Here comes the board.")
+            )  # A token can post only after its answer.
+        if not await self.services.boards.bring_down(match, channel_id or 0, guild_id or NO_SERVER):
             lacking = permissions.lacking(interaction)
             cause = admin.missing_permissions(lacking, channel_id or 0) if lacking else ""
             refused = say("Discord would not let me post the board. `/hand` still works.")
             raise Refusal(sentences([refused, cause]))
-        await tell(
-            interaction,
-            say("The board is now at the bottom of {channel}.", channel=f"<#{channel_id}>"),
-        )
+        if guild_id:
+            await tell(interaction, done)
 
     @on_click("resign", new_message=None)
     async def resign_clicked(self, interaction: Interaction, match_id: int) -> None:
@@ -129,8 +132,12 @@ class AtTheTable(Cog):
         await self.show(interaction, screen(say("Nothing was changed.")))
 
     async def _link_boards(self, interaction: Interaction) -> None:
-        running = await self.services.archive.latest(guild_of(interaction), Status.RUNNING, 200)
-        here = [match for match in running if self.is_here(interaction, match)][:_LINKS]
+        running = await self.services.archive.shown_in(guild_of(interaction), Status.RUNNING)
+        seen = (match.at(side) for match in running for side in range(len(match.places)))
+        here = [
+            (await self.table(interaction, match.id)).match
+            for match in [match for match in seen if self.is_here(interaction, match)][:_LINKS]
+        ]
         links = [
             (match, link) for match in here if (link := await self.services.boards.link(match))
         ]

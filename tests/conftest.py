@@ -110,11 +110,15 @@ def requests(monkeypatch):
 @pytest.fixture
 def open_club(requests):
     @asynccontextmanager
-    async def opened(settings):
+    async def opened(settings, first_id=None):
+        """`first_id` makes the server's id that of an earlier run, and so its members' too."""
         dealer = Dealer(7)
         # Not simcord.run: a fixture is left in another context than it was entered in.
         env = simcord.Env(create_bot(settings, rng=dealer), settle_timeout=20)
         await env.start()
+        if first_id:  # Registering the commands uses up more ids with every release.
+            env.backend._sequences[first_id >> 22] = first_id % (1 << 22)
+            env.backend._reserved_ids.clear()
         try:
             yield Club(env, settings, dealer)
         finally:

@@ -63,6 +63,29 @@ def test_each_seat_has_a_language_of_its_own():
         expect(visitor.seat(0).locator(".private")).to_contain_text("geishas")
 
 
+@pytest.mark.slow
+def test_a_seat_can_be_any_member_in_either_server_or_a_dm():
+    with running_demo() as address, visiting(address, 390, 844) as visitor:
+        for index, label, choice in (
+            (0, "Place", "Garden"),
+            (1, "Member", "Koi"),
+            (1, "Place", "DM with the bot"),
+        ):
+            visitor.seat(index).get_by_label(label).select_option(choice)
+            visitor.idle()
+        for index in (0, 1):
+            visitor.press(visitor.seat(index), "Find an opponent")
+        expect(visitor.seat(1).locator(".public")).to_contain_text("@Koi")
+        expect(visitor.seat(0).locator(".public")).not_to_contain_text("Koi")
+        visitor.move(visitor.mover(), Random(1))
+        for index in (0, 1):
+            visitor.seat(index).get_by_label("Place").select_option("Group DM")
+            visitor.idle()
+        visitor.press(visitor.seat(0), "Challenge Koi")
+        visitor.press(visitor.seat(1), "Accept")
+        expect(visitor.seat(0).locator(".public")).to_contain_text("no clock")
+
+
 def test_the_demo_answers_no_other_site_and_reads_no_settings(monkeypatch):
     monkeypatch.setenv("DATABASE_URL", "nonsense")
     with running_demo() as address:

@@ -29,6 +29,14 @@ async def confirm_a_secret(club, then=lambda: None):
     return click
 
 
+async def past_its_token(club):
+    """A match whose board needs the bot's own token."""
+    await club.start(deck=DECK)
+    await club.wait(15 * 60)
+    for member in (club.first, club.second):
+        await member.slash("hand")
+
+
 async def assert_recovers(club):
     assert (await club.table()).game.ply == 1
     await club.wait(5)
@@ -65,7 +73,7 @@ async def assert_recovers(club):
     ],
 )
 async def test_each_of_discords_errors_is_survived(club, call, status, code):
-    await club.start(deck=DECK)
+    await past_its_token(club)
     await confirm_a_secret(club, lambda: club.env.inject_error(*call, status=status, code=code))
     assert not club.env.backend.faults
     await assert_recovers(club)
@@ -73,7 +81,7 @@ async def test_each_of_discords_errors_is_survived(club, call, status, code):
 
 @pytest.mark.parametrize("code", [50035, 40094])
 async def test_a_payload_that_discord_refuses_is_logged_as_our_bug(club, code, logged_errors):
-    await club.start(deck=DECK)
+    await past_its_token(club)
     await confirm_a_secret(
         club, lambda: club.env.inject_error(*BOARD, status=400, code=code, times=2)
     )
@@ -83,22 +91,48 @@ async def test_a_payload_that_discord_refuses_is_logged_as_our_bug(club, code, l
 
 @pytest.mark.parametrize("call", [BOARD, PANEL])
 async def test_a_refused_picture_goes_as_words(club, call):
-    await club.start(deck=DECK)
+    await past_its_token(club)
     await confirm_a_secret(club, lambda: club.env.inject_error(*call, status=400, code=50035))
-    (worded,) = (seen for seen in club.messages if not seen.files)
-    assert "Blossom, 5 charm" in worded
+    (worded,) = (seen for seen in club.messages if "Blossom, 5 charm" in seen)
+    assert not worded.files
     await assert_recovers(club)
 
 
 async def test_an_outage_is_retried_with_backoff_and_without_a_click(club, requests):
-    await club.start(deck=DECK)
+    await past_its_token(club)
     requests.clear()
     await confirm_a_secret(club, lambda: club.env.inject_error(*BOARD, status=503, times=4))
     await club.wait(29)
     assert "played a Secret" not in club.board
     await club.wait(2)
     assert "played a Secret" in club.board
-    assert sum(request.path.startswith("/channels") for request in requests) == 5
+    assert sum(r.method == "PATCH" and r.path.startswith("/channels") for r in requests) == 5
+
+
+async def test_a_board_goes_through_its_commands_token_while_that_lives(club, requests):
+    await club.start(deck=DECK)
+    await club.play_out(moves=3)
+    assert not [request for request in requests if request.path.startswith("/channels")]
+    club.env.inject_error("PATCH", "/webhooks/*", status=401, code=50027, times=3)
+    await club.play_out(moves=1)
+    assert [request for request in requests if request.path.startswith("/channels")]
+    assert club.board.text.count("\n-# <@") == 4
+
+
+async def test_a_click_is_answered_with_its_panel_in_one_request(club, requests):
+    await club.start(deck=DECK)
+    requests.clear()
+    panel = await club.first.select(club.first.panel, ["f0"])
+    (request,) = requests
+    assert request.json["type"] == 7 and request.files and panel.moves
+
+
+async def test_a_panel_whose_answer_came_too_late_goes_on_with_its_earlier_token(club):
+    await club.start(deck=DECK)
+    await confirm_a_secret(club, lambda: club.env.inject_error(*ACK, status=404, code=10062))
+    assert "Their turn" in club.first.panel
+    await club.second.type("secret g")
+    assert "Your turn" in club.first.panel
 
 
 async def test_no_access_stops_the_calls_until_the_next_interaction(club, requests):
@@ -160,7 +194,7 @@ async def test_a_board_in_an_archived_thread_is_posted_anew(club):
 
 
 async def test_a_board_catches_up_after_a_crash(club):
-    await club.start(deck=DECK)
+    await past_its_token(club)
     await confirm_a_secret(club, lambda: club.env.inject_error(*BOARD, status=500))
     assert "played a Secret" not in club.board
     await club.restart(crash=True)

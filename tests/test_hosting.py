@@ -15,6 +15,7 @@ from benchmarks import faults
 from benchmarks.rig.players import Ledger, Pair
 from benchmarks.rig.process import BotProcess
 from benchmarks.rig.standin import StandIn
+from benchmarks.time_limits import within
 from bot.cli import main
 from bot.store import match_log
 
@@ -143,3 +144,29 @@ async def test_a_challenge_is_acknowledged_in_time_though_the_database_is_locked
         await bot.stop()
         (challenge,) = stand_in.public.values()
         assert challenge.controls("accept")
+
+
+@pytest.mark.slow
+async def test_on_postgres_two_processes_play_each_other_and_either_may_die(tmp_path, postgres_url):
+    found = await faults.survive(tmp_path, moves=80, kills=3, pairs=4, postgres=postgres_url)
+    assert (found.lost_moves, found.boards_behind, found.problems) == (0, 0, [])
+
+
+@pytest.mark.slow
+async def test_a_move_in_one_process_shows_at_once_in_the_other(tmp_path, settings):
+    """On SQLite too, where a process has to look for changes."""
+    shards = [{"SHARD_COUNT": "2", "SHARD_IDS": shard} for shard in "01"]
+    async with StandIn(2, latency=0).serving() as discord:
+        one, other = (
+            BotProcess(discord, tmp_path, DATABASE_URL=settings.database_url, **own)
+            for own in shards
+        )
+        async with one, other:
+            pair = Pair(discord, 0, ledger := Ledger(), across=True)
+            await pair.start()
+            pair.starting = False
+            opened = []
+            discord.on_interaction = opened.append
+            await within(200, "the match", pair.play())
+    assert ledger.finished == 1
+    assert len(opened) <= 2 + 2 * ledger.moves, "nobody had to ask for a panel again"

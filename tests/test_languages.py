@@ -20,7 +20,9 @@ from bot.words.languages import catalogue
 from tests.support.samples import DECK
 from tests.support.tour import panel_of, tour
 
-NOT_WORDS = re.compile(r"<[@#t:][^>]*>|https://\S+|`\?`|admin|second|onlooker|[a-z]+Error")
+NOT_WORDS = re.compile(
+    r"<[@#t:][^>]*>|https://\S+|`\?`|admin|second|onlooker|[a-z]+Error|[A-Z][a-z]+-\d{3,}"
+)
 NAMES = "|".join(["Discord", "HTTP", "ID", "EmperorS4", *(one.name for one in LANGUAGES.values())])
 
 

@@ -189,8 +189,8 @@ def test_a_postgres_error_never_shows_the_password(postgres_url):
 
 
 async def test_the_first_releases_database_and_buttons_play_on(first_format, open_club):
-    """The simulator's ids are the same in every run, so these are the members who played then."""
-    async with open_club(Settings()) as club:
+    server = int(json.loads(first_format.splitlines()[0])["server"])
+    async with open_club(Settings(), first_id=server) as club:
         anywhere = await club.first.slash("rules")
         for control, reply in [
             ("hand:5", "Match #5"),

@@ -145,6 +145,7 @@ async def test_a_running_match_is_never_exported_replayed_or_reviewed(club):
 async def test_the_log_names_no_card(club, caplog):
     caplog.set_level(logging.DEBUG, "bot")
     await club.start(deck=DECK)
+    await club.restart()
     await club.first.type("secret c")
     club.env.inject_error("PATCH", "/channels/*", status=400, code=50045, message="Blossom")
     await club.first.type("secret g")

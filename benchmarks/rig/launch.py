@@ -1,5 +1,6 @@
 """Points discord.py at the stand-in's port, then runs the unmodified bot or a bare yardstick."""
 
+import io
 import sys
 
 import discord
@@ -9,11 +10,17 @@ from discord.http import Route
 
 from benchmarks.rig.payloads import TOKEN
 from bot.cli import main
+from bot.hosting import run_quickly
+
+_PICTURE = bytes(40_000)
 
 
 class OnlyAcknowledges(discord.AutoShardedClient):
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        await interaction.response.defer()
+        """As the bot answers a click on a panel: with a picture."""
+        await interaction.response.edit_message(
+            attachments=[discord.File(io.BytesIO(_PICTURE), "table.png")]
+        )
 
 
 if __name__ == "__main__":
@@ -22,4 +29,4 @@ if __name__ == "__main__":
     DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{port}/")
     if kind == "bot":
         main(["run"])
-    OnlyAcknowledges(intents=discord.Intents(guilds=True), shard_count=1).run(TOKEN)
+    run_quickly(OnlyAcknowledges(intents=discord.Intents(guilds=True), shard_count=1).start(TOKEN))

@@ -6,7 +6,7 @@ Json = dict[str, Any]
 
 BOT_ID = 10**17
 TOKEN = "rig.bot-token.never-logged"
-VIEW_AND_SEND, ATTACH_FILES = 0x4000000C00, 1 << 15
+VIEW_AND_SEND, ATTACH_FILES = 0x4800000C00, 1 << 15
 _MEMBER = VIEW_AND_SEND | 1 << 5  # Everyone may manage the server.
 _LONG_AGO = "2020-01-01T00:00:00+00:00"
 

@@ -4,6 +4,7 @@ import asyncio
 import re
 import time
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any
@@ -25,10 +26,24 @@ class Ledger:
     confirmed: dict[int, int] = field(default_factory=dict)
     """For each match, how many moves a panel has shown as played."""
     players: dict[int, "Person"] = field(default_factory=dict)
+    places: dict[tuple[int, int], "Person"] = field(default_factory=dict)
+    """For each match and channel that shows it, someone who plays there."""
+    unshown: dict[tuple[int, int], float] = field(default_factory=dict)
+    """When the move was made that each of those boards has yet to show."""
+    board_seconds: list[float] = field(default_factory=list)
     went_back: int = 0
     finished: int = 0
     moves: int = 0
     redraw_seconds: list[float] = field(default_factory=list)
+
+    def saw(self, message: Message) -> None:
+        """Of each change to a public message."""
+        board = not message.body.get("content") and (
+            message.controls("hand") or message.controls("rematch")
+        )
+        key = board and (int(board[0]["custom_id"].split(":")[2]), message.channel_id)
+        if key and (since := self.unshown.pop(key, None)):
+            self.board_seconds.append(time.monotonic() - since)
 
     async def reaches(
         self, playing: asyncio.Future[Any], moves: float = 0, finished: float = 0
@@ -94,21 +109,28 @@ class Pair:
         ledger: Ledger,
         level: str | None = None,
         patience: float = 20,
+        across: bool = False,
     ) -> None:
-        guild_id = discord.guild_ids[number % len(discord.guild_ids)]
-        self.people = [Person(discord, guild_id, 10**6 + 2 * number + seat) for seat in (0, 1)]
+        """With `across`, the two are in neighbouring servers, and so on different shards."""
+        servers, self.across = discord.guild_ids, across
+        self.people = [
+            Person(
+                discord, servers[(number + seat * across) % len(servers)], 10**6 + 2 * number + seat
+            )
+            for seat in (0, 1)
+        ]
         self.ledger, self.level, self.patience = ledger, level, patience
         self.match: int | None = None
         self.starting = True
         self.double_clicks = 0.0
         self._rng = Random(number)
 
-    async def play(self, period: float = 0, delay: float = 0) -> None:
-        """A move every `period` seconds, until told to start no more matches and out of them."""
+    async def play(self, period: float = 0, delay: float = 0, spread: float = 0) -> None:
+        """A move every `period` ± `spread` seconds, until no match is left or may start."""
         due = time.monotonic() + delay
         while self.starting or self.match:
             await asyncio.sleep(max(0, due - time.monotonic()))
-            due = max(due + period, time.monotonic())
+            due = max(due + period + self._rng.uniform(-spread, spread), time.monotonic())
             try:
                 async with asyncio.timeout(self.patience):
                     await (self._move() if self.match else self.start())
@@ -124,6 +146,9 @@ class Pair:
             await first.command("challenge", BOT_ID, level=self.level, pace="live")
             self.match = _number(await first.command("hand"))
             return
+        if self.across:
+            await self._find()
+            return
         # After a crash a challenge or a match may be there, though its reply never came.
         listing = await second.command("matches")
         if not listing.controls("hand") and not listing.controls("accept"):
@@ -134,6 +159,24 @@ class Pair:
             listing = await reply_to(await second.click(challenge, control["custom_id"]))
             second.panel = listing
         self.match = _number(listing)
+
+    async def _find(self) -> None:
+        first, second = self.people
+        discord = first.discord
+        while discord.searching not in (None, self):  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
+        if discord.searching is None:
+            discord.searching = self
+            for person in self.people:  # Newcomers, whom no gap in rating keeps apart.
+                person.id += 10**7
+        else:
+            self.match = _number(await second.command("matches"))
+        if self.match is None:
+            await first.command("find", pace="live")
+            await second.command("find", pace="live")
+            self.match = _number(await second.command("matches"))
+        if self.match:
+            discord.searching = None
 
     async def _move(self) -> None:
         assert self.match is not None
@@ -195,6 +238,8 @@ class Pair:
         if self._rng.random() < self.double_clicks:
             await person.click(panel, button["custom_id"])
         began = time.monotonic()
+        for one in self.people:
+            self.ledger.unshown.setdefault((self.match, one.guild_id + 1), began)
         await person.click(panel, button["custom_id"])
         await panel.until(lambda: _over(panel) or _ply(panel) > ply)
         self.ledger.redraw_seconds.append(time.monotonic() - began)
@@ -211,6 +256,8 @@ class Pair:
         self.ledger.confirmed[self.match] = now = max(known, at_least, _ply(panel))
         self.ledger.moves += now - known
         self.ledger.players[self.match] = self.people[0]
+        for one in self.people:  # Copies, since those who search come back as newcomers.
+            self.ledger.places[self.match, one.guild_id + 1] = copy(one)
 
 
 async def reply_to(record: Interaction) -> Message:

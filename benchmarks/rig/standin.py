@@ -20,7 +20,7 @@ from benchmarks.rig.gateway import Gateway
 from benchmarks.rig.limits import RateLimits, reply
 from benchmarks.rig.payloads import ATTACH_FILES, BOT_ID, VIEW_AND_SEND, Json
 
-DEADLINE = 3
+DEADLINE, TOKEN_LIFE = 3, 15 * 60
 _EPHEMERAL = 64
 _ENTRY_POINT = 4
 _DISCORD_EPOCH = 1_420_070_400
@@ -42,8 +42,9 @@ class _Refused(Exception):
 
 
 class StandIn:
-    def __init__(self, servers: int, latency: float) -> None:
-        """`latency` is a round trip's."""
+    def __init__(self, servers: int, latency: float, upload: float | None = None) -> None:
+        """`latency` is a round trip's, and `upload` that of one with a file."""
+        self.upload = latency if upload is None else upload
         self.guild_ids = [(10**9 + number) << 22 for number in range(servers)]
         self.gateway, self.limits, self.latency = Gateway(self.guild_ids), RateLimits(), latency
         self.port = 0
@@ -59,6 +60,12 @@ class StandIn:
         self.faults: Counter[tuple[int, int]] = Counter()
         self.on_upload: Callable[[bytes], object] = len
         self.on_interaction: Callable[[Interaction], object] = id
+        self.on_public: Callable[[Message], object] = id
+        self.own_requests: Counter[int] = Counter()
+        """Those with the bot's own token, by server."""
+        self.searching: object = None
+        """The one pair that may use /find just now, so that its two find each other."""
+        self._threads: dict[int, int] = {}
         self._interactions: FIFOCache[int, Interaction] = FIFOCache(100_000)
         self._nonces: WeakValueDictionary[str, Message] = WeakValueDictionary()
         self._stored: dict[str, list[Json]] = {"commands": [], "emojis": []}
@@ -117,7 +124,9 @@ class StandIn:
         except ConnectionError:
             return web.Response()
         path = request.match_info["path"].split("/")
-        await asyncio.sleep(self.latency / 2)
+        await asyncio.sleep((self.upload if files else self.latency) - self.latency / 2)
+        if path[0] in ("channels", "guilds"):
+            self.own_requests[self._threads.get(int(path[1]), int(path[1])) >> 22 << 22] += 1
         route = "THREAD" if path[2:] == ["threads"] else request.method
         headers = self.limits.admit(route, int(path[1])) if path[0] == "channels" else {}
         fault = None
@@ -160,8 +169,9 @@ class StandIn:
                 if files and int(channel) in self.no_pictures:
                     raise _Refused(403, 50013)
                 return self._in_channel(method, int(channel), rest, body)
-            case "POST", ["channels", _, "threads"]:
-                return {"id": str(self._snowflake())}
+            case "POST", ["channels", channel, "threads"]:
+                self._threads[thread_id := self._snowflake()] = int(channel)
+                return {"id": str(thread_id)}
             case "GET", ["guilds", _, "members", user_id]:
                 return payloads.member(int(user_id))
             case "GET", ["users", "@me"]:
@@ -196,21 +206,26 @@ class StandIn:
             record.original = self._post(record.channel_id, record.answer)
             answer["response_message_id"] = str(record.original.id)
         elif body["type"] == 7 and record.original:
-            record.original.write(record.answer)
+            self._write(record.original, record.answer)
         record.acknowledged.set()
+        if body["type"] in (4, 7) and record.original:
+            resource = {"type": body["type"], "message": _shown(record.original)}
+            return {"interaction": answer, "resource": resource}
         return {"interaction": answer}
 
     def _by_token(self, method: str, record: Interaction, rest: list[str], body: Json) -> Json:
         if not record.acknowledged.is_set():
             raise _Refused(404, 10015)
+        if time.monotonic() > record.sent_at + TOKEN_LIFE:
+            raise _Refused(401, 50027)
         if method == "POST":
             record.follow_ups.append(self._post(record.channel_id, body))
             return _shown(record.follow_ups[-1])
         reachable = {"@original": record.original} | {str(m.id): m for m in record.follow_ups}
         message = reachable.get(rest[1])
-        if message is None:
+        if message is None or not (message.private or message.id in self.public):
             raise _Refused(404, 10008)
-        message.write(body if method == "PATCH" else {"components": [], "content": ""})
+        self._write(message, body if method == "PATCH" else {"components": [], "content": ""})
         return _shown(message)
 
     def _in_channel(self, method: str, channel_id: int, rest: list[str], body: Json) -> Json:
@@ -223,12 +238,17 @@ class StandIn:
         message = self.public[int(rest[0])]
         if method == "DELETE":
             del self.public[message.id]
-        message.write(body)
+        self._write(message, body)
         return _shown(message)
+
+    def _write(self, message: Message, body: Json) -> None:
+        message.write(body)
+        if not message.private:
+            self.on_public(message)
 
     def _post(self, channel_id: int, body: Json) -> Message:
         message = Message(self._snowflake(), channel_id, bool(body.get("flags", 0) & _EPHEMERAL))
-        message.write(body)
+        self._write(message, body)
         if not message.private:
             self.public[message.id] = message
         return message

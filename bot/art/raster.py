@@ -15,6 +15,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 import resvg_py
 from cachetools import LRUCache
+from numpy.typing import NDArray
 from PIL import Image
 
 from bot.art import strips
@@ -41,7 +42,7 @@ COMPACT = Quality(0.75, "palette-compact.txt", 64)
 _strips: LRUCache[tuple["Band", Quality], strips.Strip] = LRUCache(
     _CACHED_BYTES, getsizeof=lambda strip: len(strip.chunk) + 1000
 )
-_sprites: LRUCache[tuple["Tile", Quality], Image.Image] = LRUCache(4096)
+_sprites: LRUCache[tuple["Tile", Quality], NDArray[np.uint8]] = LRUCache(4096)
 _lock = Lock()
 
 
@@ -121,13 +122,15 @@ def _kept(
 
 def _strip(band: Band, quality: Quality) -> strips.Strip:
     scale = quality.scale
-    picture = Image.new("P", (int(scale * band.width), int(scale * band.height)), 0)
+    picture = np.zeros((int(scale * band.height), int(scale * band.width)), np.uint8)
     for x, y, tile in band.tiles:
-        picture.paste(_kept(_sprites, _sprite, tile, quality), (int(scale * x), int(scale * y)))
+        sprite = _kept(_sprites, _sprite, tile, quality)
+        room = picture[int(scale * y) :, int(scale * x) :][: len(sprite), : sprite.shape[1]]
+        room[:] = sprite[: len(room), : room.shape[1]]
     return strips.compress(picture)
 
 
-def _sprite(tile: Tile, quality: Quality) -> Image.Image:
+def _sprite(tile: Tile, quality: Quality) -> NDArray[np.uint8]:
     # Pillow's own mapping to a palette is approximate, and would tint flat colours.
     exact = true_colour(tile, quality.scale)
     pixels = np.asarray(exact, np.int32) @ np.array([1 << 16, 1 << 8, 1], np.int32)
@@ -135,7 +138,7 @@ def _sprite(tile: Tile, quality: Quality) -> Image.Image:
     channels = (colours[:, None] >> np.array([16, 8, 0]) & 255).astype(np.float32)
     palette = np.frombuffer(_palette(quality), np.uint8).reshape(-1, 3).astype(np.float32)
     nearest = ((palette**2).sum(1) - 2 * np.einsum("ck,pk->cp", channels, palette)).argmin(1)
-    return Image.frombytes("P", exact.size, nearest.astype(np.uint8)[places].tobytes())
+    return np.asarray(nearest[places], np.uint8).reshape(exact.height, exact.width)
 
 
 @cache

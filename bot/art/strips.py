@@ -4,6 +4,8 @@ import struct
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 from zlib_ng import zlib_ng as zlib
 
@@ -19,13 +21,16 @@ class Strip(NamedTuple):
     checksum: int
 
 
-def compress(picture: Image.Image) -> Strip:
-    # Cropping past the left edge starts each row with a 0, which is PNG's "no filter".
-    rows = picture.crop((-1, 0, picture.width, picture.height)).tobytes()
-    deflate = zlib.compressobj(6, wbits=-zlib.MAX_WBITS)
+def compress(picture: Image.Image | NDArray[np.uint8]) -> Strip:
+    pixels = np.asarray(picture)
+    height, width = pixels.shape
+    lines = np.zeros((height, width + 1), np.uint8)  # A 0 before each is PNG's "no filter".
+    lines[:, 1:] = pixels
+    rows = lines.tobytes()
+    deflate = zlib.compressobj(5, wbits=-zlib.MAX_WBITS)
     # The flush ends on a whole byte and leaves the stream open, so strips can follow each other.
     data = deflate.compress(rows) + deflate.flush(zlib.Z_SYNC_FLUSH)
-    return Strip(picture.width, picture.height, _chunk(b"IDAT", data), zlib.adler32(rows))
+    return Strip(width, height, _chunk(b"IDAT", data), zlib.adler32(rows))
 
 
 def join(strips: Sequence[Strip], palette: bytes) -> bytes:

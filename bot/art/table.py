@@ -104,15 +104,15 @@ def _piles(offer: Competition | VeiledPiles) -> list[tuple[int, Cards]]:
 def _table(view: View, seating: Seating, known: dict[Seat, Private]) -> list[Band]:
     def side(seat: Seat) -> list[Band]:
         own = known.get(seat)
-        markers = [_marker(view, seating, seat, action, own) for action in Action]
+        colour = MARKERS[seating.colours[seat]]
+        secret = own.secret if own else None
+        markers = _markers(view.actions[seat], colour, secret, own.traded if own else (None, None))
         won = view.outcome and view.outcome.winner is seat
         note = say_as("picture", "to move") if view.mover is seat else ""
         note = say_as("picture", "winner") if won else note
-        shown, placed = view.shown[seat], _just_placed(view, seat)
-        secret = own.secret if own else None
         return [
             _bar(seating, seat, view.favor, note, [tiles.held(view.hand_sizes[seat]), *markers]),
-            band([tiles.stack(i, shown.count(i), i is secret, placed.count(i)) for i in Item]),
+            _stacks(view.shown[seat], secret, _just_placed(view, seat)),
         ]
 
     deck = tiles.deck(view.deck_size)
@@ -152,6 +152,7 @@ def _just_placed(view: View, seat: Seat) -> Cards:
     return ()
 
 
+@remembered
 def _caption(words: str, colour: str) -> Band:
     return band([tiles.caption(words, colour)])
 
@@ -163,15 +164,22 @@ def _bar(seating: Seating, seat: Seat, favor: Favor, note: str, rest: Row) -> Ba
     return row._replace(tiles=(*row.tiles, (0, name.height, tally)))
 
 
-def _marker(view: View, seating: Seating, seat: Seat, action: Action, own: Private | None) -> Tile:
-    if action in view.actions[seat]:
-        return tiles.action_marker(action, MARKERS[seating.colours[seat]], ())
-    under: tuple[Item | None, ...] = ()
-    if action is Action.SECRET:
-        under = (own.secret if own else None,)
-    elif action is Action.TRADE_OFF:
-        under = own.traded if own else (None, None)
-    return tiles.action_marker(action, None, under)
+@remembered
+def _markers(
+    left: tuple[Action, ...], colour: str, secret: Item | None, traded: tuple[Item | None, ...]
+) -> Row:
+    under = {Action.SECRET: (secret,), Action.TRADE_OFF: traded}
+    return tuple(
+        tiles.action_marker(action, colour, ())
+        if action in left
+        else tiles.action_marker(action, None, under.get(action, ()))
+        for action in Action
+    )
+
+
+@remembered
+def _stacks(shown: Cards, secret: Item | None, placed: Cards) -> Band:
+    return band([tiles.stack(i, shown.count(i), i is secret, placed.count(i)) for i in Item])
 
 
 @remembered
@@ -191,6 +199,7 @@ def _geishas(favor: Favor, seating: Seating, before: Favor | None = None) -> tup
     return tuple(map(band, zip(*slices, strict=True)))
 
 
+@remembered
 def _hand(cards: Cards, drawn: Item | None) -> Row:
     newest = -1 if drawn is None else cards.index(drawn)
-    return [tiles.hand_card(item, index == newest) for index, item in enumerate(cards)]
+    return tuple(tiles.hand_card(item, index == newest) for index, item in enumerate(cards))

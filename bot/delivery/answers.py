@@ -2,22 +2,29 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 import discord
 import structlog
 
 from bot import metrics
 from bot.delivery.faults import FAILURES, Fault, counted, described, fault_of
+from bot.delivery.venues import only_tokens
 
 log = structlog.get_logger()
 
 PATIENCE = 1
 """Seconds that a click waits for its new panel, which leaves two for uploading it."""
+_FILLED_WITHIN = 3
 
 
 async def acknowledge(interaction: discord.Interaction, new_message: bool) -> None:
-    """Answers with nothing yet. If that fails, the work goes on."""
+    """Answers with nothing yet. If that fails, the work goes on.
+
+    Where there are only tokens, a click must keep its hold on the message, so replies follow it.
+    """
+    if interaction.message and not clicked_privately(interaction) and only_tokens(interaction):
+        new_message = False
     interaction.extras["private"] = new_message or clicked_privately(interaction)
     await _defer(interaction, new_message)
 
@@ -51,6 +58,7 @@ async def answer_with(
     interaction.extras["first"] = first = asyncio.get_running_loop().create_future()
     try:
         await edit()
+        note_filled(interaction)
         _observe(interaction)
     except FAILURES as error:
         if fault_of(error) is Fault.TOO_LATE:
@@ -69,8 +77,28 @@ async def settled(interaction: discord.Interaction) -> None:
         await asyncio.shield(first)
 
 
+def note_filled(interaction: discord.Interaction) -> None:
+    """Until its answer says something, Discord puts an interaction's follow-up in that answer."""
+    _filled(interaction).set()
+
+
+async def is_filled(interaction: discord.Interaction) -> bool:
+    """Waits a moment for it."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_FILLED_WITHIN):
+            await _filled(interaction).wait()
+    return _filled(interaction).is_set()
+
+
 def clicked_privately(interaction: discord.Interaction) -> bool:
     return interaction.message is not None and interaction.message.flags.ephemeral
+
+
+def held_message(interaction: discord.Interaction) -> int | None:
+    """The public message that a click's token can edit, given how it was answered."""
+    held = interaction.response.type is discord.InteractionResponseType.deferred_message_update
+    message = interaction.message
+    return message.id if held and message and not clicked_privately(interaction) else None
 
 
 def answers_privately(interaction: discord.Interaction) -> bool:
@@ -82,6 +110,11 @@ def answerable(interaction: discord.Interaction) -> bool:
     return "unanswerable" not in interaction.extras
 
 
+def _filled(interaction: discord.Interaction) -> asyncio.Event:
+    filled: asyncio.Event = interaction.extras.setdefault("filled", asyncio.Event())
+    return filled
+
+
 async def _defer(interaction: discord.Interaction, new_message: bool) -> None:
     try:
         await interaction.response.defer(ephemeral=new_message, thinking=new_message)
@@ -91,6 +124,8 @@ async def _defer(interaction: discord.Interaction, new_message: bool) -> None:
             interaction.extras["unanswerable"] = True
     else:
         _observe(interaction)
+    if not new_message:
+        note_filled(interaction)
 
 
 def _observe(interaction: discord.Interaction) -> None:

@@ -26,7 +26,7 @@ T = TypeVar("T")
 
 class Channels:
     def __init__(self, client: discord.Client, painter: Painter, rate_limit: float) -> None:
-        self.client, self._painter = client, painter
+        self.client, self.painter = client, painter
         self._stragglers: set[asyncio.Task[Any]] = set()
         allowed = max(1, int(USABLE * rate_limit))
         self._window = allowed / (USABLE * rate_limit)
@@ -45,16 +45,16 @@ class Channels:
         """Discord drops a second post with the same identity, so a retry cannot double one."""
         nonce = hashlib.blake2b(repr((channel_id, identity)).encode(), digest_size=12).hexdigest()
         send = partial(self.client.get_partial_messageable(channel_id).send, nonce=nonce)
-        screen = self._allowed(guild_id, channel_id, screen)
+        screen = self.allowed(guild_id, channel_id, screen)
         await self.turn()
-        return (await self._painter.deliver(screen, send, edit=False)).id
+        return (await self.painter.deliver(screen, send, edit=False)).id
 
     async def edit(self, guild_id: int, channel_id: int, message_id: int, screen: Screen) -> None:
         """Edits of hour-old messages have a limit of their own, which raises Throttled."""
         message = self.client.get_partial_messageable(channel_id).get_partial_message(message_id)
-        screen = self._allowed(guild_id, channel_id, screen)
+        screen = self.allowed(guild_id, channel_id, screen)
         await self.turn()
-        editing = self._painter.deliver(screen, message.edit, edit=True)
+        editing = self.painter.deliver(screen, message.edit, edit=True)
         age = discord.utils.utcnow() - message.created_at
         await (self._impatiently(editing) if age.total_seconds() > _OLD else editing)
 
@@ -103,6 +103,6 @@ class Channels:
             raise Throttled
         return task.result()
 
-    def _allowed(self, guild_id: int, channel_id: int, screen: Screen) -> Screen:
+    def allowed(self, guild_id: int, channel_id: int, screen: Screen) -> Screen:
         may = permissions.may_attach(self.client, guild_id, channel_id)
         return screen if may else screen.in_words()

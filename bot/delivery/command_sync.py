@@ -70,15 +70,28 @@ async def registered(client: discord.Client, application_id: int) -> list[dict[s
     return list(await client.http.request(route, params={"with_localizations": "true"}))
 
 
-def differing(bot: commands.AutoShardedBot, theirs: Iterable[Mapping[str, Any]]) -> list[str]:
+def differing(
+    bot: commands.AutoShardedBot,
+    theirs: Iterable[Mapping[str, Any]],
+    application: discord.AppInfo | None = None,
+) -> list[str]:
     """The names of the commands that Discord's copy lacks, has otherwise, or has too many."""
-    mine = _by_name(_ours(bot))
+    mine = _by_name(_ours(bot, application))
     others = _by_name(command for command in theirs if command.get("type") != _ENTRY_POINT)
     return sorted(name for name in mine | others if mine.get(name) != others.get(name))
 
 
-def _ours(bot: commands.AutoShardedBot) -> list[dict[str, Any]]:
-    return [localised(command.to_dict(bot.tree)) for command in bot.tree.get_commands()]
+def lacks_user_install(application: discord.AppInfo | None) -> bool:
+    known = application and application.guild_integration_config
+    return bool(application and known and not application.user_integration_config)
+
+
+def _ours(
+    bot: commands.AutoShardedBot, application: discord.AppInfo | None = None
+) -> list[dict[str, Any]]:
+    """A command may name only the ways of installing that the application has turned on."""
+    ways = {"integration_types": [0]} if lacks_user_install(application or bot.application) else {}
+    return [localised(command.to_dict(bot.tree)) | ways for command in bot.tree.get_commands()]
 
 
 def _by_name(payloads: Iterable[Mapping[str, Any]]) -> dict[str, object]:

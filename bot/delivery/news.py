@@ -40,7 +40,9 @@ class News:
                 await posting.edit(old.news_channel_id, old.news_id, screen)
         if news != told:
             away = [] if spent else await self._away(table)
-            theirs = [await self._directory.language_of_player(u, match.guild_id) for u in away]
+            theirs = [
+                await self._directory.language_of_player(u, match.place.guild_id) for u in away
+            ]
             languages = list(dict.fromkeys(theirs))
             if away:
                 await self._post(match, posting, _screen(table, languages, away), news)
@@ -52,7 +54,7 @@ class News:
         # panel, so only having been at the table counts.
         knows = self._attending if match.active else self._referee.is_present
         spared = {lifecycle.mover_of(table), *await self._directory.without_pings(match)}
-        return [user for user in match.people if user not in spared and not knows(match.id, user)]
+        return [user for user in match.audience if user not in spared and not knows(match.id, user)]
 
     async def _post(self, match: Match, posting: Posting, screen: Screen, key: str) -> None:
         """Beside the board, or if its thread is locked or gone, in the channel above it."""

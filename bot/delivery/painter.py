@@ -9,21 +9,14 @@ from typing import Any, TypeVar
 
 import discord
 import structlog
-from discord import ui
 
 from bot.art import raster
+from bot.delivery.components import ALT_TEXT_LIMIT as ALT_TEXT_LIMIT
+from bot.delivery.components import Components
 from bot.delivery.faults import Fault, described, fault_of
-from bot.engine.notation import read_cards
 from bot.engine.pieces import Item
-from bot.matches.limits import MAX_BLOCKED
 from bot.screens.parts import (
-    ICON,
-    Block,
-    Button,
-    ChannelMenu,
     Download,
-    MemberMenu,
-    Menu,
     Picture,
     Screen,
 )
@@ -31,15 +24,7 @@ from bot.screens.parts import (
 log = structlog.get_logger()
 T = TypeVar("T")
 
-ALT_TEXT_LIMIT = 1024
-_ACCENT = 0xEE7FAB
 _MENTION = re.compile(r"<@(\d+)>")
-_PLAYABLE = [
-    discord.ChannelType.text,
-    discord.ChannelType.news,
-    discord.ChannelType.forum,
-    discord.ChannelType.voice,
-]
 
 
 class Painter:
@@ -79,99 +64,20 @@ class Painter:
         mentioned = () if screen.plain else map(int, _MENTION.findall(words))
         named = screen.notified or [user for user in mentioned if user not in screen.quiet]
         users = [discord.Object(user) for user in dict.fromkeys(named)]
+        roles = [discord.Object(screen.role)] if screen.role else False
         message: dict[str, Any] = {
-            "allowed_mentions": discord.AllowedMentions(everyone=False, roles=False, users=users),
+            "allowed_mentions": discord.AllowedMentions(everyone=False, roles=roles, users=users),
             "attachments" if edit else "files": [
                 discord.File(io.BytesIO(content), name) for name, content in uploads.items()
             ],
         }
-        view: ui.View | ui.LayoutView
-        if screen.plain:
-            view = ui.View(timeout=None)
-            for button in (b for row in screen.blocks if isinstance(row, tuple) for b in row):
-                view.add_item(_button(button, emojis))
-        else:
-            items = (_item(block, emojis) for block in screen.blocks)
-            view = ui.LayoutView(timeout=None).add_item(ui.Container(*items, accent_colour=_ACCENT))
-        view.stop()  # A stopped view is never stored; cogs.router answers its clicks.
-        message["view"] = view
+        message["view"] = Components(screen, emojis)
         if screen.plain or edit:
             message["content"] = words if screen.plain else None
         if not edit:
-            message["silent"] = not screen.notified
+            message["silent"] = not (screen.notified or screen.role)
         return message
 
 
 def _encoded(pictures: list[Picture]) -> dict[str, bytes]:
     return {picture.name: raster.png(picture.drawing) for picture in pictures}
-
-
-def _item(block: Block, emojis: dict[Item, discord.PartialEmoji]) -> ui.Item[Any]:
-    def icon(found: re.Match[str]) -> str:
-        emoji = emojis.get(read_cards(found[1])[0])
-        return f"{emoji} " if emoji else ""
-
-    match block:
-        case str():
-            return ui.TextDisplay(ICON.sub(icon, block))
-        case Picture():
-            alt = block.alt[:ALT_TEXT_LIMIT]
-            return ui.MediaGallery(
-                discord.MediaGalleryItem(f"attachment://{block.name}", description=alt)
-            )
-        case Download():
-            return ui.File(f"attachment://{block.name}")
-        case Menu():
-            return ui.ActionRow(_menu(block, emojis))
-        case ChannelMenu():
-            return ui.ActionRow(
-                ui.ChannelSelect(
-                    custom_id=block.id,
-                    placeholder=block.placeholder,
-                    channel_types=_PLAYABLE,
-                    min_values=0,
-                    max_values=25,
-                    default_values=[discord.Object(channel) for channel in block.chosen],
-                )
-            )
-        case MemberMenu():
-            return ui.ActionRow(
-                ui.UserSelect(
-                    custom_id=block.id,
-                    placeholder=block.placeholder,
-                    min_values=0,
-                    max_values=MAX_BLOCKED,
-                    default_values=[discord.Object(user) for user in block.chosen],
-                )
-            )
-    return ui.ActionRow(*(_button(button, emojis) for button in block))
-
-
-def _button(button: Button, emojis: dict[Item, discord.PartialEmoji]) -> ui.Button[Any]:
-    return ui.Button(
-        label=button.label,
-        custom_id=button.id,
-        style=discord.ButtonStyle[button.style],
-        emoji=None if button.icon is None else emojis.get(button.icon),
-        disabled=button.disabled,
-    )
-
-
-def _menu(menu: Menu, emojis: dict[Item, discord.PartialEmoji]) -> ui.Select[Any]:
-    options = [
-        discord.SelectOption(
-            label=option.label,
-            value=option.value,
-            description=option.description,
-            emoji=None if option.icon is None else emojis.get(option.icon),
-            default=option.chosen,
-        )
-        for option in menu.options
-    ]
-    return ui.Select(
-        custom_id=menu.id,
-        placeholder=menu.placeholder,
-        options=options,
-        min_values=menu.least,
-        max_values=menu.most,
-    )

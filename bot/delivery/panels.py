@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 import discord
 from cachetools import LRUCache, TLRUCache
 
-from bot.delivery import answers, permissions
+from bot.delivery import answers, permissions, tokens, venues
 from bot.delivery.faults import FAILURES, Fault, fault_of
 from bot.delivery.gate import Gate, Rank
 from bot.delivery.painter import Painter
@@ -28,8 +28,7 @@ from bot.screens.parts import Screen
 from bot.store.rows import Table
 from bot.words import speaking
 
-_TOKEN_LIFE = 15 * 60 - 10
-_REST_AFTER = _TOKEN_LIFE - 30
+_REST_AFTER = tokens.LIFE - 30
 _MAX_OPEN = 10_000
 _EXPECTED = (Fault.DEAD_TOKEN, Fault.MESSAGE_GONE, Fault.TOO_LATE, Fault.ALREADY_ANSWERED)
 
@@ -68,7 +67,7 @@ class Panels:
         self._referee, self._directory, self._painter = referee, directory, painter
         self._replies, self._clock = replies, clock
         self._open: TLRUCache[Key, _Panel] = TLRUCache(
-            _MAX_OPEN, lambda _key, found, _now: found.opened_at + _TOKEN_LIFE, clock.now
+            _MAX_OPEN, lambda _key, found, _now: found.opened_at + tokens.LIFE, clock.now
         )
         self._latest: LRUCache[int, int] = LRUCache(_MAX_OPEN)
         self._by_message: WeakValueDictionary[int, _Panel] = WeakValueDictionary()
@@ -80,13 +79,18 @@ class Panels:
         referee.subscribe_to_revisions(self._revised)
 
     def open(
-        self, interaction: discord.Interaction, match_id: int, follow_up: bool = False
+        self,
+        interaction: discord.Interaction,
+        match_id: int,
+        follow_up: bool = False,
+        since: float | None = None,
     ) -> None:
         """A new panel, in the interaction's private reply or after its public one.
 
-        It appears once the match is running, and the old one is removed.
+        It appears once the match is running, and the old one is removed. `since` is when an
+        earlier interaction came.
         """
-        self._replace(interaction, match_id, follow_up)
+        self._replace(interaction, match_id, follow_up, since)
         self.redraws.request((match_id, interaction.user.id))
 
     def adopt(self, interaction: discord.Interaction, match_id: int) -> None:
@@ -121,11 +125,17 @@ class Panels:
         return live or self._referee.is_present(match_id, user_id)
 
     def _replace(
-        self, interaction: discord.Interaction, match_id: int, follow_up: bool
+        self,
+        interaction: discord.Interaction,
+        match_id: int,
+        follow_up: bool,
+        since: float | None = None,
     ) -> _Panel | None:
         if not answerable(interaction):
             return None
-        new = _Panel((match_id, interaction.user.id), interaction, self._clock.now(), follow_up)
+        new = _Panel(
+            (match_id, interaction.user.id), interaction, since or self._clock.now(), follow_up
+        )
         if old := self._open.get(new.key):
             new.replaced, old.replaced = [*old.replaced, old], []
         self._open[new.key], self._latest[interaction.user.id] = new, match_id
@@ -165,7 +175,8 @@ class Panels:
     async def _attempt(self, found: _Panel) -> None:
         try:
             with speaking(await self._replies.language(found.interaction)):
-                await self._update(found, await self._referee.table(found.key[0]))
+                table = await self._referee.table(found.key[0])
+                await self._update(found, await self._directory.seen_by(table, found.key[1]))
         except FAILURES as error:
             fault = fault_of(error)
             if fault is Fault.ALREADY_ANSWERED:
@@ -212,16 +223,17 @@ class Panels:
         lacking = permissions.lacking(interaction)
         notice = missing_permissions(lacking, interaction.channel_id or 0) if lacking else None
         elsewhere = match.channel_id != interaction.channel_id
-        more = not my_move and await self._referee.waiting_for(user_id, match.guild_id)
+        server = venues.server_of(interaction)
+        more = not my_move and await self._referee.waiting_for(user_id, server)
         return panel(sight, found.draft, notice, elsewhere, bool(more))
 
     async def _show(self, found: _Panel, screen: Screen) -> None:
         interaction = found.interaction
         screen = await self._replies.adapted(interaction, screen)
-        if hash(screen) == found.drawn:
+        if (wanted := hash(screen)) == found.drawn:
             return  # An edit would close a menu that the player has open.
         if screen.has_pictures and self._gate.overloaded:
-            screen = screen.in_words()
+            screen, wanted = screen.in_words(), 0
             self.redraws.again_later(found.key)
         deliver = partial(self._painter.deliver, screen)
         await answers.settled(interaction)
@@ -230,10 +242,11 @@ class Panels:
             await answers.answer_with(interaction, edit)
         elif answerable(interaction):
             message = await self._through_token(found, deliver)
+            answers.note_filled(interaction)
             if found.message_id is None:
                 found.message_id = message.id
                 self._by_message.setdefault(message.id, found)
-        found.drawn = hash(screen)
+        found.drawn = wanted
 
     async def _through_token(
         self, found: _Panel, deliver: Callable[..., Awaitable[discord.Message]]

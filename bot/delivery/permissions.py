@@ -2,6 +2,7 @@
 
 import discord
 
+from bot.delivery.venues import server_of
 from bot.screens.admin import PERMISSIONS
 
 _VOCAL = (discord.VoiceChannel, discord.StageChannel)
@@ -16,6 +17,8 @@ def lacking(
     interaction: discord.Interaction, new_thread: bool = False, pictures: bool = True
 ) -> list[str]:
     """The permissions that a board needs where this interaction happened, and the bot has not."""
+    if server_of(interaction) is None:
+        return []
     in_thread = isinstance(interaction.channel, discord.Thread)
     needed = ["view_channel", "send_messages_in_threads" if in_thread else "send_messages"]
     if isinstance(interaction.channel, _VOCAL):

@@ -7,7 +7,7 @@ from cachetools import LRUCache
 
 from bot.delivery import permissions
 from bot.delivery.channels import Channels
-from bot.store.rows import Match
+from bot.store.rows import NO_SERVER, Match
 
 _UNKNOWN_MEMBER = 10007
 
@@ -37,15 +37,18 @@ class Reach:
 
     def is_closed(self, match: Match) -> bool:
         """Whether nobody can move there, as far as is known without a request."""
-        if match.channel_id is None or {match.guild_id, match.channel_id} & self._closed.keys():
+        if (
+            match.channel_id is None
+            or {match.place.guild_id, match.channel_id} & self._closed.keys()
+        ):
             return True
-        guild = self._channels.client.get_guild(match.guild_id)
+        guild = self._channels.client.get_guild(match.place.guild_id)
         thread = guild and guild.get_thread(match.channel_id)
         return bool((guild and guild.unavailable) or (thread and thread.locked))
 
     def may_post(self, match: Match) -> bool:
         """Whether the bot's permissions, as the gateway told them, allow a board."""
-        guild = self._channels.client.get_guild(match.guild_id)
+        guild = self._channels.client.get_guild(match.place.guild_id)
         channel = guild and guild.get_channel_or_thread(match.channel_id or 0)
         if not guild or not channel or self.is_closed(match):
             return False
@@ -56,7 +59,9 @@ class Reach:
 
     async def access(self, match: Match, user_id: int) -> Access:
         """Asks Discord, which tells a bot nothing of members unasked."""
-        guild = self._channels.client.get_guild(match.guild_id)
+        if match.place.guild_id == NO_SERVER:
+            return Access.OPEN
+        guild = self._channels.client.get_guild(match.place.guild_id)
         if guild is None or match.channel_id is None:
             return Access.BARRED
         await self._channels.turn()

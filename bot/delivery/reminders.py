@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from bot.delivery.faults import FAILURES
+from bot.delivery.inboxes import Inboxes
 from bot.delivery.posting import Posting
 from bot.delivery.reach import Access, Reach
 from bot.matches import lifecycle, turn_clock
@@ -26,13 +27,22 @@ class Reminders:
         """`attending` says whether a player would see a change in a match without being told."""
         self._referee, self._directory, self._reach = referee, directory, reach
         self._clock, self._attending = clock, attending
+        self._inboxes = Inboxes(clock)
         referee.require_receipts()
 
     async def update(self, table: Table, posting: Posting) -> None:
         match, mover = table.match, lifecycle.mover_of(table)
-        if mover is None or match.deadline is None:
+        if mover is None or mover not in match.audience:
             _take_down(posting)
             return
+        try:
+            await self._remind(table, mover, posting)
+        finally:
+            if match.shared and match.held_at is not None:
+                await self._call_away(table, mover, posting)
+
+    async def _remind(self, table: Table, mover: int, posting: Posting) -> None:
+        match = table.match
         try:
             access = await self._access(match, mover, posting)
             if access is not Access.BARRED:
@@ -51,6 +61,16 @@ class Reminders:
         elif self._would_miss_turn(table, mover):
             await self._referee.not_watching(match)
 
+    async def _call_away(self, table: Table, mover: int, posting: Posting) -> None:
+        """On the shared ladder a held clock ends in a loss, which nobody may suffer untold."""
+        assert table.game is not None
+        match, key = (await self._referee.table(table.match.id)).match, str(table.game.ply)
+        if match.held_at is not None and posting.posts.called_key != key:
+            with speaking(await self._directory.language_of_place(table.match)):
+                screen = screens.out_of_reach(table.match, mover)
+            await self._inboxes.post(posting, mover, screen, ("called", key))
+            posting.note(called_key=key)
+
     async def _access(self, match: Match, mover: int, posting: Posting) -> Access:
         if self._reach.is_closed(match):
             return Access.BARRED
@@ -68,38 +88,48 @@ class Reminders:
     async def _show(self, table: Table, mover: int, access: Access, posting: Posting) -> None:
         match, old = table.match, posting.posts
         assert table.game is not None and match.channel_id is not None
-        if match.alert is None:
+        # With no clock, a ping that found no token is not owed to someone who has come by since.
+        unowed = not (match.timed or old.alert_id) and self._referee.is_present(match.id, mover)
+        if match.alert is None or unowed:
             posting.left = None
             _take_down(posting)
             posting.note(alert_key=None)
             return
         # A held clock runs on once this arrives, so that is the deadline to name.
         running = match if match.held_at is None else turn_clock.reached(match, self._clock.now())
-        with speaking(await self._directory.language_of_player(mover, match.guild_id)):
+        with speaking(await self._directory.language_of_player(mover, match.place.guild_id)):
             screen = screens.alert(running, mover)
         occasion = f"{match.alert} {table.game.ply} "
         key = f"{occasion}{running.deadline}"
-        wanted = access is not Access.LEFT and (await self._directory.player(mover)).pings
-        here = old.alert_channel_id == match.channel_id or not (wanted or old.alert_id)
+        player = await self._directory.player(mover)
+        wanted = access is not Access.LEFT and player.pings
+        stands = old.alert_channel_id == match.channel_id or (player.pings_by_dm and old.alert_id)
+        here = stands or not (wanted or old.alert_id)
         if here and f"{old.alert_key} ".startswith(occasion):
             # At most the deadline has moved, and an edit wakes nobody a second time.
-            if old.alert_id and key != old.alert_key:
-                await posting.edit(match.channel_id, old.alert_id, screen)
+            if old.alert_channel_id and old.alert_id and key != old.alert_key:
+                await posting.edit(old.alert_channel_id, old.alert_id, screen)
         else:
             _take_down(posting)
             if wanted:
                 identity = occasion, match.deadline, old.alert_key
-                posted = await posting.post(match.channel_id, screen, identity)
-                posting.note(alert_channel_id=match.channel_id, alert_id=posted)
+                sent = player.pings_by_dm and await self._inboxes.post(
+                    posting, mover, screen, identity
+                )
+                sent = sent or (
+                    match.channel_id,
+                    await posting.post(match.channel_id, screen, identity),
+                )
+                posting.note(alert_channel_id=sent[0], alert_id=sent[1])
         posting.note(alert_key=key)
 
     def _would_miss_turn(self, table: Table, mover: int) -> bool:
-        """A live player cannot spare the usual minute, and a first turn is news in itself."""
+        """A live player cannot spare the usual minute, nor can a token. A first turn is news."""
         match, game = table.match, table.game
         assert game is not None
         if match.pinged or self._attending(match.id, mover) or game.view(None).forced:
             return False
-        return match.pace is Pace.LIVE or game.ply == 0
+        return match.pace is Pace.LIVE or game.ply == 0 or not match.timed
 
 
 def _take_down(posting: Posting) -> None:

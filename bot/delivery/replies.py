@@ -10,7 +10,7 @@ import structlog
 from bot.ai.worker import Busy, WorkerLost
 from bot.delivery.answers import acknowledge as acknowledge
 from bot.delivery.answers import answerable as answerable
-from bot.delivery.answers import answering_in_place
+from bot.delivery.answers import answering_in_place, note_filled
 from bot.delivery.answers import answers_privately as answers_privately
 from bot.delivery.answers import clicked_privately as clicked_privately
 from bot.delivery.faults import FAILURES, Fault, counted, described
@@ -53,6 +53,7 @@ async def tell(interaction: discord.Interaction, words: str) -> None:
         await interaction.edit_original_response(content=words, allowed_mentions=nobody)
     else:
         await interaction.followup.send(words, ephemeral=True, allowed_mentions=nobody)
+    note_filled(interaction)
 
 
 class Replies:
@@ -79,6 +80,7 @@ class Replies:
                 screen, interaction.followup.send, edit=False, ephemeral=True
             )
         interaction.extras["shown"] = True
+        note_filled(interaction)
 
     async def language(self, interaction: discord.Interaction) -> Language:
         """The player's choice; with none, or with the database away, that of their Discord."""

@@ -13,7 +13,7 @@ from bot.store.rows import Match, Table
 async def sight_of(
     directory: Directory, table: Table, seat: Seat | None, rematch: Match | None = None
 ) -> Sight:
-    assert table.game is not None
+    assert table.game is not None and table.match.away is None  # `Directory.seen` comes first.
     colours = await directory.colours(table.match)
     return Sight(table.match, table.game.view(seat), colours, table.results, rematch)
 
@@ -24,6 +24,7 @@ def rematched(table: Table) -> int | None:
 
 
 def mine(table: Table, user_id: int) -> Mine:
+    assert table.match.away is None
     game, seat = lifecycle.seated(table, user_id)
     return Mine(table.match, game.view(seat))
 

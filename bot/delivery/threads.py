@@ -10,7 +10,7 @@ from bot.delivery.posting import Posting
 from bot.matches.directory import Directory
 from bot.matches.referee import Referee
 from bot.screens import board as screens
-from bot.store.rows import Status, Table
+from bot.store.rows import Match, Status, Table
 
 log = structlog.get_logger()
 
@@ -29,8 +29,8 @@ class Threads:
             )
         except (discord.HTTPException, discord.RateLimited, Throttled) as error:
             log.warning("no thread, so the board stays in the channel", cause=described(error))
-            return await self._referee.relocate(match.id, match.channel_id)
-        table = await self._referee.relocate(match.id, thread_id)
+            return await self._settle(match, match.channel_id)
+        table = await self._settle(match, thread_id)
         posting.note(
             signpost_channel_id=match.channel_id,
             signpost_id=posting.posts.board_id,
@@ -38,6 +38,10 @@ class Threads:
             board_id=None,
         )
         return table
+
+    async def _settle(self, match: Match, channel_id: int) -> Table:
+        table = await self._referee.relocate(match.id, channel_id, match.side)
+        return await self._directory.seen(table, match.side)
 
     async def update_signpost(self, table: Table, posting: Posting) -> None:
         match, posts = table.match, posting.posts

@@ -8,7 +8,7 @@ from html import escape
 from markdown_it import MarkdownIt
 
 _MARKDOWN = MarkdownIt("zero").enable(["emphasis", "backticks", "escape"])
-_SPECIAL = re.compile(r"&lt;(@|#|t:|:\w+:)(\d+)(?::(\w))?&gt;")
+_SPECIAL = re.compile(r"&lt;(@&amp;|@|#|t:|:\w+:)(\d+)(?::(\w))?&gt;")
 _CIRCLE = re.compile("[🔴🔵🟠-🟣]")
 _LINE_KINDS = {"### ": "heading", "-# ": "small", "": "line"}
 
@@ -20,8 +20,8 @@ def html(text: str, names: Mapping[int, str]) -> str:
         kind, number = found[1], int(found[2])
         if kind == "t:":
             return f'<time data-at="{number}" data-style="{found[3]}"></time>'
-        if kind in "@#":
-            return f'<span class="mention">{kind}{escape(names.get(number, "unknown"))}</span>'
+        if kind[0] in "@#":
+            return f'<span class="mention">{kind[0]}{escape(names.get(number, "unknown"))}</span>'
         return f'<img class="emoji" alt="" src="/emoji/{kind.strip(":")}">'
 
     rendered = []

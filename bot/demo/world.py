@@ -1,25 +1,30 @@
-"""A simulated server with two members. It passes actions on, and knows nothing of the game."""
+"""Simulated servers, DMs and members. It passes actions on, and knows nothing of the game."""
 
 import asyncio
 import time
-from typing import Any
+from typing import Any, NamedTuple
 
 import discord
 import simcord
 from simcord.actors import MemberActor
 from simcord.backend.cdn import CDN_BASE
 from simcord.backend.models import Message
-from simcord.builders import ChannelHandle, UserHandle
+from simcord.builders import ChannelHandle, RoleHandle, UserHandle
 from simcord.components import walk_components
 from simcord.interactions import command_leaves
 from simcord.results import ResponseMessage
 
+from bot.demo.installs import Disguise, with_installs
 from bot.demo.markup import html
 from bot.words import LANGUAGES
 
 Json = dict[str, Any]
 _USER_OPTION = 6
-_MEMBER_MENU, _CHANNEL_MENU = 5, 8
+_MEMBER_MENU, _ROLE_MENU, _CHANNEL_MENU = 5, 6, 8
+_MEMBERS = ("Crane", "Fox", "Hare", "Koi")
+_BOT_DM, _GROUP_DM = "DM with the bot", "Group DM"
+_SERVERS = ("Teahouse", "Garden", _GROUP_DM)
+_CONTEXTS = {_BOT_DM: 1, _GROUP_DM: 2}
 _SHOWN = 30
 
 
@@ -34,34 +39,41 @@ def with_locales(env: simcord.Env) -> dict[int, str]:
     emit = env.backend.emit
 
     def amended(event: str, payload: Any, **options: Any) -> Any:
-        if event == "INTERACTION_CREATE" and "member" in payload:
-            owners = {
-                "locale": payload["member"]["user"]["id"],
-                "guild_locale": payload["guild_id"],
-            }
-            payload |= {key: locales.get(int(owner), "en-US") for key, owner in owners.items()}
+        if event == "INTERACTION_CREATE":
+            user = payload.get("member", payload)["user"]
+            payload["locale"] = locales.get(int(user["id"]), "en-US")
+        if event == "INTERACTION_CREATE" and "guild_id" in payload:
+            payload["guild_locale"] = locales.get(int(payload["guild_id"]), "en-US")
         return emit(event, payload, **options)
 
     env.backend.emit = amended  # type: ignore[method-assign]
     return locales
 
 
+class Seat(NamedTuple):
+    member: str
+    room: str
+
+
 class World:
     def __init__(self, env: simcord.Env) -> None:
         self._env = env
         env.backend.bot_user.name = "Hanamikoji"
-        self._guild = guild = env.create_guild("Teahouse")
-        self._home = guild.create_text_channel("table")
-        admins = guild.create_role("Admin", permissions=discord.Permissions(manage_guild=True))
-        self.players = [
-            guild.add_member(env.create_user("Crane"), roles=[admins]),
-            guild.add_member(env.create_user("Fox")),
-        ]
-        self._members = {str(m.id): m for m in (*self.players, bot_member(env, guild))}
-        self._locales = with_locales(env)
+        self._locales, disguises = with_locales(env), with_installs(env)
+        self._users = [env.create_user(name) for name in _MEMBERS]
+        self._homes: dict[str, ChannelHandle] = {}
+        self._roles: dict[str, RoleHandle] = {}
+        self._servers = {name: self._server(name) for name in _SERVERS}
+        disguises[self._servers[_GROUP_DM][0].guild.id] = Disguise.GROUP_DM
+        self._seats = [Seat(user.name, _SERVERS[0]) for user in self._users[:2]]
         # The simulator takes one action at a time.
         self._turn = asyncio.Lock()
         self._ticked = time.monotonic()
+
+    @property
+    def players(self) -> list[MemberActor]:
+        """In the bot's DM, a seat's member of the first server."""
+        return [self._people(seat)[_MEMBERS.index(seat.member)] for seat in self._seats]
 
     async def tick(self, extra: float = 0) -> None:
         """The simulator's clock stands still unless it is pushed along."""
@@ -87,9 +99,11 @@ class World:
                 "choices": people if part["type"] == _USER_OPTION else choices,
             }
 
-        people = [{"name": member.name, "value": key} for key, member in self._members.items()]
+        here = self._seats[seat]
+        people = [{"name": member.name, "value": str(member.id)} for member in self._people(here)]
+        context = _CONTEXTS.get(here.room, 0)
         visible = self._env.backend.visible_commands(
-            user_id=self.players[seat].id, channel_id=self._home.id
+            user_id=self.players[seat].id, channel_id=self._channels(here)[0].id
         )
         return [
             {
@@ -99,62 +113,117 @@ class World:
                 "options": [option(part) for part in leaf.get("options") or []],
             }
             for command in visible
+            if context in command["contexts"]
             for path, leaf in command_leaves(command)
         ]
 
     def state(self) -> Json:
-        names = {int(key): member.name for key, member in self._members.items()}
-        names |= {channel.id: channel.name or "" for channel in self._channels()}
-        stored = [m for c in self._channels() for m in self._env.backend.messages[c.id].values()]
         seats = []
-        for player in self.players:
+        for seat, player in zip(self._seats, self.players, strict=True):
+            channels = self._channels(seat)
+            stored = [m for c in channels for m in self._env.backend.messages[c.id].values()]
             mine = [m for m in stored if m.visible_to(player.id) and m.type in (0, 19, 20)]
-            recent = sorted(mine, key=lambda message: message.id)[-_SHOWN:]
+            recent, names = sorted(mine, key=lambda message: message.id)[-_SHOWN:], self._names()
             seats.append(
                 {
                     "name": player.name,
+                    "room": seat.room,
                     "locale": self._locales.get(player.id, "en-US"),
-                    "messages": [self._message(m, player, names) for m in recent],
+                    "messages": [self._message(m, seat, player, names) for m in recent],
                 }
             )
-        languages = {language.locales[0]: language.name for language in LANGUAGES.values()}
-        return {"now": self._env.now().timestamp(), "seats": seats, "languages": languages}
+        return {
+            "now": self._env.now().timestamp(),
+            "seats": seats,
+            "languages": {language.locales[0]: language.name for language in LANGUAGES.values()},
+            "members": _MEMBERS,
+            "rooms": [*_SERVERS, _BOT_DM],
+        }
 
     async def act(self, seat: int, action: Json) -> list[Json]:
         """Returns suggestions if the action asked for them."""
-        player = self.players[seat]
         async with self._turn:
+            here, player = self._seats[seat], self.players[seat]
             if "locale" in action:
                 self._locales[player.id] = discord.Locale(action["locale"]).value
-                return []
-            if "command" in action:
-                options = {
-                    name: self._members.get(v, v) for name, v in action["options"].items() if v
-                }
-                if focused := action.get("focused"):
-                    typed = str(options.pop(focused, ""))
-                    return await player.autocomplete(
-                        self._home, action["command"], focused, typed, **options
-                    )
-                await player.slash(self._home, action["command"], **options)
-                return []
-            stored = self._env.backend.messages[int(action["channel"])].get(int(action["message"]))
-            parts = walk_components(stored.components if stored else [])
-            if not stored or all(part.get("custom_id") != action["id"] for part in parts):
-                return []  # A second click, on a control that the first has taken away.
-            message = ResponseMessage(self._env, stored)
-            if "values" in action:
-                named = {**self._members, str(self._home.id): self._home}
-                values = [named.get(value, value) for value in action["values"]]
-                await player.select(message, values, custom_id=action["id"])
+            elif "room" in action:
+                if action["member"] not in _MEMBERS or action["room"] not in (*_SERVERS, _BOT_DM):
+                    raise ValueError("there is no such member or room")
+                self._seats[seat] = Seat(action["member"], action["room"])
+            elif "command" in action:
+                return await self._command(here, player, action)
             else:
-                await player.click(message, custom_id=action["id"])
+                await self._click(here, player, action)
             return []
 
-    def _channels(self) -> list[ChannelHandle]:
-        return [self._home, *self._home.threads]
+    async def _command(self, seat: Seat, player: MemberActor, action: Json) -> list[Json]:
+        named = self._named(seat)
+        options = {
+            name: named.get(value, value) for name, value in action["options"].items() if value
+        }
+        actor: Any = player.user if seat.room == _BOT_DM else player
+        where = () if seat.room == _BOT_DM else self._channels(seat)[:1]
+        if focused := action.get("focused"):
+            typed = str(options.pop(focused, ""))
+            return list(
+                await actor.autocomplete(*where, action["command"], focused, typed, **options)
+            )
+        await actor.slash(*where, action["command"], **options)
+        return []
 
-    def _message(self, message: Message, viewer: MemberActor, names: dict[int, str]) -> Json:
+    async def _click(self, seat: Seat, player: MemberActor, action: Json) -> None:
+        stored = self._env.backend.messages[int(action["channel"])].get(int(action["message"]))
+        parts = walk_components(stored.components if stored else [])
+        if not stored or all(part.get("custom_id") != action["id"] for part in parts):
+            return  # A second click, on a control that the first has taken away.
+        message = ResponseMessage(self._env, stored)
+        actor = player.user if seat.room == _BOT_DM else player
+        if "values" in action:
+            values = [self._named(seat).get(value, value) for value in action["values"]]
+            await actor.select(message, values, custom_id=action["id"])
+        else:
+            await actor.click(message, custom_id=action["id"])
+
+    def _server(self, name: str) -> list[MemberActor]:
+        """Its members, the bot last. The first is an admin."""
+        guild = self._env.create_guild(name)
+        self._homes[name] = guild.create_text_channel("table")
+        self._roles[name] = guild.create_role("Players", mentionable=True)
+        admins = guild.create_role("Admin", permissions=discord.Permissions(manage_guild=True))
+        first, *others = self._users
+        members = [guild.add_member(first, roles=[admins]), *map(guild.add_member, others)]
+        return [*members, bot_member(self._env, guild)]
+
+    def _people(self, seat: Seat) -> list[MemberActor]:
+        return self._servers.get(seat.room, self._servers[_SERVERS[0]])
+
+    def _channels(self, seat: Seat) -> list[ChannelHandle]:
+        if seat.room == _BOT_DM:
+            return [self._users[_MEMBERS.index(seat.member)].dm_channel]
+        return [self._homes[seat.room], *self._homes[seat.room].threads]
+
+    def _named(self, seat: Seat) -> dict[str, Any]:
+        """What an id in an option or a menu can stand for."""
+        if seat.room == _BOT_DM:
+            return {str(member.id): member.user for member in self._people(seat)}
+        things: list[Any] = [*self._people(seat), self._homes[seat.room], self._roles[seat.room]]
+        return {str(thing.id): thing for thing in things}
+
+    def _names(self) -> dict[int, str]:
+        things: list[Any] = [*self._servers[_SERVERS[0]], *self._roles.values()]
+        things += [channel for home in self._homes.values() for channel in (home, *home.threads)]
+        return {thing.id: thing.name or "" for thing in things}
+
+    def _message(
+        self, message: Message, seat: Seat, viewer: MemberActor, names: dict[int, str]
+    ) -> Json:
+        home = self._channels(seat)[0]
+
+        def choosable(kind: int) -> list[Any]:
+            if kind == _MEMBER_MENU:
+                return self._people(seat)
+            return [home] if kind == _CHANNEL_MENU else [self._roles[seat.room]]
+
         def shown(value: Any) -> Any:
             if isinstance(value, list):
                 return [shown(item) for item in value]
@@ -163,16 +232,16 @@ class World:
             part = {key: shown(item) for key, item in value.items()}
             if "content" in part:
                 part["html"] = html(part["content"], names)
-            if part.get("type") == _CHANNEL_MENU:
-                chosen = bool(part.get("default_values"))
-                part["options"] = [
-                    {"label": "#table", "value": str(self._home.id), "default": chosen}
-                ]
-            if part.get("type") == _MEMBER_MENU:
+            if (kind := part.get("type")) in (_MEMBER_MENU, _ROLE_MENU, _CHANNEL_MENU):
                 picked = {str(default["id"]) for default in part.get("default_values", [])}
+                sign = "#" if kind == _CHANNEL_MENU else "@"
                 part["options"] = [
-                    {"label": f"@{member.name}", "value": key, "default": key in picked}
-                    for key, member in self._members.items()
+                    {
+                        "label": sign + one.name,
+                        "value": str(one.id),
+                        "default": str(one.id) in picked,
+                    }
+                    for one in choosable(kind)
                 ]
             return part
 
@@ -182,7 +251,7 @@ class World:
         return {
             "id": str(message.id),
             "channel": str(message.channel_id),
-            "thread": None if message.channel_id == self._home.id else names[message.channel_id],
+            "thread": None if message.channel_id == home.id else names[message.channel_id],
             "private": message.is_ephemeral,
             "thinking": flags.loading,
             "pinged": bool(text) and not silent and viewer.id in message.ping_user_ids,

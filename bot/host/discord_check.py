@@ -30,7 +30,7 @@ async def findings(settings: Settings, token: str) -> list[Finding]:
             application = await client.application_info()
             theirs = await command_sync.registered(client, application.id)
             uploaded = {emoji.name for emoji in await client.fetch_application_emojis()}
-        differing = [f"/{name}" for name in command_sync.differing(bot, theirs)]
+        differing = [f"/{name}" for name in command_sync.differing(bot, theirs, application)]
     finally:
         await bot.close()
     missing = sorted(emojis.NAMES.keys() - uploaded)
@@ -38,6 +38,12 @@ async def findings(settings: Settings, token: str) -> list[Finding]:
         Finding("Token", f"accepted, for the application {application.id}."),
         _settings(application),
         _installation(application),
+        Finding(
+            "User installs",
+            "off. User Install, on the Installation page, lets friends play in their DMs."
+            if command_sync.lacks_user_install(application)
+            else "on.",
+        ),
         Finding("Commands", f"{listed(differing)} not as in this release. {_AT_START}", False)
         if differing
         else Finding("Commands", "all registered, as in this release."),

@@ -3,6 +3,7 @@
 import asyncio
 import math
 from collections.abc import AsyncIterator, Callable
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
@@ -10,12 +11,24 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.engine.pieces import Seat
 from bot.engine.record import write_record
+from bot.matches import strangers
 from bot.matches.clock import Clock
 from bot.matches.limits import DAY, LISTED_WHILE_IDLE
 from bot.matches.ratings import points
-from bot.store import ladder, match_log
+from bot.store import ladder, match_log, places
 from bot.store.database import Database
-from bot.store.rows import COMPUTER, Match, Result, Rivalry, Standing, Status, Table
+from bot.store.rows import (
+    COMPUTER,
+    DIRECT,
+    ROAMING,
+    SHARED,
+    Match,
+    Result,
+    Rivalry,
+    Standing,
+    Status,
+    Table,
+)
 from bot.store.schema import matches
 
 PAGE = 10
@@ -36,6 +49,7 @@ class Stats(NamedTuple):
     players: int
     rivals: list[Rivalry]
     ratings: list[int]
+    nickname: str | None = None
 
 
 class Leaderboard(NamedTuple):
@@ -43,6 +57,7 @@ class Leaderboard(NamedTuple):
     players: int
     page: int
     my_rank: int | None
+    shared: bool = False
 
 
 def pages(total: int) -> int:
@@ -56,46 +71,56 @@ class Archive:
 
     async def history(
         self,
-        guild_id: int,
+        guild_id: int | None,
         user_id: int,
         opponent_id: int | None = None,
         page: int = 1,
         before: int | None = None,
         after: int | None = None,
+        own: bool = False,
     ) -> History:
+        """With no server, from every ladder. Only one's `own` takes in the shared ladder.
+
+        A filter leaves it out too, or naming a suspect would tell who a stranger is.
+        """
         async with self._database.read() as connection:
-            results = await ladder.history(
-                connection,
-                guild_id,
-                user_id,
-                PAGE,
-                opponent_id=opponent_id,
-                before=before,
-                after=after,
-            )
-            if opponent_id is None:
-                total = (await ladder.standing(connection, guild_id, user_id)).played
-            else:
-                met = await ladder.rivals(connection, guild_id, user_id, opponent_id)
-                total = sum(rivalry.played for rivalry in met)
+            standings = await _ladders(connection, guild_id, user_id, own and opponent_id is None)
+            results, total = list[Result](), 0
+            for standing in standings:
+                where = (connection, standing.guild_id, user_id)
+                results += await ladder.history(
+                    *where, PAGE, opponent_id=opponent_id, before=before, after=after
+                )
+                if opponent_id is None:
+                    total += standing.played
+                else:
+                    total += sum(met.played for met in await ladder.rivals(*where, opponent_id))
         if not results and page > 1:
-            return await self.history(guild_id, user_id, opponent_id)
+            return await self.history(guild_id, user_id, opponent_id, own=own)
+        results.sort(key=lambda result: -result.id)
+        results = await self._masked(user_id, results[:PAGE] if after is None else results[-PAGE:])
         return History(user_id, opponent_id, results, total, min(page, pages(total)))
 
     async def stats(self, guild_id: int, user_id: int, asker_id: int) -> Stats:
         async with self._database.read() as connection:
             standing = await ladder.standing(connection, guild_id, user_id)
+            if guild_id == SHARED:  # Unrated play outside servers has no page of its own.
+                direct = await ladder.standing(connection, DIRECT, user_id)
+                totals = ("unrated", "computer_wins", "computer_losses")
+                more = {name: getattr(standing, name) + getattr(direct, name) for name in totals}
+                standing = replace(standing, **more)
             rivals = await ladder.rivals(connection, guild_id, user_id)
             if asker_id not in (rivalry.opponent_id for rivalry in rivals):
                 rivals += await ladder.rivals(connection, guild_id, user_id, asker_id)
-            if not standing.rated:
-                return Stats(standing, None, 0, rivals, [])
             recent = await ladder.history(connection, guild_id, user_id, CHARTED, rated_only=True)
             rank = await self._rank(connection, standing)
             players = await ladder.rated_players(connection, guild_id, None, self._active_since)
         skills = [result.mu_before for result in recent[-1:]] + [r.mu for r in reversed(recent)]
         ratings = [points(mu) for mu in skills]
-        return Stats(standing, rank, players, rivals, ratings)
+        hidden = await self._masks(guild_id, {user_id, *(met.opponent_id for met in rivals)})
+        rivals = [Rivalry(hidden.get(id_, id_), met, won) for id_, met, won in rivals]
+        nickname = strangers.name_of(hidden.get(user_id, user_id))
+        return Stats(standing, rank, players, rivals, ratings, nickname)
 
     async def leaderboard(self, guild_id: int, asker_id: int, page: int = 1) -> Leaderboard:
         async with self._database.read() as connection:
@@ -105,7 +130,13 @@ class Archive:
             standings = await ladder.leaders(connection, guild_id, (page - 1) * PAGE, PAGE, since)
             mine = await ladder.standing(connection, guild_id, asker_id)
             rank = await self._rank(connection, mine)
-        return Leaderboard(standings, players, page, rank)
+        hidden = await self._masks(guild_id, {leader.user_id for leader in standings} - {asker_id})
+        standings = [replace(s, user_id=hidden.get(s.user_id, s.user_id)) for s in standings]
+        return Leaderboard(standings, players, page, rank, guild_id == SHARED)
+
+    async def plays_across_servers(self, user_id: int) -> bool:
+        async with self._database.read() as connection:
+            return (await ladder.standing(connection, SHARED, user_id)).played > 0
 
     async def running(self, guild_id: int, limit: int) -> list[int]:
         return [match.id for match in await self.latest(guild_id, Status.RUNNING, limit)]
@@ -114,15 +145,25 @@ class Archive:
         async with self._database.read() as connection:
             return await match_log.in_server(connection, guild_id, status, limit)
 
-    async def latest_of(self, guild_id: int, user_id: int, limit: int) -> list[Result]:
+    async def shown_in(self, guild_id: int, status: Status) -> list[Match]:
         async with self._database.read() as connection:
-            return await ladder.history(connection, guild_id, user_id, limit)
+            return await match_log.shown_in(connection, guild_id, status)
 
-    async def cancelled_lately(self, guild_id: int, user_id: int) -> list[Match]:
+    async def latest_of(self, guild_id: int | None, user_id: int, limit: int) -> list[Result]:
+        """For the player's own eyes."""
+        results = []
+        async with self._database.read() as connection:
+            for standing in await _ladders(connection, guild_id, user_id, shared=True):
+                results += await ladder.history(connection, standing.guild_id, user_id, limit)
+        return await self._masked(user_id, sorted(results, key=lambda result: -result.id)[:limit])
+
+    async def cancelled_lately(self, guild_id: int | None, user_id: int) -> list[Match]:
         """They are in no history, and their board may have gone with its channel."""
         since = self._clock.now() - 7 * DAY if self._clock else None
         async with self._database.read() as connection:
-            return await match_log.active_of(connection, user_id, guild_id, Status.CANCELLED, since)
+            return await match_log.active_of(
+                connection, user_id, guild_id, Status.CANCELLED, since, ROAMING
+            )
 
     async def numbered(self, guild_id: int, match_id: int) -> Match | None:
         async with self._database.read() as connection:
@@ -136,7 +177,8 @@ class Archive:
     ) -> AsyncIterator[dict[str, Any]]:
         """Finished matches only: a running one's record would give its deck away.
 
-        `skipped` is told the number of each that is too damaged to replay.
+        `skipped` is told the number of each that is too damaged to replay. A player's own
+        records hide the strangers in them, and a server's take in those that they played there.
         """
         conditions = [matches.c.status == Status.FINISHED.value]
         if user_id is not None:
@@ -144,17 +186,33 @@ class Archive:
                 (matches.c.challenger_id == user_id) | (matches.c.opponent_id == user_id)
             )
         if guild_id is not None:
-            conditions.append(matches.c.guild_id == guild_id)
+            here = matches.c.guild_id == guild_id
+            if user_id is not None:
+                for player, host in zip(places.PLAYERS, places.HOSTS, strict=True):
+                    here |= (player == user_id) & (host == guild_id)
+            conditions.append(here)
         async for row, log in match_log.scan(self._database, *conditions):
             try:
-                yield full_record(match_log.replayed(row, log))
+                table = match_log.replayed(row, log)
             except match_log.DamagedMatch:
                 skipped(row["id"])
+                continue
+            if user_id is not None and table.match.shared:
+                hidden = await self._masks(SHARED, set(table.match.people) - {user_id})
+                table = strangers.masked(table, hidden)
+            yield full_record(table)
             await asyncio.sleep(0)  # Replaying is all processor, and moves must not wait for it.
 
     @property
     def _active_since(self) -> float:
         return self._clock.now() - LISTED_WHILE_IDLE if self._clock else 0
+
+    async def _masks(self, guild_id: int, user_ids: set[int]) -> strangers.Masks:
+        return await strangers.masks(self._database, user_ids if guild_id == SHARED else ())
+
+    async def _masked(self, user_id: int, results: list[Result]) -> list[Result]:
+        hidden = await self._masks(SHARED, strangers.unknown_to(user_id, results))
+        return [strangers.masked_result(result, hidden) for result in results]
 
     async def _rank(self, connection: AsyncConnection, standing: Standing) -> int | None:
         since = self._active_since
@@ -163,18 +221,32 @@ class Archive:
         return 1 + await ladder.rated_players(connection, standing.guild_id, standing, since)
 
 
+async def _ladders(
+    connection: AsyncConnection, guild_id: int | None, user_id: int, shared: bool
+) -> list[Standing]:
+    """A player's totals in one server or everywhere, and perhaps on the shared ladder."""
+    return [
+        standing
+        for standing in await ladder.standings_of(connection, user_id)
+        if (shared if standing.guild_id == SHARED else guild_id in (None, standing.guild_id))
+    ]
+
+
 def full_record(table: Table) -> dict[str, Any]:
     """A finished match's record, with who played it and when."""
     match, game = table.match, table.game
     assert game is not None and game.outcome is not None
     ids = [match.player(seat) for seat in Seat]
+    names = [strangers.name_of(user_id) for user_id in ids]
+    ladders = {SHARED: {"ladder": "shared"}, DIRECT: {}}
     return {
         **write_record(game),
         "match": match.id,
-        "server": str(match.guild_id),
+        **ladders.get(match.guild_id, {"server": str(match.guild_id)}),
         "players": [
             f"computer:{match.level}" if user == COMPUTER else str(user) if user > 0 else None
             for user in ids
         ],
+        **({"names": names} if any(names) else {}),
         "ended": datetime.fromtimestamp(match.moved_at, UTC).isoformat(timespec="seconds"),
     }

@@ -31,10 +31,16 @@ _STILL_WORKING = {
 
 class Computer:
     def __init__(
-        self, database: Database, referee: Referee, background: Background, rng: Random
+        self,
+        database: Database,
+        referee: Referee,
+        background: Background,
+        rng: Random,
+        owns: Callable[[int], bool] = lambda _guild_id: True,
     ) -> None:
+        """`owns` says whether a server is this process's."""
         self._database, self._referee, self._background = database, referee, background
-        self._rng = rng
+        self._rng, self._owns = rng, owns
         self.worker = Worker()
         self.thinking: set[int] = set()
         self._asked: set[tuple[int, str]] = set()
@@ -88,6 +94,8 @@ class Computer:
         """If no move comes of this, the match's clock wakes it again."""
         match, game = table.match, table.game
         if not game or lifecycle.mover_of(table) != COMPUTER or match.id in self.thinking:
+            return
+        if not self._owns(table.owner_id):
             return
         level, seed = Level(match.level or Level.NORMAL), self._rng.getrandbits(64)
         with suppress(Busy):

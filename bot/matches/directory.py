@@ -7,19 +7,46 @@ from typing import Any
 from cachetools import TTLCache
 
 from bot.engine.pieces import Colour, Seat
+from bot.matches import strangers
 from bot.matches.clock import Clock
-from bot.store import choices, erasure
+from bot.store import choices, erasure, searches
 from bot.store.database import Database
-from bot.store.rows import Match, Preferences, Server, Shard
+from bot.store.rows import COMPUTER, NO_SERVER, Match, Preferences, Server, Shard, Table
 from bot.words import Language, language_of
 
 
 class Directory:
-    def __init__(self, database: Database, clock: Clock) -> None:
+    def __init__(self, database: Database, clock: Clock, alone: bool = False) -> None:
+        """`alone` says that no other process serves players."""
         self._database, self._clock = database, clock
         # Preferences cross servers, and so processes: a change made in another shows in a minute.
-        self._players: TTLCache[int, Preferences] = TTLCache(5000, 60, clock.now)
+        self._players: TTLCache[int, Preferences] = TTLCache(
+            10_000, 600 if alone else 60, clock.now
+        )
         self._servers: TTLCache[int, Server] = TTLCache(5000, 600, clock.now)
+        self._masks: TTLCache[int, int] = TTLCache(10_000, 600, clock.now)
+
+    async def seen(self, table: Table, side: int) -> Table:
+        """A match as one of its places shows it: with no other place, and no stranger's id."""
+        if table.match.away is None:
+            return table
+        match = table.match.at(side)
+        table = table._replace(match=match)
+        if not match.shared:
+            return table
+        unknown = set(match.people) - {match.reader}
+        return strangers.masked(table, {user: await self.mask(user) for user in unknown})
+
+    async def seen_by(self, table: Table, user_id: int) -> Table:
+        return await self.seen(table, table.match.side_of(user_id))
+
+    async def mask(self, user_id: int) -> int:
+        found = self._masks.get(user_id)
+        if found is None:
+            found = (await strangers.masks(self._database, [user_id]))[user_id]
+            if strangers.name_of(found):
+                self._masks[user_id] = found
+        return found
 
     async def server(self, guild_id: int) -> Server:
         found = self._servers.get(guild_id)
@@ -34,11 +61,13 @@ class Directory:
         async with self._database.write(guild_id) as connection:
             changed = replace(await choices.server(connection, guild_id), **changes)
             await choices.save_server(connection, changed)
+            if not changed.across_servers:
+                await searches.confine(connection, guild_id)
         self._servers[guild_id] = changed
         return changed
 
     async def player(self, user_id: int) -> Preferences:
-        found = self._players.get(user_id)
+        found = self._players.get(user_id) if user_id > COMPUTER else Preferences(user_id)
         if found is None:
             async with self._database.read() as connection:
                 found = self._players.setdefault(user_id, await choices.player(connection, user_id))
@@ -55,7 +84,7 @@ class Directory:
         self, user_id: int, locale: str, guild_id: int, guild_locale: str | None
     ) -> None:
         """For the boards and pings that are drawn with no interaction at hand."""
-        if (await self.server(guild_id)).locale != guild_locale:
+        if guild_id != NO_SERVER and (await self.server(guild_id)).locale != guild_locale:
             await self.change_server(guild_id, locale=guild_locale)
         if (await self.player(user_id)).locale != locale:
             await self.change_player(user_id, locale=locale)
@@ -63,6 +92,13 @@ class Directory:
     async def language_of_server(self, guild_id: int) -> Language:
         server = await self.server(guild_id)
         return language_of(server.language, server.locale)
+
+    async def language_of_place(self, match: Match) -> Language:
+        """A place that is one player's, or in no server, speaks as they do."""
+        guild_id = match.place.guild_id
+        if match.reader is None and guild_id != NO_SERVER:
+            return await self.language_of_server(guild_id)
+        return await self.language_of_player(match.reader or match.challenger_id, guild_id)
 
     async def language_of_player(self, user_id: int, guild_id: int) -> Language:
         """The server's, for someone whom we have not met."""
@@ -78,6 +114,7 @@ class Directory:
                 changed += await erasure.erase_from_block_lists(connection, user_id)
         for player in changed:
             self._players.pop(player, None)
+        self._masks.pop(user_id, None)
 
     async def without_pings(self, match: Match) -> frozenset[int]:
         return frozenset([user for user in match.people if not (await self.player(user)).pings])

@@ -4,12 +4,13 @@ from collections.abc import Awaitable
 
 import structlog
 
+from bot.matches import privacy
 from bot.matches.clock import Background, Clock
-from bot.matches.limits import KEPT_AFTER_REMOVAL, MINUTE
+from bot.matches.limits import KEPT_AFTER_REMOVAL, KEPT_WHILE_IDLE, MINUTE
 from bot.matches.referee import Referee
-from bot.store import erasure, match_log
+from bot.store import erasure, match_log, roamers
 from bot.store.database import Database, StoreError
-from bot.store.rows import Shard
+from bot.store.rows import NO_SERVER, ROAMING, Shard
 
 log = structlog.get_logger()
 
@@ -41,6 +42,20 @@ class Housekeeping:
             await erasure.erase_server(self._database, guild_id)
             self._referee.revised(guild_id)
             log.info("erased a server that removed the bot", server=guild_id)
+
+    async def erase_idle_roamers(self, shard: Shard) -> float | None:
+        while shard.owns(NO_SERVER):
+            async with self._database.read() as connection:
+                idle = await roamers.longest_idle(connection)
+            if idle is None:
+                break
+            user_id, active_at = idle
+            due = max(active_at + KEPT_WHILE_IDLE, self._trusted_from)
+            if due > self._clock.now():
+                return due
+            await privacy.erase_from(self._database, self._referee, user_id, ROAMING)
+            await self._database.scrub()
+        return None
 
     async def finish_voids(self, shard: Shard) -> None:
         for guild_id in await self._referee.rerater.left_off(shard):

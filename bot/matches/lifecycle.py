@@ -11,9 +11,9 @@ from bot.engine.pieces import SEATS, Rules, Seat, shuffled
 from bot.engine.scoring import Reason
 from bot.engine.view import legal_moves
 from bot.matches import turn_clock
-from bot.matches.limits import MAX_TIME_LEFT, MORE_TIME, TIMINGS, Refusal
+from bot.matches.limits import MAX_TIME_LEFT, MORE_TIME, PING_AFTER, TIMINGS, Refusal
 from bot.matches.turn_clock import is_due
-from bot.store.rows import COMPUTER, Ending, Match, Pace, Status, Table
+from bot.store.rows import COMPUTER, DIRECT, Ending, Match, Origin, Pace, Status, Table
 from bot.words import later
 
 COMPUTER_RETRY = 20
@@ -66,7 +66,7 @@ def proposed(
         pace=terms.pace,
         level=terms.level,
         rematch_of=terms.rematch_of,
-        rated=rated and terms.opponent_id != COMPUTER,
+        rated=rated and terms.opponent_id != COMPUTER and guild_id != DIRECT,
         created_at=now,
         moved_at=now,
         deadline=expiry,
@@ -129,7 +129,10 @@ def resigned(table: Table, user_id: int, now: float, as_loss: bool = True) -> Ta
     game, seat = playing(table, user_id)
     if not as_loss and both_have_moved(game, table.match.forced):
         raise PromiseBroken(later("You have both moved now, so resigning would count as a loss."))
-    return _forfeited(table.match, game, seat, Reason.RESIGNATION, now)
+    after = _forfeited(table.match, game, seat, Reason.RESIGNATION, now)
+    if _stood_up(table.match, game, seat, now):
+        return after._replace(match=replace(after.match, quitter=None))
+    return after
 
 
 def struck_out(table: Table, now: float, seen_as: Status | None = None) -> Table:
@@ -188,12 +191,17 @@ def woken(
         return Table(replace(match, wake_at=now + COMPUTER_RETRY), game)
     if game.view(None).forced:
         return _played_itself(match, game, now, touched_at, rng or SystemRandom())
+    housed = match.place_of(match.player(game.mover)).channel_id
     if match.held_at is not None and is_due(turn_clock.given_up_at(match), now):
-        ending = Ending.OUT_OF_REACH if match.channel_id else Ending.NO_CHANNEL
+        if match.shared:  # Anyone can own a server, and shut the bot out to escape a loss.
+            return _forfeited(match, game, game.mover, Reason.TIMEOUT, now)
+        ending = Ending.OUT_OF_REACH if housed else Ending.NO_CHANNEL
         return Table(_closed(match, Status.CANCELLED, now, ending), game)
     if match.held_at is None and not is_due(match.deadline, now):
         return Table(turn_clock.rung(match, now, touched_at), game)
-    if match.held_at is None and match.channel_id and (match.warned or not needs_receipt):
+    if not match.timed:
+        return Table(_closed(match, Status.CANCELLED, now, Ending.IDLE), game)
+    if match.held_at is None and housed and (match.warned or not needs_receipt):
         return _forfeited(match, game, game.mover, Reason.TIMEOUT, now)
     return Table(turn_clock.held(match, now), game)
 
@@ -233,6 +241,8 @@ def playing(table: Table, user_id: int) -> tuple[Game, Seat]:
 def waiting(table: Table, user_id: int, ply: int) -> float:
     """The deadline of the opponent for whom a player is still waiting."""
     game, seat = playing(table, user_id)
+    if not table.match.timed:
+        raise Refusal(later("This match has no clock."))
     if game.mover is seat or table.match.deadline is None or game.ply != ply:
         raise Refusal(later("They have moved meanwhile, so they need no more time for it."))
     return table.match.deadline
@@ -262,6 +272,12 @@ def turned_up(game: Game, forced: Collection[int]) -> set[Seat]:
 
 def both_have_moved(game: Game, forced: Collection[int] = ()) -> bool:
     return len(turned_up(game, forced)) == 2
+
+
+def _stood_up(match: Match, game: Game, seat: Seat, now: float) -> bool:
+    """Whether a player has waited for a found opponent who has not shown up."""
+    absent = game.mover is not seat and game.mover not in turned_up(game, match.forced)
+    return match.origin is Origin.QUEUE and absent and is_due(match.moved_at + PING_AFTER, now)
 
 
 def _played_itself(match: Match, game: Game, now: float, touched_at: float, rng: Random) -> Table:

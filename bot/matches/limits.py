@@ -18,7 +18,14 @@ MAX_BLOCKED = 25
 WAIT_AFTER_DECLINE = HOUR
 PING_AFTER = MINUTE
 KEPT_AFTER_REMOVAL = 30 * DAY
+KEPT_WHILE_IDLE = 365 * DAY
+"""A player's matches outside the servers' ladders, which no removal would ever erase."""
 LISTED_WHILE_IDLE = 90 * DAY
+ROLE_PING_EVERY = HOUR
+EXPIRES_IDLE = 14 * DAY
+"""A match with no clock."""
+GRACE = DAY
+"""For a player on the shared ladder whose own place is out of reach."""
 
 
 class Timing(NamedTuple):

@@ -1,50 +1,64 @@
 """Erasing a player on request."""
 
 import secrets
+from collections.abc import Collection
 
 from bot.matches.directory import Directory
 from bot.matches.limits import Refusal
 from bot.matches.referee import Referee
-from bot.store import erasure, match_log
+from bot.store import erasure, match_log, roamers, searches
 from bot.store.database import Database
-from bot.store.rows import Status
+from bot.store.rows import ROAMING, SHARED, Match, Status
 
 
 async def erase(
     database: Database, referee: Referee, directory: Directory, user_id: int, guild_id: int | None
 ) -> list[int]:
     """Erases a player from one server, or from all. Returns the matches that this ended."""
-    async with database.read() as connection:
+    async with database.write() as connection:
+        await searches.remove(connection, user_id=user_id, guild_id=guild_id)
         guild_ids = [guild_id] if guild_id else await erasure.servers_of(connection, user_id)
-    ended = []
-    for guild in guild_ids:
-        while active := await _erase_unless_playing(database, guild, user_id):
-            for match_id, status in active.items():
-                ended.append(match_id)
-                leave = referee.resign if status is Status.RUNNING else referee.decline
-                try:
-                    await leave(match_id, user_id)
-                except Refusal:
-                    pass  # It changed meanwhile, and is looked at again.
-                except match_log.DamagedMatch:
-                    if not await referee.abandon(match_id, guild):
-                        raise
-        referee.revised(guild)
+    ended = await erase_from(database, referee, user_id, guild_ids)
     await directory.forget_player(user_id, everywhere=guild_id is None)
     await database.scrub()
     return ended
 
 
-async def _erase_unless_playing(
-    database: Database, guild_id: int, user_id: int
-) -> dict[int, Status]:
+async def erase_from(
+    database: Database, referee: Referee, user_id: int, guild_ids: Collection[int]
+) -> list[int]:
+    """From some ladders. In a server, that takes in their matches across servers shown there."""
+    ended = []
+    for guild in guild_ids:
+        while active := await _erase_unless_playing(database, guild, user_id):
+            for match in active:
+                ended.append(match.id)
+                leave = referee.resign if match.status is Status.RUNNING else referee.decline
+                try:
+                    await leave(match.id, user_id)
+                except Refusal:
+                    pass  # It changed meanwhile, and is looked at again.
+                except match_log.DamagedMatch:
+                    if not await referee.abandon(match.id, match.guild_id):
+                        raise
+        referee.revised(guild)
+    async with database.write(SHARED) as connection:
+        if set(ROAMING).isdisjoint(await erasure.servers_of(connection, user_id)):
+            await roamers.erase(connection, user_id)
+    return ended
+
+
+async def _erase_unless_playing(database: Database, guild_id: int, user_id: int) -> list[Match]:
     """Returns the matches that stand in the way. No new one can start under the server's lock."""
     async with database.write(guild_id) as connection:
-        active = {
-            match.id: status
+        active = [
+            match
             for status in (Status.WAITING, Status.RUNNING)
-            for match in await match_log.active_of(connection, user_id, guild_id, status)
-        }
+            for match in await match_log.active_of(
+                connection, user_id, guild_id, status, also=[SHARED]
+            )
+            if guild_id in (match.guild_id, match.place_of(user_id).guild_id)
+        ]
         if not active:
             await erasure.erase_player(connection, guild_id, user_id, -1 - secrets.randbits(62))
     return active

@@ -14,11 +14,16 @@ from bot.matches.limits import (
     Refusal,
 )
 from bot.store import choices, conduct, match_log
-from bot.store.rows import Match, Status
+from bot.store.rows import ROAMING, Match, Status
 from bot.words import later, moment
 
 _YOU_ARE_FULL = later(
     "You are already playing {limit} matches in this server, which is the limit. "
+    "One must end first; `/matches` lists yours.",
+    limit=MAX_RUNNING,
+)
+_FULL_OUTSIDE = later(
+    "A player can have {limit} such matches running, and one of you has. "
     "One must end first; `/matches` lists yours.",
     limit=MAX_RUNNING,
 )
@@ -31,7 +36,6 @@ _CHALLENGER_IS_FULL = later(
 
 async def before_challenge(connection: AsyncConnection, new: Match) -> None:
     user_id, guild_id = new.challenger_id, new.guild_id
-    running = await match_log.active_of(connection, user_id, guild_id, Status.RUNNING)
     waiting = await match_log.active_of(connection, user_id, guild_id, Status.WAITING)
     if new.rematch_of and (rematch := await match_log.rematch_of(connection, new.rematch_of)):
         if rematch.active:
@@ -42,10 +46,7 @@ async def before_challenge(connection: AsyncConnection, new: Match) -> None:
                 match=rematch.id,
             )
         )
-    if len(running) >= MAX_RUNNING:
-        raise Refusal(_YOU_ARE_FULL)
-    if until := await _benched_until(connection, new, user_id):
-        raise _benched(until)
+    await require_room(connection, guild_id, user_id, new.moved_at, new.rated)
     if new.status is not Status.WAITING:
         return
     await _require_welcome(connection, new)
@@ -70,6 +71,17 @@ async def before_challenge(connection: AsyncConnection, new: Match) -> None:
         )
 
 
+async def require_room(
+    connection: AsyncConnection, guild_id: int, user_id: int, now: float, rated: bool = True
+) -> None:
+    """For one more running match on a ladder."""
+    running = await match_log.active_of(connection, user_id, guild_id, Status.RUNNING)
+    if len(running) >= MAX_RUNNING:
+        raise Refusal(_FULL_OUTSIDE if guild_id in ROAMING else _YOU_ARE_FULL)
+    if rated and (until := await _benched_until(connection, guild_id, user_id, now)):
+        raise _benched(until)
+
+
 async def has_pinged_enough(connection: AsyncConnection, new: Match) -> bool:
     if new.status is not Status.WAITING or new.opponent_id is None:
         return False
@@ -87,19 +99,21 @@ async def after_accepting(connection: AsyncConnection, match: Match) -> None:
             connection, user_id or 0, match.guild_id, Status.RUNNING
         )
         if len(running) > MAX_RUNNING:
-            raise Refusal(cause)
+            raise Refusal(_FULL_OUTSIDE if match.guild_id in ROAMING else cause)
     assert match.opponent_id is not None
-    await _require_unblocked(connection, match.opponent_id, match.challenger_id)
-    if until := await _benched_until(connection, match, match.opponent_id):
+    await _require_unblocked(connection, match, match.opponent_id, match.challenger_id)
+    if not match.rated:
+        return
+    if until := await _benched_until(connection, match.guild_id, match.opponent_id, match.moved_at):
         raise _benched(until)
-    if await _benched_until(connection, match, match.challenger_id):
+    if await _benched_until(connection, match.guild_id, match.challenger_id, match.moved_at):
         raise Refusal(later("The challenger cannot start a rated match today. Try someone else."))
 
 
 async def _require_welcome(connection: AsyncConnection, new: Match) -> None:
     if new.opponent_id is None:
         return
-    await _require_unblocked(connection, new.challenger_id, new.opponent_id)
+    await _require_unblocked(connection, new, new.challenger_id, new.opponent_id)
     if when := await conduct.declined_at(connection, new, new.created_at - WAIT_AFTER_DECLINE):
         raise Refusal(
             later(
@@ -110,18 +124,21 @@ async def _require_welcome(connection: AsyncConnection, new: Match) -> None:
         )
 
 
-async def _require_unblocked(connection: AsyncConnection, user_id: int, other_id: int) -> None:
+async def _require_unblocked(
+    connection: AsyncConnection, match: Match, user_id: int, other_id: int
+) -> None:
+    if match.shared:
+        return  # Blocking a guess and asking for a rematch would tell who a stranger is.
     if await choices.has_blocked(connection, user_id, other_id):
         raise Refusal(later("You have blocked that member. `/preferences` can undo it."))
     if await choices.has_blocked(connection, other_id, user_id):
         raise Refusal(later("That member is not available for a match with you. Try someone else."))
 
 
-async def _benched_until(connection: AsyncConnection, match: Match, user_id: int) -> float | None:
-    if not match.rated:
-        return None
-    now = match.moved_at
-    times = await conduct.thrown_back(connection, match.guild_id, user_id, now - DAY, now)
+async def _benched_until(
+    connection: AsyncConnection, guild_id: int, user_id: int, now: float
+) -> float | None:
+    times = await conduct.thrown_back(connection, guild_id, user_id, now - DAY, now)
     return times[-MAX_THROWN_BACK_A_DAY] + DAY if len(times) >= MAX_THROWN_BACK_A_DAY else None
 
 

@@ -1,30 +1,29 @@
 """The one door through which a match changes: for clicks, commands, clocks and the computer."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from random import Random
 from weakref import WeakValueDictionary
 
 import structlog
-from cachetools import LRUCache
+from cachetools import LRUCache, TTLCache
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import metrics
 from bot.engine.moves import IllegalMove, Move
-from bot.matches import lifecycle, quotas, ratings, turn_clock
+from bot.matches import access, lifecycle, quotas, ratings, turn_clock
 from bot.matches.clock import Clock
 from bot.matches.lifecycle import Terms as Terms
-from bot.matches.limits import PING_AFTER, Refusal
+from bot.matches.limits import MINUTE, PING_AFTER, ROLE_PING_EVERY, Refusal
 from bot.matches.rerater import Rerater
-from bot.store import choices, match_log
+from bot.store import choices, match_log, roamers
 from bot.store.database import Database
-from bot.store.rows import COMPUTER, Match, Origin, Status, Table
-from bot.words import later
+from bot.store.rows import COMPUTER, NO_SERVER, ROAMING, Match, Origin, Place, Status, Table
 
 log = structlog.get_logger()
-KEPT_IN_MEMORY = 1000
+KEPT_IN_MEMORY = 2500
 
 Consequence = Callable[[AsyncConnection, Table], Awaitable[None]]
 
@@ -38,6 +37,11 @@ class Referee:
         self._subscribers: list[Callable[[Table], None]] = []
         self._revision_subscribers: list[Callable[[int], None]] = []
         self._consequences: list[Consequence] = []
+        self._witnesses: list[Consequence] = []
+        self._announced: LRUCache[int, int] = LRUCache(10 * KEPT_IN_MEMORY)
+        self._running: TTLCache[int, list[int]] = TTLCache(
+            2 * KEPT_IN_MEMORY, 10 * MINUTE, clock.now
+        )
         self._needs_receipts = False
         self.rerater = Rerater(database, self.revised)
 
@@ -53,13 +57,21 @@ class Referee:
         """It runs in the transaction that finishes, cancels or voids a match, after the ratings."""
         self._consequences.append(consequence)
 
+    def on_change(self, witness: Consequence) -> None:
+        """It runs in every transaction that adds or changes a match."""
+        self._witnesses.append(witness)
+
+    def remembers(self, match_id: int) -> bool:
+        return match_id in self._tables
+
     def require_receipts(self) -> None:
         """From now on a warning counts only once `reached` has been told that it arrived."""
         self._needs_receipts = True
 
     def revised(self, guild_id: int) -> None:
-        for match_id in [n for n, kept in self._tables.items() if kept.match.guild_id == guild_id]:
-            del self._tables[match_id]
+        for match, *_ in list(self._tables.values()):
+            if guild_id in (match.guild_id, *(place.guild_id for place in match.places)):
+                del self._tables[match.id]
         for subscriber in self._revision_subscribers:
             subscriber(guild_id)
 
@@ -82,24 +94,20 @@ class Referee:
                 table = await match_log.load(connection, match_id)
             table = table and self._remember(table)
         if table is None or guild_id not in (None, table.match.guild_id):
-            raise Refusal(
-                later(
-                    "There is no match #{match} in this server. `/history` lists yours.",
-                    match=match_id,
-                )
-            )
+            raise access.no_such_match(match_id)
         return table
 
     async def notice(self, match_id: int, version: int) -> None:
         """Announces a version that another process has saved."""
-        kept = self._tables.get(match_id)
-        if kept is None or kept.match.version < version:
+        if self._announced.get(match_id, 0) < version:
             with suppress(Refusal, match_log.DamagedMatch):
                 self._announce(await self.table(match_id, fresh=True))
 
-    async def tables_of(self, user_id: int, guild_id: int | None, status: Status) -> list[Table]:
+    async def tables_of(
+        self, user_id: int, guild_id: int | None, status: Status, also: Collection[int] = ()
+    ) -> list[Table]:
         async with self._database.read() as connection:
-            found = await match_log.active_of(connection, user_id, guild_id, status)
+            found = await match_log.active_of(connection, user_id, guild_id, status, also=also)
         tables = []
         for match in found:
             kept = self._tables.get(match.id)
@@ -107,10 +115,25 @@ class Referee:
                 tables.append(await self.table(match.id, fresh=not kept or kept.match != match))
         return tables
 
-    async def waiting_for(self, user_id: int, guild_id: int) -> list[Table]:
-        """The matches in which it is their turn, the most urgent first."""
-        running = await self.tables_of(user_id, guild_id, Status.RUNNING)
-        mine = [table for table in running if lifecycle.mover_of(table) == user_id]
+    async def waiting_for(self, user_id: int, guild_id: int | None) -> list[Table]:
+        """The matches that they can open there in which it is their turn, the most urgent first.
+
+        Every panel asks, so one begun in another process may be missing for some minutes.
+        """
+        if (known := self._running.get(user_id)) is None:
+            self._running[user_id] = known = []  # A match that starts meanwhile drops it.
+            try:
+                known += [t.match.id for t in await self.tables_of(user_id, None, Status.RUNNING)]
+            except BaseException:
+                self._running.pop(user_id, None)
+                raise
+        mine = []
+        for match_id in known:
+            with suppress(Refusal, match_log.DamagedMatch):
+                table = await self.table(match_id)
+                in_scope = guild_id is None or table.match.guild_id in (guild_id, *ROAMING)
+                if in_scope and lifecycle.mover_of(table) == user_id:
+                    mine.append(table)
         return sorted(mine, key=lambda table: table.match.deadline or 0)
 
     async def rematch_of(self, match: Match) -> Match | None:
@@ -129,18 +152,28 @@ class Referee:
         *,
         rated: bool = True,
         tell_first: Callable[[Table], None] | None = None,
+        places: Sequence[Place] = (),
+        role_id: int | None = None,
     ) -> Table:
-        """`tell_first` hears of the new match before any subscriber does."""
+        """`tell_first` hears of the new match before any subscriber does.
+
+        `places` stand in for the channel, by side. An open challenge may ping a role.
+        """
         now = self._clock.now()
         match = lifecycle.proposed(guild_id, channel_id, user_id, terms, rated, now, self._rng)
-        table = Table(replace(match, wants_thread=in_thread))
+        table = Table(_placed(replace(match, wants_thread=in_thread), places))
         if match.against_computer:
             table = lifecycle.accepted(table, COMPUTER, now, self._rng)
         async with self._database.write(guild_id) as connection:
             await quotas.before_challenge(connection, table.match)
             if await quotas.has_pinged_enough(connection, table.match):
                 table = Table(replace(table.match, pinged=True))
-            table = await _added(connection, table)
+            calls = role_id and terms.opponent_id is None
+            if calls and await choices.claim_role_ping(
+                connection, guild_id, now - ROLE_PING_EVERY, now
+            ):
+                table = Table(replace(table.match, role_id=role_id))
+            table = await self._add(connection, table)
         self.touch(table.match.id, user_id)
         if tell_first:
             tell_first(table)
@@ -156,15 +189,22 @@ class Referee:
         *,
         in_thread: bool = False,
         rated: bool = True,
+        places: Sequence[Place] = (),
+        claim: Consequence | None = None,
     ) -> Table:
-        """Deals at once, for two who have agreed elsewhere. The caller keeps their limits."""
+        """Deals at once, for two who have agreed elsewhere. The caller keeps their limits.
+
+        `claim` runs first in the same transaction, and may raise to prevent the match.
+        """
         assert terms.opponent_id is not None
         now = self._clock.now()
         match = lifecycle.proposed(guild_id, channel_id, user_id, terms, rated, now, self._rng)
-        table = Table(replace(match, origin=origin, wants_thread=in_thread))
+        table = Table(_placed(replace(match, origin=origin, wants_thread=in_thread), places))
         table = lifecycle.accepted(table, terms.opponent_id, now, self._rng)
         async with self._database.write(guild_id) as connection:
-            table = await _added(connection, table)
+            if claim:
+                await claim(connection, table)
+            table = await self._add(connection, table)
         return self._announce(table)
 
     async def accept(self, match_id: int, user_id: int) -> Table:
@@ -229,6 +269,7 @@ class Referee:
             await ratings.withdraw(connection, match_id)
             if match := await match_log.numbered(connection, guild_id, match_id):
                 await self._follow_up(connection, Table(match))
+                await self._witness(connection, Table(match))
         with suppress(match_log.DamagedMatch):
             self._announce(await self.table(match_id, fresh=True))
         await self.rerater.finish(guild_id)
@@ -247,29 +288,39 @@ class Referee:
 
     async def not_reached(self, seen: Match) -> None:
         """Delivery's report that the player to move cannot be warned, or cannot move."""
-        await self._reported(seen, turn_clock.held)
+        if seen.timed:
+            await self._reported(seen, turn_clock.held)
 
     async def not_watching(self, seen: Match) -> None:
         """Delivery's report that nothing shows the player to move that it is their turn."""
         await self._reported(seen, lambda match, _now: turn_clock.pinged(match))
 
-    async def relocate(self, match_id: int, channel_id: int | None) -> Table:
+    async def relocate(
+        self, match_id: int, channel_id: int | None, side: int = 0, guild_id: int | None = None
+    ) -> Table:
+        """Moves one of its places, by default within its server."""
+
         def decide(table: Table, _now: float) -> Table:
-            match = replace(table.match, channel_id=channel_id, wants_thread=False)
-            return table._replace(match=match)
+            place = table.match.places[side]._replace(channel_id=channel_id, wants_thread=False)
+            place = place if guild_id is None else place._replace(guild_id=guild_id)
+            return table._replace(match=table.match.moved(side, place))
 
         return await self._change(match_id, decide)
 
     async def unhouse(self, guild_id: int, channel_id: int | None = None) -> None:
         """A channel is gone, or with none named all of a server's are."""
         async with self._database.read() as connection:
-            running = await match_log.in_server(connection, guild_id, Status.RUNNING)
-            waiting = await match_log.in_server(connection, guild_id, Status.WAITING)
-        for match in running + waiting:
-            if channel_id not in (None, match.channel_id):
-                continue
+            running = await match_log.shown_in(connection, guild_id, Status.RUNNING)
+            waiting = await match_log.shown_in(connection, guild_id, Status.WAITING)
+        gone = [
+            (match, side)
+            for match in running + waiting
+            for side, place in enumerate(match.places)
+            if place.guild_id == guild_id and channel_id in (None, place.channel_id)
+        ]
+        for match, side in gone:
             try:
-                await self.relocate(match.id, None)
+                await self.relocate(match.id, None, side)
             except match_log.DamagedMatch as error:
                 log.warning("a damaged match is skipped", cause=str(error))
             if match.status is Status.WAITING:
@@ -316,12 +367,14 @@ class Referee:
                 return None
             if became is Status.RUNNING:
                 await quotas.after_accepting(connection, match)
+                await _enrol(connection, match)
             elif became is Status.FINISHED:
                 after = after._replace(results=await ratings.record(connection, after))
             elif became is Status.VOIDED:
                 await ratings.withdraw(connection, match.id)
             if became in (Status.FINISHED, Status.CANCELLED, Status.VOIDED):
                 await self._follow_up(connection, after)
+            await self._witness(connection, after)
         if became:
             log.info("match changed", match=match.id, status=became.value)
             metrics.MATCHES.labels(became.value).inc()
@@ -330,6 +383,16 @@ class Referee:
     async def _follow_up(self, connection: AsyncConnection, ended: Table) -> None:
         for consequence in self._consequences:
             await consequence(connection, ended)
+
+    async def _add(self, connection: AsyncConnection, table: Table) -> Table:
+        await _enrol(connection, table.match)
+        table = await match_log.add(connection, table)
+        await self._witness(connection, table)
+        return table
+
+    async def _witness(self, connection: AsyncConnection, changed: Table) -> None:
+        for witness in self._witnesses:
+            await witness(connection, changed)
 
     def _remember(self, table: Table) -> Table:
         kept = self._tables.get(table.match.id)
@@ -340,11 +403,25 @@ class Referee:
 
     def _announce(self, table: Table) -> Table:
         self._remember(table)
+        match = table.match
+        self._announced[match.id] = match.version
+        for user_id in match.people:
+            if match.status is Status.RUNNING and match.id not in self._running.get(user_id, ()):
+                self._running.pop(user_id, None)
         for subscriber in self._subscribers:
             subscriber(table)
         return table
 
 
-async def _added(connection: AsyncConnection, table: Table) -> Table:
-    await choices.enrol(connection, table.match.guild_id)
-    return await match_log.add(connection, table)
+def _placed(match: Match, places: Sequence[Place]) -> Match:
+    for side, place in enumerate(places):
+        match = match.moved(side, place)
+    return match
+
+
+async def _enrol(connection: AsyncConnection, match: Match) -> None:
+    """Notes whatever its retention will go by."""
+    if match.guild_id in ROAMING:
+        await roamers.note_active(connection, match.people, match.moved_at)
+    if match.place.guild_id != NO_SERVER:
+        await choices.enrol(connection, match.place.guild_id)

@@ -74,7 +74,7 @@ class Timekeeper:
         self._latest = max(self._latest, now)
         if now < self._latest - _PUT_BACK:
             self.poke()
-        elif self.running and match.wake_at is not None and self._shard.owns(match.guild_id):
+        elif self.running and match.wake_at is not None and self._shard.owns(table.owner_id):
             self._arm(min(match.wake_at, self._next_beat(match.wake_at)))
 
     def _arm(self, when: float) -> None:

@@ -5,7 +5,7 @@ Time only runs out on a player who was warned and could move. Otherwise the cloc
 
 from dataclasses import replace
 
-from bot.matches.limits import MINUTE, OUT_OF_REACH, PING_AFTER, TIMINGS
+from bot.matches.limits import EXPIRES_IDLE, GRACE, MINUTE, OUT_OF_REACH, PING_AFTER, TIMINGS
 from bot.store.rows import Alert, Match
 
 # Timers may ring a hair early, and rows round their times.
@@ -21,7 +21,7 @@ def is_due(when: float | None, now: float) -> bool:
 
 
 def started(match: Match, now: float, forced: bool) -> Match:
-    deadline = now + TIMINGS[match.pace].move
+    deadline = now + (TIMINGS[match.pace].move if match.timed else EXPIRES_IDLE)
     match = replace(stopped(match, now), deadline=deadline)
     return replace(
         match, wake_at=_warn_at(match) if match.pinged and not forced else now + PING_AFTER
@@ -68,8 +68,9 @@ def held(match: Match, now: float) -> Match:
 def given_up_at(match: Match) -> float:
     """A deleted channel will not come back, so its players get one move's time to find another."""
     assert match.held_at is not None
-    wait = OUT_OF_REACH[match.pace] if match.channel_id else TIMINGS[match.pace].move
-    return max(match.held_at + wait, _deadline(match))
+    housed = all(place.channel_id for place in match.places)
+    wait = OUT_OF_REACH[match.pace] if housed else TIMINGS[match.pace].move
+    return max(match.held_at + (GRACE if match.shared else wait), _deadline(match))
 
 
 def reached(match: Match, now: float) -> Match:
@@ -98,4 +99,4 @@ def _deadline(match: Match) -> float:
 
 
 def _warn_at(match: Match) -> float:
-    return _deadline(match) - TIMINGS[match.pace].warning
+    return _deadline(match) - (TIMINGS[match.pace].warning if match.timed else 0)

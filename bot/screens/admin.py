@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from bot.engine.pieces import Rules, listed
-from bot.matches.limits import MAX_RUNNING, MAX_WAITING
-from bot.screens.parts import Button, ChannelMenu, Screen, control, lines, screen
+from bot.matches.limits import MAX_RUNNING, MAX_WAITING, ROLE_PING_EVERY
+from bot.screens.parts import Button, ChannelMenu, RoleMenu, Screen, control, lines, screen
 from bot.screens.personal import Choices, choice, language_choice
-from bot.screens.words import PACES, RULE_SETS, RULES, pace_words, person, sentences
+from bot.screens.words import PACES, RULE_SETS, RULES, duration, pace_words, person, sentences
 from bot.store.rows import Match, Pace, Server, Status
 from bot.words import later, later_as, said, say, say_as
 
@@ -22,6 +22,10 @@ PERMISSION_NAMES = PERMISSIONS | {"connect": later_as("Discord's permission", "C
 
 NOT_IN_THREAD = later("I am not in this private thread. Mention me here to add me, then try again.")
 LOCKED_THREAD = later("This thread is locked, so nobody could play in it. Use another channel.")
+FORCED_PRIVATE = later(
+    "Discord keeps my replies private here, so there can be no board. "
+    "You need **Use External Apps** in this channel, or an admin can add me to the server."
+)
 
 
 def missing_permissions(names: Sequence[str], channel_id: int) -> str:
@@ -51,7 +55,7 @@ def wrong_channel(server: Server) -> str:
     )
 
 
-def settings(server: Server, existing: Sequence[int]) -> Screen:
+def settings(server: Server, existing: Sequence[int], notice: str | None = None) -> Screen:
     def default(what: str) -> str:
         return say_as("menu", "Default: {choice}", choice=what)
 
@@ -64,6 +68,18 @@ def settings(server: Server, existing: Sequence[int]) -> Screen:
     }
     rules: Choices = {r.value: (default(RULE_SETS[r]), RULES[r]) for r in Rules}
     paces: Choices = {p.value: (default(PACES[p]), pace_words(p)) for p in Pace}
+    across: Choices = {
+        "on": (
+            say_as("menu", "Members can play across servers"),
+            say_as("menu", "Strangers see no name, and no server"),
+        ),
+        "off": (say_as("menu", "Members play only each other"), None),
+    }
+    role = say(
+        "**Role for open challenges**, pinged at most once in {time}. "
+        "Use one that members opt in to.",
+        time=duration(ROLE_PING_EVERY),
+    )
     no_channel = say_as("menu", "Any channel")
     if server.channels:
         no_channel = say_as("menu", "Its channels are gone: choose others")
@@ -84,6 +100,13 @@ def settings(server: Server, existing: Sequence[int]) -> Screen:
         say("**Allowed channels**, with their threads. With none chosen, any channel is allowed."),
         ChannelMenu(control("set", "channels", sum(server.channels)), no_channel, tuple(existing)),
         language_choice("set", automatic, server.language),
+        choice("set", "across_servers", across, "on" if server.across_servers else "off"),
+        lines(role, notice),
+        RoleMenu(
+            control("set", "role_id", server.role_id or 0),
+            say_as("menu", "No role"),
+            (server.role_id,) if server.role_id else (),
+        ),
         lines(striking, f"-# {limits}"),
         (Button(say_as("button", "Test this channel"), control("test-channel")),),
     )

@@ -6,17 +6,17 @@ from dataclasses import replace
 from bot.engine.moves import Gift
 from bot.engine.pieces import Seat, listed
 from bot.engine.view import View
+from bot.matches.turn_clock import given_up_at
 from bot.screens import narration
 from bot.screens.narration import Names
 from bot.screens.parts import DOTS as DOTS
 from bot.screens.parts import Block, Button, Picture, Screen, buttons, control, lines, screen
 from bot.screens.sight import Sight, guide_button, hand_button, replay_button, struck_out
 from bot.screens.words import (
-    PACES,
     RULE_SETS,
     RULES,
+    clock_terms,
     explained,
-    pace_words,
     person,
     sentence,
     sentences,
@@ -50,9 +50,9 @@ def challenge(match: Match) -> Screen:
         call = say("{player} challenges anyone to Hanamikoji!", **who)
     elif match.rematch_of:
         call = say("{player} challenges {opponent} to a rematch!", **who)
-    terms = (
-        (RULE_SETS[match.rules], RULES[match.rules]),
-        (PACES[match.pace], pace_words(match.pace)),
+    terms = (RULE_SETS[match.rules], RULES[match.rules]), clock_terms(match)
+    asks, answers = (
+        match.reader in (None, id_) for id_ in (match.challenger_id, match.opponent_id)
     )
     expiry = say(
         "Match #{match} · The challenge expires {when}.",
@@ -60,24 +60,27 @@ def challenge(match: Match) -> Screen:
         when=moment(match.deadline),
     )
     unpinged = say("Sent without a ping, after several in the last hour.")
-    return screen(
+    offer = screen(
         lines(
-            call,
+            f"<@&{match.role_id}> {call}" if match.role_id else call,
             *(say("**{term}:** {meaning}.", term=sentence(t), meaning=m) for t, m in terms),
             f"-# {expiry}",
             f"-# {unpinged}" if match.pinged else None,
         ),
         buttons(
-            Button(say_as("button", "Accept"), control("accept", match.id), "success"),
-            Button(say_as("button", "Decline"), control("decline", match.id))
-            if match.opponent_id
+            Button(say_as("button", "Accept"), control("accept", match.id), "success")
+            if answers
             else None,
-            Button(say_as("button", "Withdraw"), control("withdraw", match.id)),
+            Button(say_as("button", "Decline"), control("decline", match.id))
+            if match.opponent_id and answers
+            else None,
+            Button(say_as("button", "Withdraw"), control("withdraw", match.id)) if asks else None,
             guide_button(),
         ),
         plain=True,
-        notify=None if match.pinged else match.opponent_id,
+        notify=match.opponent_id if answers and not match.pinged else None,
     )
+    return replace(offer, role=match.role_id)
 
 
 def without_cards(match: Match) -> Screen:
@@ -127,19 +130,35 @@ def board(sight: Sight, spelled_out: bool = False) -> Screen:
     if spelled_out:
         blocks = [part for block in blocks for part in _spelled_out(block)]
     rules = explained(sentence(RULE_SETS[match.rules]), RULES[match.rules])
-    return screen(*blocks, f"-# {rules} · {pace_words(match.pace)}", controls)
+    pace, meaning = clock_terms(match)
+    terms = [rules, meaning if match.timed else pace]
+    terms += [say("across servers")] if match.shared else []
+    return screen(*blocks, f"-# {' · '.join(terms)}", controls)
 
 
 def alert(match: Match, user_id: int) -> Screen:
     facts = {"player": person(user_id), "match": match.id, "when": moment(match.deadline)}
     words = say("{player}, it’s your turn in Hanamikoji #{match}. Your time ends {when}.", **facts)
-    if match.alert is Alert.WARNING:
+    if not match.timed:
+        words = say("{player}, it’s your turn in Hanamikoji #{match}.", **facts)
+    elif match.alert is Alert.WARNING:
         words = say(
             "{player}, your time in Hanamikoji #{match} runs out {when}. Move now!", **facts
         )
     return screen(
         sentences([words, _how_to_open()]), (hand_button(match.id),), plain=True, notify=user_id
     )
+
+
+def out_of_reach(match: Match, user_id: int) -> Screen:
+    """For the DM of a player on the shared ladder."""
+    words = say(
+        "It’s your turn in Hanamikoji #{match}, and I cannot reach you at its board. "
+        "Your time ends {when}. You can move here, and `/board` brings the board here.",
+        match=match.id,
+        when=moment(given_up_at(match)),
+    )
+    return screen(words, (hand_button(match.id),), plain=True, notify=user_id)
 
 
 def started(match: Match) -> Screen:

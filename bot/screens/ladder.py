@@ -9,7 +9,7 @@ from bot.matches.limits import DAY, LISTED_WHILE_IDLE
 from bot.matches.ratings import PROVISIONAL_BELOW, points
 from bot.screens.parts import Button, Menu, Option, Picture, Screen, control, lines, screen
 from bot.screens.words import defined, in_a_row, matches, person, plain_name, versus
-from bot.store.rows import Match, Result, Standing
+from bot.store.rows import SHARED, Match, Result, Standing
 from bot.words import moment, number, percent, said, say, say_as, say_n
 
 NO_NAMES: Mapping[int, str] = MappingProxyType({})
@@ -35,6 +35,8 @@ def history_line(result: Result) -> str:
         charm=f"{result.charm}–{result.opponent_charm}",
     )
     facts = [f"#{result.match_id}", score, moment(result.ended_at, "d")]
+    if result.guild_id == SHARED:
+        facts.append(say("across servers"))
     if result.rated:
         change = points(result.mu) - points(result.mu_before)
         facts.append(say("rating {change}", change=f"{change:+}"))
@@ -43,13 +45,15 @@ def history_line(result: Result) -> str:
     )
 
 
-def history(found: History, names: Mapping[int, str] = NO_NAMES) -> Screen:
+def history(found: History, names: Mapping[int, str] = NO_NAMES, in_server: bool = True) -> Screen:
     title = say("Matches of {player}", player=person(found.user_id))
     if found.opponent_id is not None:
         who = {"player": person(found.user_id), "opponent": person(found.opponent_id)}
         title = say("Matches of {player} against {opponent}", **who)
     if not found.results:
         nothing = say("No finished match in this server yet. `/challenge` starts one.")
+        if not in_server:
+            nothing = say("No finished match yet. `/find` starts one.")
         return screen(lines(f"### {title}", nothing))
     last = pages(found.total)
     scope = (found.user_id, "any" if found.opponent_id is None else found.opponent_id)
@@ -69,9 +73,17 @@ def history(found: History, names: Mapping[int, str] = NO_NAMES) -> Screen:
     )
 
 
-def stats(found: Stats) -> Screen:
-    mine, ratings = found.standing, found.ratings
+def stats(found: Stats, switch: bool = False) -> Screen:
+    """With `switch`, a button leads from the server's ladder to the shared one, or back."""
+    mine, ratings, shared = found.standing, found.ratings, found.standing.guild_id == SHARED
     title = f"### {say('Record of {player}', player=person(mine.user_id))}"
+    unrated = say("No rated match in this server yet.")
+    if shared:
+        title = f"### {say('Your record across servers')}"
+        unrated = say("No rated match across servers yet. `/find` starts one.")
+    if found.nickname:
+        title += f"\n-# {say('Strangers see you as {name}.', name=found.nickname)}"
+    other = (_switch(shared, "stats"),) if switch else None
     others = lines(
         defined(say("Unrated"), matches(mine.unrated)) if mine.unrated else None,
         defined(say("Against the computer"), _record(mine.computer_wins, mine.computer_losses))
@@ -79,7 +91,7 @@ def stats(found: Stats) -> Screen:
         else None,
     )
     if not mine.rated or len(ratings) < 2:
-        return screen(lines(title, say("No rated match in this server yet."), others))
+        return screen(lines(title, unrated, others), other)
     trend = say_n(
         "Over the last match the rating went from {first} to {last}; lowest {low}, highest {high}.",
         "Over the last {n} matches the rating went from {first} to {last}; "
@@ -106,17 +118,21 @@ def stats(found: Stats) -> Screen:
         ),
         Picture("rating.png", rating_chart(ratings), trend, trend),
         lines(f"**{say('Head to head')}**", *rivals),
+        other,
     )
 
 
-def leaderboard(found: Leaderboard) -> Screen:
-    title = f"### {say('Leaderboard')}"
+def leaderboard(found: Leaderboard, switch: bool = False) -> Screen:
+    title = f"### {say('Leaderboard across servers') if found.shared else say('Leaderboard')}"
+    other = (_switch(found.shared, "leaders", 1),) if switch else None
     if not found.standings:
         nobody = say(
             "Nobody has a rating from the last {days} days. `/challenge` a member to begin.",
             days=_IDLE_DAYS,
         )
-        return screen(lines(title, nobody))
+        if found.shared:
+            nobody = say("No rated match across servers yet. `/find` starts one.")
+        return screen(lines(title, nobody), other)
     last, first_rank = pages(found.players), (found.page - 1) * PAGE + 1
     facts = [say_n("{n} player", "{n} players", found.players), _page(found.page, last)]
     if found.my_rank:
@@ -125,7 +141,8 @@ def leaderboard(found: Leaderboard) -> Screen:
         "? is provisional, under {limit} rated matches, and ranks below the rest.",
         limit=PROVISIONAL_BELOW,
     )
-    before, after = (control("leaders", found.page + step) for step in (-1, 1))
+    scope = ("shared",) if found.shared else ()
+    before, after = (control("leaders", found.page + step, *scope) for step in (-1, 1))
     return screen(
         f"{title}\n-# {' · '.join(facts)}",
         lines(*(_leader_line(rank, s) for rank, s in enumerate(found.standings, first_rank))),
@@ -136,7 +153,14 @@ def leaderboard(found: Leaderboard) -> Screen:
         )
         if last > 1
         else None,
+        other,
     )
+
+
+def _switch(shared: bool, verb: str, *arguments: object) -> Button:
+    if shared:
+        return Button(say_as("button", "This server"), control(verb, *arguments, "server"))
+    return Button(say_as("button", "Across servers"), control(verb, *arguments, "shared"))
 
 
 def _outcome(result: Result, opponent: str) -> str:

@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.engine.view import View
+from bot.matches.turn_clock import given_up_at
+from bot.screens import finding
 from bot.screens.ladder import history_line
 from bot.screens.parts import Button, Screen, control, in_rows, lines, screen
 from bot.screens.sight import struck_out
-from bot.screens.words import PACES, RULE_SETS, person, sentences, versus
-from bot.store.rows import Match, Result
+from bot.screens.words import RULE_SETS, clock_terms, person, sentences, versus
+from bot.store.rows import NO_SERVER, Match, Result, Search
 from bot.words import moment, said, say, say_as
 
-_CHALLENGES_SHOWN = 8
+_RUNNING_SHOWN, _CHALLENGES_SHOWN, _CHOICES_SHOWN = 12, 8, 20
 
 
 class Mine(NamedTuple):
@@ -26,11 +28,22 @@ class Mine(NamedTuple):
     def line(self) -> str:
         match = self.match
         due = match.deadline and say("time ends {when}", when=moment(match.deadline))
+        place = f"<#{match.channel_id}>" if match.channel_id else say("channel gone; use `/board`")
+        if match.channel_id and match.place.guild_id == NO_SERVER:
+            place = ""  # Discord cannot name a DM's channel.
+        if not match.timed:
+            due = say("expires {when}", when=moment(match.deadline))
+        elif match.held_at is not None:
+            due = (
+                say("time ends {when}", when=moment(given_up_at(match)))
+                if match.shared
+                else say("clock stopped")
+            )
         facts = (
             say("**#{match}** against {opponent}", match=match.id, opponent=self.opponent),
-            f"<#{match.channel_id}>" if match.channel_id else say("channel gone; use `/board`"),
+            place,
             f"**{say('your turn')}**" if self.view.my_move else say("their turn"),
-            due if match.held_at is None else say("clock stopped"),
+            due,
         )
         return " · ".join(fact for fact in facts if fact)
 
@@ -42,21 +55,23 @@ def listing(
     recent: Sequence[Result] = (),
     notice: str | None = None,
     cancelled: Sequence[Match] = (),
+    search: Search | None = None,
 ) -> Screen:
     ended = [*map(history_line, recent), *(f"-# #{m.id} · {struck_out(m)}" for m in cancelled)]
     results = lines(f"**{say('Latest results')}**", *ended) if ended else None
-    if not running and not waiting:
+    if not running and not waiting and not search:
         nothing = say(
             "You have no match running. Start one with `/challenge`; pick me to play the computer."
         )
         return screen(notice, nothing, results)
     running = sorted(running, key=lambda mine: (not mine.view.my_move, mine.match.deadline or 0))
+    running, unlisted = running[:_RUNNING_SHOWN], len(running[_RUNNING_SHOWN:])
     waiting = sorted(waiting, key=lambda match: match.challenger_id != user_id)
     hands = (
         Button(open_label(m.id), control("hand", m.id), "primary" if view.my_move else "secondary")
         for m, view in running
     )
-    shown, more = waiting[:_CHALLENGES_SHOWN], len(waiting) - _CHALLENGES_SHOWN
+    shown, more = waiting[:_CHALLENGES_SHOWN], unlisted + len(waiting[_CHALLENGES_SHOWN:])
     return screen(
         lines(f"### {say('Your matches')}", notice, *(mine.line() for mine in running)),
         *in_rows(hands),
@@ -65,6 +80,7 @@ def listing(
             say("…and {count} more.", count=more) if more > 0 else None,
         ),
         *in_rows(_challenge_button(match, user_id) for match in shown),
+        *(finding.in_short(search) if search else ()),
         results,
     )
 
@@ -74,6 +90,7 @@ def open_label(match_id: int) -> str:
 
 
 def which(question: str, candidates: Sequence[Mine], choices: Sequence[Button]) -> Screen:
+    candidates, choices = candidates[:_CHOICES_SHOWN], choices[:_CHOICES_SHOWN]
     return screen(
         lines(f"**{said(question)}**", *(mine.line() for mine in candidates)), *in_rows(choices)
     )
@@ -114,7 +131,7 @@ def _challenge_line(match: Match, user_id: int) -> str:
     elif match.challenger_id == user_id:
         what = say("challenge to anyone")
     expiry = say("expires {when}", when=moment(match.deadline))
-    terms = map(said, (RULE_SETS[match.rules], PACES[match.pace]))
+    terms = map(said, (RULE_SETS[match.rules], clock_terms(match)[0]))
     return " · ".join((f"**#{match.id}** {what}", *terms, expiry))
 
 

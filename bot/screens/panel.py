@@ -16,7 +16,7 @@ from bot.screens.my_matches import Mine
 from bot.screens.parts import Block, Button, Screen, buttons, control, in_rows, lines, screen
 from bot.screens.sight import Sight, guide_button
 from bot.screens.words import RULE_SETS, duration, position, sentences, tallied, time_left
-from bot.store.rows import Status
+from bot.store.rows import NO_SERVER, Status
 from bot.words import moment, said, say, say_as
 
 
@@ -51,7 +51,10 @@ def panel(
     if draft.question:
         return draft.question
     assert view.seat is not None
-    place = f" · <#{match.channel_id}>" if elsewhere and match.channel_id else ""
+    linked = elsewhere and match.channel_id and match.place.guild_id != NO_SERVER
+    place = f" · <#{match.channel_id}>" if linked else ""
+    if elsewhere and match.by_token:
+        notice = say("A move made here cannot update the board, or ping your opponent there.")
     just_scored = bool(view.scorings) and len(view.actions[view.seat]) == len(Action)
     hint = None
     if draft.hint:
@@ -129,7 +132,7 @@ def _turn_buttons(sight: Sight) -> list[Button | None]:
         hint = Button(say_as("button", "Hint"), control("hint", match.id, ply))
         return [hint if match.against_computer else None]
     more_time = Button(say_as("button", "Give time"), control("time", match.id, ply))
-    return [_refresh_button(match.id), more_time if match.deadline else None]
+    return [_refresh_button(match.id), more_time if match.deadline and match.timed else None]
 
 
 def _title(view: View) -> str:

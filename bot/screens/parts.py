@@ -63,6 +63,13 @@ class MemberMenu:
 
 
 @dataclass(frozen=True, slots=True)
+class RoleMenu:
+    id: str
+    placeholder: str
+    chosen: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Picture:
     name: str
     drawing: Drawing
@@ -78,7 +85,7 @@ class Download:
 
 
 Buttons = tuple[Button, ...]
-Block = str | Picture | Buttons | Menu | ChannelMenu | MemberMenu | Download
+Block = str | Picture | Buttons | Menu | ChannelMenu | MemberMenu | RoleMenu | Download
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +98,8 @@ class Screen:
     also_notify: tuple[int, ...] = field(default=(), compare=False)
     quiet: frozenset[int] = field(default=frozenset(), compare=False)
     """Those whom a mention must not even give a badge."""
+    role: int | None = None
+    """The one role that its mention may ping."""
 
     @property
     def notified(self) -> tuple[int, ...]:

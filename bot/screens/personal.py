@@ -3,8 +3,19 @@
 from collections.abc import Sequence
 
 from bot.engine.pieces import Colour, listed
-from bot.matches.limits import DAY, KEPT_AFTER_REMOVAL
-from bot.screens.parts import DOTS, Button, MemberMenu, Menu, Option, Screen, control, lines, screen
+from bot.matches.limits import DAY, KEPT_AFTER_REMOVAL, KEPT_WHILE_IDLE
+from bot.screens.parts import (
+    DOTS,
+    Button,
+    MemberMenu,
+    Menu,
+    Option,
+    Screen,
+    buttons,
+    control,
+    lines,
+    screen,
+)
 from bot.store.rows import Preferences
 from bot.words import LANGUAGES, said, say, say_as, say_n
 
@@ -41,6 +52,10 @@ def preferences(mine: Preferences) -> Screen:
             say_as("menu", "Ping me on my turn"),
             say_as("menu", "After a minute, and before my time runs out"),
         ),
+        "dm": (
+            say_as("menu", "Ping me by DM"),
+            say_as("menu", "In the channel, if your DMs are closed to me"),
+        ),
         "off": (
             say_as("menu", "No reminders or results"),
             say_as("menu", "Not even before my time runs out"),
@@ -54,7 +69,9 @@ def preferences(mine: Preferences) -> Screen:
     return screen(
         lines(f"### {say('Your preferences')}", say("Saved as you choose, for every server.")),
         choice("prefer", "display", display, "text" if mine.text_mode else "pictures"),
-        choice("prefer", "pings", pings, "on" if mine.pings else "off"),
+        choice(
+            "prefer", "pings", pings, ("dm" if mine.pings_by_dm else "on") if mine.pings else "off"
+        ),
         choice("prefer", "colour", colours, mine.colour or "any"),
         f"-# {say('If you both want the same colour, whoever starts the match gets it.')}",
         say("**Blocked members** cannot challenge you, or accept your challenges."),
@@ -63,7 +80,7 @@ def preferences(mine: Preferences) -> Screen:
     )
 
 
-def privacy() -> Screen:
+def privacy(in_server: bool = True) -> Screen:
     kept = say(
         "I keep your Discord id with your matches, your ratings and your preferences. I store no "
         "names and read no messages. A server sees only its own matches, and its data goes "
@@ -71,11 +88,19 @@ def privacy() -> Screen:
         "An export holds your finished matches and your preferences.",
         days=KEPT_AFTER_REMOVAL // DAY,
     )
+    outside = say(
+        "Across servers, strangers see only a generated name. Matches there and in DMs are "
+        "erased {days} days after your last one.",
+        days=KEPT_WHILE_IDLE // DAY,
+    )
+    here, everywhere = (control("export", scope) for scope in ("here", "everywhere"))
     return screen(
-        lines(f"### {say('Your data')}", kept),
-        (
-            Button(say_as("button", "Export my data"), control("export", "here"), "primary"),
-            Button(say_as("button", "Export from every server"), control("export", "everywhere")),
+        lines(f"### {say('Your data')}", kept, outside),
+        buttons(
+            Button(
+                say_as("button", "Export my data"), here if in_server else everywhere, "primary"
+            ),
+            Button(say_as("button", "Export from every server"), everywhere) if in_server else None,
         ),
         (Button(say_as("button", "Erase me"), control("erase"), "danger"),),
     )
@@ -89,18 +114,21 @@ def exported(matches: int, damaged: Sequence[int]) -> str:
     )
 
 
-def confirm_erasure() -> Screen:
+def confirm_erasure(in_server: bool = True) -> Screen:
     effect = say(
         "Your running matches are resigned, and your rating and history are deleted. So are your "
         "preferences, which all servers share.\n"
         "Opponents keep their matches, against “a former player”. "
         "Messages that I posted earlier stay in Discord.\n**This cannot be undone.**"
     )
+    reach = say("Erasing you in every server also covers DMs and the ladder across servers.")
     here, everywhere = (control("erase-yes", scope) for scope in ("here", "everywhere"))
     return screen(
-        lines(f"### {say('Erase you?')}", effect),
-        (
-            Button(say_as("button", "Yes, erase me in this server"), here, "danger"),
+        lines(f"### {say('Erase you?')}", effect, f"-# {reach}"),
+        buttons(
+            Button(say_as("button", "Yes, erase me in this server"), here, "danger")
+            if in_server
+            else None,
             Button(say_as("button", "Yes, in every server"), everywhere, "danger"),
         ),
         # Where Erase me stood, so that a second tap on it lands here.

@@ -35,6 +35,7 @@ _CANCELLED = {
     Ending.NO_CHANNEL: later("Cancelled: its channel is gone and time ran out."),
     Ending.OUT_OF_REACH: later("Cancelled: the player to move could not be reached for too long."),
     Ending.DAMAGED: later("Cancelled: its record is damaged."),
+    Ending.IDLE: later("Cancelled: nobody moved for too long."),
 }
 
 

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from bot.engine.pieces import Item, Rules
-from bot.matches.limits import DAY, HOUR, MINUTE, TIMINGS
+from bot.matches import strangers, turn_clock
+from bot.matches.limits import DAY, EXPIRES_IDLE, HOUR, MINUTE, TIMINGS
 from bot.store.rows import COMPUTER, Match, Pace
 from bot.words import later, later_as, remembered, said, say, say_as, say_n
 from bot.words import moment as moment
@@ -28,7 +29,7 @@ def person(user_id: int, level: str | None = None) -> str:
     if user_id > COMPUTER:
         return f"<@{user_id}>"
     if user_id < COMPUTER:
-        return say_as("player", "a former player")
+        return strangers.name_of(user_id) or say_as("player", "a former player")
     if level is None:
         return said(THE_COMPUTER)
     return say_as("player", "the computer ({level})", level=LEVELS.get(level, level))
@@ -97,6 +98,15 @@ def pace_words(pace: Pace) -> str:
     return say("{time} a move", time=duration(TIMINGS[pace].move))
 
 
+def clock_terms(match: Match) -> tuple[str, str]:
+    """The name of its pace, and what that means."""
+    if match.timed:
+        return PACES[match.pace], pace_words(match.pace)
+    return say("no clock"), say(
+        "unrated, and expires after {time} with no move", time=duration(EXPIRES_IDLE)
+    )
+
+
 def explained(term: str, meaning: str) -> str:
     return say("{term}: {meaning}", term=term, meaning=meaning)
 
@@ -107,6 +117,13 @@ def defined(term: str, meaning: str) -> str:
 
 def time_left(match: Match, running: str) -> str:
     """`running` is the sentence that names the deadline."""
+    if not match.timed:
+        return say("With no move, the match expires {when}.", when=moment(match.deadline))
+    if match.held_at is not None and match.shared:
+        return say(
+            "The player to move is out of reach, and their time ends {when}.",
+            when=moment(turn_clock.given_up_at(match)),
+        )
     if match.held_at is not None:
         return say("The clock waits until the player to move can be reached here.")
     return running

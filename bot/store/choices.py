@@ -17,9 +17,8 @@ async def server(connection: AsyncConnection, guild_id: int) -> Server:
     if row is None:
         return Server(guild_id)
     channels = tuple(map(int, row.channels.split()))
-    return Server(
-        guild_id, Rules(row.rules), Pace(row.pace), channels, row.threads, row.language, row.locale
-    )
+    plain = row.threads, row.language, row.locale, row.across_servers, row.role_id
+    return Server(guild_id, Rules(row.rules), Pace(row.pace), channels, *plain)
 
 
 async def save_server(connection: AsyncConnection, saved: Server) -> None:
@@ -31,6 +30,16 @@ async def enrol(connection: AsyncConnection, guild_id: int) -> None:
     await upsert(connection, servers, _server_row(Server(guild_id)), {"removed_at": None})
 
 
+async def claim_role_ping(
+    connection: AsyncConnection, guild_id: int, since: float, now: float
+) -> bool:
+    """Notes a ping of the server's role, unless there has been one in that span."""
+    pinged_at = servers.c.role_pinged_at
+    rested = pinged_at.is_(None) | ~pinged_at.between(since, now)
+    update = servers.update().where(servers.c.guild_id == guild_id, rested)
+    return bool((await connection.execute(update.values(role_pinged_at=now))).rowcount)
+
+
 async def player(connection: AsyncConnection, user_id: int) -> Preferences:
     query = preferences.select().where(preferences.c.user_id == user_id)
     row = (await connection.execute(query)).first()
@@ -39,7 +48,8 @@ async def player(connection: AsyncConnection, user_id: int) -> Preferences:
     theirs = select(blocks.c.blocked_id).where(blocks.c.user_id == user_id)
     blocked = tuple(await connection.scalars(theirs.order_by(blocks.c.blocked_id)))
     colour = Colour(row.colour) if row.colour else None
-    return Preferences(user_id, row.text_mode, row.pings, colour, blocked, row.language, row.locale)
+    plain = row.language, row.locale, row.pings_by_dm
+    return Preferences(user_id, row.text_mode, row.pings, colour, blocked, *plain)
 
 
 async def save_player(connection: AsyncConnection, saved: Preferences) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import asyncpg
-from sqlalchemy import Column, ColumnElement, Table, event, func, make_url, select, text
+from sqlalchemy import ColumnElement, Table, event, func, make_url, select, text
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError, TimeoutError
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
@@ -186,5 +186,5 @@ async def upsert(
     await connection.execute(updated.values(values))
 
 
-def on_shard(guild_id: Column[int], shard: Shard) -> ColumnElement[bool]:
+def on_shard(guild_id: ColumnElement[int], shard: Shard) -> ColumnElement[bool]:
     return guild_id // (1 << 22) % shard.total == shard.id

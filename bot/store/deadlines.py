@@ -6,6 +6,7 @@ from sqlalchemy import case, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.database import on_shard, upsert
+from bot.store.places import OWNER, unseen_change
 from bot.store.rows import Pace, Shard
 from bot.store.schema import heartbeats, matches
 
@@ -18,7 +19,7 @@ async def upcoming(
 ) -> Sequence[tuple[int, float]]:
     """The matches that wake soonest, and when."""
     query = select(matches.c.id, matches.c.wake_at).where(
-        matches.c.wake_at.is_not(None), on_shard(matches.c.guild_id, shard)
+        matches.c.wake_at.is_not(None), on_shard(OWNER, shard)
     )
     rows = await connection.execute(query.order_by(matches.c.wake_at).limit(limit))
     return [(row.id, row.wake_at) for row in rows]
@@ -44,14 +45,13 @@ async def give_back(connection: AsyncConnection, shard: Shard, now: float) -> No
     wrong = (lost > 0) | (matches.c.moved_at > now)
     await connection.execute(
         matches.update()
-        .where(matches.c.wake_at.is_not(None), on_shard(matches.c.guild_id, shard), wrong)
+        .where(matches.c.wake_at.is_not(None), on_shard(OWNER, shard), wrong)
         .values(
             deadline=matches.c.deadline + lost,
             wake_at=matches.c.wake_at + lost,
             moved_at=matches.c.moved_at + lost,
             held_at=matches.c.held_at + lost,
-            version=matches.c.version + 1,
-            drawn=matches.c.drawn + case((unnoticed, 1), else_=0),
+            **unseen_change(case((unnoticed, 1), else_=0)),
         )
     )
     await beat(connection, shard, now)

@@ -5,11 +5,12 @@ from collections.abc import Collection
 from sqlalchemy import select, union
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.store import places, searches
 from bot.store.database import Database, on_shard
-from bot.store.rows import Shard
+from bot.store.rows import ROAMING, SHARED, Shard
 from bot.store.schema import blocks, matches, preferences, results, rivalries, servers, standings
 
-_ROLES = (matches.c.challenger_id, matches.c.opponent_id)
+_ROLES = places.PLAYERS
 
 
 async def servers_of(connection: AsyncConnection, user_id: int) -> list[int]:
@@ -21,10 +22,19 @@ async def erase_player(
     connection: AsyncConnection, guild_id: int, user_id: int, alias: int
 ) -> None:
     """Puts an alias in a player's place, so that opponents' histories and ratings still add up."""
-    for role in _ROLES:
-        # The version moves on so that no process saves over this from a copy in memory.
-        changes = {role.name: alias, "version": matches.c.version + 1, "drawn": matches.c.drawn + 1}
+    for side, role in enumerate(_ROLES):
         mine = (role == user_id, matches.c.guild_id == guild_id)
+        if guild_id in ROAMING:  # The id of a DM's channel names its people.
+            await places.erase(connection, side if guild_id == SHARED else 0, *mine)
+        else:
+            await places.erase(
+                connection,
+                side,
+                role == user_id,
+                places.HOSTS[side] == guild_id,
+                matches.c.guild_id == SHARED,
+            )
+        changes = {role.name: alias, **places.unseen_change()}
         await connection.execute(matches.update().where(*mine).values(changes))
     met = select(rivalries.c.opponent_id).where(
         rivalries.c.guild_id == guild_id, rivalries.c.user_id == user_id
@@ -35,8 +45,8 @@ async def erase_player(
         theirs = (table.c.user_id.in_(opponents), table.c.opponent_id == user_id)
         await connection.execute(here.where(*theirs).values(opponent_id=alias))
         await connection.execute(here.where(table.c.user_id == user_id).values(user_id=alias))
-    mine = (standings.c.guild_id == guild_id, standings.c.user_id == user_id)
-    await connection.execute(standings.delete().where(*mine))
+    totals = (standings.c.guild_id == guild_id, standings.c.user_id == user_id)
+    await connection.execute(standings.delete().where(*totals))
 
 
 async def erase_preferences(connection: AsyncConnection, user_id: int) -> None:
@@ -74,12 +84,18 @@ async def longest_removed(connection: AsyncConnection, shard: Shard) -> tuple[in
 
 
 async def erase_server(database: Database, guild_id: int) -> None:
-    """In small transactions, so that other servers' moves slip in between."""
+    """In small transactions, so that other servers' moves slip in between.
+
+    A match that it shared with another server loses only its place here.
+    """
     batch = select(matches.c.id).where(matches.c.guild_id == guild_id).limit(500)
     while True:
         async with database.write(guild_id) as connection:
             if (await connection.execute(matches.delete().where(matches.c.id.in_(batch)))).rowcount:
                 continue
+            for side, host in enumerate(places.HOSTS):
+                await places.erase(connection, side, host == guild_id)
+            await searches.remove(connection, guild_id=guild_id)
             for table in (standings, rivalries, servers):
                 await connection.execute(table.delete().where(table.c.guild_id == guild_id))
             break

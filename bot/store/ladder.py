@@ -111,6 +111,12 @@ async def standing(connection: AsyncConnection, guild_id: int, user_id: int) -> 
     return Standing(**row._asdict()) if row else Standing(guild_id, user_id)
 
 
+async def standings_of(connection: AsyncConnection, user_id: int) -> list[Standing]:
+    """On every ladder."""
+    rows = await connection.execute(standings.select().where(standings.c.user_id == user_id))
+    return [Standing(**row._asdict()) for row in rows]
+
+
 async def save_standing(connection: AsyncConnection, saved: Standing) -> None:
     await upsert(connection, standings, asdict(saved))
 

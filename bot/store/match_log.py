@@ -1,12 +1,12 @@
 """Matches and their moves. The log is the truth: a game is replayed from it."""
 
 import math
-from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
-from dataclasses import asdict, fields, replace
+from collections.abc import AsyncIterator, Collection, Iterable, Mapping, Sequence
+from dataclasses import fields, replace
 from typing import Any
 
 import structlog
-from sqlalchemy import ColumnElement, RowMapping, bindparam, func, select, text, union_all
+from sqlalchemy import ColumnElement, RowMapping, bindparam, func, select, union, union_all
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.engine.game import Game
@@ -14,15 +14,18 @@ from bot.engine.moves import IllegalMove
 from bot.engine.notation import Unreadable, read_cards, read_move, write_cards, write_move
 from bot.engine.pieces import Rules, Seat
 from bot.engine.scoring import Reason
-from bot.store import ladder
-from bot.store.database import Database, StoreError, on_shard, upsert
-from bot.store.rows import Alert, Ending, Match, Origin, Pace, Posts, Shard, Status, Table
+from bot.store import ladder, places
+from bot.store.database import Database, StoreError, on_shard
+from bot.store.places import load_posts as load_posts
+from bot.store.places import mark_drawn as mark_drawn
+from bot.store.places import save_posts as save_posts
+from bot.store.rows import Alert, Ending, Match, Origin, Pace, Place, Shard, Status, Table
 from bot.store.schema import matches, moves, posts
 from bot.words import later
 
 log = structlog.get_logger()
 
-_COLUMNS = [field.name for field in fields(Match) if field.name != "id"]
+_COLUMNS = [field.name for field in fields(Match) if field.name not in ("id", "away", "reader")]
 _ENUMS: dict[str, Any] = {
     "status": Status,
     "rules": Rules,
@@ -34,6 +37,7 @@ _ENUMS: dict[str, Any] = {
     "origin": Origin,
     "quitter": Seat,
 }
+_AWAY = ("away_guild_id", "away_channel_id", "away_wants_thread")
 _STRUCK_OUT = (Status.CANCELLED, Status.VOIDED)
 _UNPLAYED = [status.value for status in (Status.DECLINED, Status.WITHDRAWN, Status.EXPIRED)]
 _PAGE = 40
@@ -51,7 +55,7 @@ class DamagedMatch(StoreError):
 
 
 async def add(connection: AsyncConnection, table: Table) -> Table:
-    values = {**_values(table), "drawn": 0}
+    values = {**_values(table), "drawn": 0, "away_drawn": 0 if table.match.away else None}
     match_id = await connection.scalar(matches.insert().returning(matches.c.id), values)
     assert match_id is not None
     return table._replace(match=replace(table.match, id=match_id))
@@ -150,13 +154,14 @@ async def active_of(
     guild_id: int | None,
     status: Status,
     since: float | None = None,
+    also: Collection[int] = (),
 ) -> list[Match]:
-    """A player's matches of one status, in one server or in all."""
+    """A player's matches of one status, on one ladder and those `also` named, or on all."""
     scope = [matches.c.status == status.value]
     if since is not None:
         scope.append(matches.c.moved_at > since)
     if guild_id is not None:
-        scope.append(matches.c.guild_id == guild_id)
+        scope.append(matches.c.guild_id.in_([guild_id, *also]))
     roles = (matches.c.challenger_id, matches.c.opponent_id)
     query = union_all(*(matches.select().where(role == user_id, *scope) for role in roles))
     found = _readable((await connection.execute(query)).mappings())
@@ -194,6 +199,16 @@ async def in_server(
     return _readable(rows.mappings())
 
 
+async def shown_in(connection: AsyncConnection, guild_id: int, status: Status) -> list[Match]:
+    """Those with a place in a server, whichever ladder they count on. Newest first."""
+    here = (
+        matches.select().where(column == guild_id, matches.c.status == status.value)
+        for column in (matches.c.guild_id, *places.HOSTS)
+    )
+    found = _readable((await connection.execute(union(*here))).mappings())
+    return sorted(found, key=lambda match: -match.id)
+
+
 async def numbered(connection: AsyncConnection, guild_id: int, match_id: int) -> Match | None:
     """The row alone, which even a match with a damaged log has."""
     query = matches.select().where(matches.c.id == match_id, matches.c.guild_id == guild_id)
@@ -211,43 +226,27 @@ async def rematch_of(connection: AsyncConnection, match_id: int) -> Match | None
 async def against_computer(connection: AsyncConnection, shard: Shard) -> Sequence[int]:
     """The running matches in which the computer is to move: it has no deadline."""
     waiting = (matches.c.wake_at.is_not(None), matches.c.deadline.is_(None))
-    query = select(matches.c.id).where(*waiting, on_shard(matches.c.guild_id, shard))
+    query = select(matches.c.id).where(*waiting, on_shard(places.OWNER, shard))
     return (await connection.scalars(query)).all()
 
 
-async def undrawn(connection: AsyncConnection, shard: Shard) -> Sequence[int]:
-    query = select(matches.c.id).where(text("drawn < version"), on_shard(matches.c.guild_id, shard))
-    return (await connection.scalars(query)).all()
+async def undrawn(connection: AsyncConnection, shard: Shard, side: int = 0) -> Sequence[int]:
+    return list(await places.behind(connection, shard, side))
 
 
 async def ended_undrawn(connection: AsyncConnection, shard: Shard) -> dict[int, int]:
     """The version of each match that is over, and whose messages may not say so."""
-    behind = (text("drawn < version"), matches.c.wake_at.is_(None))
-    query = select(matches.c.id, matches.c.version).where(
-        *behind, on_shard(matches.c.guild_id, shard)
-    )
-    return {row.id: row.version for row in await connection.execute(query)}
+    over = matches.c.wake_at.is_(None)
+    first, second = [await places.behind(connection, shard, side, over) for side in (0, 1)]
+    return first | second
 
 
-async def refused_since(connection: AsyncConnection, shard: Shard, since: float) -> list[Match]:
-    query = matches.select().join(posts).where(posts.c.refused_at > since)
-    rows = await connection.execute(query.where(on_shard(matches.c.guild_id, shard)))
-    return _readable(rows.mappings())
-
-
-async def mark_drawn(connection: AsyncConnection, versions: Mapping[int, int]) -> None:
-    update = matches.update().where(matches.c.id == bindparam("match"))
-    rows = [{"match": match_id, "drawn": version} for match_id, version in sorted(versions.items())]
-    await connection.execute(update, rows)
-
-
-async def load_posts(connection: AsyncConnection, match_id: int) -> Posts:
-    row = (await connection.execute(posts.select().where(posts.c.match_id == match_id))).first()
-    return Posts(**row._asdict()) if row else Posts(match_id)
-
-
-async def save_posts(connection: AsyncConnection, saved: Posts) -> None:
-    await upsert(connection, posts, asdict(saved))
+async def refused_since(
+    connection: AsyncConnection, shard: Shard, since: float, side: int = 0
+) -> list[Match]:
+    query = matches.select().join(posts).where(posts.c.refused_at > since, posts.c.side == side)
+    rows = await connection.execute(query.where(on_shard(places.SERVERS[side], shard)))
+    return [match.at(side) for match in _readable(rows.mappings())]
 
 
 async def _change_unread(
@@ -285,6 +284,8 @@ def _match(row: Mapping[Any, Any]) -> Match:
     for name, kind in _ENUMS.items():
         if values[name] is not None:
             values[name] = kind(values[name])
+    if row["away_guild_id"] is not None:
+        values["away"] = Place(*(row[name] for name in _AWAY))
     return Match(id=row["id"], **values)
 
 
@@ -294,6 +295,8 @@ def _values(table: Table) -> dict[str, Any]:
         if values[name] is not None:
             values[name] = values[name].value
     values["forced"] = " ".join(map(str, table.match.forced))
+    values |= zip(_AWAY, table.match.away or (None, None, False), strict=False)
+    values["owner_id"] = None if (owner := table.owner_id) == table.match.guild_id else owner
     rounds = table.game.rounds if table.game else ()
     values["decks"] = " ".join(write_cards(round_.deck) for round_ in rounds)
     values["ply"] = table.game.ply if table.game else 0

@@ -1,6 +1,6 @@
 """What the tables hold, as values."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
 from zlib import crc32
@@ -11,6 +11,14 @@ from bot.words import later_as
 
 COMPUTER = 0
 """The computer's user id. Ids below it belong to nobody: they stand in for erased players."""
+STRANGERS = -(2**62) - 1
+"""From here down, an id stands for a stranger's generated name. No such id is stored."""
+
+SHARED, DIRECT = -2, -3
+"""In the place of a server's id: the ladder across servers, and unrated play outside any."""
+ROAMING = (SHARED, DIRECT)
+NO_SERVER = 0
+"""The server of a place that has none. Like Discord's DMs, it is on shard 0."""
 
 
 class Status(StrEnum):
@@ -49,6 +57,7 @@ class Ending(StrEnum):
     NO_CHANNEL = "no-channel"
     OUT_OF_REACH = "out-of-reach"
     DAMAGED = "damaged"
+    IDLE = "idle"
 
 
 class Origin(StrEnum):
@@ -78,12 +87,23 @@ class Alert(StrEnum):
     WARNING = "warning"
 
 
+class Place(NamedTuple):
+    """A channel that shows a match."""
+
+    guild_id: int
+    channel_id: int | None
+    wants_thread: bool = False
+    by_token: bool = False
+    """The bot is not there, and has only the tokens of people's interactions."""
+
+
 @dataclass(frozen=True, slots=True)
 class Match:
-    """A challenge and what became of it. Nothing here is secret."""
+    """A challenge and what became of it. Only who a stranger is, and where, is secret."""
 
     id: int
     guild_id: int
+    """Its ladder: a server's id, SHARED or DIRECT."""
     channel_id: int | None
     """None once its channel is gone, until a player brings it to another."""
     challenger_id: int
@@ -118,6 +138,67 @@ class Match:
     """The plies that played themselves."""
     quitter: Seat | None = None
     """Who resigned, or let their time run out, before both had moved."""
+    host_id: int | None = None
+    """The server of its channel, if that is not its ladder."""
+    by_token: bool = False
+    away: Place | None = None
+    """The opponent's own place, if the two do not share one."""
+    role_id: int | None = None
+    """The role that its open challenge pings."""
+    reader: int | None = None
+    """Never stored: the player whose place this copy was made for, by `at`."""
+
+    @property
+    def shared(self) -> bool:
+        return self.guild_id == SHARED
+
+    @property
+    def timed(self) -> bool:
+        """With only tokens nobody can be warned, so there is no clock."""
+        return not self.by_token
+
+    @property
+    def place(self) -> Place:
+        guild_id = self.guild_id if self.host_id is None else self.host_id
+        return Place(guild_id, self.channel_id, self.wants_thread, self.by_token)
+
+    @property
+    def places(self) -> tuple[Place, ...]:
+        """By side: 0 is the challenger's or the only one, and 1 the opponent's."""
+        return (self.place, self.away) if self.away else (self.place,)
+
+    @property
+    def side(self) -> int:
+        return int(self.reader not in (None, self.challenger_id))
+
+    @property
+    def audience(self) -> tuple[int, ...]:
+        """The people whom its place is for."""
+        return tuple(user_id for user_id in self.people if self.reader in (None, user_id))
+
+    def side_of(self, user_id: int | None) -> int:
+        return int(self.away is not None and user_id == self.opponent_id)
+
+    def place_of(self, user_id: int | None) -> Place:
+        return self.places[self.side_of(user_id)]
+
+    def moved(self, side: int, place: Place) -> "Match":
+        if side:
+            return replace(self, away=place)
+        return replace(
+            self,
+            host_id=None if place.guild_id == self.guild_id else place.guild_id,
+            channel_id=place.channel_id,
+            wants_thread=place.wants_thread,
+            by_token=place.by_token,
+        )
+
+    def at(self, side: int) -> "Match":
+        """A copy that knows only one of its places."""
+        if self.away is None:
+            return self
+        reader = self.opponent_id if side else self.challenger_id
+        return replace(self.moved(0, self.places[side]), away=None, reader=reader)
 
     @property
     def active(self) -> bool:
@@ -136,7 +217,9 @@ class Match:
     @property
     def stamp(self) -> int:
         """Tells this match from another that had its number before a backup was restored."""
-        return crc32(f"{self.created_at:.3f} {self.challenger_id} {self.opponent_id}".encode())
+        # A checksum of a stranger's id would confirm a guess at it.
+        players = "" if self.shared else f"{self.challenger_id} {self.opponent_id}"
+        return crc32(f"{self.created_at:.3f} {players}".encode())
 
     def player(self, seat: Seat) -> int:
         user_id = self.challenger_id if seat is self.challenger_seat else self.opponent_id
@@ -185,6 +268,15 @@ class Table(NamedTuple):
     game: Game | None = None
     results: tuple[Result, ...] = ()
 
+    @property
+    def owner_id(self) -> int:
+        """The server whose shard keeps its clock: where it waits for someone to act.
+
+        So that shard's downtime is given back to the one who could not move meanwhile.
+        """
+        match, seat = self.match, self.game.mover if self.game else None
+        return match.place_of(match.opponent_id if seat is None else match.player(seat)).guild_id
+
 
 @dataclass(frozen=True, slots=True)
 class Standing:
@@ -226,7 +318,7 @@ class Rivalry(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Posts:
-    """Where a match's public messages stand."""
+    """Where a match's public messages stand, in one of its places."""
 
     match_id: int
     board_channel_id: int | None = None
@@ -245,6 +337,11 @@ class Posts:
     """Messages that are still to be deleted, each as "channel/message"."""
     refused_at: float | None = None
     """Since when Discord has forbidden something that these messages need."""
+    side: int = 0
+    board_key: str | None = None
+    """The position on a board that only a token can edit."""
+    called_key: str | None = None
+    """The move for which a player out of reach was told by DM."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -259,6 +356,9 @@ class Server:
     """What an admin chose; with none, the server's own in Discord."""
     locale: str | None = None
     """That one, as last seen."""
+    across_servers: bool = True
+    role_id: int | None = None
+    """Whom open challenges ping."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -272,6 +372,21 @@ class Preferences:
     """What the player chose; with none, that of their Discord."""
     locale: str | None = None
     """That one, as last seen in a match. A ping has no interaction to read it from."""
+    pings_by_dm: bool = False
+
+
+class Search(NamedTuple):
+    """Someone who waits for an opponent."""
+
+    user_id: int
+    place: Place
+    rules: Rules
+    pace: Pace
+    anywhere: bool
+    since: float
+    expires_at: float
+    shared_rating: int
+    server_rating: int
 
 
 class Shard(NamedTuple):

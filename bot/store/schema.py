@@ -72,13 +72,19 @@ matches = Table(
     _defaulting(Boolean, "warned", false()),
     _defaulting(Text, "forced", ""),
     *_optional(Double, "held_at"),
-    *_optional(Integer, "quitter"),
+    *_optional(Integer, "quitter", "away_drawn"),
+    *_optional(BigInteger, "host_id", "owner_id", "away_guild_id", "away_channel_id", "role_id"),
+    _defaulting(Boolean, "by_token", false()),
+    _defaulting(Boolean, "away_wants_thread", false()),
     Index("matches_by_guild", "guild_id", "status"),
     Index("matches_by_challenger", "challenger_id", "status", "guild_id"),
     Index("matches_by_opponent", "opponent_id", "status", "guild_id"),
     _partial("matches_by_wake", "wake_at", "wake_at IS NOT NULL"),
     _partial("matches_undrawn", "id", "drawn < version"),
     _partial("matches_by_rematch", "rematch_of", "rematch_of IS NOT NULL"),
+    _partial("matches_undrawn_away", "id", "away_drawn < version"),
+    _partial("matches_by_host", "host_id", "host_id IS NOT NULL"),
+    _partial("matches_by_away", "away_guild_id", "away_guild_id IS NOT NULL"),
     # Ids stand in posted buttons, so none is ever used twice.
     sqlite_autoincrement=True,
 )
@@ -98,7 +104,8 @@ posts = Table(
     metadata,
     _match(primary_key=True),
     *_optional(BigInteger, "board_channel_id", "board_id", "alert_channel_id", "alert_id"),
-    *_optional(Text, "alert_key", "news_key"),
+    Column("side", Integer, primary_key=True, autoincrement=False, server_default="0"),
+    *_optional(Text, "alert_key", "news_key", "board_key", "called_key"),
     *_optional(BigInteger, "news_channel_id", "news_id", "signpost_channel_id", "signpost_id"),
     _defaulting(Text, "strays", ""),
     *_optional(Double, "refused_at"),
@@ -135,6 +142,7 @@ standings = Table(
     _defaulting(Integer, "unrated", "0"),
     *_optional(Double, "rated_at"),
     Index("standings_by_rating", "guild_id", "mu", "user_id"),
+    Index("standings_by_player", "user_id"),
 )
 
 rivalries = Table(
@@ -151,7 +159,9 @@ servers = Table(
     *_key(BigInteger, "guild_id"),
     *_required(Text, "rules", "pace", "channels"),
     *_required(Boolean, "threads"),
-    *_optional(Double, "removed_at"),
+    *_optional(Double, "removed_at", "role_pinged_at"),
+    *_optional(BigInteger, "role_id"),
+    _defaulting(Boolean, "across_servers", true()),
     *_optional(Text, "language", "locale"),
     _partial("servers_removed", "removed_at", "removed_at IS NOT NULL"),
 )
@@ -162,6 +172,32 @@ preferences = Table(
     *_key(BigInteger, "user_id"),
     *_required(Boolean, "text_mode", "pings"),
     *_optional(Text, "colour", "language", "locale"),
+    _defaulting(Boolean, "pings_by_dm", false()),
+)
+
+# Everyone with a match outside the servers' ladders: their generated name, and for retention.
+roamers = Table(
+    "roamers",
+    metadata,
+    *_key(BigInteger, "user_id"),
+    *_required(BigInteger, "nickname"),
+    *_required(Double, "active_at"),
+    Index("roamers_by_nickname", "nickname", unique=True),
+    Index("roamers_by_activity", "active_at"),
+)
+
+searches = Table(
+    "searches",
+    metadata,
+    *_key(BigInteger, "user_id"),
+    *_required(BigInteger, "guild_id", "channel_id"),
+    *_required(Text, "rules", "pace"),
+    *_required(Boolean, "wants_thread", "anywhere"),
+    *_required(Integer, "shared_rating", "server_rating"),
+    *_required(Double, "since", "expires_at", "wake_at"),
+    Index("searches_by_guild", "guild_id"),
+    Index("searches_by_terms", "anywhere", "rules", "pace"),
+    Index("searches_by_wake", "wake_at"),
 )
 
 blocks = Table(

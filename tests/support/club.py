@@ -12,6 +12,7 @@ from simcord.components import walk_components
 from simcord.results import InteractionResult, ResponseMessage
 
 from bot.client import create_bot
+from bot.demo.installs import Disguise, with_installs
 from bot.demo.world import bot_member, with_locales
 from bot.engine.notation import read_cards, read_move
 from bot.engine.view import legal_moves
@@ -43,7 +44,7 @@ class Seen:
 
     @property
     def menus(self):
-        return [part for part in self.parts if part["type"] in (3, 5, 8)]
+        return [part for part in self.parts if part["type"] in (3, 5, 6, 8)]
 
     @property
     def moves(self):
@@ -76,6 +77,10 @@ class Member:
         self.club, self.actor, self.id, self.mention = club, actor, actor.id, actor.mention
         self.interactions = 0
 
+    @property
+    def in_dm(self):
+        return InDM(self.club, self.actor.user)
+
     def speaks(self, locale):
         self.club.env.locales[self.id] = locale
 
@@ -87,6 +92,8 @@ class Member:
         )
 
     async def slash(self, name, where=None, **options):
+        if isinstance(where, str):  # The option of /find, and not a channel.
+            where, options["where"] = None, where
         options = {key: getattr(value, "actor", value) for key, value in options.items()}
         return await self._used(self.actor.slash(where or self.club.channel, name, **options))
 
@@ -109,7 +116,7 @@ class Member:
             backend,
             type=3,
             channel_id=channel_id,
-            guild_id=self.actor.guild.id,
+            guild_id=backend.channels[channel_id].guild_id,
             user_id=self.id,
             data={"custom_id": custom_id, "component_type": 2}
             | ({} if values is None else {"component_type": 3, "values": values}),
@@ -174,6 +181,19 @@ class Member:
         return self.club.reply(result)
 
 
+class InDM(Member):
+    """The same person, in their DM with the bot."""
+
+    async def slash(self, name, **options):
+        options = {key: getattr(value, "actor", value) for key, value in options.items()}
+        return await self._used(self.actor.slash(name, **options))
+
+    @property
+    def messages(self):
+        stored = self.club.env.backend.messages[self.actor.dm_channel.id].values()
+        return [Seen(self.club.env, message) for message in sorted(stored, key=lambda m: m.id)]
+
+
 class Dealer(Random):
     """Seeded chance, which deals the decks that it is given first and lets the challenger start."""
 
@@ -196,7 +216,8 @@ class Club:
         self.rng = Random(1)
         self.restart_every_time = False
         if not hasattr(env, "locales"):
-            env.locales = with_locales(env)
+            env.disguises, env.locales = with_installs(env), with_locales(env)
+            env.backend.disguises, env.backend.closed_dms = env.disguises, set()
         self.guild = env.create_guild()
         self.channel = self.guild.create_text_channel("table")
         self.first, self.second, self.onlooker = map(self.join, ("first", "second", "onlooker"))
@@ -219,6 +240,23 @@ class Club:
             for member in (self.first, self.second)
         )
         return other
+
+    def abroad(self):
+        """Another server, with other members."""
+        return Club(self.env, self.settings, self.dealer)
+
+    def without_the_bot(self, disguise=Disguise.FRIENDS_DM):
+        """A place that only a user's install reaches, with the same members."""
+        other = self.elsewhere()
+        self.env.disguises[other.guild.id] = disguise
+        other.allow_external_apps()
+        return other
+
+    def allow_external_apps(self, allowed=True):
+        everyone = self.env.backend.guilds[self.guild.id].roles[self.guild.id]
+        permissions = discord.Permissions(everyone.permissions)
+        permissions.use_external_apps = allowed
+        everyone.permissions = permissions.value
 
     @property
     def services(self):

@@ -9,6 +9,7 @@ from simcord.components import walk_components
 V2 = ATTACH_FILES = 1 << 15
 CONNECT, MANAGE_THREADS = 1 << 20, 1 << 34
 VOICE = 2
+FOLLOW_UPS = 5
 
 
 def utf16_length(text):
@@ -96,9 +97,18 @@ def check_request(backend, method, path, json, files):
         if channel := backend.channels.get(int(found[1])):
             check_own_token(backend, channel)
     elif found := re.match(r"/(?:webhooks|interactions)/\d+/simcord_interaction_(\d+)", path):
-        channel = backend.channels.get(backend.interactions[int(found[1])].channel_id)
-    if found and channel:
+        record = backend.interactions[int(found[1])]
+        channel = backend.channels.get(record.channel_id)
+        following = method == "POST" and path.startswith("/webhooks")
+        if following and visited(backend, channel) and len(record.followup_ids) >= FOLLOW_UPS:
+            raise BackendError(400, 40094, "Maximum number of follow up messages")
+    if found and channel and channel.guild_id:
         check_place(backend, channel, method, path, files)
+
+
+def visited(backend, channel):
+    """Whether only a user's install reaches it."""
+    return channel and channel.guild_id in getattr(backend, "disguises", ())
 
 
 def granted(backend, channel):
@@ -107,6 +117,11 @@ def granted(backend, channel):
 
 def check_own_token(backend, channel):
     """Interaction tokens need none of this."""
+    assert not visited(backend, channel), "the bot's own token is refused where it is not installed"
+    if channel.guild_id is None:
+        if set(channel.recipient_ids) & getattr(backend, "closed_dms", set()):
+            raise BackendError(403, 50007, "Cannot send messages to this user")
+        return
     if channel.guild_id in getattr(backend, "outages", ()):
         raise BackendError(503, 0, "Service Unavailable")
     unheard = channel.type == VOICE and not granted(backend, channel) & CONNECT

@@ -91,12 +91,34 @@ async def tour(club, look=lambda title, seen: None, whole=True):
     question = await shown("void", one.slash("settings", match="2"))
     await shown("voided", one.use(question, "strike"))
 
+    await _far_away(club, shown, look)
+
     privacy = await shown("/privacy", two.slash("privacy"))
     await shown("export", two.use(privacy, "export"))
     await shown("erase", two.use(privacy, "erase"))
     await shown("erased", two.use(privacy, "erase-yes"))
     await one.slash("challenge", level="easy")
     look("against the computer", club.public[-1])
+
+
+async def _far_away(club, shown, look):
+    one, home = club.admin, club.second.in_dm
+    await club.first.slash("challenge")
+    await club.first.slash("find", rules="classic")
+    lobby = await shown("/find", one.slash("find"))
+    await shown("/matches", one.slash("matches"))
+    await shown("/challenge in the bot's DM", home.slash("challenge"))
+    await shown("found", home.slash("find"))
+    look("board across servers", club.public[-1])
+    look("panel across servers", panel_of(home))
+    await one.press(lobby, "hk:search")
+    for control in ("stats:shared", "leaders:1:shared", "resign-yes:4:0"):
+        await shown(control, one.press(lobby, f"hk:{control}"))
+    friends = club.without_the_bot()
+    board = await shown("challenge in a DM", friends.first.slash("challenge"))
+    await friends.second.use(board, "accept")
+    look("board in a DM", board)
+    look("panel in a DM", panel_of(friends.first))
 
 
 async def _play(club, record, look, members, board):

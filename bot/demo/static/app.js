@@ -1,4 +1,4 @@
-// Two members' windows onto one channel. The server holds all state; this polls and draws it.
+// Two members' windows onto a simulated Discord. The server holds all state; this polls and draws it.
 import { component, element, showTimes } from "./components.js";
 
 const problem = document.querySelector("#problem");
@@ -31,6 +31,18 @@ async function act(path, body) {
   document.body.ariaBusy = String(--acting > 0);
 }
 
+async function furnish() {
+  const state = await request("/state");
+  await Promise.all(seats.map((seat) => seat.furnish(state.seats)));
+}
+
+async function change(path, body) {
+  acting++;
+  await act(path, body);
+  await furnish();
+  document.body.ariaBusy = String(--acting > 0);
+}
+
 async function refresh() {
   const mine = ++asked;
   const state = await request("/state").catch(() => complain("The demo has stopped."));
@@ -44,29 +56,44 @@ class Seat {
   nodes = new Map();
   dismissed = new Set();
 
-  constructor(index, { name, locale }, otherName, commands, languages) {
+  constructor(index, { seats: all, members, rooms, languages }) {
+    this.index = index;
     this.path = `/act/${index}`;
     this.root = document.querySelector("#seat").content.firstElementChild.cloneNode(true);
-    this.root.querySelector("h2").textContent = `${name}’s screen`;
-    this.tab = element("button", { onclick: () => this.select() }, name);
+    this.tab = element("button", { onclick: () => this.select() });
     document.querySelector("main").append(this.root);
     document.querySelector("nav").append(this.tab);
-    this.addShortcuts(otherName, commands);
-    this.addComposer(commands);
-    this.addLanguages(index, locale, languages);
+    this.addWhereabouts(all[index], members, rooms);
+    this.addLanguages(languages);
   }
 
-  addLanguages(index, locale, languages) {
-    const picker = this.root.querySelector(".language");
-    picker.append(...Object.entries(languages).map(([value, name]) => new Option(name, value, value === locale, value === locale)));
+  addWhereabouts({ name, room: here }, members, rooms) {
+    const [member, room] = this.root.querySelectorAll(".whereabouts select");
+    member.append(...members.map((one) => new Option(`${one}’s screen`, one, false, one === name)));
+    room.append(...rooms.map((one) => new Option(one, one, false, one === here)));
+    member.onchange = room.onchange = () => change(this.path, { member: member.value, room: room.value });
+  }
+
+  // What depends on who sits where, and on their language.
+  async furnish(all) {
+    const { name, room, locale } = all[this.index];
+    const other = all[1 - this.index];
+    const commands = await request(`/commands/${this.index}`);
+    this.tab.textContent = name;
+    this.root.querySelector(".welcome h3").textContent = room;
     this.root.querySelector(".messages").lang = locale;
-    picker.onchange = async () => {
-      this.root.querySelector(".messages").lang = picker.value;
-      const chosen = picker.value;
-      for (const option of picker.options) option.defaultSelected = option.value === chosen; // Outlasts a reset.
-      await act(this.path, { locale: chosen });
-      this.addComposer(await request(`/commands/${index}`));
-    };
+    const picker = this.root.querySelector(".language");
+    for (const option of picker.options) option.defaultSelected = option.value === locale; // Outlasts a reset.
+    picker.value = locale;
+    const together = other.room === room && other.name !== name && room !== "DM with the bot";
+    this.addShortcuts(together && other.name, commands);
+    this.addComposer(commands);
+  }
+
+  addLanguages(languages) {
+    const picker = this.root.querySelector(".language");
+    picker.append(...Object.entries(languages).map(([value, name]) => new Option(name, value)));
+    picker.onchange = () => change(this.path, { locale: picker.value });
   }
 
   select() {
@@ -82,8 +109,10 @@ class Seat {
     const id = (name) => people.find((person) => person.name === name).value;
     const shortcut = (label, style, command, options = {}) =>
       element("button", { className: style, onclick: () => act(this.path, { command, options }) }, label);
-    this.root.querySelector(".welcome .row").append(
-      shortcut(`Challenge ${otherName}`, "style-1", "challenge", { opponent: id(otherName) }),
+    this.root.querySelector(".welcome .row").replaceChildren(
+      otherName
+        ? shortcut(`Challenge ${otherName}`, "style-1", "challenge", { opponent: id(otherName) })
+        : commands.some(({ name }) => name === "find") ? shortcut("Find an opponent", "style-1", "find") : "",
       shortcut("Play the computer", "", "challenge", { opponent: id("Hanamikoji"), level: "easy" }),
       shortcut("Learn the rules", "", "rules"),
     );
@@ -166,10 +195,9 @@ class Seat {
   }
 }
 
-const { seats: members, languages } = await request("/state");
-for (const [index, member] of members.entries()) {
-  seats.push(new Seat(index, member, members[1 - index].name, await request(`/commands/${index}`), languages));
-}
+const opening = await request("/state");
+seats.push(...opening.seats.map((_, index) => new Seat(index, opening)));
+await furnish();
 seats[0].select();
 document.querySelector("#wait").onclick = () => act("/wait", {});
 await refresh();

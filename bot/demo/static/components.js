@@ -28,6 +28,7 @@ export function component(part, send) {
       );
     case 3:
     case 5:
+    case 6:
     case 8:
       return menu(part, send);
     case 10:

@@ -1,0 +1,65 @@
+"""An interaction's token, lent to a place. Its calls are outside Discord's requests a second."""
+
+from dataclasses import dataclass, field
+from functools import partial
+
+import discord
+
+from bot.delivery import answers
+from bot.delivery.painter import Painter
+from bot.screens.parts import Screen
+
+LIFE = 15 * 60 - 10
+_POSTS = 3
+"""A user install has five follow-ups, and a panel and a refusal may need theirs."""
+
+
+class NoToken(Exception):
+    """Nothing can be posted there until somebody clicks."""
+
+
+@dataclass(eq=False)
+class Token:
+    interaction: discord.Interaction
+    painter: Painter
+    expires_at: float
+    original: int | None = None
+    """The public message that its own answer made, or was clicked on."""
+    posted: set[int] = field(default_factory=set)
+    spent: bool = False
+    """Its original message is on its way out."""
+
+    def reaches(self, message_id: int) -> bool:
+        return message_id == self.original or message_id in self.posted
+
+    async def may_post(self, channel_id: int) -> bool:
+        fits = channel_id == self.interaction.channel_id and len(self.posted) < _POSTS
+        return fits and await answers.is_filled(self.interaction)
+
+    async def post(self, screen: Screen) -> int:
+        send = partial(self.interaction.followup.send, wait=True)
+        message = await self.painter.deliver(self._allowed(screen), send, edit=False)
+        self.posted.add(message.id)
+        return message.id
+
+    async def edit(self, message_id: int, screen: Screen) -> None:
+        screen, interaction = self._allowed(screen), self.interaction
+        if message_id == self.original:
+            await self.painter.deliver(screen, interaction.edit_original_response, edit=True)
+        else:
+            edit = partial(interaction.followup.edit_message, message_id)
+            await self.painter.deliver(screen, edit, edit=True)
+
+    async def delete(self, message_id: int) -> None:
+        if message_id == self.original:
+            self.spent = True
+            await self.interaction.delete_original_response()
+        else:
+            await self.interaction.followup.delete_message(message_id)
+
+    def _allowed(self, screen: Screen) -> Screen:
+        """In a server of ours, the permissions are known as they are now."""
+        known = self.interaction.client.get_guild(self.interaction.guild_id or 0)
+        return (
+            screen if known or self.interaction.app_permissions.attach_files else screen.in_words()
+        )

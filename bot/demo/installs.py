@@ -1,0 +1,52 @@
+"""What the simulator lacks: DMs' permissions, and places that only a user's install reaches.
+
+Such a place is a server in the simulator, which its interactions do not admit to.
+"""
+
+from enum import Enum, auto
+from typing import Any
+
+import discord
+import simcord
+
+Json = dict[str, Any]
+_IN_A_DM = discord.Permissions(attach_files=True, embed_links=True, mention_everyone=True).value
+_ELSEWHERE = 1 << 40
+"""Added to a server's id, it names one that the bot does not know."""
+
+
+class Disguise(Enum):
+    FRIENDS_DM = auto()
+    GROUP_DM = auto()
+    SERVER_WITHOUT_THE_BOT = auto()
+
+
+def with_installs(env: simcord.Env) -> dict[int, Disguise]:
+    """Returns the disguises to put on, by server."""
+    disguises: dict[int, Disguise] = {}
+    emit = env.backend.emit
+
+    def amended(event: str, payload: Any, **options: Any) -> Any:
+        if event == "INTERACTION_CREATE" and "guild_id" not in payload:
+            payload["app_permissions"] = str(_IN_A_DM)
+        elif event == "INTERACTION_CREATE" and int(payload["guild_id"]) in disguises:
+            _disguise(payload, disguises[int(payload["guild_id"])])
+        return emit(event, payload, **options)
+
+    env.backend.emit = amended  # type: ignore[method-assign]
+    return disguises
+
+
+def _disguise(payload: Json, disguise: Disguise) -> None:
+    user = payload["member"]["user"]
+    payload["authorizing_integration_owners"] = {"1": user["id"]}
+    payload.get("message", {}).pop("guild_id", None)
+    if disguise is Disguise.SERVER_WITHOUT_THE_BOT:
+        payload["guild_id"] = str(int(payload["guild_id"]) + _ELSEWHERE)
+        return
+    for key in ("guild_id", "guild_locale", "member"):
+        del payload[key]
+    payload["data"].get("resolved", {}).pop("members", None)
+    kind = 1 if disguise is Disguise.FRIENDS_DM else 3
+    channel = {"id": payload["channel_id"], "type": kind, "recipients": [], "owner_id": user["id"]}
+    payload |= {"user": user, "context": 2, "channel": channel, "app_permissions": str(_IN_A_DM)}

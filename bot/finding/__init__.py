@@ -1,0 +1,1 @@
+"""/find: who waits for an opponent, and who is paired with whom."""

@@ -1,0 +1,44 @@
+"""Which two searches make a match. Pure."""
+
+import math
+from collections.abc import Iterable
+
+from bot.store.rows import NO_SERVER, SHARED, Search
+
+STEP, STEPS = 15, 8
+"""Every so many seconds a search accepts a wider gap in rating, and after so many steps any."""
+FIRST_GAP, GAP_A_STEP = 200, 100
+
+
+def ladder_of(one: Search, other: Search) -> int:
+    guild_id = one.place.guild_id
+    return guild_id if guild_id == other.place.guild_id != NO_SERVER else SHARED
+
+
+def gap(one: Search, other: Search) -> int:
+    """On the ladder that their match would count on."""
+    if ladder_of(one, other) == SHARED:
+        return abs(one.shared_rating - other.shared_rating)
+    return abs(one.server_rating - other.server_rating)
+
+
+def widest_gap(search: Search, now: float) -> float:
+    steps = _steps(search, now)
+    return math.inf if steps >= STEPS else FIRST_GAP + GAP_A_STEP * steps
+
+
+def ranked(search: Search, candidates: Iterable[Search], now: float) -> list[Search]:
+    """Those who are near enough for whichever has waited longer, the nearest first."""
+    mine = widest_gap(search, now)
+    near = (one for one in candidates if gap(search, one) <= max(mine, widest_gap(one, now)))
+    return sorted(near, key=lambda one: (gap(search, one), one.since))
+
+
+def next_look(search: Search, now: float) -> float:
+    """When it next widens, or else expires."""
+    steps = _steps(search, now)
+    return min(search.expires_at, search.since + STEP * (steps + 1) if steps < STEPS else math.inf)
+
+
+def _steps(search: Search, now: float) -> int:
+    return max(0, int((now - search.since + 0.001) // STEP))  # Timers may ring a hair early.

@@ -1,0 +1,96 @@
+"""Tells the other processes of each change, and catches up on those that this one missed."""
+
+import secrets
+from collections.abc import Sequence
+from contextlib import suppress
+
+import structlog
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.matches.clock import Background, Clock
+from bot.matches.referee import Referee
+from bot.store import places, signals
+from bot.store.database import Database, StoreError
+from bot.store.rows import Shard, Table
+
+log = structlog.get_logger()
+
+_LOOK_EVERY = 2
+"""Seconds. On SQLite, looking is the only way to hear of a change."""
+
+
+class Relay:
+    def __init__(
+        self,
+        shards: Sequence[Shard],
+        database: Database,
+        referee: Referee,
+        clock: Clock,
+        background: Background,
+    ) -> None:
+        self._shards, self._database, self._referee = shards, database, referee
+        self._clock, self._background = clock, background
+        self._name = secrets.token_hex(4)
+        self._started = self._passing_on = False
+        referee.on_change(self._tell)
+        referee.subscribe_to_revisions(self._revised)
+
+    def start(self) -> None:
+        if not self._started:
+            self._started = True
+            self._background.start(self._listen())
+
+    async def _tell(self, connection: AsyncConnection, table: Table) -> None:
+        match = table.match
+        facts = (match.id, match.version, *(place.guild_id for place in match.places))
+        await signals.send(connection, " ".join(map(str, (self._name, "changed", *facts))))
+
+    def _revised(self, guild_id: int) -> None:
+        async def tell() -> None:
+            with suppress(StoreError):
+                async with self._database.write() as connection:
+                    await signals.send(connection, f"{self._name} revised {guild_id}")
+
+        if not self._passing_on:
+            self._background.start(tell())
+
+    def _hear(self, message: str) -> None:
+        match message.split():
+            case [sender, *_] if sender == self._name:
+                pass
+            case [_, "changed", match_id, version, *guild_ids]:
+                ours = any(shard.owns(int(id_)) for shard in self._shards for id_ in guild_ids)
+                if ours or self._referee.remembers(int(match_id)):
+                    self._background.start(self._notice(int(match_id), int(version)))
+            case [_, "revised", guild_id]:
+                self._passing_on = True
+                try:
+                    self._referee.revised(int(guild_id))
+                finally:
+                    self._passing_on = False
+
+    async def _notice(self, match_id: int, version: int) -> None:
+        with suppress(StoreError):  # The next look finds it.
+            await self._referee.notice(match_id, version)
+
+    async def _listen(self) -> None:
+        while True:
+            try:
+                async with signals.listening(self._database, self._hear) as check:
+                    while True:
+                        await self._look()
+                        await self._clock.sleep(_LOOK_EVERY)
+                        await check()
+            except StoreError as error:
+                log.warning("other processes cannot be heard", cause=str(error))
+                self._referee.forget()
+                await self._clock.sleep(_LOOK_EVERY)
+
+    async def _look(self) -> None:
+        async with self._database.read() as connection:
+            found = [
+                await places.behind(connection, s, side) for s in self._shards for side in (0, 1)
+            ]
+        for versions in found:
+            for match_id, version in versions.items():
+                await self._referee.notice(match_id, version)

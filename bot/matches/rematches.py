@@ -1,0 +1,50 @@
+"""Who may ask for a rematch, and on what terms."""
+
+from typing import NamedTuple
+
+from bot.matches import lifecycle
+from bot.matches.directory import Directory
+from bot.matches.lifecycle import Terms
+from bot.matches.limits import Refusal
+from bot.matches.referee import Referee
+from bot.store.rows import COMPUTER, Place, Status, Table
+from bot.words import later
+
+
+class Rematch(NamedTuple):
+    ladder: int
+    terms: Terms
+    rated: bool
+    theirs: Place | None
+    """The opponent's own place, if they had one."""
+
+
+async def asked(
+    referee: Referee, directory: Directory, match_id: int, user_id: int
+) -> Table | Rematch:
+    """The running match if the opponent had asked too, and otherwise what to propose."""
+    old = await referee.table(match_id)
+    match = old.match
+    if match.seat_of(user_id) is None:
+        raise Refusal(
+            later("A rematch is for the match's players. Start your own with `/challenge`.")
+        )
+    _, seat = lifecycle.seated(old, user_id)
+    if match.active:
+        raise Refusal(later("Match #{match} is not over yet. Finish it first.", match=match_id))
+    opponent_id = match.player(seat.other)
+    if opponent_id < COMPUTER:
+        raise Refusal(
+            later("Your opponent is a former player now. Find another with `/challenge`.")
+        )
+    for offer in await referee.tables_of(user_id, match.guild_id, Status.WAITING):
+        if offer.match.rematch_of == match_id and offer.match.opponent_id == user_id:
+            return await referee.accept(offer.match.id, user_id)
+    theirs = match.place_of(opponent_id) if match.away else None
+    closed = (
+        theirs and match.shared and not (await directory.server(theirs.guild_id)).across_servers
+    )
+    if closed or (theirs and theirs.channel_id is None):
+        raise Refusal(later("I can no longer reach your opponent. `/find` brings you another."))
+    terms = Terms(opponent_id, match.rules, match.pace, match.level, seat.other, match_id)
+    return Rematch(match.guild_id, terms, match.rated, theirs)

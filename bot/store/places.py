@@ -1,0 +1,70 @@
+"""Where matches are shown, which shard keeps each clock, and how far each place is drawn."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+
+from sqlalchemy import ColumnElement, bindparam, func, select, text
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store.database import on_shard, upsert
+from bot.store.rows import NO_SERVER, Posts, Shard
+from bot.store.schema import matches, posts
+
+OWNER = func.coalesce(matches.c.owner_id, matches.c.guild_id)
+SERVERS = func.coalesce(matches.c.host_id, matches.c.guild_id), matches.c.away_guild_id
+"""Of each side's place."""
+PLAYERS = matches.c.challenger_id, matches.c.opponent_id
+HOSTS = matches.c.host_id, matches.c.away_guild_id
+"""As `SERVERS`, for the matches that count on no server's ladder."""
+_CHANNELS = matches.c.channel_id, matches.c.away_channel_id
+_DRAWN = "drawn", "away_drawn"
+
+
+async def behind(
+    connection: AsyncConnection, shard: Shard, side: int, *conditions: ColumnElement[bool]
+) -> dict[int, int]:
+    """The version of each match whose messages on one side may not show it."""
+    query = select(matches.c.id, matches.c.version).where(
+        text(f"{_DRAWN[side]} < version"), on_shard(SERVERS[side], shard), *conditions
+    )
+    return {row.id: row.version for row in await connection.execute(query)}
+
+
+async def mark_drawn(
+    connection: AsyncConnection, versions: Mapping[int, int], side: int = 0
+) -> None:
+    update = matches.update().where(matches.c.id == bindparam("match"))
+    rows = [
+        {"match": number, _DRAWN[side]: version} for number, version in sorted(versions.items())
+    ]
+    await connection.execute(update, rows)
+
+
+async def load_posts(connection: AsyncConnection, match_id: int, side: int = 0) -> Posts:
+    query = posts.select().where(posts.c.match_id == match_id, posts.c.side == side)
+    row = (await connection.execute(query)).first()
+    return Posts(**row._asdict()) if row else Posts(match_id, side=side)
+
+
+async def save_posts(connection: AsyncConnection, saved: Posts) -> None:
+    """Unless the place was erased while they were being drawn."""
+    erased = HOSTS[saved.side] == NO_SERVER, _CHANNELS[saved.side].is_(None)
+    if not await connection.scalar(
+        select(matches.c.id).where(matches.c.id == saved.match_id, *erased)
+    ):
+        await upsert(connection, posts, asdict(saved))
+
+
+async def erase(connection: AsyncConnection, side: int, *conditions: ColumnElement[bool]) -> None:
+    """Forgets where one side of some matches was shown. The matches stay whole."""
+    chosen = select(matches.c.id).where(*conditions)
+    await connection.execute(
+        posts.delete().where(posts.c.side == side, posts.c.match_id.in_(chosen))
+    )
+    nowhere = {HOSTS[side].name: NO_SERVER, _CHANNELS[side].name: None, "owner_id": NO_SERVER}
+    await connection.execute(matches.update().where(*conditions).values(nowhere | unseen_change()))
+
+
+def unseen_change(step: ColumnElement[int] | int = 1) -> dict[str, ColumnElement[int]]:
+    """A new version, so that no copy in memory is saved over it, which needs no redraw."""
+    return {"version": matches.c.version + 1} | {name: matches.c[name] + step for name in _DRAWN}

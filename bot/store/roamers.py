@@ -1,0 +1,42 @@
+"""Those who play outside the servers' ladders: their generated names, and when they last did."""
+
+import secrets
+from collections.abc import Collection
+
+from sqlalchemy import select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store.database import upsert
+from bot.store.schema import roamers
+
+_FIRST_NICKNAMES = 40_000
+
+
+async def note_active(connection: AsyncConnection, user_ids: Collection[int], now: float) -> None:
+    """A nickname is drawn at random: one made from the id would confirm a guess at it."""
+    for user_id in sorted(user_ids):
+        among = _FIRST_NICKNAMES
+        while await _is_taken(connection, nickname := secrets.randbelow(among)):
+            among *= 10
+        row = {"user_id": user_id, "nickname": nickname, "active_at": now}
+        await upsert(connection, roamers, row, {"active_at": now})
+
+
+async def nicknames(connection: AsyncConnection, user_ids: Collection[int]) -> dict[int, int]:
+    rows = await connection.execute(roamers.select().where(roamers.c.user_id.in_(user_ids)))
+    return {row.user_id: row.nickname for row in rows}
+
+
+async def longest_idle(connection: AsyncConnection) -> tuple[int, float] | None:
+    query = roamers.select().order_by(roamers.c.active_at).limit(1)
+    row = (await connection.execute(query)).first()
+    return (row.user_id, row.active_at) if row else None
+
+
+async def erase(connection: AsyncConnection, user_id: int) -> None:
+    await connection.execute(roamers.delete().where(roamers.c.user_id == user_id))
+
+
+async def _is_taken(connection: AsyncConnection, nickname: int) -> bool:
+    query = select(roamers.c.user_id).where(roamers.c.nickname == nickname)
+    return await connection.scalar(query) is not None

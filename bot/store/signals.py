@@ -1,0 +1,40 @@
+"""Short messages between processes, through PostgreSQL's LISTEN and NOTIFY."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+
+from sqlalchemy import func, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store.database import BUSY_SECONDS, Database
+
+_CHANNEL = "hanamikoji"
+
+
+async def send(connection: AsyncConnection, message: str) -> None:
+    """It goes out when the transaction commits. SQLite has no such means."""
+    if connection.dialect.name != "sqlite":
+        await connection.execute(select(func.pg_notify(_CHANNEL, message)))
+
+
+@asynccontextmanager
+async def listening(
+    database: Database, hear: Callable[[str], None]
+) -> AsyncIterator[Callable[[], Awaitable[object]]]:
+    """Yields a check, which raises StoreError once messages no longer arrive."""
+    if database.path:
+        yield lambda: asyncio.sleep(0)
+        return
+    own = Database(database.url)
+    try:
+        async with own.read() as connection:
+            driver = (await connection.get_raw_connection()).driver_connection
+            assert driver is not None
+            await driver.add_listener(_CHANNEL, lambda *given: hear(given[-1]))
+            try:
+                yield lambda: driver.execute("SELECT 1", timeout=BUSY_SECONDS)
+            finally:
+                await connection.invalidate()
+    finally:
+        await own.close()

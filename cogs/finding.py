@@ -1,0 +1,117 @@
+"""/find, and the buttons of a search."""
+
+from functools import partial
+
+import discord
+from discord import Interaction, app_commands
+
+from bot.delivery import permissions
+from bot.delivery.venues import place_of, server_of
+from bot.engine.pieces import Rules
+from bot.matches.limits import Refusal
+from bot.screens import finding
+from bot.screens.parts import Screen, screen
+from bot.store.rows import NO_SERVER, Match, Pace, Status
+from bot.words import later, say
+from cogs.base import Cog, choices, on_click, privately, wants_thread
+
+_CHALLENGES_SEARCHED = 100
+
+
+class Finding(Cog):
+    @app_commands.command()
+    @app_commands.allowed_contexts(guilds=True, dms=True, private_channels=False)
+    @app_commands.describe(
+        rules="Which rule set. The server's default if left out",
+        pace="How long each move may take. The server's default if left out",
+        where="Where to look. In any server if left out",
+    )
+    @app_commands.choices(
+        rules=choices("rules", Rules),
+        pace=choices("pace", Pace),
+        where=choices("where", finding.WHERE),
+    )
+    @privately
+    async def find(
+        self,
+        interaction: Interaction,
+        rules: str | None = None,
+        pace: str | None = None,
+        where: str | None = None,
+    ) -> None:
+        """Wait for an opponent, in this server or any other."""
+        services, server = self.services, await self.server(interaction)
+        here = place_of(interaction, wants_thread(interaction, server))
+        if here.by_token:
+            raise Refusal(later("I could not ping you here. Use `/find` in your DM with me."))
+        if where == "server" and here.guild_id == NO_SERVER:
+            raise Refusal(later("That works only in a server that has added me."))
+        if problem := await self.unusable(interaction, server, here.wants_thread):
+            raise Refusal(problem)
+        await self.note_locales(interaction)
+        terms = Rules(rules or server.rules), Pace(pace or server.pace)
+        anywhere = where != "server" and server.across_servers
+        with services.lobbies.keeping(interaction, await self._running(interaction)):
+            search = await services.finder.search(interaction.user.id, here, *terms, anywhere)
+        services.poke(here.guild_id)
+        await services.finder.pair(search)
+        await services.lobbies.show(interaction, partial(self._lobby, interaction))
+
+    @on_click("search")
+    async def refresh(self, interaction: Interaction) -> None:
+        running = await self._running(interaction)
+        if await self.services.finder.lobby(interaction.user.id) is None:
+            await self.show(interaction, finding.over())
+            return
+        with self.services.lobbies.keeping(interaction, running):
+            await self.services.lobbies.show(interaction, partial(self._lobby, interaction))
+
+    @on_click("search-cancel")
+    async def cancel(self, interaction: Interaction) -> None:
+        cancelled = await self._stop(interaction)
+        await self.show(
+            interaction, screen(say("Your search is cancelled.")) if cancelled else finding.over()
+        )
+
+    @on_click("join")
+    async def join(self, interaction: Interaction, match_id: int) -> None:
+        await self.table(interaction, match_id)
+        await self.referee.accept(match_id, interaction.user.id)
+        await self._stop(interaction)
+        await self.show(interaction, finding.found(match_id))
+        self.panels.open(interaction, match_id, follow_up=True)
+
+    async def _stop(self, interaction: Interaction) -> bool:
+        if cancelled := await self.services.finder.cancel(interaction.user.id):
+            self.services.lobbies.close(interaction.user.id)
+        return cancelled
+
+    async def _running(self, interaction: Interaction) -> frozenset[int]:
+        tables = await self.referee.tables_of(interaction.user.id, None, Status.RUNNING)
+        return frozenset(table.match.id for table in tables)
+
+    async def _lobby(self, interaction: Interaction) -> Screen:
+        found = await self.services.finder.lobby(interaction.user.id)
+        if found is None:
+            return finding.over()
+        confined = not (await self.server(interaction)).across_servers
+        return finding.lobby(found, await self._open_challenges(interaction), confined)
+
+    async def _open_challenges(self, interaction: Interaction) -> list[Match]:
+        """Those of others, in channels that the caller can see."""
+        guild_id, member = server_of(interaction), interaction.user
+        if guild_id is None or not isinstance(member, discord.Member):
+            return []
+
+        def in_sight(match: Match) -> bool:
+            channel = member.guild.get_channel_or_thread(match.channel_id or 0)
+            if channel is None or (isinstance(channel, discord.Thread) and channel.is_private()):
+                return match.channel_id == interaction.channel_id
+            return permissions.can_read(member, channel)
+
+        waiting = await self.services.archive.latest(guild_id, Status.WAITING, _CHALLENGES_SEARCHED)
+        unwanted = {member.id, *(await self.services.directory.player(member.id)).blocked}
+        offers = (match for match in waiting if match.opponent_id is None)
+        return [
+            match for match in offers if match.challenger_id not in unwanted and in_sight(match)
+        ]
