@@ -12,7 +12,7 @@ from bot.store.schema import metadata
 from tests.support.far import board_of, both_move, finished, found, mover_among, pings_of
 from tests.support.tour import panel_of
 
-NICKNAME = re.compile(r"[A-Z][a-z]+-\d{3,}")
+NICKNAME = re.compile(r"[A-Z][a-z]+(?:-[A-Z][a-z]+)+")
 
 
 @pytest.fixture

@@ -24,8 +24,11 @@ def name_of(user_id: int) -> str | None:
     """The generated name that an id stands for. It is the same in every language."""
     if user_id > STRANGERS:
         return None
-    number, word = divmod(STRANGERS - user_id, len(_WORDS))
-    return f"{_WORDS[word]}-{number:03}"
+    number, words = STRANGERS - user_id, list[str]()
+    while number or len(words) < 2:  # No digits, which would run into the counts beside a name.
+        number, place = divmod(number, len(_WORDS))
+        words.append(_WORDS[place])
+    return "-".join(words)
 
 
 async def masks(database: Database, user_ids: Collection[int]) -> dict[int, int]:

@@ -9,7 +9,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.store.database import upsert
 from bot.store.schema import roamers
 
-_FIRST_NICKNAMES = 40_000
+_FIRST_NICKNAMES = 1600
+"""Those of two words. Longer ones are drawn as these are taken."""
 
 
 async def note_active(connection: AsyncConnection, user_ids: Collection[int], now: float) -> None:
