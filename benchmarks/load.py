@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import itertools
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -74,7 +75,7 @@ class Window:
         began = time.process_time()
         for image in images:
             image.save(io.BytesIO(), "PNG")
-        return (time.process_time() - began) / len(images) * len(self.pictures)
+        return (time.process_time() - began) / max(1, len(images)) * len(self.pictures)
 
 
 @dataclass
@@ -178,13 +179,13 @@ async def capacity(folder: Path, step: int) -> Capacity:
             return window
 
         held, peak = 0, 0.0
-        while True:
-            window = await stage(held + step)
+        for matches in itertools.count(3 * step, step):
+            window = await stage(matches)
             peak = max(peak, window.moves_a_second)
             if np.percentile(window.redraw_seconds, 99) > PANEL_SECONDS or window.missed:
                 break
-            held += step
-        return Capacity(held, peak, (await stage(2 * max(held, step))).moves_a_second)
+            held = matches
+        return Capacity(held, peak, (await stage(2 * (held or matches))).moves_a_second)
 
 
 async def measure(folder: Path, seconds: float, matches: int = MATCHES) -> Load:

@@ -18,7 +18,7 @@ class Way(NamedTuple):
     in_threads: bool
 
 
-WAYS = {"at_60s": Way(60, False), "in_threads": Way(15, True), "at_60s_in_threads": Way(60, True)}
+WAYS = {"at_60s": Way(60, False), "in_threads": Way(15, True)}
 
 
 async def measure(folder: Path) -> dict[str, float]:

@@ -53,7 +53,7 @@ class Services:
         self.computer = Computer(database, referee, background, rng, owns)
         self.painter = painter = Painter()
         self.replies = Replies(painter, directory, background)
-        gate = Gate()
+        gate = Gate(lambda: database.writes)
         self.panels = panels = Panels(
             referee, directory, painter, self.replies, clock, background, gate
         )

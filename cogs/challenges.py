@@ -204,6 +204,9 @@ class Challenges(Cog):
         if match.challenger_id != interaction.user.id:
             if not answered and not late:
                 await acknowledge(interaction, new_message=True)
+            mine = match.at(match.side_of(interaction.user.id))
+            self.services.boards.lend(mine, interaction)
+            self.services.boards.drawing(mine)
             self.panels.open(interaction, match.id, follow_up=answered)
             return
         message_id = None

@@ -1,5 +1,6 @@
 """/rules, /preferences and /privacy."""
 
+import asyncio
 import json
 from contextlib import suppress
 from dataclasses import asdict
@@ -16,6 +17,8 @@ from bot.screens.parts import Download, screen
 from bot.store.rows import ROAMING, Status
 from bot.words import LANGUAGES, later, say, speaking
 from cogs.base import Cog, guild_of, on_click, picked, picked_ids, privately
+
+_BOARD_PATIENCE = 5
 
 
 class Personal(Cog):
@@ -114,6 +117,13 @@ class Personal(Cog):
         services, guild_id = self.services, _scope(interaction, scope)
         user_id = interaction.user.id
         running = await self.referee.tables_of(user_id, guild_id, Status.RUNNING, ROAMING)
+        for match, *_ in running:
+            mine = match.at(match.side_of(user_id))
+            if match.guild_id in ROAMING and guild_id in (None, mine.place.guild_id):
+                # Erasing takes its place away, so the end is shown there first.
+                with suppress(Refusal):
+                    await self.referee.resign(match.id, user_id)
+                await asyncio.wait([services.boards.drawing(mine)], timeout=_BOARD_PATIENCE)
         with services.boards.paused([table.match.id for table in running]):
             ended = await privacy.erase(
                 services.database, self.referee, services.directory, user_id, guild_id

@@ -12,7 +12,7 @@ from bot.matches.limits import Refusal
 from bot.screens import admin, my_matches
 from bot.screens.parts import Button, control, screen
 from bot.screens.words import sentences
-from bot.store.rows import NO_SERVER, Status
+from bot.store.rows import NO_SERVER, Match, Status
 from bot.words import later, say, say_as
 from cogs.base import Cog, guild_of, on_click, privately
 
@@ -30,7 +30,15 @@ class AtTheTable(Cog):
     @privately
     async def board(self, interaction: Interaction) -> None:
         """Bring your match's board to the bottom of this channel, or find one to watch."""
-        if server_of(interaction) and not await self.my_tables(interaction, Status.RUNNING):
+        guild_id = server_of(interaction)
+
+        def belongs(match: Match) -> bool:
+            """A board from another server comes here only if it is stranded there."""
+            stranded = match.shared and (match.channel_id is None or match.held_at is not None)
+            return stranded or guild_id in (None, match.place.guild_id)
+
+        running = await self.my_tables(interaction, Status.RUNNING)
+        if guild_id and not any(belongs(table.match) for table in running):
             await self._link_boards(interaction)
             return
         await self._for_my_match(

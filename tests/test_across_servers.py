@@ -131,10 +131,14 @@ async def test_a_third_server_sees_nothing_and_players_keep_their_name(club, far
     assert name in club.second.panel
 
 
-async def test_a_player_whose_own_place_is_shut_is_told_and_loses_after_a_day(club, far):
+@pytest.mark.parametrize("shut_out", ["the bot", "the player"])
+async def test_a_player_whose_own_place_is_shut_is_told_and_loses_after_a_day(club, far, shut_out):
     number = await found(club.first, far.first, pace="live")
     await both_move(number, club.first, far.first)
-    await club.deny("view_channel")
+    if shut_out == "the bot":
+        await club.deny("view_channel")
+    else:
+        club.env.backend.remove_member(club.guild.id, club.first.id)
     await club.wait(23 * HOUR)
     assert await club.status() is Status.RUNNING
     assert "out of reach, and their time ends" in board_of(far.first)
@@ -185,6 +189,7 @@ async def test_erasing_a_player_everywhere_covers_all_that_they_did_outside_serv
     rows = await stored(club)
     assert not re.findall(f".{{,80}}(?:{home.id}|{home.actor.dm_channel.id})", rows)
     assert "a former player resigned" in board_of(far.first)
+    assert sum("resigned" in seen and not seen.private for seen in home.messages) >= 2
     assert (await far.first.slash("history")).text.count("a former player") == 2
     assert await sound(club)
 
@@ -216,3 +221,21 @@ async def test_found_matches_move_into_each_servers_own_thread(club, far):
     assert board_of(far.first).stored.channel_id == far.channel.threads[0].id
     await club.first.type("secret f")
     assert "played a Secret" in board_of(far.first)
+
+
+async def test_a_stranger_asks_for_a_rematch_once_and_only_where_the_bot_is_welcome(club, far):
+    await finished(club.first, far.first)
+    old = board_of(far.first)
+    await far.first.click(await far.first.click(old, "Rematch"), "Withdraw")
+    assert "offered this rematch once" in await far.first.press(old, "hk:rematch:1")
+    await far.services.directory.change_server(far.guild.id, channels=(1,))
+    assert "no longer reach" in await club.first.press(board_of(club.first), "hk:rematch:1")
+
+
+async def test_a_damaged_match_with_no_admin_is_cancelled_by_its_clock(club, far, logged_errors):
+    await both_move(await found(club.first, far.first), club.first, far.first)
+    async with club.services.database.write() as connection:
+        await connection.exec_driver_sql("UPDATE moves SET move = 'nonsense'")
+    await club.restart()
+    await club.wait(2 * MINUTE)
+    assert await club.status() is Status.CANCELLED and logged_errors.pop()

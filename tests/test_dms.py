@@ -102,6 +102,22 @@ async def test_with_no_clock_a_match_expires_after_14_idle_days_and_costs_nothin
     assert "### Hanamikoji #2" in dm.board
 
 
+async def test_a_rematch_accepted_on_the_old_board_gets_a_board_and_a_ping(club):
+    dm = club.without_the_bot()
+    await dm.quick_win(dm.first, dm.second)
+    old = dm.board
+    await dm.second.click(old, "Rematch")
+    await club.wait(20 * MINUTE)
+    await dm.first.press(old, "hk:rematch:1")
+    assert "### Hanamikoji #2" in dm.board and dm.alerts[-1].notified == [dm.second.id]
+
+
+async def test_a_servers_match_has_no_rematch_with_tokens_alone(club):
+    await club.quick_win(club.first, club.second)
+    club.env.disguises[club.guild.id] = Disguise.SERVER_WITHOUT_THE_BOT
+    assert "cannot be played here" in await club.first.click(club.board, "Rematch")
+
+
 async def test_where_replies_are_forced_private_it_says_why_there_is_no_board(club):
     place = club.without_the_bot(Disguise.SERVER_WITHOUT_THE_BOT)
     assert "in your DM with me" in await place.first.slash("find")
@@ -120,7 +136,7 @@ async def test_pings_come_by_dm_on_request_and_else_in_the_channel(club, kind):
     await club.wait(61)
     home = place.first.in_dm
     (ping,) = home.messages
-    assert "your turn" in ping and not place.alerts
+    assert "your turn" in ping and bool(ping.buttons) == (kind == "server") and not place.alerts
     await place.first.type("secret f")
     await club.wait(61)
     assert not home.messages and place.alerts[-1].notified == [place.second.id]

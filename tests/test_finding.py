@@ -216,3 +216,12 @@ async def test_open_challenges_ping_the_chosen_role_once_an_hour(club, requests)
     await club.wait(HOUR + 1)
     await club.onlooker.slash("challenge")
     assert len(pinged()) == 2
+
+
+async def test_a_lobby_rests_before_its_token_dies_and_downtime_is_given_back(club):
+    lobby = await club.first.slash("find", pace="live")
+    await club.wait(870)
+    assert "Looking" not in lobby and "Refresh" in lobby.buttons
+    await club.restart(down_for=HOUR)
+    await club.second.slash("find", pace="live")
+    assert await running(club, club.first)

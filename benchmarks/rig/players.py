@@ -275,10 +275,11 @@ def _number(message: Message) -> int | None:
 
 
 def _ply(panel: Message) -> int:
-    """The move's number is the last in the line under the title."""
+    """The move's number is the last in the line under the title, before any channel."""
     if not panel.controls("give-up"):
         return -1
-    return int(re.findall("[0-9]+", panel.text.partition("-# ")[2].partition("\n")[0])[-1]) - 1
+    line = panel.text.partition("-# ")[2].partition("\n")[0].partition("<#")[0]
+    return int(re.findall("[0-9]+", line)[-1]) - 1
 
 
 def _over(panel: Message | None) -> bool:

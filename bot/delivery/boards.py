@@ -238,8 +238,10 @@ class Boards:
         if side >= len(match.places):
             return
         match = match.at(side)
-        if not (self._owns(match.place.guild_id) or self._postings.has_token(match)):
+        ours, lent = self._owns(match.place.guild_id), self._postings.has_token(match)
+        if not lent and (match.by_token or not ours):
             self._postings.forget(match)
+        if not lent and not ours:
             return
         posting = await self._postings.of(match)
         async with self._turn(match, posting):
@@ -291,6 +293,8 @@ class Boards:
             try:
                 with suppress(NoToken):
                     await update(table, posting)
+                if posting.posts.board_id != posting.saved.board_id:
+                    await self._postings.save(posting)  # At once: a follow-up has no nonce.
             except FAILURES as error:
                 failures.append(error)
         return failures

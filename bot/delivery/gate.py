@@ -4,13 +4,14 @@ import asyncio
 import heapq
 import itertools
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from enum import IntEnum, auto
 
 _AT_ONCE = 400
 """Each holds a connection, and a process may commonly open 1,024 files."""
 _LONG_QUEUE, _LONG_WAIT = 50, 1
+_WRITES_QUEUE, _HOLD_BACK = 3, 0.02
 
 
 class Rank(IntEnum):
@@ -25,7 +26,9 @@ class Gate:
     The lowest rank goes first, and within it the newest: its player is still looking.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, writes: Callable[[], int] = lambda: 0) -> None:
+        """A write takes a dozen turns of the loop, so redraws hold back while `writes` queue."""
+        self._writes = writes
         self._queue: list[tuple[Rank, int, asyncio.Future[None]]] = []
         self._waiting_since: dict[asyncio.Future[None], float] = {}
         self._serial = itertools.count(step=-1)
@@ -56,7 +59,10 @@ class Gate:
     def _open_soon(self) -> None:
         if self._queue and not self._opening and self._inside < _AT_ONCE:
             self._opening = True
-            asyncio.get_running_loop().call_soon(self._admit)
+            if self._writes() < _WRITES_QUEUE:
+                asyncio.get_running_loop().call_soon(self._admit)
+            else:
+                asyncio.get_running_loop().call_later(_HOLD_BACK, self._admit)
 
     def _admit(self) -> None:
         self._opening = False

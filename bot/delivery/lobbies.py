@@ -14,7 +14,7 @@ from bot.delivery.boards import Boards
 from bot.delivery.faults import FAILURES
 from bot.delivery.panels import Panels
 from bot.delivery.replies import Replies
-from bot.matches.clock import Background, Clock
+from bot.matches.clock import Alarm, Background, Clock
 from bot.matches.limits import PING_AFTER
 from bot.matches.referee import Referee
 from bot.screens import finding
@@ -22,6 +22,7 @@ from bot.screens.parts import Screen
 from bot.store.rows import Match, Origin, Search, Table
 from bot.words import speaking
 
+_REST_AFTER = tokens.LIFE - 30
 _BOARD_PATIENCE = 3
 """Seconds that a panel waits for its board, so as to stand below it."""
 
@@ -33,6 +34,7 @@ class _Lobby:
     earlier: frozenset[int]
     """The matches that were running before this search."""
     editing: asyncio.Lock = field(default_factory=asyncio.Lock)
+    rests: bool = False
 
 
 class Lobbies:
@@ -48,6 +50,7 @@ class Lobbies:
         self._referee, self._replies, self._boards = referee, replies, boards
         self._panels, self._clock, self._background = panels, clock, background
         self._open: TTLCache[int, _Lobby] = TTLCache(10_000, tokens.LIFE, clock.now)
+        self._resting = Alarm(clock, background, self._put_to_rest)
         referee.subscribe(self._changed)
 
     @contextmanager
@@ -55,6 +58,7 @@ class Lobbies:
         """From now on this interaction's message is the player's lobby, unless the block fails."""
         user_id = interaction.user.id
         self._open[user_id] = _Lobby(interaction, self._clock.now(), earlier)
+        self._resting.set(self._clock.now() + _REST_AFTER)
         try:
             yield
         except Exception:
@@ -77,6 +81,15 @@ class Lobbies:
     def expired(self, search: Search) -> None:
         if lobby := self._open.pop(search.user_id, None):
             self._background.start(self._end(lobby, finding.nobody_came))
+
+    async def _put_to_rest(self) -> None:
+        """While it can still be changed, a lobby stops saying what will not stay true."""
+        for lobby in [lobby for lobby in self._open.values() if not lobby.rests]:
+            if lobby.since + _REST_AFTER > self._clock.now() + 1:
+                self._resting.set(lobby.since + _REST_AFTER)
+            else:
+                lobby.rests = True
+                self._background.start(self._end(lobby, finding.at_rest))
 
     def _changed(self, table: Table) -> None:
         if table.match.origin is not Origin.QUEUE or not table.match.active:

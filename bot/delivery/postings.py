@@ -36,7 +36,7 @@ class Postings:
         return self._kept.get((match_id, side))
 
     def forget(self, match: Match) -> None:
-        """The place is another process's now, and may come back changed."""
+        """Another process may draw the place, so what is kept here may be stale."""
         self._kept.pop((match.id, match.side), None)
 
     async def of(self, match: Match, known_new: bool = False) -> Posting:

@@ -8,7 +8,7 @@ import structlog
 
 from bot import metrics
 from bot.delivery.faults import FAILURES, Fault, counted, described
-from bot.matches.clock import Background, Clock
+from bot.matches.clock import Alarm, Background, Clock
 from bot.matches.limits import Refusal
 from bot.store.database import StoreError
 from bot.store.match_log import DamagedMatch
@@ -30,13 +30,17 @@ class Redraws(Generic[K]):
         self._running: dict[K, asyncio.Task[None]] = {}
         self._wanted: set[K] = set()
         self._retries: dict[K, asyncio.Task[None]] = {}
+        self._hasty: set[K] = set()
+        self._calmer = Alarm(clock, background, self._redo_hasty)
         self._gauge = metrics.REDRAWS.labels(kind)
 
     def request(self, key: K, patience: float = _FIRST_RETRY) -> asyncio.Task[None]:
         if key in self._wanted:
             metrics.REDRAWS_DROPPED.inc()
         self._wanted.add(key)
-        self._call_off(key)
+        self._hasty.discard(key)
+        if retry := self._retries.pop(key, None):
+            retry.cancel()
         if key not in self._running:
             self._gauge.inc()
             self._running[key] = self._background.start(self._run(key, patience))
@@ -48,8 +52,8 @@ class Redraws(Generic[K]):
 
     def again_later(self, key: K) -> None:
         """For what was drawn in haste. Any request before then takes its place."""
-        if key not in self._wanted and key not in self._retries:
-            self._retries[key] = self._background.start(self._retry(key, _AFTER_HASTE))
+        self._hasty.add(key)
+        self._calmer.set(self._clock.now() + _AFTER_HASTE)
 
     async def caught_up(self, key: K) -> None:
         if running := self._running.get(key):
@@ -59,16 +63,15 @@ class Redraws(Generic[K]):
         while self._running:
             await asyncio.wait(list(self._running.values()))
 
-    def _call_off(self, key: K) -> None:
-        if retry := self._retries.pop(key, None):
-            retry.cancel()
+    async def _redo_hasty(self) -> None:
+        for key in list(self._hasty):
+            self.request(key)
 
     async def _run(self, key: K, patience: float) -> None:
         try:
             while key in self._wanted:
                 self._wanted.discard(key)
                 if not await self._attempt(key) and key not in self._wanted:
-                    self._call_off(key)
                     self._retries[key] = self._background.start(self._retry(key, patience))
         finally:
             del self._running[key]

@@ -58,7 +58,7 @@ class Reminders:
             _take_down(posting)
         elif match.held_at is not None or (match.alert is Alert.WARNING and not match.warned):
             await self._referee.reached(match)
-        elif self._would_miss_turn(table, mover):
+        elif self._would_miss_turn(table, mover) and (match.timed or posting.tokens):
             await self._referee.not_watching(match)
 
     async def _call_away(self, table: Table, mover: int, posting: Posting) -> None:
@@ -76,6 +76,8 @@ class Reminders:
             return Access.BARRED
         if match.alert is Alert.WARNING or match.held_at is not None:
             access = await self._reach.access(match, mover)
+            if match.shared and access is Access.LEFT:
+                return Access.BARRED  # They may have been thrown out, and can play on elsewhere.
             posting.left = mover if access is Access.LEFT else None
             return access
         # Or a ping that fails for one who has left would hold the clock and free it, without end.
@@ -99,6 +101,7 @@ class Reminders:
         running = match if match.held_at is None else turn_clock.reached(match, self._clock.now())
         with speaking(await self._directory.language_of_player(mover, match.place.guild_id)):
             screen = screens.alert(running, mover)
+            by_dm = screens.alert_elsewhere(running, mover) if match.by_token else screen
         occasion = f"{match.alert} {table.game.ply} "
         key = f"{occasion}{running.deadline}"
         player = await self._directory.player(mover)
@@ -114,7 +117,7 @@ class Reminders:
             if wanted:
                 identity = occasion, match.deadline, old.alert_key
                 sent = player.pings_by_dm and await self._inboxes.post(
-                    posting, mover, screen, identity
+                    posting, mover, by_dm, identity
                 )
                 sent = sent or (
                     match.channel_id,

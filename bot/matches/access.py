@@ -22,7 +22,10 @@ def may_stand(match: Match, here: Place, server: Server) -> bool:
     """`match` is as its player sees it, and `server` is the one that they are in."""
     if match.shared:
         return server.across_servers and not here.by_token
-    return here.guild_id == match.guild_id or here.channel_id == match.channel_id
+    return here.guild_id == match.guild_id or (here.channel_id, here.by_token) == (
+        match.channel_id,
+        match.by_token,
+    )
 
 
 def no_such_match(match_id: int, in_server: bool = True) -> Refusal:

@@ -9,7 +9,7 @@ from cachetools import TTLCache
 from bot.engine.pieces import Colour, Seat
 from bot.matches import strangers
 from bot.matches.clock import Clock
-from bot.store import choices, erasure, searches
+from bot.store import choices, erasure, places, searches
 from bot.store.database import Database
 from bot.store.rows import COMPUTER, NO_SERVER, Match, Preferences, Server, Shard, Table
 from bot.words import Language, language_of
@@ -56,6 +56,19 @@ class Directory:
                     guild_id, await choices.server(connection, guild_id)
                 )
         return found
+
+    async def still_welcomes(self, match: Match) -> bool:
+        """Whether the place of an old match could hold a new one. It may be another process's."""
+        place = match.place
+        async with self._database.read() as connection:
+            server = await choices.server(connection, place.guild_id)
+            removed = await erasure.is_removed(connection, place.guild_id)
+            posts = await places.load_posts(connection, match.id, match.side)
+        listed = not server.channels or {place.channel_id, posts.signpost_channel_id} & {
+            *server.channels
+        }
+        open_ = server.across_servers or not match.shared
+        return bool(place.channel_id and listed and open_ and not removed)
 
     async def change_server(self, guild_id: int, **changes: Any) -> Server:
         async with self._database.write(guild_id) as connection:

@@ -46,6 +46,11 @@ async def before_challenge(connection: AsyncConnection, new: Match) -> None:
                 match=rematch.id,
             )
         )
+    # No block keeps a stranger off, so they get to ask once.
+    if new.shared and await conduct.has_offered_rematch(connection, new):
+        raise Refusal(
+            later("You have offered this rematch once. `/find` brings you another match.")
+        )
     await require_room(connection, guild_id, user_id, new.moved_at, new.rated)
     if new.status is not Status.WAITING:
         return

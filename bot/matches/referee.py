@@ -62,7 +62,8 @@ class Referee:
         self._witnesses.append(witness)
 
     def remembers(self, match_id: int) -> bool:
-        return match_id in self._tables
+        """Whether anything in this process may be showing a match."""
+        return match_id in self._announced
 
     def require_receipts(self) -> None:
         """From now on a warning counts only once `reached` has been told that it arrived."""
@@ -395,6 +396,7 @@ class Referee:
             await witness(connection, changed)
 
     def _remember(self, table: Table) -> Table:
+        self._announced.setdefault(table.match.id, 0)
         kept = self._tables.get(table.match.id)
         if kept and kept.match.version > table.match.version:
             return kept

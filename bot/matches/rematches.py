@@ -41,10 +41,7 @@ async def asked(
         if offer.match.rematch_of == match_id and offer.match.opponent_id == user_id:
             return await referee.accept(offer.match.id, user_id)
     theirs = match.place_of(opponent_id) if match.away else None
-    closed = (
-        theirs and match.shared and not (await directory.server(theirs.guild_id)).across_servers
-    )
-    if closed or (theirs and theirs.channel_id is None):
+    if theirs and not await directory.still_welcomes(match.at(match.side_of(opponent_id))):
         raise Refusal(later("I can no longer reach your opponent. `/find` brings you another."))
     terms = Terms(opponent_id, match.rules, match.pace, match.level, seat.other, match_id)
     return Rematch(match.guild_id, terms, match.rated, theirs)

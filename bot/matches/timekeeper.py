@@ -12,7 +12,7 @@ from bot.matches.referee import Referee
 from bot.store import deadlines
 from bot.store.database import Database, StoreError
 from bot.store.match_log import DamagedMatch
-from bot.store.rows import Pace, Shard, Table
+from bot.store.rows import ROAMING, Pace, Shard, Table
 
 log = structlog.get_logger()
 
@@ -136,4 +136,6 @@ class Timekeeper:
                 except (DamagedMatch, Refusal) as error:
                     log.error("a match is left out of the clocks", cause=str(error))
                     self._damaged.add(match_id)
+                    for ladder in ROAMING:  # There it has no admin to strike it out.
+                        await self._referee.abandon(match_id, ladder)
         return None

@@ -150,6 +150,14 @@ def alert(match: Match, user_id: int) -> Screen:
     )
 
 
+def alert_elsewhere(match: Match, user_id: int) -> Screen:
+    """It has no button: only a click at the board can update that, and ping the opponent."""
+    words = say(
+        "It’s your turn in Hanamikoji #{match}. Press **My hand** at its board.", match=match.id
+    )
+    return screen(words, plain=True, notify=user_id)
+
+
 def out_of_reach(match: Match, user_id: int) -> Screen:
     """For the DM of a player on the shared ladder."""
     words = say(

@@ -63,6 +63,11 @@ def in_short(search: Search) -> tuple[Block, ...]:
     return words, (_cancel_button(),)
 
 
+def at_rest() -> Screen:
+    refresh = Button(say_as("button", "Refresh"), control("search"))
+    return screen(say("Press Refresh to see how your search stands."), (refresh, _cancel_button()))
+
+
 def found(match_id: int) -> Screen:
     return screen(say("Found an opponent! Match #{match} has started.", match=match_id))
 

@@ -54,6 +54,11 @@ async def unanswered_pings(connection: AsyncConnection, new: Match, since: float
     return await connection.scalar(query) or 0
 
 
+async def has_offered_rematch(connection: AsyncConnection, new: Match) -> bool:
+    theirs = matches.c.rematch_of == new.rematch_of, matches.c.challenger_id == new.challenger_id
+    return await connection.scalar(select(matches.c.id).where(*theirs).limit(1)) is not None
+
+
 def _between(
     guild_id: int, challenger_id: int | None, opponent_id: int | None
 ) -> tuple[ColumnElement[bool], ...]:

@@ -50,6 +50,8 @@ class Database:
         )
         # SQLite has one writer: queueing here is fair, where its own lock polls.
         self._writer = asyncio.Lock() if self.path else nullcontext()
+        self.writes = 0
+        """Under way, or waiting their turn."""
         self.holds_erased = bool(self.path)  # A crash may have come between erasing and scrubbing.
         if self.path:
             event.listen(self._engine.sync_engine, "connect", _configure_sqlite)
@@ -119,13 +121,17 @@ class Database:
     @asynccontextmanager
     async def write(self, lock: int | None = None) -> AsyncIterator[AsyncConnection]:
         """A durable transaction. Those that name the same lock, a server's id, take turns."""
-        with self.failures():
-            async with self._writer, self._engine.begin() as connection:
-                if self.path:
-                    await connection.exec_driver_sql("BEGIN IMMEDIATE")
-                elif lock is not None:
-                    await connection.execute(select(func.pg_advisory_xact_lock(lock)))
-                yield connection
+        self.writes += 1
+        try:
+            with self.failures():
+                async with self._writer, self._engine.begin() as connection:
+                    if self.path:
+                        await connection.exec_driver_sql("BEGIN IMMEDIATE")
+                    elif lock is not None:
+                        await connection.execute(select(func.pg_advisory_xact_lock(lock)))
+                    yield connection
+        finally:
+            self.writes -= 1
 
     async def _switch_to_wal(self) -> None:
         # This one statement does not wait for a process that is starting at the same moment.

@@ -8,7 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.store.database import on_shard, upsert
 from bot.store.places import OWNER, unseen_change
 from bot.store.rows import Pace, Shard
-from bot.store.schema import heartbeats, matches
+from bot.store.schema import heartbeats, matches, searches
 
 # A board that shows a deadline this much too early is not worth an edit on every restart.
 _UNNOTICED = {Pace.LIVE.value: 10, Pace.RELAXED.value: 3600}
@@ -31,7 +31,7 @@ async def beat(connection: AsyncConnection, shard: Shard, now: float) -> None:
 
 
 async def give_back(connection: AsyncConnection, shard: Shard, now: float) -> None:
-    """Moves every running clock on by the time since the bot was last known to be up.
+    """Moves every running clock and search on by the time since the bot was last known to be up.
 
     That time is negative after the system's clock has been put back.
     """
@@ -53,5 +53,11 @@ async def give_back(connection: AsyncConnection, shard: Shard, now: float) -> No
             held_at=matches.c.held_at + lost,
             **unseen_change(case((unnoticed, 1), else_=0)),
         )
+    )
+    missed = now - case((searches.c.since > alive_at, searches.c.since), else_=alive_at)
+    await connection.execute(
+        searches.update()
+        .where(on_shard(searches.c.guild_id, shard), (missed > 0) | (searches.c.since > now))
+        .values({name: searches.c[name] + missed for name in ("since", "expires_at", "wake_at")})
     )
     await beat(connection, shard, now)

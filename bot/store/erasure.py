@@ -67,6 +67,11 @@ async def known_servers(connection: AsyncConnection, shard: Shard) -> dict[int, 
     return {row.guild_id: row.removed_at for row in rows}
 
 
+async def is_removed(connection: AsyncConnection, guild_id: int) -> bool:
+    query = select(servers.c.removed_at).where(servers.c.guild_id == guild_id)
+    return await connection.scalar(query) is not None
+
+
 async def mark_removed(
     connection: AsyncConnection, guild_ids: Collection[int], removed_at: float | None
 ) -> None:
