@@ -3,15 +3,18 @@
 import logging
 import re
 from collections import defaultdict
+from itertools import count
 from random import Random
 
 import pytest
 
+from bot.demo.installs import Disguise
 from bot.engine.game import Game
 from bot.engine.notation import read_cards, read_move, write_move
 from bot.engine.pieces import Rules, Seat
 from bot.matches import lifecycle
 from bot.settings import Settings
+from bot.store import roamers
 from bot.store.rows import Match, Pace, Status, Table
 from tests.support.samples import DECK, conformance
 from tests.support.tour import panel_of
@@ -107,6 +110,52 @@ async def test_matches_that_differ_only_in_hidden_cards_look_identical(
     assert seen[0] == seen[1]
     assert sum("table.png" in request for request in seen[0][0]) >= 6
     assert own[0] != own[1], "the first seat itself must see the difference"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", ["across servers", "the bot's DM", *Disguise])
+async def test_no_kind_of_place_shows_a_hidden_card(
+    kind, open_club, requests, tmp_path, monkeypatch
+):
+    """All that the second seat and anyone in either place is sent, in both worlds."""
+    seen, own = [], []
+    for number, (deck, moves) in enumerate(WORLDS["veiled"]):
+        monkeypatch.setattr(roamers.secrets, "randbelow", lambda _, n=count(): next(n))  # noqa: B008
+        requests.clear()
+        async with open_club(Settings(database_url=f"sqlite:///{tmp_path}/{number}.db")) as club:
+            club.dealer.decks = [deck]
+            if kind in tuple(Disguise):
+                place = club.without_the_bot(kind)
+                first, second = place.first, place.second
+                await place.start()
+            else:
+                first, far = club.first, club.abroad().first
+                second = far if kind == "across servers" else far.in_dm
+                for member in (first, second):
+                    await member.slash("find")
+            messages = []
+            for hidden, reply in zip(moves, ["secret d", "trade-off df", None], strict=True):
+                await club.wait(16 * 60)
+                await first.type(hidden)
+                await club.wait(61)
+                for command in ("hand", "matches", "board"):
+                    await second.slash(command)
+                visible = {*second.messages, *(m for m in first.messages if not m.private)}
+                messages.append(
+                    sorted(repr((m.text, m.private, m.files, _unread(m))) for m in visible)
+                )
+                own.append(first.panel.files)
+                if reply:
+                    await second.type(reply)
+            assert (await club.table()).game.ply == 5
+            seen.append(messages)
+    assert seen[0] == seen[1] and "table.png" in str(seen[0])
+    assert own[0] != own[3], "the first seat itself must see the difference"
+
+
+def _unread(message):
+    described = [item["description"] for part in message.parts for item in part.get("items", [])]
+    return described, [part.get("custom_id") for part in message.parts]
 
 
 def test_under_equal_tops_the_order_of_piles_says_nothing():
