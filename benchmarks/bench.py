@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import click
 import numpy as np
 
-from benchmarks import engine, fairness, faults, load, size, slow_play
+from benchmarks import engine, fairness, faults, load, size, slow_play, tournament
 from benchmarks.time_limits import within
 
 LIMITS = {
@@ -26,11 +26,14 @@ LIMITS = {
     "history_10x_ratio": 1.5,
     "move_delay_ms_void": 100,
     "move_delay_ms_exports": 100,
+    "pairing_128_cpu_s": 1,
+    "round_start_ratio": 1.5,
+    "clocks_before_ping": 0,
     "lost_moves": 0,
     "boards_behind": 0,
     "other_problems": 0,
 }
-PARTS = ("engine", "load", "fairness", "faults", "size")
+PARTS = ("engine", "load", "fairness", "tournament", "faults", "size")
 ON_REQUEST = ("tokens",)
 HISTORIES = {"small": 100_000, "large": 1_000_000}
 Figures = dict[str, float | None]
@@ -87,7 +90,9 @@ def where_tokens_die(folder: Path) -> Figures:
 
 
 def under_faults(folder: Path, matches: int = load.MATCHES, postgres: str | None = None) -> Figures:
-    surviving = faults.survive(folder, 2000, 20, min(50, matches // 6), postgres=postgres)
+    surviving = faults.survive(
+        folder, 2000, 20, min(50, matches // 6), postgres=postgres, with_tournament=True
+    )
     found = asyncio.run(within(900, "the faults", surviving))
     for problem in found.problems:
         click.echo(problem, err=True)
@@ -136,6 +141,8 @@ def measure(
         figures |= under_load(folder / "load", matches)
     if begin("fairness"):
         figures |= beside_heavy_requests(folder / "fairness")
+    if begin("tournament"):
+        figures |= asyncio.run(within(200, "a round", tournament.round_start(folder / "round")))
     if begin("tokens"):
         figures |= where_tokens_die(folder / "tokens")
     with ProcessPoolExecutor(1) as pool:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
+from benchmarks import tournament
 from benchmarks.rig.chat import Message
 from benchmarks.rig.players import Ledger, Pair
 from benchmarks.rig.process import BotProcess
@@ -40,6 +41,7 @@ async def survive(
     pairs: int,
     hardships: bool = True,
     postgres: str | None = None,
+    with_tournament: bool = False,
 ) -> Survival:
     """With `postgres`, two processes share that database, and either may be the one to die."""
     rng, ledger = Random(1), Ledger()
@@ -59,6 +61,13 @@ async def survive(
         for table in tables:
             table.double_clicks = 0.1
         playing = asyncio.gather(*(table.play() for table in tables))
+        own, watching = Ledger(ledger.clicked, ledger.confirmed), bots[0].database()
+        cup = (
+            tournament.played_through(discord, watching, own)
+            if with_tournament
+            else asyncio.sleep(0, [])
+        )
+        cup_playing = asyncio.create_task(cup)
         for kill in range(kills):
             await ledger.reaches(playing, moves * (kill + rng.random()) / kills)
             bot = rng.choice(bots)
@@ -72,10 +81,13 @@ async def survive(
         for table in tables:
             table.starting = False
         await within(120, "finishing the last matches", playing)
+        cup_problems = await within(180, "finishing the tournament", cup_playing)
+        await watching.close()
         behind = await _boards_behind(discord, ledger)
     bot = bots[0]
     database = bot.database()
     problems = [problem async for problem in doctor.problems(database)]
+    problems += cup_problems
     problems += re.findall(r".*(?:Traceback|secret-token|never-logged).*", bot.log.read_text())
     lost = await lost_moves(database, ledger)
     await database.close()

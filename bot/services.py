@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from functools import partial
 from random import Random
 
 import discord
@@ -11,6 +12,7 @@ from bot.delivery.channels import Channels
 from bot.delivery.gate import Gate
 from bot.delivery.lobbies import Lobbies
 from bot.delivery.names import Names
+from bot.delivery.notices import Notices, open_room
 from bot.delivery.painter import Painter
 from bot.delivery.panels import Panels
 from bot.delivery.replies import Replies
@@ -27,6 +29,7 @@ from bot.matches.timekeeper import Timekeeper
 from bot.settings import Settings
 from bot.store.database import Database
 from bot.store.rows import Shard
+from bot.tournaments.director import Director
 
 # Inside the ten seconds that Docker allows between SIGTERM and SIGKILL.
 _GRACE = 4
@@ -65,9 +68,17 @@ class Services:
         self.lobbies = Lobbies(referee, self.replies, self.boards, panels, clock, background)
         finder.subscribe_to_expiries(self.lobbies.expired)
         self._relay = None if alone else Relay(shards, database, referee, clock, background)
+        rooms = partial(open_room, channels)
+        self.director = director = Director(
+            database, referee, clock, background, rooms, owns, self.poke
+        )
+        self.notices = Notices(
+            database, director, referee, directory, self.boards, channels, clock, background
+        )
         self._housekeeping = chores = Housekeeping(database, referee, clock, background)
         sources = (
             finder.wake,
+            director.wake,
             chores.erase_servers,
             chores.erase_idle_roamers,
             chores.finish_voids,
@@ -108,4 +119,5 @@ class Services:
         if self._relay:
             self._relay.start()
         await self.boards.catch_up(shard)
+        await self.notices.catch_up(shard)
         await self.computer.catch_up(shard)

@@ -12,8 +12,10 @@ from cogs.ladder import Ladder
 from cogs.panel import Panel
 from cogs.personal import Personal
 from cogs.presence import Presence
+from cogs.results import Results
 from cogs.router import Router
 from cogs.table import AtTheTable
+from cogs.tournaments import Tournaments
 
 
 async def install(bot: commands.AutoShardedBot, services: Services) -> None:
@@ -25,6 +27,8 @@ async def install(bot: commands.AutoShardedBot, services: Services) -> None:
         Keyboard,
         Aftermath,
         Ladder,
+        Tournaments,
+        Results,
         Personal,
         Admin,
         Presence,

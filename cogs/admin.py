@@ -22,7 +22,7 @@ from bot.words import LANGUAGES, later, say
 from cogs import suggestions
 from cogs.base import (
     Cog,
-    guild_of,
+    managed_guild,
     match_number,
     on_click,
     picked,
@@ -35,13 +35,6 @@ from cogs.base import (
 _STRIKABLE = (Status.RUNNING, Status.FINISHED)
 
 
-def _managed_guild(interaction: Interaction) -> int:
-    """Checked on every click: a server can open the command to others, and roles change."""
-    if not (interaction.permissions.manage_guild or interaction.permissions.administrator):
-        raise Refusal(later("That needs the **Manage Server** permission. Ask an admin."))
-    return guild_of(interaction)
-
-
 def _settings(interaction: Interaction, server: Server) -> Screen:
     """A menu cannot preselect a channel or a role that has been deleted."""
     guild = interaction.guild
@@ -51,6 +44,11 @@ def _settings(interaction: Interaction, server: Server) -> Screen:
     notice = say("I cannot ping that role until its settings allow anyone to mention it.")
     server = replace(server, role_id=role.id if role else None)
     return admin.settings(server, channels, notice if mute else None)
+
+
+def _club(interaction: Interaction, server: Server) -> Screen:
+    role = interaction.guild and interaction.guild.get_role(server.organiser_role_id or 0)
+    return admin.club(replace(server, organiser_role_id=role.id if role else None))
 
 
 class Admin(Cog):
@@ -68,7 +66,7 @@ class Admin(Cog):
         self, interaction: Interaction, match: app_commands.Range[str, 1, 100] | None = None
     ) -> None:
         """Configure Hanamikoji for this server, or end or void a match."""
-        guild_id = _managed_guild(interaction)
+        guild_id = managed_guild(interaction)
         if match is None:
             await self.show(
                 interaction, _settings(interaction, await self.services.directory.server(guild_id))
@@ -91,7 +89,7 @@ class Admin(Cog):
     @settings.autocomplete("match")
     @suggesting
     async def suggest(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
-        guild_id, latest = _managed_guild(interaction), []
+        guild_id, latest = managed_guild(interaction), []
         for status in _STRIKABLE:
             latest += await self.services.archive.latest(guild_id, status, suggestions.MOST)
         labels = await suggestions.labelled(self.services, guild_id, latest)
@@ -99,16 +97,16 @@ class Admin(Cog):
 
     @on_click("set")
     async def change(self, interaction: Interaction, name: str, _old: object) -> None:
-        guild_id, values = _managed_guild(interaction), picked(interaction)
+        guild_id, values = managed_guild(interaction), picked(interaction)
         value: object
         match name, values:
             case "rules", [chosen] if chosen in tuple(Rules):
                 value = Rules(chosen)
             case "pace", [chosen] if chosen in tuple(Pace):
                 value = Pace(chosen)
-            case "threads" | "across_servers", [chosen]:
+            case "threads" | "across_servers" | "anyone_organises", [chosen]:
                 value = chosen == "on"
-            case "role_id", _:
+            case "role_id" | "organiser_role_id", _:
                 if (value := next(iter(picked_ids(interaction)), None)) == guild_id:
                     raise Refusal(later("That role is everyone. Pick one that members opt in to."))
             case "language", [chosen] if chosen in (AS_IN_DISCORD, *LANGUAGES):
@@ -120,13 +118,22 @@ class Admin(Cog):
         server = await self.services.directory.change_server(guild_id, **{name: value})
         if name == "language":
             await self.services.boards.redraw_server(guild_id)
-        await self.show(interaction, _settings(interaction, server))
+        await self.show(
+            interaction, (_club if "organis" in name else _settings)(interaction, server)
+        )
+
+    @on_click("club", new_message=True)
+    async def club(self, interaction: Interaction) -> None:
+        await self.show(
+            interaction,
+            _club(interaction, await self.services.directory.server(managed_guild(interaction))),
+        )
 
     @on_click("strike")
     async def strike(
         self, interaction: Interaction, match_id: int, status: str, stamp: int | None = None
     ) -> None:
-        guild_id = _managed_guild(interaction)
+        guild_id = managed_guild(interaction)
         if status not in tuple(Status):
             raise Refusal(UNKNOWN_CONTROL)
         try:
@@ -145,7 +152,7 @@ class Admin(Cog):
 
     @on_click("test-channel", new_message=True)
     async def test_channel(self, interaction: Interaction) -> None:
-        guild_id, services = _managed_guild(interaction), self.services
+        guild_id, services = managed_guild(interaction), self.services
         if guild_id in self._testing:
             raise Refusal(later("A test is under way in this server. Wait for its report."))
         self._testing.add(guild_id)

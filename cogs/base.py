@@ -101,6 +101,17 @@ def guild_of(interaction: Interaction) -> int:
     return guild_id
 
 
+def is_admin(interaction: Interaction) -> bool:
+    """Checked on every click: a server can open a command to others, and roles change."""
+    return interaction.permissions.manage_guild or interaction.permissions.administrator
+
+
+def managed_guild(interaction: Interaction) -> int:
+    if not is_admin(interaction):
+        raise Refusal(later("That needs the **Manage Server** permission. Ask an admin."))
+    return guild_of(interaction)
+
+
 def picked(interaction: Interaction) -> list[str]:
     """What was chosen in a menu."""
     values: list[str] = dict(interaction.data or {}).get("values", [])  # type: ignore[assignment]
@@ -178,6 +189,8 @@ class Cog(commands.Cog):
         lifecycle.seated(table, interaction.user.id)
         self.referee.touch(match_id, interaction.user.id)
         await self.note_locales(interaction)
+        if table.game and table.game.ply == 0:
+            await self.services.director.came(table.match, interaction.user.id)
         homeless = table.match.active and table.match.channel_id is None
         if homeless and not await self.unwelcoming(interaction, table.match):
             here, side = place_of(interaction), table.match.side

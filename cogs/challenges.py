@@ -30,6 +30,7 @@ class Challenges(Cog):
         rules="Which rule set. The server's default if left out",
         pace="How long each move may take. The server's default if left out",
         level="How well the computer plays",
+        rated="False makes a friendly, which changes nobody's rating",
     )
     @app_commands.choices(
         rules=choices("rules", Rules), pace=choices("pace", Pace), level=choices("level", Level)
@@ -41,6 +42,7 @@ class Challenges(Cog):
         rules: str | None = None,
         pace: str | None = None,
         level: str | None = None,
+        rated: bool = True,
     ) -> None:
         """Start a match of Hanamikoji."""
 
@@ -60,7 +62,7 @@ class Challenges(Cog):
                 Pace(pace or server.pace),
                 (level or Level.NORMAL.value) if opponent_id == COMPUTER else None,
             )
-            return await self._create(interaction, server, terms)
+            return await self._create(interaction, server, terms, rated=rated)
 
         async with self.services.replies.guarding(interaction):
             await self._introduce(interaction, create())
@@ -171,7 +173,12 @@ class Challenges(Cog):
         return opponent.id
 
     async def _create(
-        self, interaction: Interaction, server: Server, terms: Terms, rematch: Rematch | None = None
+        self,
+        interaction: Interaction,
+        server: Server,
+        terms: Terms,
+        rematch: Rematch | None = None,
+        rated: bool = True,
     ) -> Table:
         here = place_of(interaction, wants_thread(interaction, server))
         if problem := await self.unusable(interaction, server, here.wants_thread):
@@ -183,7 +190,7 @@ class Challenges(Cog):
             interaction.channel_id or 0,
             interaction.user.id,
             terms._replace(pace=Pace.RELAXED) if here.by_token else terms,
-            rated=rematch.rated if rematch else True,
+            rated=rematch.rated if rematch else rated,
             tell_first=self.services.boards.expect_reply,
             places=[here, rematch.theirs] if rematch and rematch.theirs else [here],
             role_id=role.id if role else None,

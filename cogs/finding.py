@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import discord
 from discord import Interaction, app_commands
 
 from bot.delivery import permissions
@@ -100,18 +99,14 @@ class Finding(Cog):
     async def _open_challenges(self, interaction: Interaction) -> list[Match]:
         """Those of others, in channels that the caller can see."""
         guild_id, member = server_of(interaction), interaction.user
-        if guild_id is None or not isinstance(member, discord.Member):
+        if guild_id is None:
             return []
-
-        def in_sight(match: Match) -> bool:
-            channel = member.guild.get_channel_or_thread(match.channel_id or 0)
-            if channel is None or (isinstance(channel, discord.Thread) and channel.is_private()):
-                return match.channel_id == interaction.channel_id
-            return permissions.can_read(member, channel)
-
         waiting = await self.services.archive.latest(guild_id, Status.WAITING, _CHALLENGES_SEARCHED)
         unwanted = {member.id, *(await self.services.directory.player(member.id)).blocked}
         offers = (match for match in waiting if match.opponent_id is None)
         return [
-            match for match in offers if match.challenger_id not in unwanted and in_sight(match)
+            match
+            for match in offers
+            if match.challenger_id not in unwanted
+            and permissions.in_sight(interaction, match.channel_id)
         ]

@@ -74,8 +74,13 @@ class Ladder(Cog):
 
     @on_click("leaders")
     async def turn_leaders(
-        self, interaction: Interaction, page: int, scope: str = "server"
+        self, interaction: Interaction, page: int, scope: int | str = "server"
     ) -> None:
+        """A number names a season that has ended."""
+        if isinstance(scope, int):
+            final = await self.services.archive.final_ladder(guild_of(interaction), scope, page)
+            await self.show(interaction, ladder.leaderboard(final))
+            return
         found = await self.services.archive.leaderboard(
             _ladder(interaction, scope), interaction.user.id, page
         )

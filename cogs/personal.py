@@ -98,6 +98,9 @@ class Personal(Cog):
         lobby = await self.services.finder.lobby(user_id)
         search = lobby and {"rules": lobby.search.rules, "pace": lobby.search.pace}
         facts = asdict(mine) | ids | {"generated_name": nickname, "search": search}
+        facts["placings"] = await self.services.archive.placings(
+            user_id, _scope(interaction, scope)
+        )
         preferences = json.dumps(facts, indent=2).encode()
         await self.show(
             interaction,

@@ -70,4 +70,5 @@ class Presence(Cog):
 
     async def _unhouse(self, guild_id: int, channel_id: int | None = None) -> None:
         await self.services.finder.unhouse(guild_id, channel_id)
+        await self.services.director.unhouse(guild_id, channel_id)
         await self.referee.unhouse(guild_id, channel_id)

@@ -29,6 +29,7 @@ async def sound(club):
     return [problem async for problem in problems(club.services.database)] == []
 
 
+@pytest.mark.slow
 async def test_members_of_two_servers_finish_a_match_through_restarts(club, far):
     pair = club.first, far.first
     number = await found(*pair)
@@ -149,6 +150,7 @@ async def test_a_player_whose_own_place_is_shut_is_told_and_loses_after_a_day(cl
     assert (match.ending, match.player(match.winner)) == (Ending.TIMEOUT, far.first.id)
 
 
+@pytest.mark.slow
 async def test_a_player_whose_server_removed_the_bot_carries_on_elsewhere(club, far):
     number = await found(club.first, far.first)
     await both_move(number, club.first, far.first)
@@ -165,6 +167,7 @@ async def test_a_player_whose_server_removed_the_bot_carries_on_elsewhere(club, 
     assert "1 match" in await far.first.slash("history")
 
 
+@pytest.mark.slow
 async def test_erasing_one_server_leaves_the_match_whole_for_the_other(club, far):
     await finished(club.first, far.first)
     await finished(far.first, club.first)
@@ -201,6 +204,7 @@ async def test_erasing_a_player_in_one_server_takes_them_out_of_what_it_can_see(
     assert "1 match" in await club.first.in_dm.slash("history")
 
 
+@pytest.mark.slow
 async def test_a_year_after_their_last_match_outside_servers_a_player_is_erased(club, far):
     await finished(club.first, far.first)
     await club.quick_win(club.first, club.second)

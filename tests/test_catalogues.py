@@ -165,7 +165,15 @@ def test_every_way_to_type_a_card_or_a_pile_finds_it(code):
             assert [way for way in ways(english) if spelling.pile(way) != index] == []
 
 
-SPEAKING = ("bot/screens", "bot/delivery", "bot/art", "bot/matches", "bot/finding", "cogs")
+SPEAKING = (
+    "bot/screens",
+    "bot/delivery",
+    "bot/art",
+    "bot/matches",
+    "bot/finding",
+    "bot/tournaments",
+    "cogs",
+)
 NOT_FOR_PLAYERS = {"bot/delivery/command_sync.py", "bot/art/palette.py"}
 SAFE_CALLS = re.compile(
     r"say|say_as|say_n|later|later_as|log\.\w+|report|app_commands\.\w+|\w*Error"

@@ -14,6 +14,7 @@ async def sit_down(club, **options):
 
 
 @pytest.mark.parametrize(("rules", "level"), [("veiled", "hard"), ("classic", None)])
+@pytest.mark.slow
 async def test_a_match_against_the_computer_starts_at_once_and_is_unrated(club, rules, level):
     await sit_down(club, rules=rules, **{"level": level} if level else {})
     assert f"The computer ({level or 'normal'})" in club.board

@@ -10,9 +10,8 @@ from bot.screens.board import DOTS
 from tests.support.browser import running_demo, visiting
 
 
-@pytest.mark.parametrize(
-    ("width", "height"), [pytest.param(1280, 800, marks=pytest.mark.slow), (390, 844)]
-)
+@pytest.mark.parametrize(("width", "height"), [(1280, 800), (390, 844)])
+@pytest.mark.slow
 def test_one_person_plays_a_whole_match_in_a_browser(width, height, tmp_path):
     with running_demo() as address, visiting(address, width, height) as visitor:
         visitor.play_a_match(Random(1))
@@ -84,6 +83,19 @@ def test_a_seat_can_be_any_member_in_either_server_or_a_dm():
         visitor.press(visitor.seat(0), "Challenge Koi")
         visitor.press(visitor.seat(1), "Accept")
         expect(visitor.seat(0).locator(".public")).to_contain_text("no clock")
+
+
+@pytest.mark.slow
+def test_stand_ins_fill_a_tournament_and_play_by_themselves():
+    with running_demo() as address, visiting(address, 390, 844) as visitor:
+        form = visitor.seat(0).locator("form")
+        form.get_by_label("Command").select_option("tournament create")
+        form.locator("[name=name]").fill("Cup")
+        form.locator("[name=format]").select_option("knockout")
+        visitor.press(form, "Send")
+        visitor.press(visitor.page, "Stand-ins")
+        visitor.command(0, "tournament start")
+        expect(visitor.seat(0).locator(".public")).to_contain_text("Round 2 of 3", timeout=240_000)
 
 
 def test_the_demo_answers_no_other_site_and_reads_no_settings(monkeypatch):

@@ -13,6 +13,7 @@ def boards(place):
     return [seen for seen in place.public if "### Hanamikoji #" in seen]
 
 
+@pytest.mark.slow
 async def test_in_the_bots_dm_a_player_plays_the_computer(club):
     home = club.first.in_dm
     assert "Only you and I are here" in await home.slash("challenge")

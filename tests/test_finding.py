@@ -35,6 +35,7 @@ async def test_two_in_one_channel_share_a_board_on_their_own_ladder(club):
     assert (match.guild_id, match.origin, match.pace) == (club.guild.id, Origin.QUEUE, Pace.LIVE)
 
 
+@pytest.mark.slow
 async def test_two_in_one_server_each_get_a_board_where_they_searched(club):
     other = club.guild.create_text_channel("other")
     await club.first.slash("find")
@@ -174,6 +175,7 @@ async def test_nobody_is_paired_twice_by_a_race(club):
     assert sorted([len(await running(club, member)) for member in members]) == [0] + [1] * 6
 
 
+@pytest.mark.slow
 async def test_an_opponent_who_never_shows_up_costs_nothing(club):
     far = club.abroad()
     for absent in (far.first, far.second, far.onlooker, far.admin):

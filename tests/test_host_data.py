@@ -116,6 +116,7 @@ def test_a_newer_releases_backup_is_not_restored(played):
     assert "from a newer release" in run("restore", "newer.db").stderr and not files()
 
 
+@pytest.mark.slow
 async def test_a_running_bot_keeps_a_restore_and_its_own_shards_to_itself(tmp_path):
     async with StandIn(1, 0).serving() as stand_in, BotProcess(stand_in, tmp_path) as bot:
         url = bot.database().url

@@ -63,6 +63,7 @@ async def test_voiding_leaves_ratings_as_if_the_match_had_not_been_played(club):
     assert "1 match ·" in await club.first.slash("history", opponent=club.second)
 
 
+@pytest.mark.slow
 async def test_every_list_fits_with_10000_matches_1000_players_and_strange_names(club):
     odd = club.join("@everyone **`||‮𒐫𒐫𒐫𒐫 <@1> =SUM(A1)", nick="# _" * 10)
     players = [odd.id, *range(2**63 - 999, 2**63)]

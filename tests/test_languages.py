@@ -21,7 +21,7 @@ from tests.support.samples import DECK
 from tests.support.tour import panel_of, tour
 
 NOT_WORDS = re.compile(
-    r"<[@#t:][^>]*>|https://\S+|`\?`|admin|second|onlooker|[a-z]+Error|(-?[A-Z][a-z]+){2,}"
+    r"<[@#t:][^>]*>|https://\S+|Buchholz|`\?`|admin|second|onlooker|[a-z]+Error|(-?[A-Z][a-z]+){2,}"
 )
 NAMES = "|".join(["Discord", "HTTP", "ID", "EmperorS4", *(one.name for one in LANGUAGES.values())])
 

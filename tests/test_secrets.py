@@ -83,7 +83,7 @@ async def everything_sent_to(viewer, club, requests, rules, earlier, deck, hidde
         pytest.param("second", "veiled", 1, "zh-TW", marks=pytest.mark.slow),
         pytest.param("onlooker", "veiled", 1, "pt-BR", marks=pytest.mark.slow),
         pytest.param("onlooker", "veiled", 3, "de", marks=pytest.mark.slow),
-        ("second", "veiled", 3, "ja"),
+        pytest.param("second", "veiled", 3, "ja", marks=pytest.mark.slow),
         pytest.param("onlooker", "classic", 1, "es-ES", marks=pytest.mark.slow),
         pytest.param("second", "classic", 3, "fr", marks=pytest.mark.slow),
     ],

@@ -43,6 +43,13 @@ def channel(guild_id: int) -> Json:
     }
 
 
+def thread(thread_id: int, channel_id: int) -> Json:
+    metadata = {"archived": False, "auto_archive_duration": 60, "archive_timestamp": _LONG_AGO}
+    ids = {"id": str(thread_id), "parent_id": str(channel_id), "owner_id": str(BOT_ID)}
+    counts = {"message_count": 0, "member_count": 0, "thread_metadata": metadata}
+    return channel(channel_id - 1) | ids | counts | {"type": 11}
+
+
 def guild(guild_id: int) -> Json:
     everyone = {
         "id": str(guild_id),

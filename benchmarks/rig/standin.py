@@ -172,6 +172,8 @@ class StandIn:
             case "POST", ["channels", channel, "threads"]:
                 self._threads[thread_id := self._snowflake()] = int(channel)
                 return {"id": str(thread_id)}
+            case "GET", ["channels", thread] if int(thread) in self._threads:
+                return payloads.thread(int(thread), self._threads[int(thread)])
             case "GET", ["guilds", _, "members", user_id]:
                 return payloads.member(int(user_id))
             case "GET", ["users", "@me"]:

@@ -45,16 +45,23 @@ async def _opened(database: "Database") -> AsyncIterator["Database"]:
 
 
 @click.command()
+@click.option("--csv", "as_csv", is_flag=True, help="One row a match, for a spreadsheet.")
 @reported()
-def export() -> None:
+def export(as_csv: bool = False) -> None:
     """Print every finished match, one record a line."""
     from bot.matches.archive import Archive
     from bot.store.copies import reading
+    from bot.tournaments import sheets
 
     database, damaged = _configured(), list[int]()
 
     async def work() -> None:
         async with reading(database.url) as readable:
+            if as_csv:
+                click.echo(sheets.written([sheets.MATCH_COLUMNS]).encode(), nl=False)
+                async for page in sheets.finished(readable):
+                    click.echo(sheets.written(map(sheets.match_row, page)).encode(), nl=False)
+                return
             async for record in Archive(readable).records(skipped=damaged.append):
                 click.echo(json.dumps(record))
 

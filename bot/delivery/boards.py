@@ -174,6 +174,11 @@ class Boards:
             posting.linked_at = self._clock.now()
             posting.shown.pop(posting.posts.board_id or 0, None)
             await asyncio.wait([self.drawing(match)])
+        return await self.last_link(match)
+
+    async def last_link(self, match: Match) -> str | None:
+        """To where its board was last known to be."""
+        posting = await self._postings.of(match)
         channel_id, board_id = posting.posts.board_channel_id, posting.posts.board_id
         return (
             message_link(posting.guild_id, channel_id, board_id)

@@ -15,12 +15,25 @@ from bot.store.rows import COMPUTER
 # Suggestions must be there within three seconds, with or without names.
 _PATIENCE = 1
 _AT_ONCE = 100
+MAX_FETCHED = 2000
 
 
 class Names:
     def __init__(self, client: discord.AutoShardedClient, clock: Clock) -> None:
         self._client = client
         self._known: TTLCache[tuple[int, int], str] = TTLCache(5000, 10 * MINUTE, clock.now)
+
+    async def fetched(self, guild_id: int, user_ids: Iterable[int]) -> dict[int, str]:
+        """Asked for now, and not kept. Past `MAX_FETCHED`, the gateway's own limit is near."""
+        wanted = [user for user in dict.fromkeys(user_ids) if user > COMPUTER][:MAX_FETCHED]
+        guild, names = self._client.get_guild(guild_id), dict[int, str]()
+        for start in range(0, len(wanted), _AT_ONCE):
+            if guild and not self._client.is_ws_ratelimited():
+                with suppress(*FAILURES):
+                    some = wanted[start : start + _AT_ONCE]
+                    found = await guild.query_members(user_ids=some, limit=_AT_ONCE, cache=False)
+                    names |= {member.id: member.display_name for member in found}
+        return names
 
     async def of(self, guild_id: int, user_ids: Iterable[int | None]) -> dict[int, str]:
         """Whoever has left, or cannot be asked after in time, has an empty name."""

@@ -56,6 +56,16 @@ async def can_see(interaction: discord.Interaction, user_id: int) -> bool:
     return can_read(member, channel)
 
 
+def in_sight(interaction: discord.Interaction, channel_id: int | None) -> bool:
+    """Whether the caller can see a channel of their server, as far as is known."""
+    member = interaction.user
+    channel = interaction.guild and interaction.guild.get_channel_or_thread(channel_id or 0)
+    private = isinstance(channel, discord.Thread) and channel.is_private()
+    if not channel or private or not isinstance(member, discord.Member):
+        return channel_id == interaction.channel_id
+    return can_read(member, channel)
+
+
 def can_read(member: discord.Member, channel: discord.abc.GuildChannel | discord.Thread) -> bool:
     place = channel.parent if isinstance(channel, discord.Thread) else channel
     if place is None:

@@ -132,7 +132,7 @@ class Reminders:
         assert game is not None
         if match.pinged or self._attending(match.id, mover) or game.view(None).forced:
             return False
-        return match.pace is Pace.LIVE or game.ply == 0 or not match.timed
+        return match.pace is not Pace.RELAXED or game.ply == 0 or not match.timed
 
 
 def _take_down(posting: Posting) -> None:

@@ -9,6 +9,7 @@ from markdown_it import MarkdownIt
 
 _MARKDOWN = MarkdownIt("zero").enable(["emphasis", "backticks", "escape"])
 _SPECIAL = re.compile(r"&lt;(@&amp;|@|#|t:|:\w+:)(\d+)(?::(\w))?&gt;")
+_LINK = re.compile(r"\[(#\d+)\]\(<https://[^>]+>\)")
 _CIRCLE = re.compile("[🔴🔵🟠-🟣]")
 _LINE_KINDS = {"### ": "heading", "-# ": "small", "": "line"}
 
@@ -27,6 +28,7 @@ def html(text: str, names: Mapping[int, str]) -> str:
     rendered = []
     for line in text.split("\n"):
         prefix = next(prefix for prefix in _LINE_KINDS if line.startswith(prefix))
+        line = _LINK.sub(r"**\1**", line)  # There is nowhere for it to lead.
         inner = _SPECIAL.sub(special, _MARKDOWN.renderInline(line.removeprefix(prefix)))
         rendered.append(f'<div class="{_LINE_KINDS[prefix]}">{inner}</div>')
     return _CIRCLE.sub(_circle, "".join(rendered))

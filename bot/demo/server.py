@@ -109,6 +109,11 @@ def _application(world: World) -> web.Application:
             raise web.HTTPBadRequest(text=f"Discord would not send that: {error}") from None
         return web.json_response(found)
 
+    @routes.post("/stand-ins")
+    async def stand_ins(_request: web.Request) -> web.Response:
+        await world.add_stand_ins()
+        return web.json_response([])
+
     @routes.post("/wait")
     async def wait(_request: web.Request) -> web.Response:
         await world.tick(60)

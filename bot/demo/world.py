@@ -16,6 +16,7 @@ from simcord.results import ResponseMessage
 
 from bot.demo.installs import Disguise, with_installs
 from bot.demo.markup import html
+from bot.demo.stand_ins import NAMES, StandIn
 from bot.words import LANGUAGES
 
 Json = dict[str, Any]
@@ -61,6 +62,7 @@ class World:
         env.backend.bot_user.name = "Hanamikoji"
         self._locales, disguises = with_locales(env), with_installs(env)
         self._users = [env.create_user(name) for name in _MEMBERS]
+        self._stand_ins: list[StandIn] = []
         self._homes: dict[str, ChannelHandle] = {}
         self._roles: dict[str, RoleHandle] = {}
         self._servers = {name: self._server(name) for name in _SERVERS}
@@ -81,6 +83,19 @@ class World:
             now = time.monotonic()
             elapsed, self._ticked = now - self._ticked, now
             await self._env.advance_time(elapsed + extra)
+        for stand_in in self._stand_ins:
+            async with self._turn:
+                await stand_in.act()
+
+    async def add_stand_ins(self) -> None:
+        """To the latest sign-up in the first server."""
+        async with self._turn:
+            if not self._stand_ins:
+                guild = self._servers[_SERVERS[0]][0].guild
+                members = (guild.add_member(self._env.create_user(name)) for name in NAMES)
+                self._stand_ins = [StandIn(self._env, member) for member in members]
+            for stand_in in self._stand_ins:
+                await stand_in.join()
 
     def file(self, path: str) -> bytes | None:
         return self._env.backend.cdn.get(f"{CDN_BASE}/{path}")
@@ -123,6 +138,14 @@ class World:
             channels = self._channels(seat)
             stored = [m for c in channels for m in self._env.backend.messages[c.id].values()]
             mine = [m for m in stored if m.visible_to(player.id) and m.type in (0, 19, 20)]
+            # As in Discord, other people's threads stay shut.
+            mine = [
+                m
+                for m in mine
+                if m.channel_id == channels[0].id
+                or m.is_ephemeral
+                or f"<@{player.id}>" in f"{m.content}{m.components}"
+            ]
             recent, names = sorted(mine, key=lambda message: message.id)[-_SHOWN:], self._names()
             seats.append(
                 {
@@ -158,8 +181,10 @@ class World:
 
     async def _command(self, seat: Seat, player: MemberActor, action: Json) -> list[Json]:
         named = self._named(seat)
-        options = {
-            name: named.get(value, value) for name, value in action["options"].items() if value
+        options: dict[str, Any] = {
+            name: int(value) if name == "rounds" else named.get(value, value)
+            for name, value in action["options"].items()
+            if value
         }
         actor: Any = player.user if seat.room == _BOT_DM else player
         where = () if seat.room == _BOT_DM else self._channels(seat)[:1]
@@ -211,6 +236,7 @@ class World:
 
     def _names(self) -> dict[int, str]:
         things: list[Any] = [*self._servers[_SERVERS[0]], *self._roles.values()]
+        things += [stand_in.member for stand_in in self._stand_ins]
         things += [channel for home in self._homes.values() for channel in (home, *home.threads)]
         return {thing.id: thing.name or "" for thing in things}
 

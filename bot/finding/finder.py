@@ -113,7 +113,7 @@ class Finder:
                 if not await searches.take(connection, search):
                     raise _Gone(search)
                 await quotas.require_room(
-                    connection, guild_id, search.user_id, table.match.moved_at
+                    connection, guild_id, search.user_id, table.match.moved_at, added=1
                 )
 
         guild_id = pairing.ladder_of(first, second)

@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from bot.engine.scoring import Reason
 from bot.matches import ratings
-from bot.store import ladder, match_log
+from bot.store import ladder, match_log, seasons
 from bot.store.database import Database
 from bot.store.rows import COMPUTER, Counts, Result, Standing, Status, Table
 from bot.store.schema import matches, reratings, results, rivalries, standings
@@ -98,6 +98,7 @@ async def _ladder_problems(connection: AsyncConnection, guild_id: int) -> AsyncI
     first_wrong = None
     async for sides in _matches_in_order(connection, guild_id):
         before = [totals.get(side.user_id) or Standing(guild_id, side.user_id) for side in sides]
+        before = [standing.in_season(sides[0].season) for standing in before]
         due = [replace(s, mu_before=None, sigma_before=None, mu=None, sigma=None) for s in sides]
         if len(sides) == 2 and sides[0].counts is not Counts.UNRATED:
             due = ratings.rated(sides, [(standing.mu, standing.sigma) for standing in before])
@@ -111,7 +112,9 @@ async def _ladder_problems(connection: AsyncConnection, guild_id: int) -> AsyncI
 
     rows = await connection.execute(standings.select().where(standings.c.guild_id == guild_id))
     saved = {row.user_id: Standing(**row._asdict()) for row in rows}
-    if off := sum(_totals_differ(guild_id, totals, saved)):
+    if off := sum(
+        _totals_differ(guild_id, await seasons.current(connection, guild_id), totals, saved)
+    ):
         yield f"In server {guild_id}, {off} players' ratings or totals differ from their history."
 
     for row in await connection.execute(rivalries.select().where(rivalries.c.guild_id == guild_id)):
@@ -142,13 +145,13 @@ async def _matches_in_order(
 
 
 def _totals_differ(
-    guild_id: int, due: dict[int, Standing], saved: dict[int, Standing]
+    guild_id: int, season: int, due: dict[int, Standing], saved: dict[int, Standing]
 ) -> Iterator[bool]:
     for user_id in due.keys() | saved.keys():
         nothing = Standing(guild_id, user_id)
         # An erased player's results stay, and their totals do not.
         expected = due.get(user_id, nothing) if user_id > COMPUTER else nothing
-        yield not _close(expected, saved.get(user_id, nothing))
+        yield not _close(expected.in_season(season), saved.get(user_id, nothing).in_season(season))
 
 
 def _close(one: Result | Standing, other: Result | Standing) -> bool:

@@ -9,6 +9,7 @@ from bot.matches.directory import Directory
 from bot.matches.referee import Referee
 from bot.store import erasure
 from bot.store.database import Database
+from bot.tournaments.director import record_results
 
 _TRIES = 25
 
@@ -27,6 +28,7 @@ async def erased(database: Database, user_id: int) -> str:
     async with database.read() as connection:
         servers = await erasure.servers_of(connection, user_id)
     referee, directory = Referee(database, clock, SystemRandom()), Directory(database, clock)
+    record_results(referee)
     ended = await privacy.erase(database, referee, directory, user_id, None)
     done = (
         f"Erased user {user_id}: their preferences, and their matches in {len(servers)} server(s). "

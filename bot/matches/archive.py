@@ -13,9 +13,9 @@ from bot.engine.pieces import Seat
 from bot.engine.record import write_record
 from bot.matches import strangers
 from bot.matches.clock import Clock
-from bot.matches.limits import DAY, LISTED_WHILE_IDLE
+from bot.matches.limits import DAY, LISTED_WHILE_IDLE, Refusal
 from bot.matches.ratings import points
-from bot.store import ladder, match_log, places
+from bot.store import ladder, match_log, places, reratings, seasons, tournament_log
 from bot.store.database import Database
 from bot.store.rows import (
     COMPUTER,
@@ -30,9 +30,12 @@ from bot.store.rows import (
     Table,
 )
 from bot.store.schema import matches
+from bot.store.tournament_rows import Title
+from bot.words import later
 
 PAGE = 10
 CHARTED = 50
+PODIUM = 3
 
 
 class History(NamedTuple):
@@ -50,6 +53,7 @@ class Stats(NamedTuple):
     rivals: list[Rivalry]
     ratings: list[int]
     nickname: str | None = None
+    titles: tuple[Title, ...] = ()
 
 
 class Leaderboard(NamedTuple):
@@ -58,6 +62,8 @@ class Leaderboard(NamedTuple):
     page: int
     my_rank: int | None
     shared: bool = False
+    season: int = 1
+    ended: bool = False
 
 
 def pages(total: int) -> int:
@@ -112,7 +118,15 @@ class Archive:
             rivals = await ladder.rivals(connection, guild_id, user_id)
             if asker_id not in (rivalry.opponent_id for rivalry in rivals):
                 rivals += await ladder.rivals(connection, guild_id, user_id, asker_id)
-            recent = await ladder.history(connection, guild_id, user_id, CHARTED, rated_only=True)
+            recent = await ladder.history(
+                connection, guild_id, user_id, CHARTED, rated_only=True, season=standing.season
+            )
+            titles = [
+                title
+                for _, title in await seasons.places_of(connection, user_id, guild_id)
+                if title.place <= PODIUM
+            ]
+            titles += await tournament_log.titles(connection, guild_id, user_id, PODIUM)
             rank = await self._rank(connection, standing)
             players = await ladder.rated_players(connection, guild_id, None, self._active_since)
         skills = [result.mu_before for result in recent[-1:]] + [r.mu for r in reversed(recent)]
@@ -120,7 +134,7 @@ class Archive:
         hidden = await self._masks(guild_id, {user_id, *(met.opponent_id for met in rivals)})
         rivals = [Rivalry(hidden.get(id_, id_), met, won) for id_, met, won in rivals]
         nickname = strangers.name_of(hidden.get(user_id, user_id))
-        return Stats(standing, rank, players, rivals, ratings, nickname)
+        return Stats(standing, rank, players, rivals, ratings, nickname, tuple(titles))
 
     async def leaderboard(self, guild_id: int, asker_id: int, page: int = 1) -> Leaderboard:
         async with self._database.read() as connection:
@@ -130,9 +144,42 @@ class Archive:
             standings = await ladder.leaders(connection, guild_id, (page - 1) * PAGE, PAGE, since)
             mine = await ladder.standing(connection, guild_id, asker_id)
             rank = await self._rank(connection, mine)
+            season = await seasons.current(connection, guild_id)
         hidden = await self._masks(guild_id, {leader.user_id for leader in standings} - {asker_id})
         standings = [replace(s, user_id=hidden.get(s.user_id, s.user_id)) for s in standings]
-        return Leaderboard(standings, players, page, rank, guild_id == SHARED)
+        return Leaderboard(standings, players, page, rank, guild_id == SHARED, season)
+
+    async def final_ladder(self, guild_id: int, season: int, page: int = 1) -> Leaderboard:
+        async with self._database.read() as connection:
+            _, players = await seasons.final_ladder(connection, guild_id, season, 0, 0)
+            page = min(max(page, 1), pages(players))
+            final, _ = await seasons.final_ladder(
+                connection, guild_id, season, (page - 1) * PAGE, PAGE
+            )
+        return Leaderboard(final, players, page, None, season=season, ended=True)
+
+    async def end_season(self, guild_id: int, season: int) -> None:
+        """`season` is the one that the admin was asked about."""
+        async with self._database.write(guild_id) as connection:
+            if season != await seasons.current(connection, guild_id):
+                raise Refusal(later("Season {season} has ended already.", season=season))
+            if await reratings.under_way(connection, guild_id):
+                raise Refusal(
+                    later("Ratings are being worked out after a void. Try again in a minute.")
+                )
+            if not await ladder.rated_players(connection, guild_id, None, self._active_since):
+                raise Refusal(later("Nobody is on the leaderboard, so there is no season to end."))
+            await seasons.end(connection, guild_id, season, self._active_since)
+
+    async def placings(self, user_id: int, guild_id: int | None) -> list[dict[str, Any]]:
+        """Every season and tournament that a player stands in, for their export."""
+        async with self._database.read() as connection:
+            ladders = await seasons.places_of(connection, user_id, guild_id)
+            entries = await tournament_log.entries_of(connection, user_id, guild_id)
+        return [
+            *({"server": str(g), "season": t.season, "place": t.place} for g, t in ladders),
+            *({"server": str(t.guild_id), "tournament": t.name, "place": p} for t, p in entries),
+        ]
 
     async def plays_across_servers(self, user_id: int) -> bool:
         async with self._database.read() as connection:
@@ -238,6 +285,7 @@ def full_record(table: Table) -> dict[str, Any]:
     assert game is not None and game.outcome is not None
     ids = [match.player(seat) for seat in Seat]
     names = [strangers.name_of(user_id) for user_id in ids]
+    tournament = {"id": match.tournament_id, "round": match.tournament_round}
     ladders = {SHARED: {"ladder": "shared"}, DIRECT: {}}
     return {
         **write_record(game),
@@ -248,5 +296,6 @@ def full_record(table: Table) -> dict[str, Any]:
             for user in ids
         ],
         **({"names": names} if any(names) else {}),
+        **({"tournament": tournament} if match.tournament_id else {}),
         "ended": datetime.fromtimestamp(match.moved_at, UTC).isoformat(timespec="seconds"),
     }

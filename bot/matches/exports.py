@@ -3,6 +3,8 @@
 import asyncio
 import gzip
 import json
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import NamedTuple
 
 from bot.matches.archive import Archive
@@ -30,12 +32,17 @@ class Exports:
         self._making = asyncio.Lock()
 
     async def of(self, user_id: int, guild_id: int | None) -> Export:
+        async with self.turn(user_id):
+            return await self._make(user_id, guild_id)
+
+    @asynccontextmanager
+    async def turn(self, user_id: int) -> AsyncIterator[None]:
         if user_id in self._asking:
             raise Refusal(later("Your last export is still being made. It will appear above."))
         self._asking.add(user_id)
         try:
             async with self._making:
-                return await self._make(user_id, guild_id)
+                yield
         finally:
             self._asking.discard(user_id)
 

@@ -159,6 +159,13 @@ def struck_out(table: Table, now: float, seen_as: Status | None = None) -> Table
     return Table(_closed(match, Status.CANCELLED, now, Ending.ADMIN), table.game)
 
 
+def called_off(table: Table, now: float) -> Table:
+    """A tournament's match whose pairing has been settled without it."""
+    if table.match.status is not Status.RUNNING:
+        return table
+    return Table(_closed(table.match, Status.CANCELLED, now, Ending.ORGANISER), table.game)
+
+
 def given_time(table: Table, user_id: int, ply: int, seen: int, more: int, now: float) -> Table:
     """`seen` is the deadline that the giver was shown, so a doubled click gives nothing twice."""
     match, deadline = table.match, waiting(table, user_id, ply)
@@ -241,8 +248,8 @@ def playing(table: Table, user_id: int) -> tuple[Game, Seat]:
 def waiting(table: Table, user_id: int, ply: int) -> float:
     """The deadline of the opponent for whom a player is still waiting."""
     game, seat = playing(table, user_id)
-    if not table.match.timed:
-        raise Refusal(later("This match has no clock."))
+    if not table.match.takes_more_time:
+        raise Refusal(later("No time can be given in this match."))
     if game.mover is seat or table.match.deadline is None or game.ply != ply:
         raise Refusal(later("They have moved meanwhile, so they need no more time for it."))
     return table.match.deadline

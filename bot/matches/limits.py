@@ -33,17 +33,23 @@ class Timing(NamedTuple):
     warning: int
     """How long before the deadline."""
     challenge: int
+    ping: int = PING_AFTER
 
 
 TIMINGS = {
     Pace.LIVE: Timing(move=5 * MINUTE, warning=MINUTE, challenge=15 * MINUTE),
     Pace.RELAXED: Timing(move=48 * HOUR, warning=6 * HOUR, challenge=DAY),
+    Pace.QUICK: Timing(move=90, warning=30, challenge=15 * MINUTE, ping=20),
 }
-OUT_OF_REACH = {Pace.LIVE: HOUR, Pace.RELAXED: 7 * DAY}
+OUT_OF_REACH = {Pace.LIVE: HOUR, Pace.RELAXED: 7 * DAY, Pace.QUICK: 15 * MINUTE}
 """How long a clock waits for a player who cannot be warned or cannot move."""
-MORE_TIME = {Pace.LIVE: (5 * MINUTE, 15 * MINUTE), Pace.RELAXED: (2 * DAY, 7 * DAY, 21 * DAY)}
+MORE_TIME = {
+    Pace.LIVE: (5 * MINUTE, 15 * MINUTE),
+    Pace.RELAXED: (2 * DAY, 7 * DAY, 21 * DAY),
+    Pace.QUICK: (MINUTE, 5 * MINUTE),
+}
 """What the waiting player can give at once."""
-MAX_TIME_LEFT = {Pace.LIVE: HOUR, Pace.RELAXED: 45 * DAY}
+MAX_TIME_LEFT = {Pace.LIVE: HOUR, Pace.RELAXED: 45 * DAY, Pace.QUICK: 15 * MINUTE}
 
 
 class Refusal(Exception):

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from bot.matches.directory import Directory
 from bot.matches.limits import Refusal
 from bot.matches.referee import Referee
-from bot.store import erasure, match_log, roamers, searches
+from bot.store import erasure, match_log, roamers, searches, tournament_log
 from bot.store.database import Database
 from bot.store.rows import ROAMING, SHARED, Match, Status
 
@@ -51,6 +51,7 @@ async def erase_from(
 async def _erase_unless_playing(database: Database, guild_id: int, user_id: int) -> list[Match]:
     """Returns the matches that stand in the way. No new one can start under the server's lock."""
     async with database.write(guild_id) as connection:
+        await tournament_log.withdraw(connection, guild_id, user_id)
         active = [
             match
             for status in (Status.WAITING, Status.RUNNING)

@@ -77,11 +77,15 @@ async def before_challenge(connection: AsyncConnection, new: Match) -> None:
 
 
 async def require_room(
-    connection: AsyncConnection, guild_id: int, user_id: int, now: float, rated: bool = True
+    connection: AsyncConnection,
+    guild_id: int,
+    user_id: int,
+    now: float,
+    rated: bool = True,
+    added: int = 0,
 ) -> None:
-    """For one more running match on a ladder."""
-    running = await match_log.active_of(connection, user_id, guild_id, Status.RUNNING)
-    if len(running) >= MAX_RUNNING:
+    """For one more running match on a ladder, which may have been `added` already."""
+    if await _running(connection, guild_id, user_id) - added >= MAX_RUNNING:
         raise Refusal(_FULL_OUTSIDE if guild_id in ROAMING else _YOU_ARE_FULL)
     if rated and (until := await _benched_until(connection, guild_id, user_id, now)):
         raise _benched(until)
@@ -100,10 +104,7 @@ async def after_accepting(connection: AsyncConnection, match: Match) -> None:
         (match.opponent_id, _YOU_ARE_FULL),
         (match.challenger_id, _CHALLENGER_IS_FULL),
     ):
-        running = await match_log.active_of(
-            connection, user_id or 0, match.guild_id, Status.RUNNING
-        )
-        if len(running) > MAX_RUNNING:
+        if await _running(connection, match.guild_id, user_id or 0) > MAX_RUNNING:
             raise Refusal(_FULL_OUTSIDE if match.guild_id in ROAMING else cause)
     assert match.opponent_id is not None
     await _require_unblocked(connection, match, match.opponent_id, match.challenger_id)
@@ -113,6 +114,11 @@ async def after_accepting(connection: AsyncConnection, match: Match) -> None:
         raise _benched(until)
     if await _benched_until(connection, match.guild_id, match.challenger_id, match.moved_at):
         raise Refusal(later("The challenger cannot start a rated match today. Try someone else."))
+
+
+async def _running(connection: AsyncConnection, guild_id: int, user_id: int) -> int:
+    running = await match_log.active_of(connection, user_id, guild_id, Status.RUNNING)
+    return sum(match.tournament_id is None for match in running)
 
 
 async def _require_welcome(connection: AsyncConnection, new: Match) -> None:

@@ -10,7 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.engine.pieces import Seat
 from bot.engine.scoring import charm_held, geishas_held
 from bot.matches.limits import MAX_EARLY_WINS
-from bot.store import ladder, reratings
+from bot.store import ladder, reratings, seasons
 from bot.store.ladder import PROVISIONAL_BELOW as PROVISIONAL_BELOW
 from bot.store.reratings import Rerating, Skill
 from bot.store.rows import COMPUTER, Counts, Result, Standing, Table
@@ -26,7 +26,8 @@ def points(mu: float | None) -> int:
 
 async def record(connection: AsyncConnection, table: Table) -> tuple[Result, ...]:
     counts = await _how_it_counts(connection, table)
-    results = [replace(result, counts=counts) for result in unrated(table)]
+    season = await seasons.current(connection, table.match.guild_id)
+    results = [replace(result, counts=counts, season=season) for result in unrated(table)]
     before = [await ladder.standing(connection, r.guild_id, r.user_id) for r in results]
     if counts is not Counts.UNRATED:
         results = rated(results, [(standing.mu, standing.sigma) for standing in before])
@@ -69,6 +70,8 @@ async def rerate(connection: AsyncConnection, rerating: Rerating) -> Rerating | 
     old = await ladder.rated_since(connection, guild_id, rerating.after_result, 2 * _MATCHES_A_STEP)
     if not old:
         return None
+    # Ratings start afresh each season, so a step stays inside one.
+    old = [result for result in old if result.season == old[0].season]
     firsts = {result.user_id: result.id for result in reversed(old)}
     skills, changed = await reratings.skills_before(connection, firsts.values()), []
     sides: dict[int, list[Result]] = {}
@@ -92,7 +95,10 @@ async def rerate(connection: AsyncConnection, rerating: Rerating) -> Rerating | 
 async def recount(connection: AsyncConnection, so_far: Standing, after: int) -> None:
     """Saves a player's totals: those counted up to one result, and all that came after it."""
     rest = await ladder.history(connection, so_far.guild_id, so_far.user_id, None, after=after)
-    await ladder.save_standing(connection, reduce(counting, reversed(rest), so_far))
+    totals = reduce(counting, reversed(rest), so_far)
+    await ladder.save_standing(
+        connection, totals.in_season(await seasons.current(connection, so_far.guild_id))
+    )
     await reratings.restate_skills(connection, so_far.guild_id, [so_far.user_id])
 
 
@@ -133,6 +139,7 @@ def unrated(table: Table) -> list[Result]:
 
 def counting(old: Standing, result: Result) -> Standing:
     """A player's totals with one more result."""
+    old = old.in_season(result.season)
     if result.opponent_id == COMPUTER:
         return replace(
             old,

@@ -192,20 +192,27 @@ class Referee:
         rated: bool = True,
         places: Sequence[Place] = (),
         claim: Consequence | None = None,
+        tournament: tuple[int, int] | None = None,
     ) -> Table:
         """Deals at once, for two who have agreed elsewhere. The caller keeps their limits.
 
-        `claim` runs first in the same transaction, and may raise to prevent the match.
+        `claim` runs last in the same transaction, and may raise to prevent the match. With a
+        tournament and its round, the clock waits until the first player has been told.
         """
         assert terms.opponent_id is not None
         now = self._clock.now()
         match = lifecycle.proposed(guild_id, channel_id, user_id, terms, rated, now, self._rng)
         table = Table(_placed(replace(match, origin=origin, wants_thread=in_thread), places))
         table = lifecycle.accepted(table, terms.opponent_id, now, self._rng)
+        if tournament:
+            match = replace(
+                table.match, tournament_id=tournament[0], tournament_round=tournament[1]
+            )
+            table = table._replace(match=turn_clock.held(match, now))
         async with self._database.write(guild_id) as connection:
+            table = await self._add(connection, table)
             if claim:
                 await claim(connection, table)
-            table = await self._add(connection, table)
         return self._announce(table)
 
     async def accept(self, match_id: int, user_id: int) -> Table:
@@ -257,6 +264,9 @@ class Referee:
         if table.match.status is Status.VOIDED:
             await self.rerater.finish(table.match.guild_id)
         return table
+
+    async def call_off(self, match_id: int) -> Table:
+        return await self._change(match_id, lifecycle.called_off)
 
     async def abandon(self, match_id: int, guild_id: int, finished: bool = False) -> bool:
         """Cancels a match whose log no longer replays, and so can end in no other way.

@@ -5,7 +5,7 @@ Time only runs out on a player who was warned and could move. Otherwise the cloc
 
 from dataclasses import replace
 
-from bot.matches.limits import EXPIRES_IDLE, GRACE, MINUTE, OUT_OF_REACH, PING_AFTER, TIMINGS
+from bot.matches.limits import EXPIRES_IDLE, GRACE, MINUTE, OUT_OF_REACH, TIMINGS
 from bot.store.rows import Alert, Match
 
 # Timers may ring a hair early, and rows round their times.
@@ -24,7 +24,8 @@ def started(match: Match, now: float, forced: bool) -> Match:
     deadline = now + (TIMINGS[match.pace].move if match.timed else EXPIRES_IDLE)
     match = replace(stopped(match, now), deadline=deadline)
     return replace(
-        match, wake_at=_warn_at(match) if match.pinged and not forced else now + PING_AFTER
+        match,
+        wake_at=_warn_at(match) if match.pinged and not forced else now + TIMINGS[match.pace].ping,
     )
 
 
@@ -36,7 +37,7 @@ def stopped(match: Match, now: float) -> Match:
 
 def nudge_at(match: Match, touched_at: float) -> float:
     """When a player who was last at the table then is pinged, or their forced move is made."""
-    return min(touched_at + PING_AFTER, _warn_at(match))
+    return min(touched_at + TIMINGS[match.pace].ping, _warn_at(match))
 
 
 def rung(match: Match, now: float, touched_at: float) -> Match:

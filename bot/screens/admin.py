@@ -108,7 +108,44 @@ def settings(server: Server, existing: Sequence[int], notice: str | None = None)
             (server.role_id,) if server.role_id else (),
         ),
         lines(striking, f"-# {limits}"),
-        (Button(say_as("button", "Test this channel"), control("test-channel")),),
+        (
+            Button(say_as("button", "Test this channel"), control("test-channel")),
+            Button(say_as("button", "Tournaments and seasons"), control("club")),
+        ),
+    )
+
+
+def club(server: Server) -> Screen:
+    who: Choices = {
+        "off": (say_as("menu", "Admins and the role below can organise"), None),
+        "on": (say_as("menu", "Any member can organise"), None),
+    }
+    role = server.organiser_role_id
+    return screen(
+        lines(f"### {say_as('button', 'Tournaments and seasons')}", say("Saved as you choose.")),
+        choice("set", "anyone_organises", who, "on" if server.anyone_organises else "off"),
+        RoleMenu(
+            control("set", "organiser_role_id", role or 0),
+            say_as("menu", "No role"),
+            (role,) if role else (),
+        ),
+        (
+            Button(say_as("button", "Download results"), control("sheet", 0)),
+            Button(say_as("button", "End the season"), control("season")),
+        ),
+    )
+
+
+def confirm_season(season: int) -> Screen:
+    question = say(
+        "End season {season}? Its final ladder is posted here and kept, "
+        "and every rating starts afresh.",
+        season=season,
+    )
+    return screen(
+        sentences([question, say("This cannot be undone.")]),
+        (Button(say_as("button", "Yes, end it"), control("season-yes", season), "danger"),),
+        (Button(say_as("button", "Leave it"), control("dismiss")),),
     )
 
 

@@ -64,6 +64,9 @@ def challenge(match: Match) -> Screen:
         lines(
             f"<@&{match.role_id}> {call}" if match.role_id else call,
             *(say("**{term}:** {meaning}.", term=sentence(t), meaning=m) for t, m in terms),
+            say("**Friendly:** nobody’s rating changes.")
+            if match.timed and not match.rated
+            else None,
             f"-# {expiry}",
             f"-# {unpinged}" if match.pinged else None,
         ),
@@ -133,6 +136,10 @@ def board(sight: Sight, spelled_out: bool = False) -> Screen:
     pace, meaning = clock_terms(match)
     terms = [rules, meaning if match.timed else pace]
     terms += [say("across servers")] if match.shared else []
+    terms += (
+        [say("friendly")] if match.timed and not (match.rated or match.against_computer) else []
+    )
+    terms += filter(None, [_tournament_round(match)])
     return screen(*blocks, f"-# {' · '.join(terms)}", controls)
 
 
@@ -145,9 +152,8 @@ def alert(match: Match, user_id: int) -> Screen:
         words = say(
             "{player}, your time in Hanamikoji #{match} runs out {when}. Move now!", **facts
         )
-    return screen(
-        sentences([words, _how_to_open()]), (hand_button(match.id),), plain=True, notify=user_id
-    )
+    told = lines(sentences([words, _how_to_open()]), _small(_tournament_round(match)))
+    return screen(told, (hand_button(match.id),), plain=True, notify=user_id)
 
 
 def alert_elsewhere(match: Match, user_id: int) -> Screen:
@@ -172,7 +178,13 @@ def out_of_reach(match: Match, user_id: int) -> Screen:
 def started(match: Match) -> Screen:
     players = versus(*_names(match))
     words = say("Hanamikoji #{match} has started: {players}.", match=match.id, players=players)
-    return screen(sentences([words, _how_to_open()]), (hand_button(match.id),), plain=True)
+    prompt = (
+        say("Press **My hand** now, or you count as absent.")
+        if match.tournament_id
+        else _how_to_open()
+    )
+    told = lines(sentences([words, prompt]), _small(_tournament_round(match)))
+    return screen(told, (hand_button(match.id),), plain=True)
 
 
 def ended(match: Match, view: View | None) -> Screen:
@@ -189,6 +201,15 @@ def in_each_language(versions: Sequence[Screen], notify: Sequence[int] = ()) -> 
     first, *others = versions
     words = (block for other in others for block in other.blocks if isinstance(block, str))
     return replace(first, blocks=(*first.blocks, *words), also_notify=tuple(notify))
+
+
+def _tournament_round(match: Match) -> str | None:
+    facts = {"tournament": match.tournament_id, "round": match.tournament_round}
+    return say("Tournament {tournament}, round {round}", **facts) if match.tournament_id else None
+
+
+def _small(words: str | None) -> str | None:
+    return words and f"-# {words}"
 
 
 def _how_to_open() -> str:

@@ -7,12 +7,25 @@ from bot.art.charts import rating_chart
 from bot.matches.archive import PAGE, History, Leaderboard, Stats, pages
 from bot.matches.limits import DAY, LISTED_WHILE_IDLE
 from bot.matches.ratings import PROVISIONAL_BELOW, points
-from bot.screens.parts import Button, Menu, Option, Picture, Screen, control, lines, screen
-from bot.screens.words import defined, in_a_row, matches, person, plain_name, versus
+from bot.screens.parts import Button, Menu, Option, Picture, Screen, buttons, control, lines, screen
+from bot.screens.sight import share_button
+from bot.screens.tournament import title_words
+from bot.screens.words import (
+    defined,
+    in_a_row,
+    inert,
+    matches,
+    person,
+    plain_name,
+    sentence,
+    versus,
+)
 from bot.store.rows import SHARED, Match, Result, Standing
+from bot.store.tournament_rows import Title
 from bot.words import moment, number, percent, said, say, say_as, say_n
 
 NO_NAMES: Mapping[int, str] = MappingProxyType({})
+_TITLES_SHOWN = 10
 _IDLE_DAYS = LISTED_WHILE_IDLE // DAY
 
 
@@ -83,7 +96,11 @@ def stats(found: Stats, switch: bool = False) -> Screen:
         unrated = say("No rated match across servers yet. `/find` starts one.")
     if found.nickname:
         title += f"\n-# {say('Strangers see you as {name}.', name=found.nickname)}"
-    other = (_switch(shared, "stats"),) if switch else None
+    other = buttons(
+        _switch(shared, "stats") if switch else None,
+        None if shared else share_button("stats", mine.user_id),
+    )
+    title = lines(title, *map(_title_line, found.titles[:_TITLES_SHOWN]))
     others = lines(
         defined(say("Unrated"), matches(mine.unrated)) if mine.unrated else None,
         defined(say("Against the computer"), _record(mine.computer_wins, mine.computer_losses))
@@ -124,7 +141,19 @@ def stats(found: Stats, switch: bool = False) -> Screen:
 
 def leaderboard(found: Leaderboard, switch: bool = False) -> Screen:
     title = f"### {say('Leaderboard across servers') if found.shared else say('Leaderboard')}"
-    other = (_switch(found.shared, "leaders", 1),) if switch else None
+    if found.season > 1 or found.ended:
+        season = say("Season {season}", season=found.season)
+        title = f"### {say('Final ladder')} · {season}" if found.ended else f"{title} · {season}"
+    earlier = Button(
+        say("Season {season}", season=found.season - 1), control("leaders", 1, found.season - 1)
+    )
+    other = buttons(
+        _switch(found.shared, "leaders", 1) if switch else None,
+        earlier if found.season > 1 else None,
+        share_button("leaders", found.season * found.ended)
+        if found.standings and not found.shared
+        else None,
+    )
     if not found.standings:
         nobody = say(
             "Nobody has a rating from the last {days} days. `/challenge` a member to begin.",
@@ -141,7 +170,7 @@ def leaderboard(found: Leaderboard, switch: bool = False) -> Screen:
         "? is provisional, under {limit} rated matches, and ranks below the rest.",
         limit=PROVISIONAL_BELOW,
     )
-    scope = ("shared",) if found.shared else ()
+    scope = ["shared"] * found.shared or [str(found.season)] * found.ended
     before, after = (control("leaders", found.page + step, *scope) for step in (-1, 1))
     return screen(
         f"{title}\n-# {' · '.join(facts)}",
@@ -155,6 +184,13 @@ def leaderboard(found: Leaderboard, switch: bool = False) -> Screen:
         else None,
         other,
     )
+
+
+def _title_line(title: Title) -> str:
+    where = (
+        inert(title.tournament) if title.tournament else say("Season {season}", season=title.season)
+    )
+    return defined(sentence(title_words(title.place)), where)
 
 
 def _switch(shared: bool, verb: str, *arguments: object) -> Button:

@@ -4,12 +4,14 @@ from bot.engine.moves import Competition, Gift, Move, Play, Take, TakePile, Veil
 from bot.engine.notation import write_cards, write_move
 from bot.engine.pieces import Action, Cards, Item, Rules, listed, named
 from bot.engine.view import View, legal_moves, plays_of
+from bot.matches.limits import TIMINGS
 from bot.screens.narration import pile_words
 from bot.screens.parts import Block, Button, Menu, Option, control, lines
 from bot.screens.sight import Sight
 from bot.screens.words import (
     cards,
     defined,
+    duration,
     explained,
     sentences,
     tallied,
@@ -126,7 +128,8 @@ def _help(action: Action) -> str:
 
 def _my_time(sight: Sight) -> str:
     if sight.view.forced:
-        return say("It is your only move, so it plays itself after a minute.")
+        wait = duration(TIMINGS[sight.match.pace].ping)
+        return say("It is your only move, so it plays itself after {time}.", time=wait)
     return time_left(sight.match, say("Your time ends {when}.", when=moment(sight.match.deadline)))
 
 

@@ -98,7 +98,9 @@ def which(question: str, candidates: Sequence[Mine], choices: Sequence[Button]) 
 
 def resignation_question(mine: Mine, counts: bool) -> str:
     effect = say("It counts as a loss.")
-    if not counts:
+    if not counts and mine.match.tournament_id:
+        effect = say("Not both of you have moved, so it is a loss in the tournament alone.")
+    elif not counts:
         effect = say("Not both of you have moved, so it is only cancelled.")
     which_one = {"match": mine.match.id, "opponent": mine.opponent}
     return sentences([say("Resign match #{match} against {opponent}?", **which_one), effect])
@@ -122,6 +124,16 @@ def boards_here(links: Sequence[tuple[Match, str]]) -> str:
         return versus(person(match.challenger_id), person(match.opponent_id or 0, match.level))
 
     return lines(*(f"**#{m.id}** {players(m)} · {link}" for m, link in links))
+
+
+def playing_now(links: Sequence[tuple[Match, str]], more: int) -> Screen:
+    return screen(
+        lines(
+            f"### {say('Playing now')}",
+            boards_here(links),
+            say("…and {count} more.", count=more) if more else None,
+        )
+    )
 
 
 def _challenge_line(match: Match, user_id: int) -> str:

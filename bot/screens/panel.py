@@ -14,7 +14,7 @@ from bot.screens.moving import play_button as play_button
 from bot.screens.moving import standing_of as standing_of
 from bot.screens.my_matches import Mine
 from bot.screens.parts import Block, Button, Screen, buttons, control, in_rows, lines, screen
-from bot.screens.sight import Sight, guide_button
+from bot.screens.sight import Sight, guide_button, share_button
 from bot.screens.words import RULE_SETS, duration, position, sentences, tallied, time_left
 from bot.store.rows import NO_SERVER, Status
 from bot.words import moment, said, say, say_as
@@ -44,7 +44,10 @@ def panel(
     if match.status is not Status.RUNNING:
         won = match.status is Status.FINISHED and match.winner is view.seat
         title = say("You won!") if won else say("The match is over")
-        controls = buttons(onward, *sight.afterwards())
+        shareable = match.status is Status.FINISHED and match.place.guild_id != NO_SERVER
+        controls = buttons(
+            onward, *sight.afterwards(), share_button("match", match.id) if shareable else None
+        )
         return screen(f"### {title}\n{_about(sight)}", *sight.ending(), controls)
 
     draft = draft if draft.ply == view.ply else Draft()
@@ -132,7 +135,10 @@ def _turn_buttons(sight: Sight) -> list[Button | None]:
         hint = Button(say_as("button", "Hint"), control("hint", match.id, ply))
         return [hint if match.against_computer else None]
     more_time = Button(say_as("button", "Give time"), control("time", match.id, ply))
-    return [_refresh_button(match.id), more_time if match.deadline and match.timed else None]
+    return [
+        _refresh_button(match.id),
+        more_time if match.deadline and match.takes_more_time else None,
+    ]
 
 
 def _title(view: View) -> str:

@@ -11,8 +11,9 @@ from bot.engine.view import View
 from bot.screens import narration
 from bot.screens.narration import Names
 from bot.screens.parts import Block, Button, Picture, Screen, control, lines, screen
-from bot.screens.sight import Sight, review_button
+from bot.screens.sight import Sight, review_button, share_button
 from bot.screens.words import RULE_SETS, in_a_row, position, sentence, sentences
+from bot.store.rows import NO_SERVER
 from bot.words import percent, said, say, say_as, say_n
 
 
@@ -93,6 +94,7 @@ def replay(sight: Sight, frames: Sequence[Frame], step: int) -> Screen:
             to(onward, later, "rn"),
             Button(say_as("button", "Record file"), control("record", match.id)),
             review_button(match.id),
+            *([share_button("match", match.id)] if match.place.guild_id != NO_SERVER else []),
         ),
     )
 

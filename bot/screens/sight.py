@@ -36,6 +36,7 @@ _CANCELLED = {
     Ending.OUT_OF_REACH: later("Cancelled: the player to move could not be reached for too long."),
     Ending.DAMAGED: later("Cancelled: its record is damaged."),
     Ending.IDLE: later("Cancelled: nobody moved for too long."),
+    Ending.ORGANISER: later("Cancelled: the tournament’s organiser settled it."),
 }
 
 
@@ -44,7 +45,10 @@ def struck_out(match: Match) -> str | None:
     if match.status is Status.VOIDED:
         return say("An admin voided this match. Ratings are as if it had not been played.")
     if match.status is Status.CANCELLED and match.ending:
-        return sentences([_CANCELLED[match.ending], say("It counts for nothing.")])
+        effect = say("It counts for nothing.")
+        if match.tournament_id:
+            effect = say("It changes no rating. `/tournament show` has what follows from it.")
+        return sentences([_CANCELLED[match.ending], effect])
     return None
 
 
@@ -197,6 +201,10 @@ class Sight:
 
 def hand_button(match_id: int) -> Button:
     return Button(say_as("button", "My hand"), control("hand", match_id), "primary")
+
+
+def share_button(what: str, number: int) -> Button:
+    return Button(say_as("button", "Share"), control("share", what, number))
 
 
 def review_button(match_id: int) -> Button:

@@ -1,5 +1,6 @@
 """People, cards, times and terms, as they read in a sentence."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
@@ -15,7 +16,11 @@ RULES = {
     Rules.CLASSIC: later("Competition piles lie face up, and 11 charm beats 4 geishas"),
 }
 RULE_SETS = {Rules.VEILED: later("veiled rules"), Rules.CLASSIC: later("classic rules")}
-PACES = {Pace.LIVE: later("live pace"), Pace.RELAXED: later("relaxed pace")}
+PACES = {
+    Pace.LIVE: later("live pace"),
+    Pace.RELAXED: later("relaxed pace"),
+    Pace.QUICK: later("quick pace"),
+}
 LEVELS = {
     "easy": later_as("level", "easy"),
     "normal": later_as("level", "normal"),
@@ -90,6 +95,8 @@ def duration(seconds: int) -> str:
         return say_n("{n} day", "{n} days", seconds // DAY)
     if seconds >= HOUR:
         return say_n("{n} hour", "{n} hours", seconds // HOUR)
+    if seconds % MINUTE:
+        return say_n("{n} second", "{n} seconds", seconds)
     return say_n("{n} minute", "{n} minutes", seconds // MINUTE)
 
 
@@ -153,6 +160,11 @@ def _separators() -> tuple[str, str]:
         say_as("between two sentences", "{first} {second}", first="", second=""),
         say_as("between two things", "{first}, {second}", first="", second=""),
     )
+
+
+def inert(text: str) -> str:
+    """Someone's own text in full: never markup, a mention, a link or an emoji."""
+    return re.sub(r"([<@:{])", "\\1\u200b", re.sub(r"([\\*_~`|>#\[\]()-])", r"\\\1", text))
 
 
 def _joined(parts: Iterable[str | None], separator: str) -> str:

@@ -18,7 +18,8 @@ async def server(connection: AsyncConnection, guild_id: int) -> Server:
         return Server(guild_id)
     channels = tuple(map(int, row.channels.split()))
     plain = row.threads, row.language, row.locale, row.across_servers, row.role_id
-    return Server(guild_id, Rules(row.rules), Pace(row.pace), channels, *plain)
+    organisers = row.anyone_organises, row.organiser_role_id
+    return Server(guild_id, Rules(row.rules), Pace(row.pace), channels, *plain, *organisers)
 
 
 async def save_server(connection: AsyncConnection, saved: Server) -> None:

@@ -18,6 +18,7 @@ async def thrown_back(
         matches.c.status == Status.CANCELLED.value,
         matches.c.guild_id == guild_id,
         matches.c.rated,
+        matches.c.tournament_id.is_(None),
         matches.c.moved_at.between(since, now),
     )
     by_challenger = matches.c.quitter == matches.c.challenger_seat

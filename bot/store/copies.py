@@ -14,10 +14,11 @@ from sqlalchemy.pool import NullPool
 
 from bot.store import claims, formats
 from bot.store.database import Database, StoreError, reading_uri
-from bot.store.schema import matches, metadata, results
+from bot.store.schema import matches, metadata, results, tournaments
 
 _BATCH = 2000
 _SKIPPED_NUMBERS = 1000
+_LAST_ID = "SELECT seq FROM sqlite_sequence WHERE name = :table"
 
 
 class Empty(StoreError):
@@ -96,9 +97,10 @@ async def transfer(source: Database, target: Database, advance: Callable[[int], 
                     break
         highest = {
             # Ids of deleted matches stay used: old buttons still carry them.
-            matches: await reader.scalar(
-                text("SELECT seq FROM sqlite_sequence WHERE name='matches'")
-            ),
+            **{
+                table: await reader.scalar(text(_LAST_ID), {"table": table.name})
+                for table in (matches, tournaments)
+            },
             results: await reader.scalar(select(func.max(results.c.id))),
         }
         for table, last in highest.items():
@@ -151,9 +153,10 @@ def _skip_lost_numbers(connection: sqlite3.Connection) -> None:
     recent = "SELECT count(*) FROM matches WHERE created_at > ?"
     (hourly,) = connection.execute(recent, [last - 3600]).fetchone()
     skipped = _SKIPPED_NUMBERS + int(max(0, now - last) / 60 * (1 + hourly / 10))
-    moved = "UPDATE sqlite_sequence SET seq = seq + ? WHERE name = 'matches'"
-    if not connection.execute(moved, [skipped]).rowcount:
-        connection.execute("INSERT INTO sqlite_sequence VALUES ('matches', ?)", [skipped])
+    moved = "UPDATE sqlite_sequence SET seq = seq + ? WHERE name = ?"
+    for table, count in (("matches", skipped), ("tournaments", skipped // 10)):
+        if not connection.execute(moved, [count, table]).rowcount:
+            connection.execute("INSERT INTO sqlite_sequence VALUES (?, ?)", [table, count])
 
 
 async def _copy_as_it_is(source: Database, found: str, target: Database) -> None:

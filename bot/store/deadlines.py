@@ -11,7 +11,7 @@ from bot.store.rows import Pace, Shard
 from bot.store.schema import heartbeats, matches, searches
 
 # A board that shows a deadline this much too early is not worth an edit on every restart.
-_UNNOTICED = {Pace.LIVE.value: 10, Pace.RELAXED.value: 3600}
+_UNNOTICED = {Pace.LIVE.value: 10, Pace.RELAXED.value: 3600, Pace.QUICK.value: 5}
 
 
 async def upcoming(

@@ -5,17 +5,29 @@ from collections.abc import Collection
 from sqlalchemy import select, union
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.store import places, searches
+from bot.store import places, searches, seasons, tournament_log
 from bot.store.database import Database, on_shard
 from bot.store.rows import ROAMING, SHARED, Shard
-from bot.store.schema import blocks, matches, preferences, results, rivalries, servers, standings
+from bot.store.schema import (
+    blocks,
+    matches,
+    preferences,
+    results,
+    rivalries,
+    season_places,
+    servers,
+    standings,
+    tournaments,
+)
 
 _ROLES = places.PLAYERS
 
 
 async def servers_of(connection: AsyncConnection, user_id: int) -> list[int]:
     query = union(*(select(matches.c.guild_id).where(role == user_id) for role in _ROLES))
-    return list(await connection.scalars(query))
+    return sorted(
+        {*await connection.scalars(query), *await tournament_log.servers_of(connection, user_id)}
+    )
 
 
 async def erase_player(
@@ -36,6 +48,8 @@ async def erase_player(
             )
         changes = {role.name: alias, **places.unseen_change()}
         await connection.execute(matches.update().where(*mine).values(changes))
+    await tournament_log.erase_player(connection, guild_id, user_id, alias)
+    await seasons.erase_player(connection, guild_id, user_id, alias)
     met = select(rivalries.c.opponent_id).where(
         rivalries.c.guild_id == guild_id, rivalries.c.user_id == user_id
     )
@@ -101,7 +115,7 @@ async def erase_server(database: Database, guild_id: int) -> None:
             for side, host in enumerate(places.HOSTS):
                 await places.erase(connection, side, host == guild_id)
             await searches.remove(connection, guild_id=guild_id)
-            for table in (standings, rivalries, servers):
+            for table in (tournaments, season_places, standings, rivalries, servers):
                 await connection.execute(table.delete().where(table.c.guild_id == guild_id))
             break
     await database.scrub()

@@ -12,7 +12,7 @@ from bot.store.rows import COMPUTER, Counts, Result, Rivalry, Standing
 from bot.store.schema import results, rivalries, standings
 
 PROVISIONAL_BELOW = 10
-_RANKING = (
+RANKING = (
     standings.c.wins + standings.c.losses >= PROVISIONAL_BELOW,
     standings.c.mu,
     standings.c.user_id,
@@ -90,6 +90,7 @@ async def history(
     before: int | None = None,
     after: int | None = None,
     rated_only: bool = False,
+    season: int | None = None,
 ) -> list[Result]:
     """A player's results, newest first. Pages are found by result id, never by offset."""
     query = results.select().where(results.c.guild_id == guild_id, results.c.user_id == user_id)
@@ -97,6 +98,8 @@ async def history(
         query = query.where(results.c.opponent_id == opponent_id)
     if rated_only:
         query = query.where(results.c.mu.is_not(None))
+    if season is not None:
+        query = query.where(results.c.season == season)
     if after is not None:
         query = query.where(results.c.id > after).order_by(results.c.id)
         return (await _results(connection, query.limit(limit)))[::-1]
@@ -109,6 +112,15 @@ async def standing(connection: AsyncConnection, guild_id: int, user_id: int) -> 
     mine = (standings.c.guild_id == guild_id, standings.c.user_id == user_id)
     row = (await connection.execute(standings.select().where(*mine))).first()
     return Standing(**row._asdict()) if row else Standing(guild_id, user_id)
+
+
+async def skills(
+    connection: AsyncConnection, guild_id: int, user_ids: Sequence[int]
+) -> dict[int, float | None]:
+    theirs = standings.c.guild_id == guild_id, standings.c.user_id.in_(user_ids)
+    return {
+        row.user_id: row.mu for row in await connection.execute(standings.select().where(*theirs))
+    }
 
 
 async def standings_of(connection: AsyncConnection, user_id: int) -> list[Standing]:
@@ -125,8 +137,8 @@ async def leaders(
     connection: AsyncConnection, guild_id: int, skip: int, limit: int, active_since: float = 0
 ) -> list[Standing]:
     """Established players by rating, then provisional ones."""
-    query = standings.select().where(*_listed(guild_id, active_since))
-    query = query.order_by(*(column.desc() for column in _RANKING))
+    query = standings.select().where(*listed(guild_id, active_since))
+    query = query.order_by(*(column.desc() for column in RANKING))
     rows = await connection.execute(query.offset(skip).limit(limit))
     return [Standing(**row._asdict()) for row in rows]
 
@@ -137,10 +149,10 @@ async def rated_players(
     above: Standing | None = None,
     active_since: float = 0,
 ) -> int:
-    query = select(func.count()).where(*_listed(guild_id, active_since))
+    query = select(func.count()).where(*listed(guild_id, active_since))
     if above:
         place = (above.rated >= PROVISIONAL_BELOW, above.mu, above.user_id)
-        query = query.where(tuple_(*_RANKING) > place)
+        query = query.where(tuple_(*RANKING) > place)
     return await connection.scalar(query) or 0
 
 
@@ -167,6 +179,6 @@ async def _results(connection: AsyncConnection, query: Select[*tuple[object, ...
     return [result_from(row) for row in await connection.execute(query)]
 
 
-def _listed(guild_id: int, active_since: float) -> tuple[ColumnElement[bool], ...]:
+def listed(guild_id: int, active_since: float) -> tuple[ColumnElement[bool], ...]:
     active = standings.c.rated_at.is_(None) | (standings.c.rated_at >= active_since)
     return standings.c.guild_id == guild_id, standings.c.mu.is_not(None), active

@@ -209,6 +209,31 @@ async def shown_in(connection: AsyncConnection, guild_id: int, status: Status) -
     return sorted(found, key=lambda match: -match.id)
 
 
+async def in_tournament(connection: AsyncConnection, number: int, status: Status) -> list[Match]:
+    query = matches.select().where(
+        matches.c.tournament_id == number, matches.c.status == status.value
+    )
+    return _readable((await connection.execute(query.order_by(matches.c.id))).mappings())
+
+
+async def finished(
+    connection: AsyncConnection, guild_id: int | None, after: int, limit: int
+) -> list[Match]:
+    """The next page of rows, in order. No moves are read."""
+    query = matches.select().where(matches.c.status == Status.FINISHED.value, matches.c.id > after)
+    if guild_id is not None:
+        query = query.where(matches.c.guild_id == guild_id)
+    rows = await connection.execute(query.order_by(matches.c.id).limit(limit))
+    return [_match(_patched(row)) for row in rows.mappings()]
+
+
+async def before_the_latest(connection: AsyncConnection, guild_id: int, count: int) -> int:
+    """The number of the finished match that comes before so many, or 0."""
+    ours = matches.c.guild_id == guild_id, matches.c.status == Status.FINISHED.value
+    query = select(matches.c.id).where(*ours).order_by(matches.c.id.desc())
+    return await connection.scalar(query.offset(count).limit(1)) or 0
+
+
 async def numbered(connection: AsyncConnection, guild_id: int, match_id: int) -> Match | None:
     """The row alone, which even a match with a damaged log has."""
     query = matches.select().where(matches.c.id == match_id, matches.c.guild_id == guild_id)

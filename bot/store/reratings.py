@@ -34,6 +34,11 @@ async def unfinished(connection: AsyncConnection, shard: Shard) -> list[Rerating
     return [Rerating(*row) for row in await connection.execute(query)]
 
 
+async def under_way(connection: AsyncConnection, guild_id: int) -> bool:
+    query = select(reratings.c.match_id).where(reratings.c.guild_id == guild_id)
+    return await connection.scalar(query.limit(1)) is not None
+
+
 async def players(connection: AsyncConnection, rerating: Rerating) -> list[int]:
     """Those of the voided match who have not been erased."""
     theirs = standings.c.user_id.in_([matches.c.challenger_id, matches.c.opponent_id])
@@ -51,6 +56,7 @@ async def skills_before(
     earlier = (
         results.c.guild_id == this.c.guild_id,
         results.c.user_id == this.c.user_id,
+        results.c.season == this.c.season,
         results.c.id < this.c.id,
     )
     skill = (_latest(column, *earlier) for column in (results.c.mu, results.c.sigma))
@@ -62,7 +68,11 @@ async def restate_skills(
     connection: AsyncConnection, guild_id: int, user_ids: Collection[int]
 ) -> None:
     """Gives each player the skill of their latest rated result."""
-    theirs = (results.c.guild_id == guild_id, results.c.user_id == standings.c.user_id)
+    theirs = (
+        results.c.guild_id == guild_id,
+        results.c.user_id == standings.c.user_id,
+        results.c.season == standings.c.season,
+    )
     await connection.execute(
         standings.update()
         .where(standings.c.guild_id == guild_id, standings.c.user_id.in_(user_ids))

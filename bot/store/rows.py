@@ -58,6 +58,7 @@ class Ending(StrEnum):
     OUT_OF_REACH = "out-of-reach"
     DAMAGED = "damaged"
     IDLE = "idle"
+    ORGANISER = "organiser"
 
 
 class Origin(StrEnum):
@@ -80,6 +81,7 @@ class Counts(StrEnum):
 class Pace(StrEnum):
     LIVE = "live"
     RELAXED = "relaxed"
+    QUICK = "quick"
 
 
 class Alert(StrEnum):
@@ -145,6 +147,8 @@ class Match:
     """The opponent's own place, if the two do not share one."""
     role_id: int | None = None
     """The role that its open challenge pings."""
+    tournament_id: int | None = None
+    tournament_round: int | None = None
     reader: int | None = None
     """Never stored: the player whose place this copy was made for, by `at`."""
 
@@ -156,6 +160,11 @@ class Match:
     def timed(self) -> bool:
         """With only tokens nobody can be warned, so there is no clock."""
         return not self.by_token
+
+    @property
+    def takes_more_time(self) -> bool:
+        """In a tournament, everyone else would wait too."""
+        return self.timed and self.tournament_id is None
 
     @property
     def place(self) -> Place:
@@ -254,6 +263,7 @@ class Result:
     sigma: float | None = None
     id: int = 0
     counts: Counts = Counts.FULL
+    season: int = 1
 
     @property
     def rated(self) -> bool:
@@ -278,6 +288,10 @@ class Table(NamedTuple):
         return match.place_of(match.opponent_id if seat is None else match.player(seat)).guild_id
 
 
+LIFELONG = ("guild_id", "user_id", "unrated", "computer_wins", "computer_losses")
+"""What a standing keeps from one season to the next."""
+
+
 @dataclass(frozen=True, slots=True)
 class Standing:
     """A player's totals in one server, kept as matches end so that no command counts history."""
@@ -300,6 +314,16 @@ class Standing:
     unrated: int = 0
     """Matches against people that did not move the rating."""
     rated_at: float | None = None
+    season: int = 1
+    """The rating and the rated totals are this season's alone."""
+    earlier: int = 0
+    """Rated matches of earlier seasons."""
+
+    def in_season(self, season: int) -> "Standing":
+        if season <= self.season:
+            return self
+        kept = {name: getattr(self, name) for name in LIFELONG}
+        return Standing(**kept, season=season, earlier=self.earlier + self.rated)
 
     @property
     def rated(self) -> int:
@@ -307,7 +331,7 @@ class Standing:
 
     @property
     def played(self) -> int:
-        return self.rated + self.unrated + self.computer_wins + self.computer_losses
+        return self.earlier + self.rated + self.unrated + self.computer_wins + self.computer_losses
 
 
 class Rivalry(NamedTuple):
@@ -359,6 +383,8 @@ class Server:
     across_servers: bool = True
     role_id: int | None = None
     """Whom open challenges ping."""
+    anyone_organises: bool = False
+    organiser_role_id: int | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -50,6 +50,11 @@ def _match(primary_key: bool) -> Column[int]:
     return Column("match_id", BigInteger, owner, primary_key=primary_key, nullable=False)
 
 
+def _tournament() -> Column[int]:
+    owner = ForeignKey("tournaments.id", ondelete="CASCADE")
+    return Column("tournament_id", BigInteger, owner, primary_key=True)
+
+
 def _partial(name: str, column: str, condition: str) -> Index:
     return Index(name, column, sqlite_where=text(condition), postgresql_where=text(condition))
 
@@ -74,6 +79,8 @@ matches = Table(
     *_optional(Double, "held_at"),
     *_optional(Integer, "quitter", "away_drawn"),
     *_optional(BigInteger, "host_id", "owner_id", "away_guild_id", "away_channel_id", "role_id"),
+    *_optional(BigInteger, "tournament_id"),
+    *_optional(Integer, "tournament_round"),
     _defaulting(Boolean, "by_token", false()),
     _defaulting(Boolean, "away_wants_thread", false()),
     Index("matches_by_guild", "guild_id", "status"),
@@ -85,6 +92,7 @@ matches = Table(
     _partial("matches_undrawn_away", "id", "away_drawn < version"),
     _partial("matches_by_host", "host_id", "host_id IS NOT NULL"),
     _partial("matches_by_away", "away_guild_id", "away_guild_id IS NOT NULL"),
+    _partial("matches_by_tournament", "tournament_id", "tournament_id IS NOT NULL"),
     # Ids stand in posted buttons, so none is ever used twice.
     sqlite_autoincrement=True,
 )
@@ -125,6 +133,7 @@ results = Table(
     *_required(Double, "ended_at"),
     *_optional(Double, "mu_before", "sigma_before", "mu", "sigma"),
     _defaulting(Text, "counts", "full"),
+    _defaulting(Integer, "season", "1"),
     Index("results_by_guild", "guild_id", "id"),
     Index("results_once", "match_id", "user_id", unique=True),
     Index("results_by_player", "guild_id", "user_id", "id"),
@@ -141,6 +150,8 @@ standings = Table(
     *_required(Integer, "computer_wins", "computer_losses"),
     _defaulting(Integer, "unrated", "0"),
     *_optional(Double, "rated_at"),
+    _defaulting(Integer, "season", "1"),
+    _defaulting(Integer, "earlier", "0"),
     Index("standings_by_rating", "guild_id", "mu", "user_id"),
     Index("standings_by_player", "user_id"),
 )
@@ -160,7 +171,8 @@ servers = Table(
     *_required(Text, "rules", "pace", "channels"),
     *_required(Boolean, "threads"),
     *_optional(Double, "removed_at", "role_pinged_at"),
-    *_optional(BigInteger, "role_id"),
+    *_optional(BigInteger, "role_id", "organiser_role_id"),
+    _defaulting(Boolean, "anyone_organises", false()),
     _defaulting(Boolean, "across_servers", true()),
     *_optional(Text, "language", "locale"),
     _partial("servers_removed", "removed_at", "removed_at IS NOT NULL"),
@@ -213,6 +225,59 @@ reratings = Table(
     metadata,
     _match(primary_key=True),
     *_required(BigInteger, "guild_id", "after_result"),
+)
+
+# The final ladder of each season that has ended.
+season_places = Table(
+    "season_places",
+    metadata,
+    *_key(BigInteger, "guild_id"),
+    *_key(Integer, "season", "place"),
+    *_required(BigInteger, "user_id"),
+    *_required(Double, "mu"),
+    *_required(Integer, "wins", "losses"),
+    Index("season_places_by_player", "user_id"),
+)
+
+tournaments = Table(
+    "tournaments",
+    metadata,
+    _serial(),
+    *_required(BigInteger, "guild_id", "organiser_id"),
+    *_optional(BigInteger, "channel_id", "message_id"),
+    *_required(Text, "name", "format", "rules", "pace", "stage", "rooms"),
+    *_required(Integer, "best_of", "round", "version", "drawn"),
+    *_optional(Integer, "rounds"),
+    *_required(Double, "changed_at"),
+    *_optional(Double, "starts_at", "wake_at"),
+    Index("tournaments_by_guild", "guild_id"),
+    Index("tournaments_by_organiser", "organiser_id"),
+    _partial("tournaments_by_wake", "wake_at", "wake_at IS NOT NULL"),
+    _partial("tournaments_undrawn", "id", "drawn < version"),
+    sqlite_autoincrement=True,
+)
+
+entrants = Table(
+    "entrants",
+    metadata,
+    _tournament(),
+    *_key(Integer, "seed"),
+    *_required(BigInteger, "user_id"),
+    *_required(Text, "presence"),
+    *_required(Integer, "seen_in", "absences"),
+    *_optional(Integer, "place"),
+    Index("entrants_by_player", "user_id"),
+)
+
+pairings = Table(
+    "pairings",
+    metadata,
+    _tournament(),
+    *_key(Integer, "round", "board"),
+    *_required(Integer, "first", "second", "winner", "first_wins", "second_wins"),
+    *_required(Boolean, "playing"),
+    *_optional(Text, "how"),
+    *_optional(BigInteger, "match_id"),
 )
 
 heartbeats = Table(

@@ -91,7 +91,7 @@ class Member:
             message, next(i for i in ids if f"{i}:".startswith(f"hk:{verb}:")), values
         )
 
-    async def slash(self, name, where=None, **options):
+    async def slash(self, name, /, where=None, **options):
         if isinstance(where, str):  # The option of /find, and not a channel.
             where, options["where"] = None, where
         options = {key: getattr(value, "actor", value) for key, value in options.items()}
@@ -184,7 +184,7 @@ class Member:
 class InDM(Member):
     """The same person, in their DM with the bot."""
 
-    async def slash(self, name, **options):
+    async def slash(self, name, /, **options):
         options = {key: getattr(value, "actor", value) for key, value in options.items()}
         return await self._used(self.actor.slash(name, **options))
 

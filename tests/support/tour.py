@@ -93,6 +93,8 @@ async def tour(club, look=lambda title, seen: None, whole=True):
 
     await _far_away(club, shown, look)
 
+    await _tournaments(club, shown, look)
+
     privacy = await shown("/privacy", two.slash("privacy"))
     await shown("export", two.use(privacy, "export"))
     await shown("erase", two.use(privacy, "erase"))
@@ -119,6 +121,31 @@ async def _far_away(club, shown, look):
     await friends.second.use(board, "accept")
     look("board in a DM", board)
     look("panel in a DM", panel_of(friends.first))
+
+
+async def _tournaments(club, shown, look):
+    one = club.admin
+    for kind, options in (("swiss", {"starts": "2h"}), ("knockout", {"best_of": "3"})):
+        await shown(
+            "tournament", one.slash("tournament create", name="2026", format=kind, **options)
+        )
+        living = club.public[-1]
+        for member in (one, club.first, club.onlooker):
+            await member.use(living, "enter")
+        look("tournament: sign-up", living)
+        await one.slash("tournament start")
+        look("tournament: round", living)
+        look("tournament: ping", club.public[-1])
+        details = await shown("tournament: details", one.slash("tournament show"))
+        await one.use(details, "sheet")
+        await shown("/playing", one.slash("playing"))
+        for member in (club.first, club.onlooker):
+            await one.slash("tournament remove", player=member)
+        look("tournament: podium", living)
+    await shown("tournament: titles", one.slash("stats"))
+    page = await shown("tournament: settings", one.use(await one.slash("settings"), "club"))
+    await one.use(await shown("season", one.use(page, "season")), "season-yes")
+    look("season", club.public[-1])
 
 
 async def _play(club, record, look, members, board):

@@ -199,6 +199,7 @@ const opening = await request("/state");
 seats.push(...opening.seats.map((_, index) => new Seat(index, opening)));
 await furnish();
 seats[0].select();
+document.querySelector("#stand-ins").onclick = () => act("/stand-ins", {});
 document.querySelector("#wait").onclick = () => act("/wait", {});
 await refresh();
 document.body.ariaBusy = "false";

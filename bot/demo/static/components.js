@@ -105,6 +105,6 @@ export function showTimes(now) {
     time.textContent =
       time.dataset.style === "R"
         ? relative.format(Math.round((at - now) / size), unit)
-        : new Date(at * 1000).toLocaleDateString(locale);
+        : new Date(at * 1000)[time.dataset.style === "f" ? "toLocaleString" : "toLocaleDateString"](locale);
   }
 }

@@ -1,0 +1,115 @@
+"""Keeps each tournament's living message current, and opens the threads for its boards."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from cachetools import LRUCache
+
+from bot.delivery.boards import Boards
+from bot.delivery.channels import Channels
+from bot.delivery.faults import FAILURES, Fault, fault_of
+from bot.delivery.redraws import Redraws
+from bot.matches.clock import Background, Clock
+from bot.matches.directory import Directory
+from bot.matches.limits import Refusal
+from bot.matches.referee import Referee
+from bot.screens import tournament as screens
+from bot.screens.parts import Screen
+from bot.store import tournament_log
+from bot.store.database import Database
+from bot.store.match_log import DamagedMatch
+from bot.store.rows import Shard
+from bot.store.tournament_rows import Pairing, Tournament
+from bot.tournaments.director import Director
+from bot.words import speaking
+
+
+async def open_room(channels: Channels, tournament: Tournament, index: int) -> int | None:
+    """Without a thread, the boards stand in the channel."""
+    assert tournament.channel_id is not None
+    try:
+        return await channels.open_thread(
+            tournament.channel_id, screens.room_name(tournament, index)
+        )
+    except FAILURES as error:
+        return None if fault_of(error) is Fault.CHANNEL_GONE else tournament.channel_id
+
+
+class Notices:
+    def __init__(
+        self,
+        database: Database,
+        director: Director,
+        referee: Referee,
+        directory: Directory,
+        boards: Boards,
+        channels: Channels,
+        clock: Clock,
+        background: Background,
+    ) -> None:
+        self._database, self._director, self._referee = database, director, referee
+        self._directory, self._boards, self._channels = directory, boards, channels
+        self._shown: LRUCache[int, tuple[int | None, int]] = LRUCache(1000)
+        self.redraws = Redraws("tournament", self._draw, clock, background)
+        director.subscribe(self.changed)
+
+    def changed(self, number: int) -> None:
+        self.redraws.request(number)
+
+    def mend(self, number: int) -> None:
+        """Edits it in any case, since nobody tells us of a deletion."""
+        self._shown.pop(number, None)
+        self.changed(number)
+
+    async def catch_up(self, shard: Shard) -> None:
+        async with self._database.read() as connection:
+            for number in await tournament_log.undrawn(connection, shard):
+                self.changed(number)
+
+    async def links(self, pairings: Iterable[Pairing]) -> dict[int, str]:
+        found = {}
+        for match_id in filter(None, (pairing.match_id for pairing in pairings)):
+            with suppress(Refusal, DamagedMatch):
+                if link := await self._boards.last_link(
+                    (await self._referee.table(match_id)).match
+                ):
+                    found[match_id] = link
+        return found
+
+    async def _draw(self, number: int) -> None:
+        event = await self._director.event(number)
+        tournament = event.tournament
+        if tournament.channel_id is None:
+            return
+        with speaking(await self._directory.language_of_server(tournament.guild_id)):
+            screen = screens.living(event, await self.links(screens.shown(event)))
+        if self._shown.get(number) == (tournament.message_id, hash(screen)):
+            return
+        try:
+            message_id = await self._show(tournament, tournament.channel_id, screen)
+        except FAILURES as error:
+            if fault_of(error) is not Fault.CHANNEL_GONE:
+                raise
+            await self._director.rehouse(tournament, None)
+            return
+        async with self._database.write(tournament.guild_id) as connection:
+            await tournament_log.mark_drawn(connection, tournament, message_id)
+        self._shown[number] = message_id, hash(screen)
+
+    async def _show(self, tournament: Tournament, channel_id: int, screen: Screen) -> int:
+        guild_id, old = tournament.guild_id, tournament.message_id
+        if old:
+            try:
+                await self._channels.edit(guild_id, channel_id, old, screen)
+            except FAILURES as error:
+                if fault_of(error) not in (Fault.MESSAGE_GONE, Fault.POST_ANEW):
+                    raise
+            else:
+                return old
+        new = await self._channels.post(
+            guild_id, channel_id, screen, ("tournament", tournament.id, old)
+        )
+        if old:
+            with suppress(*FAILURES):
+                await self._channels.delete(channel_id, old)
+        return new

@@ -1,0 +1,255 @@
+"""A tournament's living message, and the private pages behind it."""
+
+from collections.abc import Mapping, Sequence
+
+from bot.art.bracket import bracket
+from bot.matches.archive import PODIUM
+from bot.screens.parts import Block, Button, Picture, Screen, buttons, control, lines, screen
+from bot.screens.words import PACES, RULE_SETS, in_a_row, inert, person, sentence, versus
+from bot.store.tournament_rows import NOBODY, Event, Format, How, Pairing, Stage, Tournament
+from bot.tournaments import course
+from bot.tournaments.limits import MAX_PLAYERS, WAITS_FOR_A_CHANNEL
+from bot.tournaments.standings import Line
+from bot.words import later, moment, said, say, say_as, say_n
+
+FORMATS = {
+    Format.SWISS: later("Swiss"),
+    Format.ROUND_ROBIN: later("round robin"),
+    Format.KNOCKOUT: later("knockout"),
+}
+_TIE_BREAKS = {
+    Format.SWISS: later("Points, then Buchholz."),
+    Format.ROUND_ROBIN: later("Points, then results among the tied, then Sonneborn-Berger."),
+}
+_HOW = {
+    How.NO_SHOW: later("no-show"),
+    How.WALKOVER: later("walkover"),
+    How.AWARDED: later("awarded"),
+}
+PAGE = 10
+"""With a link on each, that many pairings leave room for the standings."""
+_NAMED, _BRACKET_ROUNDS = 64, 4
+
+Links = Mapping[int, str]
+"""To boards, by match."""
+
+
+def living(event: Event, links: Links) -> Screen:
+    tournament, number = event.tournament, event.tournament.id
+    join = Button(say_as("button", "Join"), control("enter", number), "success")
+    everything = Button(say_as("button", "All results"), control("tournament", number))
+    if tournament.stage is Stage.SIGN_UP:
+        leave = Button(say_as("button", "Leave"), control("withdraw-from", number))
+        return screen(_heading(tournament), _sign_up(event), (join, leave))
+    if tournament.stage is Stage.CANCELLED:
+        return screen(
+            _heading(tournament),
+            say("This tournament is cancelled."),
+            (everything,) if event.pairings else None,
+        )
+    if tournament.stage is Stage.FINISHED:
+        return screen(_heading(tournament), _podium(event), _overview(event), (everything,))
+    mine = Button(say_as("button", "My match"), control("seat", number), "primary")
+    return screen(
+        _heading(tournament),
+        lines(
+            f"**{_round(tournament, tournament.round)}**",
+            *_pairings(event, shown(event), links),
+            _more(len(event.current) - PAGE),
+        ),
+        _overview(event),
+        buttons(mine, everything, join if course.may_join(event) else None),
+    )
+
+
+def shown(event: Event, round_: int | None = None, page: int = 0) -> list[Pairing]:
+    """Byes come last."""
+    pairings = (
+        p for p in event.pairings if p.round == (round_ or event.tournament.round) and p.seeds
+    )
+    return sorted(pairings, key=lambda pairing: len(pairing.seeds) < 2)[page * PAGE :][:PAGE]
+
+
+def pages(event: Event) -> int:
+    return max(1, -(-len(event.entrants) // PAGE))
+
+
+def details(event: Event, round_: int, page: int, links: Links, downloads: bool) -> Screen:
+    tournament, number = event.tournament, event.tournament.id
+    waiting = None
+    if tournament.open and tournament.channel_id is None:
+        waiting = say(
+            "Its channel is gone. It is cancelled {when}, "
+            "unless its organiser uses `/tournament show` in another.",
+            when=moment(tournament.changed_at + WAITS_FOR_A_CHANNEL),
+        )
+    if not event.pairings:
+        first = living(event, links)
+        return screen(*first.blocks, waiting)
+
+    def to(label: str, other_round: int, other_page: int, tag: str) -> Button:
+        there = 0 < other_round <= tournament.round and 0 <= other_page < pages(event)
+        return Button(
+            label,
+            control("tournament-page", number, other_round, other_page, tag),
+            disabled=not there,
+        )
+
+    pairings = _pairings(event, shown(event, round_, page), links)
+    turning = (
+        to(say_as("button", "Previous"), round_, page - 1, "p"),
+        to(say_as("button", "Next"), round_, page + 1, "n"),
+    )
+    return screen(
+        _heading(tournament),
+        waiting,
+        lines(f"**{_round(tournament, round_)}**", *pairings) if pairings else None,
+        _standings(event, page),
+        turning if pages(event) > 1 else None,
+        buttons(
+            to(say_as("button", "Round back"), round_ - 1, page, "rb"),
+            to(say_as("button", "Next round"), round_ + 1, page, "rn"),
+            Button(say_as("button", "Download results"), control("sheet", number))
+            if downloads
+            else None,
+        ),
+    )
+
+
+def confirm_cancelling(tournament: Tournament) -> Screen:
+    return screen(
+        say(
+            "Cancel {name}? Its running matches end, and nobody gets a title.",
+            name=inert(tournament.name),
+        ),
+        (
+            Button(say_as("button", "Yes, end it"), control("call-off", tournament.id), "danger"),
+            Button(say_as("button", "Leave it"), control("dismiss")),
+        ),
+    )
+
+
+def label(tournament: Tournament) -> str:
+    """For suggestions, which draw no markup."""
+    return f"#{tournament.id} · {tournament.name}"
+
+
+def room_name(tournament: Tournament, index: int) -> str:
+    return f"{tournament.name} · {index + 1}"
+
+
+def _heading(tournament: Tournament) -> str:
+    terms: list[str] = [
+        FORMATS[tournament.format],
+        RULE_SETS[tournament.rules],
+        PACES[tournament.pace],
+    ]
+    terms += [say("best of three")] if tournament.best_of > 1 else []
+    terms += [say("run by {player}", player=person(tournament.organiser_id))]
+    title = say("Tournament {tournament}", tournament=tournament.id)
+    return f"### {inert(tournament.name)}\n-# {title} · {' · '.join(map(said, terms))}"
+
+
+def _sign_up(event: Event) -> str:
+    tournament, players = event.tournament, event.playing
+    start = say("It starts on the organiser’s word.")
+    if tournament.starts_at:
+        start = say(
+            "It starts {when}.",
+            when=f"{moment(tournament.starts_at)} ({moment(tournament.starts_at, 'f')})",
+        )
+    count = say_n("{n} player", "{n} players", len(players))
+    return lines(
+        start,
+        f"**{count}** ({len(players)}/{MAX_PLAYERS[tournament.format]})",
+        in_a_row(person(entrant.user_id) for entrant in players[:_NAMED]),
+        _more(len(players) - _NAMED),
+    )
+
+
+def _round(tournament: Tournament, number: int) -> str:
+    return say("Round {round} of {rounds}", round=number, rounds=tournament.rounds)
+
+
+def _more(count: int) -> str | None:
+    return f"-# {say('…and {count} more.', count=count)}" if count > 0 else None
+
+
+def _player(event: Event, seed: int, bold: bool = False) -> str:
+    name = person(event.seeded(seed).user_id)
+    name = f"{name} ({seed})" if event.tournament.format is Format.KNOCKOUT else name
+    return f"**{name}**" if bold else name
+
+
+def _pairings(event: Event, pairings: Sequence[Pairing], links: Links) -> list[str]:
+    told = []
+    for pairing in pairings:
+        names = [_player(event, seed, seed == pairing.winner) for seed in pairing.seeds]
+        if len(names) < 2:
+            told.append(f"{names[0]} · {say('bye')}")
+            continue
+        score = f"{pairing.first_wins}–{pairing.second_wins}"
+        if pairing.how in _HOW:
+            points = "–".join(str(int(seed == pairing.winner)) for seed in pairing.seeds)
+            score = f"{points} ({said(_HOW[pairing.how])})"
+        link = links.get(pairing.match_id or 0)
+        facts = (
+            versus(*names),
+            score if pairing.how or pairing.first_wins + pairing.second_wins else None,
+            pairing.match_id
+            and (f"[#{pairing.match_id}](<{link}>)" if link else f"#{pairing.match_id}"),
+        )
+        told.append(" · ".join(fact for fact in facts if fact))
+    return told
+
+
+def _overview(event: Event) -> Block | None:
+    if event.tournament.format is not Format.KNOCKOUT:
+        return _standings(event, 0) if any(pairing.how for pairing in event.pairings) else None
+    last = event.tournament.rounds or 0
+    first = max(1, last - _BRACKET_ROUNDS + 1)
+    if event.tournament.round < first:
+        return None
+    known = {p[:2]: (p.first, p.second, p.winner) for p in event.pairings}
+    rounds = [
+        [
+            known.get((number, board), (NOBODY, NOBODY, NOBODY))
+            for board in range(1 << last - number)
+        ]
+        for number in range(first, last + 1)
+    ]
+    return Picture(
+        "bracket.png",
+        bracket(rounds),
+        say("The bracket, by seed numbers. **All results** has it in words.").replace("**", ""),
+        "",
+    )
+
+
+def _standings(event: Event, page: int) -> str:
+    def told(line: Line) -> str:
+        entrant = event.seeded(line.seed)
+        breaks = (
+            f" ({', '.join(f'{value:g}' for value in line.tie_breaks)})" if line.tie_breaks else ""
+        )
+        gone = "" if entrant.playing else f" · {say('withdrawn')}"
+        return f"**{line.place}.** {_player(event, line.seed)} **{line.points:g}**{breaks}{gone}"
+
+    order = _TIE_BREAKS.get(event.tournament.format)
+    rows = course.lines(event)[page * PAGE :][:PAGE]
+    return lines(f"**{say('Standings')}**", *map(told, rows), order and f"-# {said(order)}")
+
+
+def _podium(event: Event) -> str:
+    told = []
+    for place in range(1, PODIUM + 1):
+        names = [
+            _player(event, entrant.seed) for entrant in event.entrants if entrant.place == place
+        ]
+        if names:
+            told.append(f"**{sentence(title_words(place))}** · {in_a_row(names[:PAGE])}")
+    return lines(say("This tournament is over."), *told)
+
+
+def title_words(place: int) -> str:
+    return [say("champion"), say("second place"), say("third place")][place - 1]

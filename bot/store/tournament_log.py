@@ -1,0 +1,195 @@
+"""Tournaments, their entrants and their pairings. Every change holds the server's lock."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+from sqlalchemy import Row, Table, select, text, tuple_, union
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.engine.pieces import Rules
+from bot.store.database import on_shard
+from bot.store.rows import Match, Pace, Shard
+from bot.store.schema import entrants, pairings, tournaments
+from bot.store.tournament_rows import (
+    Entrant,
+    Event,
+    Format,
+    How,
+    Pairing,
+    Presence,
+    Stage,
+    Title,
+    Tournament,
+)
+
+_OPEN = tournaments.c.stage.in_([Stage.SIGN_UP.value, Stage.RUNNING.value])
+_DUE_AT_ONCE = {"wake_at": 0, "version": tournaments.c.version + 1}
+
+
+async def add(connection: AsyncConnection, new: Tournament) -> Tournament:
+    insert = tournaments.insert().returning(tournaments.c.id)
+    number = await connection.scalar(insert, {**_values(new), "drawn": 0})
+    assert number is not None
+    return replace(new, id=number)
+
+
+async def row(connection: AsyncConnection, number: int) -> Tournament | None:
+    found = await connection.execute(tournaments.select().where(tournaments.c.id == number))
+    return next(map(_tournament, found), None)
+
+
+async def load(connection: AsyncConnection, number: int) -> Event | None:
+    if (tournament := await row(connection, number)) is None:
+        return None
+    people = [
+        Entrant(*part) for part in await _parts(connection, entrants, Entrant._fields, number)
+    ]
+    paired = [
+        Pairing(*part) for part in await _parts(connection, pairings, Pairing._fields, number)
+    ]
+    return Event(
+        tournament,
+        tuple(one._replace(presence=Presence(one.presence)) for one in people),
+        tuple(one._replace(how=How(one.how)) if one.how else one for one in paired),
+    )
+
+
+async def save(connection: AsyncConnection, before: Event, after: Event) -> None:
+    """Writes only the rows that differ."""
+    number = before.tournament.id
+    update = tournaments.update().where(tournaments.c.id == number)
+    await connection.execute(update.values(_values(after.tournament)))
+    parts: list[tuple[Table, set[Any], set[Any]]] = [
+        (entrants, set(before.entrants), set(after.entrants)),
+        (pairings, set(before.pairings), set(after.pairings)),
+    ]
+    for table, old, new in parts:
+        _, *key = table.primary_key
+        if gone := [row[: len(key)] for row in old - new]:
+            delete = table.delete().where(table.c.tournament_id == number, tuple_(*key).in_(gone))
+            await connection.execute(delete)
+        if added := [{"tournament_id": number, **row._asdict()} for row in new - old]:
+            await connection.execute(table.insert(), added)
+
+
+async def set_wake(connection: AsyncConnection, number: int, wake_at: float | None) -> None:
+    await connection.execute(
+        tournaments.update().where(tournaments.c.id == number).values(wake_at=wake_at)
+    )
+
+
+async def note_seen(connection: AsyncConnection, match: Match, user_id: int) -> None:
+    theirs = entrants.c.tournament_id == match.tournament_id, entrants.c.user_id == user_id
+    await connection.execute(
+        entrants.update().where(*theirs).values(seen_in=match.tournament_round)
+    )
+
+
+async def in_server(
+    connection: AsyncConnection, guild_id: int, limit: int, only_open: bool = False
+) -> list[Tournament]:
+    """The open ones first, and then the newest."""
+    query = tournaments.select().where(tournaments.c.guild_id == guild_id, *[_OPEN] * only_open)
+    rows = await connection.execute(
+        query.order_by(_OPEN.desc(), tournaments.c.id.desc()).limit(limit)
+    )
+    return [_tournament(row) for row in rows]
+
+
+async def waking(connection: AsyncConnection, shard: Shard, limit: int) -> dict[int, float]:
+    query = select(tournaments.c.id, tournaments.c.wake_at).where(
+        tournaments.c.wake_at.is_not(None), on_shard(tournaments.c.guild_id, shard)
+    )
+    rows = await connection.execute(query.order_by(tournaments.c.wake_at).limit(limit))
+    return {row.id: row.wake_at for row in rows}
+
+
+async def undrawn(connection: AsyncConnection, shard: Shard) -> Sequence[int]:
+    behind = text("drawn < version"), on_shard(tournaments.c.guild_id, shard)
+    return (await connection.scalars(select(tournaments.c.id).where(*behind))).all()
+
+
+async def mark_drawn(
+    connection: AsyncConnection, drawn: Tournament, message_id: int | None
+) -> None:
+    update = tournaments.update().where(
+        tournaments.c.id == drawn.id, tournaments.c.channel_id == drawn.channel_id
+    )
+    await connection.execute(update.values(drawn=drawn.version, message_id=message_id))
+
+
+async def entries_of(
+    connection: AsyncConnection, user_id: int, guild_id: int | None
+) -> list[tuple[Tournament, int | None]]:
+    """Each with the player's final place, newest first."""
+    query = (
+        select(tournaments, entrants.c.place).join(entrants).where(entrants.c.user_id == user_id)
+    )
+    if guild_id is not None:
+        query = query.where(tournaments.c.guild_id == guild_id)
+    rows = await connection.execute(query.order_by(tournaments.c.id.desc()))
+    return [(_tournament(row), row.place) for row in rows]
+
+
+async def titles(
+    connection: AsyncConnection, guild_id: int, user_id: int, lowest: int
+) -> list[Title]:
+    entries = await entries_of(connection, user_id, guild_id)
+    return [Title(place, one.name) for one, place in entries if place and place <= lowest]
+
+
+async def servers_of(connection: AsyncConnection, user_id: int) -> Sequence[int]:
+    servers = select(tournaments.c.guild_id)
+    entered = servers.join(entrants).where(entrants.c.user_id == user_id)
+    query = union(entered, servers.where(tournaments.c.organiser_id == user_id))
+    return (await connection.scalars(query)).all()
+
+
+async def withdraw(connection: AsyncConnection, guild_id: int, user_id: int) -> None:
+    """From every tournament of a server, whose director then does the rest."""
+    await _change_entrant(connection, guild_id, user_id, presence=Presence.LEFT.value)
+
+
+async def erase_player(
+    connection: AsyncConnection, guild_id: int, user_id: int, alias: int
+) -> None:
+    await _change_entrant(connection, guild_id, user_id, user_id=alias)
+    theirs = tournaments.c.guild_id == guild_id, tournaments.c.organiser_id == user_id
+    await connection.execute(
+        tournaments.update().where(*theirs).values(organiser_id=alias, **_DUE_AT_ONCE)
+    )
+
+
+async def _change_entrant(
+    connection: AsyncConnection, guild_id: int, who: int, /, **changes: object
+) -> None:
+    here = select(tournaments.c.id).where(tournaments.c.guild_id == guild_id)
+    update = entrants.update().where(entrants.c.user_id == who, entrants.c.tournament_id.in_(here))
+    changed = list(
+        await connection.scalars(update.values(changes).returning(entrants.c.tournament_id))
+    )
+    await connection.execute(
+        tournaments.update().where(tournaments.c.id.in_(changed)).values(_DUE_AT_ONCE)
+    )
+
+
+async def _parts(
+    connection: AsyncConnection, table: Table, fields: Sequence[str], number: int
+) -> Sequence[Row[*tuple[Any, ...]]]:
+    query = select(*(table.c[name] for name in fields)).where(table.c.tournament_id == number)
+    return (await connection.execute(query.order_by(*table.primary_key))).all()
+
+
+def _values(tournament: Tournament) -> dict[str, Any]:
+    values = asdict(tournament) | {"rooms": " ".join(map(str, tournament.rooms))}
+    del values["id"]
+    return values
+
+
+def _tournament(row: Row[*tuple[Any, ...]]) -> Tournament:
+    values = {name: getattr(row, name) for name in Tournament.__dataclass_fields__}
+    kinds = {"format": Format, "rules": Rules, "pace": Pace, "stage": Stage}
+    values |= {name: kind(values[name]) for name, kind in kinds.items()}
+    values["rooms"] = tuple(map(int, row.rooms.split()))
+    return Tournament(**values)

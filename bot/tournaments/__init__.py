@@ -1,0 +1,1 @@
+"""Pairing and standings, which are pure, and the director who runs a tournament by them."""

@@ -1,0 +1,304 @@
+"""Runs tournaments: each change is saved first, and then the matches are made to agree with it.
+
+A tournament stays due until they do, so whatever a crash interrupts is done at the next start.
+"""
+
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+import structlog
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.engine.pieces import Seat
+from bot.matches.clock import Background, Clock
+from bot.matches.lifecycle import Terms
+from bot.matches.limits import Refusal
+from bot.matches.ratings import points
+from bot.matches.referee import Referee
+from bot.matches.turn_clock import is_due
+from bot.store import choices, ladder, match_log, tournament_log
+from bot.store.database import Database, StoreError
+from bot.store.rows import Match, Origin, Shard, Status, Table
+from bot.store.tournament_rows import Event, Pairing, Stage, Tournament
+from bot.tournaments import course
+from bot.tournaments.limits import BOARDS_A_ROOM, MAX_AHEAD, MAX_OPEN, WAITS_FOR_A_CHANNEL
+from bot.words import later
+
+log = structlog.get_logger()
+
+_RETRY = 5
+_AT_ONCE = 100
+_LISTED = 25
+
+OpenRoom = Callable[[Tournament, int], Awaitable[int | None]]
+"""Opens a tournament's nth thread, or names its channel instead. None if that is gone."""
+
+
+class _Overtaken(Exception):
+    """The pairing changed while its match was being dealt."""
+
+
+class Director:
+    def __init__(
+        self,
+        database: Database,
+        referee: Referee,
+        clock: Clock,
+        background: Background,
+        open_room: OpenRoom,
+        owns: Callable[[int], bool],
+        poke: Callable[[int], None],
+    ) -> None:
+        """`owns` says whether a server is this process's, and `poke` has its timer look again."""
+        self._database, self._referee, self._clock = database, referee, clock
+        self._background, self._open_room = background, open_room
+        self._owns, self._poke = owns, poke
+        self._subscribers: list[Callable[[int], None]] = []
+        self._wanted: dict[int, bool] = {}
+        """The tournaments being worked on, and whether each needs another look."""
+        record_results(referee)
+        referee.subscribe(self._match_changed)
+
+    def subscribe(self, subscriber: Callable[[int], None]) -> None:
+        self._subscribers.append(subscriber)
+
+    async def event(self, number: int, guild_id: int | None = None) -> Event:
+        """With a server's id, a tournament of any other server does not exist."""
+        async with self._database.read_one_moment() as connection:
+            return await _loaded(connection, number, guild_id)
+
+    async def in_server(self, guild_id: int) -> list[Tournament]:
+        async with self._database.read() as connection:
+            return await tournament_log.in_server(connection, guild_id, _LISTED)
+
+    async def create(self, new: Tournament) -> Tournament:
+        async with self._database.write(new.guild_id) as connection:
+            if (
+                len(await tournament_log.in_server(connection, new.guild_id, MAX_OPEN, True))
+                >= MAX_OPEN
+            ):
+                raise Refusal(
+                    later(
+                        "This server has {limit} open tournaments, which is the limit.",
+                        limit=MAX_OPEN,
+                    )
+                )
+            await choices.enrol(connection, new.guild_id)
+            new = await tournament_log.add(connection, replace(new, wake_at=0))
+        self._attend(new.id)
+        return new
+
+    async def change(self, tournament: Tournament, decide: Callable[[Event], Event]) -> Event:
+        async def step(_connection: AsyncConnection, event: Event) -> Event:
+            return decide(event)
+
+        event = await self._write(tournament, step)
+        self._attend(tournament.id)
+        return event
+
+    async def start(self, tournament: Tournament) -> None:
+        await self._write(tournament, _started)
+        self._attend(tournament.id)
+
+    async def came(self, match: Match, user_id: int) -> None:
+        """A player has opened a match in which they may never get to move."""
+        if match.tournament_id and match.active:
+            async with self._database.write(match.guild_id) as connection:
+                await tournament_log.note_seen(connection, match, user_id)
+
+    async def unhouse(self, guild_id: int, channel_id: int | None = None) -> None:
+        """A channel is gone, or with none named all of a server's are."""
+        for tournament in await self.in_server(guild_id):
+            if tournament.open and channel_id in (None, tournament.channel_id):
+                await self.rehouse(tournament, None)
+
+    async def rehouse(self, tournament: Tournament, channel_id: int | None) -> None:
+        moved = {"channel_id": channel_id, "message_id": None, "rooms": ()}
+        await self.change(tournament, lambda event: course.changed(event, **moved))
+        for room in set(filter(None, tournament.rooms)):  # Discord does not say that they went too.
+            await self._referee.unhouse(tournament.guild_id, room)
+
+    async def wake(self, shard: Shard) -> float | None:
+        """The timer's source."""
+        async with self._database.read() as connection:
+            waking = await tournament_log.waking(connection, shard, _AT_ONCE + len(self._wanted))
+        for number, when in waking.items():
+            if not is_due(when, self._clock.now()):
+                return when
+            self._attend(number)
+        return None
+
+    def _match_changed(self, table: Table) -> None:
+        match = table.match
+        if match.tournament_id is None or not self._owns(match.guild_id):
+            return
+        if not match.active or match.channel_id is None:
+            self._attend(match.tournament_id)
+        elif table.game and table.game.ply == 0:
+            self._announce(match.tournament_id)  # Its board may be up by now, to be linked.
+
+    def _attend(self, number: int) -> None:
+        if number not in self._wanted:
+            self._background.start(self._work_on(number))
+        self._wanted[number] = True
+
+    async def _work_on(self, number: int) -> None:
+        try:
+            while self._wanted[number]:
+                self._wanted[number] = False
+                try:
+                    await self._advance(number)
+                except StoreError as error:
+                    log.warning("a tournament waits", tournament=number, cause=str(error))
+                    self._wanted[number] = True
+                    await self._clock.sleep(_RETRY)
+                except Refusal:
+                    pass  # It has been erased.
+        finally:
+            del self._wanted[number]
+
+    async def _advance(self, number: int) -> None:
+        event = await self._write((await self.event(number)).tournament, self._due)
+        self._announce(number)
+        tournament = event.tournament
+        async with self._database.read() as connection:
+            running = await match_log.in_tournament(connection, number, Status.RUNNING)
+        pending = [p for p in event.current if not p.how and tournament.stage is Stage.RUNNING]
+        wanted = {pairing.match_id: pairing for pairing in pending}
+        # Discord may not have said so, but a match that has lost its channel has lost its room.
+        lost = {_room_of(wanted[m.id]) for m in running if m.id in wanted and m.channel_id is None}
+        needed = {_room_of(pairing) for pairing in pending if not pairing.playing}
+        rooms = await self._rooms(tournament, needed | lost, lost)
+        for match in running:
+            with suppress(match_log.DamagedMatch):
+                if match.id not in wanted:
+                    await self._referee.call_off(match.id)
+                elif match.channel_id is None and (room := rooms.get(_room_of(wanted[match.id]))):
+                    await self._referee.relocate(match.id, room)
+        for pairing in pending:
+            if not pairing.playing and (room := rooms.get(_room_of(pairing))):
+                with suppress(_Overtaken):
+                    await self._deal(event, pairing, room)
+        await self._rest(tournament)
+
+    async def _due(self, connection: AsyncConnection, event: Event) -> Event:
+        tournament, now = event.tournament, self._clock.now()
+        if not tournament.open:
+            return event
+        if is_due(_next_wake(tournament), now):
+            starts = tournament.starts_at and tournament.channel_id and len(event.playing) > 1
+            event = await _started(connection, event) if starts else course.cancelled(event)
+        return course.advanced(event) if tournament.channel_id else event
+
+    async def _deal(self, event: Event, pairing: Pairing, room: int) -> None:
+        async def claim(connection: AsyncConnection, table: Table) -> None:
+            before = await _loaded(connection, tournament.id)
+            there = {(e.seed, e.user_id) for e in before.playing} >= {
+                e[:2] for e in (first, second)
+            }
+            if not (there and before.tournament.open and pairing in before.pairings):
+                raise _Overtaken
+            await _save(connection, before, course.dealt(before, pairing, table.match.id))
+
+        tournament, (first, second) = event.tournament, map(event.seeded, pairing.seeds)
+        seat = Seat.FIRST if course.starter(event, pairing) == first.seed else Seat.SECOND
+        await self._referee.start(
+            tournament.guild_id,
+            room,
+            first.user_id,
+            Terms(second.user_id, tournament.rules, tournament.pace, seat=seat),
+            Origin.TOURNAMENT,
+            claim=claim,
+            tournament=(tournament.id, pairing.round),
+        )
+
+    async def _rooms(
+        self, tournament: Tournament, needed: set[int], lost: set[int]
+    ) -> dict[int, int]:
+        if tournament.channel_id is None:
+            return {}
+        rooms = {n: room for n, room in enumerate(tournament.rooms) if room and n not in lost}
+        for index in sorted(needed - rooms.keys()):
+            if (opened := await self._open_room(tournament, index)) is None:
+                await self.rehouse(tournament, None)
+                return {}
+            rooms[index] = opened
+            await self.change(tournament, partial(_with_room, index, opened))
+        return rooms
+
+    async def _rest(self, advanced: Tournament) -> None:
+        """Unless a change has come meanwhile, which needs another look."""
+        async with self._database.write(advanced.guild_id) as connection:
+            now = await tournament_log.row(connection, advanced.id)
+            if now is None or self._wanted[advanced.id] or now.version != advanced.version:
+                self._wanted[advanced.id] = now is not None
+                return
+            await tournament_log.set_wake(connection, now.id, wake_at := _next_wake(now))
+        if wake_at is not None:
+            self._poke(advanced.guild_id)
+
+    async def _write(
+        self, tournament: Tournament, step: Callable[[AsyncConnection, Event], Awaitable[Event]]
+    ) -> Event:
+        async with self._database.write(tournament.guild_id) as connection:
+            before = await _loaded(connection, tournament.id)
+            after = await step(connection, before)
+            if after.tournament.channel_id != before.tournament.channel_id:
+                after = course.changed(after, changed_at=self._clock.now())
+            return await _save(connection, before, after)
+
+    def _announce(self, number: int) -> None:
+        for subscriber in self._subscribers:
+            subscriber(number)
+
+
+def record_results(referee: Referee) -> None:
+    """Has each result written to its tournament in the transaction that ends the match."""
+
+    async def record(connection: AsyncConnection, table: Table) -> None:
+        number = table.match.tournament_id
+        if number and (before := await tournament_log.load(connection, number)):
+            await _save(connection, before, course.match_ended(before, table))
+
+    referee.on_ending(record)
+
+
+def _room_of(pairing: Pairing) -> int:
+    return pairing.board // BOARDS_A_ROOM
+
+
+def _with_room(index: int, room: int, event: Event) -> Event:
+    rooms = dict(enumerate(event.tournament.rooms)) | {index: room}
+    return course.changed(event, rooms=tuple(rooms.get(n, 0) for n in range(max(rooms) + 1)))
+
+
+def _next_wake(tournament: Tournament) -> float | None:
+    if not tournament.open:
+        return None
+    if tournament.channel_id is None:
+        return tournament.changed_at + WAITS_FOR_A_CHANNEL
+    if tournament.stage is Stage.SIGN_UP:
+        return tournament.starts_at or tournament.changed_at + MAX_AHEAD
+    return None
+
+
+async def _started(connection: AsyncConnection, event: Event) -> Event:
+    users = [entrant.user_id for entrant in event.playing]
+    skills = await ladder.skills(connection, event.tournament.guild_id, users)
+    return course.started(event, {user: points(skills.get(user)) for user in users})
+
+
+async def _loaded(connection: AsyncConnection, number: int, guild_id: int | None = None) -> Event:
+    event = await tournament_log.load(connection, number)
+    if event is None or guild_id not in (None, event.tournament.guild_id):
+        raise Refusal(later("There is no such tournament in this server."))
+    return event
+
+
+async def _save(connection: AsyncConnection, before: Event, after: Event) -> Event:
+    if after != before:
+        after = course.changed(after, version=before.tournament.version + 1, wake_at=0)
+        await tournament_log.save(connection, before, after)
+    return after

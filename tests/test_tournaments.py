@@ -1,0 +1,226 @@
+"""Tournaments, seasons and results, through commands and clicks."""
+
+import asyncio
+import csv
+import io
+import json
+
+import pytest
+
+from bot.host.database_check import problems
+from bot.matches.limits import HOUR, MINUTE
+from bot.store.rows import Status
+from bot.store.tournament_rows import How, Stage
+from tests.support.program import run
+from tests.support.samples import DECK
+
+
+def everyone(club):
+    return [club.first, club.second, club.onlooker, club.admin]
+
+
+async def signed_up(club, members, kind="swiss", name="Cup", **options):
+    await club.admin.slash("tournament create", name=name, format=kind, pace="live", **options)
+    living = club.public[-1]
+    for member in members:
+        await member.click(living, "Join")
+    return living
+
+
+async def begun(club, members, kind="swiss", **options):
+    living = await signed_up(club, members, kind, **options)
+    await club.admin.slash("tournament start")
+    return living
+
+
+async def event(club):
+    return await club.services.director.event(1)
+
+
+async def win(club, number):
+    """Both move, and the one who started wins by resignation."""
+    for _ in range(2):
+        mover, game = await club.mover(number), (await club.table(number)).game
+        await mover.type(f"secret {game.view(game.mover).own.hand[0].letter}")
+    await mover.click(await mover.slash("resign"), "Yes, resign")
+
+
+async def sound(club):
+    return [problem async for problem in problems(club.services.database)] == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("kind", "options", "matches"),
+    [("swiss", {}, 2), ("round-robin", {}, 3), ("knockout", {"best_of": "3"}, 6)],
+)
+async def test_each_format_reaches_its_podium_with_a_restart_at_every_stage(
+    club, kind, options, matches
+):
+    living = await signed_up(club, everyone(club)[:3], kind, starts="2h", **options)
+    await club.restart(crash=True)
+    await club.wait(2 * HOUR)
+    for number in range(1, matches + 1):
+        await club.restart(crash=number % 2)
+        assert f"[#{number}](<https://" in living
+        await win(club, number)
+    await club.restart(crash=True)
+    assert "**Champion**" in living and (await event(club)).tournament.stage is Stage.FINISHED
+    assert [
+        seen.id
+        for seen in club.public
+        if seen.stored.channel_id == club.channel.id and "###" in seen
+    ] == [living.id]
+    champion = next(e.user_id for e in (await event(club)).entrants if e.place == 1)
+    assert "**Champion:** Cup" in await next(m for m in everyone(club) if m.id == champion).slash(
+        "stats"
+    )
+    record = await anext(club.services.archive.records())
+    assert record["tournament"] == {"id": 1, "round": 1} and await sound(club)
+
+
+async def test_each_player_gets_one_ping_and_no_clock_runs_before_it(club):
+    living = await signed_up(club, everyone(club))
+    club.env.inject_error("POST", "/channels/*/messages", status=503, times=8)
+    await club.admin.slash("tournament start")
+    assert (await club.table()).match.held_at is not None
+    await club.wait(40)
+    assert sorted(user for seen in club.public for user in seen.notified) == [
+        m.id for m in everyone(club)
+    ]
+    assert await club.time_left() > 260
+    assert "Match #" in await club.first.click(living, "My match")
+
+
+async def test_a_no_show_loses_two_lose_both_and_two_in_a_row_withdraw(club):
+    living = await begun(club, everyone(club), rounds=3)
+    pairing = (await event(club)).current[0]
+    there = everyone(club)[pairing.second - 1]
+    await there.click(living, "My match")
+    await club.wait(5 * MINUTE + 1)
+    first, second = (await event(club)).pairings[:2]
+    assert (first.how, first.winner, second.how, second.winner) == (
+        How.NO_SHOW,
+        pairing.second,
+        How.NO_SHOW,
+        0,
+    )
+    await club.wait(5 * MINUTE + 1)
+    assert [e.user_id for e in (await event(club)).playing] == [there.id]
+    assert "**Champion** · " + there.mention in living
+    assert "No finished match" in await there.slash("history")
+    assert "challenges" in await club.first.slash("challenge", opponent=club.second)
+
+
+async def test_the_organiser_awards_removes_and_cancels_and_a_swiss_takes_latecomers(club):
+    living = await begun(club, everyone(club), rounds=3)
+    late = club.join("late")
+    assert "Only its organiser" in await club.first.slash("tournament award", player=club.first)
+    await late.click(living, "Join")
+    await club.admin.slash("tournament award", player=club.first)
+    await club.admin.slash("tournament remove", player=club.second)
+    assert [await club.status(n) for n in (1, 2)] == [Status.CANCELLED] * 2
+    assert "Round 2 of 3" in living and (await event(club)).pairing_of(late.id)
+    assert "removed you" in await club.second.click(living, "Join")
+    assert "still played" in await club.first.slash("tournament leave")
+    await club.admin.click(await club.admin.slash("tournament cancel"), "Yes, end it")
+    assert "cancelled" in living and await club.status(3) is Status.CANCELLED
+
+
+async def test_a_void_in_its_own_round_is_replayed_and_erasure_withdraws(club):
+    await begun(club, everyone(club), "round-robin")
+    await win(club, 1)
+    await club.admin.use(await club.admin.slash("settings", match="1"), "strike")
+    assert (await event(club)).current[0].match_id == 3
+    await club.second.press(await club.second.slash("privacy"), "hk:erase-yes:here")
+    now = await event(club)
+    assert club.second.id not in [e.user_id for e in now.entrants] and len(now.playing) == 3
+    assert now.current[0].how and await sound(club)
+
+
+async def test_a_tournament_waits_for_a_new_channel(club):
+    old, club.channel = club.channel, club.guild.create_text_channel("doomed")
+    await begun(club, everyone(club)[:2])
+    club.env.backend.delete_channel(club.channel.id)
+    club.channel = old
+    await club.env.settle()
+    assert "channel is gone" in await club.first.slash("tournament show")
+    await club.admin.slash("tournament show")
+    assert (await club.table()).match.channel_id == old.threads[0].id
+    await win(club, 1)
+    assert any("**Champion**" in seen for seen in club.public)
+
+
+async def test_admins_say_who_may_organise_and_a_name_stays_text(club):
+    options = {"name": f"**{club.second.mention}** @everyone {{a}} ", "format": "swiss"}
+    assert "may not organise" in await club.first.slash("tournament create", **options)
+    await club.admin.use(
+        await club.admin.use(await club.admin.slash("settings"), "club"),
+        "set:anyone_organises",
+        ["on"],
+    )
+    await club.first.slash("tournament create", **options)
+    assert club.second.mention not in club.public[0] and "@everyone" not in club.public[0]
+    assert "at least two" in await club.first.slash("tournament start")
+
+
+async def test_a_season_is_posted_and_kept_and_ratings_start_afresh(club):
+    await club.quick_win(club.first, club.second)
+    await club.quick_win(club.first, club.second)
+    question = await club.admin.press(await club.admin.slash("settings"), "hk:season")
+    await club.admin.click(question, "Yes, end it")
+    assert "Final ladder · Season 1" in club.public[-1]
+    assert "ended already" in await club.admin.press(question, "hk:season-yes:1")
+    await club.quick_win(club.second, club.first)
+    await club.admin.use(await club.admin.slash("settings", match="1"), "strike")
+    stats = await club.first.slash("stats")
+    assert "**Champion:** Season 1" in stats and "0 won, 1 lost" in stats
+    assert "2 won" in await club.first.click(await club.first.slash("leaderboard"), "Season 1")
+    assert "2 matches" in await club.first.slash("history") and await sound(club)
+
+
+async def test_results_are_shared_listed_and_downloaded(club):
+    odd = club.join("=1+1 花")
+    await club.start(odd, club.first, deck=DECK)
+    assert "https://discord.com/channels/" in await club.onlooker.slash("playing")
+    await odd.type("secret f")
+    await club.first.type("secret g")
+    await odd.click(await odd.slash("resign"), "Yes, resign")
+    for command, options, words in (
+        ("leaderboard", {}, "Leaderboard"),
+        ("stats", {}, "Record of"),
+        ("replay", {"match": "1"}, "resigned"),
+    ):
+        shown = await club.first.slash(command, **options)
+        await club.first.click(shown, "Share")
+        assert words in club.public[-1] and "Shared by" in club.public[-1]
+        assert "just shared" in await club.first.click(shown, "Share")
+        await club.wait(31)
+    assert "Manage Server" in await club.first.press(shown, "hk:sheet:0")
+    (file,) = (
+        await club.admin.press(await club.admin.slash("settings"), "hk:sheet:0")
+    ).files.values()
+    (row,) = csv.DictReader(io.StringIO(file.decode("utf-8-sig")))
+    assert (row["first"], row["first_name"], row["winner_name"]) == (
+        f"'{odd.id}",
+        "'=1+1 花",
+        "first",
+    )
+    printed = await asyncio.to_thread(
+        run, "export", "--csv", DATABASE_URL=club.settings.database_url
+    )
+    (row,) = csv.DictReader(io.StringIO(printed.stdout))
+    assert (row["match"], row["winner"], row["reason"]) == ("1", f"'{club.first.id}", "resignation")
+
+
+async def test_a_quick_friendly_pings_and_warns_sooner_and_is_unrated(club):
+    await club.under_way("quick", rated=False)
+    assert "90 seconds a move · friendly" in club.board
+    await club.wait(21)
+    assert "your turn" in club.alerts[-1]
+    await club.wait(40)
+    assert "Move now" in club.alerts[-1]
+    await club.wait(30)
+    assert "ran out of time" in club.board and "Unrated" in club.board
+    export = await club.first.use(await club.first.slash("privacy"), "export")
+    assert json.loads(export.files["hanamikoji-preferences.json"])["placings"] == []
