@@ -1,6 +1,7 @@
 """/tournament, and the buttons of its living message."""
 
 from functools import partial
+from typing import TypeVar
 
 import discord
 from discord import Interaction, app_commands
@@ -20,8 +21,12 @@ from bot.tournaments import course, limits
 from bot.words import later, say
 from cogs.base import Cog, choices, guild_of, is_admin, on_click, privately, suggesting
 
+T = TypeVar("T")
 Name = app_commands.Range[str, 1, 100]
-_WHICH = "Which tournament, if the server has several"
+
+
+def _naming_one(command: T) -> T:
+    return app_commands.describe(name="Which tournament, if the server has several")(command)
 
 
 def runs(interaction: Interaction, tournament: Tournament) -> bool:
@@ -115,7 +120,7 @@ class Tournaments(Cog):
         await tell(interaction, sentences([done, crowded]))
 
     @group.command()
-    @app_commands.describe(name=_WHICH)
+    @_naming_one
     @privately
     async def start(self, interaction: Interaction, name: Name | None = None) -> None:
         """Start a tournament now."""
@@ -125,7 +130,7 @@ class Tournaments(Cog):
         await tell(interaction, say("The first round is being dealt."))
 
     @group.command(name="show")
-    @app_commands.describe(name=_WHICH)
+    @_naming_one
     @privately
     async def show_command(self, interaction: Interaction, name: Name | None = None) -> None:
         """Show a tournament's pairings and standings."""
@@ -137,14 +142,15 @@ class Tournaments(Cog):
         await self.open_details(interaction, tournament.id)
 
     @group.command()
-    @app_commands.describe(name=_WHICH)
+    @_naming_one
     @privately
     async def leave(self, interaction: Interaction, name: Name | None = None) -> None:
         """Withdraw from a tournament."""
         await self.withdraw(interaction, (await self._meant(interaction, name)).id)
 
     @group.command()
-    @app_commands.describe(player="Who wins", name=_WHICH)
+    @app_commands.describe(player="Who wins")
+    @_naming_one
     @privately
     async def award(
         self, interaction: Interaction, player: discord.User, name: Name | None = None
@@ -155,7 +161,8 @@ class Tournaments(Cog):
         await tell(interaction, say("{player} wins this round’s pairing.", player=player.mention))
 
     @group.command()
-    @app_commands.describe(player="Who is removed", name=_WHICH)
+    @app_commands.describe(player="Who is removed")
+    @_naming_one
     @privately
     async def remove(
         self, interaction: Interaction, player: discord.User, name: Name | None = None
@@ -166,7 +173,7 @@ class Tournaments(Cog):
         await tell(interaction, say("{player} is out of the tournament.", player=player.mention))
 
     @group.command()
-    @app_commands.describe(name=_WHICH)
+    @_naming_one
     @privately
     async def cancel(self, interaction: Interaction, name: Name | None = None) -> None:
         """Cancel a tournament, after a confirmation."""

@@ -3,6 +3,8 @@
 import json
 import re
 
+import pytest
+
 from benchmarks.seeding import seed_finished
 from bot.engine.record import read_record
 from bot.store import ladder
