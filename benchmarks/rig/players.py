@@ -167,18 +167,20 @@ class Pair:
         discord = first.discord
         while discord.searching not in (None, self):  # noqa: ASYNC110
             await asyncio.sleep(0.05)
-        if discord.searching is None:
+        if not (again := discord.searching is self):
             discord.searching = self
             for person in self.people:  # Newcomers, whom no gap in rating keeps apart.
                 person.id += 10**7
-        else:
-            self.match = _number(await second.command("matches"))
-        if self.match is None:
+        found = _number(await second.command("matches")) if again else None
+        if found is None:
             await first.command("find", pace="live")
             await second.command("find", pace="live")
-            self.match = _number(await second.command("matches"))
-        if self.match:
-            discord.searching = None
+            found = _number(await second.command("matches"))
+        for person in self.people if again else ():  # Or it would find one of the next pair.
+            lobby = Message(1, person.guild_id + 1, private=True)
+            await reply_to(await person.click(lobby, "hk:search-cancel"))
+        if found:
+            self.match, discord.searching = found, None
 
     async def _move(self) -> None:
         assert self.match is not None

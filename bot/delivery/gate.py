@@ -62,7 +62,9 @@ class Gate:
             if self._writes() < _WRITES_QUEUE:
                 asyncio.get_running_loop().call_soon(self._admit)
             else:
-                asyncio.get_running_loop().call_later(_HOLD_BACK, self._admit)
+                # Real time, which a simulated Discord's clock for the loop does not stop.
+                pause = asyncio.get_running_loop().run_in_executor(None, time.sleep, _HOLD_BACK)
+                pause.add_done_callback(lambda _: self._admit())
 
     def _admit(self) -> None:
         self._opening = False
