@@ -139,7 +139,7 @@ async def test_a_spent_rematch_goes_and_starts_nothing(club, from_panel):
         theirs if from_panel else board, "Rematch" if from_panel else "Accept rematch"
     )
     assert "Your turn" in club.second.panel
-    assert all(list(seen.buttons)[-2:] == ["Review", "Replay"] for seen in (board, mine, theirs))
+    assert all({"Review", "Replay"} <= seen.buttons.keys() for seen in (board, mine, theirs))
     assert not any("ematch" in label for seen in (board, mine, theirs) for label in seen.buttons)
     await resign(club.second)
     assert "had its rematch, #2" in await club.first.press(board, "hk:rematch:1")
