@@ -66,7 +66,8 @@ async def everything_sent_to(viewer, club, requests, rules, earlier, deck, hidde
     for request in (request for request in requests if request.method != "PUT"):
         token = re.search(r"simcord_interaction_(\d+)", request.path)
         record = token and club.env.backend.interactions[int(token[1])]
-        public = not record or (record.command_name == "challenge" and "callback" in request.path)
+        in_answer = request.path.endswith(("callback", "@original"))
+        public = not record or (record.command_name == "challenge" and in_answer)
         if public or record.user_id == watcher.id:
             body = {key: value for key, value in (request.json or {}).items() if key != "nonce"}
             sent = repr((request.method, re.sub(r"\d+", "", request.path), body, request.files))
