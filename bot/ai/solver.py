@@ -1,0 +1,189 @@
+"""Sure wins: moves that win the match this round, whatever the unseen cards and the opponent do.
+
+The opponent is taken to hold every unseen card, and to choose each one at the moment that it shows:
+the viewer's draws, the cards under a veil and their own Secret too. That is plain minimax on one
+view, and a win in it is one strategy that wins every deal.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bot.ai import fast_rules as rules
+from bot.ai.fast_rules import COMPETITION, HAND, HIDDEN, OFFER, SHOWN, TAKE_PILE, TURN, USED, VEILED
+from bot.ai.jit import Ints, compiled
+from bot.ai.packing import UNKNOWN, pack_move, seen_table, unpack_move
+from bot.engine.moves import Move
+from bot.engine.pieces import ITEMS, TURNS, Item
+from bot.engine.view import View, legal_moves
+
+DUE = rules.DRAWS
+"""Nobody knows the draws, so their slot holds what must show next: DRAW, or a veiled pile taken."""
+DRAW = 7
+EXACT_FROM_TURN = TURNS - 4
+EARLY_POSITIONS = 150_000
+"""Before the last four turns, the search for a proof gives up after this many."""
+_UNDER = UNKNOWN << 6 | UNKNOWN << 12
+_DEPTH, _EVENTS, _MEMO = 24, 1024, 1 << 16
+_NO_LEAD = 0x8888888
+_ENDLESS = 1 << 62
+
+
+class _Room(NamedTuple):
+    """A state and its events for each depth, the positions proven, and how many more to try."""
+
+    states: Ints
+    events: Ints
+    memo: Ints
+    patience: Ints
+
+
+class Shown(NamedTuple):
+    """A step of a line of play that is nobody's move: the viewer's draw, or the other's Secret."""
+
+    card: Item
+
+
+def sure_wins(view: View) -> tuple[Move, ...]:
+    """All of them; or none, before a round's last four turns, if none is quick to prove."""
+    moves = legal_moves(view)
+    if not moves:
+        return ()
+    room, seat, found = _room(view), int(view.seat or 0), []
+    for move in moves:
+        if _wins_after(room, 0, seat, pack_move(move)):
+            found.append(move)
+            room.patience[0] = _ENDLESS
+    return tuple(found)
+
+
+def refutation(view: View, move: Move) -> list[Move | Shown]:
+    """A way for the round to go on from a move that is no sure win, and not be won.
+
+    It starts with that move and ends with the opponent's Secret. Their face-down moves name
+    cards only to be moves. The viewer puts up a fight: their moves leave the fewest ways to fail.
+    """
+    room, seat = _room(view), int(view.seat or 0)
+    room.patience[0] = _ENDLESS
+    state, line, event = room.states[0], list[Move | Shown](), pack_move(move)
+
+    def events(depth: int) -> list[int]:
+        size = _list_events(room.states[depth], seat, room.events[depth])
+        return list(room.events[depth, :size].tolist())
+
+    def resistance(event: int) -> float:
+        rules.copy(state, room.states[1])
+        _happen(room.states[1], seat, event)
+        return float(np.mean([_wins_after(room, 1, seat, reply) for reply in events(1)]))
+
+    while True:
+        if event & 7 == DRAW:
+            line.append(Shown(ITEMS[event >> 3]))
+        elif state[DUE]:  # The piles in full, which belong before the answer to them.
+            line.insert(len(line) - 1, unpack_move(event))
+        elif event & _UNDER != _UNDER or event & 7 != COMPETITION:
+            line.append(unpack_move(event))
+        if state[TURN] == TURNS:
+            return line
+        _happen(state, seat, event)
+        if _viewer_chooses(state, seat):
+            event = max(events(0), key=resistance)
+        else:
+            event = next(event for event in events(0) if not _wins_after(room, 0, seat, event))
+
+
+def _room(view: View) -> _Room:
+    states = np.zeros((_DEPTH, rules.STATE_SIZE), np.int64)
+    states[0] = seen_table(view)
+    patience = _ENDLESS if states[0, TURN] >= EXACT_FROM_TURN else EARLY_POSITIONS
+    events, memo = np.zeros((_DEPTH, _EVENTS), np.int64), np.zeros((_MEMO, 3), np.int64)
+    return _Room(states, events, memo, np.array([patience], np.int64))
+
+
+@compiled
+def _viewer_chooses(state: Ints, seat: int) -> bool:
+    return bool(not state[DUE] and state[TURN] < TURNS and rules.mover(state) == seat)
+
+
+@compiled
+def _list_events(state: Ints, seat: int, events: Ints) -> int:
+    """All that can happen next."""
+    unseen, size = state[HAND + 1 - seat], 0
+    if state[DUE] == DRAW or state[TURN] == TURNS:
+        for item in range(7):
+            events[size] = DRAW | item << 3
+            size += rules.count(unseen, item) > 0
+        return size
+    if state[DUE]:
+        for x in range(7):
+            for y in range(7):
+                events[size] = state[OFFER] & ~_UNDER | x << 6 | y << 12
+                size += rules.holds(unseen, rules.one(x) + rules.one(y))
+        return size
+    if state[OFFER] or rules.mover(state) == seat:
+        return rules.list_moves(state, events, False)
+    # Face-down cards stay unseen, and so do those under a veil until a pile is taken.
+    used = state[USED + 1 - seat]
+    veil = state[VEILED] and not used & 8
+    state[USED + 1 - seat] |= 3 | (8 if veil else 0)
+    size = rules.list_moves(state, events, False)
+    state[USED + 1 - seat] = used
+    for x in range(7 if veil else 0):
+        for y in range(x, 7):
+            events[size] = COMPETITION | x << 3 | y << 9 | _UNDER
+            size += rules.holds(unseen, rules.one(x) + rules.one(y))
+    for kind in (rules.SECRET, rules.TRADE_OFF):
+        events[size] = kind
+        size += not used & kind
+    return size
+
+
+@compiled
+def _happen(state: Ints, seat: int, event: int) -> None:
+    other, kind, due = 1 - seat, event & 7, state[DUE]
+    state[DUE] = 0
+    if kind == DRAW:
+        state[HAND + other] -= rules.one(event >> 3)
+        state[HIDDEN + other if state[TURN] == TURNS else HAND + seat] += rules.one(event >> 3)
+        return
+    if due:
+        state[HAND + other] -= rules.one(event >> 6 & 7) + rules.one(event >> 12 & 7)
+        state[OFFER] = event
+        rules.place(state, due)
+    elif kind == TAKE_PILE and state[OFFER] & _UNDER == _UNDER:
+        state[DUE] = event
+        return
+    elif kind < rules.GIFT and rules.mover(state) == other:
+        state[USED + other] |= kind
+        state[TURN] += 1
+    else:
+        rules.place(state, event)
+        state[HAND + other] &= (1 << 28) - 1  # Cards under a veil were taken from past the last.
+    if not state[OFFER] and state[TURN] < TURNS and rules.mover(state) == seat:
+        state[DUE] = DRAW
+
+
+@compiled
+def _wins_after(room: _Room, depth: int, seat: int, event: int) -> bool:
+    state = room.states[depth + 1]
+    rules.copy(room.states[depth], state)
+    _happen(state, seat, event)
+    if state[HIDDEN + 1 - seat]:
+        return rules.score(state) == seat
+    lead = _NO_LEAD + state[SHOWN + seat] + state[HIDDEN + seat] - state[SHOWN + 1 - seat]
+    cards = state[HAND] << 28 | state[HAND + 1]
+    table = lead << 32 | state[OFFER] << 16 | state[DUE] << 8 | state[USED] << 4 | state[USED + 1]
+    memo = room.memo[(cards * 6364136223846793005 + table) * 6364136223846793005 >> 40 & _MEMO - 1]
+    if memo[0] == cards and memo[1] == table:
+        return bool(memo[2])
+    room.patience[0] -= 1
+    if room.patience[0] < 0:
+        return False
+    mine, events = _viewer_chooses(state, seat), room.events[depth + 1]
+    wins = not mine
+    for index in range(_list_events(state, seat, events)):
+        if _wins_after(room, depth + 1, seat, events[index]) == mine:
+            wins = mine
+            break
+    memo[0], memo[1], memo[2] = cards, table, wins
+    return wins
