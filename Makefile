@@ -46,8 +46,8 @@ lock:
 	@touch $@
 
 # numba's cache does not notice a change in a function that another file calls.
-.venv/running: .venv/installed $(wildcard bot/ai/*.py)
-	rm -f bot/ai/__pycache__/*.nb? training/__pycache__/*.nb?
+.venv/running: .venv/installed $(wildcard bot/ai/*.py bot/ai/*/*.py)
+	find bot/ai training -name "*.nb?" -delete
 	$(BIN)/python -m bot.ai.warm_up
 	@touch $@
 

@@ -104,7 +104,8 @@ def test_the_order_of_its_piles_says_nothing_about_their_hidden_cards(level):
 
 @pytest.mark.parametrize("level", Level)
 def test_every_level_plays_legal_matches_and_beats_random_play(level):
-    name, games = ("hard:0.05", 24) if level is Level.HARD else (level.value, 100)
+    searches = level in (Level.HARD, Level.MASTER)
+    name, games = (f"{level}:0.05", 24) if searches else (level.value, 100)
     won = sum(arena.play_match((name, "random"), 1, index).won for index in range(games))
     assert won / games > 0.68
 

@@ -1,11 +1,13 @@
 """Plays two computer players against each other, refereed by the real engine."""
 
+import json
 import math
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from random import Random
 
 import click
@@ -17,11 +19,15 @@ from bot.ai.levels import Level
 from bot.engine.game import Game
 from bot.engine.moves import Move
 from bot.engine.pieces import Rules, Seat, shuffled
+from bot.engine.record import read_record, write_record
 from bot.engine.view import View, legal_moves
-from training import baseline
+from training import baseline, exploiter
 
 Player = Callable[[View, int], Move]
-NAMES = "easy, normal, hard, hard:EFFORT, baseline, baseline:ITERATIONS or random"
+NAMES = (
+    "easy, normal, hard, master, hard:EFFORT, master:EFFORT, baseline, baseline:ITERATIONS, "
+    "exploiter:MODEL, habit or random"
+)
 
 
 @dataclass(frozen=True)
@@ -43,6 +49,10 @@ def named_player(name: str) -> Player:
     if kind == "baseline":
         iterations = max(1, int(amount or 10_000))
         return lambda view, seed: baseline.choose(view, iterations, seed)
+    if kind == "habit":
+        return exploiter.with_a_habit
+    if kind == "exploiter" and Path(amount).is_file():
+        return partial(exploiter.choose, model=Path(amount))
     level, effort = Level(kind), float(amount or 1)
     return lambda view, seed: player.choose(view, level, seed, effort)
 
@@ -63,6 +73,21 @@ def play_match(names: tuple[str, str], seed: int, index: int) -> Played:
         if mover is seat and len(legal_moves(view)) > 1:
             seconds.append(time.process_time() - began)
     return Played(game, seat, seconds)
+
+
+def recorded(record: Path) -> list[tuple[tuple[str, str], Played]]:
+    """The matches in a file of JSON lines, each with the names of its players."""
+    return [
+        (tuple(line["names"]), Played(read_record(line), Seat(line["seat"]), line["seconds"]))
+        for line in map(json.loads, record.read_text().splitlines())
+    ]
+
+
+def _record(record: Path, names: tuple[str, str], match: Played) -> None:
+    seconds = [round(seconds, 4) for seconds in match.seconds]
+    line = {"names": names, "seat": match.seat, "seconds": seconds, **write_record(match.game)}
+    with record.open("a") as file:
+        print(json.dumps(line), file=file)
 
 
 def wilson(wins: int, matches: int) -> tuple[float, float]:
@@ -87,13 +112,25 @@ def _check_name(_context: click.Context, _parameter: click.Parameter, name: str)
 @click.option("--matches", default=1000, show_default=True, type=click.IntRange(4))
 @click.option("--seed", default=1, show_default=True)
 @click.option("--workers", default=2, show_default=True, type=click.IntRange(1))
-def main(first: str, second: str, matches: int, seed: int, workers: int) -> None:
-    play = partial(play_match, (first, second), seed)
+@click.option(
+    "--record",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Add each match to this file, and go on from those of these players that it holds.",
+)
+def main(
+    first: str, second: str, matches: int, seed: int, workers: int, record: Path | None
+) -> None:
+    names = first, second
+    play = partial(play_match, names, seed)
     play(-1)  # Compiles before anything is timed.
-    results = []
-    with ProcessPoolExecutor(workers) as pool, tqdm(total=matches, unit="match") as progress:
-        for result in pool.map(play, range(matches)):
+    earlier = recorded(record) if record and record.exists() else []
+    results = [match for players, match in earlier if players == names][:matches]
+    progress = tqdm(total=matches, initial=len(results), unit="match")
+    with ProcessPoolExecutor(workers) as pool, progress:
+        for result in pool.map(play, range(len(results), matches)):
             results.append(result)
+            if record:
+                _record(record, names, result)
             progress.set_postfix(won=sum(r.won for r in results), refresh=False)
             progress.update()
     click.echo(f"{first} against {second}")

@@ -16,7 +16,7 @@ BLUNDER_ONE_IN = 25
 
 
 @compiled
-def _set_tokens(state: Ints, position: int) -> None:
+def set_tokens(state: Ints, position: int) -> None:
     state[FAVOR] = state[FAVOR + 1] = 0
     for item in range(6, -1, -1):
         if position % 3:
@@ -25,13 +25,13 @@ def _set_tokens(state: Ints, position: int) -> None:
 
 
 @compiled
-def _new_match(state: Ints) -> None:
+def new_match(state: Ints) -> None:
     """One match in five starts from random tokens, so that rare positions are learned too."""
     state[VEILED] = rules.roll(state, 2)
     for slot in range(FAVOR):
         state[slot] = 0
     while True:
-        _set_tokens(state, 0 if rules.roll(state, 5) else rules.roll(state, TOKEN_POSITIONS))
+        set_tokens(state, 0 if rules.roll(state, 5) else rules.roll(state, TOKEN_POSITIONS))
         if rules.score(state) == NOBODY:
             return
 
@@ -49,7 +49,7 @@ def _sampled_move(net: Network, work: Workspace, state: Ints) -> int:
 @compiled
 def play_rounds(net: Network, work: Workspace, state: Ints, rows: Ints, targets: Floats) -> None:
     """Fills in one example for each stage of each round: rows[stage, round], and its target."""
-    _new_match(state)
+    new_match(state)
     for example in range(rows.shape[1]):
         rules.deal(state)
         blunders = 0
@@ -80,7 +80,7 @@ def play_rounds(net: Network, work: Workspace, state: Ints, rows: Ints, targets:
                 future = TRACE * target + (1 - TRACE) * estimate
         state[STARTER] ^= 1
         if rules.score(state) != NOBODY:
-            _new_match(state)
+            new_match(state)
 
 
 @compiled
@@ -90,7 +90,7 @@ def fill_openings(net: Network, work: Workspace, state: Ints, deals: int) -> Non
     for veiled in range(2):
         for position in range(TOKEN_POSITIONS):
             state[VEILED] = veiled
-            _set_tokens(state, position)
+            set_tokens(state, position)
             total = 0.0
             for _ in range(deals):
                 rules.deal(state)

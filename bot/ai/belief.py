@@ -30,18 +30,22 @@ class Evidence(NamedTuple):
     unseen: int
 
 
-def imagine(
-    net: Network, work: Workspace, view: View, rng: Random, worlds: int, infer: bool = True
-) -> tuple[Ints, Floats]:
-    """Whole states in which the viewer would see exactly this view, and their odds."""
+def evidence_of(view: View, rng: Random) -> Evidence:
     assert view.seat is not None
-    evidence = Evidence(
+    return Evidence(
         int(view.seat),
         empty_table(view, rng.getrandbits(48)),
         np.array(view.own.received, np.int64),
         np.array([pack_move(move) for _, move in view.log], np.int64),
         pack_cards(view.unseen),
     )
+
+
+def imagine(
+    net: Network, work: Workspace, view: View, rng: Random, worlds: int, infer: bool = True
+) -> tuple[Ints, Floats]:
+    """Whole states in which the viewer would see exactly this view, and their odds."""
+    evidence = evidence_of(view, rng)
     states = np.zeros((worlds, rules.STATE_SIZE), np.int64)
     odds = np.zeros(worlds, np.float32)
     _imagine(net, work, evidence, np.zeros((3, MOVES_A_ROUND), np.int64), states, odds, infer)
@@ -61,7 +65,7 @@ def _imagine(
     moves = scratch[0]
     for world in range(len(states)):
         state = states[world]
-        _deal_to_fit(evidence, moves, scratch[1], scratch[2], state)
+        deal_to_fit(evidence, moves, scratch[1], scratch[2], state)
         rules.draw(state)
         likelihood = 1.0
         for index in range(len(evidence.moves)):
@@ -72,7 +76,7 @@ def _imagine(
 
 
 @compiled
-def _deal_to_fit(evidence: Evidence, moves: Ints, theirs: Ints, due: Ints, state: Ints) -> None:
+def deal_to_fit(evidence: Evidence, moves: Ints, theirs: Ints, due: Ints, state: Ints) -> None:
     """Fills in the unknown cards at random, and deals so that every move can be played."""
     dice, unseen = evidence.table, evidence.unseen
     order = int(evidence.seat == dice[STARTER])

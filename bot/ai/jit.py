@@ -16,3 +16,8 @@ def compiled(function: F) -> F:
     """For functions that allocate nothing: without reference counts, a call costs little."""
     options = {"cache": True, "fastmath": True, "error_model": "numpy", "_nrt": False}
     return cast(F, numba.jit(**options)(function))  # type: ignore[call-overload]
+
+
+def inlined(function: F) -> F:
+    """Compiled into each caller, where an argument that is a constant stays one."""
+    return cast(F, numba.jit(inline="always")(function))

@@ -6,6 +6,7 @@ from random import Random
 from bot.ai import fast_rules as rules
 from bot.ai import network
 from bot.ai.levels import Level
+from bot.ai.master import player as master
 from bot.ai.network import Network
 from bot.ai.packing import unpack_move
 from bot.ai.search import Search
@@ -29,6 +30,8 @@ def choose(
     if len(legal) == 1:
         return legal[0]
     rng = Random(seed)
+    if level is Level.MASTER:
+        return piles_tossed(master.choose(view, rng, effort), rng)
     search = Search(net or network.load(), view, rng, effort if level is Level.HARD else 0)
     if level is Level.HARD:
         move = best_move(search, view)
@@ -39,10 +42,14 @@ def choose(
         move = _drawn(search.instincts(), SLOPPINESS[level], rng)
         if _veiled_piles(view, move):
             move = rng.choice(_arrangements(move))
-    chosen = unpack_move(move)
-    if isinstance(chosen, Competition) and rng.random() < 0.5:
-        return Competition((chosen.piles[1], chosen.piles[0]))
-    return chosen
+    return piles_tossed(unpack_move(move), rng)
+
+
+def piles_tossed(move: Move, rng: Random) -> Move:
+    """So that the order of two piles says nothing about their cards."""
+    if isinstance(move, Competition) and rng.random() < 0.5:
+        return Competition((move.piles[1], move.piles[0]))
+    return move
 
 
 def best_move(search: Search, view: View) -> int:

@@ -36,7 +36,7 @@ class Search:
         self.budget = int(PLAYOUTS[self._turn] * effort)
         self._seat = int(view.seat or 0)
         self._any_world = states[0].copy()
-        self._worlds = _resampled(states, odds, max(1, self.budget), rng)
+        self._worlds = resampled(states, odds, max(1, self.budget), rng)
 
     def instincts(self) -> dict[int, float]:
         """Every move's worth to the network alone. Piles are listed once, whatever is on top."""
@@ -71,7 +71,7 @@ class Search:
         return [self.chance(move, -size, len(self._worlds)) for move in moves]
 
 
-def _resampled(states: Ints, odds: Floats, size: int, rng: Random) -> Ints:
+def resampled(states: Ints, odds: Floats, size: int, rng: Random) -> Ints:
     dice = np.random.default_rng(rng.getrandbits(64))
     running = np.cumsum(odds, dtype=np.float64)
     marks = (np.arange(size) + dice.random()) / size * running[-1]

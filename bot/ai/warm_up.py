@@ -25,4 +25,5 @@ if __name__ == "__main__":
         outcome=None,
         own=Private(hand, hand),
     )
-    choose(opening, Level.HARD, seed=0, effort=0.1)
+    for level in Level.HARD, Level.MASTER:
+        choose(opening, level, seed=0, effort=0.1)

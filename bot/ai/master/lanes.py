@@ -1,0 +1,131 @@
+"""Rows of floats as single values in compiled code, held in the processor's vector registers.
+
+A loop over an array keeps its sums in memory, which makes a network about twice as slow.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Protocol
+
+import numba.extending
+import numpy as np
+from llvmlite import ir
+
+from bot.ai.jit import Floats
+
+_numba: Any = numba  # Its extension interface has no types.
+_intrinsic = _numba.extending.intrinsic(prefer_literal=True)
+_CACHE_LINE = 64
+
+
+def aligned(values: Floats) -> Floats:
+    """A copy that starts on a cache line, so that no load straddles two."""
+    room = np.empty(values.size + _CACHE_LINE, np.float32)
+    start = -room.ctypes.data % _CACHE_LINE // room.itemsize
+    copy = room[start : start + values.size].reshape(values.shape)
+    copy[:] = values
+    return copy
+
+
+class _LanesType(_numba.types.Type):  # type: ignore[misc]
+    def __init__(self, size: int) -> None:
+        self.size = size
+        super().__init__(f"Lanes({size})")
+
+
+@_numba.extending.register_model(_LanesType)
+class _LanesModel(_numba.extending.models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: _LanesType) -> None:
+        super().__init__(manager, kind, ir.VectorType(ir.FloatType(), kind.size))
+
+
+def _address(context: Any, builder: Any, row_type: Any, row: Any, kind: _LanesType) -> Any:
+    data = context.make_array(row_type)(context, builder, row).data
+    return builder.bitcast(data, context.get_value_type(kind).as_pointer())
+
+
+def _load(_typing: Any, row: Any, size: Any) -> Any:
+    kind = _LanesType(size.literal_value)
+
+    def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        address = _address(context, builder, row, args[0], kind)
+        return builder.load(address, align=4, typ=context.get_value_type(kind))
+
+    return kind(row, size), emit
+
+
+def _store(_typing: Any, row: Any, lanes: Any) -> Any:
+    def emit(context: Any, builder: Any, _signature: Any, args: Any) -> None:
+        builder.store(args[1], _address(context, builder, row, args[0], lanes), align=4)
+
+    return _numba.types.none(row, lanes), emit
+
+
+def _positives(_typing: Any, lanes: Any) -> Any:
+    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        return builder.bitcast(
+            builder.fcmp_ordered(">", args[0], args[0].type(None)), ir.IntType(64)
+        )
+
+    return _numba.types.int64(lanes), emit
+
+
+def _lowest_bit(_typing: Any, bits: Any) -> Any:
+    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        return builder.cttz(args[0], ir.IntType(1)(1))
+
+    return bits(bits), emit
+
+
+def _summed(_typing: Any, lanes: Any) -> Any:
+    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        value, size = args[0], lanes.size
+        while size := size // 2:
+            places = ir.VectorType(ir.IntType(32), size)
+            low, high = (places(list(range(start, start + size))) for start in (0, size))
+            value = builder.fadd(*(builder.shuffle_vector(value, value, p) for p in (low, high)))
+        return builder.extract_element(value, ir.IntType(32)(0))
+
+    return _numba.types.float32(lanes), emit
+
+
+def _define(operation: Callable[[Any, Any], Any], instruction: str) -> None:
+    """Lanes on the left, and lanes or one float32 on the right."""
+
+    def typed(_typing: Any, left: Any, right: Any) -> Any:
+        def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+            one, two = args
+            if right != left:
+                two = builder.insert_element(one, two, ir.IntType(32)(0))
+                two = builder.shuffle_vector(
+                    two, two, ir.VectorType(ir.IntType(32), left.size)(None)
+                )
+            return getattr(builder, instruction)(one, two, flags=("contract",))
+
+        return left(left, right if right == left else _numba.types.float32), emit
+
+    apply = _intrinsic(typed)
+    _numba.extending.overload(operation)(
+        lambda left, right: (
+            (lambda left, right: apply(left, right)) if isinstance(left, _LanesType) else None
+        )
+    )
+
+
+_define(operator.add, "fadd")
+_define(operator.mul, "fmul")
+
+if TYPE_CHECKING:
+
+    class Lanes(Protocol):
+        def __add__(self, other: "Lanes") -> "Lanes": ...
+        def __mul__(self, other: "Lanes | np.float32") -> "Lanes": ...
+
+
+load: Callable[[Floats, int], "Lanes"] = _intrinsic(_load)
+"""The start of a row. The size must be a constant."""
+store: Callable[[Floats, "Lanes"], None] = _intrinsic(_store)
+summed: Callable[["Lanes"], float] = _intrinsic(_summed)
+positives: Callable[["Lanes"], int] = _intrinsic(_positives)
+"""One bit for each of 64 lanes."""
+lowest_bit: Callable[[int], int] = _intrinsic(_lowest_bit)

@@ -1,0 +1,100 @@
+"""What the policy and the critic share: their shape, their file and their first layers.
+
+A geisha is the product of her three rows. The geishas are summed, and go through dense layers,
+of which each stage of a round has its own.
+"""
+
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from bot.ai.fast_rules import MAX_MOVES
+from bot.ai.jit import Floats, Ints, compiled, inlined
+from bot.ai.master import lanes
+from bot.ai.master.features import FEATURES, PHASE
+
+WEIGHTS = Path(__file__).with_name("weights.npz")
+WIDTH, OUTPUTS, STAGES, DEPTH = 128, 32, 8, 3
+
+
+class Network(NamedTuple):
+    """A layer has a row of weights for each input, and then a row of biases."""
+
+    table: Floats
+    layers: Floats
+    head: Floats
+
+
+class Mind(NamedTuple):
+    policy: Network
+    critic: Network
+    openings: Floats
+    """The starter's chance before a deal, by rule set and token position."""
+
+
+class Workspace(NamedTuple):
+    """One pass through a network. Sums are kept as they are before the rectifier."""
+
+    rows: Ints
+    sums: Floats
+    geishas: Floats
+    outputs: Floats
+    moves: Ints
+    worths: Floats
+    odds: Floats
+
+
+def workspace() -> Workspace:
+    def floats(*shape: int) -> Floats:
+        return lanes.aligned(np.zeros(shape, np.float32))
+
+    rows, moves = np.zeros(FEATURES, np.int64), np.zeros(MAX_MOVES, np.int64)
+    return Workspace(
+        rows, floats(DEPTH + 1, WIDTH), floats(7, WIDTH), floats(7, OUTPUTS),
+        moves, floats(MAX_MOVES), floats(MAX_MOVES),
+    )  # fmt: skip
+
+
+@cache
+def load(path: Path = WEIGHTS) -> Mind:
+    with np.load(path, allow_pickle=False) as stored:
+        arrays = [lanes.aligned(stored[name]) for name in stored.files]
+    return Mind(Network(*arrays[:3]), Network(*arrays[3:6]), arrays[6])
+
+
+def save(mind: Mind, path: Path) -> None:
+    arrays = (*mind.policy, *mind.critic, mind.openings)
+    np.savez_compressed(path, *(array.astype(np.float16) for array in arrays))
+
+
+@inlined
+def layer(weights: Floats, inputs: Floats, outputs: Floats, size: int) -> None:
+    """Rectifies its inputs by skipping those below zero, which are most of them."""
+    total = lanes.load(weights[WIDTH], size)
+    for start in range(0, WIDTH, 64):
+        active = lanes.positives(lanes.load(inputs[start:], 64))
+        while active:
+            i = start + lanes.lowest_bit(active)
+            total = total + lanes.load(weights[i], size) * inputs[i]
+            active &= active - 1
+    lanes.store(outputs, total)
+
+
+@inlined
+def geisha(table: Floats, rows: Ints, item: int, start: int) -> "lanes.Lanes":
+    one, two = table[rows[3 * item], start:], table[rows[3 * item + 1], start:]
+    three = table[rows[3 * item + 2], start:]
+    return lanes.load(one, WIDTH) * lanes.load(two, WIDTH) * lanes.load(three, WIDTH)
+
+
+@compiled
+def digest(net: Network, work: Workspace, stage: int) -> None:
+    """Takes the workspace's rows through the dense layers."""
+    pooled = lanes.load(net.table[work.rows[PHASE]], WIDTH)
+    for item in range(7):
+        pooled = pooled + geisha(net.table, work.rows, item, 0)
+    lanes.store(work.sums[0], pooled)
+    for depth in range(DEPTH):
+        layer(net.layers[stage, depth], work.sums[depth], work.sums[depth + 1], WIDTH)

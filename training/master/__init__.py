@@ -1,0 +1,1 @@
+"""Makes the networks of `master`: python -m training.master.train"""
