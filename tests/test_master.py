@@ -89,7 +89,8 @@ def test_the_two_seats_chances_add_up_whoever_is_to_move(games):
         search = Search(networks.load(), view, Random(1), 0.02)
         return search.chance(None, 0, search.budget)
 
-    sums = [sum(chance(p.view(seat)) for seat in Seat) for g in games[:6] for p in g.positions()]
+    positions = [p for game in games[:6] for p in game.positions() if p.mover is not None]
+    sums = [sum(chance(position.view(seat)) for seat in Seat) for position in positions]
     assert np.mean(sums) == pytest.approx(1, abs=0.1)
 
 
