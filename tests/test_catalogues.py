@@ -171,6 +171,7 @@ SPEAKING = (
     "bot/art",
     "bot/matches",
     "bot/finding",
+    "bot/learning",
     "bot/tournaments",
     "cogs",
 )

@@ -3,19 +3,20 @@
 from collections.abc import Sequence
 from random import Random
 
-from bot.ai import network
+from bot.ai import network, ranking
+from bot.ai.advice import essence
 from bot.ai.calibration import calibrated
-from bot.ai.levels import Review, Slip
-from bot.ai.packing import pack_move, unpack_move
-from bot.ai.player import best_move
+from bot.ai.levels import Review
+from bot.ai.luck import luck
 from bot.ai.search import Search
-from bot.engine.moves import Competition, Move
-from bot.engine.pieces import Rules
+from bot.ai.solver import sure_wins
+from bot.engine.moves import Move
+from bot.engine.pieces import Seat
 from bot.engine.view import View, legal_moves
 
 CHART_EFFORT = 0.08
-SLIP_EFFORT = 0.6
-NOTICEABLE = 0.01
+SLIP_EFFORT = ranking.EFFORT
+NOTICEABLE = ranking.MISTAKE
 
 
 def winning_chance(view: View) -> float:
@@ -31,32 +32,26 @@ def playout_mean(view: View) -> float:
 
 
 def review(positions: Sequence[tuple[View, Move | None]], effort: float = 1) -> Review:
-    """Takes each view that a player had, with the move that they made from it, if any."""
-    return Review.joined([_judged(view, move, effort) for view, move in positions])
+    """Takes each view that a player had, with the move that they made from it, if any.
+
+    `effort` changes nothing: a match has one review, however busy the computer is.
+    """
+    return Review.joined([_judged(view, move) for view, move in positions])
 
 
-def _judged(view: View, played: Move | None, effort: float) -> Review:
-    slip = _slip(view, played, effort) if played else None
-    return Review(((view.round_number, winning_chance(view)),), (slip,) if slip else ())
+def review_of_luck(movers: Sequence[View], seat: Seat) -> Review:
+    return Review((), (), luck=luck(movers, seat))
 
 
-def _slip(view: View, played: Move, effort: float) -> Slip | None:
-    if len(legal_moves(view)) == 1:
-        return None
-    search = Search(network.load(), view, Random(view.ply), SLIP_EFFORT * effort)
-    best = best_move(search, view)
-    best_chance, played_chance = search.compare([best, pack_move(played)], 0.6)
-    cost = calibrated(best_chance, view) - calibrated(played_chance, view)
-    better = unpack_move(best)
-    if cost < NOTICEABLE or _outcomes(better, view) == _outcomes(played, view):
-        return None
-    return Slip(view.ply, view.round_number, view.offer, played, better, cost)
+def missed_sure_wins(positions: Sequence[tuple[View, Move | None]]) -> list[int]:
+    """The plies at which a player had a sure win, and played something else."""
+    found = ((view.ply, move, sure_wins(view)) for view, move in positions if move)
+    return [ply for ply, move, sure in found if sure and essence(move) not in map(essence, sure)]
 
 
-def _outcomes(move: Move, view: View) -> object:
-    """What tells two moves apart: not the order of piles, nor unveiled what is on top."""
-    if not isinstance(move, Competition):
-        return move
-    return sorted(
-        pile if view.rules is Rules.VEILED else tuple(sorted(pile)) for pile in move.piles
-    )
+def _judged(view: View, played: Move | None) -> Review:
+    if played is None or len({essence(move) for move in legal_moves(view)}) == 1:
+        return Review(((view.round_number, winning_chance(view)),), ())
+    advice = ranking.advise(view, played)
+    slip = advice.slip(view)
+    return Review(((view.round_number, advice.best.chance),), (slip,) if slip else (), choices=1)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from bot.ai.reasons import Reason
 from bot.engine.moves import Move, SeenMove
 
 
@@ -23,6 +24,9 @@ class Slip:
     played: Move
     better: Move
     cost: float
+    before: float = 0
+    """The chance with the better move. Only a sure win has 1."""
+    reason: Reason | None = None
 
 
 @dataclass(frozen=True)
@@ -30,10 +34,19 @@ class Review:
     chances: tuple[tuple[int, float], ...]
     """For each position of the match: its round, and the player's chance to win from it."""
     slips: tuple[Slip, ...]
-    """The costliest first."""
+    """Missed sure wins first, and then the costliest."""
+    choices: int = 0
+    """How many of the player's moves had an alternative."""
+    luck: float = 0
+    """What the deals and draws of both players added to the chance."""
 
     @classmethod
     def joined(cls, parts: Sequence["Review"]) -> "Review":
         """The review of a match, from those of its positions."""
-        slips = sorted((slip for part in parts for slip in part.slips), key=lambda s: -s.cost)
-        return cls(tuple(chance for part in parts for chance in part.chances), tuple(slips[:3]))
+        slips = (slip for part in parts for slip in part.slips)
+        return cls(
+            tuple(chance for part in parts for chance in part.chances),
+            tuple(sorted(slips, key=lambda slip: (slip.before < 1, -slip.cost))),
+            sum(part.choices for part in parts),
+            sum(part.luck for part in parts),
+        )

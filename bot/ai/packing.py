@@ -15,7 +15,7 @@ from bot.engine.moves import (
     TakePile,
     VeiledPiles,
 )
-from bot.engine.pieces import ITEMS, TURNS, Item, Rules, Seat
+from bot.engine.pieces import ITEMS, Item, Rules, Seat
 from bot.engine.view import View, plays_of
 
 UNKNOWN = 7
@@ -78,5 +78,5 @@ def seen_table(view: View) -> Ints:
     state[rules.HIDDEN + view.seat] = pack_cards(() if own.secret is None else (own.secret,))
     state[rules.TRADED + view.seat] = pack_cards(own.traded)
     state[rules.OFFER] = pack_move(view.offer) if view.offer else 0
-    state[rules.TURN] = TURNS - sum(map(len, view.actions)) - (view.offer is not None)
+    state[rules.TURN] = view.turn
     return state

@@ -28,10 +28,12 @@ INSTINCT_IN_PLAYOUTS = (250, 200, 120, 60, 20, 5, 1, 1)
 class Search:
     """One decision. Effort is counted in playouts, not time, so a seed fixes the result."""
 
-    def __init__(self, net: Network, view: View, rng: Random, effort: float) -> None:
+    def __init__(
+        self, net: Network, view: View, rng: Random, effort: float, infer: bool = True
+    ) -> None:
         self._net, self._work = net, network.workspace()
         worlds = max(1, int(WORLDS * effort))
-        states, odds = imagine(net, self._work, view, rng, worlds, infer=effort > 0)
+        states, odds = imagine(net, self._work, view, rng, worlds, infer=infer and effort > 0)
         self._turn = int(states[0, rules.TURN])
         self.budget = int(PLAYOUTS[self._turn] * effort)
         self._seat = int(view.seat or 0)

@@ -10,11 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.ai import fast_rules as rules
+from bot.ai.advice import Line
 from bot.ai.fast_rules import COMPETITION, HAND, HIDDEN, OFFER, SHOWN, TAKE_PILE, TURN, USED, VEILED
 from bot.ai.jit import Ints, compiled
 from bot.ai.packing import UNKNOWN, pack_move, seen_table, unpack_move
-from bot.engine.moves import Move
-from bot.engine.pieces import ITEMS, TURNS, Item
+from bot.engine.moves import FaceDown, Move, SeenMove
+from bot.engine.pieces import ITEMS, TURNS, Action
 from bot.engine.view import View, legal_moves
 
 DUE = rules.DRAWS
@@ -38,12 +39,6 @@ class _Room(NamedTuple):
     patience: Ints
 
 
-class Shown(NamedTuple):
-    """A step of a line of play that is nobody's move: the viewer's draw, or the other's Secret."""
-
-    card: Item
-
-
 def sure_wins(view: View) -> tuple[Move, ...]:
     """All of them; or none, before a round's last four turns, if none is quick to prove."""
     moves = legal_moves(view)
@@ -57,15 +52,17 @@ def sure_wins(view: View) -> tuple[Move, ...]:
     return tuple(found)
 
 
-def refutation(view: View, move: Move) -> list[Move | Shown]:
-    """A way for the round to go on from a move that is no sure win, and not be won.
+def refutation(view: View, move: Move) -> Line | None:
+    """A way for the round to go on from a move, and not be won. A sure win has none.
 
-    It starts with that move and ends with the opponent's Secret. Their face-down moves name
-    cards only to be moves. The viewer puts up a fight: their moves leave the fewest ways to fail.
+    It starts with that move, after the piles in full if it answers veiled ones. The viewer puts
+    up a fight: their later moves leave the fewest ways to fail.
     """
     room, seat = _room(view), int(view.seat or 0)
     room.patience[0] = _ENDLESS
-    state, line, event = room.states[0], list[Move | Shown](), pack_move(move)
+    state, event, moves, draws = room.states[0], pack_move(move), list[SeenMove](), []
+    if _wins_after(room, 0, seat, event):
+        return None
 
     def events(depth: int) -> list[int]:
         size = _list_events(room.states[depth], seat, room.events[depth])
@@ -76,26 +73,28 @@ def refutation(view: View, move: Move) -> list[Move | Shown]:
         _happen(room.states[1], seat, event)
         return float(np.mean([_wins_after(room, 1, seat, reply) for reply in events(1)]))
 
-    while True:
-        if event & 7 == DRAW:
-            line.append(Shown(ITEMS[event >> 3]))
+    while state[TURN] < TURNS:
+        kind = event & 7
+        if kind == DRAW:
+            draws.append(ITEMS[event >> 3])
         elif state[DUE]:  # The piles in full, which belong before the answer to them.
-            line.insert(len(line) - 1, unpack_move(event))
-        elif event & _UNDER != _UNDER or event & 7 != COMPETITION:
-            line.append(unpack_move(event))
-        if state[TURN] == TURNS:
-            return line
+            moves.insert(-1, unpack_move(event))
+        elif kind < rules.GIFT and rules.mover(state) != seat:
+            moves.append(FaceDown(Action(kind)))
+        elif event & _UNDER != _UNDER:
+            moves.append(unpack_move(event))
         _happen(state, seat, event)
         if _viewer_chooses(state, seat):
             event = max(events(0), key=resistance)
         else:
             event = next(event for event in events(0) if not _wins_after(room, 0, seat, event))
+    return Line(tuple(moves), tuple(draws), ITEMS[event >> 3])
 
 
 def _room(view: View) -> _Room:
     states = np.zeros((_DEPTH, rules.STATE_SIZE), np.int64)
     states[0] = seen_table(view)
-    patience = _ENDLESS if states[0, TURN] >= EXACT_FROM_TURN else EARLY_POSITIONS
+    patience = _ENDLESS if view.turn >= EXACT_FROM_TURN else EARLY_POSITIONS
     events, memo = np.zeros((_DEPTH, _EVENTS), np.int64), np.zeros((_MEMO, 3), np.int64)
     return _Room(states, events, memo, np.array([patience], np.int64))
 

@@ -3,6 +3,7 @@
 import asyncio
 import multiprocessing
 import os
+import pkgutil
 import signal
 import threading
 from collections import deque
@@ -15,6 +16,7 @@ from operator import itemgetter
 from typing import Any, TypeVar
 
 from bot import metrics
+from bot.ai.advice import Advice, Line
 from bot.ai.levels import Level, Review
 from bot.engine.moves import Move
 from bot.engine.view import View
@@ -22,6 +24,8 @@ from bot.engine.view import View
 MAX_QUEUE = 64
 _UNHURRIED_QUEUE = 3
 T = TypeVar("T")
+Positions = Sequence[tuple[View, Move | None]]
+"""Each view that a player had, with the move that they made from it, if any."""
 
 
 class Busy(Exception):
@@ -43,8 +47,8 @@ class _Request:
 class Worker:
     """Starts on first use, so a bot that nobody challenges never loads numba.
 
-    The process is handed one step at a time. A move is one step and goes first; reviews take
-    turns, a position each.
+    The process is handed one step at a time. A move, or advice on one, is one step and goes
+    first; reviews take turns, a position each.
     """
 
     def __init__(self) -> None:
@@ -60,16 +64,26 @@ class Worker:
         return max(0.05, min(1, _UNHURRIED_QUEUE / (self.queued - len(self._reviews) + 1)))
 
     def choose(self, view: View, level: Level, seed: int) -> asyncio.Future[Move]:
-        if len(self._moves) >= MAX_QUEUE:
-            raise Busy
-        step = partial(_choose, view, level, seed, self.effort)
-        return self._submit(self._moves, [step], itemgetter(0))
+        return self._soon(partial(_call, "player:choose", view, level, seed, self.effort))
 
-    def review(self, positions: Sequence[tuple[View, Move | None]]) -> asyncio.Future[Review]:
-        if len(self._reviews) >= MAX_QUEUE // 4:
-            raise Busy
-        steps = [partial(_review, [position], self.effort) for position in positions]
-        return self._submit(self._reviews, steps, Review.joined)
+    def advise(
+        self, view: View, played: Move | None = None, infer: bool = True
+    ) -> asyncio.Future[Advice]:
+        return self._soon(partial(_call, "ranking:advise", view, played, infer))
+
+    def refute(self, view: View, move: Move) -> asyncio.Future[Line | None]:
+        """With None if the move is a sure win."""
+        return self._soon(partial(_call, "solver:refutation", view, move))
+
+    def review(self, positions: Positions, movers: Sequence[View] = ()) -> asyncio.Future[Review]:
+        """`movers` has the view of whoever was to move at each position, to measure luck by."""
+        steps = [partial(_call, "coach:review", [position]) for position in positions]
+        steps.append(partial(_call, "coach:review_of_luck", movers, positions[0][0].seat))
+        return self._by_turns(steps, Review.joined)
+
+    def missed_sure_wins(self, matches: Sequence[Positions]) -> asyncio.Future[list[list[int]]]:
+        steps = [partial(_call, "coach:missed_sure_wins", positions) for positions in matches]
+        return self._by_turns(steps, list)
 
     def close(self) -> None:
         pool, self._pool = self._pool, None
@@ -82,6 +96,18 @@ class Worker:
             pool.shutdown(wait=False, cancel_futures=True)
             for process in processes:
                 process.kill()
+
+    def _soon(self, step: Callable[[], Any]) -> asyncio.Future[Any]:
+        if len(self._moves) >= MAX_QUEUE:
+            raise Busy
+        return self._submit(self._moves, [step], itemgetter(0))
+
+    def _by_turns(
+        self, steps: Sequence[Callable[[], Any]], joined: Callable[[list[Any]], T]
+    ) -> asyncio.Future[T]:
+        if len(self._reviews) >= MAX_QUEUE // 4:
+            raise Busy
+        return self._submit(self._reviews, steps, joined)
 
     def _submit(
         self,
@@ -159,13 +185,6 @@ def _settle_in() -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def _choose(view: View, level: Level, seed: int, effort: float) -> Move:
-    from bot.ai.player import choose
-
-    return choose(view, level, seed, effort)
-
-
-def _review(positions: Sequence[tuple[View, Move | None]], effort: float) -> Review:
-    from bot.ai.coach import review
-
-    return review(positions, effort)
+def _call(function: str, *arguments: object) -> Any:
+    """By name, so that only the worker process imports what is compiled."""
+    return pkgutil.resolve_name(f"bot.ai.{function}")(*arguments)

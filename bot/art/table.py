@@ -6,7 +6,17 @@ from typing import NamedTuple
 from bot.art import tiles
 from bot.art.colours import GOLD, HAZE, MARKERS
 from bot.art.raster import Band, Scene, Tile
-from bot.engine.moves import Answer, Competition, Gift, Offer, VeiledPiles, divide
+from bot.engine.moves import (
+    Answer,
+    Competition,
+    Gift,
+    Move,
+    Offer,
+    Take,
+    TakePile,
+    VeiledPiles,
+    divide,
+)
 from bot.engine.pieces import Action, Cards, Colour, Favor, Item, Rules, Seat
 from bot.engine.scoring import Scoring, charm_held, geishas_held
 from bot.engine.view import Private, View
@@ -40,6 +50,14 @@ def table(view: View, seating: Seating, draft: Competition | None = None) -> Sce
     if draft:
         bands.append(_caption(say_as("picture", "Your piles, not yet offered"), GOLD))
         bands.append(_offer(draft, veiled=view.rules is Rules.VEILED))
+    return Scene(tuple(bands))
+
+
+def with_moves(view: View, seating: Seating, moves: Sequence[tuple[str, Move]]) -> Scene:
+    """Each move by its cards, under its caption. The last is the one to make."""
+    bands = list(table(view, seating).bands)
+    for left, (words, move) in zip(range(len(moves), 0, -1), moves, strict=True):
+        bands += [_caption(words, GOLD if left == 1 else MARKERS[Colour.RED]), _move(view, move)]
     return Scene(tuple(bands))
 
 
@@ -94,6 +112,15 @@ def _offer(offer: Gift | Competition | VeiledPiles, veiled: bool = False) -> Ban
     return band(
         [part for n, cards in _piles(offer) for part in tiles.pile_slices(n, cards, veiled)]
     )
+
+
+def _move(view: View, move: Move) -> Band:
+    if isinstance(move, Competition):
+        return _offer(move, veiled=view.rules is Rules.VEILED)
+    if isinstance(move, TakePile):
+        assert view.offer is not None
+        return band([offer_row(view.offer)[move.index]])
+    return band(_hand((move.card,) if isinstance(move, Take) else move.cards, None))
 
 
 def _piles(offer: Competition | VeiledPiles) -> list[tuple[int, Cards]]:

@@ -23,6 +23,7 @@ for command in (
     serving.health,
     records.replay,
     records.think,
+    records.puzzles,
     data.export,
     data.backup,
     data.restore,

@@ -13,6 +13,7 @@ from bot.engine.moves import IllegalMove
 from bot.engine.notation import Unreadable, write_move
 from bot.engine.position import read_view
 from bot.engine.record import read_record, summary
+from bot.engine.view import View
 from bot.textfiles import json_documents, parsed, text_lines
 
 _WANTED = "Records are JSON in the format hanamikoji/1, as `hanamikoji export` writes them."
@@ -55,7 +56,8 @@ def replay(file: Path, as_json: bool) -> None:
     show_default=True,
 )
 @click.option("--seed", type=int, help="Answer the same view the same way every time.")
-def think(level: str, seed: int | None) -> None:
+@click.option("--explain", is_flag=True, help="Add the best moves, with their chances.")
+def think(level: str, seed: int | None, explain: bool = False) -> None:
     """Read one view a line, and answer each with the computer's move."""
     from bot.ai.player import choose
 
@@ -73,7 +75,25 @@ def think(level: str, seed: int | None) -> None:
                 failed = True
             else:
                 move = choose(view, Level(level), secrets.randbits(64) if seed is None else seed)
-                click.echo(json.dumps({"move": write_move(move)}))
+                ranked = {"moves": _ranked(view)} if explain else {}
+                click.echo(json.dumps({"move": write_move(move), **ranked}))
     except Unreadable as error:
         raise click.ClickException(f"a line cannot be read: {error}") from None
     sys.exit(failed)
+
+
+@click.command()
+def puzzles() -> None:
+    """Print every puzzle, one a line: a view as `think` reads it, and its only sure win."""
+    from bot.learning.puzzles import PUZZLES
+
+    click.echo(PUZZLES.read_text(encoding="utf-8"), nl=False)
+
+
+def _ranked(view: View) -> list[dict[str, object]]:
+    from bot.ai.ranking import advise
+
+    return [
+        {"move": write_move(option.move), "chance": round(option.chance, 3), "sure": option.sure}
+        for option in advise(view).options
+    ]

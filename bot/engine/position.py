@@ -100,6 +100,16 @@ def read_view(data: object) -> View:
     return view
 
 
+def played_on(view: View, draws: Cards, moves: Sequence[SeenMove]) -> Game:
+    """A round that fits a view's cards and its later draws, in which these moves were made."""
+    position = validated(Position, write_view(view))
+    deck, filled = _invent_round(position, view.own.received + draws, moves)
+    game = Game(view.rules, (Round.deal(deck, view.starter),), view.favor)
+    for move in filled:
+        game = game.play(game.mover or Seat.FIRST, move)
+    return game
+
+
 def _invent_round(
     position: Position, mine: Cards, seen: Sequence[SeenMove]
 ) -> tuple[Cards, list[Move]]:

@@ -16,7 +16,7 @@ from bot.engine.moves import (
     TradeOff,
     VeiledPiles,
 )
-from bot.engine.pieces import ALL_CARDS, Action, Cards, Favor, Item, Rules, Seat, without
+from bot.engine.pieces import ALL_CARDS, TURNS, Action, Cards, Favor, Item, Rules, Seat, without
 from bot.engine.scoring import Outcome, Scoring
 
 
@@ -55,6 +55,11 @@ class View(NamedTuple):
         return self.seat is not None and self.seat is self.mover
 
     @property
+    def turn(self) -> int:
+        """How many of the round's turns are over. One with an offer lasts until its answer."""
+        return TURNS - sum(map(len, self.actions)) - (self.offer is not None)
+
+    @property
     def forced(self) -> bool:
         """Whether anyone can see that there is only one move. A last Competition hides a choice."""
         if self.mover is None:
@@ -67,7 +72,8 @@ class View(NamedTuple):
     @property
     def drawn(self) -> Item | None:
         """The card that began this turn."""
-        return self.own.received[-1] if self.my_move and self.offer is None else None
+        acting = self.my_move and self.offer is None
+        return self.own.received[-1] if acting and self.own.received else None
 
     @property
     def unseen(self) -> Cards:

@@ -8,8 +8,9 @@ from typing import TypeVar
 
 import structlog
 
+from bot.ai.advice import Advice
 from bot.ai.levels import Level, Review
-from bot.ai.worker import Busy, Worker, WorkerLost
+from bot.ai.worker import Busy, Positions, Worker, WorkerLost
 from bot.engine.moves import Move
 from bot.matches import lifecycle
 from bot.matches.clock import Background
@@ -26,7 +27,21 @@ T = TypeVar("T")
 _STILL_WORKING = {
     "hint": later("I am still working on your last hint. Ask again once it is there."),
     "review": later("I am still working on your last review. Ask again once it is there."),
+    "question": later("I am still working on your last question. Ask again once it is answered."),
 }
+
+
+def positions_of(table: Table, user_id: int) -> Positions:
+    """A finished match as one of its players saw it. A position's index is its ply."""
+    if table.match.seat_of(user_id) is None:
+        raise Refusal(later("A review is for the match's players. **Replay** shows it to anyone."))
+    game, seat = lifecycle.seated(table, user_id)
+    if game.outcome is None:
+        raise Refusal(later("Only a finished match can be reviewed."))
+    views = [position.view(seat) for position in game.positions() if not position.needs_deal]
+    views += [] if game.outcome.by_play else [game.view(seat)]
+    made = (move if mover is seat else None for mover, move in game.moves)
+    return [(view, next(made, None)) for view in views]
 
 
 class Computer:
@@ -54,6 +69,12 @@ class Computer:
                 self._consider(await self._referee.table(match_id))
 
     def hint(self, table: Table, user_id: int, ply: int) -> asyncio.Future[Move]:
+        async def best(advice: asyncio.Future[Advice]) -> Move:
+            return (await advice).best.move
+
+        return asyncio.ensure_future(best(self.hint_with_reason(table, user_id, ply)))
+
+    def hint_with_reason(self, table: Table, user_id: int, ply: int) -> asyncio.Future[Advice]:
         game, seat = lifecycle.playing(table, user_id)
         if not table.match.against_computer:
             raise Refusal(
@@ -62,22 +83,18 @@ class Computer:
         lifecycle.require_current(game, ply)
         if game.mover is not seat:
             raise Refusal(later("It is not your turn, so there is nothing to hint at yet."))
-        return self._share(
-            user_id, "hint", lambda: self.worker.choose(game.view(seat), Level.HARD, seed=ply)
-        )
+        return self._share(user_id, "hint", lambda: self.worker.advise(game.view(seat)))
 
     def review(self, table: Table, user_id: int) -> asyncio.Future[Review]:
-        if table.match.seat_of(user_id) is None:
-            raise Refusal(
-                later("A review is for the match's players. **Replay** shows it to anyone.")
-            )
-        game, seat = lifecycle.seated(table, user_id)
-        if game.outcome is None:
-            raise Refusal(later("Only a finished match can be reviewed."))
-        views = [position.view(seat) for position in game.positions() if not position.needs_deal]
-        made = [move if mover is seat else None for mover, move in game.moves]
-        positions = list(zip(views, [*made, None], strict=True))
-        return self._share(user_id, "review", lambda: self.worker.review(positions))
+        positions, (game, _) = positions_of(table, user_id), lifecycle.seated(table, user_id)
+        movers = [position.view(position.mover) for position in game.positions()]
+        return self._share(user_id, "review", lambda: self.worker.review(positions, movers))
+
+    def ask(
+        self, user_id: int, question: Callable[[Worker], asyncio.Future[T]]
+    ) -> asyncio.Future[T]:
+        """For anything but a hint or a review."""
+        return self._share(user_id, "question", lambda: question(self.worker))
 
     def _share(
         self, user_id: int, kind: str, ask: Callable[[], asyncio.Future[T]]

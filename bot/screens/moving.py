@@ -1,24 +1,34 @@
 """The part of a panel that makes a move: picking cards, arranging piles, answering an offer."""
 
-from bot.engine.moves import Competition, Gift, Move, Play, Take, TakePile, VeiledPiles, divide
+from dataclasses import replace
+
+from bot.engine.moves import (
+    Competition,
+    Gift,
+    Move,
+    Play,
+    SeenMove,
+    Take,
+    TakePile,
+    VeiledPiles,
+    divide,
+)
 from bot.engine.notation import write_cards, write_move
+from bot.engine.outlook import decided
 from bot.engine.pieces import Action, Cards, Item, Rules, listed, named
 from bot.engine.view import View, legal_moves, plays_of
-from bot.matches.limits import TIMINGS
-from bot.screens.narration import pile_words
+from bot.screens.narration import move_words, pile_words
 from bot.screens.parts import Block, Button, Menu, Option, control, lines
-from bot.screens.sight import Sight
+from bot.screens.seeing import Seeing
 from bot.screens.words import (
     cards,
     defined,
-    duration,
     explained,
     sentences,
     tallied,
-    time_left,
     with_icon,
 )
-from bot.words import later, moment, said, say, say_as
+from bot.words import later, said, say, say_as
 
 ACTION_HELP = {
     Action.SECRET: later("hidden, scores for you"),
@@ -29,14 +39,14 @@ ACTION_HELP = {
 
 
 def play_button(
-    match_id: int, ply: int, move: Move, label: str, icon: Item | None = None
+    match_id: int | str, ply: int, move: Move, label: str, icon: Item | None = None
 ) -> Button:
     return Button(label, control("play", match_id, ply, write_move(move)), "success", icon)
 
 
 def answer_label(view: View, move: Take | TakePile) -> str:
     """Says what each side gets, for a list of suggestions. It is too long for a button."""
-    shares = _shares(view, move)
+    shares = _shares(view.offer, move)
     if isinstance(move, Take):
         return say_as("menu", "Take {mine} (they get {theirs})", **shares)
     return say_as("menu", "Pile {number}: {mine} (they get {theirs})", **shares)
@@ -58,33 +68,34 @@ def standing_of(view: View, item: Item) -> str:
     return f"{counts} · {token}"
 
 
-def answering(sight: Sight) -> list[Block | None]:
+def answering(sight: Seeing, marked: Move | None = None) -> list[Block | None]:
     """What follows from each answer is in the text, since a phone cuts long labels short."""
     view, told, row = sight.view, [], []
     assert view.offer is not None
     for move in (move for move in legal_moves(view) if isinstance(move, Take | TakePile)):
-        shares = _shares(view, move)
+        shares = _shares(view.offer, move)
         if isinstance(move, Take):
             told.append(say("**{mine}:** they get {theirs}.", **shares))
             label, icon = say_as("button", "Take {card}", card=move.card.label), move.card
         else:
             told.append(say("**Pile {number}:** you get {mine}; they get {theirs}.", **shares))
             label, icon = say_as("button", "Take pile {number}", **shares), None
-        row.append(play_button(sight.match.id, view.ply, move, label, icon))
+        button = play_button(sight.key, view.ply, move, label, icon)
+        row.append(button if marked in (None, move) else replace(button, style="secondary"))
     gift = isinstance(view.offer, Gift)
     ask = (
         say("**Take one card** for your side.") if gift else say("**Take one pile** for your side.")
     )
     offered = view.offer.tops if isinstance(view.offer, VeiledPiles) else view.offer.cards
     stakes = (f"-# {explained(with_icon(i), standing_of(view, i))}" for i in sorted(set(offered)))
-    return [lines(sentences([ask, _my_time(sight)]), *stakes, *told), tuple(row)]
+    return [lines(sentences([ask, sight.my_time()]), *stakes, *told), tuple(row)]
 
 
 def acting(
-    sight: Sight, picked: Cards, piles: Competition | None
+    sight: Seeing, picked: Cards, piles: Competition | None
 ) -> tuple[list[Block | None], Play | None]:
     """The controls, and the move that they are ready to confirm."""
-    view, match_id = sight.view, sight.match.id
+    view, key = sight.view, sight.key
     assert view.seat is not None
     left = view.actions[view.seat]
     picked = picked or (view.own.hand if len(left) == 1 else ())
@@ -95,12 +106,12 @@ def acting(
     sizes = listed((str(action.value) for action in left), "or")
     blocks: list[Block | None] = [
         lines(
-            sentences([prompt, _my_time(sight)]),
+            sentences([prompt, sight.my_time()]),
             *map(_help, meant),
         ),
         Menu(
             # A new id for each state, or picking the same cards again would send nothing.
-            control("pick", match_id, view.ply, write_cards(picked) or "-"),
+            control("pick", key, view.ply, write_cards(picked) or "-"),
             say_as("menu", "Pick {numbers} of your cards", numbers=sizes),
             _card_options(view, picked),
             least=min(left),
@@ -116,9 +127,36 @@ def acting(
     if len(ways) > 1:
         blocks.append(_pile_menu(sight, ways, piles))
     if move:
-        confirm = play_button(match_id, view.ply, move, _confirm_label(move))
+        confirm = play_button(key, view.ply, move, _confirm_label(move))
         blocks += [_preview(move, view.rules), (confirm,)]
     return blocks, move
+
+
+def outlook(view: View) -> list[str]:
+    """The cards that may yet come, and the geishas that none can sway."""
+    assert view.seat is not None
+    settled = decided(view)
+    mine, theirs, nobodys = (
+        [item for item in settled if settled[item] is holder]
+        for holder in (view.seat, view.seat.other, None)
+    )
+    fates = sentences(
+        [
+            say("{geishas} yours.", geishas=named(mine)) if mine else None,
+            say("{geishas} theirs.", geishas=named(theirs)) if theirs else None,
+            say("{geishas} nobody’s.", geishas=named(nobodys)) if nobodys else None,
+        ]
+    )
+    unseen = say("Unseen cards: {cards}.", cards=tallied(view.unseen, icons=False))
+    fixed = say("Decided this round: {fates}", fates=fates)
+    return [f"-# {unseen}", f"-# {fixed if fates else say('No geisha is decided this round yet.')}"]
+
+
+def choice_words(move: Move, rules: Rules, offer: SeenMove | None) -> str:
+    """A move as a noun, with a pile named by its cards."""
+    if isinstance(move, TakePile):
+        return say("taking pile {number} ({mine})", **_shares(offer, move))
+    return move_words(move, rules)
 
 
 def _help(action: Action) -> str:
@@ -126,23 +164,16 @@ def _help(action: Action) -> str:
     return defined(term, ACTION_HELP[action])
 
 
-def _my_time(sight: Sight) -> str:
-    if sight.view.forced:
-        wait = duration(TIMINGS[sight.match.pace].ping)
-        return say("It is your only move, so it plays itself after {time}.", time=wait)
-    return time_left(sight.match, say("Your time ends {when}.", when=moment(sight.match.deadline)))
-
-
-def _shares(view: View, move: Take | TakePile) -> dict[str, object]:
+def _shares(offer: SeenMove | None, move: Take | TakePile) -> dict[str, object]:
     """What an answer gives the chooser, and the giver."""
     if isinstance(move, Take):
-        assert isinstance(view.offer, Gift)
-        return {"mine": move.card.label, "theirs": tallied(divide(view.offer, move)[1], False)}
-    if isinstance(view.offer, VeiledPiles):
-        piles = [say("{card} + hidden", card=top.label) for top in view.offer.tops]
+        assert isinstance(offer, Gift)
+        return {"mine": move.card.label, "theirs": tallied(divide(offer, move)[1], False)}
+    if isinstance(offer, VeiledPiles):
+        piles = [say("{card} + hidden", card=top.label) for top in offer.tops]
     else:
-        assert isinstance(view.offer, Competition)
-        piles = [pile_words(pile, Rules.CLASSIC) for pile in view.offer.piles]
+        assert isinstance(offer, Competition)
+        piles = [pile_words(pile, Rules.CLASSIC) for pile in offer.piles]
     return {"number": move.index + 1, "mine": piles[move.index], "theirs": piles[1 - move.index]}
 
 
@@ -169,7 +200,7 @@ def _distinct(plays: tuple[Play, ...]) -> list[Play]:
     return [p for p in plays if not isinstance(p, Competition) or p.piles[0] <= p.piles[1]]
 
 
-def _pile_menu(sight: Sight, ways: list[Play], chosen: Competition | None) -> Menu:
+def _pile_menu(sight: Seeing, ways: list[Play], chosen: Competition | None) -> Menu:
     """The rows that pair the cards alike stand together."""
     offers = (way for way in ways if isinstance(way, Competition))
     options = []
@@ -183,7 +214,7 @@ def _pile_menu(sight: Sight, ways: list[Play], chosen: Competition | None) -> Me
             seen = say_as("menu", "They see only {cards}", cards=named(way.tops))
         options.append(Option(" | ".join(piles), write_move(way), seen, chosen=way == chosen))
     state = write_move(chosen) if chosen else write_cards(ways[0].cards)
-    target = control("piles", sight.match.id, sight.view.ply, state)
+    target = control("piles", sight.key, sight.view.ply, state)
     return Menu(target, say_as("menu", "Arrange the two piles"), tuple(options))
 
 

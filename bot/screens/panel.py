@@ -2,20 +2,21 @@
 
 from typing import NamedTuple
 
+from bot.ai.advice import Advice
 from bot.engine.moves import Competition, Gift, Move
-from bot.engine.outlook import decided
-from bot.engine.pieces import Action, Cards, named
+from bot.engine.pieces import Action, Cards
 from bot.engine.view import View
 from bot.matches.limits import MORE_TIME
-from bot.screens import moving, my_matches, narration
+from bot.screens import coaching, moving, my_matches
 from bot.screens.moving import ACTION_HELP as ACTION_HELP
 from bot.screens.moving import answer_label as answer_label
 from bot.screens.moving import play_button as play_button
 from bot.screens.moving import standing_of as standing_of
 from bot.screens.my_matches import Mine
 from bot.screens.parts import Block, Button, Screen, buttons, control, in_rows, lines, screen
+from bot.screens.seeing import Seeing
 from bot.screens.sight import Sight, guide_button, share_button
-from bot.screens.words import RULE_SETS, duration, position, sentences, tallied, time_left
+from bot.screens.words import RULE_SETS, duration, position, sentences, time_left
 from bot.store.rows import NO_SERVER, Status
 from bot.words import moment, said, say, say_as
 
@@ -28,6 +29,8 @@ class Draft(NamedTuple):
     piles: Competition | None = None
     hint: Move | None = None
     question: Screen | None = None
+    advice: Advice | None = None
+    """What lies behind the hint."""
 
 
 def panel(
@@ -59,15 +62,6 @@ def panel(
     if elsewhere and match.by_token:
         notice = say("A move made here cannot update the board, or ping your opponent there.")
     just_scored = bool(view.scorings) and len(view.actions[view.seat]) == len(Action)
-    hint = None
-    if draft.hint:
-        hint = say("**Hint:** I suggest {move}.", move=narration.move_words(draft.hint, view.rules))
-    task: list[Block | None] = [_waiting(sight)]
-    drafted = None
-    if view.my_move and view.offer:
-        task = moving.answering(sight)
-    elif view.my_move:
-        task, drafted = moving.acting(sight, draft.cards, draft.piles)
     controls = buttons(
         onward,
         *_turn_buttons(sight),
@@ -78,12 +72,27 @@ def panel(
     return screen(
         f"### {_title(view)}\n{_about(sight)} · {position(view.round_number, view.ply + 1)}{place}",
         *(sight.scoring(view.scorings[-1]) if just_scored else ()),
-        sight.table_picture(drafted if isinstance(drafted, Competition) else None),
-        lines(sight.own_cards(), *_outlook(view)),
-        lines(*_news(sight), hint, notice),
-        *task,
+        *at_the_table(sight, draft, lines(*sight.news(), _hint(view, draft), notice)),
+        None if view.my_move else _waiting(sight),
         *in_rows(controls),
     )
+
+
+def at_the_table(
+    sight: Seeing, draft: Draft, news: str, counted: bool = True
+) -> list[Block | None]:
+    """The table, the player's cards and the controls of a move. `counted` adds what is unseen."""
+    view, drafted, task = sight.view, None, list[Block | None]()
+    if view.my_move and view.offer:
+        task = moving.answering(sight, draft.hint)
+    elif view.my_move:
+        task, drafted = moving.acting(sight, draft.cards, draft.piles)
+    return [
+        sight.table_picture(drafted if isinstance(drafted, Competition) else None),
+        lines(sight.own_cards(), *(moving.outlook(view) if counted else ())),
+        news,
+        *task,
+    ]
 
 
 def at_rest(sight: Sight, now: float) -> Screen:
@@ -150,31 +159,13 @@ def _title(view: View) -> str:
     return say("Answer their Gift") if gift else say("Answer their Competition")
 
 
-def _news(sight: Sight) -> list[str]:
-    """The opponent's moves since the viewer's last, or that last move itself."""
-    view = sight.view
-    mine = [index for index, (seat, _) in enumerate(view.log) if seat is view.seat]
-    start = min(mine[-1] + 1, len(view.log) - 1) if mine else 0
-    return sight.move_lines()[start:]
-
-
-def _outlook(view: View) -> list[str]:
-    assert view.seat is not None
-    settled = decided(view)
-    mine, theirs, nobodys = (
-        [item for item in settled if settled[item] is holder]
-        for holder in (view.seat, view.seat.other, None)
+def _hint(view: View, draft: Draft) -> str | None:
+    if draft.hint is None:
+        return None
+    hint = say(
+        "**Hint:** I suggest {move}.", move=moving.choice_words(draft.hint, view.rules, view.offer)
     )
-    fates = sentences(
-        [
-            say("{geishas} yours.", geishas=named(mine)) if mine else None,
-            say("{geishas} theirs.", geishas=named(theirs)) if theirs else None,
-            say("{geishas} nobody’s.", geishas=named(nobodys)) if nobodys else None,
-        ]
-    )
-    unseen = say("Unseen cards: {cards}.", cards=tallied(view.unseen, icons=False))
-    fixed = say("Decided this round: {fates}", fates=fates)
-    return [f"-# {unseen}", f"-# {fixed if fates else say('No geisha is decided this round yet.')}"]
+    return sentences([hint, *(coaching.grounds(view, draft.advice) if draft.advice else ())])
 
 
 def _their_time(sight: Sight) -> str:

@@ -3,18 +3,17 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.ai.levels import Review, Slip
 from bot.art import table
-from bot.art.charts import chances_chart
-from bot.engine.pieces import Item, Rules, Seat, named
+from bot.engine.pieces import Item, Seat, named
 from bot.engine.view import View
 from bot.screens import narration
 from bot.screens.narration import Names
 from bot.screens.parts import Block, Button, Picture, Screen, control, lines, screen
+from bot.screens.review import review as review
 from bot.screens.sight import Sight, review_button, share_button
-from bot.screens.words import RULE_SETS, in_a_row, position, sentence, sentences
+from bot.screens.words import RULE_SETS, position, sentence, sentences
 from bot.store.rows import NO_SERVER
-from bot.words import percent, said, say, say_as, say_n
+from bot.words import said, say, say_as
 
 
 class Frame(NamedTuple):
@@ -99,33 +98,6 @@ def replay(sight: Sight, frames: Sequence[Frame], step: int) -> Screen:
     )
 
 
-def review(match_id: int, rules: Rules, found: Review) -> Screen:
-    chances = in_a_row(percent(chance) for _, chance in found.chances[:150])
-    told = say("Your chance to win, move by move: {chances}.", chances=chances)
-    chart = chances_chart(found.chances, [slip.ply for slip in found.slips])
-    slips = [_slip_line(n, slip, rules) for n, slip in enumerate(found.slips, 1)]
-    caution = say(
-        "These figures are estimates, made only from what you knew at the time. "
-        "The chart also moves with the luck of the draw and your opponent’s play."
-    )
-    return screen(
-        f"### {say('Your review of match #{match}', match=match_id)}",
-        Picture("chances.png", chart, told, told),
-        lines(say("**Your costliest moves**, in points of that chance"), *slips)
-        if slips
-        else say("No move of yours cost as much as a point. Well played!"),
-        f"-# {caution}",
-        tuple(
-            Button(
-                say_as("button", "See {number}", number=n),
-                # A replay has a step for each deal, and one for each move once it is made.
-                control("replay", match_id, slip.ply + slip.round_number),
-            )
-            for n, slip in enumerate(found.slips, 1)
-        ),
-    )
-
-
 def _open(sight: Sight, frame: Frame) -> Picture:
     def words(names: Names) -> list[str]:
         public = frame.fullest._replace(seat=None, own=sight.view.own)
@@ -133,21 +105,3 @@ def _open(sight: Sight, frame: Frame) -> Picture:
 
     drawing = table.open_table(frame.views, frame.removed, sight.seating)
     return sight.picture("replay.png", drawing, words)
-
-
-def _slip_line(number: int, slip: Slip, rules: Rules) -> str:
-    played, better = (narration.move_words(move, rules) for move in (slip.played, slip.better))
-    cost = say_n(
-        "{position}: cost about {n} point.",
-        "{position}: cost about {n} points.",
-        round(100 * slip.cost),
-        position=sentence(position(slip.round_number, slip.ply + 1)),
-    )
-    told = [
-        say("On offer: {move}.", move=narration.move_words(slip.offer, rules))
-        if slip.offer
-        else None,
-        say("You chose {move}.", move=played),
-        say("Better: {move}.", move=better),
-    ]
-    return f"**{number}. {cost}** {sentences(told)}"

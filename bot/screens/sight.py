@@ -1,32 +1,26 @@
 """A match as one viewer is shown it: the pieces that the board and the panel share."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
 
-from bot.art import table
-from bot.art.raster import COMPACT, Drawing, Scene
 from bot.art.table import Seating
-from bot.engine.moves import Competition
 from bot.engine.pieces import Colour, Seat
-from bot.engine.scoring import Scoring
 from bot.engine.view import View
-from bot.matches.limits import MAX_EARLY_WINS
+from bot.matches.limits import MAX_EARLY_WINS, TIMINGS
 from bot.matches.ratings import points
 from bot.screens import narration
 from bot.screens.narration import YOU, YOUR_OPPONENT, Names
-from bot.screens.parts import DOTS, Block, Button, Buttons, Picture, buttons, control, lines
+from bot.screens.parts import DOTS, Block, Button, Buttons, buttons, control, lines
+from bot.screens.seeing import Seeing
 from bot.screens.words import (
     THE_COMPUTER,
-    defined,
+    duration,
     person,
     sentence,
     sentences,
-    tallied,
-    with_icon,
+    time_left,
 )
 from bot.store.rows import COMPUTER, Counts, Ending, Match, Result, Status
-from bot.words import later, later_as, said, say, say_as
+from bot.words import later, later_as, moment, said, say, say_as
 
 _CANCELLED = {
     Ending.RESIGNATION: later("Cancelled: a player resigned before both had moved."),
@@ -53,7 +47,7 @@ def struck_out(match: Match) -> str | None:
 
 
 @dataclass(frozen=True, slots=True)
-class Sight:
+class Sight(Seeing):
     match: Match
     view: View
     colours: tuple[Colour, Colour]
@@ -75,9 +69,15 @@ class Sight:
         return Names(*(YOU if seat is self.view.seat else other for seat in Seat))
 
     @property
-    def plain_names(self) -> Names:
-        """For alt text, where a mention would be read out as digits."""
-        return self.names if self.view.seat is not None else Names(*(c.label for c in self.colours))
+    def key(self) -> int:
+        return self.match.id
+
+    def my_time(self) -> str:
+        if self.view.forced:
+            wait = duration(TIMINGS[self.match.pace].ping)
+            return say("It is your only move, so it plays itself after {time}.", time=wait)
+        when = moment(self.match.deadline)
+        return time_left(self.match, say("Your time ends {when}.", when=when))
 
     def mention(self, seat: Seat) -> str:
         return person(self.match.player(seat), self.match.level)
@@ -105,28 +105,6 @@ class Sight:
             for ply, line in enumerate(told, self.view.ply - len(told))
         ]
 
-    def table_picture(self, draft: Competition | None = None) -> Picture:
-        drawing = table.table(self.view, self.seating, draft)
-        return self.picture("table.png", drawing, partial(narration.table_lines, self.view))
-
-    def scoring_picture(self, end: Scoring) -> Picture:
-        title = say("Round {round} scoring.", round=end.number)
-        drawing = table.scoring(end, self.seating)
-        return self.picture(
-            "scoring.png", drawing, lambda names: [title, *narration.scoring_lines(end, names)]
-        )
-
-    def picture(self, name: str, drawing: Drawing, tell: Callable[[Names], list[str]]) -> Picture:
-        """Only an onlooker's alt text has other names than its words, and is told anew."""
-        told = tell(self.names)
-        alt = told if self.view.seat is not None else tell(self.plain_names)
-        if isinstance(drawing, Scene):
-            drawing = drawing._replace(quality=COMPACT)
-        return Picture(name, drawing, sentences(alt), lines(*told))
-
-    def scoring(self, end: Scoring) -> tuple[Block, ...]:
-        return self._scored(end, narration.verdict(end, self.names))
-
     def scoring_button(self) -> Button | None:
         number = len(self.view.scorings)
         label = say_as("button", "Round {round} scoring", round=number)
@@ -142,19 +120,6 @@ class Sight:
             return self._scored(view.scorings[-1], outcome)
         return self.table_picture(), lines(self.own_cards(), outcome)
 
-    def own_cards(self) -> str | None:
-        own, drawn = self.view.own, self.view.drawn
-        if self.view.seat is None:
-            return None
-        hand = tallied(own.hand) or say_as("a hand is", "empty")
-        if drawn is not None:
-            hand = say("{hand} (you drew {card})", hand=hand, card=drawn.label)
-        return lines(
-            defined(say("Your hand"), hand),
-            None if own.secret is None else defined(say("Your Secret"), with_icon(own.secret)),
-            defined(say("Your Trade Off"), tallied(own.traded)) if own.traded else None,
-        )
-
     def afterwards(self) -> Buttons:
         match = self.match
         finished = match.status is Status.FINISHED
@@ -167,11 +132,6 @@ class Sight:
     def _onlookers_name(self, seat: Seat) -> str:
         """The heading has the computer's level, so each line need not."""
         return THE_COMPUTER if self.match.player(seat) == COMPUTER else self.mention(seat)
-
-    def _scored(self, end: Scoring, conclusion: str) -> tuple[Block, ...]:
-        last_turn = narration.last_turn_lines(end, self.view.rules, self.names)
-        told = lines(*last_turn, narration.tie_words(end, self.names), conclusion)
-        return self.scoring_picture(end), told
 
     def _rematch_button(self) -> Button | None:
         target, seat = control("rematch", self.match.id), self.view.seat

@@ -1,0 +1,55 @@
+"""What the coach says about one position. Light to import: nothing here is compiled."""
+
+from typing import NamedTuple
+
+from bot.ai.levels import Slip
+from bot.ai.reasons import Reason
+from bot.engine.moves import Competition, Move, SeenMove
+from bot.engine.pieces import Cards, Item
+from bot.engine.view import View
+
+
+class Option(NamedTuple):
+    move: Move
+    chance: float
+    sure: bool
+    reason: Reason
+
+
+class Advice(NamedTuple):
+    options: tuple[Option, ...]
+    """The best moves, best first."""
+    toss: bool = False
+    """Whether the first two are too close to call."""
+    played: Option | None = None
+    """A move that was asked about, with what tells it from the best."""
+    mistake: bool = False
+    """Whether that move is worse than the best by more than the noise."""
+
+    @property
+    def best(self) -> Option:
+        return self.options[0]
+
+    def slip(self, view: View) -> Slip | None:
+        if not (self.played and self.mistake):
+            return None
+        where, moves = (view.ply, view.round_number, view.offer), (self.played.move, self.best.move)
+        cost = self.best.chance - self.played.chance
+        return Slip(*where, *moves, cost, self.best.chance, self.played.reason)
+
+
+class Line(NamedTuple):
+    """How a round can go on to its end."""
+
+    moves: tuple[SeenMove, ...]
+    draws: Cards
+    """The viewer's."""
+    secret: Item
+    """The opponent's."""
+
+
+def essence(move: Move) -> object:
+    """What tells two moves apart: not the order of piles, nor which card is on top."""
+    if not isinstance(move, Competition):
+        return move
+    return tuple(sorted(tuple(sorted(pile)) for pile in move.piles))

@@ -1,0 +1,1 @@
+"""The lesson, puzzles and their attempts, and positions entered for analysis."""

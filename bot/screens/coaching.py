@@ -1,0 +1,67 @@
+"""What the coach says of a move, in words."""
+
+from bot.ai.advice import Advice
+from bot.ai.levels import Slip
+from bot.ai.reasons import Reason, Why
+from bot.engine.pieces import Rules
+from bot.engine.view import View
+from bot.screens.moving import choice_words
+from bot.screens.parts import lines
+from bot.screens.words import sentence, sentences
+from bot.words import percent, say
+
+
+def because(reason: Reason) -> str:
+    card = None if reason.item is None else reason.item.label
+    match reason.why:
+        case Why.SURE_WIN:
+            told = say("That wins the match this round, whatever they hold.")
+        case Why.CLINCHES:
+            told = say("That wins you {card} this round, whatever they do.", card=card)
+        case Why.LEADS:
+            told = say("That puts you ahead on {card}, as far as you can see.", card=card)
+        case Why.SHEDS_DECIDED:
+            told = say("{card} is decided this round, so that card is no loss.", card=card)
+        case Why.GAINS:
+            told = say("That is sure to get you a {card} card.", card=card)
+        case Why.KEEPS:
+            told = say("That keeps {card} in your hand for later.", card=card)
+        case Why.ALREADY_YOURS:
+            told = say("{card} was already sure to be yours, so that card was wasted.", card=card)
+        case Why.ALREADY_THEIRS:
+            told = say("{card} was already sure to be theirs, so that card was wasted.", card=card)
+        case Why.FORFEITS:
+            told = say("After that, {card} is sure to be theirs this round.", card=card)
+        case Why.OFFERS_LEAD:
+            told = say("They can take {card} and lead there.", card=card)
+        case Why.LEAVES_LEAD:
+            told = say("That leaves them {card}, and the lead there.", card=card)
+        case Why.DISCARDS:
+            told = say("That throws away a {card} card while {card} is still open.", card=card)
+        case Why.ESTIMATE:
+            told = say("No one geisha explains it: it does well in the deals that I tried.")
+    return sentence(told)
+
+
+def grounds(view: View, advice: Advice) -> list[str]:
+    """Why the best move is suggested, and whether another is as good."""
+    told = [because(advice.best.reason)]
+    if advice.toss:
+        other = choice_words(advice.options[1].move, view.rules, view.offer)
+        told.append(say("It is a coin toss, though: {move} is as good.", move=other))
+    return told
+
+
+def compared(slip: Slip, rules: Rules) -> str:
+    """A line for each move, with the reason after the one that it is about."""
+    chosen = [say("You chose {move}.", move=choice_words(slip.played, rules, slip.offer))]
+    other = [say("Better: {move}.", move=choice_words(slip.better, rules, slip.offer))]
+    if slip.reason:
+        (chosen if slip.reason.why.against else other).append(because(slip.reason))
+    return lines(sentences(chosen), sentences(other))
+
+
+def fall(slip: Slip) -> str:
+    chances = {"before": percent(slip.before), "after": percent(slip.before - slip.cost)}
+    missed = say("You missed a sure win.") if slip.before == 1 else None
+    return sentences([missed, say("Your chance to win went from {before} to {after}.", **chances)])

@@ -1,0 +1,135 @@
+"""The coach's review of a match, each mistake in it, and another try at one."""
+
+from bot.ai.advice import Advice, essence
+from bot.ai.levels import Review, Slip
+from bot.art.charts import chances_chart
+from bot.engine.moves import Move
+from bot.engine.pieces import Rules
+from bot.engine.view import View
+from bot.screens import coaching
+from bot.screens.moving import choice_words, outlook
+from bot.screens.panel import Draft, at_the_table
+from bot.screens.parts import Button, Picture, Screen, control, in_rows, lines, screen
+from bot.screens.seeing import Exercise
+from bot.screens.words import in_a_row, position, sentence, sentences
+from bot.words import percent, say, say_as, say_n
+
+IN_FULL, LISTED = 5, 15
+"""How many mistakes are told in full, and how many have a line and a button."""
+_EVEN_LUCK, _MOST_LUCK = 0.05, 0.5
+
+
+def review(match_id: int, rules: Rules, found: Review, ending: str | None = None) -> Screen:
+    slips = sorted(found.slips[:LISTED], key=lambda slip: slip.ply)
+    chances = in_a_row(percent(chance) for _, chance in found.chances[:60])
+    told = say("Your chance to win, move by move: {chances}.", chances=chances)
+    caution = say(
+        "Chances are estimates, made only from what you knew at the time. "
+        "The chart also moves with the cards and with your opponent’s play."
+    )
+    return screen(
+        lines(
+            f"### {say('Your review of match #{match}', match=match_id)}",
+            ending,
+        ),
+        Picture("chances.png", chances_chart(found.chances, [s.ply for s in slips]), told, told),
+        lines(_accuracy(found), _luck(found.luck)),
+        *(
+            _entry(number, slip, rules, slip in found.slips[:IN_FULL])
+            for number, slip in enumerate(slips, 1)
+        ),
+        f"-# {caution}",
+        *in_rows(
+            Button(say_as("button", "See {number}", number=n), control("mistake", match_id, s.ply))
+            for n, s in enumerate(slips, 1)
+        ),
+    )
+
+
+def mistake(match_id: int, seen: Exercise, advice: Advice) -> Screen:
+    """The table as the player saw it, with a move of theirs and the best."""
+    view, best, played = seen.view, advice.best, advice.played
+    assert played is not None
+    moves = [(say_as("picture", "You chose: {move}", move=_kind(played.move)), played.move)]
+    if slip := advice.slip(view):
+        moves.append((say_as("picture", "Better: {move}", move=_kind(best.move)), best.move))
+        told = lines(
+            f"**{coaching.fall(slip)}**",
+            coaching.compared(slip, view.rules),
+        )
+    else:
+        told = _sound(view, advice)
+    again = Button(say_as("button", "Try again"), control("retry", match_id, view.ply), "primary")
+    return screen(
+        _heading(match_id, view),
+        seen.compared(moves),
+        lines(seen.own_cards(), *outlook(view)),
+        told,
+        (again,),
+    )
+
+
+def retry(match_id: int, seen: Exercise, draft: Draft) -> Screen:
+    task = say("Find a better move. This is practice, and changes nothing.")
+    return screen(_heading(match_id, seen.view), *at_the_table(seen, draft, task))
+
+
+def _heading(match_id: int, view: View) -> str:
+    where = sentence(position(view.round_number, view.ply + 1))
+    return f"### {where}\n-# {say('Match #{match}, as you saw it', match=match_id)}"
+
+
+def _kind(move: Move) -> str:
+    return move.action.label if hasattr(move, "action") else say_as("picture", "take this")
+
+
+def _sound(view: View, advice: Advice) -> str:
+    best, played = advice.best, advice.played
+    assert played is not None
+    facts = {
+        "move": choice_words(played.move, view.rules, view.offer),
+        "chance": percent(played.chance),
+    }
+    verdict = say("**A good move:** {move} gives you a chance of {chance}.", **facts)
+    if played.sure or essence(played.move) == essence(best.move):
+        return sentences([verdict, coaching.because(best.reason)])
+    mine = say(
+        "I would choose {move}, but it is close.",
+        move=choice_words(best.move, view.rules, view.offer),
+    )
+    return sentences([verdict, mine])
+
+
+def _entry(number: int, slip: Slip, rules: Rules, in_full: bool) -> str:
+    where = sentence(position(slip.round_number, slip.ply + 1))
+    return lines(
+        f"**{number}. {where}**",
+        coaching.fall(slip),
+        coaching.compared(slip, rules) if in_full else None,
+    )
+
+
+def _accuracy(found: Review) -> str:
+    if not found.choices:
+        return say("You had no choice to make yet, so there is nothing to judge.")
+    sound = found.choices - len(found.slips)
+    return say_n(
+        "**Accuracy {accuracy}:** {sound} of your {n} choice had no clear mistake.",
+        "**Accuracy {accuracy}:** {sound} of your {n} choices had no clear mistake.",
+        found.choices,
+        accuracy=percent(sound / found.choices),
+        sound=sound,
+    )
+
+
+def _luck(luck: float) -> str:
+    share = percent(min(abs(luck), _MOST_LUCK))
+    if abs(luck) < _EVEN_LUCK:
+        return say("**The cards** were about even.")
+    if luck > 0:
+        return say(
+            "**The cards** favored you: they added about {share} to your chance.", share=share
+        )
+    return say(
+        "**The cards** were against you: they took about {share} off your chance.", share=share
+    )
