@@ -10,13 +10,14 @@ from functools import wraps
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 import discord
-from discord import Interaction
+from discord import Interaction, app_commands
 from discord.app_commands import Choice
 from discord.ext import commands
 
 from bot.delivery import permissions, sights
 from bot.delivery.answers import clicked_privately, held_message
 from bot.delivery.venues import forces_privacy, place_of, server_of
+from bot.engine.pieces import Rules
 from bot.matches import access, lifecycle
 from bot.matches.limits import Refusal
 from bot.screens import admin, my_matches
@@ -26,7 +27,7 @@ from bot.screens.sight import Sight
 from bot.screens.words import quoted
 from bot.services import Services
 from bot.store.database import StoreError
-from bot.store.rows import COMPUTER, NO_SERVER, ROAMING, Match, Server, Status, Table
+from bot.store.rows import COMPUTER, NO_SERVER, ROAMING, Match, Pace, Server, Status, Table
 from bot.words import later, say, speaking
 
 P = ParamSpec("P")
@@ -93,6 +94,20 @@ def suggesting(suggest: Suggest[C]) -> Suggest[C]:
 
 def choices(option: str, values: Iterable[str]) -> list[Choice[str]]:
     return [Choice(name=CHOICES[option](value), value=str(value)) for value in values]
+
+
+def taking_terms(command: T) -> T:
+    """Describes a command's `rules` and `pace`, which `terms_of` reads."""
+    described = app_commands.describe(
+        rules="Which rule set. The server's default if left out",
+        pace="How long each move may take. The server's default if left out",
+    )
+    offered = app_commands.choices(rules=choices("rules", Rules), pace=choices("pace", Pace))
+    return described(offered(command))
+
+
+def terms_of(server: Server, rules: str | None, pace: str | None) -> tuple[Rules, Pace]:
+    return Rules(rules or server.rules), Pace(pace or server.pace)
 
 
 def guild_of(interaction: Interaction) -> int:
@@ -199,6 +214,17 @@ class Cog(commands.Cog):
         self.services.boards.check(table.match)
         return table
 
+    async def take_up(self, interaction: Interaction, match_id: int) -> None:
+        """Accepts a challenge, from its own message or from a list."""
+        match = (await self.table(interaction, match_id)).match
+        here = match.status is Status.WAITING and match.channel_id == interaction.channel_id
+        # The challenge was allowed here when it was made; only permissions can have changed.
+        if here and (problem := await self.unusable(interaction, Server(match.place.guild_id))):
+            raise Refusal(problem)
+        if match.opponent_id in (None, interaction.user.id):
+            await self.note_locales(interaction)
+        await self.referee.accept(match_id, interaction.user.id)
+
     async def note_locales(self, interaction: Interaction) -> None:
         """Only of those who play, so that nothing is stored about onlookers."""
         locale = interaction.guild_locale
@@ -209,9 +235,11 @@ class Cog(commands.Cog):
             locale and str(locale),
         )
 
-    async def candidates(self, interaction: Interaction) -> tuple[list[Table], bool]:
+    async def candidates(
+        self, interaction: Interaction, fits: Callable[[Match], bool] = lambda _match: True
+    ) -> tuple[list[Table], bool]:
         """The caller's running matches in this channel; failing that, elsewhere in the server."""
-        running = await self.my_tables(interaction, Status.RUNNING)
+        running = [t for t in await self.my_tables(interaction, Status.RUNNING) if fits(t.match)]
         if not running and server_of(interaction) is None:
             raise Refusal(later("You have no match running. `/find` or `/challenge` starts one."))
         if not running:

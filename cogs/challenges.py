@@ -10,14 +10,13 @@ from bot.ai.levels import Level
 from bot.delivery.answers import note_filled
 from bot.delivery.replies import acknowledge, clicked_privately, tell
 from bot.delivery.venues import place_of
-from bot.engine.pieces import Rules
 from bot.matches import access, lifecycle, rematches
 from bot.matches.limits import Refusal
 from bot.matches.referee import Terms
 from bot.matches.rematches import Rematch
-from bot.store.rows import COMPUTER, DIRECT, Pace, Server, Status, Table
+from bot.store.rows import COMPUTER, DIRECT, Pace, Server, Table
 from bot.words import later, say
-from cogs.base import Cog, choices, on_click, wants_thread
+from cogs.base import Cog, choices, on_click, taking_terms, terms_of, wants_thread
 
 # Only an undeferred reply notifies the opponent, so we wait this long before giving that up.
 _PATIENCE = 1.5
@@ -27,14 +26,11 @@ class Challenges(Cog):
     @app_commands.command()
     @app_commands.describe(
         opponent="Who to play. Pick me for the computer, or leave it out to challenge anyone",
-        rules="Which rule set. The server's default if left out",
-        pace="How long each move may take. The server's default if left out",
         level="How well the computer plays",
         rated="False makes a friendly, which changes nobody's rating",
     )
-    @app_commands.choices(
-        rules=choices("rules", Rules), pace=choices("pace", Pace), level=choices("level", Level)
-    )
+    @app_commands.choices(level=choices("level", Level))
+    @taking_terms
     async def challenge(
         self,
         interaction: Interaction,
@@ -58,11 +54,10 @@ class Challenges(Cog):
             server = await self.server(interaction)
             terms = Terms(
                 opponent_id,
-                Rules(rules or server.rules),
-                Pace(pace or server.pace),
+                *terms_of(server, rules, pace),
                 (level or Level.NORMAL.value) if opponent_id == COMPUTER else None,
             )
-            return await self._create(interaction, server, terms, rated=rated)
+            return await self._create(interaction, server, terms, rated)
 
         async with self.services.replies.guarding(interaction):
             await self._introduce(interaction, create())
@@ -72,14 +67,7 @@ class Challenges(Cog):
         listed = clicked_privately(interaction)
         await acknowledge(interaction, new_message=not listed)
         try:
-            match = (await self.table(interaction, match_id)).match
-            here = match.status is Status.WAITING and match.channel_id == interaction.channel_id
-            # The challenge was allowed here when it was made; only permissions can have changed.
-            if here and (problem := await self.unusable(interaction, Server(match.place.guild_id))):
-                raise Refusal(problem)
-            if match.opponent_id in (None, interaction.user.id):
-                await self.note_locales(interaction)
-            await self.referee.accept(match_id, interaction.user.id)
+            await self.take_up(interaction, match_id)
             self.panels.open(interaction, match_id, follow_up=listed)
         finally:
             if listed:
@@ -119,7 +107,7 @@ class Challenges(Cog):
         async def create() -> Table:
             server = await self.server(interaction)
             terms = Terms(COMPUTER, server.rules, server.pace, Level.NORMAL.value)
-            return await self._create(interaction, server, terms)
+            return await self._create(interaction, server, terms, rated=False)
 
         await self._introduce(interaction, create())
 
@@ -131,7 +119,7 @@ class Challenges(Cog):
             return asked
         if not access.may_stand(old, place_of(interaction), server):
             raise Refusal(later("The rematch cannot be played here. Ask for it at the board."))
-        return await self._create(interaction, server, asked.terms, asked)
+        return await self._create(interaction, server, asked.terms, asked.rated, asked)
 
     def _opponent(
         self,
@@ -177,8 +165,8 @@ class Challenges(Cog):
         interaction: Interaction,
         server: Server,
         terms: Terms,
+        rated: bool,
         rematch: Rematch | None = None,
-        rated: bool = True,
     ) -> Table:
         here = place_of(interaction, wants_thread(interaction, server))
         if problem := await self.unusable(interaction, server, here.wants_thread):
@@ -190,7 +178,7 @@ class Challenges(Cog):
             interaction.channel_id or 0,
             interaction.user.id,
             terms._replace(pace=Pace.RELAXED) if here.by_token else terms,
-            rated=rematch.rated if rematch else rated,
+            rated=rated,
             tell_first=self.services.boards.expect_reply,
             places=[here, rematch.theirs] if rematch and rematch.theirs else [here],
             role_id=role.id if role else None,

@@ -6,13 +6,21 @@ from discord import Interaction, app_commands
 
 from bot.delivery import permissions
 from bot.delivery.venues import place_of, server_of
-from bot.engine.pieces import Rules
 from bot.matches.limits import Refusal
 from bot.screens import finding
 from bot.screens.parts import Screen, screen
-from bot.store.rows import NO_SERVER, Match, Pace, Status
+from bot.store.rows import Match, Status
 from bot.words import later, say
-from cogs.base import Cog, choices, on_click, privately, wants_thread
+from cogs.base import (
+    Cog,
+    choices,
+    guild_of,
+    on_click,
+    privately,
+    taking_terms,
+    terms_of,
+    wants_thread,
+)
 
 _CHALLENGES_SEARCHED = 100
 
@@ -20,16 +28,9 @@ _CHALLENGES_SEARCHED = 100
 class Finding(Cog):
     @app_commands.command()
     @app_commands.allowed_contexts(guilds=True, dms=True, private_channels=False)
-    @app_commands.describe(
-        rules="Which rule set. The server's default if left out",
-        pace="How long each move may take. The server's default if left out",
-        where="Where to look. In any server if left out",
-    )
-    @app_commands.choices(
-        rules=choices("rules", Rules),
-        pace=choices("pace", Pace),
-        where=choices("where", finding.WHERE),
-    )
+    @app_commands.describe(where="Where to look. In any server if left out")
+    @app_commands.choices(where=choices("where", finding.WHERE))
+    @taking_terms
     @privately
     async def find(
         self,
@@ -43,12 +44,12 @@ class Finding(Cog):
         here = place_of(interaction, wants_thread(interaction, server))
         if here.by_token:
             raise Refusal(later("I could not ping you here. Use `/find` in your DM with me."))
-        if where == "server" and here.guild_id == NO_SERVER:
-            raise Refusal(later("That works only in a server that has added me."))
+        if where == "server":
+            guild_of(interaction)  # Refuses outside one.
         if problem := await self.unusable(interaction, server, here.wants_thread):
             raise Refusal(problem)
         await self.note_locales(interaction)
-        terms = Rules(rules or server.rules), Pace(pace or server.pace)
+        terms = terms_of(server, rules, pace)
         anywhere = where != "server" and server.across_servers
         with services.lobbies.keeping(interaction, await self._running(interaction)):
             search = await services.finder.search(interaction.user.id, here, *terms, anywhere)
@@ -74,8 +75,7 @@ class Finding(Cog):
 
     @on_click("join")
     async def join(self, interaction: Interaction, match_id: int) -> None:
-        await self.table(interaction, match_id)
-        await self.referee.accept(match_id, interaction.user.id)
+        await self.take_up(interaction, match_id)
         await self._stop(interaction)
         await self.show(interaction, finding.found(match_id))
         self.panels.open(interaction, match_id, follow_up=True)

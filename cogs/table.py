@@ -46,6 +46,7 @@ class AtTheTable(Cog):
             "board",
             lambda n: say_as("button", "Bring #{match}", match=n),
             self.bring_board,
+            belongs,
         )
 
     @app_commands.command()
@@ -161,8 +162,9 @@ class AtTheTable(Cog):
         verb: str,
         label: Callable[[int], str],
         act: Callable[[Interaction, int], Awaitable[None]],
+        fits: Callable[[Match], bool] = lambda _match: True,
     ) -> None:
-        tables, _ = await self.candidates(interaction)
+        tables, _ = await self.candidates(interaction, fits)
         if len(tables) == 1:
             await act(interaction, tables[0].match.id)
             return

@@ -9,17 +9,26 @@ from discord.app_commands import Choice
 
 from bot.delivery import permissions
 from bot.delivery.replies import tell
-from bot.engine.pieces import Rules
 from bot.matches.limits import Refusal
 from bot.screens import tournament as screens
 from bot.screens.parts import screen
 from bot.screens.spelling import folded
 from bot.screens.words import sentences
-from bot.store.rows import Pace
 from bot.store.tournament_rows import Format, Stage, Tournament
 from bot.tournaments import course, limits
+from bot.tournaments.director import NO_SUCH_TOURNAMENT
 from bot.words import later, say
-from cogs.base import Cog, choices, guild_of, is_admin, on_click, privately, suggesting
+from cogs.base import (
+    Cog,
+    choices,
+    guild_of,
+    is_admin,
+    on_click,
+    privately,
+    suggesting,
+    taking_terms,
+    terms_of,
+)
 
 T = TypeVar("T")
 Name = app_commands.Range[str, 1, 100]
@@ -52,18 +61,12 @@ class Tournaments(Cog):
     @app_commands.describe(
         name="What it is called",
         format_="How players are paired",
-        pace="How long each move may take. The server's default if left out",
-        rules="Which rule set. The server's default if left out",
         rounds="For a Swiss. Enough for one winner if left out",
         starts="A delay such as 2h or 3 days, or a Discord timestamp. On your word if left out",
         best_of="For a knockout",
     )
-    @app_commands.choices(
-        format_=choices("format", Format),
-        pace=choices("pace", Pace),
-        rules=choices("rules", Rules),
-        best_of=choices("best_of", "13"),
-    )
+    @app_commands.choices(format_=choices("format", Format), best_of=choices("best_of", "13"))
+    @taking_terms
     @privately
     async def create(
         self,
@@ -94,6 +97,7 @@ class Tournaments(Cog):
         if problem := await self.unusable(interaction, server):
             raise Refusal(problem)
         await self.note_locales(interaction)
+        rules, pace = terms_of(server, rules, pace)
         new = Tournament(
             id=0,
             guild_id=guild_of(interaction),
@@ -101,8 +105,8 @@ class Tournaments(Cog):
             organiser_id=interaction.user.id,
             name=limits.name_of(name),
             format=Format(format_),
-            rules=Rules(rules or server.rules),
-            pace=Pace(pace or server.pace),
+            rules=rules,
+            pace=pace,
             changed_at=now,
             starts_at=limits.start_of(starts, now) if starts else None,
             rounds=rounds,
@@ -252,7 +256,7 @@ class Tournaments(Cog):
         await self.show(interaction, screen(say("This tournament is cancelled.")))
 
     async def _numbered(self, interaction: Interaction, number: int) -> Tournament:
-        return (await self.services.director.event(number, guild_of(interaction))).tournament
+        return await self.services.director.tournament(number, guild_of(interaction))
 
     async def _meant(self, interaction: Interaction, name: str | None) -> Tournament:
         """The one named; else the only open one, or with none open the latest."""
@@ -264,5 +268,5 @@ class Tournaments(Cog):
         if len(found) > 1:
             raise Refusal(later("Several tournaments are open. Name the one that you mean."))
         if not found:
-            raise Refusal(later("There is no such tournament in this server."))
+            raise Refusal(NO_SUCH_TOURNAMENT)
         return found[0]

@@ -49,6 +49,15 @@ async def test_members_of_two_servers_finish_a_match_through_restarts(club, far)
     assert await sound(club)
 
 
+async def test_board_leaves_a_board_in_another_server_where_it_is(club, far):
+    other = club.elsewhere()
+    await found(club.first, far.first)
+    await other.start()
+    side = other.guild.create_text_channel("side")
+    assert "now at the bottom" in await other.first.slash("board", side)
+    assert [(await club.table(n)).match.channel_id for n in (1, 2)] == [club.channel.id, side.id]
+
+
 async def test_each_place_speaks_and_pings_for_its_own_player(club, far):
     far.first.speaks("de")
     await found(club.first, far.first)

@@ -157,6 +157,14 @@ async def test_open_challenges_in_sight_are_listed_and_accepting_one_ends_the_se
     assert "Nobody else" in await club.admin.slash("find")
 
 
+async def test_accepting_from_a_lobby_checks_the_channel_as_the_challenge_does(club):
+    await club.second.slash("challenge")
+    lobby = await club.first.slash("find")
+    await club.deny("attach_files")
+    assert "Attach Files" in await club.first.click(lobby, "Accept #1")
+    assert await club.status() is Status.WAITING
+
+
 async def test_nobody_is_paired_twice_by_a_race(club):
     finder = club.services.finder
     place = Place(club.guild.id, club.channel.id)

@@ -1,5 +1,6 @@
 """What a failed call to Discord means for us."""
 
+from collections.abc import Awaitable
 from enum import StrEnum
 
 import aiohttp
@@ -53,6 +54,17 @@ def fault_of(error: BaseException) -> Fault:
     if error.status == 429 or error.status >= 500:
         return Fault.PASSING
     return Fault.FORBIDDEN if error.status in (401, 403) else Fault.REFUSED
+
+
+async def beyond_editing(edit: Awaitable[object]) -> Fault | None:
+    """Makes an edit, and returns why its message must be posted anew, if it must."""
+    try:
+        await edit
+    except FAILURES as error:
+        if (fault := fault_of(error)) not in (Fault.MESSAGE_GONE, Fault.POST_ANEW):
+            raise
+        return fault
+    return None
 
 
 def counted(error: BaseException) -> Fault:

@@ -7,7 +7,7 @@ from cachetools import LRUCache
 
 from bot.delivery.boards import Boards
 from bot.delivery.channels import Channels
-from bot.delivery.faults import FAILURES, Fault, fault_of
+from bot.delivery.faults import FAILURES, Fault, beyond_editing, fault_of
 from bot.delivery.redraws import Redraws
 from bot.matches.clock import Background, Clock
 from bot.matches.directory import Directory
@@ -98,14 +98,8 @@ class Notices:
 
     async def _show(self, tournament: Tournament, channel_id: int, screen: Screen) -> int:
         guild_id, old = tournament.guild_id, tournament.message_id
-        if old:
-            try:
-                await self._channels.edit(guild_id, channel_id, old, screen)
-            except FAILURES as error:
-                if fault_of(error) not in (Fault.MESSAGE_GONE, Fault.POST_ANEW):
-                    raise
-            else:
-                return old
+        if old and not await beyond_editing(self._channels.edit(guild_id, channel_id, old, screen)):
+            return old
         new = await self._channels.post(
             guild_id, channel_id, screen, ("tournament", tournament.id, old)
         )

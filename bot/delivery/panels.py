@@ -251,13 +251,9 @@ class Panels:
     async def _through_token(
         self, found: _Panel, deliver: Callable[..., Awaitable[discord.Message]]
     ) -> discord.Message:
-        interaction = found.interaction
-        if _in_answer(found):
-            return await deliver(interaction.edit_original_response, edit=True)
-        if found.message_id:
-            edit = partial(interaction.followup.edit_message, found.message_id)
-            return await deliver(edit, edit=True)
-        send = partial(interaction.followup.send, wait=True)
+        if message := _message_of(found):
+            return await deliver(message.edit, edit=True)
+        send = partial(found.interaction.followup.send, wait=True)
         return await deliver(send, edit=False, ephemeral=True)
 
     async def _remove(self, old: _Panel) -> None:
@@ -265,16 +261,16 @@ class Panels:
         if self._by_message.get(old.message_id or 0, old) is not old:
             return
         with suppress(*FAILURES):
-            if _in_answer(old):
-                await old.interaction.delete_original_response()
-            elif old.message_id:
-                await old.interaction.followup.delete_message(old.message_id)
+            if message := _message_of(old):
+                await message.delete()
 
     def _forget(self, found: _Panel) -> None:
         if self._open.get(found.key) is found:
             del self._open[found.key]
 
 
-def _in_answer(found: _Panel) -> bool:
+def _message_of(found: _Panel) -> tokens.Message | None:
     """A hand goes into an interaction's own answer only if that is private, whoever asked."""
-    return not found.follow_up and answers_privately(found.interaction)
+    if not found.follow_up and answers_privately(found.interaction):
+        return tokens.Message(found.interaction, None)
+    return tokens.Message(found.interaction, found.message_id) if found.message_id else None

@@ -6,12 +6,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from bot.delivery.channels import Channels
-from bot.delivery.faults import FAILURES, Fault, fault_of
+from bot.delivery.faults import FAILURES, Fault, beyond_editing, fault_of
 from bot.delivery.tokens import NoToken, Token
 from bot.screens.parts import Screen
 from bot.store.rows import Posts
-
-_BEYOND_EDITING = (Fault.MESSAGE_GONE, Fault.POST_ANEW)
 
 
 @dataclass
@@ -62,13 +60,10 @@ class Posting:
         if self.shown.get(message_id) != (wanted := hash(screen)):
             self.shown.pop(message_id, None)  # A call that fails may yet have gone through.
             try:
-                await self._edit(channel_id, message_id, screen)
+                if fault := await beyond_editing(self._edit(channel_id, message_id, screen)):
+                    return fault
             except NoToken:
                 return Fault.DEAD_TOKEN
-            except FAILURES as error:
-                if fault_of(error) not in _BEYOND_EDITING:
-                    raise
-                return fault_of(error)
             self.shown[message_id] = wanted
         return None
 

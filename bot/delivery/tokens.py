@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Any, NamedTuple
 
 import discord
 
@@ -16,6 +17,24 @@ _POSTS = 3
 
 class NoToken(Exception):
     """Nothing can be posted there until somebody clicks."""
+
+
+class Message(NamedTuple):
+    """One that a token reaches: a follow-up, or with no id the interaction's own answer."""
+
+    interaction: discord.Interaction
+    follow_up_id: int | None
+
+    async def edit(self, **contents: Any) -> discord.Message:
+        if self.follow_up_id is None:
+            return await self.interaction.edit_original_response(**contents)
+        return await self.interaction.followup.edit_message(self.follow_up_id, **contents)
+
+    async def delete(self) -> None:
+        if self.follow_up_id is None:
+            await self.interaction.delete_original_response()
+        else:
+            await self.interaction.followup.delete_message(self.follow_up_id)
 
 
 @dataclass(eq=False)
@@ -43,19 +62,14 @@ class Token:
         return message.id
 
     async def edit(self, message_id: int, screen: Screen) -> None:
-        screen, interaction = self._allowed(screen), self.interaction
-        if message_id == self.original:
-            await self.painter.deliver(screen, interaction.edit_original_response, edit=True)
-        else:
-            edit = partial(interaction.followup.edit_message, message_id)
-            await self.painter.deliver(screen, edit, edit=True)
+        await self.painter.deliver(self._allowed(screen), self._message(message_id).edit, edit=True)
 
     async def delete(self, message_id: int) -> None:
-        if message_id == self.original:
-            self.spent = True
-            await self.interaction.delete_original_response()
-        else:
-            await self.interaction.followup.delete_message(message_id)
+        self.spent |= message_id == self.original
+        await self._message(message_id).delete()
+
+    def _message(self, message_id: int) -> Message:
+        return Message(self.interaction, None if message_id == self.original else message_id)
 
     def _allowed(self, screen: Screen) -> Screen:
         """In a server of ours, the permissions are known as they are now."""

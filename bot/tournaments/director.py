@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import partial
 
 import structlog
+from cachetools import LRUCache
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.engine.pieces import Seat
@@ -16,7 +17,7 @@ from bot.matches.clock import Background, Clock
 from bot.matches.lifecycle import Terms
 from bot.matches.limits import Refusal
 from bot.matches.ratings import points
-from bot.matches.referee import Referee
+from bot.matches.referee import KEPT_IN_MEMORY, Referee
 from bot.matches.turn_clock import is_due
 from bot.store import choices, ladder, match_log, tournament_log
 from bot.store.database import Database, StoreError
@@ -31,6 +32,7 @@ log = structlog.get_logger()
 _RETRY = 5
 _AT_ONCE = 100
 _LISTED = 25
+NO_SUCH_TOURNAMENT = later("There is no such tournament in this server.")
 
 OpenRoom = Callable[[Tournament, int], Awaitable[int | None]]
 """Opens a tournament's nth thread, or names its channel instead. None if that is gone."""
@@ -58,6 +60,7 @@ class Director:
         self._subscribers: list[Callable[[int], None]] = []
         self._wanted: dict[int, bool] = {}
         """The tournaments being worked on, and whether each needs another look."""
+        self._came: LRUCache[tuple[int, int], bool] = LRUCache(2 * KEPT_IN_MEMORY)
         record_results(referee)
         referee.subscribe(self._match_changed)
 
@@ -68,6 +71,14 @@ class Director:
         """With a server's id, a tournament of any other server does not exist."""
         async with self._database.read_one_moment() as connection:
             return await _loaded(connection, number, guild_id)
+
+    async def tournament(self, number: int, guild_id: int | None = None) -> Tournament:
+        """As `event`, without its people and pairings."""
+        async with self._database.read() as connection:
+            found = await tournament_log.row(connection, number)
+        if found is None or guild_id not in (None, found.guild_id):
+            raise Refusal(NO_SUCH_TOURNAMENT)
+        return found
 
     async def in_server(self, guild_id: int) -> list[Tournament]:
         async with self._database.read() as connection:
@@ -104,9 +115,10 @@ class Director:
 
     async def came(self, match: Match, user_id: int) -> None:
         """A player has opened a match in which they may never get to move."""
-        if match.tournament_id and match.active:
+        if match.tournament_id and match.active and (match.id, user_id) not in self._came:
             async with self._database.write(match.guild_id) as connection:
                 await tournament_log.note_seen(connection, match, user_id)
+            self._came[match.id, user_id] = True
 
     async def unhouse(self, guild_id: int, channel_id: int | None = None) -> None:
         """A channel is gone, or with none named all of a server's are."""
@@ -160,7 +172,7 @@ class Director:
             del self._wanted[number]
 
     async def _advance(self, number: int) -> None:
-        event = await self._write((await self.event(number)).tournament, self._due)
+        event = await self._write(await self.tournament(number), self._due)
         self._announce(number)
         tournament = event.tournament
         async with self._database.read() as connection:
@@ -293,7 +305,7 @@ async def _started(connection: AsyncConnection, event: Event) -> Event:
 async def _loaded(connection: AsyncConnection, number: int, guild_id: int | None = None) -> Event:
     event = await tournament_log.load(connection, number)
     if event is None or guild_id not in (None, event.tournament.guild_id):
-        raise Refusal(later("There is no such tournament in this server."))
+        raise Refusal(NO_SUCH_TOURNAMENT)
     return event
 
 
