@@ -55,12 +55,15 @@ class Results(Cog):
 
     @on_click("share")
     async def share(self, interaction: Interaction, what: str, number: int) -> None:
-        if interaction.user.id in self._shared:
-            raise Refusal(later("You have just shared something. Wait half a minute."))
         if problem := self.unfit(interaction, await self.server(interaction)):
             raise Refusal(problem)
+        if not permissions.member_may_send(interaction):
+            raise Refusal(later("You cannot send messages in this channel. Share it in another."))
+        shown = await self._signed(interaction, what, number)
+        if interaction.user.id in self._shared:
+            raise Refusal(later("You have just shared something. Wait half a minute."))
         self._shared[interaction.user.id] = True
-        await self._post(interaction, what, number)
+        await self._post(interaction, shown)
 
     @on_click("season", new_message=True)
     async def ask_to_end_season(self, interaction: Interaction) -> None:
@@ -71,7 +74,7 @@ class Results(Cog):
     async def end_season(self, interaction: Interaction, season: int) -> None:
         await self.services.archive.end_season(managed_guild(interaction), season)
         await self.show(interaction, screen(say("Season {season} has begun.", season=season + 1)))
-        await self._post(interaction, "leaders", season)
+        await self._post(interaction, await self._signed(interaction, "leaders", season))
 
     @on_click("sheet", new_message=True)
     async def download(self, interaction: Interaction, number: int) -> None:
@@ -114,12 +117,14 @@ class Results(Cog):
             f"tournament-{number}-pairings": sheets.written(sheets.pairing_rows(event, names)),
         }
 
-    async def _post(self, interaction: Interaction, what: str, number: int) -> None:
+    async def _post(self, interaction: Interaction, shown: Screen) -> None:
+        await self.services.painter.deliver(shown, interaction.followup.send, edit=False)
+
+    async def _signed(self, interaction: Interaction, what: str, number: int) -> Screen:
         with speaking(await self.services.directory.language_of_server(guild_of(interaction))):
             shown = await self._public(interaction, what, number)
             by = f"-# {say('Shared by {player}', player=person(interaction.user.id))}"
-            shown = replace(shown, blocks=(*shown.blocks, by))
-        await self.services.painter.deliver(shown, interaction.followup.send, edit=False)
+            return replace(shown, blocks=(*shown.blocks, by))
 
     async def _public(self, interaction: Interaction, what: str, number: int) -> Screen:
         archive, guild_id = self.services.archive, guild_of(interaction)

@@ -14,7 +14,7 @@ from bot.screens import tournament as screens
 from bot.screens.parts import screen
 from bot.screens.spelling import folded
 from bot.screens.words import sentences
-from bot.store.tournament_rows import Format, Stage, Tournament
+from bot.store.tournament_rows import Event, Format, Stage, Tournament
 from bot.tournaments import course, limits
 from bot.tournaments.director import NO_SUCH_TOURNAMENT
 from bot.words import later, say
@@ -113,8 +113,7 @@ class Tournaments(Cog):
             best_of=int(best_of),
         )
         await self.services.director.create(new)
-        text = getattr(interaction.channel, "type", None) is discord.ChannelType.text
-        threads = text and not permissions.lacking(interaction, new_thread=True)
+        threads = permissions.may_open_thread(self.bot, interaction.channel_id or 0)
         crowded = (
             None
             if threads
@@ -143,7 +142,8 @@ class Tournaments(Cog):
             if problem := await self.unusable(interaction, await self.server(interaction)):
                 raise Refusal(problem)
             await self.services.director.rehouse(tournament, interaction.channel_id)
-        await self.open_details(interaction, tournament.id)
+        await self.turn_details(interaction, tournament.id, 0, 0)
+        self.services.notices.mend(tournament.id)
 
     @group.command()
     @_naming_one
@@ -182,6 +182,7 @@ class Tournaments(Cog):
     async def cancel(self, interaction: Interaction, name: Name | None = None) -> None:
         """Cancel a tournament, after a confirmation."""
         tournament = require_runs(interaction, await self._meant(interaction, name))
+        course.require_open(Event(tournament))
         await self.show(interaction, screens.confirm_cancelling(tournament))
 
     @start.autocomplete("name")
@@ -203,6 +204,10 @@ class Tournaments(Cog):
     @on_click("enter", new_message=True)
     async def join(self, interaction: Interaction, number: int) -> None:
         tournament = await self._numbered(interaction, number)
+        # Each of their matches would wait for them, and the round with it.
+        channel_id = tournament.channel_id
+        if channel_id and not permissions.in_sight(interaction, channel_id):
+            raise Refusal(later("You cannot see the channel where this tournament is played."))
         await self.note_locales(interaction)
         await self.services.director.change(
             tournament, partial(course.joined, user_id=interaction.user.id)
@@ -234,7 +239,7 @@ class Tournaments(Cog):
     @on_click("tournament", new_message=True)
     async def open_details(self, interaction: Interaction, number: int) -> None:
         await self.turn_details(interaction, number, 0, 0)
-        self.services.notices.mend(number)
+        self.services.notices.changed(number)  # In case its last edit was refused.
 
     @on_click("tournament-page")
     async def turn_details(

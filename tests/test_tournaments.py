@@ -224,3 +224,128 @@ async def test_a_quick_friendly_pings_and_warns_sooner_and_is_unrated(club):
     assert "ran out of time" in club.board and "Unrated" in club.board
     export = await club.first.use(await club.first.slash("privacy"), "export")
     assert json.loads(export.files["hanamikoji-preferences.json"])["placings"] == []
+
+
+def crowd(club, size):
+    return [club.join(f"player {number}") for number in range(size)]
+
+
+async def rooms_of(club, numbers):
+    return {(await club.table(number)).match.channel_id for number in numbers}
+
+
+@pytest.mark.parametrize("told", [True, False])
+async def test_a_deleted_thread_is_replaced_by_one_and_no_more(club, told, monkeypatch):
+    await begun(club, members := crowd(club, 12))
+    (old,) = club.channel.threads
+    with monkeypatch.context() as patch:
+        if not told:
+            patch.setattr(club.env.backend, "emit", lambda *_args, **_options: None)
+        club.env.backend.delete_channel(old.id)
+    await club.env.settle()
+    for member in members[:6]:
+        await club.admin.slash("tournament award", player=member)
+    (new,) = club.channel.threads
+    assert await rooms_of(club, range(7, 13)) == {new.id}
+
+
+async def test_a_board_that_loses_another_channel_goes_back_to_its_thread(club):
+    await begun(club, everyone(club)[:2])
+    side = club.guild.create_text_channel("side")
+    await club.first.slash("board", side)
+    club.env.backend.delete_channel(side.id)
+    await club.env.settle()
+    (thread,) = club.channel.threads
+    assert await rooms_of(club, [1]) == {thread.id}
+
+
+@pytest.mark.parametrize("trouble", ["locked", "not opened"])
+async def test_the_next_round_has_a_thread_that_can_be_played_in(club, trouble):
+    if trouble == "not opened":
+        club.env.inject_error("POST", "/channels/*/threads", status=503)
+    await begun(club, everyone(club)[:3])
+    if trouble == "locked":
+        await club.lock(club.channel.threads[0])
+    await club.admin.slash("tournament award", player=club.first)
+    match = (await club.table(2)).match
+    assert match.channel_id != club.channel.id and match.held_at is None
+
+
+async def test_boards_stand_in_the_channel_if_the_bot_could_not_post_in_a_thread(club):
+    await club.deny("send_messages_in_threads")
+    await begun(club, everyone(club)[:2])
+    match = (await club.table()).match
+    assert (match.channel_id, match.held_at) == (club.channel.id, None)
+
+
+async def test_nobody_joins_a_tournament_in_a_channel_that_they_cannot_see(club):
+    lobby = club.guild.create_text_channel("lobby")
+    await club.deny("view_channel", member=club.first)
+    await signed_up(club, [])
+    for member, words in ((club.first, "cannot see"), (club.second, "You are in")):
+        assert words in await member.click(await member.slash("tournament show", lobby), "Join")
+
+
+async def test_a_removed_leader_comes_last_and_gets_no_title(club):
+    living = await begun(club, everyone(club)[:3], "round-robin")
+    for _ in range(2):
+        await club.admin.slash("tournament award", player=club.onlooker)
+    await club.admin.slash("tournament remove", player=club.onlooker)
+    await club.admin.slash("tournament award", player=club.first)
+    assert f"**Champion** · {club.first.mention}\n" in living
+    assert f"**3.** {club.onlooker.mention}" in living
+    assert "Cup" not in await club.onlooker.slash("stats")
+
+
+async def test_a_bye_alone_makes_no_champion(club):
+    living = await begun(club, everyone(club)[:3])
+    for _ in range(2):
+        await club.wait(5 * MINUTE + 1)
+    assert "is over" in living and "Champion" not in living
+
+
+async def test_coming_to_a_match_that_is_then_awarded_breaks_a_row_of_absences(club):
+    living = await begun(club, [*crowd(club, 5), club.first], "round-robin")
+    await club.wait(5 * MINUTE + 1)
+    await club.first.click(living, "My match")
+    await club.admin.slash("tournament award", player=club.first)
+    await club.wait(5 * MINUTE + 1)
+    assert (await event(club)).entrant(club.first.id).absences == 0
+
+
+async def test_a_deleted_living_message_comes_back_only_while_it_is_missed(club):
+    living = await signed_up(club, [club.first])
+    for stays_away in (False, True):
+        club.env.backend.delete_message(club.channel.id, living.id)
+        await club.first.slash("tournament show")
+        assert (not club.public) == stays_away
+        if not stays_away:
+            (living,) = club.public
+            await club.admin.click(await club.admin.slash("tournament cancel"), "Yes, end it")
+    assert "is over" in await club.admin.slash("tournament cancel")
+
+
+async def test_erasure_does_not_mark_a_past_champion_as_withdrawn(club):
+    living = await begun(club, everyone(club)[:2])
+    await club.admin.slash("tournament award", player=club.first)
+    await club.first.press(await club.first.slash("privacy"), "hk:erase-yes:here")
+    assert "**Champion** · a former player" in living and "withdrawn" not in living
+
+
+async def test_share_posts_only_where_the_member_could(club):
+    await club.quick_win(club.first, club.second)
+    shown = await club.first.slash("leaderboard")
+    await club.deny("send_messages", member=club.first)
+    assert "cannot send messages" in await club.first.click(shown, "Share")
+    assert not any("Shared by" in seen for seen in club.public)
+    await club.second.press(await club.second.slash("leaderboard"), "hk:share:match:9")
+    await club.second.click(await club.second.slash("leaderboard"), "Share")
+    assert "Shared by" in club.public[-1]
+
+
+async def test_names_keep_their_joiners_and_spaces(club):
+    names = ["山田\u3000太郎", "می\u200cشد", "a👩\u200d💻"]
+    living = await begun(club, list(map(club.join, names)), name=names[2] + "\u202e discord.gg/x")
+    assert names[2] in living and "\u202e" not in living and "discord.gg/x" not in living
+    files = (await club.admin.use(await club.admin.slash("tournament show"), "sheet")).files
+    assert all(name in files["hanamikoji-tournament-1-standings.csv"].decode() for name in names)

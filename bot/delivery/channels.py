@@ -86,6 +86,12 @@ class Channels:
         finally:
             wanted = False
 
+    async def is_locked(self, channel_id: int) -> bool:
+        """Asks Discord, so it raises if the channel is gone."""
+        await self.turn()
+        found = await self.client.fetch_channel(channel_id)
+        return isinstance(found, discord.Thread) and found.locked
+
     async def archive_thread(self, thread_id: int) -> None:
         await self.turn()
         await self.client.http.edit_channel(thread_id, archived=True)

@@ -5,13 +5,14 @@ from contextlib import suppress
 
 from cachetools import LRUCache
 
+from bot.delivery import permissions
 from bot.delivery.boards import Boards
 from bot.delivery.channels import Channels
 from bot.delivery.faults import FAILURES, Fault, beyond_editing, fault_of
 from bot.delivery.redraws import Redraws
 from bot.matches.clock import Background, Clock
 from bot.matches.directory import Directory
-from bot.matches.limits import Refusal
+from bot.matches.limits import DAY, Refusal
 from bot.matches.referee import Referee
 from bot.screens import tournament as screens
 from bot.screens.parts import Screen
@@ -19,20 +20,32 @@ from bot.store import tournament_log
 from bot.store.database import Database
 from bot.store.match_log import DamagedMatch
 from bot.store.rows import Shard
-from bot.store.tournament_rows import Pairing, Tournament
+from bot.store.tournament_rows import Pairing, Stage, Tournament
 from bot.tournaments.director import Director
 from bot.words import speaking
 
 
 async def open_room(channels: Channels, tournament: Tournament, index: int) -> int | None:
-    """Without a thread, the boards stand in the channel."""
-    assert tournament.channel_id is not None
+    """Its thread, or a new one if that is gone or locked. Failing that, the channel."""
+    channel_id, old = tournament.channel_id, tournament.room(index)
+    assert channel_id is not None
+    if old and old != channel_id and await _still_serves(channels, old):
+        return old
     try:
-        return await channels.open_thread(
-            tournament.channel_id, screens.room_name(tournament, index)
-        )
+        if permissions.may_open_thread(channels.client, channel_id):
+            return await channels.open_thread(channel_id, screens.room_name(tournament, index))
+        await channels.is_locked(channel_id)  # Only to learn whether it is still there.
     except FAILURES as error:
-        return None if fault_of(error) is Fault.CHANNEL_GONE else tournament.channel_id
+        if fault_of(error) is Fault.CHANNEL_GONE:
+            return None
+    return channel_id
+
+
+async def _still_serves(channels: Channels, thread_id: int) -> bool:
+    try:
+        return not await channels.is_locked(thread_id)
+    except FAILURES as error:
+        return fault_of(error) is not Fault.CHANNEL_GONE
 
 
 class Notices:
@@ -49,6 +62,7 @@ class Notices:
     ) -> None:
         self._database, self._director, self._referee = database, director, referee
         self._directory, self._boards, self._channels = directory, boards, channels
+        self._clock = clock
         self._shown: LRUCache[int, tuple[int | None, int]] = LRUCache(1000)
         self.redraws = Redraws("tournament", self._draw, clock, background)
         director.subscribe(self.changed)
@@ -85,6 +99,7 @@ class Notices:
             screen = screens.living(event, await self.links(screens.shown(event)))
         if self._shown.get(number) == (tournament.message_id, hash(screen)):
             return
+        self._shown.pop(number, None)  # A call that fails may yet have gone through.
         try:
             message_id = await self._show(tournament, tournament.channel_id, screen)
         except FAILURES as error:
@@ -98,8 +113,10 @@ class Notices:
 
     async def _show(self, tournament: Tournament, channel_id: int, screen: Screen) -> int:
         guild_id, old = tournament.guild_id, tournament.message_id
-        if old and not await beyond_editing(self._channels.edit(guild_id, channel_id, old, screen)):
-            return old
+        if old:
+            fault = await beyond_editing(self._channels.edit(guild_id, channel_id, old, screen))
+            if not fault or (fault is Fault.MESSAGE_GONE and not self._is_missed(tournament)):
+                return old
         new = await self._channels.post(
             guild_id, channel_id, screen, ("tournament", tournament.id, old)
         )
@@ -107,3 +124,8 @@ class Notices:
             with suppress(*FAILURES):
                 await self._channels.delete(channel_id, old)
         return new
+
+    def _is_missed(self, tournament: Tournament) -> bool:
+        """Neither a cancellation nor an old podium is worth a new message."""
+        recent = self._clock.now() - tournament.changed_at < DAY
+        return tournament.open or (tournament.stage is Stage.FINISHED and recent)

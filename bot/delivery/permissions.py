@@ -19,8 +19,7 @@ def lacking(
     """The permissions that a board needs where this interaction happened, and the bot has not."""
     if server_of(interaction) is None:
         return []
-    in_thread = isinstance(interaction.channel, discord.Thread)
-    needed = ["view_channel", "send_messages_in_threads" if in_thread else "send_messages"]
+    needed = ["view_channel", _to_send(interaction)]
     if isinstance(interaction.channel, _VOCAL):
         needed.append("connect")
     if pictures:
@@ -28,6 +27,11 @@ def lacking(
     if new_thread:
         needed += ["create_public_threads", "send_messages_in_threads"]
     return [name for name in needed if not getattr(interaction.app_permissions, name)]
+
+
+def member_may_send(interaction: discord.Interaction) -> bool:
+    """Buttons work in a channel that is only for reading, too."""
+    return bool(getattr(interaction.permissions, _to_send(interaction)))
 
 
 def may_attach(client: discord.Client, guild_id: int, channel_id: int) -> bool:
@@ -40,6 +44,15 @@ def may_attach(client: discord.Client, guild_id: int, channel_id: int) -> bool:
     granted = place.permissions_for(guild.me) if place else None
     # The library clears Attach Files wherever Send Messages is off, though threads ignore that.
     return not granted or granted.attach_files or not granted.send_messages
+
+
+def may_open_thread(client: discord.Client, channel_id: int) -> bool:
+    """One that the bot could post in, which Discord does not check. If it is not known, we try."""
+    channel = client.get_channel(channel_id)
+    if not isinstance(channel, discord.TextChannel) or channel.is_news():
+        return channel is None
+    granted = channel.permissions_for(channel.guild.me)
+    return granted.create_public_threads and granted.send_messages_in_threads
 
 
 async def can_see(interaction: discord.Interaction, user_id: int) -> bool:
@@ -82,3 +95,8 @@ async def can_enter(channel: object) -> bool:
         except discord.Forbidden:
             return False
     return True
+
+
+def _to_send(interaction: discord.Interaction) -> str:
+    in_thread = isinstance(interaction.channel, discord.Thread)
+    return "send_messages_in_threads" if in_thread else "send_messages"

@@ -55,7 +55,7 @@ def living(event: Event, links: Links) -> Screen:
         lines(
             f"**{_round(tournament, tournament.round)}**",
             *_pairings(event, shown(event), links),
-            _more(len(event.current) - PAGE),
+            _more(sum(bool(pairing.seeds) for pairing in event.current) - PAGE),
         ),
         _overview(event),
         buttons(mine, everything, join if course.may_join(event) else None),
@@ -71,7 +71,7 @@ def shown(event: Event, round_: int | None = None, page: int = 0) -> list[Pairin
 
 
 def pages(event: Event) -> int:
-    return max(1, -(-len(event.entrants) // PAGE))
+    return max(1, -(-sum(entrant.seed > 0 for entrant in event.entrants) // PAGE))
 
 
 def details(event: Event, round_: int, page: int, links: Links, downloads: bool) -> Screen:

@@ -164,7 +164,7 @@ def _separators() -> tuple[str, str]:
 
 def inert(text: str) -> str:
     """Someone's own text in full: never markup, a mention, a link or an emoji."""
-    return re.sub(r"([<@:{])", "\\1\u200b", re.sub(r"([\\*_~`|>#\[\]()-])", r"\\\1", text))
+    return re.sub(r"([<@:{/])", "\\1\u200b", re.sub(r"([\\*_~`|>#\[\]()-])", r"\\\1", text))
 
 
 def _joined(parts: Iterable[str | None], separator: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
-from sqlalchemy import Row, Table, select, text, tuple_, union
+from sqlalchemy import ColumnElement, Row, Table, select, text, tuple_, union
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.engine.pieces import Rules
@@ -147,8 +147,9 @@ async def servers_of(connection: AsyncConnection, user_id: int) -> Sequence[int]
 
 
 async def withdraw(connection: AsyncConnection, guild_id: int, user_id: int) -> None:
-    """From every tournament of a server, whose director then does the rest."""
-    await _change_entrant(connection, guild_id, user_id, presence=Presence.LEFT.value)
+    """From every open tournament of a server, whose director then does the rest."""
+    playing = _OPEN, entrants.c.presence == Presence.PLAYING.value
+    await _change_entrant(connection, guild_id, user_id, *playing, presence=Presence.LEFT.value)
 
 
 async def erase_player(
@@ -162,13 +163,22 @@ async def erase_player(
 
 
 async def _change_entrant(
-    connection: AsyncConnection, guild_id: int, who: int, /, **changes: object
+    connection: AsyncConnection,
+    guild_id: int,
+    who: int,
+    /,
+    *only: ColumnElement[bool],
+    **changes: object,
 ) -> None:
-    here = select(tournaments.c.id).where(tournaments.c.guild_id == guild_id)
-    update = entrants.update().where(entrants.c.user_id == who, entrants.c.tournament_id.in_(here))
-    changed = list(
-        await connection.scalars(update.values(changes).returning(entrants.c.tournament_id))
+    theirs = entrants.c.user_id == who
+    query = (
+        select(tournaments.c.id)
+        .join(entrants)
+        .where(tournaments.c.guild_id == guild_id, theirs, *only)
     )
+    changed = list(await connection.scalars(query))
+    update = entrants.update().where(theirs, entrants.c.tournament_id.in_(changed))
+    await connection.execute(update.values(changes))
     await connection.execute(
         tournaments.update().where(tournaments.c.id.in_(changed)).values(_DUE_AT_ONCE)
     )

@@ -51,6 +51,7 @@ class Tournament:
     rules: Rules
     pace: Pace
     changed_at: float
+    """When it was made, or last lost or found a channel, or ended."""
     starts_at: float | None = None
     rounds: int | None = None
     """Known from the start on; before it, only a Swiss can have been given one."""
@@ -66,6 +67,9 @@ class Tournament:
     @property
     def open(self) -> bool:
         return self.stage in (Stage.SIGN_UP, Stage.RUNNING)
+
+    def room(self, index: int) -> int:
+        return self.rooms[index] if index < len(self.rooms) else 0
 
 
 class Entrant(NamedTuple):

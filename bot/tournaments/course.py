@@ -94,7 +94,7 @@ def advanced(event: Event) -> Event:
                 event = _unopposed(event, pairing, there[0] if there else NOBODY)
         if any(not pairing.how for pairing in event.current):
             break
-        event = _next_round(event)
+        event = _next_round(_attendance_noted(event))
     return event
 
 
@@ -140,14 +140,26 @@ def match_ended(event: Event, table: Table) -> Event:
 
 
 def lines(event: Event) -> list[standings.Line]:
+    """Those who were removed come last."""
     seeds = (entrant.seed for entrant in event.entrants if entrant.seed > 0)
-    return standings.table(event.tournament.format, seeds, event.pairings)
+    out = {entrant.seed for entrant in event.entrants if entrant.presence is Presence.REMOVED}
+    return standings.table(event.tournament.format, seeds, event.pairings, out)
 
 
 def require_open(event: Event) -> Event:
     if not event.tournament.open:
         raise Refusal(later("This tournament is over."))
     return event
+
+
+def _attendance_noted(event: Event) -> Event:
+    """Coming breaks a row of absences, even if the pairing was settled before they could move."""
+    met = {seed for p in event.current if p.how is not How.NO_SHOW for seed in p.seeds}
+    entrants = (
+        e._replace(absences=0) if e.seed in met and e.seen_in == event.tournament.round else e
+        for e in event.entrants
+    )
+    return event._replace(entrants=tuple(entrants))
 
 
 def _next_round(event: Event) -> Event:
@@ -169,17 +181,23 @@ def _next_round(event: Event) -> Event:
 
 
 def _finished(event: Event) -> Event:
-    """Whoever neither scored nor came has no place, and a final that nobody won has no first."""
+    """A final that nobody won has no first."""
     places = {
         line.seed: line.place
         for line in lines(event)
-        if line.points or event.seeded(line.seed).seen_in
+        if _earns_a_place(event.seeded(line.seed), line.points)
     }
     final = event.current[0] if event.tournament.format is Format.KNOCKOUT else None
     if final and final.winner == NOBODY:
         places = {seed: max(place, 2) for seed, place in places.items()}
     entrants = tuple(entrant._replace(place=places.get(entrant.seed)) for entrant in event.entrants)
     return changed(event._replace(entrants=entrants), stage=Stage.FINISHED)
+
+
+def _earns_a_place(entrant: Entrant, points: float) -> bool:
+    """Someone who never came has one only if they scored and missed no match."""
+    took_part = entrant.seen_in or (points and not entrant.absences)
+    return bool(took_part) and entrant.presence is not Presence.REMOVED
 
 
 def _unopposed(event: Event, pairing: Pairing, seed: int) -> Event:

@@ -35,7 +35,7 @@ _LISTED = 25
 NO_SUCH_TOURNAMENT = later("There is no such tournament in this server.")
 
 OpenRoom = Callable[[Tournament, int], Awaitable[int | None]]
-"""Opens a tournament's nth thread, or names its channel instead. None if that is gone."""
+"""Finds or opens a tournament's nth thread, or names its channel instead. None if that is gone."""
 
 
 class _Overtaken(Exception):
@@ -179,10 +179,9 @@ class Director:
             running = await match_log.in_tournament(connection, number, Status.RUNNING)
         pending = [p for p in event.current if not p.how and tournament.stage is Stage.RUNNING]
         wanted = {pairing.match_id: pairing for pairing in pending}
-        # Discord may not have said so, but a match that has lost its channel has lost its room.
         lost = {_room_of(wanted[m.id]) for m in running if m.id in wanted and m.channel_id is None}
         needed = {_room_of(pairing) for pairing in pending if not pairing.playing}
-        rooms = await self._rooms(tournament, needed | lost, lost)
+        rooms = await self._rooms(tournament, needed | lost)
         for match in running:
             with suppress(match_log.DamagedMatch):
                 if match.id not in wanted:
@@ -226,18 +225,16 @@ class Director:
             tournament=(tournament.id, pairing.round),
         )
 
-    async def _rooms(
-        self, tournament: Tournament, needed: set[int], lost: set[int]
-    ) -> dict[int, int]:
-        if tournament.channel_id is None:
-            return {}
-        rooms = {n: room for n, room in enumerate(tournament.rooms) if room and n not in lost}
-        for index in sorted(needed - rooms.keys()):
+    async def _rooms(self, tournament: Tournament, needed: set[int]) -> dict[int, int]:
+        """Each is looked at anew, since Discord may not have said what became of it."""
+        rooms: dict[int, int] = {}
+        for index in sorted(needed) if tournament.channel_id else ():
             if (opened := await self._open_room(tournament, index)) is None:
                 await self.rehouse(tournament, None)
                 return {}
             rooms[index] = opened
-            await self.change(tournament, partial(_with_room, index, opened))
+            if opened != tournament.room(index):
+                await self.change(tournament, partial(_with_room, index, opened))
         return rooms
 
     async def _rest(self, advanced: Tournament) -> None:
@@ -257,7 +254,8 @@ class Director:
         async with self._database.write(tournament.guild_id) as connection:
             before = await _loaded(connection, tournament.id)
             after = await step(connection, before)
-            if after.tournament.channel_id != before.tournament.channel_id:
+            old, new = before.tournament, after.tournament
+            if (new.channel_id, new.open) != (old.channel_id, old.open):
                 after = course.changed(after, changed_at=self._clock.now())
             return await _save(connection, before, after)
 

@@ -24,12 +24,22 @@ _UNITS = {
     DAY: later_as("typed", "d, day, days"),
     7 * DAY: later_as("typed", "w, week, weeks"),
 }
+_JOINERS = "\u200c\u200d"
 _TIMESTAMP = re.compile(r"<t:([0-9]{1,12})(?::[a-z])?>")
 _AMOUNT = re.compile(r"([0-9]{1,6}(?:[.,][0-9]{1,2})?) ?([^\W\d]+)[ ,]*")
 
 
+def legible(text: str) -> str:
+    """Without controls and marks of direction. Scripts and emojis need their spaces and joiners."""
+    return "".join(
+        c
+        for c in text
+        if c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf", "Cs", "Zl", "Zp")
+    )
+
+
 def name_of(typed: str) -> str:
-    name = " ".join("".join(c for c in typed if c.isprintable() or c.isspace()).split())
+    name = " ".join(filter(None, map(legible, typed.split()))).strip(f" {_JOINERS}")
     if not 0 < len(name) <= MAX_NAME:
         raise Refusal(later("Give it a name of 1 to {limit} characters.", limit=MAX_NAME))
     return name

@@ -13,6 +13,7 @@ from bot.store.database import Database
 from bot.store.rows import COMPUTER, Match
 from bot.store.tournament_rows import NOBODY, Event, Format
 from bot.tournaments import course
+from bot.tournaments.limits import legible
 
 MATCH_COLUMNS = ["match", "ended", "first", "second", "winner", "reason", "tournament", "round"]
 MATCH_COLUMNS += ["rules", "pace", "rated", "server"]
@@ -98,7 +99,7 @@ def _id(number: int) -> str:
 
 def _name(user_id: int, names: Names) -> str:
     """Any that does not start with a letter could be read as a formula, a number or a date."""
-    name = "".join(filter(str.isprintable, names.get(user_id, ""))).strip()
+    name = legible(names.get(user_id, "")).strip()
     # Where the list separator is a semicolon, each part after one starts a cell.
     name = re.sub(r";(?=\s*\W)", ";'", name)
     return name if not name or name[0].isalpha() else f"'{name}"

@@ -1,6 +1,6 @@
 """Points, tie-breaks and places."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from bot.store.tournament_rows import NOBODY, Format, Pairing
@@ -50,14 +50,17 @@ def head_to_head(games: Games, seed: int) -> float:
 _TIE_BREAKS = {Format.SWISS: (buchholz,), Format.ROUND_ROBIN: (head_to_head, sonneborn_berger)}
 
 
-def table(format_: Format, seeds: Iterable[int], pairings: Iterable[Pairing]) -> list[Line]:
+def table(
+    format_: Format, seeds: Iterable[int], pairings: Iterable[Pairing], last: Collection[int] = ()
+) -> list[Line]:
     """Best first. In a knockout a bye is a point like any win, so points say how far one came."""
     games, breaks = games_of(seeds, pairings), _TIE_BREAKS.get(format_, ())
-    keys = {seed: (points(games, seed), *(way(games, seed) for way in breaks)) for seed in games}
+    scores = {
+        seed: (points(games, seed), tuple(way(games, seed) for way in breaks)) for seed in games
+    }
+    keys = {seed: (seed not in last, score) for seed, score in scores.items()}
     lines: list[Line] = []
     for index, seed in enumerate(sorted(sorted(keys), key=keys.__getitem__, reverse=True)):
         tied = lines and keys[lines[-1].seed] == keys[seed]
-        lines.append(
-            Line(lines[-1].place if tied else index + 1, seed, keys[seed][0], keys[seed][1:])
-        )
+        lines.append(Line(lines[-1].place if tied else index + 1, seed, *scores[seed]))
     return lines
