@@ -251,7 +251,9 @@ class Tournaments(Cog):
         links = await self.services.notices.links(screens.shown(event, round_, page))
         await self.show(
             interaction,
-            screens.details(event, round_, page, links, runs(interaction, event.tournament)),
+            screens.details(
+                event, round_, page, links, runs(interaction, event.tournament), interaction.user.id
+            ),
         )
 
     @on_click("call-off")

@@ -349,3 +349,20 @@ async def test_names_keep_their_joiners_and_spaces(club):
     assert names[2] in living and "\u202e" not in living and "discord.gg/x" not in living
     files = (await club.admin.use(await club.admin.slash("tournament show"), "sheet")).files
     assert all(name in files["hanamikoji-tournament-1-standings.csv"].decode() for name in names)
+
+
+async def test_a_sheet_quotes_every_apostrophe_and_no_name_is_a_date(club):
+    names = ["Jan 5", "TRUE", 'x",=1', "Mary"]
+    await begun(club, list(map(club.join, names)))
+    files = (await club.admin.use(await club.admin.slash("tournament show"), "sheet")).files
+    assert not any(b",'" in file for file in files.values())
+    rows = csv.DictReader(io.StringIO(next(iter(files.values())).decode("utf-8-sig")))
+    assert [row["name"] for row in rows] == ["'Jan 5", "'TRUE", 'x",=1', "Mary"]
+
+
+async def test_a_player_finds_their_own_line_on_every_page(club):
+    living = await begun(club, members := crowd(club, 12))
+    page = await members[-1].click(living, "All results")
+    assert "page 1 of 2" in page and page.text.count("**1.**") == 11
+    assert f"**1.** {members[-1].mention}" in page
+    assert (await members[-1].click(page, "Next")).text.count("**1.**") == 2

@@ -74,7 +74,10 @@ def pages(event: Event) -> int:
     return max(1, -(-sum(entrant.seed > 0 for entrant in event.entrants) // PAGE))
 
 
-def details(event: Event, round_: int, page: int, links: Links, downloads: bool) -> Screen:
+def details(
+    event: Event, round_: int, page: int, links: Links, downloads: bool, reader: int | None = None
+) -> Screen:
+    """The `reader` has their own line of the standings on every page."""
     tournament, number = event.tournament, event.tournament.id
     waiting = None
     if tournament.open and tournament.channel_id is None:
@@ -96,6 +99,7 @@ def details(event: Event, round_: int, page: int, links: Links, downloads: bool)
         )
 
     pairings = _pairings(event, shown(event, round_, page), links)
+    where = say("page {page} of {pages}", page=page + 1, pages=pages(event))
     turning = (
         to(say_as("button", "Previous"), round_, page - 1, "p"),
         to(say_as("button", "Next"), round_, page + 1, "n"),
@@ -104,8 +108,8 @@ def details(event: Event, round_: int, page: int, links: Links, downloads: bool)
         _heading(tournament),
         waiting,
         lines(f"**{_round(tournament, round_)}**", *pairings) if pairings else None,
-        _standings(event, page),
-        turning if pages(event) > 1 else None,
+        _standings(event, page, reader),
+        *((f"-# {where}", turning) if pages(event) > 1 else ()),
         buttons(
             to(say_as("button", "Round back"), round_ - 1, page, "rb"),
             to(say_as("button", "Next round"), round_ + 1, page, "rn"),
@@ -226,7 +230,7 @@ def _overview(event: Event) -> Block | None:
     )
 
 
-def _standings(event: Event, page: int) -> str:
+def _standings(event: Event, page: int, reader: int | None = None) -> str:
     def told(line: Line) -> str:
         entrant = event.seeded(line.seed)
         breaks = (
@@ -236,7 +240,12 @@ def _standings(event: Event, page: int) -> str:
         return f"**{line.place}.** {_player(event, line.seed)} **{line.points:g}**{breaks}{gone}"
 
     order = _TIE_BREAKS.get(event.tournament.format)
-    rows = course.lines(event)[page * PAGE :][:PAGE]
+    own = event.entrant(reader) if reader else None
+    rows = (
+        line
+        for index, line in enumerate(course.lines(event))
+        if index // PAGE == page or (own and line.seed == own.seed)
+    )
     return lines(f"**{say('Standings')}**", *map(told, rows), order and f"-# {said(order)}")
 
 

@@ -1,8 +1,6 @@
 """Results as CSV that a spreadsheet opens as it is. Its headers are English, like all keys."""
 
 import asyncio
-import csv
-import io
 import re
 from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from datetime import UTC, datetime
@@ -24,6 +22,10 @@ _TIE_BREAKS = {
     Format.SWISS: ("buchholz",),
     Format.ROUND_ROBIN: ("head_to_head", "sonneborn_berger"),
 }
+_PLAIN = re.compile(r"[\w:+.-]*", re.ASCII)
+_DATE_OR_TRUTH = re.compile(
+    r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W*\d[\d\W]*|true|false", re.IGNORECASE
+)
 _PAGE = 50
 _PAUSE_SECONDS = 0.003
 
@@ -31,9 +33,7 @@ Names = Mapping[int, str]
 
 
 def written(rows: Iterable[Sequence[object]]) -> str:
-    text = io.StringIO()
-    csv.writer(text).writerows(rows)
-    return text.getvalue()
+    return "".join(",".join(map(_cell, row)) + "\r\n" for row in rows)
 
 
 def as_file(text: str) -> bytes:
@@ -92,14 +92,21 @@ def standing_rows(event: Event, names: Names) -> list[Sequence[object]]:
     return rows
 
 
+def _cell(value: object) -> str:
+    """Quotes more than `csv` would, or Gnumeric may take the apostrophe for the separator."""
+    text = "" if value is None else str(value)
+    return text if _PLAIN.fullmatch(text) else '"' + text.replace('"', '""') + '"'
+
+
 def _id(number: int) -> str:
     """A spreadsheet keeps only 15 digits of a number, so an apostrophe makes it text."""
     return f"'{number}" if number > COMPUTER else ""
 
 
 def _name(user_id: int, names: Names) -> str:
-    """Any that does not start with a letter could be read as a formula, a number or a date."""
+    """An apostrophe marks any that could be read as a formula, a number or a date."""
     name = legible(names.get(user_id, "")).strip()
     # Where the list separator is a semicolon, each part after one starts a cell.
     name = re.sub(r";(?=\s*\W)", ";'", name)
-    return name if not name or name[0].isalpha() else f"'{name}"
+    safe = not name or (name[0].isalpha() and not _DATE_OR_TRUTH.fullmatch(name))
+    return name if safe else f"'{name}"
