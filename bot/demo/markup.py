@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 _MARKDOWN = MarkdownIt("zero").enable(["emphasis", "backticks", "escape"])
 _SPECIAL = re.compile(r"&lt;(@&amp;|@|#|t:|:\w+:)(\d+)(?::(\w))?&gt;")
 _LINK = re.compile(r"\[(#\d+)\]\(<https://[^>]+>\)")
+_MESSAGE_LINK = re.compile(r"https://discord\.com/channels/\d+/(\d+)/\d+")
 _CIRCLE = re.compile("[🔴🔵🟠-🟣]")
 _LINE_KINDS = {"### ": "heading", "-# ": "small", "": "line"}
 
@@ -29,6 +30,7 @@ def html(text: str, names: Mapping[int, str]) -> str:
     for line in text.split("\n"):
         prefix = next(prefix for prefix in _LINE_KINDS if line.startswith(prefix))
         line = _LINK.sub(r"**\1**", line)  # There is nowhere for it to lead.
+        line = _MESSAGE_LINK.sub(r"<#\1>", line)  # Discord shows its channel's name.
         inner = _SPECIAL.sub(special, _MARKDOWN.renderInline(line.removeprefix(prefix)))
         rendered.append(f'<div class="{_LINE_KINDS[prefix]}">{inner}</div>')
     return _CIRCLE.sub(_circle, "".join(rendered))
