@@ -11,6 +11,7 @@ from discord.ext import commands
 import cogs
 from bot.delivery import emojis
 from bot.delivery.command_sync import sync_if_changed
+from bot.delivery.mentions import hear_only_mentions
 from bot.matches.clock import Clock
 from bot.services import Services
 from bot.settings import Settings, load_settings
@@ -38,7 +39,7 @@ class HanamikojiBot(commands.AutoShardedBot):
         super().__init__(
             commands.when_mentioned,
             help_command=None,
-            intents=discord.Intents(guilds=True),
+            intents=discord.Intents(guilds=True, messages=settings.answer_mentions),
             allowed_mentions=discord.AllowedMentions.none(),
             allowed_contexts=app_commands.AppCommandContext(
                 guild=True, dm_channel=True, private_channel=True
@@ -48,6 +49,7 @@ class HanamikojiBot(commands.AutoShardedBot):
             shard_count=settings.shard_count,
             shard_ids=[shard.id for shard in settings.shards],
         )
+        hear_only_mentions(self)
         self.settings = settings
         self.services = Services(self, settings, clock or ClientClock(self), rng)
         self._winding_down: asyncio.Task[None] | None = None
@@ -57,6 +59,9 @@ class HanamikojiBot(commands.AutoShardedBot):
         await cogs.install(self, self.services)
         await sync_if_changed(self)
         self.services.painter.emojis = await emojis.install(self)
+
+    async def on_message(self, _message: discord.Message, /) -> None:
+        """There are no prefix commands to look for."""
 
     async def close(self) -> None:
         # Services go first: their last edits need the HTTP session that closing takes away.

@@ -9,6 +9,7 @@ import discord
 
 from bot.delivery.boards import Boards
 from bot.delivery.channels import Channels
+from bot.delivery.daily import DailyPuzzle
 from bot.delivery.gate import Gate
 from bot.delivery.lobbies import Lobbies
 from bot.delivery.names import Names
@@ -17,6 +18,7 @@ from bot.delivery.painter import Painter
 from bot.delivery.panels import Panels
 from bot.delivery.replies import Replies
 from bot.finding.finder import Finder
+from bot.learning.attempts import Attempts
 from bot.matches.archive import Archive
 from bot.matches.clock import Background, Clock
 from bot.matches.computer import Computer
@@ -48,6 +50,7 @@ class Services:
         self.directory = directory = Directory(database, clock, alone)
         self.archive = Archive(database, clock)
         self.exports = Exports(self.archive)
+        self.attempts = Attempts(database, clock)
 
         def owns(guild_id: int) -> bool:
             return any(shard.owns(guild_id) for shard in shards)
@@ -79,6 +82,7 @@ class Services:
         sources = (
             finder.wake,
             director.wake,
+            DailyPuzzle(database, directory, channels, clock, background).wake,
             chores.erase_servers,
             chores.erase_idle_roamers,
             chores.finish_voids,

@@ -36,6 +36,7 @@ class Settings(BaseSettings):
     database_url: str = Field("sqlite+aiosqlite:///data/hanamikoji.db", repr=False)
     shard_count: int = Field(1, ge=1, le=65_536)
     shard_ids: str | None = None
+    answer_mentions: bool = True
     metrics_port: int | None = Field(None, ge=1, le=65_535)
     metrics_host: str = "127.0.0.1"
     log_level: Annotated[Literal["debug", "info", "warning", "error"], Folded] = "info"

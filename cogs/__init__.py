@@ -6,12 +6,15 @@ from bot.services import Services
 from cogs.admin import Admin
 from cogs.aftermath import Aftermath
 from cogs.challenges import Challenges
+from cogs.coaching import Coaching
 from cogs.finding import Finding
 from cogs.keyboard import Keyboard
 from cogs.ladder import Ladder
+from cogs.lesson import Lesson
 from cogs.panel import Panel
 from cogs.personal import Personal
 from cogs.presence import Presence
+from cogs.puzzles import Puzzles
 from cogs.results import Results
 from cogs.router import Router
 from cogs.table import AtTheTable
@@ -26,6 +29,9 @@ async def install(bot: commands.AutoShardedBot, services: Services) -> None:
         Panel,
         Keyboard,
         Aftermath,
+        Coaching,
+        Lesson,
+        Puzzles,
         Ladder,
         Tournaments,
         Results,

@@ -33,6 +33,7 @@ from cogs.base import (
 )
 
 _STRIKABLE = (Status.RUNNING, Status.FINISHED)
+_ON_THE_CLUB_PAGE = ("anyone_organises", "organiser_role_id", "puzzle_channel_id")
 
 
 def _settings(interaction: Interaction, server: Server) -> Screen:
@@ -48,7 +49,22 @@ def _settings(interaction: Interaction, server: Server) -> Screen:
 
 def _club(interaction: Interaction, server: Server) -> Screen:
     role = interaction.guild and interaction.guild.get_role(server.organiser_role_id or 0)
-    return admin.club(replace(server, organiser_role_id=role.id if role else None))
+    channel = interaction.guild and interaction.guild.get_channel(server.puzzle_channel_id or 0)
+    role_id, channel_id = (found.id if found else None for found in (role, channel))
+    return admin.club(replace(server, organiser_role_id=role_id, puzzle_channel_id=channel_id))
+
+
+def _puzzle_channel(interaction: Interaction) -> int | None:
+    guild, chosen = interaction.guild, next(iter(picked_ids(interaction)), None)
+    if guild and chosen:
+        if (channel := guild.get_channel(chosen)) is None:
+            raise Refusal(UNKNOWN_CONTROL)
+        granted = channel.permissions_for(guild.me)
+        if lacking := [
+            name for name in ("view_channel", "send_messages") if not getattr(granted, name)
+        ]:
+            raise Refusal(admin.missing_permissions(lacking, chosen))
+    return chosen
 
 
 class Admin(Cog):
@@ -113,14 +129,16 @@ class Admin(Cog):
                 value = None if chosen == AS_IN_DISCORD else chosen
             case "channels", _:
                 value = picked_ids(interaction)
+            case "puzzle_channel_id", _:
+                value = _puzzle_channel(interaction)
             case _:
                 raise Refusal(UNKNOWN_CONTROL)
         server = await self.services.directory.change_server(guild_id, **{name: value})
         if name == "language":
             await self.services.boards.redraw_server(guild_id)
-        await self.show(
-            interaction, (_club if "organis" in name else _settings)(interaction, server)
-        )
+        self.services.poke(guild_id)
+        page = _club if name in _ON_THE_CLUB_PAGE else _settings
+        await self.show(interaction, page(interaction, server))
 
     @on_click("club", new_message=True)
     async def club(self, interaction: Interaction) -> None:

@@ -1,4 +1,4 @@
-"""/replay, a match's record, and the review."""
+"""/replay, and a match's record."""
 
 import json
 from dataclasses import replace
@@ -6,17 +6,15 @@ from dataclasses import replace
 from discord import Interaction, app_commands
 from discord.app_commands import Choice
 
-from bot.ai.levels import Review
 from bot.delivery import sights
 from bot.delivery.venues import server_of
-from bot.engine.game import Game
 from bot.matches.archive import full_record
 from bot.matches.limits import Refusal
 from bot.screens import admin, replay
 from bot.screens.ladder import result_label
 from bot.screens.parts import Download, screen
-from bot.store.rows import NO_SERVER, Status, Table
-from bot.words import later, say
+from bot.store.rows import NO_SERVER, Status
+from bot.words import say
 from cogs.base import Cog, match_number, on_click, picked, privately, suggesting
 from cogs.suggestions import suggested
 
@@ -57,14 +55,14 @@ class Aftermath(Cog):
     async def step(
         self, interaction: Interaction, match_id: int, step: int, _tag: str = ""
     ) -> None:
-        table, game = await self._finished(interaction, match_id)
+        table, game = await self.finished(interaction, match_id)
         sight = await sights.sight_of(self.services.directory, table, None)
         sight = replace(sight, behind=table.match.seat_of(interaction.user.id))
         await self.show(interaction, replay.replay(sight, sights.frames_of(game), step))
 
     @on_click("record", new_message=True)
     async def record(self, interaction: Interaction, match_id: int) -> None:
-        table, _ = await self._finished(interaction, match_id)
+        table, _ = await self.finished(interaction, match_id)
         if not interaction.app_permissions.attach_files:
             raise Refusal(admin.missing_permissions(["attach_files"], interaction.channel_id or 0))
         file = Download(
@@ -73,32 +71,3 @@ class Aftermath(Cog):
         await self.show(
             interaction, screen(say("The record of match #{match}.", match=match_id), file)
         )
-
-    @on_click("review", new_message=True)
-    async def review(self, interaction: Interaction, match_id: int) -> None:
-        table, game = await self._finished(interaction, match_id)
-        thought = self.services.computer.review(table, interaction.user.id)
-
-        async def show(review: Review) -> None:
-            await self.show(interaction, replay.review(match_id, game.rules, review))
-
-        self.once_thought(interaction, thought, show)
-
-    async def _finished(self, interaction: Interaction, match_id: int) -> tuple[Table, Game]:
-        table = await self.table(interaction, match_id, fresh=True)
-        if table.match.active:
-            raise Refusal(
-                later(
-                    "Match #{match} is not over, so its cards are still secret. Try later.",
-                    match=match_id,
-                )
-            )
-        if table.match.status is not Status.FINISHED or table.game is None:
-            raise Refusal(
-                later(
-                    "Match #{match} was {status}. `/history` lists finished ones.",
-                    match=match_id,
-                    status=table.match.status.label,
-                )
-            )
-        return table, table.game

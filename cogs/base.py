@@ -17,6 +17,7 @@ from discord.ext import commands
 from bot.delivery import permissions, sights
 from bot.delivery.answers import clicked_privately, held_message
 from bot.delivery.venues import forces_privacy, place_of, server_of
+from bot.engine.game import Game
 from bot.engine.pieces import Rules
 from bot.matches import access, lifecycle
 from bot.matches.limits import Refusal
@@ -47,19 +48,22 @@ class Route(NamedTuple):
     verb: str
     new_message: bool | None
     in_place: bool = False
+    aliases: tuple[str, ...] = ()
 
 
 def on_click(
-    verb: str, *, new_message: bool | None = False, in_place: bool = False
+    verb: str, *aliases: str, new_message: bool | None = False, in_place: bool = False
 ) -> Callable[[H], H]:
     """Marks the handler of a control's verb; the id's other parts become its arguments.
+
+    A verb of two parts, such as "play:lesson", comes before its first part alone.
 
     With `new_message` it answers in a new private message, without it in the clicked one,
     and with None it acknowledges for itself. With `in_place` the redrawn panel is the answer.
     """
 
     def mark(handler: H) -> H:
-        handler.route = Route(verb, new_message, in_place)  # type: ignore[attr-defined]
+        handler.route = Route(verb, new_message, in_place, aliases)  # type: ignore[attr-defined]
         return handler
 
     return mark
@@ -197,6 +201,25 @@ class Cog(commands.Cog):
     async def sight(self, interaction: Interaction, table: Table) -> Sight:
         seat = table.match.seat_of(interaction.user.id)
         return await sights.sight_of(self.services.directory, table, seat)
+
+    async def finished(self, interaction: Interaction, match_id: int) -> tuple[Table, Game]:
+        table = await self.table(interaction, match_id, fresh=True)
+        if table.match.active:
+            raise Refusal(
+                later(
+                    "Match #{match} is not over, so its cards are still secret. Try later.",
+                    match=match_id,
+                )
+            )
+        if table.match.status is not Status.FINISHED or table.game is None:
+            raise Refusal(
+                later(
+                    "Match #{match} was {status}. `/history` lists finished ones.",
+                    match=match_id,
+                    status=table.match.status.label,
+                )
+            )
+        return table, table.game
 
     async def sit_down(self, interaction: Interaction, match_id: int, fresh: bool = False) -> Table:
         """A player comes to their match: their ping waits, and its board gets another chance."""

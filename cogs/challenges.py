@@ -14,6 +14,7 @@ from bot.matches import access, lifecycle, rematches
 from bot.matches.limits import Refusal
 from bot.matches.referee import Terms
 from bot.matches.rematches import Rematch
+from bot.screens import lesson
 from bot.store.rows import COMPUTER, DIRECT, Pace, Server, Table
 from bot.words import later, say
 from cogs.base import Cog, choices, on_click, taking_terms, terms_of, wants_thread
@@ -42,7 +43,13 @@ class Challenges(Cog):
     ) -> None:
         """Start a match of Hanamikoji."""
 
+        newcomer = False
+
         async def create() -> Table:
+            nonlocal newcomer
+            # A player's locale is noted with their first match.
+            mine = await self.services.directory.player(interaction.user.id)
+            newcomer = mine.locale is None and not mine.lesson_step
             opponent_id = self._opponent(interaction, opponent, level)
             if opponent_id != COMPUTER and interaction.context.dm_channel:
                 raise Refusal(
@@ -61,6 +68,8 @@ class Challenges(Cog):
 
         async with self.services.replies.guarding(interaction):
             await self._introduce(interaction, create())
+            if newcomer:
+                await self.services.replies.follow(interaction, lesson.invitation())
 
     @on_click("accept", new_message=None)
     async def accept(self, interaction: Interaction, match_id: int) -> None:
@@ -103,10 +112,10 @@ class Challenges(Cog):
         await self._introduce(interaction, self._rematch(interaction, match_id))
 
     @on_click("computer", new_message=None)
-    async def play_the_computer(self, interaction: Interaction) -> None:
+    async def play_the_computer(self, interaction: Interaction, level: str = Level.NORMAL) -> None:
         async def create() -> Table:
             server = await self.server(interaction)
-            terms = Terms(COMPUTER, server.rules, server.pace, Level.NORMAL.value)
+            terms = Terms(COMPUTER, server.rules, server.pace, Level(level).value)
             return await self._create(interaction, server, terms, rated=False)
 
         await self._introduce(interaction, create())

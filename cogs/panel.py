@@ -5,17 +5,18 @@ from contextlib import asynccontextmanager
 
 from discord import Interaction
 
+from bot.ai.advice import Advice
 from bot.delivery.venues import server_of
-from bot.engine.moves import Competition, IllegalMove, Move, Take, TakePile
-from bot.engine.notation import read_cards, read_move
-from bot.engine.pieces import Cards, without
+from bot.engine.moves import IllegalMove
+from bot.engine.notation import read_move
 from bot.matches import lifecycle
 from bot.matches.limits import Refusal
 from bot.screens import panel
 from bot.screens.panel import Draft
 from bot.store.rows import Table
 from bot.words import later
-from cogs.base import Cog, on_click, picked
+from cogs.base import Cog, on_click
+from cogs.drafts import draft_of, drafted
 
 
 class Panel(Cog):
@@ -27,13 +28,13 @@ class Panel(Cog):
     @on_click("pick", in_place=True)
     async def pick(self, interaction: Interaction, match_id: int, ply: int, _state: str) -> None:
         async with self._clicked(interaction, match_id) as table:
-            cards = read_cards("".join(value[:1] for value in picked(interaction)))
-            self._draft(interaction, table, Draft(ply, tuple(sorted(cards))))
+            game, seat = lifecycle.playing(table, interaction.user.id)
+            lifecycle.require_current(game, ply)
+            self.panels.redraw(match_id, interaction.user.id, drafted(interaction, game.view(seat)))
 
     @on_click("piles", in_place=True)
     async def piles(self, interaction: Interaction, match_id: int, ply: int, _state: str) -> None:
-        async with self._clicked(interaction, match_id) as table:
-            self._draft(interaction, table, _draft_of(ply, read_move("".join(picked(interaction)))))
+        await self.pick(interaction, match_id, ply, _state)
 
     @on_click("play", in_place=True)
     async def play(self, interaction: Interaction, match_id: int, ply: int, move: str) -> None:
@@ -42,13 +43,12 @@ class Panel(Cog):
 
     @on_click("hint", in_place=True)
     async def hint(self, interaction: Interaction, match_id: int, ply: int) -> None:
-        async def offer(move: Move) -> None:
-            self.panels.redraw(
-                match_id, interaction.user.id, _draft_of(ply, move)._replace(hint=move)
-            )
+        async def offer(advice: Advice) -> None:
+            draft = draft_of(ply, advice.best.move)._replace(hint=advice.best.move, advice=advice)
+            self.panels.redraw(match_id, interaction.user.id, draft)
 
         async with self._clicked(interaction, match_id) as table:
-            thought = self.services.computer.hint(table, interaction.user.id, ply)
+            thought = self.services.computer.hint_with_reason(table, interaction.user.id, ply)
             self.once_thought(interaction, thought, offer)
 
     @on_click("next", in_place=True)
@@ -109,27 +109,3 @@ class Panel(Cog):
             raise
         finally:
             await self.panels.redraws.caught_up((match_id, interaction.user.id))
-
-    def _draft(self, interaction: Interaction, table: Table, draft: Draft) -> None:
-        game, seat = lifecycle.playing(table, interaction.user.id)
-        lifecycle.require_current(game, draft.ply)
-        if len(draft.cards) > 4 or not _holds(game.view(seat).own.hand, draft.cards):
-            raise Refusal(later("Pick one to four of the cards in your hand."))
-        self.panels.redraw(table.match.id, interaction.user.id, draft)
-
-
-def _draft_of(ply: int, move: Move) -> Draft:
-    if isinstance(move, Take | TakePile):
-        return Draft(ply)
-    if not isinstance(move, Competition):
-        return Draft(ply, move.cards)
-    one, two = sorted(move.piles)
-    return Draft(ply, tuple(sorted(move.cards)), Competition((one, two)))
-
-
-def _holds(hand: Cards, cards: Cards) -> bool:
-    try:
-        without(hand, cards)
-    except ValueError:
-        return False
-    return True

@@ -101,6 +101,8 @@ class Personal(Cog):
         facts["placings"] = await self.services.archive.placings(
             user_id, _scope(interaction, scope)
         )
+        attempts = (await self.services.attempts.progress(user_id)).attempts.values()
+        facts["puzzles"] = [attempt._asdict() for attempt in attempts]
         preferences = json.dumps(facts, indent=2).encode()
         await self.show(
             interaction,

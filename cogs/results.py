@@ -9,8 +9,9 @@ from discord.ext import commands
 
 from bot.delivery import permissions, sights
 from bot.delivery.replies import UNKNOWN_CONTROL
+from bot.learning.attempts import Key, is_over
 from bot.matches.limits import Refusal
-from bot.screens import admin, board, ladder, my_matches
+from bot.screens import admin, board, ladder, my_matches, puzzle
 from bot.screens.parts import Download, Screen, screen
 from bot.screens.sight import replay_button
 from bot.screens.words import person
@@ -138,6 +139,12 @@ class Results(Cog):
                 *sight.ending(),
                 (replay_button(number),),
             )
+        if what == "puzzle":
+            key, user_id = Key("day", number), interaction.user.id
+            progress = await self.services.attempts.progress(user_id)
+            if not is_over(progress.at(key)):
+                raise Refusal(UNKNOWN_CONTROL)
+            return puzzle.shared(key, progress)
         if what == "stats":
             private = ladder.stats(await archive.stats(guild_id, number, number))
         elif number:

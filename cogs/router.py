@@ -28,7 +28,8 @@ class Router(commands.Cog):
         for cog in cogs:
             for _, handler in inspect.getmembers(cog, inspect.ismethod):
                 if route := getattr(handler, "route", None):
-                    self._handlers[route.verb] = route, handler, inspect.signature(handler)
+                    for verb in (route.verb, *route.aliases):
+                        self._handlers[verb] = route, handler, inspect.signature(handler)
 
     @commands.Cog.listener()
     async def on_interaction(self, interaction: discord.Interaction) -> None:
@@ -36,6 +37,8 @@ class Router(commands.Cog):
             return
         custom_id = str(dict(interaction.data or {}).get("custom_id"))
         verb, *parts = custom_id.removeprefix(f"{PREFIX}:").split(":")
+        if parts and f"{verb}:{parts[0]}" in self._handlers:
+            verb = f"{verb}:{parts.pop(0)}"
         try:
             route, handler, signature = self._handlers[verb]
             arguments = _arguments(signature, parts)

@@ -7,6 +7,7 @@ from discord import Interaction, app_commands
 from bot.delivery import permissions, sights
 from bot.delivery.replies import acknowledge, clicked_privately, tell
 from bot.delivery.venues import server_of
+from bot.learning import lesson
 from bot.matches import lifecycle
 from bot.matches.limits import Refusal
 from bot.screens import admin, my_matches
@@ -15,6 +16,7 @@ from bot.screens.words import sentences
 from bot.store.rows import NO_SERVER, Match, Status
 from bot.words import later, say, say_as
 from cogs.base import Cog, guild_of, on_click, privately
+from cogs.lesson import show_step
 
 _LINKS = 5
 
@@ -24,6 +26,10 @@ class AtTheTable(Cog):
     @privately
     async def hand(self, interaction: Interaction) -> None:
         """Open your private panel, with your cards and controls."""
+        step = (await self.services.directory.player(interaction.user.id)).lesson_step
+        if lesson.under_way(step) and not await self.my_tables(interaction, Status.RUNNING):
+            await show_step(self, interaction, step)
+            return
         await self._for_my_match(interaction, "hand", my_matches.open_label, self.open_hand)
 
     @app_commands.command()

@@ -168,7 +168,7 @@ async def test_a_season_is_posted_and_kept_and_ratings_start_afresh(club):
     await club.quick_win(club.first, club.second)
     await club.quick_win(club.first, club.second)
     question = await club.admin.press(await club.admin.slash("settings"), "hk:season")
-    await club.admin.click(question, "Yes, end it")
+    await club.admin.click(question, "End the season")
     assert "Final ladder · Season 1" in club.public[-1]
     assert "ended already" in await club.admin.press(question, "hk:season-yes:1")
     await club.quick_win(club.second, club.first)

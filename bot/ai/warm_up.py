@@ -1,7 +1,10 @@
 """Compiles the search ahead of time, so that the first match does not wait for it."""
 
+from bot.ai.coach import review_of_luck
 from bot.ai.levels import Level
 from bot.ai.player import choose
+from bot.ai.ranking import advise
+from bot.ai.solver import refutation
 from bot.engine.pieces import ACTIONS, ALL_CARDS, NO_FAVOR, Rules, Seat
 from bot.engine.view import Private, View
 
@@ -26,3 +29,5 @@ if __name__ == "__main__":
         own=Private(hand, hand),
     )
     choose(opening, Level.HARD, seed=0, effort=0.1)
+    review_of_luck([opening], Seat.FIRST)
+    refutation(opening, advise(opening).best.move)

@@ -110,7 +110,7 @@ def settings(server: Server, existing: Sequence[int], notice: str | None = None)
         lines(striking, f"-# {limits}"),
         (
             Button(say_as("button", "Test this channel"), control("test-channel")),
-            Button(say_as("button", "Tournaments and seasons"), control("club")),
+            Button(say_as("button", "Tournaments and puzzles"), control("club")),
         ),
     )
 
@@ -120,14 +120,21 @@ def club(server: Server) -> Screen:
         "off": (say_as("menu", "Admins and the role below can organise"), None),
         "on": (say_as("menu", "Any member can organise"), None),
     }
-    role = server.organiser_role_id
+    role, channel = server.organiser_role_id, server.puzzle_channel_id
     return screen(
-        lines(f"### {say_as('button', 'Tournaments and seasons')}", say("Saved as you choose.")),
+        lines(f"### {say_as('button', 'Tournaments and puzzles')}", say("Saved as you choose.")),
         choice("set", "anyone_organises", who, "on" if server.anyone_organises else "off"),
         RoleMenu(
             control("set", "organiser_role_id", role or 0),
             say_as("menu", "No role"),
             (role,) if role else (),
+        ),
+        say("**Daily puzzle**, posted in this channel at midnight UTC."),
+        ChannelMenu(
+            control("set", "puzzle_channel_id", channel or 0),
+            say_as("menu", "Not posted"),
+            (channel,) if channel else (),
+            single=True,
         ),
         (
             Button(say_as("button", "Download results"), control("sheet", 0)),
@@ -144,7 +151,7 @@ def confirm_season(season: int) -> Screen:
     )
     return screen(
         sentences([question, say("This cannot be undone.")]),
-        (Button(say_as("button", "Yes, end it"), control("season-yes", season), "danger"),),
+        (Button(say_as("button", "End the season"), control("season-yes", season), "danger"),),
         (Button(say_as("button", "Leave it"), control("dismiss")),),
     )
 

@@ -3,12 +3,13 @@
 from bot.ai.advice import Advice
 from bot.ai.levels import Slip
 from bot.ai.reasons import Reason, Why
+from bot.engine.moves import Answer, Move
 from bot.engine.pieces import Rules
 from bot.engine.view import View
 from bot.screens.moving import choice_words
 from bot.screens.parts import lines
 from bot.screens.words import sentence, sentences
-from bot.words import percent, say
+from bot.words import percent, say, say_as
 
 
 def because(reason: Reason) -> str:
@@ -59,6 +60,11 @@ def compared(slip: Slip, rules: Rules) -> str:
     if slip.reason:
         (chosen if slip.reason.why.against else other).append(because(slip.reason))
     return lines(sentences(chosen), sentences(other))
+
+
+def kind(move: Move) -> str:
+    """For a caption over the move's cards."""
+    return say_as("picture", "take this") if isinstance(move, Answer) else move.action.label
 
 
 def fall(slip: Slip) -> str:

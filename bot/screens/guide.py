@@ -1,4 +1,4 @@
-"""How to play, in four short pages."""
+"""How to play, in four short pages, and what else there is."""
 
 from bot.art import guide, table
 from bot.art.table import Seating
@@ -24,16 +24,24 @@ def page(number: int) -> Screen:
         (
             Button(say_as("button", "Back"), back, disabled=number == 1),
             Button(say_as("button", "Next"), on, "primary", disabled=number == PAGES),
+            learn_button(),
         ),
     )
 
 
+def learn_button() -> Button:
+    return Button(say_as("button", "Learn by playing"), control("learn"))
+
+
+def charms() -> str:
+    each = in_a_row(f"{said(item.label)} {item.charm}" for item in Item)
+    return say("The geishas and their charm: {charms}.", charms=each)
+
+
 def _goal() -> list[Block]:
-    charms = in_a_row(f"{said(item.label)} {item.charm}" for item in Item)
-    words = say("The geishas and their charm: {charms}.", charms=charms)
     return [
         say("Win over the geishas"),
-        Picture("geishas.png", guide.geishas(), words, words),
+        Picture("geishas.png", guide.geishas(), charms(), charms()),
         say(
             "Seven geishas each love one item. Get more of her item onto your side than your "
             "opponent does, and she favors you: her token slides your way.\n"
@@ -58,6 +66,10 @@ def _turn() -> list[Block]:
             "the other.\n"
             "Press **My hand**, pick cards from the list, and confirm. When you are offered "
             "cards, you choose first and then take your own turn."
+        ),
+        say(
+            "**The number of cards that you pick chooses the action.** Against a person, each "
+            "move has a **clock**, and you lose if yours runs out."
         ),
     ]
 
@@ -98,3 +110,20 @@ def _rule_sets() -> list[Block]:
         Picture("rules.png", guide.rule_sets(), alt, ""),
         lines(differences, f"-# {credit}"),
     ]
+
+
+def overview() -> Screen:
+    """Plain, so that it reads well as the reply to a mention too."""
+    return screen(
+        say(
+            "**Hanamikoji** is a card game for two.\n"
+            "`/learn` teaches it in five minutes, and `/rules` has the rules.\n"
+            "`/challenge` a friend or me, or `/find` an opponent. `/hand` opens your cards.\n"
+            "`/puzzle` has a new one each day. `/analyse` advises on a game at a real table.\n"
+            "`/stats`, `/history` and `/leaderboard` keep score.\n"
+            "`/tournament create` runs an event.\n"
+            "`/preferences` and `/privacy` are yours, and `/settings` is for admins."
+        ),
+        (learn_button(), Button(say_as("button", "Today’s puzzle"), control("puzzle"))),
+        plain=True,
+    )

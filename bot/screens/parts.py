@@ -53,6 +53,8 @@ class ChannelMenu:
     id: str
     placeholder: str
     chosen: tuple[int, ...]
+    single: bool = False
+    """One channel, of a kind that a message can be posted in."""
 
 
 @dataclass(frozen=True, slots=True)

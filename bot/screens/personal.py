@@ -82,10 +82,10 @@ def preferences(mine: Preferences) -> Screen:
 
 def privacy(in_server: bool = True) -> Screen:
     kept = say(
-        "I keep your Discord id with your matches, your ratings and your preferences. I store no "
-        "names and read no messages. A server sees only its own matches, and its data goes "
+        "I keep your Discord id with your matches, ratings, puzzles and preferences. I store no "
+        "names and no messages. A server sees only its own matches, and its data goes "
         "{days} days after I am removed from it.\n"
-        "An export holds your finished matches and your preferences.",
+        "An export holds your finished matches, your puzzles and your preferences.",
         days=KEPT_AFTER_REMOVAL // DAY,
     )
     outside = say(
@@ -117,7 +117,7 @@ def exported(matches: int, damaged: Sequence[int]) -> str:
 def confirm_erasure(in_server: bool = True) -> Screen:
     effect = say(
         "Your running matches are resigned, and your rating and history are deleted. So are your "
-        "preferences, which all servers share.\n"
+        "puzzles and preferences, which all servers share.\n"
         "Opponents keep their matches, against “a former player”. "
         "Messages that I posted earlier stay in Discord.\n**This cannot be undone.**"
     )

@@ -3,7 +3,6 @@
 from bot.ai.advice import Advice, essence
 from bot.ai.levels import Review, Slip
 from bot.art.charts import chances_chart
-from bot.engine.moves import Move
 from bot.engine.pieces import Rules
 from bot.engine.view import View
 from bot.screens import coaching
@@ -50,9 +49,11 @@ def mistake(match_id: int, seen: Exercise, advice: Advice) -> Screen:
     """The table as the player saw it, with a move of theirs and the best."""
     view, best, played = seen.view, advice.best, advice.played
     assert played is not None
-    moves = [(say_as("picture", "You chose: {move}", move=_kind(played.move)), played.move)]
+    moves = [(say_as("picture", "You chose: {move}", move=coaching.kind(played.move)), played.move)]
     if slip := advice.slip(view):
-        moves.append((say_as("picture", "Better: {move}", move=_kind(best.move)), best.move))
+        moves.append(
+            (say_as("picture", "Better: {move}", move=coaching.kind(best.move)), best.move)
+        )
         told = lines(
             f"**{coaching.fall(slip)}**",
             coaching.compared(slip, view.rules),
@@ -77,10 +78,6 @@ def retry(match_id: int, seen: Exercise, draft: Draft) -> Screen:
 def _heading(match_id: int, view: View) -> str:
     where = sentence(position(view.round_number, view.ply + 1))
     return f"### {where}\n-# {say('Match #{match}, as you saw it', match=match_id)}"
-
-
-def _kind(move: Move) -> str:
-    return move.action.label if hasattr(move, "action") else say_as("picture", "take this")
 
 
 def _sound(view: View, advice: Advice) -> str:

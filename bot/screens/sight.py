@@ -124,7 +124,7 @@ class Sight(Seeing):
         match = self.match
         finished = match.status is Status.FINISHED
         return buttons(
-            self._rematch_button(),
+            None if match.tournament_id else self._rematch_button(),
             review_button(match.id) if finished else None,
             replay_button(match.id) if finished else None,
         )

@@ -7,8 +7,8 @@ from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.engine.pieces import Colour, Rules
-from bot.store.database import upsert
-from bot.store.rows import Pace, Preferences, Server
+from bot.store.database import on_shard, upsert
+from bot.store.rows import Pace, Preferences, Server, Shard
 from bot.store.schema import blocks, preferences, servers
 
 
@@ -18,8 +18,8 @@ async def server(connection: AsyncConnection, guild_id: int) -> Server:
         return Server(guild_id)
     channels = tuple(map(int, row.channels.split()))
     plain = row.threads, row.language, row.locale, row.across_servers, row.role_id
-    organisers = row.anyone_organises, row.organiser_role_id
-    return Server(guild_id, Rules(row.rules), Pace(row.pace), channels, *plain, *organisers)
+    club = row.anyone_organises, row.organiser_role_id, row.puzzle_channel_id
+    return Server(guild_id, Rules(row.rules), Pace(row.pace), channels, *plain, *club)
 
 
 async def save_server(connection: AsyncConnection, saved: Server) -> None:
@@ -41,6 +41,25 @@ async def claim_role_ping(
     return bool((await connection.execute(update.values(role_pinged_at=now))).rowcount)
 
 
+async def puzzle_channels(
+    connection: AsyncConnection, shard: Shard, limit: int
+) -> list[tuple[int, int, int]]:
+    """Servers that have the daily puzzle posted, its channel and its last day, the oldest first."""
+    query = select(servers.c.guild_id, servers.c.puzzle_channel_id, servers.c.puzzle_day).where(
+        servers.c.puzzle_channel_id.is_not(None),
+        servers.c.removed_at.is_(None),
+        on_shard(servers.c.guild_id, shard),
+    )
+    rows = await connection.execute(query.order_by(servers.c.puzzle_day).limit(limit))
+    return [(row.guild_id, row.puzzle_channel_id, row.puzzle_day) for row in rows]
+
+
+async def note_puzzle(connection: AsyncConnection, guild_id: int, day: int) -> None:
+    await connection.execute(
+        servers.update().where(servers.c.guild_id == guild_id).values(puzzle_day=day)
+    )
+
+
 async def player(connection: AsyncConnection, user_id: int) -> Preferences:
     query = preferences.select().where(preferences.c.user_id == user_id)
     row = (await connection.execute(query)).first()
@@ -49,7 +68,7 @@ async def player(connection: AsyncConnection, user_id: int) -> Preferences:
     theirs = select(blocks.c.blocked_id).where(blocks.c.user_id == user_id)
     blocked = tuple(await connection.scalars(theirs.order_by(blocks.c.blocked_id)))
     colour = Colour(row.colour) if row.colour else None
-    plain = row.language, row.locale, row.pings_by_dm
+    plain = row.language, row.locale, row.pings_by_dm, row.lesson_step
     return Preferences(user_id, row.text_mode, row.pings, colour, blocked, *plain)
 
 

@@ -9,6 +9,7 @@ from bot.store import places, searches, seasons, tournament_log
 from bot.store.database import Database, on_shard
 from bot.store.rows import ROAMING, SHARED, Shard
 from bot.store.schema import (
+    attempts,
     blocks,
     matches,
     preferences,
@@ -46,6 +47,8 @@ async def erase_player(
                 places.HOSTS[side] == guild_id,
                 matches.c.guild_id == SHARED,
             )
+        played = attempts.c.match_id.in_(select(matches.c.id).where(*mine))
+        await connection.execute(attempts.delete().where(attempts.c.user_id == user_id, played))
         changes = {role.name: alias, **places.unseen_change()}
         await connection.execute(matches.update().where(*mine).values(changes))
     await tournament_log.erase_player(connection, guild_id, user_id, alias)
@@ -64,7 +67,7 @@ async def erase_player(
 
 
 async def erase_preferences(connection: AsyncConnection, user_id: int) -> None:
-    for table in (preferences, blocks):
+    for table in (preferences, blocks, attempts):
         await connection.execute(table.delete().where(table.c.user_id == user_id))
 
 

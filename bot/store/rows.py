@@ -385,6 +385,7 @@ class Server:
     """Whom open challenges ping."""
     anyone_organises: bool = False
     organiser_role_id: int | None = None
+    puzzle_channel_id: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -399,6 +400,7 @@ class Preferences:
     locale: str | None = None
     """That one, as last seen in a match. A ping has no interaction to read it from."""
     pings_by_dm: bool = False
+    lesson_step: int = 0
 
 
 class Search(NamedTuple):

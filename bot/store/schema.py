@@ -171,11 +171,13 @@ servers = Table(
     *_required(Text, "rules", "pace", "channels"),
     *_required(Boolean, "threads"),
     *_optional(Double, "removed_at", "role_pinged_at"),
-    *_optional(BigInteger, "role_id", "organiser_role_id"),
+    *_optional(BigInteger, "role_id", "organiser_role_id", "puzzle_channel_id"),
+    _defaulting(Integer, "puzzle_day", "0"),
     _defaulting(Boolean, "anyone_organises", false()),
     _defaulting(Boolean, "across_servers", true()),
     *_optional(Text, "language", "locale"),
     _partial("servers_removed", "removed_at", "removed_at IS NOT NULL"),
+    _partial("servers_by_puzzle", "puzzle_day", "puzzle_channel_id IS NOT NULL"),
 )
 
 preferences = Table(
@@ -185,6 +187,20 @@ preferences = Table(
     *_required(Boolean, "text_mode", "pings"),
     *_optional(Text, "colour", "language", "locale"),
     _defaulting(Boolean, "pings_by_dm", false()),
+    _defaulting(Integer, "lesson_step", "0"),
+)
+
+# At puzzles. One that is a position from the player's own match goes with that match.
+attempts = Table(
+    "attempts",
+    metadata,
+    *_key(BigInteger, "user_id"),
+    *_key(Text, "puzzle"),
+    *_required(Text, "misses"),
+    *_required(Boolean, "solved"),
+    *_required(Double, "tried_at"),
+    Column("match_id", BigInteger, ForeignKey("matches.id", ondelete="CASCADE")),
+    _partial("attempts_by_match", "match_id", "match_id IS NOT NULL"),
 )
 
 # Everyone with a match outside the servers' ladders: their generated name, and for retention.

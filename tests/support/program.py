@@ -11,8 +11,8 @@ from bot.cli import main
 DEFAULT = Path("data/hanamikoji.db")
 
 
-def run(*arguments, **env):
-    return CliRunner().invoke(main, arguments, env=env, catch_exceptions=False)
+def run(*arguments, input=None, **env):
+    return CliRunner().invoke(main, arguments, input, env=env, catch_exceptions=False)
 
 
 def sql(script, path=DEFAULT):

@@ -5,6 +5,7 @@ import re
 from bot.engine.notation import write_move
 from bot.engine.record import read_record
 from bot.matches.limits import MINUTE
+from tests.support.exercises import LESSON, enter, make, todays, wrong_moves
 from tests.support.samples import conformance
 
 
@@ -69,6 +70,10 @@ async def tour(club, look=lambda title, seen: None, whole=True):
         review = await two.use(board, "review")
         await club.thought()
         look("review", review)
+        mistake = await two.use(review, "mistake")
+        await club.thought()
+        look("learning: mistake", mistake)
+        await shown("learning: try again", two.use(mistake, "retry"))
     for command in ("history", "stats", "leaderboard"):
         await shown(f"/{command}", one.slash(command))
     await two.suggest("replay", "match")
@@ -94,6 +99,8 @@ async def tour(club, look=lambda title, seen: None, whole=True):
     await _far_away(club, shown, look)
 
     await _tournaments(club, shown, look)
+
+    await _learning(club, shown, look, whole)
 
     privacy = await shown("/privacy", two.slash("privacy"))
     await shown("export", two.use(privacy, "export"))
@@ -146,6 +153,37 @@ async def _tournaments(club, shown, look):
     page = await shown("tournament: settings", one.use(await one.slash("settings"), "club"))
     await one.use(await shown("season", one.use(page, "season")), "season-yes")
     look("season", club.public[-1])
+
+
+async def _learning(club, shown, look, whole):
+    one = club.onlooker
+    await shown("learning: /help", one.slash("help"))
+    page = await shown("learning: lesson", one.slash("learn"))
+    await one.use(page, "lesson")
+    await make(one, page, "gift aaf")
+    for move in LESSON:
+        look("learning: lesson", page)
+        await make(one, page, move)
+    look("learning: lesson", page)
+    await shown("learning: lesson", one.use(page, "lesson"))
+    view, solution = todays(club)
+    page = await shown("learning: puzzle", one.slash("puzzle"))
+    form = await shown("learning: analyse", enter(one, view))
+    if whole:
+        await make(one, page, write_move(wrong_moves(view, solution)[0]))
+        await club.thought()
+        look("learning: puzzle refuted", page)
+        await one.use(page, "puzzle-open")
+        await one.use(form, "analyse")
+        await club.thought()
+        look("learning: analysis", form)
+    await make(one, page, write_move(solution))
+    look("learning: puzzle solved", page)
+    await one.use(page, "share")
+    look("learning: puzzle shared", club.public[-1])
+    settings = await club.admin.use(await club.admin.slash("settings"), "club")
+    await club.admin.use(settings, "set:puzzle_channel_id", [str(club.channel.id)])
+    look("learning: daily puzzle", club.public[-1])
 
 
 async def _play(club, record, look, members, board):

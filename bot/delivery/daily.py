@@ -1,0 +1,65 @@
+"""Posts each day's puzzle in the servers that ask for it."""
+
+import asyncio
+
+import structlog
+
+from bot.delivery.channels import Channels
+from bot.delivery.faults import FAILURES, Fault, counted, described
+from bot.matches.clock import Background, Clock
+from bot.matches.directory import Directory
+from bot.matches.limits import DAY, MINUTE
+from bot.screens import puzzle
+from bot.store import choices
+from bot.store.database import Database, StoreError
+from bot.store.rows import Shard
+from bot.words import speaking
+
+log = structlog.get_logger()
+
+_A_MINUTE = 200
+
+
+class DailyPuzzle:
+    def __init__(
+        self,
+        database: Database,
+        directory: Directory,
+        channels: Channels,
+        clock: Clock,
+        background: Background,
+    ) -> None:
+        self._database, self._directory, self._channels = database, directory, channels
+        self._clock, self._background = clock, background
+        self._rounds: dict[int, asyncio.Task[None]] = {}
+
+    async def wake(self, shard: Shard) -> float | None:
+        """While any server waits it looks each minute, which tries a passing fault again."""
+        now = self._clock.now()
+        day = int(now // DAY)
+        async with self._database.read() as connection:
+            posted = await choices.puzzle_channels(connection, shard, _A_MINUTE)
+        due = [(guild_id, channel_id) for guild_id, channel_id, last in posted if last < day]
+        if due and (shard.id not in self._rounds or self._rounds[shard.id].done()):
+            self._rounds[shard.id] = self._background.start(self._post_all(due, day))
+        return now + MINUTE if due else (day + 1) * DAY if posted else None
+
+    async def _post_all(self, due: list[tuple[int, int]], day: int) -> None:
+        """One at a time, which leaves most of Discord's limit to the matches."""
+        try:
+            for guild_id, channel_id in due:
+                if await self._settled(guild_id, channel_id, day):
+                    async with self._database.write(guild_id) as connection:
+                        await choices.note_puzzle(connection, guild_id, day)
+        except StoreError as error:
+            log.warning("the daily puzzle waits", cause=str(error))
+
+    async def _settled(self, guild_id: int, channel_id: int, day: int) -> bool:
+        """A channel that is gone or closed misses that day."""
+        try:
+            with speaking(await self._directory.language_of_server(guild_id)):
+                await self._channels.post(guild_id, channel_id, puzzle.of_the_day(day), day)
+        except FAILURES as error:
+            log.warning("a daily puzzle was not posted", server=guild_id, cause=described(error))
+            return counted(error) is not Fault.PASSING
+        return True

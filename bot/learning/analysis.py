@@ -1,0 +1,230 @@
+"""A position that someone enters from a real table, with no history."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from bot.engine.moves import (
+    Competition,
+    FaceDown,
+    Gift,
+    Secret,
+    SeenMove,
+    Take,
+    TakePile,
+    TradeOff,
+    VeiledPiles,
+)
+from bot.engine.notation import Unreadable, read_cards, write_cards, write_move
+from bot.engine.pieces import ACTIONS, HAND_SIZE, Action, Cards, Favor, Item, Rules, Seat
+from bot.engine.position import read_view
+from bot.engine.scoring import victory
+from bot.engine.view import View
+from bot.matches.limits import Refusal
+from bot.words import later
+
+ME, THEM = Seat
+OFFERS = {"g": Action.GIFT, "c": Action.COMPETITION}
+_CARDS = (
+    "[a-g]{0,7}",
+    "[a-g]{0,8}",
+    "[a-g]{0,8}",
+    "[a-g]?",
+    "[a-g]{0,2}",
+    "[a-g]{0,3}",
+    "[a-g]{0,2}",
+)
+_WRITTEN = re.compile(
+    r"\.".join(("(veiled|classic)", "[tgc]", "[1-8]{0,8}", "[a-gA-G]{0,7}", *_CARDS))
+)
+_TO_GIVER = {Action.GIFT: 2, Action.COMPETITION: 2}
+_TO_CHOOSER = {Action.GIFT: 1, Action.COMPETITION: 2}
+
+
+class Entry(NamedTuple):
+    """What has been chosen in each menu, a character a choice, so that it fits a control's id."""
+
+    rules: str
+    task: str = "t"
+    """A turn, or an offer to answer: a key of OFFERS."""
+    used: str = ""
+    """1 to 4 for the caller's actions, and 5 to 8 for the opponent's."""
+    tokens: str = ""
+    """Small letters for the caller's, and capitals for the opponent's."""
+    hand: str = ""
+    mine: str = ""
+    theirs: str = ""
+    secret: str = ""
+    traded: str = ""
+    offer: str = ""
+    """A Gift, or what shows of the first pile."""
+    second: str = ""
+
+    @classmethod
+    def read(cls, text: str) -> "Entry":
+        if not _WRITTEN.fullmatch(text):
+            raise Unreadable(text)
+        return cls(*text.split("."))
+
+    def __str__(self) -> str:
+        return ".".join(self)
+
+    def changed(self, field: str, choices: Iterable[str]) -> "Entry":
+        """Drops what the change makes needless, so that nothing is kept out of sight."""
+        if field not in self._fields:
+            raise Unreadable(field)
+        entry = self._replace(**{field: "".join(sorted(choice[:1] for choice in choices))})
+        if entry.task != self.task:
+            entry = entry._replace(offer="", second="")
+        needless = {name: "" for name in ("secret", "traded") if not entry.sizes.get(name)}
+        return Entry.read(str(entry._replace(**needless)))
+
+    def actions(self, seat: Seat) -> list[Action]:
+        """Those that are over, which an offer that waits for its answer is not."""
+        pending = OFFERS.get(self.task) if seat is THEM else None
+        return [a for a in ACTIONS if str(a + 4 * seat) in self.used and a is not pending]
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        """How many cards each menu must have, given the task and the actions."""
+        mine, theirs = map(self.actions, Seat)
+        pile = (self.task == "c") * (1 if self.rules == Rules.VEILED else 2)
+
+        def side(own: list[Action], other: list[Action]) -> int:
+            return sum(_TO_GIVER.get(a, 0) for a in own) + sum(_TO_CHOOSER.get(a, 0) for a in other)
+
+        return {
+            "hand": HAND_SIZE + len(mine) + (self.task == "t") - sum(mine),
+            "mine": side(mine, theirs),
+            "theirs": side(theirs, mine),
+            "secret": int(Action.SECRET in mine),
+            "traded": 2 * (Action.TRADE_OFF in mine),
+            "offer": 3 if self.task == "g" else pile,
+            "second": pile,
+        }
+
+    def cards(self, field: str) -> Cards:
+        return read_cards(getattr(self, field))
+
+
+PLACES = {
+    "hand": later("Your hand"),
+    "mine": later("Face up on your side"),
+    "theirs": later("Face up on their side"),
+    "secret": later("Your Secret"),
+    "traded": later("Your Trade Off"),
+    "offer": later("Their Gift, or what you see of pile 1"),
+    "second": later("What you see of pile 2"),
+}
+
+
+def view_of(entry: Entry) -> View:
+    """Its log is made up, and says nothing about the opponent's cards."""
+    starter, favor = _starter(entry), _favor(entry)
+    _count_cards(entry)
+    sides = [list(entry.cards("mine")), list(entry.cards("theirs"))]
+    left = [entry.actions(seat) for seat in Seat]
+    moves, received, seat = list[SeenMove](), list[Item](), starter
+    while left[seat]:
+        play, *answer = _made_up(entry, left[seat].pop(), seat, sides)
+        moves += [play, *answer]
+        received += getattr(play, "cards", ()) if seat is ME else ()
+        seat = seat.other
+    written = {
+        "cards": write_cards(received) + entry.hand,
+        "moves": [write_move(move) for move in (*moves, *_pending(entry))],
+    }
+    view = read_view(
+        {"rules": entry.rules, "seat": ME, "starter": starter, "favor": favor} | written
+    )
+    return view._replace(round_number=1 + bool(entry.tokens))
+
+
+def same_table(view: View, other: View) -> bool:
+    """By what lies open alone, from either side."""
+
+    def side(of: View, seat: Seat) -> object:
+        return sorted(of.shown[seat]), of.actions[seat], [holder is seat for holder in of.favor]
+
+    return any(
+        side(view, ME) == side(other, seat) and side(view, THEM) == side(other, seat.other)
+        for seat in Seat
+    )
+
+
+def _starter(entry: Entry) -> Seat:
+    acting, used = ME if entry.task == "t" else THEM, [len(entry.actions(seat)) for seat in Seat]
+    if used[acting] == len(ACTIONS):
+        raise Refusal(later("With all four of your actions used, you have no turn left."))
+    if (ahead := used[acting.other] - used[acting]) not in (0, 1):
+        raise Refusal(
+            later(
+                "The used actions do not fit: you have {mine} and they have {theirs}, "
+                "but players take turns. Check whose move it is.",
+                mine=used[ME],
+                theirs=used[THEM],
+            )
+        )
+    return acting.other if ahead else acting
+
+
+def _favor(entry: Entry) -> Favor:
+    favor = []
+    for item in Item:
+        holders = [
+            seat for seat in Seat if (item.letter, item.letter.upper())[seat] in entry.tokens
+        ]
+        if len(holders) > 1:
+            raise Refusal(later("The token of {card} cannot be on both sides.", card=item.label))
+        favor.append(next(iter(holders), None))
+    if victory(tuple(favor), Rules(entry.rules)):
+        raise Refusal(later("With those tokens the match is already won."))
+    return tuple(favor)
+
+
+def _count_cards(entry: Entry) -> None:
+    for field, size in entry.sizes.items():
+        if len(entry.cards(field)) != size:
+            raise Refusal(
+                later(
+                    "**{place}:** the number of cards must be {due} with these actions used, "
+                    "and you chose {chosen}.",
+                    place=PLACES[field],
+                    due=size,
+                    chosen=len(entry.cards(field)),
+                )
+            )
+    for item, count in Counter(card for field in PLACES for card in entry.cards(field)).items():
+        if count > item.charm:
+            raise Refusal(
+                later(
+                    "That makes {count} {card} cards, and only {charm} exist.",
+                    count=count,
+                    card=item.label,
+                    charm=item.charm,
+                )
+            )
+
+
+def _made_up(entry: Entry, action: Action, seat: Seat, sides: list[list[Item]]) -> list[SeenMove]:
+    """An action with its answer, taking the cards that it must have put on each side."""
+    own, other = sides[seat].pop, sides[seat.other].pop
+    if action is Action.GIFT:
+        return [Gift((taken := other(), own(), own())), Take(taken)]
+    if action is Action.COMPETITION:
+        return [Competition(((other(), other()), (own(), own()))), TakePile(0)]
+    if seat is THEM:
+        return [FaceDown(action)]
+    if action is Action.SECRET:
+        return [Secret(*entry.cards("secret"))]
+    return [TradeOff(entry.cards("traded"))]
+
+
+def _pending(entry: Entry) -> list[SeenMove]:
+    match entry.cards("offer"), entry.cards("second"):
+        case (one,), (two,):
+            return [VeiledPiles((one, two))]
+        case (a, b), (c, d):
+            return [Competition(((a, b), (c, d)))]
+    return [Gift(entry.cards("offer"))] if entry.offer else []

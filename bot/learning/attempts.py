@@ -1,0 +1,122 @@
+"""Which puzzle is whose: tries, streaks and a player's level."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from bot.ai.advice import essence
+from bot.engine.moves import Move
+from bot.engine.notation import Unreadable, read_move, write_move
+from bot.learning import puzzles
+from bot.learning.puzzles import DAILY, GRADES
+from bot.matches.clock import Clock
+from bot.matches.limits import DAY
+from bot.store import attempt_log
+from bot.store.attempt_log import Attempt
+from bot.store.database import Database
+
+TRIES = 3
+_FIRST_LEVEL = 1
+
+
+class Key(NamedTuple):
+    """Names a puzzle: a day's, an extra one by its place in the file, or a match's by its ply."""
+
+    kind: str
+    number: int
+    match_id: int | None = None
+
+    @classmethod
+    def read(cls, text: str) -> "Key":
+        if not (found := re.fullmatch("(day|extra|own([0-9]{1,18})-)([0-9]{1,9})", text)):
+            raise Unreadable(text)
+        key = cls("own" if found[2] else found[1], int(found[3]), int(found[2] or 0) or None)
+        if key.kind == "extra" and not DAILY <= key.number < 2 * DAILY:
+            raise Unreadable(text)
+        return key
+
+    def __str__(self) -> str:
+        return f"own{self.match_id}-{self.number}" if self.match_id else f"{self.kind}{self.number}"
+
+    @property
+    def place(self) -> int:
+        return puzzles.index_of_day(self.number) if self.kind == "day" else self.number
+
+    @property
+    def grade(self) -> int:
+        return self.place % GRADES
+
+
+class Progress(NamedTuple):
+    attempts: Mapping[str, Attempt]
+    today: int
+
+    def at(self, key: Key) -> Attempt:
+        return self.attempts.get(str(key), Attempt(str(key), match_id=key.match_id))
+
+    @property
+    def streak(self) -> int:
+        """Days in a row. A puzzle counts for a day longer than it is new, for every time zone."""
+
+        def counts(day: int) -> bool:
+            attempt = self.at(Key("day", day))
+            return attempt.solved and attempt.tried_at < (day + 2) * DAY
+
+        day = last = next((day for day in (self.today, self.today - 1) if counts(day)), self.today)
+        while counts(day):
+            day -= 1
+        return last - day
+
+    @property
+    def level(self) -> int:
+        """A grade: up for a puzzle at least that hard, solved at once, and down for a loss."""
+        level = _FIRST_LEVEL
+        for attempt in self.attempts.values():
+            if attempt.match_id is None and is_over(attempt):
+                level += not attempt.misses and Key.read(attempt.puzzle).grade >= level
+                level = min(max(level - (not attempt.solved), 0), GRADES - 1)
+        return level
+
+    @property
+    def wants_own(self) -> bool:
+        """Their own missed wins take turns with the shipped puzzles."""
+        latest = next(reversed(list(self.attempts.values())), None)
+        return latest is None or latest.match_id is None
+
+    def next_extra(self) -> Key | None:
+        level = self.level
+        for grade in sorted(range(GRADES), key=lambda grade: abs(grade - level)):
+            for index in puzzles.extras(grade):
+                if str(key := Key("extra", index)) not in self.attempts:
+                    return key
+        return None
+
+
+def is_over(attempt: Attempt) -> bool:
+    return attempt.solved or len(attempt.misses) >= TRIES
+
+
+class Attempts:
+    def __init__(self, database: Database, clock: Clock) -> None:
+        self._database, self._clock = database, clock
+
+    @property
+    def today(self) -> int:
+        """In days since 1970, by UTC."""
+        return int(self._clock.now() // DAY)
+
+    async def progress(self, user_id: int) -> Progress:
+        async with self._database.read() as connection:
+            return Progress(await attempt_log.of_player(connection, user_id), self.today)
+
+    async def note(self, user_id: int, key: Key, move: Move, right: bool) -> Progress:
+        """The same wrong move costs one try, however often it is made."""
+        async with self._database.write(user_id) as connection:
+            found = await attempt_log.of_player(connection, user_id)
+            attempt = Progress(found, self.today).at(key)
+            repeated = essence(move) in (essence(read_move(miss)) for miss in attempt.misses)
+            if not is_over(attempt) and not repeated:
+                misses = attempt.misses if right else (*attempt.misses, write_move(move))
+                attempt = attempt._replace(misses=misses, solved=right, tried_at=self._clock.now())
+                await attempt_log.save(connection, user_id, attempt)
+        return Progress(found | {attempt.puzzle: attempt}, self.today)

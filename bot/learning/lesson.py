@@ -1,0 +1,41 @@
+"""The lesson's one round. Both sides follow a script, so a step is all that there is to keep."""
+
+import json
+from functools import cache
+from pathlib import Path
+
+from bot.ai.advice import essence
+from bot.engine.game import Game
+from bot.engine.moves import Move
+from bot.engine.pieces import Seat
+from bot.engine.record import read_record
+from bot.engine.view import View
+
+_ROUND = Path(__file__).with_name("lesson.json")
+PLIES = (0, 2, 4, 5, 8, 9)
+"""Where the learner moves. Each is a step, after the welcome and before the last two."""
+WELCOME, FIRST_MOVE = 1, 2
+SCORING = FIRST_MOVE + len(PLIES)
+STEPS = SCORING + 1
+
+
+def view_at(step: int) -> View:
+    ply = PLIES[step - FIRST_MOVE] if step < SCORING else -1
+    return list(_game().positions())[ply].view(Seat.FIRST)
+
+
+def wanted(view: View) -> Move:
+    return _game().moves[view.ply][1]
+
+
+def is_right(view: View, move: Move) -> bool:
+    return essence(move) == essence(wanted(view))
+
+
+def under_way(step: int) -> bool:
+    return WELCOME < step < STEPS
+
+
+@cache
+def _game() -> Game:
+    return read_record(json.loads(_ROUND.read_text(encoding="utf-8")))

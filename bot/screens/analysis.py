@@ -1,0 +1,92 @@
+"""Entering a position from a real table, and the advice on it."""
+
+from dataclasses import replace
+
+from bot.ai.advice import Advice
+from bot.engine.pieces import ACTIONS, Item, Rules
+from bot.learning.analysis import PLACES, Entry
+from bot.screens import coaching
+from bot.screens.moving import choice_words
+from bot.screens.parts import Block, Button, Menu, Option, Screen, control, lines, screen
+from bot.screens.seeing import Exercise
+from bot.screens.words import RULE_SETS, cards, explained, sentence, sentences
+from bot.words import percent, said, say, say_as
+
+_LISTED = 4
+
+
+def form(entry: Entry) -> Screen:
+    """It has a menu of cards only where the actions chosen so far have put some."""
+
+    def menu(field: str, options: list[Option], most: int, least: int = 0) -> Menu:
+        empty = say_as("menu", "None")
+        return Menu(control("analyse-set", field, entry), empty, tuple(options), least, most)
+
+    def marked(field: str, labels: dict[str, str]) -> list[Option]:
+        chosen = getattr(entry, field)
+        return [Option(label, value, chosen=value in chosen) for value, label in labels.items()]
+
+    def yours(thing: str) -> str:
+        return say_as("menu", "Yours: {thing}", thing=thing)
+
+    def theirs(thing: str) -> str:
+        return say_as("menu", "Theirs: {thing}", thing=thing)
+
+    tasks = {
+        "t": say_as("menu", "It is my turn, and I have drawn"),
+        "g": say_as("menu", "I must answer their Gift"),
+        "c": say_as("menu", "I must answer their Competition"),
+    }
+    used = {str(action.value): yours(action.label) for action in ACTIONS}
+    used |= {str(action + 4): theirs(action.label) for action in ACTIONS}
+    tokens = {item.letter: yours(item.label) for item in Item}
+    tokens |= {item.letter.upper(): theirs(item.label) for item in Item}
+    blocks: list[Block] = [
+        f"### {say('Analyse a position')}\n-# {sentence(RULE_SETS[Rules(entry.rules)])}",
+        menu("task", marked("task", tasks), 1, least=1),
+        say("Actions used this round"),
+        menu("used", marked("used", used), len(used)),
+        say("Tokens won in earlier rounds"),
+        menu("tokens", marked("tokens", tokens), len(Item)),
+    ]
+    for field, size in entry.sizes.items():
+        chosen = entry.cards(field)
+        if most := max(size, len(chosen)):
+            options = [
+                Option(said(item.label), f"{item.letter}{n}", None, item, n < chosen.count(item))
+                for item in Item
+                for n in range(min(item.charm, most))
+            ]
+            blocks += [explained(PLACES[field], cards(size)), menu(field, options, most)]
+    ask = Button(say_as("button", "Advise me"), control("analyse", entry), "primary")
+    return screen(*blocks, (ask,))
+
+
+def advice(entry: Entry, seen: Exercise, found: Advice) -> Screen:
+    view = seen.view
+    # The order in which its cards came was made up.
+    seen = replace(seen, view=view._replace(log=(), own=view.own._replace(received=())))
+    ranked = (
+        lines(
+            f"**{number}. {percent(option.chance)}** · "
+            + sentence(choice_words(option.move, view.rules, view.offer)),
+            coaching.because(option.reason),
+        )
+        for number, option in enumerate(found.options[:_LISTED], 1)
+    )
+    toss = say("The first two are too close to call.") if found.toss else None
+    caution = say("Each figure is your estimated chance to win the match after that move.")
+    return screen(
+        f"### {say('The best moves')}\n-# {sentence(RULE_SETS[view.rules])}",
+        seen.compared(
+            [
+                (
+                    say_as("picture", "Best: {move}", move=coaching.kind(found.best.move)),
+                    found.best.move,
+                )
+            ]
+        ),
+        *ranked,
+        f"-# {sentences([toss, caution])}",
+        (Button(say_as("button", "Change the position"), control("analyse-form", entry)),),
+    )

@@ -1,0 +1,121 @@
+"""A puzzle: the position, how a wrong answer fails, and the result."""
+
+from dataclasses import replace
+
+from bot.engine.moves import Move
+from bot.engine.pieces import Cards, named
+from bot.engine.view import View
+from bot.learning import puzzles
+from bot.learning.attempts import TRIES, Key, Progress, is_over
+from bot.learning.puzzles import GRADES
+from bot.matches.limits import DAY, HOUR
+from bot.screens.moving import choice_words
+from bot.screens.panel import Draft, at_the_table
+from bot.screens.parts import Button, Screen, buttons, control, lines, screen
+from bot.screens.seeing import Exercise
+from bot.screens.sight import share_button
+from bot.screens.words import RULE_SETS, RULES, explained, sentence, sentences
+from bot.store.attempt_log import Attempt
+from bot.words import moment, say, say_as, say_n
+
+
+def asking(key: Key, seen: Exercise, draft: Draft, attempt: Attempt) -> Screen:
+    tries = _tries_left(attempt) if attempt.misses else None
+    news = lines(*seen.news(), sentences([_task(key), tries]))
+    return screen(_heading(key, seen.view), *at_the_table(seen, draft, news))
+
+
+def refuted(key: Key, seen: Exercise, end: View, draws: Cards, attempt: Attempt) -> Screen:
+    """`end` is the view once the round has gone wrong."""
+    after = replace(seen, view=end)
+    label = (
+        say_as("button", "Show the answer") if is_over(attempt) else say_as("button", "Try again")
+    )
+    picture, verdict = after.scoring(end.scorings[-1], last_turn=False)
+    return screen(
+        _heading(key, seen.view),
+        lines(
+            say("**That is no sure win.** Here is one way that it goes wrong:"),
+            *after.move_lines()[len(seen.view.log) :],
+            say("You drew {cards} on the way.", cards=named(draws)) if draws else None,
+        ),
+        picture,
+        verdict,
+        _tries_left(attempt),
+        (Button(label, control("puzzle-open", key), "primary"),),
+    )
+
+
+def over(key: Key, seen: Exercise, solution: Move, progress: Progress, in_server: bool) -> Screen:
+    view, attempt, daily = seen.view, progress.at(key), key.kind == "day"
+    move = choice_words(solution, view.rules, view.offer)
+    tomorrow = say("The next daily puzzle comes {when}.", when=moment((progress.today + 1) * DAY))
+    return screen(
+        _heading(key, view),
+        seen.compared([(say_as("picture", "The sure win"), solution)]),
+        lines(
+            f"**{_result(attempt)}**",
+            say("The sure win is {move}. It wins whatever they hold.", move=move),
+            _streak(progress) if daily else None,
+            f"-# {tomorrow}" if daily else None,
+        ),
+        buttons(
+            Button(say_as("button", "Another"), control("puzzle-another"), "primary"),
+            share_button("puzzle", key.number) if daily and in_server else None,
+        ),
+    )
+
+
+def shared(key: Key, progress: Progress) -> Screen:
+    """It names no card and no action."""
+    told = sentences([_result(progress.at(key)), _streak(progress)])
+    return screen(lines(f"**{_title(key)}**", told), (_solve(key),))
+
+
+def of_the_day(day: int) -> Screen:
+    key = Key("day", day)
+    seen = Exercise("", puzzles.puzzle(key.place).view)
+    return screen(_heading(key, seen.view), seen.table_picture(), _task(key), (_solve(key),))
+
+
+def _solve(key: Key) -> Button:
+    return Button(say_as("button", "Solve it"), control("puzzle", key), "primary")
+
+
+def _title(key: Key) -> str:
+    if key.kind == "own":
+        return say("A sure win that you missed in match #{match}", match=key.match_id)
+    if key.kind == "extra":
+        return say("Another puzzle")
+    # At noon, which is the same date nearly everywhere.
+    return say("The puzzle of {date}", date=moment(key.number * DAY + 12 * HOUR, "D"))
+
+
+def _heading(key: Key, view: View) -> str:
+    terms = [explained(sentence(RULE_SETS[view.rules]), RULES[view.rules])]
+    if key.kind != "own":
+        terms.insert(0, say("Difficulty {grade} of {grades}", grade=key.grade + 1, grades=GRADES))
+    return f"**{_title(key)}**\n-# {' · '.join(terms)}"
+
+
+def _task(key: Key) -> str:
+    if key.kind == "own":
+        return say("**Find a move that wins the match this round**, whatever they hold.")
+    return say("**Find the one move that wins the match this round**, whatever they hold.")
+
+
+def _tries_left(attempt: Attempt) -> str:
+    if is_over(attempt):
+        return _result(attempt)
+    return say_n("{n} try left.", "{n} tries left.", TRIES - len(attempt.misses))
+
+
+def _result(attempt: Attempt) -> str:
+    if not attempt.solved:
+        return say("Not solved this time.")
+    return say_n("Solved in {n} try.", "Solved in {n} tries.", len(attempt.misses) + 1)
+
+
+def _streak(progress: Progress) -> str | None:
+    days = progress.streak
+    return say_n("Streak: {n} day.", "Streak: {n} days.", days) if days else None

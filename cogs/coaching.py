@@ -1,0 +1,112 @@
+"""A match's review, its mistakes and other tries at them, and /analyse."""
+
+from discord import Interaction, app_commands
+
+from bot.ai.advice import Advice
+from bot.ai.levels import Review
+from bot.delivery.replies import UNKNOWN_CONTROL
+from bot.engine.moves import Move
+from bot.engine.pieces import Rules
+from bot.learning.analysis import Entry, same_table, view_of
+from bot.matches.computer import positions_of
+from bot.matches.limits import Refusal
+from bot.screens import analysis, narration, review
+from bot.screens.panel import Draft
+from bot.screens.seeing import Exercise
+from bot.store.rows import Status
+from bot.words import later
+from cogs.base import Cog, choices, on_click, picked, privately
+from cogs.drafts import drafted, legal
+
+
+async def own_position(
+    cog: Cog, interaction: Interaction, name: str, match_id: int, ply: int
+) -> tuple[Exercise, Move]:
+    """A position of a finished match as the caller saw it, and the move that they made."""
+    table, _ = await cog.finished(interaction, match_id)
+    positions = positions_of(table, interaction.user.id)
+    if not 0 <= ply < len(positions) or (made := positions[ply][1]) is None:
+        raise Refusal(UNKNOWN_CONTROL)
+    return Exercise(
+        name, positions[ply][0], await cog.services.directory.colours(table.match)
+    ), made
+
+
+class Coaching(Cog):
+    @on_click("review", new_message=True)
+    async def review(self, interaction: Interaction, match_id: int) -> None:
+        table, game = await self.finished(interaction, match_id)
+        sight = await self.sight(interaction, table)
+
+        async def show(found: Review) -> None:
+            ending = narration.outcome_words(sight.view, sight.names)
+            await self.show(interaction, review.review(match_id, game.rules, found, ending))
+
+        thought = self.services.computer.review(table, interaction.user.id)
+        self.once_thought(interaction, thought, show)
+
+    @on_click("mistake", new_message=True)
+    async def open_mistake(self, interaction: Interaction, match_id: int, ply: int) -> None:
+        self._judge(interaction, match_id, *await self._position(interaction, match_id, ply))
+
+    @on_click("retry")
+    async def retry(self, interaction: Interaction, match_id: int, ply: int) -> None:
+        seen, _ = await self._position(interaction, match_id, ply)
+        await self.show(interaction, review.retry(match_id, seen, Draft()))
+
+    @on_click("pick:retry", "piles:retry")
+    async def pick(self, interaction: Interaction, match_id: int, ply: int, _state: str) -> None:
+        seen, _ = await self._position(interaction, match_id, ply)
+        await self.show(interaction, review.retry(match_id, seen, drafted(interaction, seen.view)))
+
+    @on_click("play:retry")
+    async def play(self, interaction: Interaction, match_id: int, ply: int, move: str) -> None:
+        seen, _ = await self._position(interaction, match_id, ply)
+        self._judge(interaction, match_id, seen, legal(seen.view, move))
+
+    @app_commands.command()
+    @app_commands.describe(rules="Which rule set. The server's default if left out")
+    @app_commands.choices(rules=choices("rules", Rules))
+    @privately
+    async def analyse(self, interaction: Interaction, rules: str | None = None) -> None:
+        """Get advice on a position from a game at a real table."""
+        entry = Entry(rules or (await self.server(interaction)).rules)
+        await self.show(interaction, analysis.form(entry))
+
+    @on_click("analyse-form")
+    async def open_form(self, interaction: Interaction, entry: str) -> None:
+        await self.show(interaction, analysis.form(Entry.read(entry)))
+
+    @on_click("analyse-set")
+    async def enter(self, interaction: Interaction, field: str, entry: str) -> None:
+        changed = Entry.read(entry).changed(field, picked(interaction))
+        await self.show(interaction, analysis.form(changed))
+
+    @on_click("analyse")
+    async def advise(self, interaction: Interaction, written: str) -> None:
+        entry, user_id = Entry.read(written), interaction.user.id
+        view = view_of(entry)
+        for match, game, _ in await self.referee.tables_of(user_id, None, Status.RUNNING):
+            if game and not match.against_computer and same_table(view, game.view(None)):
+                raise Refusal(
+                    later("That table is like one of your running matches. Ask me once it is over.")
+                )
+
+        async def show(advice: Advice) -> None:
+            await self.show(interaction, analysis.advice(entry, Exercise("", view), advice))
+
+        thought = self.services.computer.ask(user_id, lambda mind: mind.advise(view, infer=False))
+        self.once_thought(interaction, thought, show)
+
+    async def _position(
+        self, interaction: Interaction, match_id: int, ply: int
+    ) -> tuple[Exercise, Move]:
+        return await own_position(self, interaction, f"retry:{match_id}", match_id, ply)
+
+    def _judge(self, interaction: Interaction, match_id: int, seen: Exercise, move: Move) -> None:
+        async def show(advice: Advice) -> None:
+            await self.show(interaction, review.mistake(match_id, seen, advice))
+
+        computer = self.services.computer
+        thought = computer.ask(interaction.user.id, lambda mind: mind.advise(seen.view, move))
+        self.once_thought(interaction, thought, show)

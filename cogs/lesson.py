@@ -1,0 +1,97 @@
+"""/learn, /help, and the answer to a mention."""
+
+from contextlib import suppress
+
+import discord
+from cachetools import TTLCache
+from discord import Interaction, app_commands
+from discord.ext import commands
+
+from bot.delivery.faults import FAILURES
+from bot.delivery.replies import UNKNOWN_CONTROL
+from bot.engine.moves import Move
+from bot.learning import lesson
+from bot.matches.limits import MINUTE, Refusal
+from bot.screens import guide
+from bot.screens import lesson as screens
+from bot.screens.panel import Draft
+from bot.screens.seeing import Exercise
+from bot.services import Services
+from bot.store.database import StoreError
+from bot.store.rows import NO_SERVER
+from bot.words import language_of, speaking
+from cogs.base import Cog, on_click, privately
+from cogs.drafts import drafted, legal
+
+
+async def show_step(
+    cog: Cog,
+    interaction: Interaction,
+    step: int,
+    draft: Draft | None = None,
+    wrong: Move | None = None,
+) -> None:
+    seen = Exercise("lesson", lesson.view_at(max(step, lesson.FIRST_MOVE)))
+    await cog.show(interaction, screens.step(step, seen, draft or Draft(), wrong))
+
+
+class Lesson(Cog):
+    def __init__(self, bot: commands.AutoShardedBot, services: Services) -> None:
+        super().__init__(bot, services)
+        self._answered: TTLCache[int, bool] = TTLCache(10_000, MINUTE, services.clock.now)
+
+    @app_commands.command(name="help")
+    @privately
+    async def help_command(self, interaction: Interaction) -> None:
+        """See what I can do."""
+        await self.show(interaction, guide.overview())
+
+    @commands.Cog.listener()
+    async def on_message(self, message: discord.Message) -> None:
+        """Only mentions get this far. A member and a channel each get one answer a minute."""
+        askers, guild = (message.author.id, message.channel.id), message.guild
+        if any(asker in self._answered for asker in askers):
+            return
+        self._answered.update(dict.fromkeys(askers, True))
+        guild_id, directory = guild.id if guild else NO_SERVER, self.services.directory
+        with suppress(*FAILURES, StoreError):
+            player, server = await directory.player(askers[0]), await directory.server(guild_id)
+            locale = guild and guild.preferred_locale
+            with speaking(language_of(player.language, player.locale, server.language, locale)):
+                await self.services.channels.post(guild_id, askers[1], guide.overview(), message.id)
+
+    @app_commands.command()
+    @privately
+    async def learn(self, interaction: Interaction) -> None:
+        """Learn the game by playing one guided round, in five minutes."""
+        await self.resume(interaction)
+
+    @on_click("learn", new_message=True)
+    async def resume(self, interaction: Interaction) -> None:
+        step = (await self.services.directory.player(interaction.user.id)).lesson_step
+        await show_step(self, interaction, step if lesson.under_way(step) else lesson.WELCOME)
+
+    @on_click("lesson")
+    async def go_to(self, interaction: Interaction, step: int) -> None:
+        step = min(max(step, lesson.WELCOME), lesson.STEPS)
+        await self.services.directory.change_player(interaction.user.id, lesson_step=step)
+        await show_step(self, interaction, step)
+
+    @on_click("pick:lesson", "piles:lesson")
+    async def pick(self, interaction: Interaction, ply: int, _state: str) -> None:
+        step = _step_at(ply)
+        await show_step(self, interaction, step, drafted(interaction, lesson.view_at(step)))
+
+    @on_click("play:lesson")
+    async def play(self, interaction: Interaction, ply: int, written: str) -> None:
+        view = lesson.view_at(step := _step_at(ply))
+        if lesson.is_right(view, move := legal(view, written)):
+            await self.go_to(interaction, step + 1)
+        else:
+            await show_step(self, interaction, step, wrong=move)
+
+
+def _step_at(ply: int) -> int:
+    if ply not in lesson.PLIES:
+        raise Refusal(UNKNOWN_CONTROL)
+    return lesson.FIRST_MOVE + lesson.PLIES.index(ply)

@@ -1,0 +1,70 @@
+"""Moves and positions, made with the controls of a lesson, a puzzle or an analysis."""
+
+from bot.ai.advice import essence
+from bot.engine.moves import Competition, Gift, VeiledPiles
+from bot.engine.notation import read_move, write_cards
+from bot.engine.pieces import ACTIONS, Item
+from bot.engine.view import legal_moves
+from bot.learning import puzzles
+from bot.learning.analysis import PLACES, Entry
+from bot.matches.limits import DAY
+
+LESSON = ("secret g", "trade-off aa", "take g", "gift fff", "pile 1", "competition bd/db")
+
+
+def picks(letters):
+    return [f"{letter}{letters[:index].count(letter)}" for index, letter in enumerate(letters)]
+
+
+async def make(member, page, notation):
+    move = read_move(notation)
+    if hasattr(move, "cards"):
+        await member.use(page, "pick", picks(write_cards(move.cards)))
+    if isinstance(move, Competition) and len(page.menus) == 2:
+        ways = [option["value"] for option in page.menus[1]["options"]]
+        same = [way for way in ways if essence(read_move(way)) == essence(move)]
+        await member.use(page, "piles", [notation if notation in same else same[0]])
+    buttons = [page.buttons[label]["custom_id"] for label in page.moves]
+    assert buttons, page
+    (target,) = [b for b in buttons if essence(read_move(b.rpartition(":")[2])) == essence(move)]
+    await member.press(page, target)
+
+
+def today(club):
+    return int(club.env.now().timestamp() // DAY)
+
+
+def todays(club):
+    return puzzles.puzzle(puzzles.index_of_day(today(club)))
+
+
+def wrong_moves(view, solution):
+    moves = {essence(move): move for move in legal_moves(view)}
+    return [move for key, move in moves.items() if key != essence(solution)]
+
+
+def entry_of(view):
+    me, own, task, offered = view.seat, view.own, "t", [(), ()]
+    if isinstance(view.offer, Gift):
+        task, offered = "g", [view.offer.cards, ()]
+    elif view.offer:
+        veiled = isinstance(view.offer, VeiledPiles)
+        task, offered = "c", [(top,) for top in view.offer.tops] if veiled else view.offer.piles
+    seats = list(enumerate((me, me.other)))
+    used = [str(a + 4 * n) for n, seat in seats for a in ACTIONS if a not in view.actions[seat]]
+    tokens = [
+        (i.letter, i.letter.upper())[n] for n, seat in seats for i in Item if view.favor[i] is seat
+    ]
+    secret = () if own.secret is None else (own.secret,)
+    cards = (own.hand, view.shown[me], view.shown[me.other], secret, own.traded, *offered)
+    return Entry(view.rules.value, task, "".join(used), "".join(tokens), *map(write_cards, cards))
+
+
+async def enter(member, view):
+    entry, page = entry_of(view), await member.slash("analyse", rules=view.rules.value)
+    for field in Entry._fields[1:]:
+        if value := getattr(entry, field):
+            await member.use(
+                page, f"analyse-set:{field}", picks(value) if field in PLACES else list(value)
+            )
+    return page
