@@ -129,7 +129,7 @@ def club(server: Server) -> Screen:
             say_as("menu", "No role"),
             (role,) if role else (),
         ),
-        say("**Daily puzzle**, posted in this channel at midnight UTC."),
+        say("**Daily puzzle**, posted at midnight UTC in the channel that you choose."),
         ChannelMenu(
             control("set", "puzzle_channel_id", channel or 0),
             say_as("menu", "Not posted"),

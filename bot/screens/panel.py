@@ -79,9 +79,9 @@ def panel(
 
 
 def at_the_table(
-    sight: Seeing, draft: Draft, news: str, counted: bool = True
+    sight: Seeing, draft: Draft, news: str, guided: bool = False
 ) -> list[Block | None]:
-    """The table, the player's cards and the controls of a move. `counted` adds what is unseen."""
+    """The table, the player's cards and the controls of a move. `guided` news explains them."""
     view, drafted, task = sight.view, None, list[Block | None]()
     if view.my_move and view.offer:
         task = moving.answering(sight, draft.hint)
@@ -89,9 +89,9 @@ def at_the_table(
         task, drafted = moving.acting(sight, draft.cards, draft.piles)
     return [
         sight.table_picture(drafted if isinstance(drafted, Competition) else None),
-        lines(sight.own_cards(), *(moving.outlook(view) if counted else ())),
+        lines(sight.own_cards(), *(() if guided else moving.outlook(view))),
         news,
-        *task,
+        *(task[1:] if guided else task),
     ]
 
 

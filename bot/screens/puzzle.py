@@ -31,13 +31,15 @@ def refuted(key: Key, seen: Exercise, end: View, draws: Cards, attempt: Attempt)
     label = (
         say_as("button", "Show the answer") if is_over(attempt) else say_as("button", "Try again")
     )
-    picture, verdict = after.scoring(end.scorings[-1], last_turn=False)
+    picture, verdict = after.scoring(
+        replace(end.scorings[-1], number=seen.view.round_number, log=())
+    )
     return screen(
         _heading(key, seen.view),
         lines(
             say("**That is no sure win.** Here is one way that it goes wrong:"),
+            say("Suppose that you go on to draw {cards}.", cards=named(draws)) if draws else None,
             *after.move_lines()[len(seen.view.log) :],
-            say("You drew {cards} on the way.", cards=named(draws)) if draws else None,
         ),
         picture,
         verdict,
@@ -75,7 +77,8 @@ def shared(key: Key, progress: Progress) -> Screen:
 def of_the_day(day: int) -> Screen:
     key = Key("day", day)
     seen = Exercise("", puzzles.puzzle(key.place).view)
-    return screen(_heading(key, seen.view), seen.table_picture(), _task(key), (_solve(key),))
+    told = lines(seen.own_cards(), _task(key))
+    return screen(_heading(key, seen.view), seen.table_picture(), told, (_solve(key),))
 
 
 def _solve(key: Key) -> Button:

@@ -1,7 +1,7 @@
 """A view in pictures and words, whether it is of a match or of an exercise."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from bot.art import table
@@ -77,10 +77,8 @@ class Seeing:
             drawing = drawing._replace(quality=COMPACT)
         return Picture(name, drawing, sentences(alt), lines(*told))
 
-    def scoring(self, end: Scoring, last_turn: bool = True) -> tuple[Block, ...]:
-        return self._scored(
-            end if last_turn else replace(end, log=()), narration.verdict(end, self.names)
-        )
+    def scoring(self, end: Scoring) -> tuple[Block, ...]:
+        return self._scored(end, narration.verdict(end, self.names))
 
     def own_cards(self) -> str | None:
         own, drawn = self.view.own, self.view.drawn
