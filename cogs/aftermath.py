@@ -1,4 +1,4 @@
-"""/replay, and a match's record."""
+"""/replay, a match's record, and the review."""
 
 import json
 from dataclasses import replace
@@ -6,11 +6,12 @@ from dataclasses import replace
 from discord import Interaction, app_commands
 from discord.app_commands import Choice
 
+from bot.ai.levels import Review
 from bot.delivery import sights
 from bot.delivery.venues import server_of
 from bot.matches.archive import full_record
 from bot.matches.limits import Refusal
-from bot.screens import admin, replay
+from bot.screens import admin, narration, replay, review
 from bot.screens.ladder import result_label
 from bot.screens.parts import Download, screen
 from bot.store.rows import NO_SERVER, Status
@@ -71,3 +72,15 @@ class Aftermath(Cog):
         await self.show(
             interaction, screen(say("The record of match #{match}.", match=match_id), file)
         )
+
+    @on_click("review", new_message=True)
+    async def review(self, interaction: Interaction, match_id: int) -> None:
+        table, game = await self.finished(interaction, match_id)
+        sight = await self.sight(interaction, table)
+
+        async def show(found: Review) -> None:
+            ending = narration.outcome_words(sight.view, sight.names)
+            await self.show(interaction, review.review(match_id, game.rules, found, ending))
+
+        thought = self.services.computer.review(table, interaction.user.id)
+        self.once_thought(interaction, thought, show)

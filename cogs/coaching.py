@@ -1,16 +1,15 @@
-"""A match's review, its mistakes and other tries at them, and /analyse."""
+"""A review's mistakes and other tries at them, and /analyse."""
 
 from discord import Interaction, app_commands
 
 from bot.ai.advice import Advice
-from bot.ai.levels import Review
 from bot.delivery.replies import UNKNOWN_CONTROL
 from bot.engine.moves import Move
 from bot.engine.pieces import Rules
 from bot.learning.analysis import Entry, same_table, view_of
 from bot.matches.computer import positions_of
 from bot.matches.limits import Refusal
-from bot.screens import analysis, narration, review
+from bot.screens import analysis, review
 from bot.screens.panel import Draft
 from bot.screens.seeing import Exercise
 from bot.store.rows import Status
@@ -33,18 +32,6 @@ async def own_position(
 
 
 class Coaching(Cog):
-    @on_click("review", new_message=True)
-    async def review(self, interaction: Interaction, match_id: int) -> None:
-        table, game = await self.finished(interaction, match_id)
-        sight = await self.sight(interaction, table)
-
-        async def show(found: Review) -> None:
-            ending = narration.outcome_words(sight.view, sight.names)
-            await self.show(interaction, review.review(match_id, game.rules, found, ending))
-
-        thought = self.services.computer.review(table, interaction.user.id)
-        self.once_thought(interaction, thought, show)
-
     @on_click("mistake", new_message=True)
     async def open_mistake(self, interaction: Interaction, match_id: int, ply: int) -> None:
         self._judge(interaction, match_id, *await self._position(interaction, match_id, ply))
@@ -62,7 +49,7 @@ class Coaching(Cog):
     @on_click("play:retry")
     async def play(self, interaction: Interaction, match_id: int, ply: int, move: str) -> None:
         seen, _ = await self._position(interaction, match_id, ply)
-        self._judge(interaction, match_id, seen, legal(seen.view, move))
+        self._judge(interaction, match_id, seen, legal(seen.view, move), retried=True)
 
     @app_commands.command()
     @app_commands.describe(rules="Which rule set. The server's default if left out")
@@ -103,9 +90,16 @@ class Coaching(Cog):
     ) -> tuple[Exercise, Move]:
         return await own_position(self, interaction, f"retry:{match_id}", match_id, ply)
 
-    def _judge(self, interaction: Interaction, match_id: int, seen: Exercise, move: Move) -> None:
+    def _judge(
+        self,
+        interaction: Interaction,
+        match_id: int,
+        seen: Exercise,
+        move: Move,
+        retried: bool = False,
+    ) -> None:
         async def show(advice: Advice) -> None:
-            await self.show(interaction, review.mistake(match_id, seen, advice))
+            await self.show(interaction, review.mistake(match_id, seen, advice, retried))
 
         computer = self.services.computer
         thought = computer.ask(interaction.user.id, lambda mind: mind.advise(seen.view, move))

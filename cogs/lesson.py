@@ -56,6 +56,9 @@ class Lesson(Cog):
         guild_id, directory = guild.id if guild else NO_SERVER, self.services.directory
         with suppress(*FAILURES, StoreError):
             player, server = await directory.player(askers[0]), await directory.server(guild_id)
+            here = {message.channel.id, getattr(message.channel, "parent_id", None)}
+            if server.channels and here.isdisjoint(server.channels):
+                return
             locale = guild and guild.preferred_locale
             with speaking(language_of(player.language, player.locale, server.language, locale)):
                 await self.services.channels.post(guild_id, askers[1], guide.overview(), message.id)

@@ -85,7 +85,7 @@ class Puzzles(Cog):
                 for n, plies in zip(matches, missed, strict=True)
                 for ply in plies
             )
-            key = next((k for k in own if str(k) not in progress.attempts), progress.next_extra())
+            key = next((k for k in own if not is_over(progress.at(k))), progress.next_extra())
             if key is None:
                 raise Refusal(later("You have tried them all. `/puzzle` has a new one each day."))
             await self._show(interaction, key, progress)

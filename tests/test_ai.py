@@ -128,8 +128,8 @@ def test_a_review_finds_costly_moves_and_ends_on_the_result():
     review = coach.review(list(zip(views, [*made, None], strict=True)), effort=0.3)
     assert len(review.chances) == 13 and review.chances[-1] == (1, 0.0)
     assert 0.2 < review.chances[0][1] < 0.8
-    costs = [slip.cost for slip in review.slips]
-    assert 1 <= len(costs) <= 3 and costs == sorted(costs, reverse=True)
+    costs = [slip.cost for slip in review.slips if slip.before < 1]
+    assert min(costs) >= coach.NOTICEABLE and costs == sorted(costs, reverse=True)
     for slip in review.slips:
         assert slip.played == made[slip.ply]
         assert unordered(slip.better) in map(unordered, legal_moves(views[slip.ply]))

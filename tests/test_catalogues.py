@@ -10,6 +10,8 @@ import pytest
 from babel.messages.pofile import read_po
 from fontTools.ttLib import TTFont
 
+from bot.ai.levels import Review, Slip
+from bot.ai.reasons import Reason, Why
 from bot.art import charts, guide, lettering, table
 from bot.art.raster import Scene
 from bot.delivery.painter import ALT_TEXT_LIMIT
@@ -19,8 +21,10 @@ from bot.engine.record import read_record
 from bot.screens import spelling
 from bot.screens.admin import PERMISSIONS, missing_permissions
 from bot.screens.board import board
+from bot.screens.coaching import because
 from bot.screens.panel import Draft, panel
 from bot.screens.parts import Picture
+from bot.screens.review import review
 from bot.screens.sight import Sight
 from bot.store.rows import Match, Pace, Status
 from bot.words import LANGUAGES, said, speaking
@@ -204,3 +208,15 @@ def test_no_sentence_in_the_source_bypasses_the_catalogues():
     }
     assert loose == {"bot/delivery/command_words.py": ["command name", "command help"]}
     assert list(loose_english(ast.parse('raise Refusal(f"Not {x} your turn")')))
+
+
+@pytest.mark.parametrize("code", LANGUAGES)
+def test_the_longest_review_fits_one_message(code):
+    with speaking(LANGUAGES[code]):
+        card = max(Item, key=lambda item: len(said(item.label)))
+        why = max((Reason(why, card) for why in Why), key=lambda reason: len(because(reason)))
+        piles = Competition(((card, card), (card, card)))
+        slips = tuple(Slip(100 + n, 10, None, piles, piles, 0.5, 1, why) for n in range(20))
+        found = Review(((10, 1.0),) * 131, slips, 40, 0.3)
+        screen = review(10**9, Rules.VEILED, found, "x" * 160).in_words()
+    assert sum(len(block) for block in screen.blocks if isinstance(block, str)) <= 4000

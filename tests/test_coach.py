@@ -16,8 +16,9 @@ from bot.ai.reasons import Why, reason
 from bot.engine.game import Game
 from bot.engine.moves import Answer, Offer, Secret, Take, TradeOff
 from bot.engine.notation import read_cards, read_move
-from bot.engine.pieces import Rules, Seat
+from bot.engine.pieces import Action, Item, Rules, Seat
 from bot.engine.position import write_view
+from bot.engine.scoring import favor_after, victory
 from bot.engine.view import legal_moves
 from bot.learning import puzzles
 from tests.support.program import run
@@ -52,7 +53,8 @@ class Trial:
         if isinstance(move, Offer):
             other = self.seat.other
             played = [g.play(other, m) for g in played for m in legal_moves(g.view(other))]
-        self.tables = [table.view(self.seat) for table in played]
+        # A round's end would move the tokens.
+        self.tables = [table.view(self.seat)._replace(favor=view.favor) for table in played]
         self.holders_after = {self.holder(table, rng) for table in played}
         self.holders_before = {self.holder(deal, rng) for deal in deals}
 
@@ -63,6 +65,13 @@ class Trial:
 
     def lead(self, view):
         return view.counted(self.seat, self.item) - view.counted(self.seat.other, self.item)
+
+    def tips(self, view, seat):
+        """Whether the geisha and the match are a seat's, by the cards that the viewer knows."""
+        sides = [view.counted(s, item) for item in Item for s in Seat]
+        favor = [favor_after(view.favor[i], *sides[2 * i : 2 * i + 2]) for i in Item]
+        won = victory(tuple(favor), view.rules)
+        return favor[self.item] is seat and won is not None and won.winner is seat
 
     @property
     def leads(self):
@@ -79,12 +88,17 @@ class Trial:
 
 CLAIMS = {
     Why.CLINCHES: lambda t: t.holders_after == {t.seat},
+    Why.THREATENS: lambda t: all(t.tips(table, t.seat) for table in t.tables),
+    Why.ENDANGERS: lambda t: any(t.tips(table, t.seat.other) for table in t.tables),
     Why.LEADS: lambda t: t.lead(t.view) <= 0 < min(t.leads),
     Why.SHEDS_DECIDED: lambda t: t.traded and len(t.holders_before | t.holders_after) == 1,
     Why.GAINS: lambda t: all(
         table.counted(t.seat, t.item) > t.view.counted(t.seat, t.item) for table in t.tables
     ),
-    Why.KEEPS: lambda t: all(t.item in table.own.hand for table in t.tables),
+    Why.KEEPS: lambda t: all(
+        t.item in table.own.hand and set(table.actions[t.seat]) - {Action.TRADE_OFF}
+        for table in t.tables
+    ),
     Why.ALREADY_YOURS: lambda t: t.spent and t.holders_before == {t.seat},
     Why.ALREADY_THEIRS: lambda t: t.spent and t.holders_before == {t.seat.other},
     Why.FORFEITS: lambda t: t.holders_after == {t.seat.other},

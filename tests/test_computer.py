@@ -29,7 +29,7 @@ async def test_a_match_against_the_computer_starts_at_once_and_is_unrated(club, 
     review = await club.first.click(club.board, "Review")
     await club.thought()
     assert "chances.png" in review.files and "estimates" in review and "Better:" in review
-    assert "Replay of match #1" in await club.first.click(review, "See 1")
+    assert "Replay of match #1" in await club.first.press(review, "hk:replay:1:3")
     assert "for the match's players" in await club.onlooker.click(club.board, "Review")
 
     await club.first.click(club.board, "Rematch")

@@ -50,7 +50,7 @@ async def test_a_wrong_move_in_the_lesson_gets_a_kind_reason_and_another_go(club
         "only 2 charm",
         "Blossom 5",
         "three Teas",
-        "leave them",
+        "no Blossom",
         "both Par",
     ]
     for bad, why, good in zip(wrong, whys, LESSON, strict=True):
@@ -74,6 +74,10 @@ async def test_help_and_a_mention_say_what_there_is(club):
     (answer,) = [seen for seen in club.public if "`/learn`" in seen]
     assert not answer.notified and answer.id > club.public[1].id
     assert "step 1 of 9" in await club.second.click(answer, "Learn by playing")
+    lounge = club.guild.create_text_channel("lounge")
+    await club.admin.use(await club.admin.slash("settings"), "set:channels", [str(club.channel.id)])
+    await club.second.actor.send(lounge, club.computer.mention)
+    assert "`/learn`" not in club.public[-1]
 
 
 async def test_a_daily_puzzle_refutes_a_wrong_move_and_keeps_a_streak_to_share(club):
@@ -103,18 +107,21 @@ async def test_a_daily_puzzle_refutes_a_wrong_move_and_keeps_a_streak_to_share(c
 
 
 async def test_three_misses_end_a_puzzle_and_nothing_gives_it_away_before(club):
-    me, (view, solution) = club.first.in_dm, todays(club)
+    me = club.first.in_dm
+    await make(me, await me.slash("puzzle"), write_move(todays(club).solution))
+    await club.restart(down_for=DAY)
+    view, solution = todays(club)
     page = await me.slash("puzzle")
     assert write_move(solution) not in str(page.parts) and not page.moves
     for miss in wrong_moves(view, solution)[:3]:
         await make(me, page, write_move(miss))
         await club.thought()
         await me.use(page, "puzzle-open")
-    assert "Not solved" in page and "The sure win is" in page and "Share" not in page.buttons
+    assert "Not solved" in page and "Sure to win" in page and "Share" not in page.buttons
     day = today(club)
     await me.press(page, f"hk:play:puzzle:day{day}:{view.ply}:{write_move(solution)}")
     assert "Not solved" in page and "Streak" not in page
-    for forged in (f"day{day + 1}", "extra3", "extra99999", "nothing"):
+    for forged in (f"day{day + 1}", "extra3", "own0-5", "extra99999", "nothing"):
         assert "do not know" in await me.press(page, f"hk:puzzle-open:{forged}")
 
 
@@ -179,11 +186,7 @@ async def test_a_review_teaches_a_mistake_and_lets_it_be_tried_again(club):
         await mover.press(mover.panel, f"hk:play:1:{ply}:{move}")
     review = await me.click(club.board, "Review")
     await club.thought()
-    assert (
-        "with" in review.text.split("\n")[1]
-        and "**Accuracy" in review
-        and "**The cards**" in review
-    )
+    assert "with" in review.text.split("\n")[1] and "**Accuracy" in review and "**Luck:**" in review
     assert "You missed a sure win. Your chance to win went from 100% to" in review
 
     await club.restart(down_for=16 * MINUTE)
@@ -195,7 +198,7 @@ async def test_a_review_teaches_a_mistake_and_lets_it_be_tried_again(club):
     await me.click(page, "Try again")
     await make(me, page, write_move(win))
     await club.thought()
-    assert "**A good move:**" in page and "100%" in page
+    assert "**The best move:**" in page and "100%" in page
     forged = await club.onlooker.press(club.board, f"hk:mistake:1:{view.ply}")
     assert "for the match's players" in forged
 
@@ -256,7 +259,7 @@ async def test_analysis_ranks_the_moves_of_an_entered_table(club):
 @pytest.mark.parametrize(
     ("entry", "cause"),
     [
-        ("t...aabbcc", "**Your hand:** the number of cards must be 7"),
+        ("t...aabbcc", "**Your hand:** pick 7, not 6"),
         ("t.12..aabbcc", "players take turns"),
         ("t.12345678.", "no turn left"),
         ("t..aA.aabbccd", "Flute cannot be on both sides"),

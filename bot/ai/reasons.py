@@ -19,15 +19,17 @@ from bot.engine.moves import (
     divide,
 )
 from bot.engine.outlook import decided
-from bot.engine.pieces import ITEMS, Cards, Item, Seat, without
+from bot.engine.pieces import ITEMS, Action, Cards, Favor, Item, Seat, without
+from bot.engine.scoring import favor_after, victory
 from bot.engine.view import View
 
 
 class Why(Enum):
-    """The first six speak for a move, and the next six against one."""
+    """Some speak for a move, and those from ALREADY_YOURS to DISCARDS against one."""
 
     SURE_WIN = auto()
     CLINCHES = auto()
+    THREATENS = auto()
     LEADS = auto()
     SHEDS_DECIDED = auto()
     GAINS = auto()
@@ -35,6 +37,7 @@ class Why(Enum):
     ALREADY_YOURS = auto()
     ALREADY_THEIRS = auto()
     FORFEITS = auto()
+    ENDANGERS = auto()
     OFFERS_LEAD = auto()
     LEAVES_LEAD = auto()
     DISCARDS = auto()
@@ -70,6 +73,19 @@ class _Effect:
     def _spends_on(self, item: Item, holder: Seat) -> bool:
         return self.move in (Secret(item), Take(item)) and self.before.get(item) is holder
 
+    def _tips(self, table: View, item: Item, seat: Seat) -> bool:
+        """Whether a table brings a seat the geisha, and the match, were it scored as it shows."""
+        before, after = _as_it_shows(self.view), _as_it_shows(table)
+        was, would = (victory(favor, table.rules) for favor in (before, after))
+        wins = would and would.winner is seat and not (was and was.winner is seat)
+        return bool(wins) and after[item] is seat and before[item] is not seat
+
+    def threatens(self, item: Item) -> bool:
+        return all(self._tips(table, item, self.seat) for table in self.tables)
+
+    def endangers(self, item: Item) -> bool:
+        return any(self._tips(table, item, self.seat.other) for table in self.tables)
+
     def clinches(self, item: Item) -> bool:
         return item not in self.before and all(end.get(item) is self.seat for end in self.after)
 
@@ -86,8 +102,10 @@ class _Effect:
         return item not in self.before and more
 
     def keeps(self, item: Item) -> bool:
-        untouched = not isinstance(self.move, Answer) and item not in self.move.cards
-        return item not in self.before and untouched and item in self.view.own.hand
+        if isinstance(self.move, Answer) or item in self.move.cards or item in self.before:
+            return False
+        usable = set(self.view.actions[self.seat]) - {self.move.action, Action.TRADE_OFF}
+        return bool(usable) and item in self.view.own.hand
 
     def already_yours(self, item: Item) -> bool:
         return self._spends_on(item, self.seat)
@@ -97,7 +115,11 @@ class _Effect:
 
     def forfeits(self, item: Item) -> bool:
         lost = all(end.get(item) is self.seat.other for end in self.after)
-        return item not in self.before and lost
+        return item not in self.before and lost and self._was_in_reach(item)
+
+    def _was_in_reach(self, item: Item) -> bool:
+        """`decided` errs towards silence, so a geisha that it leaves out may be lost already."""
+        return _as_it_shows(self.view)[item] is not self.seat.other or isinstance(self.move, Answer)
 
     def offers_lead(self, item: Item) -> bool:
         return isinstance(self.move, Offer) and self._gives_lead(item)
@@ -114,6 +136,7 @@ class _Effect:
 # The weightiest kinds first. Within a group, the geisha of most charm decides.
 _FACTS: tuple[dict[Why, Callable[[_Effect, Item], bool]], ...] = (
     {Why.ALREADY_YOURS: _Effect.already_yours, Why.ALREADY_THEIRS: _Effect.already_theirs},
+    {Why.ENDANGERS: _Effect.endangers, Why.THREATENS: _Effect.threatens},
     {Why.CLINCHES: _Effect.clinches, Why.FORFEITS: _Effect.forfeits},
     {
         Why.OFFERS_LEAD: _Effect.offers_lead,
@@ -136,6 +159,13 @@ def reason(view: View, move: Move, worse: Move | None = None) -> Reason:
                 if subject and holds(subject, item) and not (other and holds(other, item)):
                     return Reason(why, item)
     return Reason(Why.ESTIMATE)
+
+
+def _as_it_shows(view: View) -> Favor:
+    counts = ([view.counted(seat, item) for seat in Seat] for item in Item)
+    return tuple(
+        favor_after(holder, *pair) for holder, pair in zip(view.favor, counts, strict=True)
+    )
 
 
 def _tables(view: View, seat: Seat, move: Move) -> Iterator[View]:

@@ -47,8 +47,8 @@ class _Request:
 class Worker:
     """Starts on first use, so a bot that nobody challenges never loads numba.
 
-    The process is handed one step at a time. A move, or advice on one, is one step and goes
-    first; reviews take turns, a position each.
+    The process is handed one step at a time. A move or a hint is one step and goes first;
+    reviews and other questions take turns, a position each.
     """
 
     def __init__(self) -> None:
@@ -66,19 +66,23 @@ class Worker:
     def choose(self, view: View, level: Level, seed: int) -> asyncio.Future[Move]:
         return self._soon(partial(_call, "player:choose", view, level, seed, self.effort))
 
+    def hint(self, view: View) -> asyncio.Future[Advice]:
+        return self._soon(partial(_call, "ranking:advise", view))
+
     def advise(
         self, view: View, played: Move | None = None, infer: bool = True
     ) -> asyncio.Future[Advice]:
-        return self._soon(partial(_call, "ranking:advise", view, played, infer))
+        return self._in_turn(partial(_call, "ranking:advise", view, played, infer))
 
     def refute(self, view: View, move: Move) -> asyncio.Future[Line | None]:
         """With None if the move is a sure win."""
-        return self._soon(partial(_call, "solver:refutation", view, move))
+        return self._in_turn(partial(_call, "solver:refutation", view, move))
 
     def review(self, positions: Positions, movers: Sequence[View] = ()) -> asyncio.Future[Review]:
         """`movers` has the view of whoever was to move at each position, to measure luck by."""
         steps = [partial(_call, "coach:review", [position]) for position in positions]
-        steps.append(partial(_call, "coach:review_of_luck", movers, positions[0][0].seat))
+        if movers:
+            steps.append(partial(_call, "coach:review_of_luck", movers, positions[0][0].seat))
         return self._by_turns(steps, Review.joined)
 
     def missed_sure_wins(self, matches: Sequence[Positions]) -> asyncio.Future[list[list[int]]]:
@@ -101,6 +105,11 @@ class Worker:
         if len(self._moves) >= MAX_QUEUE:
             raise Busy
         return self._submit(self._moves, [step], itemgetter(0))
+
+    def _in_turn(self, step: Callable[[], Any]) -> asyncio.Future[Any]:
+        if len(self._reviews) >= MAX_QUEUE:
+            raise Busy
+        return self._submit(self._reviews, [step], itemgetter(0))
 
     def _by_turns(
         self, steps: Sequence[Callable[[], Any]], joined: Callable[[list[Any]], T]

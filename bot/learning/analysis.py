@@ -188,8 +188,7 @@ def _count_cards(entry: Entry) -> None:
         if len(entry.cards(field)) != size:
             raise Refusal(
                 later(
-                    "**{place}:** the number of cards must be {due} with these actions used, "
-                    "and you chose {chosen}.",
+                    "**{place}:** pick {due}, not {chosen}. Or check the used actions.",
                     place=PLACES[field],
                     due=size,
                     chosen=len(entry.cards(field)),

@@ -28,7 +28,7 @@ class Key(NamedTuple):
 
     @classmethod
     def read(cls, text: str) -> "Key":
-        if not (found := re.fullmatch("(day|extra|own([0-9]{1,18})-)([0-9]{1,9})", text)):
+        if not (found := re.fullmatch("(day|extra|own([1-9][0-9]{0,17})-)([0-9]{1,9})", text)):
             raise Unreadable(text)
         key = cls("own" if found[2] else found[1], int(found[3]), int(found[2] or 0) or None)
         if key.kind == "extra" and not DAILY <= key.number < 2 * DAILY:
@@ -62,6 +62,8 @@ class Progress(NamedTuple):
             attempt = self.at(Key("day", day))
             return attempt.solved and attempt.tried_at < (day + 2) * DAY
 
+        if is_over(self.at(Key("day", self.today))) and not counts(self.today):
+            return 0
         day = last = next((day for day in (self.today, self.today - 1) if counts(day)), self.today)
         while counts(day):
             day -= 1
@@ -87,7 +89,7 @@ class Progress(NamedTuple):
         level = self.level
         for grade in sorted(range(GRADES), key=lambda grade: abs(grade - level)):
             for index in puzzles.extras(grade):
-                if str(key := Key("extra", index)) not in self.attempts:
+                if not is_over(self.at(key := Key("extra", index))):
                     return key
         return None
 

@@ -83,7 +83,7 @@ class Computer:
         lifecycle.require_current(game, ply)
         if game.mover is not seat:
             raise Refusal(later("It is not your turn, so there is nothing to hint at yet."))
-        return self._share(user_id, "hint", lambda: self.worker.advise(game.view(seat)))
+        return self._share(user_id, "hint", lambda: self.worker.hint(game.view(seat)))
 
     def review(self, table: Table, user_id: int) -> asyncio.Future[Review]:
         positions, (game, _) = positions_of(table, user_id), lifecycle.seated(table, user_id)

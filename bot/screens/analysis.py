@@ -9,7 +9,7 @@ from bot.screens import coaching
 from bot.screens.moving import choice_words
 from bot.screens.parts import Block, Button, Menu, Option, Screen, control, lines, screen
 from bot.screens.seeing import Exercise
-from bot.screens.words import RULE_SETS, cards, explained, sentence, sentences
+from bot.screens.words import RULE_SETS, sentence, sentences
 from bot.words import percent, said, say, say_as
 
 _LISTED = 4
@@ -43,6 +43,7 @@ def form(entry: Entry) -> Screen:
     tokens |= {item.letter.upper(): theirs(item.label) for item in Item}
     blocks: list[Block] = [
         f"### {say('Analyse a position')}\n-# {sentence(RULE_SETS[Rules(entry.rules)])}",
+        say("Whose move is it?"),
         menu("task", marked("task", tasks), 1, least=1),
         say("Actions used this round"),
         menu("used", marked("used", used), len(used)),
@@ -57,7 +58,10 @@ def form(entry: Entry) -> Screen:
                 for item in Item
                 for n in range(min(item.charm, most))
             ]
-            blocks += [explained(PLACES[field], cards(size)), menu(field, options, most)]
+            blocks += [
+                say("{place}: pick {number}", place=PLACES[field], number=size),
+                menu(field, options, most),
+            ]
     ask = Button(say_as("button", "Advise me"), control("analyse", entry), "primary")
     return screen(*blocks, (ask,))
 

@@ -18,7 +18,11 @@ def because(reason: Reason) -> str:
         case Why.SURE_WIN:
             told = say("That wins the match this round, whatever they hold.")
         case Why.CLINCHES:
-            told = say("That wins you {card} this round, whatever they do.", card=card)
+            told = say("After that, {card} is sure to be yours this round.", card=card)
+        case Why.THREATENS:
+            told = say("That gives you {card}, and enough to win as the cards show.", card=card)
+        case Why.ENDANGERS:
+            told = say("That can give them {card}, and enough to win as the cards show.", card=card)
         case Why.LEADS:
             told = say("That puts you ahead on {card}, as far as you can see.", card=card)
         case Why.SHEDS_DECIDED:
@@ -38,9 +42,9 @@ def because(reason: Reason) -> str:
         case Why.LEAVES_LEAD:
             told = say("That leaves them {card}, and the lead there.", card=card)
         case Why.DISCARDS:
-            told = say("That throws away a {card} card while {card} is still open.", card=card)
+            told = say("That throws away a {card} card.", card=card)
         case Why.ESTIMATE:
-            told = say("No one geisha explains it: it does well in the deals that I tried.")
+            told = say("No one geisha explains it: I judge it by playing out many deals.")
     return sentence(told)
 
 
@@ -55,7 +59,7 @@ def grounds(view: View, advice: Advice) -> list[str]:
 
 def compared(slip: Slip, rules: Rules) -> str:
     """A line for each move, with the reason after the one that it is about."""
-    chosen = [say("You chose {move}.", move=choice_words(slip.played, rules, slip.offer))]
+    chosen = [say("Your move: {move}.", move=choice_words(slip.played, rules, slip.offer))]
     other = [say("Better: {move}.", move=choice_words(slip.better, rules, slip.offer))]
     if slip.reason:
         (chosen if slip.reason.why.against else other).append(because(slip.reason))

@@ -68,7 +68,7 @@ def _turn() -> list[Block]:
             "cards, you choose first and then take your own turn."
         ),
         say(
-            "**The number of cards that you pick chooses the action.** Against a person, each "
+            "**The number of cards that you pick chooses the action.** Each "
             "move has a **clock**, and you lose if yours runs out."
         ),
     ]

@@ -45,10 +45,10 @@ _MOVES = (
     (
         later(
             "A **Competition** is two piles of two cards. You take one pile, and they get the "
-            "other. Under veiled rules you see only the top cards.\n"
-            "You have two of the five Blossoms. Take the pile that makes her yours."
+            "other. Here you see only the top cards.\n"
+            "You have two of the five Blossoms. Take the pile that is sure to give you a third."
         ),
-        later("That would leave them the Blossom. With three of her five cards, she is yours."),
+        later("That pile may hold no Blossom. With three of her five cards, she is yours."),
     ),
     (
         later(
@@ -98,7 +98,7 @@ def _welcome() -> list[Block]:
         Picture("geishas.png", guide.geishas(), charms(), charms()),
         say(
             "Each geisha wants one kind of card. Her number is her **charm**, and how many of her "
-            "cards exist. Whoever has more of them at the end of a round gets her token.\n"
+            "cards exist. Whoever has more of her cards at the end of a round gets her token.\n"
             "**Hold 4 geishas, or 11 charm, and you win.** Let us play one round, with no clock."
         ),
     ]
@@ -118,10 +118,10 @@ def _onward() -> list[Block]:
     return [
         say(
             "**You are ready.** In a match:\n"
-            "- **My hand** shows your cards to you alone.\n"
+            "- **My hand**, on the board in the channel, shows your cards to you alone.\n"
             "- If a round has no winner, the tokens stay and the cards are dealt again.\n"
-            "- Against a person, each move has a clock.\n"
-            "- Against the computer there is none, and **Hint** suggests a move.\n"
+            "- Each move has a clock.\n"
+            "- Against the computer, **Hint** suggests a move.\n"
             "- Afterwards, **Review** shows which moves lowered your chance to win, and why."
         ),
         (Button(say_as("button", "Play the computer"), control("computer", "easy"), "primary"),),

@@ -91,7 +91,7 @@ def at_the_table(
         sight.table_picture(drafted if isinstance(drafted, Competition) else None),
         lines(sight.own_cards(), *(() if guided else moving.outlook(view))),
         news,
-        *(task[1:] if guided else task),
+        *(task[1:] if guided and not view.offer else task),
     ]
 
 

@@ -10,6 +10,7 @@ from bot.learning.attempts import TRIES, Key, Progress, is_over
 from bot.learning.puzzles import GRADES
 from bot.matches.limits import DAY, HOUR
 from bot.screens.moving import choice_words
+from bot.screens.narration import YOUR_OPPONENT
 from bot.screens.panel import Draft, at_the_table
 from bot.screens.parts import Button, Screen, buttons, control, lines, screen
 from bot.screens.seeing import Exercise
@@ -27,7 +28,8 @@ def asking(key: Key, seen: Exercise, draft: Draft, attempt: Attempt) -> Screen:
 
 def refuted(key: Key, seen: Exercise, end: View, draws: Cards, attempt: Attempt) -> Screen:
     """`end` is the view once the round has gone wrong."""
-    after = replace(seen, view=end)
+    assert end.seat is not None
+    after, secret = replace(seen, view=end), end.scorings[-1].secrets[end.seat.other]
     label = (
         say_as("button", "Show the answer") if is_over(attempt) else say_as("button", "Try again")
     )
@@ -40,6 +42,7 @@ def refuted(key: Key, seen: Exercise, end: View, draws: Cards, attempt: Attempt)
             say("**That is no sure win.** Here is one way that it goes wrong:"),
             say("Suppose that you go on to draw {cards}.", cards=named(draws)) if draws else None,
             *after.move_lines()[len(seen.view.log) :],
+            sentence(say("{player}’s Secret was {card}.", player=YOUR_OPPONENT, card=secret.label)),
         ),
         picture,
         verdict,
@@ -54,10 +57,10 @@ def over(key: Key, seen: Exercise, solution: Move, progress: Progress, in_server
     tomorrow = say("The next daily puzzle comes {when}.", when=moment((progress.today + 1) * DAY))
     return screen(
         _heading(key, view),
-        seen.compared([(say_as("picture", "The sure win"), solution)]),
+        seen.compared([(say_as("picture", "Sure to win"), solution)]),
         lines(
             f"**{_result(attempt)}**",
-            say("The sure win is {move}. It wins whatever they hold.", move=move),
+            say("Sure to win, whatever they hold: {move}.", move=move),
             _streak(progress) if daily else None,
             f"-# {tomorrow}" if daily else None,
         ),

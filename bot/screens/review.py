@@ -13,14 +13,17 @@ from bot.screens.seeing import Exercise
 from bot.screens.words import in_a_row, position, sentence, sentences
 from bot.words import percent, say, say_as, say_n
 
-IN_FULL, LISTED = 5, 15
-"""How many mistakes are told in full, and how many have a line and a button."""
-_EVEN_LUCK, _MOST_LUCK = 0.05, 0.5
+LISTED = 8
+"""As many mistakes as fit one message in every language."""
+_EVEN_LUCK = 0.05
 
 
 def review(match_id: int, rules: Rules, found: Review, ending: str | None = None) -> Screen:
     slips = sorted(found.slips[:LISTED], key=lambda slip: slip.ply)
-    chances = in_a_row(percent(chance) for _, chance in found.chances[:60])
+    cut = len(found.slips[LISTED:])
+    chances = in_a_row(
+        percent(chance) for _, chance in found.chances[:: 1 + len(found.chances) // 66]
+    )
     told = say("Your chance to win, move by move: {chances}.", chances=chances)
     caution = say(
         "Chances are estimates, made only from what you knew at the time. "
@@ -33,10 +36,8 @@ def review(match_id: int, rules: Rules, found: Review, ending: str | None = None
         ),
         Picture("chances.png", chances_chart(found.chances, [s.ply for s in slips]), told, told),
         lines(_accuracy(found), _luck(found.luck)),
-        *(
-            _entry(number, slip, rules, slip in found.slips[:IN_FULL])
-            for number, slip in enumerate(slips, 1)
-        ),
+        *(_entry(number, slip, rules) for number, slip in enumerate(slips, 1)),
+        say_n("And {n} smaller mistake.", "And {n} smaller mistakes.", cut) if cut else None,
         f"-# {caution}",
         *in_rows(
             Button(say_as("button", "See {number}", number=n), control("mistake", match_id, s.ply))
@@ -45,7 +46,7 @@ def review(match_id: int, rules: Rules, found: Review, ending: str | None = None
     )
 
 
-def mistake(match_id: int, seen: Exercise, advice: Advice) -> Screen:
+def mistake(match_id: int, seen: Exercise, advice: Advice, retried: bool = False) -> Screen:
     """The table as the player saw it, with a move of theirs and the best."""
     view, best, played = seen.view, advice.best, advice.played
     assert played is not None
@@ -54,10 +55,10 @@ def mistake(match_id: int, seen: Exercise, advice: Advice) -> Screen:
         moves.append(
             (say_as("picture", "Better: {move}", move=coaching.kind(best.move)), best.move)
         )
-        told = lines(
-            f"**{coaching.fall(slip)}**",
-            coaching.compared(slip, view.rules),
-        )
+        chances = {"chance": percent(played.chance), "best": percent(best.chance)}
+        short = say("That gives you a chance of {chance}, and the best move {best}.", **chances)
+        verdict = short if retried else coaching.fall(slip)
+        told = lines(f"**{verdict}**", coaching.compared(slip, view.rules))
     else:
         told = _sound(view, advice)
     again = Button(say_as("button", "Try again"), control("retry", match_id, view.ply), "primary")
@@ -87,22 +88,20 @@ def _sound(view: View, advice: Advice) -> str:
         "move": choice_words(played.move, view.rules, view.offer),
         "chance": percent(played.chance),
     }
-    verdict = say("**A good move:** {move} gives you a chance of {chance}.", **facts)
     if played.sure or essence(played.move) == essence(best.move):
+        verdict = say("**The best move:** {move} gives you a chance of {chance}.", **facts)
         return sentences([verdict, coaching.because(best.reason)])
-    mine = say(
-        "I would choose {move}, but it is close.",
-        move=choice_words(best.move, view.rules, view.offer),
-    )
+    verdict = say("**No clear mistake:** {move} gives you a chance of {chance}.", **facts)
+    mine = say("I would choose {move}.", move=choice_words(best.move, view.rules, view.offer))
     return sentences([verdict, mine])
 
 
-def _entry(number: int, slip: Slip, rules: Rules, in_full: bool) -> str:
+def _entry(number: int, slip: Slip, rules: Rules) -> str:
     where = sentence(position(slip.round_number, slip.ply + 1))
     return lines(
         f"**{number}. {where}**",
         coaching.fall(slip),
-        coaching.compared(slip, rules) if in_full else None,
+        coaching.compared(slip, rules),
     )
 
 
@@ -120,13 +119,9 @@ def _accuracy(found: Review) -> str:
 
 
 def _luck(luck: float) -> str:
-    share = percent(min(abs(luck), _MOST_LUCK))
     if abs(luck) < _EVEN_LUCK:
-        return say("**The cards** were about even.")
-    if luck > 0:
-        return say(
-            "**The cards** favored you: they added about {share} to your chance.", share=share
-        )
+        return say("**Luck:** the cards were about even.")
+    chances = {"even": percent(0.5), "chance": percent(min(max(0.5 + luck, 0.05), 0.95))}
     return say(
-        "**The cards** were against you: they took about {share} off your chance.", share=share
+        "**Luck:** the cards alone took your chance from {even} to about {chance}.", **chances
     )

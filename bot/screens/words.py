@@ -25,6 +25,7 @@ LEVELS = {
     "easy": later_as("level", "easy"),
     "normal": later_as("level", "normal"),
     "hard": later_as("level", "hard"),
+    "master": later_as("level", "master"),
 }
 THE_COMPUTER = later_as("player", "the computer")
 
