@@ -8,7 +8,7 @@ from discord import Interaction, app_commands
 
 from bot.ai.levels import Level
 from bot.delivery.answers import note_filled
-from bot.delivery.replies import acknowledge, clicked_privately, tell
+from bot.delivery.replies import UNKNOWN_CONTROL, acknowledge, clicked_privately, tell
 from bot.delivery.venues import place_of
 from bot.matches import access, lifecycle, rematches
 from bot.matches.limits import Refusal
@@ -114,8 +114,10 @@ class Challenges(Cog):
     @on_click("computer", new_message=None)
     async def play_the_computer(self, interaction: Interaction, level: str = Level.NORMAL) -> None:
         async def create() -> Table:
+            if level not in tuple(Level):
+                raise Refusal(UNKNOWN_CONTROL)
             server = await self.server(interaction)
-            terms = Terms(COMPUTER, server.rules, server.pace, Level(level).value)
+            terms = Terms(COMPUTER, server.rules, server.pace, str(level))
             return await self._create(interaction, server, terms, rated=False)
 
         await self._introduce(interaction, create())

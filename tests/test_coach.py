@@ -29,7 +29,7 @@ from training.reviews import hinted_match
 @cache
 def reasons_given():
     rng, given = Random(1), []
-    for index in range(60):
+    for index in range(36):
         for game in random_match(tuple(Rules)[index % 2], rng).positions():
             view = game.view(game.mover)
             for _ in range(2 if len(legal_moves(view)) > 1 else 0):

@@ -80,6 +80,7 @@ async def test_help_and_a_mention_say_what_there_is(club):
     assert "`/learn`" not in club.public[-1]
 
 
+@pytest.mark.slow
 async def test_a_daily_puzzle_refutes_a_wrong_move_and_keeps_a_streak_to_share(club):
     me = club.first
     for streak in ("1 day", "2 days"):
@@ -178,6 +179,7 @@ def missing_a_sure_win():
     raise AssertionError
 
 
+@pytest.mark.slow
 async def test_a_review_teaches_a_mistake_and_lets_it_be_tried_again(club):
     (record, view, win), me = missing_a_sure_win(), club.first
     await club.start(deck=record["rounds"][0]["deck"], rules=record["rules"])

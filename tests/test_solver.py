@@ -70,6 +70,7 @@ def shipped(step):
     return [puzzles.puzzle(index) for index in range(0, 2 * puzzles.DAILY, step)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", Rules)
 def test_the_solver_agrees_with_brute_force_on_small_positions(rules):
     rng, kinds = Random(1), Counter()

@@ -84,7 +84,9 @@ class _Effect:
         return all(self._tips(table, item, self.seat) for table in self.tables)
 
     def endangers(self, item: Item) -> bool:
-        return any(self._tips(table, item, self.seat.other) for table in self.tables)
+        """By an answer that they can choose, and not by a card that a veil might hide."""
+        enough = any if isinstance(self.move, Offer) else all
+        return enough(self._tips(table, item, self.seat.other) for table in self.tables)
 
     def clinches(self, item: Item) -> bool:
         return item not in self.before and all(end.get(item) is self.seat for end in self.after)
