@@ -8,8 +8,7 @@ from bot.screens.guide import charms, learn_button
 from bot.screens.panel import Draft, at_the_table
 from bot.screens.parts import Block, Button, Picture, Screen, control, lines, screen
 from bot.screens.seeing import Exercise
-from bot.screens.words import sentences
-from bot.words import later, say, say_as
+from bot.words import later, said, say, say_as
 
 _MOVES = (
     (
@@ -90,7 +89,7 @@ def _kindly(seen: Exercise, wrong: Move, why: str) -> str:
             number=wanted.action.value,
             wanted=wanted.action.label,
         )
-    return sentences([f"**{say('Not quite.')}**", why])
+    return f"**{say('Not quite.')}** {said(why)}"
 
 
 def _welcome() -> list[Block]:

@@ -111,8 +111,8 @@ def details(
         _standings(event, page, reader),
         *((f"-# {where}", turning) if pages(event) > 1 else ()),
         buttons(
-            to(say_as("button", "Round back"), round_ - 1, page, "rb"),
-            to(say_as("button", "Next round"), round_ + 1, page, "rn"),
+            to(say_as("button", "Earlier round"), round_ - 1, page, "rb"),
+            to(say_as("button", "Later round"), round_ + 1, page, "rn"),
             Button(say_as("button", "Download results"), control("sheet", number))
             if downloads
             else None,
