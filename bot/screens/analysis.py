@@ -73,7 +73,7 @@ def advice(entry: Entry, seen: Exercise, found: Advice) -> Screen:
     ranked = (
         lines(
             f"**{number}. {percent(option.chance)}** · "
-            + sentence(choice_words(option.move, view.rules, view.offer)),
+            + _listed(choice_words(option.move, view.rules, view.offer)),
             coaching.because(option.reason),
         )
         for number, option in enumerate(found.options[:_LISTED], 1)
@@ -94,3 +94,8 @@ def advice(entry: Entry, seen: Exercise, found: Advice) -> Screen:
         f"-# {sentences([toss, caution])}",
         (Button(say_as("button", "Change the position"), control("analyse-form", entry)),),
     )
+
+
+def _listed(move: str) -> str:
+    """In some languages a move's words cannot stand without a verb."""
+    return sentence(say_as("a move in a list", "{move}", move=move))
