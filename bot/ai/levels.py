@@ -12,6 +12,7 @@ class Level(StrEnum):
     EASY = "easy"
     NORMAL = "normal"
     HARD = "hard"
+    MASTER = "master"
 
 
 @dataclass(frozen=True)
