@@ -65,7 +65,7 @@ def step(number: int, seen: Exercise, draft: Draft, wrong: Move | None = None) -
     if FIRST_MOVE <= number < SCORING:
         task, why = _MOVES[number - FIRST_MOVE]
         news = (f"-# {line}" for line in seen.news())
-        told = lines(*news, task, f"> {_kindly(seen, wrong, why)}" if wrong else None)
+        told = lines(*news, task, f"\n{_kindly(seen, wrong, why)}" if wrong else None)
         return screen(f"### {heading}", *at_the_table(seen, draft, told, guided=True))
     blocks = _welcome() if number == WELCOME else _scoring(seen) if number == SCORING else _onward()
     on = Button(say_as("button", "Next"), control("lesson", number + 1), "primary")
