@@ -10,13 +10,15 @@ from functools import wraps
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 import discord
-from discord import Interaction
+from discord import Interaction, app_commands
 from discord.app_commands import Choice
 from discord.ext import commands
 
 from bot.delivery import permissions, sights
 from bot.delivery.answers import clicked_privately, held_message
 from bot.delivery.venues import forces_privacy, place_of, server_of
+from bot.engine.game import Game
+from bot.engine.pieces import Rules
 from bot.matches import access, lifecycle
 from bot.matches.limits import Refusal
 from bot.screens import admin, my_matches
@@ -26,7 +28,7 @@ from bot.screens.sight import Sight
 from bot.screens.words import quoted
 from bot.services import Services
 from bot.store.database import StoreError
-from bot.store.rows import COMPUTER, NO_SERVER, ROAMING, Match, Server, Status, Table
+from bot.store.rows import COMPUTER, NO_SERVER, ROAMING, Match, Pace, Server, Status, Table
 from bot.words import later, say, speaking
 
 P = ParamSpec("P")
@@ -46,19 +48,22 @@ class Route(NamedTuple):
     verb: str
     new_message: bool | None
     in_place: bool = False
+    aliases: tuple[str, ...] = ()
 
 
 def on_click(
-    verb: str, *, new_message: bool | None = False, in_place: bool = False
+    verb: str, *aliases: str, new_message: bool | None = False, in_place: bool = False
 ) -> Callable[[H], H]:
     """Marks the handler of a control's verb; the id's other parts become its arguments.
+
+    A verb of two parts, such as "play:lesson", comes before its first part alone.
 
     With `new_message` it answers in a new private message, without it in the clicked one,
     and with None it acknowledges for itself. With `in_place` the redrawn panel is the answer.
     """
 
     def mark(handler: H) -> H:
-        handler.route = Route(verb, new_message, in_place)  # type: ignore[attr-defined]
+        handler.route = Route(verb, new_message, in_place, aliases)  # type: ignore[attr-defined]
         return handler
 
     return mark
@@ -93,6 +98,20 @@ def suggesting(suggest: Suggest[C]) -> Suggest[C]:
 
 def choices(option: str, values: Iterable[str]) -> list[Choice[str]]:
     return [Choice(name=CHOICES[option](value), value=str(value)) for value in values]
+
+
+def taking_terms(command: T) -> T:
+    """Describes a command's `rules` and `pace`, which `terms_of` reads."""
+    described = app_commands.describe(
+        rules="Which rule set. The server's default if left out",
+        pace="How long each move may take. The server's default if left out",
+    )
+    offered = app_commands.choices(rules=choices("rules", Rules), pace=choices("pace", Pace))
+    return described(offered(command))
+
+
+def terms_of(server: Server, rules: str | None, pace: str | None) -> tuple[Rules, Pace]:
+    return Rules(rules or server.rules), Pace(pace or server.pace)
 
 
 def guild_of(interaction: Interaction) -> int:
@@ -183,6 +202,25 @@ class Cog(commands.Cog):
         seat = table.match.seat_of(interaction.user.id)
         return await sights.sight_of(self.services.directory, table, seat)
 
+    async def finished(self, interaction: Interaction, match_id: int) -> tuple[Table, Game]:
+        table = await self.table(interaction, match_id, fresh=True)
+        if table.match.active:
+            raise Refusal(
+                later(
+                    "Match #{match} is not over, so its cards are still secret. Try later.",
+                    match=match_id,
+                )
+            )
+        if table.match.status is not Status.FINISHED or table.game is None:
+            raise Refusal(
+                later(
+                    "Match #{match} was {status}. `/history` lists finished ones.",
+                    match=match_id,
+                    status=table.match.status.label,
+                )
+            )
+        return table, table.game
+
     async def sit_down(self, interaction: Interaction, match_id: int, fresh: bool = False) -> Table:
         """A player comes to their match: their ping waits, and its board gets another chance."""
         table = await self.table(interaction, match_id, fresh)
@@ -199,6 +237,17 @@ class Cog(commands.Cog):
         self.services.boards.check(table.match)
         return table
 
+    async def take_up(self, interaction: Interaction, match_id: int) -> None:
+        """Accepts a challenge, from its own message or from a list."""
+        match = (await self.table(interaction, match_id)).match
+        here = match.status is Status.WAITING and match.channel_id == interaction.channel_id
+        # The challenge was allowed here when it was made; only permissions can have changed.
+        if here and (problem := await self.unusable(interaction, Server(match.place.guild_id))):
+            raise Refusal(problem)
+        if match.opponent_id in (None, interaction.user.id):
+            await self.note_locales(interaction)
+        await self.referee.accept(match_id, interaction.user.id)
+
     async def note_locales(self, interaction: Interaction) -> None:
         """Only of those who play, so that nothing is stored about onlookers."""
         locale = interaction.guild_locale
@@ -209,9 +258,11 @@ class Cog(commands.Cog):
             locale and str(locale),
         )
 
-    async def candidates(self, interaction: Interaction) -> tuple[list[Table], bool]:
+    async def candidates(
+        self, interaction: Interaction, fits: Callable[[Match], bool] = lambda _match: True
+    ) -> tuple[list[Table], bool]:
         """The caller's running matches in this channel; failing that, elsewhere in the server."""
-        running = await self.my_tables(interaction, Status.RUNNING)
+        running = [t for t in await self.my_tables(interaction, Status.RUNNING) if fits(t.match)]
         if not running and server_of(interaction) is None:
             raise Refusal(later("You have no match running. `/find` or `/challenge` starts one."))
         if not running:

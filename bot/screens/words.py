@@ -25,6 +25,7 @@ LEVELS = {
     "easy": later_as("level", "easy"),
     "normal": later_as("level", "normal"),
     "hard": later_as("level", "hard"),
+    "master": later_as("level", "master"),
 }
 THE_COMPUTER = later_as("player", "the computer")
 
@@ -164,7 +165,7 @@ def _separators() -> tuple[str, str]:
 
 def inert(text: str) -> str:
     """Someone's own text in full: never markup, a mention, a link or an emoji."""
-    return re.sub(r"([<@:{])", "\\1\u200b", re.sub(r"([\\*_~`|>#\[\]()-])", r"\\\1", text))
+    return re.sub(r"([<@:{/])", "\\1\u200b", re.sub(r"([\\*_~`|>#\[\]()-])", r"\\\1", text))
 
 
 def _joined(parts: Iterable[str | None], separator: str) -> str:
