@@ -14,7 +14,6 @@ from bot.matches import access, lifecycle, rematches
 from bot.matches.limits import Refusal
 from bot.matches.referee import Terms
 from bot.matches.rematches import Rematch
-from bot.screens import lesson
 from bot.store.rows import COMPUTER, DIRECT, Pace, Server, Table
 from bot.words import later, say
 from cogs.base import Cog, choices, on_click, taking_terms, terms_of, wants_thread
@@ -43,13 +42,7 @@ class Challenges(Cog):
     ) -> None:
         """Start a match of Hanamikoji."""
 
-        newcomer = False
-
         async def create() -> Table:
-            nonlocal newcomer
-            # A player's locale is noted with their first match.
-            mine = await self.services.directory.player(interaction.user.id)
-            newcomer = mine.locale is None and not mine.lesson_step
             opponent_id = self._opponent(interaction, opponent, level)
             if opponent_id != COMPUTER and interaction.context.dm_channel:
                 raise Refusal(
@@ -68,8 +61,6 @@ class Challenges(Cog):
 
         async with self.services.replies.guarding(interaction):
             await self._introduce(interaction, create())
-            if newcomer:
-                await self.services.replies.follow(interaction, lesson.invitation())
 
     @on_click("accept", new_message=None)
     async def accept(self, interaction: Interaction, match_id: int) -> None:

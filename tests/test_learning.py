@@ -60,11 +60,12 @@ async def test_a_wrong_move_in_the_lesson_gets_a_kind_reason_and_another_go(club
     assert "step 8 of 9" in page
 
 
-async def test_only_a_first_challenge_leads_to_the_lesson(club):
-    for _ in range(2):
-        await club.first.slash("challenge", level="easy")
-    (tip,) = [seen for seen in club.first.messages if "Learn by playing" in seen.buttons]
-    assert tip.private and "step 1 of 9" in await club.first.click(tip, "Learn by playing")
+async def test_only_a_newcomers_challenge_leads_to_the_lesson(club):
+    await club.onlooker.slash("challenge", level="easy")
+    assert "`/learn`" in club.onlooker.panel
+    await club.quick_win(club.first, club.second)
+    assert "`/learn`" not in await club.first.slash("challenge", opponent=club.second)
+    assert "`/learn`" in await club.first.slash("challenge", opponent=club.admin)
 
 
 async def test_help_and_a_mention_say_what_there_is(club):

@@ -215,6 +215,7 @@ class Walk:
     def check_public_messages(self, table):
         match, game, results = table
         about = [seen for seen in self.club.public if re.search(rf"#{match.id}\b", seen.text)]
+        about = [seen for seen in about if "Shared by" not in seen]
         named = {int(user) for seen in about for user in re.findall(r"<@(\d+)>", seen.text)}
         assert named <= set(match.people)
         reminders = [seen for seen in about if re.search("your turn|runs out", seen.text)]

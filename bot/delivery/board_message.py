@@ -53,7 +53,7 @@ class BoardMessage:
     async def _screen(self, table: Table) -> Screen:
         match = table.match
         if table.game is None:
-            screen = screens.without_cards(match)
+            screen = screens.without_cards(match, await self._directory.has_newcomer(match))
         else:
             players = [await self._directory.player(user_id) for user_id in match.audience]
             rematch = await self._referee.rematch_of(match)

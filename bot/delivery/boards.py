@@ -112,7 +112,9 @@ class Boards:
         """What that reply says. It is the board's first form, so it has the place's language."""
         match = (await self._directory.seen(table, 0)).match
         with speaking(await self._directory.language_of_place(match)):
-            return screens.dealing(match) if table.game else screens.challenge(match)
+            if table.game:
+                return screens.dealing(match)
+            return screens.challenge(match, await self._directory.has_newcomer(match))
 
     async def introduced(self, table: Table, message_id: int | None) -> None:
         """Takes over the reply that announced a new match; with none, posts one."""

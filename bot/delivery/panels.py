@@ -23,6 +23,7 @@ from bot.matches.directory import Directory
 from bot.matches.referee import Referee
 from bot.screens.admin import missing_permissions
 from bot.screens.board import without_cards
+from bot.screens.guide import invitation
 from bot.screens.panel import Draft, at_rest, panel
 from bot.screens.parts import Screen
 from bot.store.rows import Table
@@ -222,6 +223,9 @@ class Panels:
             return at_rest(sight, found.rests_since)
         lacking = permissions.lacking(interaction)
         notice = missing_permissions(lacking, interaction.channel_id or 0) if lacking else None
+        beginning = match.against_computer and sight.view.ply < 2
+        if beginning and not notice and await self._directory.has_newcomer(match):
+            notice = invitation()
         elsewhere = match.channel_id != interaction.channel_id
         server = venues.server_of(interaction)
         more = not my_move and await self._referee.waiting_for(user_id, server)

@@ -72,19 +72,15 @@ class Replies:
         """
         if not answerable(interaction):
             return
+        screen = await self.adapted(interaction, screen)
         if answers_privately(interaction):
-            screen = await self.adapted(interaction, screen)
             await self._painter.deliver(screen, interaction.edit_original_response, edit=True)
         else:
-            await self.follow(interaction, screen)
+            await self._painter.deliver(
+                screen, interaction.followup.send, edit=False, ephemeral=True
+            )
         interaction.extras["shown"] = True
         note_filled(interaction)
-
-    async def follow(self, interaction: discord.Interaction, screen: Screen) -> None:
-        """A private message after the answer."""
-        if answerable(interaction):
-            screen, send = await self.adapted(interaction, screen), interaction.followup.send
-            await self._painter.deliver(screen, send, edit=False, ephemeral=True)
 
     async def language(self, interaction: discord.Interaction) -> Language:
         """The player's choice; with none, or with the database away, that of their Discord."""

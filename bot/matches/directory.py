@@ -9,7 +9,7 @@ from cachetools import TTLCache
 from bot.engine.pieces import Colour, Seat
 from bot.matches import strangers
 from bot.matches.clock import Clock
-from bot.store import choices, erasure, places, searches
+from bot.store import choices, erasure, ladder, places, searches
 from bot.store.database import Database
 from bot.store.rows import COMPUTER, NO_SERVER, Match, Preferences, Server, Shard, Table
 from bot.words import Language, language_of
@@ -128,6 +128,12 @@ class Directory:
         for player in changed:
             self._players.pop(player, None)
         self._masks.pop(user_id, None)
+
+    async def has_newcomer(self, match: Match) -> bool:
+        """Whether one of its players has neither begun the lesson nor finished a match."""
+        untaught = [user for user in match.audience if not (await self.player(user)).lesson_step]
+        async with self._database.read() as connection:
+            return not all([await ladder.standings_of(connection, user) for user in untaught])
 
     async def without_pings(self, match: Match) -> frozenset[int]:
         return frozenset([user for user in match.people if not (await self.player(user)).pings])

@@ -8,6 +8,7 @@ from bot.engine.pieces import Seat, listed
 from bot.engine.view import View
 from bot.matches.turn_clock import given_up_at
 from bot.screens import narration
+from bot.screens.guide import invitation
 from bot.screens.narration import Names
 from bot.screens.parts import DOTS as DOTS
 from bot.screens.parts import Block, Button, Picture, Screen, buttons, control, lines, screen
@@ -38,7 +39,7 @@ def title(match_id: int) -> str:
     return say("Hanamikoji #{match}", match=match_id)
 
 
-def challenge(match: Match) -> Screen:
+def challenge(match: Match, newcomer: bool = False) -> Screen:
     who = {"player": person(match.challenger_id), "opponent": person(match.opponent_id or 0)}
     if match.status is not Status.WAITING:
         made = say("{player} made an open challenge.", **who)
@@ -69,6 +70,7 @@ def challenge(match: Match) -> Screen:
             else None,
             f"-# {expiry}",
             f"-# {unpinged}" if match.pinged else None,
+            invitation() if newcomer else None,
         ),
         buttons(
             Button(say_as("button", "Accept"), control("accept", match.id), "success")
@@ -86,10 +88,10 @@ def challenge(match: Match) -> Screen:
     return replace(offer, role=match.role_id)
 
 
-def without_cards(match: Match) -> Screen:
+def without_cards(match: Match, newcomer: bool = False) -> Screen:
     """A challenge, or a match whose log was lost and which has been struck out for it."""
     if match.ending in (None, Ending.ADMIN):
-        return challenge(match)
+        return challenge(match, newcomer)
     return screen(f"### {title(match.id)}\n{versus(*_names(match))}", struck_out(match))
 
 

@@ -29,6 +29,10 @@ def page(number: int) -> Screen:
     )
 
 
+def invitation() -> str:
+    return f"-# {say('New to Hanamikoji? `/learn` teaches it in five minutes.')}"
+
+
 def learn_button() -> Button:
     return Button(say_as("button", "Learn by playing"), control("learn"))
 

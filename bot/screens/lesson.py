@@ -4,7 +4,7 @@ from bot.art import guide
 from bot.engine.moves import Answer, Move
 from bot.learning import lesson
 from bot.learning.lesson import FIRST_MOVE, SCORING, STEPS, WELCOME
-from bot.screens.guide import charms, learn_button
+from bot.screens.guide import charms
 from bot.screens.panel import Draft, at_the_table
 from bot.screens.parts import Block, Button, Picture, Screen, control, lines, screen
 from bot.screens.seeing import Exercise
@@ -70,10 +70,6 @@ def step(number: int, seen: Exercise, draft: Draft, wrong: Move | None = None) -
     blocks = _welcome() if number == WELCOME else _scoring(seen) if number == SCORING else _onward()
     on = Button(say_as("button", "Next"), control("lesson", number + 1), "primary")
     return screen(f"### {heading}", *blocks, (on,) if number < STEPS else None)
-
-
-def invitation() -> Screen:
-    return screen(say("New to Hanamikoji? A lesson of five minutes teaches it."), (learn_button(),))
 
 
 def _kindly(seen: Exercise, wrong: Move, why: str) -> str:
