@@ -21,6 +21,9 @@ from bot.engine.position import write_view
 from bot.engine.scoring import favor_after, victory
 from bot.engine.view import legal_moves
 from bot.learning import puzzles
+from bot.screens import review
+from bot.screens.coaching import because
+from bot.screens.seeing import Exercise
 from tests.support.program import run
 from tests.test_solver import dealt
 from training.reviews import hinted_match
@@ -124,6 +127,7 @@ def test_most_reasons_name_a_fact_and_only_a_proof_is_called_sure():
     assert kinds[Why.ESTIMATE] < 0.15 * kinds.total() and not kinds[Why.SURE_WIN]
 
 
+@pytest.mark.slow
 def test_every_missed_sure_win_is_named_however_little_it_cost():
     for index in range(0, 1470, 150):
         view, solution = puzzles.puzzle(index)
@@ -136,14 +140,15 @@ def test_every_missed_sure_win_is_named_however_little_it_cost():
 
 
 @pytest.mark.parametrize("rules", Rules)
+@pytest.mark.slow
 def test_a_review_never_faults_a_hint_and_is_the_same_at_any_load(rules):
     game = hinted_match(Random(5), rules, Seat.FIRST)
     views = [p.view(Seat.FIRST) for p in game.positions() if not p.needs_deal]
     made = [move if seat is Seat.FIRST else None for seat, move in game.moves]
     positions = list(zip(views, [*made, None], strict=True))
-    review = coach.review(positions)
-    assert not review.slips and review.choices >= 4
-    assert coach.review(positions[2:9], effort=0.05).chances == review.chances[2:9]
+    found = coach.review(positions)
+    assert not found.slips and found.choices >= 4
+    assert coach.review(positions[2:9], effort=0.05).chances == found.chances[2:9]
 
 
 def test_piles_that_look_alike_are_a_coin_toss():
@@ -152,6 +157,7 @@ def test_piles_that_look_alike_are_a_coin_toss():
     assert advice.toss and len(advice.options) == 2
 
 
+@pytest.mark.slow
 def test_luck_is_one_players_gain_and_the_others_loss_and_evens_out():
     rng = Random(1)
     games = [random_match(tuple(Rules)[index % 2], rng) for index in range(200)]
@@ -168,3 +174,13 @@ def test_think_explains_with_a_ranking():
     assert essence(read_move(best["move"])) == essence(solution) and "move" in answer
     assert (best["chance"], best["sure"]) == (1, True) and not any(o["sure"] for o in others)
     assert [o["chance"] for o in others] == sorted((o["chance"] for o in others), reverse=True)
+
+
+def test_an_opened_mistake_says_what_is_wrong_with_one_move_and_right_with_the_other():
+    game = Game.start(Rules.CLASSIC, read_cards("a" + "gggfab" + "bccddd" + "eeefffgg"))
+    view = game.view(Seat.FIRST)
+    advice = advise(view, read_move("competition gg/ab"))
+    *_, told, _ = review.mistake(1, Exercise("", view), advice).blocks
+    _, mine, better = told.split("\n")
+    assert mine.endswith("They can take Blossom and lead there.")
+    assert better.startswith("Better:") and better.endswith(because(advice.best.reason))

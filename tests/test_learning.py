@@ -108,6 +108,7 @@ async def test_a_daily_puzzle_refutes_a_wrong_move_and_keeps_a_streak_to_share(c
     assert "Streak: 1 day" in page
 
 
+@pytest.mark.slow
 async def test_three_misses_end_a_puzzle_and_nothing_gives_it_away_before(club):
     me = club.first.in_dm
     await make(me, await me.slash("puzzle"), write_move(todays(club).solution))
@@ -216,6 +217,7 @@ async def test_a_review_teaches_a_mistake_and_lets_it_be_tried_again(club):
     assert "Another puzzle" in page
 
 
+@pytest.mark.slow
 async def test_a_review_says_that_the_player_resigned(club):
     await club.quick_win(club.first, club.second)
     review = await club.second.click(club.board, "Review")
@@ -224,6 +226,7 @@ async def test_a_review_says_that_the_player_resigned(club):
     assert re.search(r", 0%\.", str(review.parts))
 
 
+@pytest.mark.slow
 async def test_a_hint_gives_its_reason_and_marks_an_answer(club):
     club.dealer.decks = [DECK]
     await club.first.slash("challenge", level="easy")
@@ -278,6 +281,7 @@ async def test_an_impossible_position_is_told_what_is_wrong(club, entry, cause):
     assert "Advise me" in page.buttons
 
 
+@pytest.mark.slow
 async def test_analysis_refuses_the_table_of_a_running_match_whatever_the_hand(club):
     await club.under_way()
     view = (await club.table()).game.view(Seat.FIRST)
@@ -289,6 +293,7 @@ async def test_analysis_refuses_the_table_of_a_running_match_whatever_the_hand(c
         assert ("The best moves" in answer) != refused
 
 
+@pytest.mark.slow
 async def test_a_member_has_one_question_at_a_time(club):
     pages = [await enter(club.first, puzzles.puzzle(6).view) for _ in range(2)]
     answers = [await club.first.click(page, "Advise me") for page in pages]

@@ -96,6 +96,7 @@ def test_following_it_wins_in_any_deal_against_any_play():
         assert game.outcome.winner is view.seat
 
 
+@pytest.mark.slow
 def test_every_other_move_is_refuted_by_a_round_that_the_engine_plays():
     rng, views = Random(3), [view for view, _ in shipped(37)]
     matches = [random_match(rules, rng) for rules in Rules for _ in range(10)]
@@ -128,6 +129,7 @@ def test_a_week_of_puzzles_gets_harder_from_monday_to_sunday():
         assert grades == sorted(grades) and grades[0] < grades[-1]
 
 
+@pytest.mark.slow
 def test_the_command_that_makes_them_finds_shipped_ones():
     found = [puzzle for index in range(150) if (puzzle := found_in(1, index))]
     shipped_lines = puzzles.PUZZLES.read_text().splitlines()

@@ -58,7 +58,9 @@ def mistake(match_id: int, seen: Exercise, advice: Advice, retried: bool = False
         chances = {"chance": percent(played.chance), "best": percent(best.chance)}
         short = say("That gives you a chance of {chance}, and the best move {best}.", **chances)
         verdict = short if retried else coaching.fall(slip)
-        told = lines(f"**{verdict}**", coaching.compared(slip, view.rules))
+        # Here there is room to say what speaks for the better move, too.
+        merit = coaching.because(best.reason) if played.reason.why.against else None
+        told = lines(f"**{verdict}**", sentences([coaching.compared(slip, view.rules), merit]))
     else:
         told = _sound(view, advice)
     again = Button(say_as("button", "Try again"), control("retry", match_id, view.ply), "primary")
@@ -93,7 +95,7 @@ def _sound(view: View, advice: Advice) -> str:
         return sentences([verdict, coaching.because(best.reason)])
     verdict = say("**No clear mistake:** {move} gives you a chance of {chance}.", **facts)
     mine = say("I would choose {move}.", move=choice_words(best.move, view.rules, view.offer))
-    return sentences([verdict, mine])
+    return sentences([verdict, mine, coaching.because(best.reason)])
 
 
 def _entry(number: int, slip: Slip, rules: Rules) -> str:
