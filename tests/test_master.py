@@ -10,7 +10,8 @@ from click.testing import CliRunner
 from bot.ai import fast_rules as fast
 from bot.ai.levels import Level
 from bot.ai.master import critic, history, lanes, networks, policy
-from bot.ai.master.belief import Opponent, imagine
+from bot.ai.master.belief import imagine
+from bot.ai.master.opponent import Opponent
 from bot.ai.master.search import Search
 from bot.ai.packing import pack_cards
 from bot.ai.player import choose

@@ -49,7 +49,7 @@ class Search:
         """The viewer's mean result after a move, or with none as things stand."""
         worlds = self._worlds[start:stop]
         trial = np.zeros(rules.STATE_SIZE, np.int64)
-        return _mean_result(self._net, self._work, worlds, trial, move or 0, self._seat)
+        return mean_result(self._net, self._work, worlds, trial, move or 0, self._seat)
 
     def best(self, instincts: dict[int, float]) -> int:
         """Successive halving: each pass tries the survivors in the same worlds, and drops half."""
@@ -83,7 +83,7 @@ def resampled(states: Ints, odds: Floats, size: int, rng: Random) -> Ints:
 
 
 @compiled
-def _mean_result(
+def mean_result(
     net: Network, work: Workspace, worlds: Ints, state: Ints, move: int, seat: int
 ) -> float:
     total = 0.0

@@ -22,6 +22,8 @@ THREADS, BATCH = 2, 192
 TABLE_RATE, LAYER_RATE = 6e-3, 7e-4
 FIRST_SLACK, COOLING_STEPS = 0.015, 8000
 """Play starts this much looser than it ends, so that every kind of move gets its trial."""
+LATER_PACE = 0.5
+"""A later course starts from a trained mind, which the full rates would shake too much."""
 
 
 def untrained(rng: np.random.Generator) -> Mind:
@@ -40,23 +42,27 @@ def untrained(rng: np.random.Generator) -> Mind:
     return Mind(net(2 * WIDTH, OUTPUTS), net(WIDTH, OUTPUTS), network.load().openings.copy())
 
 
-def learn(mind: Mind, steps: int, rng: np.random.Generator) -> Iterator[None]:
+def learn(
+    mind: Mind, steps: int, rng: np.random.Generator, trained: bool = False
+) -> Iterator[None]:
     """Improves the mind in place, and yields after each step."""
     batches = [selfplay.batch(mind, BATCH, rng) for _ in range(THREADS)]
     policy, critic = Adam(mind.policy), Adam(mind.critic)
     dealt = np.zeros(history.STATE_SIZE, np.int64)
     with ThreadPoolExecutor(THREADS) as pool:
         for step in range(steps):
-            temperature = TEMPERATURE + FIRST_SLACK * max(0, 1 - step / COOLING_STEPS) ** 2
+            cooled = 1 if trained else min(1, step / COOLING_STEPS)
+            temperature = TEMPERATURE + FIRST_SLACK * (1 - cooled) ** 2
             list(pool.map(partial(selfplay.play_round, mind, temperature=temperature), batches))
-            pace = min(1, (step + 1) / 100, (1 - step / steps) / 0.6)
+            left = 1 - step / steps
+            pace = min((step + 1) / 100, LATER_PACE * left if trained else min(1, left / 0.6))
             for adam, slopes in (
                 (policy, [batch.policy_slopes for batch in batches]),
                 (critic, [batch.critic_slopes for batch in batches]),
             ):
                 adam.step(_gathered(slopes), TABLE_RATE * pace, LAYER_RATE * pace)
             # The token table starts as hard's, and stays so until the critic knows better.
-            if step > COOLING_STEPS / 2 and step % 200 == 0:
+            if cooled > 0.5 and step % 200 == 0:
                 selfplay.refresh_openings(mind, batches[0].work, dealt, 40, 0.1)
             yield
 
@@ -70,16 +76,23 @@ def _gathered(slopes: list[Network]) -> Network:
 
 
 @click.command()
-@click.option("--steps", default=16_000, show_default=True, help=f"Of {THREADS * BATCH} rounds.")
+@click.option(
+    "--steps",
+    multiple=True,
+    default=(16_000, 40_000),
+    show_default=True,
+    help=f"A course of so many steps, each of {THREADS * BATCH} rounds. Repeat it for another.",
+)
 @click.option("--seed", default=1, show_default=True)
 @click.option("--out", default=networks.WEIGHTS, type=click.Path(dir_okay=False, path_type=Path))
-def main(steps: int, seed: int, out: Path) -> None:
+def main(steps: tuple[int, ...], seed: int, out: Path) -> None:
     """Train master's policy and critic."""
-    rng = np.random.default_rng(seed)
-    mind = untrained(rng)
-    for step, _ in enumerate(tqdm(learn(mind, steps, rng), total=steps, mininterval=5), 1):
-        if step % 1000 == 0 or step == steps:
-            networks.save(mind, out)
+    mind = untrained(rng := np.random.default_rng(seed))
+    for course, size in enumerate(steps):
+        progress = tqdm(learn(mind, size, rng, trained=course > 0), total=size, mininterval=5)
+        for step, _ in enumerate(progress, 1):
+            if step % 1000 == 0 or step == size:
+                networks.save(mind, out)
 
 
 if __name__ == "__main__":

@@ -1,17 +1,18 @@
-"""Worlds that fit one seat's view, weighted by how likely a policy makes the opponent's moves."""
+"""Worlds that fit one seat's view, weighted by how well each explains the opponent's moves."""
 
 from random import Random
-from typing import NamedTuple
 
 import numpy as np
 
 from bot.ai import fast_rules as rules
+from bot.ai import network
 from bot.ai.belief import Evidence, deal_to_fit, evidence_of
 from bot.ai.fast_rules import COMPETITION, HAND, OFFER, TRADE_OFF, VEILED
 from bot.ai.jit import Floats, Ints, compiled
-from bot.ai.master import history, policy
+from bot.ai.master import history
 from bot.ai.master.history import kind_of
-from bot.ai.master.networks import Network, Workspace
+from bot.ai.master.networks import Workspace
+from bot.ai.master.opponent import Judge, Opponent, chance_of
 from bot.engine.pieces import MOVES_A_ROUND
 from bot.engine.view import View
 
@@ -19,30 +20,23 @@ _MEMO = 1 << 15
 _NEGLIGIBLE = 0.002
 
 
-class Opponent(NamedTuple):
-    """How the other seat is taken to play."""
-
-    policy: Network
-    temperature: float
-    whim: float
-    """The share of their moves that say nothing about their cards."""
-
-
 def imagine(
-    opponent: Opponent, work: Workspace, view: View, rng: Random, worlds: int
+    opponent: Opponent, work: Workspace, view: View, rng: Random, worlds: int, infer: bool = True
 ) -> tuple[Ints, Floats]:
     """Whole states in which the viewer would see exactly this view, and their odds."""
     states = np.zeros((worlds, history.STATE_SIZE), np.int64)
     odds = np.zeros(worlds, np.float32)
     scratch = np.zeros((3, MOVES_A_ROUND), np.int64)
     memo = np.zeros(_MEMO, np.int64), np.zeros(_MEMO, np.float32)
-    _imagine(opponent, work, evidence_of(view, rng), scratch, *memo, states, odds)
+    judge = network.load(), network.workspace()
+    _imagine(opponent, judge, work, evidence_of(view, rng), scratch, *memo, states, odds, infer)
     return states, odds
 
 
 @compiled
 def _imagine(
     opponent: Opponent,
+    judge: Judge,
     work: Workspace,
     evidence: Evidence,
     scratch: Ints,
@@ -50,6 +44,7 @@ def _imagine(
     likelihoods: Floats,
     states: Ints,
     odds: Floats,
+    infer: bool,
 ) -> None:
     moves, heaviest = scratch[0], 0.0
     for world in range(len(states)):
@@ -57,12 +52,12 @@ def _imagine(
         deal_to_fit(evidence, moves, scratch[1], scratch[2], state)
         rules.draw(state)
         for index in range(len(evidence.moves)):
-            if likelihood and rules.mover(state) != evidence.seat:
+            if infer and likelihood and rules.mover(state) != evidence.seat:
                 key = history.mixed(history.knowledge(state), moves[index])
                 slot = history.slot_of(key, _MEMO)
                 if keys[slot] != key:
                     keys[slot] = key
-                    likelihoods[slot] = _likelihood(opponent, work, state, moves[index])
+                    likelihoods[slot] = _likelihood(opponent, judge, work, state, moves[index])
                 likelihood *= likelihoods[slot]
                 if likelihood < heaviest * _NEGLIGIBLE:
                     likelihood = 0
@@ -104,13 +99,9 @@ def _ways_to_play(hand: int, move: int) -> int:
 
 
 @compiled
-def _likelihood(opponent: Opponent, work: Workspace, state: Ints, move: int) -> float:
+def _likelihood(opponent: Opponent, judge: Judge, work: Workspace, state: Ints, move: int) -> float:
     """The chance that the mover makes this move with these very cards."""
-    size = policy.weigh(opponent.policy, work, state, opponent.temperature)
-    wanted, result = listed(state, move), opponent.whim / size
-    for index in range(size):
-        if work.moves[index] == wanted:
-            result += (1 - opponent.whim) * work.odds[index]
+    result = chance_of(opponent, judge, work, state, listed(state, move))
     if state[OFFER]:
         return result
     return result / _ways_to_play(state[HAND + rules.mover(state)], move)

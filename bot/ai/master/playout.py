@@ -6,8 +6,8 @@ from bot.ai import fast_rules as rules
 from bot.ai.fast_rules import LUCK, OFFER, TURN
 from bot.ai.jit import Ints, compiled
 from bot.ai.master import critic, history, policy
-from bot.ai.master.belief import Opponent
 from bot.ai.master.networks import Mind, Workspace
+from bot.ai.master.opponent import Opponent, temperature
 from bot.engine.pieces import TURNS
 
 OWN_TEMPERATURE = 0.004
@@ -34,10 +34,10 @@ def _policy_move(sparring: Sparring, state: Ints) -> int:
     key, work = history.knowledge(state), sparring.work
     row = sparring.memo[history.slot_of(key, len(sparring.memo))]
     if row[SAMPLES] != key:
-        net, temperature = sparring.opponent.policy, sparring.opponent.temperature
+        net, slack = sparring.opponent.policy, temperature(sparring.opponent, state)
         if rules.mover(state) == sparring.seat:
-            net, temperature = sparring.mind.policy, OWN_TEMPERATURE
-        size = policy.weigh(net, work, state, temperature)
+            net, slack = sparring.mind.policy, OWN_TEMPERATURE
+        size = policy.weigh(net, work, state, slack)
         index, covered = 0, work.odds[0] - (key >> 20 & 255) / 256 / SAMPLES
         for sample in range(SAMPLES):
             while covered < sample / SAMPLES and index < size - 1:

@@ -1,6 +1,6 @@
 """Improves on the policy at one decision, by trying its likelier moves in the likeliest worlds.
 
-Hard's search gives a second opinion. It was trained apart, so the two seldom err alike.
+The policy plays each world out, and hard's instinct gives a second opinion.
 """
 
 import math
@@ -10,25 +10,23 @@ from random import Random
 import numpy as np
 
 from bot.ai import network, search
-from bot.ai.fast_rules import COMPETITION, TURN, turned
+from bot.ai.fast_rules import COMPETITION, OFFER, turned
+from bot.ai.instinct import weigh_moves
 from bot.ai.master import history, networks, policy
-from bot.ai.master.belief import Opponent, imagine, listed
+from bot.ai.master.belief import imagine, listed
 from bot.ai.master.networks import Mind
+from bot.ai.master.opponent import SECOND_OPINION, Opponent
 from bot.ai.master.playout import SAMPLES, Sparring, mean_result
-from bot.engine.moves import VeiledPiles
 from bot.engine.view import View
 
-WORLDS = 4000
 CANDIDATES = 8
 HOPELESS = 0.08
 """Moves that the policy puts this far behind its favourite are not searched."""
-# By turn of the round: playouts at full effort, and how many the policy's opinion counts for.
-PLAYOUTS = (600, 700, 1000, 1600, 3000, 3000, 2000, 1500)
-TRUST = (120, 100, 60, 40, 20, 10, 1, 1)
-SECOND_OPINION, SECOND_EFFORT = 0.4, 0.3
-"""Hard's share in each estimate, and its effort."""
-# An unknown opponent is taken to play like the policy, only less carefully.
-LOOSENESS, WHIM = 0.015, 0.05
+# By turn of the round: worlds imagined and playouts at full effort, and how many playouts the
+# networks' own opinion counts for. The later the turn, the fewer worlds explain the moves so far.
+WORLDS = (2000, 2000, 3000, 6000, 9000, 9000, 9000, 9000)
+PLAYOUTS = (1000, 1200, 2000, 3200, 5000, 5000, 4000, 2500)
+TRUST = (160, 140, 80, 50, 20, 10, 1, 1)
 _MEMO = 1 << 13
 
 
@@ -36,19 +34,23 @@ class Search:
     """One decision. Effort is counted in playouts, not time, so a seed fixes the result."""
 
     def __init__(
-        self, mind: Mind, view: View, rng: Random, effort: float, opponent: Opponent | None = None
+        self,
+        mind: Mind,
+        view: View,
+        rng: Random,
+        effort: float,
+        opponent: Opponent | None = None,
+        infer: bool = True,
     ) -> None:
-        opponent = opponent or Opponent(mind.policy, LOOSENESS, WHIM)
+        opponent = opponent or Opponent(mind.policy)
         work, memo = networks.workspace(), np.zeros((_MEMO, SAMPLES + 1), np.int64)
         self._sparring = Sparring(mind, opponent, int(view.seat or 0), work, memo)
-        states, odds = imagine(opponent, work, view, rng, max(1, int(WORLDS * effort)))
-        self._turn = int(states[0, TURN])
-        self.budget = max(1, int(PLAYOUTS[self._turn] * effort))
+        self._judge = network.load()._replace(openings=mind.openings), network.workspace()
+        self._turn = view.turn
+        worlds = max(1, int(WORLDS[view.turn] * effort))
+        self.budget = max(1, int(PLAYOUTS[view.turn] * effort))
+        states, odds = imagine(opponent, work, view, rng, worlds, infer)
         self._worlds = search.resampled(states, odds, self.budget, rng)
-        self._second = None
-        # Hard reads nothing into which cards are on top.
-        if not isinstance(view.offer, VeiledPiles):
-            self._second = search.Search(network.load(), view, rng, SECOND_EFFORT * effort)
 
     def policy_worths(self) -> dict[int, float]:
         """Every move's worth to the policy alone, against the others."""
@@ -58,8 +60,9 @@ class Search:
 
     def instincts(self) -> dict[int, float]:
         """Every move's worth against the others, before any playout."""
-        worths = self.policy_worths()
-        for move, worth in (self._second.instincts() if self._second else {}).items():
+        worths, work = self.policy_worths(), self._judge[1]
+        size = weigh_moves(*self._judge, self._worlds[0].copy())
+        for move, worth in zip(work.moves[:size].tolist(), work.worths.tolist(), strict=False):
             for way in self.arrangements(move):
                 worths[way] += SECOND_OPINION * (worth - worths[way])
         return worths
@@ -72,12 +75,11 @@ class Search:
 
     def chance(self, move: int | None, start: int, stop: int) -> float:
         """The viewer's mean result after a move, or with none as things stand."""
-        result = self._own_chance(move, start, stop)
-        if self._second:
-            start, stop = (mark * self._second.budget // self.budget for mark in (start, stop))
-            second = self._second.chance(move, start, max(start + 1, stop))
-            result += SECOND_OPINION * (second - result)
-        return result
+        # Instinct's playouts are the slower, so it gets half of the worlds.
+        half = self._worlds[start : (start + stop + 1) // 2]
+        trial, seat = np.zeros(history.STATE_SIZE, np.int64), self._sparring.seat
+        second = search.mean_result(*self._judge, half, trial, move or 0, seat)
+        return (1 - SECOND_OPINION) * self._own_chance(move, start, stop) + SECOND_OPINION * second
 
     def _own_chance(self, move: int | None, start: int, stop: int) -> float:
         trial = np.zeros(history.STATE_SIZE, np.int64)
@@ -104,5 +106,6 @@ class Search:
         return [self.chance(move, start, self.budget) for move in moves]
 
     def under_a_veil(self, moves: Sequence[int]) -> list[float]:
-        """The chances of rival bluffs or guesses, against an opponent who reads top cards."""
-        return [self._own_chance(move, 0, max(1, self.budget // 6)) for move in moves]
+        """The chances of rival guesses, or of rival bluffs, into which instinct reads nothing."""
+        chance = self.chance if self._worlds[0, OFFER] else self._own_chance
+        return [chance(move, 0, max(1, self.budget // 2 // len(moves))) for move in moves]
