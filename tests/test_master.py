@@ -8,8 +8,9 @@ import pytest
 from click.testing import CliRunner
 
 from bot.ai import fast_rules as fast
+from bot.ai import lanes
 from bot.ai.levels import Level
-from bot.ai.master import critic, history, lanes, networks, policy
+from bot.ai.master import critic, history, networks, policy
 from bot.ai.master.belief import imagine
 from bot.ai.master.opponent import Opponent
 from bot.ai.master.search import Search

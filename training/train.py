@@ -17,6 +17,7 @@ from bot.ai.network import (
     WEIGHTS,
     WIDE,
     Network,
+    transposed,
     workspace,
 )
 from training.selfplay import fill_openings, play_rounds
@@ -33,7 +34,7 @@ def untrained(rng: np.random.Generator) -> Network:
         # Every stage starts alike, so that all pull the shared table the same way.
         return np.repeat(normal((2 / shape[-1]) ** 0.5, 1, *shape), STAGES, axis=0)
 
-    return Network(
+    net = Network(
         normal(0.1, ROW_COUNT, WIDE),
         layer(NARROW, WIDE),
         normal(0, STAGES, NARROW),
@@ -43,6 +44,7 @@ def untrained(rng: np.random.Generator) -> Network:
         normal(0, STAGES),
         np.full((2, TOKEN_POSITIONS), 0.5, np.float32),
     )
+    return transposed(net)
 
 
 @compiled
@@ -62,20 +64,20 @@ def gradients(net: Network, rows: Ints, targets: Floats) -> list[Floats]:
     wide = np.zeros((STAGES, BATCH, WIDE), np.float32)
     _add_rows(net.table, flat, wide.reshape(-1, WIDE), False)
     np.maximum(wide, 0, out=wide)
-    one = np.maximum(wide @ net.first.mT + net.first_bias[:, None], 0)
-    two = np.maximum(one @ net.second.mT + net.second_bias[:, None], 0)
+    one = np.maximum(wide @ net.first + net.first_bias[:, None], 0)
+    two = np.maximum(one @ net.second + net.second_bias[:, None], 0)
     logit = (two @ net.last[..., None])[..., 0] + net.last_bias[:, None]
     error = (1 / (1 + np.exp(-logit)) - targets) / BATCH
     d_two = error[..., None] * net.last[:, None] * (two > 0)
-    d_one = d_two @ net.second * (one > 0)
-    d_wide = d_one @ net.first * (wide > 0)
+    d_one = d_two @ net.second.mT * (one > 0)
+    d_wide = d_one @ net.first.mT * (wide > 0)
     d_table = np.zeros_like(net.table)
     _add_rows(d_table, flat, d_wide.reshape(-1, WIDE), True)
     return [
         d_table,
-        d_one.mT @ wide,
+        wide.mT @ d_one,
         d_one.sum(1),
-        d_two.mT @ one,
+        one.mT @ d_two,
         d_two.sum(1),
         (error[:, None] @ two)[:, 0],
         error.sum(1),
@@ -114,7 +116,8 @@ def main(steps: int, seed: int, out: Path) -> None:
         if step % 200 == 0:
             fill_openings(net, work, state, 20)
     fill_openings(net, work, state, 1000)
-    halves = {name: weights.astype(np.float16) for name, weights in net._asdict().items()}
+    stored = transposed(net)._asdict()
+    halves = {name: weights.astype(np.float16) for name, weights in stored.items()}
     np.savez_compressed(out, allow_pickle=False, **halves)
 
 

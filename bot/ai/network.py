@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bot.ai import lanes
 from bot.ai.fast_rules import (
     FAVOR,
     HAND,
@@ -50,6 +51,8 @@ _ROWS, ROW_COUNT = _number_rows()
 
 
 class Network(NamedTuple):
+    """A layer has a row of weights for each input."""
+
     table: Floats
     first: Floats
     first_bias: Floats
@@ -79,11 +82,11 @@ def workspace() -> Workspace:
         return np.zeros(shape, np.int64)
 
     def floats(*shape: int) -> Floats:
-        return np.zeros(shape, np.float32)
+        return lanes.aligned(np.zeros(shape, np.float32))
 
     memo = 1 << 16
     return Workspace(
-        ints(FEATURES), floats(WIDE), floats(2, NARROW), ints(512), floats(512), ints(2, 18),
+        ints(FEATURES), floats(WIDE), floats(NARROW), ints(512), floats(512), ints(2, 18),
         ints(memo, 2), floats(memo),
     )  # fmt: skip
 
@@ -91,7 +94,12 @@ def workspace() -> Workspace:
 @cache
 def load(path: Path = WEIGHTS) -> Network:
     with np.load(path, allow_pickle=False) as stored:
-        return Network(*(stored[name].astype(np.float32) for name in Network._fields))
+        return transposed(Network(*(stored[name] for name in Network._fields)))
+
+
+def transposed(net: Network) -> Network:
+    """To or from the file's order, in which a layer has a row for each output."""
+    return Network(*map(lanes.aligned, net._replace(first=net.first.mT, second=net.second.mT)))
 
 
 @compiled
@@ -113,36 +121,19 @@ def describe(state: Ints, seat: int, rows: Ints) -> int:
 
 
 @compiled
-def _layer(weights: Floats, bias: Floats, inputs: Floats, outputs: Floats, size: int) -> None:
-    """Four sums at a time, which keeps the processor's multipliers busy."""
-    zero = np.float32(0)
-    for j in range(0, NARROW, 4):
-        a = b = c = d = zero
-        for i in range(size):
-            a += weights[j, i] * inputs[i]
-            b += weights[j + 1, i] * inputs[i]
-            c += weights[j + 2, i] * inputs[i]
-            d += weights[j + 3, i] * inputs[i]
-        outputs[j] = max(a + bias[j], zero)
-        outputs[j + 1] = max(b + bias[j + 1], zero)
-        outputs[j + 2] = max(c + bias[j + 2], zero)
-        outputs[j + 3] = max(d + bias[j + 3], zero)
-
-
-@compiled
 def chance(net: Network, work: Workspace, state: Ints, seat: int) -> float:
-    rows, wide, narrow, table = work.rows, work.wide, work.narrow, net.table
-    stage = describe(state, seat, rows)
-    a, b, c, d = table[rows[0]], table[rows[1]], table[rows[2]], table[rows[3]]
-    e, f, g, h = table[rows[4]], table[rows[5]], table[rows[6]], table[rows[7]]
-    zero = np.float32(0)
-    for i in range(len(wide)):
-        wide[i] = max(a[i] + b[i] + c[i] + d[i] + e[i] + f[i] + g[i] + h[i], zero)
-    _layer(net.first[stage], net.first_bias[stage], wide, narrow[0], WIDE)
-    _layer(net.second[stage], net.second_bias[stage], narrow[0], narrow[1], NARROW)
-    logit = net.last_bias[stage]
-    for i in range(NARROW):
-        logit += net.last[stage, i] * narrow[1, i]
+    stage = describe(state, seat, work.rows)
+    wide = lanes.load(net.table[work.rows[0]], WIDE)
+    for feature in range(1, FEATURES):
+        wide = wide + lanes.load(net.table[work.rows[feature]], WIDE)
+    lanes.store(work.wide, wide)
+    one = lanes.load(net.first_bias[stage], NARROW)
+    for start in range(0, WIDE, 64):
+        one = lanes.add_rows(one, net.first[stage][start:], work.wide[start:], 64, NARROW)
+    lanes.store(work.narrow, one)
+    two = lanes.load(net.second_bias[stage], NARROW)
+    two = lanes.rectified(lanes.add_rows(two, net.second[stage], work.narrow, NARROW, NARROW))
+    logit = net.last_bias[stage] + lanes.summed(two * lanes.load(net.last[stage], NARROW))
     return 1 / (1 + math.exp(-logit))
 
 

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
+from bot.ai import lanes
 from bot.ai.fast_rules import VEILED, count
 from bot.ai.jit import Floats, Ints, compiled, inlined
-from bot.ai.master import lanes
 from bot.ai.master.features import PHASE
 from bot.ai.master.history import kind_of
 from bot.ai.master.networks import DEPTH, OUTPUTS, WIDTH, Network, Workspace

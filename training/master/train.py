@@ -9,9 +9,9 @@ import click
 import numpy as np
 from tqdm import tqdm
 
-from bot.ai import network
+from bot.ai import lanes, network
 from bot.ai.jit import Floats
-from bot.ai.master import history, lanes, networks
+from bot.ai.master import history, networks
 from bot.ai.master.features import FIRST_PHASE_ROW, FIRST_STANDING_ROW, ROW_COUNT
 from bot.ai.master.networks import DEPTH, OUTPUTS, STAGES, WIDTH, Mind, Network
 from bot.ai.master.policy import TEMPERATURE
@@ -79,7 +79,7 @@ def _gathered(slopes: list[Network]) -> Network:
 @click.option(
     "--steps",
     multiple=True,
-    default=(16_000, 40_000),
+    default=(16_000, 12_000),
     show_default=True,
     help=f"A course of so many steps, each of {THREADS * BATCH} rounds. Repeat it for another.",
 )

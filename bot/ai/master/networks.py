@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bot.ai import lanes
 from bot.ai.fast_rules import MAX_MOVES
 from bot.ai.jit import Floats, Ints, compiled, inlined
-from bot.ai.master import lanes
 from bot.ai.master.features import FEATURES, PHASE
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
@@ -71,14 +71,10 @@ def save(mind: Mind, path: Path) -> None:
 
 @inlined
 def layer(weights: Floats, inputs: Floats, outputs: Floats, size: int) -> None:
-    """Rectifies its inputs by skipping those below zero, which are most of them."""
+    """Rectifies its inputs."""
     total = lanes.load(weights[WIDTH], size)
     for start in range(0, WIDTH, 64):
-        active = lanes.positives(lanes.load(inputs[start:], 64))
-        while active:
-            i = start + lanes.lowest_bit(active)
-            total = total + lanes.load(weights[i], size) * inputs[i]
-            active &= active - 1
+        total = lanes.add_rows(total, weights[start:], inputs[start:], 64, size)
     lanes.store(outputs, total)
 
 

@@ -8,9 +8,9 @@ chooser, which is another such sum, of the cards that the chooser sees.
 import math
 
 from bot.ai import fast_rules as rules
+from bot.ai import lanes
 from bot.ai.fast_rules import GIFT, HAND, OFFER, TAKE, TURN, VEILED, count
 from bot.ai.jit import Floats, Ints, compiled, inlined
-from bot.ai.master import lanes
 from bot.ai.master.features import describe
 from bot.ai.master.history import kind_of, share, showing
 from bot.ai.master.networks import DEPTH, OUTPUTS, WIDTH, Network, Workspace, digest, geisha, layer

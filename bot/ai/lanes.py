@@ -11,7 +11,7 @@ import numba.extending
 import numpy as np
 from llvmlite import ir
 
-from bot.ai.jit import Floats
+from bot.ai.jit import Floats, inlined
 
 _numba: Any = numba  # Its extension interface has no types.
 _intrinsic = _numba.extending.intrinsic(prefer_literal=True)
@@ -57,17 +57,26 @@ def _load(_typing: Any, row: Any, size: Any) -> Any:
 def _store(_typing: Any, row: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, _signature: Any, args: Any) -> None:
         builder.store(args[1], _address(context, builder, row, args[0], lanes), align=4)
+        # Or a later load of part of the row is pieced together from this value, float by float.
+        builder.asm(ir.FunctionType(ir.VoidType(), []), "", "~{memory}", [], side_effect=True)
 
     return _numba.types.none(row, lanes), emit
 
 
 def _positives(_typing: Any, lanes: Any) -> Any:
     def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        return builder.bitcast(
-            builder.fcmp_ordered(">", args[0], args[0].type(None)), ir.IntType(64)
-        )
+        above = builder.fcmp_ordered(">", args[0], args[0].type(None))
+        return builder.zext(builder.bitcast(above, ir.IntType(lanes.size)), ir.IntType(64))
 
     return _numba.types.int64(lanes), emit
+
+
+def _rectified(_typing: Any, lanes: Any) -> Any:
+    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        zero = args[0].type(None)
+        return builder.select(builder.fcmp_ordered(">", args[0], zero), args[0], zero)
+
+    return lanes(lanes), emit
 
 
 def _lowest_bit(_typing: Any, bits: Any) -> Any:
@@ -127,5 +136,17 @@ load: Callable[[Floats, int], "Lanes"] = _intrinsic(_load)
 store: Callable[[Floats, "Lanes"], None] = _intrinsic(_store)
 summed: Callable[["Lanes"], float] = _intrinsic(_summed)
 positives: Callable[["Lanes"], int] = _intrinsic(_positives)
-"""One bit for each of 64 lanes."""
+"""One bit for each of up to 64 lanes."""
 lowest_bit: Callable[[int], int] = _intrinsic(_lowest_bit)
+rectified: Callable[["Lanes"], "Lanes"] = _intrinsic(_rectified)
+
+
+@inlined
+def add_rows(total: "Lanes", rows: Floats, factors: Floats, count: int, size: int) -> "Lanes":
+    """Adds each of up to 64 rows times its factor, skipping factors below zero, as most are."""
+    active = positives(load(factors, count))
+    while active:
+        i = lowest_bit(active)
+        total = total + load(rows[i], size) * factors[i]
+        active &= active - 1
+    return total
