@@ -138,7 +138,7 @@ def test_a_review_finds_costly_moves_and_ends_on_the_result():
 
 @pytest.mark.slow
 def test_the_two_seats_are_not_both_told_that_they_are_ahead():
-    games = [arena.play_match(("hard:0.05",) * 2, 3, 2 * index).game for index in range(16)]
+    games = [arena.play_match(("master:0.05",) * 2, 3, 2 * index).game for index in range(16)]
     views = [p.view(seat) for game in games for p in game.positions() for seat in Seat]
     late = [coach.winning_chance(view) for view in views if 7 <= len(view.log) < 12]
     assert np.mean(late) == pytest.approx(0.5, abs=0.02)
@@ -153,6 +153,23 @@ def test_fitting_finds_the_lean_of_hopeful_playouts():
         log_odds = np.dot(lean, calibration.terms(playouts, view))
         found.append(calibrate.Sample(view, playouts, rng.random() < 1 / (1 + np.exp(-log_odds))))
     assert calibrate.fitted(found) == pytest.approx(lean, abs=0.1)
+
+
+def test_the_compiled_judge_is_the_network_in_its_file():
+    net, work, stored = network.load(), network.workspace(), np.load(network.WEIGHTS)
+    plain = network.Network(**{name: stored[name].astype(float) for name in stored.files})
+    state = np.zeros(fast.STATE_SIZE, np.int64)
+    for seat in Seat:
+        fast.deal(state)
+        while state[fast.TURN] < 8:
+            stage = network.describe(state, int(seat), work.rows)
+            wide = np.maximum(plain.table[work.rows].sum(0), 0)
+            one = np.maximum(plain.first[stage] @ wide + plain.first_bias[stage], 0)
+            two = np.maximum(plain.second[stage] @ one + plain.second_bias[stage], 0)
+            expected = 1 / (1 + np.exp(-plain.last[stage] @ two - plain.last_bias[stage]))
+            assert network.chance(net, work, state, int(seat)) == pytest.approx(expected, abs=1e-6)
+            fast.draw(state)
+            fast.place(state, work.moves[fast.list_moves(state, work.moves, False) // 2])
 
 
 def test_following_the_gradients_shrinks_the_error():

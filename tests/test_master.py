@@ -8,11 +8,11 @@ import pytest
 from click.testing import CliRunner
 
 from bot.ai import fast_rules as fast
-from bot.ai import lanes
+from bot.ai import lanes, network
 from bot.ai.levels import Level
 from bot.ai.master import critic, history, networks, policy
 from bot.ai.master.belief import imagine
-from bot.ai.master.opponent import Opponent
+from bot.ai.master.opponent import Opponent, chance_of
 from bot.ai.master.search import Search
 from bot.ai.packing import pack_cards
 from bot.ai.player import choose
@@ -64,6 +64,16 @@ def test_beliefs_favour_the_secret_that_the_policy_really_kept():
                 true.append(np.average(right, weights=odds))
                 blind.append(right.mean())
     assert np.mean(true) > 1.2 * np.mean(blind)
+
+
+def test_the_chances_of_an_opponents_moves_add_up_to_one(games):
+    net, work = networks.load().policy, networks.workspace()
+    judge, moves = (network.load(), network.workspace()), np.zeros(fast.MAX_MOVES, np.int64)
+    for game in games[:4]:
+        for state in np.array(list(exploiter.decisions(game, Seat.FIRST))):
+            size = fast.list_moves(state, moves, game.rules is Rules.VEILED)
+            chances = [chance_of(Opponent(net), judge, work, state, move) for move in moves[:size]]
+            assert min(chances) > 0 and sum(chances) == pytest.approx(1, abs=0.02)
 
 
 def test_it_never_misses_a_sure_win_even_without_effort(games):
@@ -122,6 +132,8 @@ def test_self_play_teaches_the_critic_who_is_winning(tmp_path):
         pass
     networks.save(mind, tmp_path / "weights.npz")
     mind = networks.load(tmp_path / "weights.npz")
+    for _ in train.learn(mind, 2, rng, trained=True):
+        pass
     batch = selfplay.batch(mind, 200, rng)
     selfplay.play_round(mind, batch, 0.02)
     last = [critic.movers_chance(mind.critic, batch.work, s) for s in batch.states[7]]
@@ -140,3 +152,13 @@ def test_the_exploiter_studies_a_record_that_the_arena_can_add_to(tmp_path):
     surprises = exploiter.study([(match.game, match.seat) for match in played], model)
     assert surprises[-1] < surprises[0]
     assert arena.play_match((f"exploiter:{model}", "habit"), 1, 0).game.outcome
+
+
+def test_the_exploiter_counts_on_its_edge_from_either_seat(games):
+    def chance(view, edge):
+        mind = exploiter._with_edge(networks.load(), view, edge)
+        return Search(mind, view, Random(1), 0.05).chance(None, 0, 50)
+
+    opening = next(iter(games[0].positions()))
+    for view in map(opening.view, Seat):
+        assert chance(view, 2) > chance(view, 0) + 0.05

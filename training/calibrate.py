@@ -59,7 +59,7 @@ def report(found: list[Sample]) -> None:
 @click.command()
 @click.option("--fit", is_flag=True, help="Make bot/ai/calibration.json again, from other deals.")
 @click.option("--matches", default=2000, show_default=True, type=click.IntRange(50))
-@click.option("--player", default="hard:0.15", show_default=True, help="Who plays both seats.")
+@click.option("--player", default="master:0.15", show_default=True, help="Who plays both seats.")
 @click.option("--seed", type=int, help=f"By default {CHECK_SEED}, or {FIT_SEED} with --fit.")
 @click.option("--workers", default=2, show_default=True, type=click.IntRange(1))
 def main(fit: bool, matches: int, player: str, seed: int | None, workers: int) -> None:

@@ -10,13 +10,14 @@ import click
 import numpy as np
 from tqdm import tqdm
 
-from bot.ai import coach, network, player
+from bot.ai import coach, player
 from bot.ai.advice import essence
 from bot.ai.calibration import calibrated
 from bot.ai.levels import Level
+from bot.ai.master import networks
+from bot.ai.master.search import Search
 from bot.ai.packing import pack_move
 from bot.ai.ranking import advise
-from bot.ai.search import Search
 from bot.ai.solver import sure_wins
 from bot.engine.game import Game
 from bot.engine.moves import Move
@@ -41,8 +42,8 @@ def hinted_match(rng: Random, rules: Rules, seat: Seat) -> Game:
 
 
 def true_cost(view: View, better: Move, worse: Move, rng: Random) -> float:
-    """By playouts alone, in other deals than the review's and over three times as many."""
-    search = Search(network.load(), view, rng, 1)
+    """By playouts alone, in other deals than the review's and over four times as many."""
+    search = Search(networks.load(), view, rng, 1)
     high, low = search.compare([pack_move(better), pack_move(worse)], 1.2)
     return calibrated(high, view) - calibrated(low, view)
 

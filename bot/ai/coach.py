@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from random import Random
 
-from bot.ai import network, ranking
+from bot.ai import ranking
 from bot.ai.advice import essence
 from bot.ai.calibration import calibrated
 from bot.ai.levels import Review
 from bot.ai.luck import luck
-from bot.ai.search import Search
+from bot.ai.master import networks
+from bot.ai.master.search import Search
 from bot.ai.solver import sure_wins
 from bot.engine.moves import Move
 from bot.engine.pieces import Seat
@@ -27,7 +28,7 @@ def winning_chance(view: View) -> float:
 
 
 def playout_mean(view: View) -> float:
-    search = Search(network.load(), view, Random(view.ply), CHART_EFFORT)
+    search = Search(networks.load(), view, Random(view.ply), CHART_EFFORT)
     return search.chance(None, 0, search.budget)
 
 

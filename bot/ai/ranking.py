@@ -1,23 +1,22 @@
 """The best moves for a view, with their chances. The same view always gets the same advice."""
 
+import math
 from random import Random
 
 import numpy as np
 
-from bot.ai import fast_rules as rules
-from bot.ai import network
 from bot.ai.advice import Advice, Option, essence
 from bot.ai.calibration import calibrated
+from bot.ai.master import networks
+from bot.ai.master.player import MIX
+from bot.ai.master.search import TRUST, Search
 from bot.ai.packing import pack_move, unpack_move
-from bot.ai.player import best_move
 from bot.ai.reasons import Reason, Why, reason
-from bot.ai.search import INSTINCT_IN_PLAYOUTS, Search
 from bot.ai.solver import sure_wins
-from bot.engine.moves import Competition, Move
-from bot.engine.pieces import Rules
+from bot.engine.moves import Move
 from bot.engine.view import View
 
-EFFORT = 0.6
+EFFORT = 0.5
 LISTED = 4
 MISTAKE = 0.05
 """A mistake costs this much of the chance, after two standard errors are taken off."""
@@ -32,15 +31,18 @@ class _Scales:
 
     def __init__(self, view: View, infer: bool) -> None:
         self._view = view
-        self._search = search = Search(network.load(), view, Random(view.ply), EFFORT, infer)
-        worths = search.instincts()
-        self.by_instinct = [unpack_move(move) for move in sorted(worths, key=lambda m: -worths[m])]
-        self._listed = {essence(move): move for move in self.by_instinct}
-        self._instincts = {key: worths[pack_move(move)] for key, move in self._listed.items()}
-        self._weighed: dict[object, list[float]] = {}
+        self._search = search = Search(networks.load(), view, Random(view.ply), EFFORT, infer=infer)
+        self._instincts = worths = search.instincts()
+        ranked = sorted(worths, key=worths.__getitem__, reverse=True)
+        self.by_instinct = _distinct([unpack_move(move) for move in ranked])
+        self._listed = {essence(move): pack_move(move) for move in self.by_instinct}
+        self._size = search.budget // LISTED // _BATCHES
+        self._played_out: dict[int, list[float]] = {}
+        # Instinct only compares moves. The playouts of its first choice make chances of them.
+        self._level = float(np.mean(self._means(ranked[0]))) - worths[ranked[0]]
 
     def favourite(self) -> Move:
-        return unpack_move(best_move(self._search, self._view))
+        return unpack_move(self._search.best(self._instincts))
 
     def chance(self, move: Move) -> float:
         chance = calibrated(float(np.mean(self._batches(move))), self._view)
@@ -52,19 +54,21 @@ class _Scales:
         return float((self.chance(better) - self.chance(worse)) * max(0, 1 - share_of_noise))
 
     def _batches(self, move: Move) -> list[float]:
-        """Veiled piles count with every top in turn: a bluff that is always made is none."""
-        key, view, budget = essence(move), self._view, self._search.budget
-        if key not in self._weighed:
-            size, ways = budget // LISTED // _BATCHES, [pack_move(self._listed[key])]
-            if isinstance(move, Competition) and view.rules is Rules.VEILED:
-                ways = [rules.turned(ways[0], flips) for flips in range(4)]
-            prior = INSTINCT_IN_PLAYOUTS[view.turn]
-            trust = prior / (prior + size * _BATCHES)
-            # The last worlds, which the search for its favourite has not used.
-            starts = enumerate(range(budget - size * _BATCHES, budget, size))
-            means = (self._search.chance(ways[n % len(ways)], at, at + size) for n, at in starts)
-            self._weighed[key] = [trust * self._instincts[key] + (1 - trust) * m for m in means]
-        return self._weighed[key]
+        listed, prior = self._listed[essence(move)], TRUST[self._view.turn]
+        trust = prior / (prior + self._size * _BATCHES)
+        instinct = self._level + self._instincts[listed]
+        return [trust * instinct + (1 - trust) * mean for mean in self._means(listed)]
+
+    def _means(self, move: int) -> list[float]:
+        """Veiled piles count with a mix of tops: a bluff that is always made is none."""
+        if move not in self._played_out:
+            search, size, ways = self._search, self._size, self._search.arrangements(move)
+            odds = [math.exp((self._instincts[way] - self._instincts[move]) / MIX) for way in ways]
+            # The last worlds, which the search for its favourite comes to last.
+            starts = range(search.budget - size * _BATCHES, search.budget, size)
+            trials = zip(Random(move).choices(ways, odds, k=_BATCHES), starts, strict=True)
+            self._played_out[move] = [search.chance(way, at, at + size) for way, at in trials]
+        return self._played_out[move]
 
 
 def advise(view: View, played: Move | None = None, infer: bool = True) -> Advice:
