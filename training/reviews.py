@@ -42,7 +42,7 @@ def hinted_match(rng: Random, rules: Rules, seat: Seat) -> Game:
 
 
 def true_cost(view: View, better: Move, worse: Move, rng: Random) -> float:
-    """By playouts alone, in other deals than the review's and over four times as many."""
+    """By playouts alone, in other deals than the review's and over six times as many."""
     search = Search(networks.load(), view, rng, 1)
     high, low = search.compare([pack_move(better), pack_move(worse)], 1.2)
     return calibrated(high, view) - calibrated(low, view)

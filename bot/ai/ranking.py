@@ -16,7 +16,7 @@ from bot.ai.solver import sure_wins
 from bot.engine.moves import Move
 from bot.engine.view import View
 
-EFFORT = 0.5
+EFFORT = 0.3
 LISTED = 4
 MISTAKE = 0.05
 """A mistake costs this much of the chance, after two standard errors are taken off."""
