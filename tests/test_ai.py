@@ -155,9 +155,10 @@ def test_fitting_finds_the_lean_of_hopeful_playouts():
     assert calibrate.fitted(found) == pytest.approx(lean, abs=0.1)
 
 
-def test_the_compiled_judge_is_the_network_in_its_file():
-    net, work, stored = network.load(), network.workspace(), np.load(network.WEIGHTS)
-    plain = network.Network(**{name: stored[name].astype(float) for name in stored.files})
+def test_the_compiled_judge_is_the_network_in_its_file_however_it_is_read():
+    loaded, work, stored = network.load(), network.workspace(), np.load(network.WEIGHTS)
+    plain = network.Network(**{name: stored[name].astype(np.float32) for name in stored.files})
+    assert all(map(np.array_equal, loaded, plain))
     state = np.zeros(fast.STATE_SIZE, np.int64)
     for seat in Seat:
         fast.deal(state)
@@ -167,7 +168,8 @@ def test_the_compiled_judge_is_the_network_in_its_file():
             one = np.maximum(plain.first[stage] @ wide + plain.first_bias[stage], 0)
             two = np.maximum(plain.second[stage] @ one + plain.second_bias[stage], 0)
             expected = 1 / (1 + np.exp(-plain.last[stage] @ two - plain.last_bias[stage]))
-            assert network.chance(net, work, state, int(seat)) == pytest.approx(expected, abs=1e-6)
+            chances = [network.chance(net, work, state, int(seat)) for net in (loaded, plain)]
+            assert chances == pytest.approx([expected] * 2, abs=1e-6)
             fast.draw(state)
             fast.place(state, work.moves[fast.list_moves(state, work.moves, False) // 2])
 

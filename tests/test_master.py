@@ -29,6 +29,11 @@ def games():
     return [arena.play_match(("habit", "easy"), 1, index).game for index in range(0, 60, 2)]
 
 
+@pytest.fixture
+def judge():
+    return network.load(), network.workspace()
+
+
 def movers_views(games):
     return [p.view(p.mover) for game in games for p in game.positions() if p.mover is not None]
 
@@ -41,10 +46,10 @@ def test_the_weights_are_a_small_file():
     assert networks.WEIGHTS.stat().st_size < 5_000_000
 
 
-def test_the_policy_does_not_see_the_cards_that_worlds_differ_in(games):
+def test_the_policy_does_not_see_the_cards_that_worlds_differ_in(games, judge):
     net, work = networks.load().policy, networks.workspace()
     for view in movers_views(games[:4]):
-        states, odds = imagine(Opponent(net, 0.02, 0.1), work, view, Random(1), 6)
+        states, odds = imagine(Opponent(net, 0.02, 0.1), judge, work, view, Random(1), 6)
         assert odds.sum() > 0
         worths = set()
         for state in states:
@@ -53,22 +58,22 @@ def test_the_policy_does_not_see_the_cards_that_worlds_differ_in(games):
         assert len(worths) == 1
 
 
-def test_beliefs_favour_the_secret_that_the_policy_really_kept():
+def test_beliefs_favour_the_secret_that_the_policy_really_kept(judge):
     net, work, true, blind = networks.load().policy, networks.workspace(), [], []
     for index in range(12):
         for position in arena.play_match(("master:0",) * 2, 2, index).game.positions():
             secret, view = position.rounds[-1].sides[0].secret, position.view(Seat.SECOND)
             if secret is not None and view.my_move:
-                states, odds = imagine(Opponent(net, 0.015, 0.05), work, view, Random(1), 100)
+                states, odds = imagine(Opponent(net), judge, work, view, Random(1), 100)
                 right = states[:, fast.HIDDEN] == pack_cards([secret])
                 true.append(np.average(right, weights=odds))
                 blind.append(right.mean())
     assert np.mean(true) > 1.2 * np.mean(blind)
 
 
-def test_the_chances_of_an_opponents_moves_add_up_to_one(games):
+def test_the_chances_of_an_opponents_moves_add_up_to_one(games, judge):
     net, work = networks.load().policy, networks.workspace()
-    judge, moves = (network.load(), network.workspace()), np.zeros(fast.MAX_MOVES, np.int64)
+    moves = np.zeros(fast.MAX_MOVES, np.int64)
     for game in games[:4]:
         for state in np.array(list(exploiter.decisions(game, Seat.FIRST))):
             size = fast.list_moves(state, moves, game.rules is Rules.VEILED)

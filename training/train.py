@@ -17,7 +17,7 @@ from bot.ai.network import (
     WEIGHTS,
     WIDE,
     Network,
-    transposed,
+    quickened,
     workspace,
 )
 from training.selfplay import fill_openings, play_rounds
@@ -34,7 +34,7 @@ def untrained(rng: np.random.Generator) -> Network:
         # Every stage starts alike, so that all pull the shared table the same way.
         return np.repeat(normal((2 / shape[-1]) ** 0.5, 1, *shape), STAGES, axis=0)
 
-    net = Network(
+    return Network(
         normal(0.1, ROW_COUNT, WIDE),
         layer(NARROW, WIDE),
         normal(0, STAGES, NARROW),
@@ -44,7 +44,6 @@ def untrained(rng: np.random.Generator) -> Network:
         normal(0, STAGES),
         np.full((2, TOKEN_POSITIONS), 0.5, np.float32),
     )
-    return transposed(net)
 
 
 @compiled
@@ -64,20 +63,20 @@ def gradients(net: Network, rows: Ints, targets: Floats) -> list[Floats]:
     wide = np.zeros((STAGES, BATCH, WIDE), np.float32)
     _add_rows(net.table, flat, wide.reshape(-1, WIDE), False)
     np.maximum(wide, 0, out=wide)
-    one = np.maximum(wide @ net.first + net.first_bias[:, None], 0)
-    two = np.maximum(one @ net.second + net.second_bias[:, None], 0)
+    one = np.maximum(wide @ net.first.mT + net.first_bias[:, None], 0)
+    two = np.maximum(one @ net.second.mT + net.second_bias[:, None], 0)
     logit = (two @ net.last[..., None])[..., 0] + net.last_bias[:, None]
     error = (1 / (1 + np.exp(-logit)) - targets) / BATCH
     d_two = error[..., None] * net.last[:, None] * (two > 0)
-    d_one = d_two @ net.second.mT * (one > 0)
-    d_wide = d_one @ net.first.mT * (wide > 0)
+    d_one = d_two @ net.second * (one > 0)
+    d_wide = d_one @ net.first * (wide > 0)
     d_table = np.zeros_like(net.table)
     _add_rows(d_table, flat, d_wide.reshape(-1, WIDE), True)
     return [
         d_table,
-        wide.mT @ d_one,
+        d_one.mT @ wide,
         d_one.sum(1),
-        one.mT @ d_two,
+        d_two.mT @ one,
         d_two.sum(1),
         (error[:, None] @ two)[:, 0],
         error.sum(1),
@@ -107,17 +106,16 @@ def main(steps: int, seed: int, out: Path) -> None:
     targets = np.zeros((STAGES, BATCH), np.float32)
     moments = [np.zeros((2, weights.size), np.float32) for weights in net]
     for step in trange(steps, unit="batch", mininterval=5):
-        play_rounds(net, work, state, rows, targets)
+        play_rounds(quickened(net), work, state, rows, targets)
         rate = LEARNING_RATE * min(1, (step + 1) / 300) * (1.005 - step / steps)
         for weights, slope, moment in zip(
             net, gradients(net, rows, targets), moments, strict=False
         ):
             _adam(weights.reshape(-1), slope.reshape(-1), moment[0], moment[1], rate)
         if step % 200 == 0:
-            fill_openings(net, work, state, 20)
-    fill_openings(net, work, state, 1000)
-    stored = transposed(net)._asdict()
-    halves = {name: weights.astype(np.float16) for name, weights in stored.items()}
+            fill_openings(quickened(net), work, state, 20)
+    fill_openings(quickened(net), work, state, 1000)
+    halves = {name: weights.astype(np.float16) for name, weights in net._asdict().items()}
     np.savez_compressed(out, allow_pickle=False, **halves)
 
 

@@ -25,7 +25,7 @@ from bot.ai.fast_rules import (
     VEILED,
     count,
 )
-from bot.ai.jit import Floats, Ints, compiled
+from bot.ai.jit import Floats, Ints, compiled, inlined
 from bot.engine.pieces import CHARM, TURNS
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
@@ -33,6 +33,7 @@ WIDE, NARROW = 128, 32
 STAGES = 2 * (TURNS + 1)
 FEATURES = 8
 TOKEN_POSITIONS = 3**7
+_QUICKENED = (4, 4 * NARROW)
 _PHASES = 2 * 16 * 16
 
 
@@ -51,7 +52,7 @@ _ROWS, ROW_COUNT = _number_rows()
 
 
 class Network(NamedTuple):
-    """A layer has a row of weights for each input."""
+    """A layer has a row of weights for each output."""
 
     table: Floats
     first: Floats
@@ -86,7 +87,7 @@ def workspace() -> Workspace:
 
     memo = 1 << 16
     return Workspace(
-        ints(FEATURES), floats(WIDE), floats(NARROW), ints(512), floats(512), ints(2, 18),
+        ints(FEATURES), floats(WIDE), floats(2, NARROW), ints(512), floats(512), ints(2, 18),
         ints(memo, 2), floats(memo),
     )  # fmt: skip
 
@@ -94,12 +95,14 @@ def workspace() -> Workspace:
 @cache
 def load(path: Path = WEIGHTS) -> Network:
     with np.load(path, allow_pickle=False) as stored:
-        return transposed(Network(*(stored[name] for name in Network._fields)))
+        return quickened(Network(*(lanes.aligned(stored[name]) for name in Network._fields)))
 
 
-def transposed(net: Network) -> Network:
-    """To or from the file's order, in which a layer has a row for each output."""
-    return Network(*map(lanes.aligned, net._replace(first=net.first.mT, second=net.second.mT)))
+def quickened(net: Network) -> Network:
+    """The same weights, with each input's side by side in memory, which is far quicker."""
+    return net._replace(
+        first=lanes.aligned(net.first.mT).mT, second=lanes.aligned(net.second.mT).mT
+    )
 
 
 @compiled
@@ -120,6 +123,22 @@ def describe(state: Ints, seat: int, rows: Ints) -> int:
     return int(2 * state[TURN] + (state[STARTER] != seat))
 
 
+@inlined
+def _layer(weights: Floats, bias: Floats, inputs: Floats, outputs: Floats) -> None:
+    """Rectifies its inputs."""
+    if weights.strides != _QUICKENED:
+        for j in range(NARROW):
+            outputs[j] = bias[j]
+            for i in range(len(inputs)):
+                outputs[j] += weights[j, i] * max(inputs[i], 0)
+        return
+    rows = weights.T
+    total = lanes.load(bias, NARROW)
+    for start in range(0, len(inputs), NARROW):
+        total = lanes.add_rows(total, rows[start:], inputs[start:], NARROW, NARROW)
+    lanes.store(outputs, total)
+
+
 @compiled
 def chance(net: Network, work: Workspace, state: Ints, seat: int) -> float:
     stage = describe(state, seat, work.rows)
@@ -127,12 +146,9 @@ def chance(net: Network, work: Workspace, state: Ints, seat: int) -> float:
     for feature in range(1, FEATURES):
         wide = wide + lanes.load(net.table[work.rows[feature]], WIDE)
     lanes.store(work.wide, wide)
-    one = lanes.load(net.first_bias[stage], NARROW)
-    for start in range(0, WIDE, 64):
-        one = lanes.add_rows(one, net.first[stage][start:], work.wide[start:], 64, NARROW)
-    lanes.store(work.narrow, one)
-    two = lanes.load(net.second_bias[stage], NARROW)
-    two = lanes.rectified(lanes.add_rows(two, net.second[stage], work.narrow, NARROW, NARROW))
+    _layer(net.first[stage], net.first_bias[stage], work.wide, work.narrow[0])
+    _layer(net.second[stage], net.second_bias[stage], work.narrow[0], work.narrow[1])
+    two = lanes.rectified(lanes.load(work.narrow[1], NARROW))
     logit = net.last_bias[stage] + lanes.summed(two * lanes.load(net.last[stage], NARROW))
     return 1 / (1 + math.exp(-logit))
 

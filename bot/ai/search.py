@@ -28,12 +28,10 @@ INSTINCT_IN_PLAYOUTS = (250, 200, 120, 60, 20, 5, 1, 1)
 class Search:
     """One decision. Effort is counted in playouts, not time, so a seed fixes the result."""
 
-    def __init__(
-        self, net: Network, view: View, rng: Random, effort: float, infer: bool = True
-    ) -> None:
+    def __init__(self, net: Network, view: View, rng: Random, effort: float) -> None:
         self._net, self._work = net, network.workspace()
         worlds = max(1, int(WORLDS * effort))
-        states, odds = imagine(net, self._work, view, rng, worlds, infer=infer and effort > 0)
+        states, odds = imagine(net, self._work, view, rng, worlds, infer=effort > 0)
         self._turn = int(states[0, rules.TURN])
         self.budget = int(PLAYOUTS[self._turn] * effort)
         self._seat = int(view.seat or 0)
@@ -42,8 +40,7 @@ class Search:
 
     def instincts(self) -> dict[int, float]:
         """Every move's worth to the network alone. Piles are listed once, whatever is on top."""
-        size = weigh_moves(self._net, self._work, self._any_world)
-        return dict(zip(self._work.moves[:size].tolist(), self._work.worths.tolist(), strict=False))
+        return worths_by_move(self._net, self._work, self._any_world)
 
     def chance(self, move: int | None, start: int, stop: int) -> float:
         """The viewer's mean result after a move, or with none as things stand."""
@@ -71,6 +68,11 @@ class Search:
         """Each move's chance in the worlds that `best` did not use, so that luck favours none."""
         size = max(1, int(self.budget * share / len(moves)))
         return [self.chance(move, -size, len(self._worlds)) for move in moves]
+
+
+def worths_by_move(net: Network, work: Workspace, state: Ints) -> dict[int, float]:
+    size = weigh_moves(net, work, state)
+    return dict(zip(work.moves[:size].tolist(), work.worths.tolist(), strict=False))
 
 
 def resampled(states: Ints, odds: Floats, size: int, rng: Random) -> Ints:

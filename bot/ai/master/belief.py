@@ -5,7 +5,6 @@ from random import Random
 import numpy as np
 
 from bot.ai import fast_rules as rules
-from bot.ai import network
 from bot.ai.belief import Evidence, deal_to_fit, evidence_of
 from bot.ai.fast_rules import COMPETITION, HAND, OFFER, TRADE_OFF, VEILED
 from bot.ai.jit import Floats, Ints, compiled
@@ -21,14 +20,19 @@ _NEGLIGIBLE = 0.002
 
 
 def imagine(
-    opponent: Opponent, work: Workspace, view: View, rng: Random, worlds: int, infer: bool = True
+    opponent: Opponent,
+    judge: Judge,
+    work: Workspace,
+    view: View,
+    rng: Random,
+    worlds: int,
+    infer: bool = True,
 ) -> tuple[Ints, Floats]:
     """Whole states in which the viewer would see exactly this view, and their odds."""
     states = np.zeros((worlds, history.STATE_SIZE), np.int64)
     odds = np.zeros(worlds, np.float32)
     scratch = np.zeros((3, MOVES_A_ROUND), np.int64)
     memo = np.zeros(_MEMO, np.int64), np.zeros(_MEMO, np.float32)
-    judge = network.load(), network.workspace()
     _imagine(opponent, judge, work, evidence_of(view, rng), scratch, *memo, states, odds, infer)
     return states, odds
 

@@ -49,10 +49,9 @@ def chance_of(opponent: Opponent, judge: Judge, work: Workspace, state: Ints, mo
         scale = 0.0
         for index in range(size):
             if worths[index] > floor:
-                second = instinct.worth(judge[0], judge[1], state, work.moves[index])
-                worth = (1 - opponent.instinct) * (
-                    worths[index] - best
-                ) + opponent.instinct * second
+                by_policy = worths[index] - best
+                by_instinct = instinct.worth(judge[0], judge[1], state, work.moves[index])
+                worth = (1 - opponent.instinct) * by_policy + opponent.instinct * by_instinct
                 odds = math.exp(worth / slack)
                 scale += odds
                 if index == made:

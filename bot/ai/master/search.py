@@ -11,7 +11,6 @@ import numpy as np
 
 from bot.ai import network, search
 from bot.ai.fast_rules import COMPETITION, OFFER, turned
-from bot.ai.instinct import weigh_moves
 from bot.ai.master import history, networks, policy
 from bot.ai.master.belief import imagine, listed
 from bot.ai.master.networks import Mind
@@ -49,7 +48,7 @@ class Search:
         self._turn = view.turn
         worlds = max(1, int(WORLDS[view.turn] * effort))
         self.budget = max(1, int(PLAYOUTS[view.turn] * effort))
-        states, odds = imagine(opponent, work, view, rng, worlds, infer)
+        states, odds = imagine(opponent, self._judge, work, view, rng, worlds, infer)
         self._worlds = search.resampled(states, odds, self.budget, rng)
 
     def policy_worths(self) -> dict[int, float]:
@@ -60,9 +59,8 @@ class Search:
 
     def instincts(self) -> dict[int, float]:
         """Every move's worth against the others, before any playout."""
-        worths, work = self.policy_worths(), self._judge[1]
-        size = weigh_moves(*self._judge, self._worlds[0].copy())
-        for move, worth in zip(work.moves[:size].tolist(), work.worths.tolist(), strict=False):
+        worths = self.policy_worths()
+        for move, worth in search.worths_by_move(*self._judge, self._worlds[0].copy()).items():
             for way in self.arrangements(move):
                 worths[way] += SECOND_OPINION * (worth - worths[way])
         return worths
@@ -75,7 +73,7 @@ class Search:
 
     def chance(self, move: int | None, start: int, stop: int) -> float:
         """The viewer's mean result after a move, or with none as things stand."""
-        # Instinct's playouts are the slower, so it gets half of the worlds.
+        # Instinct has the smaller share of the estimate, so it gets half of the worlds.
         half = self._worlds[start : (start + stop + 1) // 2]
         trial, seat = np.zeros(history.STATE_SIZE, np.int64), self._sparring.seat
         second = search.mean_result(*self._judge, half, trial, move or 0, seat)
