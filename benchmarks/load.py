@@ -40,8 +40,8 @@ class Window:
     seconds: float = 0
     cpu_seconds: float = 0
     moves: int = 0
-    own_requests: int = 0
     redraw_seconds: list[float] = field(default_factory=list)
+    own_requests: int = 0
     board_seconds: list[float] = field(default_factory=list)
 
     def upload(self, content: bytes) -> None:

@@ -26,15 +26,15 @@ class Ledger:
     confirmed: dict[int, int] = field(default_factory=dict)
     """For each match, how many moves a panel has shown as played."""
     players: dict[int, "Person"] = field(default_factory=dict)
+    went_back: int = 0
+    finished: int = 0
+    moves: int = 0
+    redraw_seconds: list[float] = field(default_factory=list)
     places: dict[tuple[int, int], "Person"] = field(default_factory=dict)
     """For each match and channel that shows it, someone who plays there."""
     unshown: dict[tuple[int, int], float] = field(default_factory=dict)
     """When the move was made that each of those boards has yet to show."""
     board_seconds: list[float] = field(default_factory=list)
-    went_back: int = 0
-    finished: int = 0
-    moves: int = 0
-    redraw_seconds: list[float] = field(default_factory=list)
 
     def saw(self, message: Message) -> None:
         """Of each change to a public message."""
