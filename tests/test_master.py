@@ -20,7 +20,8 @@ from bot.ai.solver import sure_wins
 from bot.engine.moves import Competition, VeiledPiles
 from bot.engine.pieces import Rules, Seat
 from bot.engine.view import legal_moves
-from training import arena, exploiter, study
+from training import arena, study
+from training.exploiter import imitation, response
 from training.master import gradients, selfplay, train
 
 
@@ -75,7 +76,7 @@ def test_the_chances_of_an_opponents_moves_add_up_to_one(games, judge):
     net, work = networks.load().policy, networks.workspace()
     moves = np.zeros(fast.MAX_MOVES, np.int64)
     for game in games[:4]:
-        for state in np.array(list(exploiter.decisions(game, Seat.FIRST))):
+        for state in np.array(list(imitation.decisions(game, Seat.FIRST))):
             size = fast.list_moves(state, moves, game.rules is Rules.VEILED)
             chances = [chance_of(Opponent(net), judge, work, state, move) for move in moves[:size]]
             assert min(chances) > 0 and sum(chances) == pytest.approx(1, abs=0.02)
@@ -117,7 +118,7 @@ def test_the_policys_gradient_is_its_slope(games, rules):
     net = networks.Network(*map(lanes.aligned, networks.load().policy))
     work, back, slopes = networks.workspace(), networks.workspace(), gradients.zeros_like(net)
     game = next(game for game in games if game.rules is rules)
-    state = np.array(next(exploiter.decisions(game, Seat.FIRST))[: history.STATE_SIZE])
+    state = np.array(next(imitation.decisions(game, Seat.FIRST))[: history.STATE_SIZE])
     size = policy.weigh(net, work, state, 0.01)
     back.moves[:], back.worths[:] = work.moves, policy.UNIT
     gradients.through_policy(net, slopes, work, back, state, size)
@@ -154,16 +155,16 @@ def test_the_exploiter_studies_a_record_that_the_arena_can_add_to(tmp_path):
     played = [match for _, match in arena.recorded(record)]
     assert len(played) == 40 and played[25].game == arena.play_match(("habit", "easy"), 1, 25).game
     assert "too few matches" in run(study.main, ["hard", str(record), str(model)]).output
-    surprises = exploiter.study([(match.game, match.seat) for match in played], model)
-    assert surprises[-1] < surprises[0]
+    rival, surprises = imitation.imitate([(match.game, match.seat) for match in played])
+    assert surprises[-1] < surprises[0] and rival.instinct > 0.5
+    studied = run(study.main, ["habit", str(record), str(model), "--steps", "2"])
+    assert "over 40 matches" in studied.output
     assert arena.play_match((f"exploiter:{model}", "habit"), 1, 0).game.outcome
 
 
-def test_the_exploiter_counts_on_its_edge_from_either_seat(games):
-    def chance(view, edge):
-        mind = exploiter._with_edge(networks.load(), view, edge)
-        return Search(mind, view, Random(1), 0.05).chance(None, 0, 50)
-
-    opening = next(iter(games[0].positions()))
-    for view in map(opening.view, Seat):
-        assert chance(view, 2) > chance(view, 0) + 0.05
+@pytest.mark.slow
+def test_practice_against_a_careless_rival_raises_the_exploiters_chance_from_either_seat():
+    master = networks.load()
+    model = response.respond(Opponent(master.policy, 0.2), 60, np.random.default_rng(1))
+    mine, theirs = (np.mean(openings - master.openings) for openings in model.openings)
+    assert mine > 0.02 and theirs < -0.02

@@ -21,7 +21,8 @@ from bot.engine.moves import Move
 from bot.engine.pieces import Rules, Seat, shuffled
 from bot.engine.record import read_record, write_record
 from bot.engine.view import View, legal_moves
-from training import baseline, exploiter
+from training import baseline
+from training.exploiter import player as exploiter
 
 Player = Callable[[View, int], Move]
 NAMES = (

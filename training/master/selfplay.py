@@ -2,6 +2,7 @@
 
 At each decision the critic values a few moves in the true world. The policy learns their
 differences, and the critic their mean. What comes of it is a quantal-response strategy.
+With a rival in the second seat, who does not learn, it is a best response instead.
 """
 
 import math
@@ -13,8 +14,9 @@ import numpy as np
 from bot.ai import fast_rules as rules
 from bot.ai.fast_rules import LUCK, NOBODY, OFFER, STARTER, VEILED
 from bot.ai.jit import Floats, Ints, compiled
-from bot.ai.master import critic, history, policy
+from bot.ai.master import critic, history, opponent, policy
 from bot.ai.master.networks import Mind, Network, Workspace, workspace
+from bot.ai.master.opponent import Opponent
 from bot.ai.network import TOKEN_POSITIONS
 from bot.engine.pieces import TURNS
 from training.master import gradients
@@ -54,16 +56,25 @@ def batch(mind: Mind, size: int, rng: np.random.Generator) -> Batch:
 
 
 @compiled
+def _weigh(
+    mind: Mind, work: Workspace, state: Ints, temperature: float, rival: Opponent | None
+) -> int:
+    if rival is None or not rules.mover(state):
+        return policy.weigh(mind.policy, work, state, temperature)
+    return policy.weigh(rival.policy, work, state, opponent.temperature(rival, state))
+
+
+@compiled
 def _chance_after(
-    mind: Mind, work: Workspace, trials: Ints, state: Ints, move: int, temperature: float
+    mind: Mind, batch: Batch, state: Ints, move: int, temperature: float, rival: Opponent | None
 ) -> float:
-    seat, after, answered = rules.mover(state), trials[0], trials[1]
+    seat, work, after, answered = rules.mover(state), batch.aside, batch.trials[0], batch.trials[1]
     history.copy(state, after)
     history.place(after, move)
     if not after[OFFER]:
         return critic.chance(mind.critic, mind.openings, work, after, seat)
     result = 0.0
-    for index in range(policy.weigh(mind.policy, work, after, temperature)):
+    for index in range(_weigh(mind, work, after, temperature, rival)):
         if work.odds[index] > 1e-3:
             history.copy(after, answered)
             history.place(answered, work.moves[index])
@@ -73,17 +84,24 @@ def _chance_after(
 
 
 @compiled
-def _decide(mind: Mind, batch: Batch, state: Ints, temperature: float) -> tuple[float, bool]:
+def _decide(
+    mind: Mind, batch: Batch, state: Ints, temperature: float, rival: Opponent | None
+) -> tuple[float, bool]:
     """Learns from a decision and makes it. Returns the mover's chance, and whether it strayed."""
     work, back = batch.work, batch.back
-    size = policy.weigh(mind.policy, work, state, temperature)
+    size = _weigh(mind, work, state, temperature, rival)
+    if rival is not None and rules.mover(state):
+        move = work.moves[policy.drawn(state, work.odds, size)]
+        chance = _chance_after(mind, batch, state, move, temperature, rival)
+        history.place(state, move)
+        return chance, False
     tried = min(size, CANDIDATES)
     chance = all_odds = mean_error = all_weights = 0.0
     for nth in range(tried):
         index = policy.drawn(state, work.odds, size)
         move, odds = work.moves[index], work.odds[index]
         work.odds[index] = 0
-        result = _chance_after(mind, batch.aside, batch.trials, state, move, temperature)
+        result = _chance_after(mind, batch, state, move, temperature, rival)
         chance += odds * result
         all_odds += odds
         # Errors count most among the moves that are likely to be played.
@@ -106,7 +124,7 @@ def _decide(mind: Mind, batch: Batch, state: Ints, temperature: float) -> tuple[
 
 
 @numba.njit(cache=True, nogil=True)
-def play_round(mind: Mind, batch: Batch, temperature: float) -> None:
+def play_round(mind: Mind, batch: Batch, temperature: float, rival: Opponent | None = None) -> None:
     """Plays the next round of every match, and adds to the batch's slopes."""
     states, targets, traces = batch.states, batch.targets, batch.traces
     matches = states.shape[1]
@@ -123,11 +141,11 @@ def play_round(mind: Mind, batch: Batch, temperature: float) -> None:
             state = states[turn + 1, match]
             history.copy(states[turn, match], state)
             rules.draw(state)
-            targets[turn, match], strayed = _decide(mind, batch, state, temperature)
+            targets[turn, match], strayed = _decide(mind, batch, state, temperature, rival)
             traces[turn, match] = 0 if strayed else TRACE
         for match in range(matches):
             state = states[turn + 1, match]
-            if state[OFFER] and _decide(mind, batch, state, temperature)[1]:
+            if state[OFFER] and _decide(mind, batch, state, temperature, rival)[1]:
                 traces[turn, match] = 0
     for turn in range(TURNS - 1, -1, -1):
         for match in range(matches):

@@ -60,14 +60,14 @@ def learn(
                 (policy, [batch.policy_slopes for batch in batches]),
                 (critic, [batch.critic_slopes for batch in batches]),
             ):
-                adam.step(_gathered(slopes), TABLE_RATE * pace, LAYER_RATE * pace)
+                adam.step(gathered(slopes), TABLE_RATE * pace, LAYER_RATE * pace)
             # The token table starts as hard's, and stays so until the critic knows better.
             if cooled > 0.5 and step % 200 == 0:
                 selfplay.refresh_openings(mind, batches[0].work, dealt, 40, 0.1)
             yield
 
 
-def _gathered(slopes: list[Network]) -> Network:
+def gathered(slopes: list[Network]) -> Network:
     for other in slopes[1:]:
         for total, part in zip(slopes[0], other, strict=True):
             total += part

@@ -11,8 +11,8 @@ from bot.ai.master.networks import Network, Workspace
 
 SECOND_OPINION = 0.4
 """Hard's share in an estimate. It was trained apart from the policy, so they seldom err alike."""
-# By turn. More hangs on a late move, and the networks foresee it less well.
-_SPREAD = (0.55, 0.6, 0.8, 1.1, 1.5, 1.7, 2.0, 2.0)
+# More hangs on a late move, and the networks foresee it less well.
+SPREAD = (0.55, 0.6, 0.8, 1.1, 1.5, 1.7, 2.0, 2.0)
 _OUT_OF_THE_QUESTION = 6
 """A move that the policy puts this many temperatures behind is not put to instinct."""
 
@@ -26,11 +26,13 @@ class Opponent(NamedTuple):
     """The share of their moves that say nothing about their cards."""
     instinct: float = SECOND_OPINION
     """The share of hard's instinct in what a move seems worth to them."""
+    spread: tuple[float, ...] = SPREAD
+    """What the temperature is multiplied by, turn by turn."""
 
 
 @compiled
 def temperature(opponent: Opponent, state: Ints) -> float:
-    return float(opponent.temperature * _SPREAD[state[TURN]])
+    return float(opponent.temperature * opponent.spread[state[TURN]])
 
 
 @compiled
