@@ -1,0 +1,122 @@
+"""Reads a delay as people type it, in English or in the language being spoken.
+
+Each typed word becomes a sign: a number, a unit's letter, "½", or "+" for "and". So "an hour and a
+half" and "1時間半" are read by one pattern, and a language needs only its catalogue.
+"""
+
+import re
+import unicodedata
+
+from bot.matches.limits import DAY, HOUR, MINUTE, Refusal
+from bot.words import Text, later, later_as, said
+
+_SECONDS = {"m": MINUTE, "h": HOUR, "d": DAY, "w": 7 * DAY}
+_FROM_NOW = ""
+_SIGNS = {
+    "m": later_as("typed", "m, min, mins, minute, minutes"),
+    "h": later_as("typed", "h, hr, hrs, hour, hours"),
+    "d": later_as("typed", "d, day, days"),
+    "w": later_as("typed", "w, week, weeks"),
+    "½": later_as("typed", "half, a half, half a, half an"),
+    "+": later_as("typed", "and, &, +"),
+    _FROM_NOW: later_as("typed", "in, after, later, from now"),
+}
+_NUMBERS = later_as(
+    "typed",
+    "a=1, an=1, one=1, two=2, three=3, four=4, five=5, six=6, seven=7, eight=8, nine=9, ten=10, "
+    "twelve=12, fifteen=15, twenty=20, thirty=30, forty five=45, a quarter of an hour=15 m",
+)
+_CLOCK_WORDS = later_as("typed", "at, am, pm, o'clock, noon, midnight")
+_ON_CLOCK_OR_CALENDAR = {"h": range(7, 24), "d": range(1, 32)}
+"""A unit can be a clock word too, as in French "20h". Nobody means "2h30" as a time of night."""
+
+_AMOUNT = re.compile(
+    r"""(?:\+[ ])?
+    (?:(?P<number>[0-9.]+)[ ](?P<and_half>\+[ ]½[ ])? | (?P<half>½[ ]))? (?:\+[ ])?
+    (?P<unit>[mhdw])[ ]
+    (?P<then_half>(?:\+[ ])?½[ ](?!(?:\+[ ])?[mhdw]))?""",
+    re.VERBOSE,
+)
+
+
+def seconds_in(typed: str) -> float:
+    """Returns the length of a typed delay. Raises `Refusal` if it is unreadable or ambiguous."""
+    signs = {word: sign for sign, words in _SIGNS.items() for word in _entries(words)}
+    signs |= {word: sign for word, _, sign in (e.partition("=") for e in _entries(_NUMBERS))}
+    clock_words = _entries(_CLOCK_WORDS)
+    words = _words(typed, [*signs, *clock_words])
+    if _tells_the_time(words, signs, clock_words):
+        raise Refusal(
+            later(
+                "That may be a time of day or a date, and Discord tells me no time zone. "
+                "Say how long from now, such as “in 8 hours”, or give a Discord timestamp."
+            )
+        )
+    text = "".join(f"{sign} " for word in words if (sign := signs.get(word, _number(word))))
+    text = re.sub(r"(?<=h )((?:\+ )?[0-5][0-9] )$", r"\1m ", text)  # Such as "1h30".
+    if re.fullmatch(r"[^?]*[0-9] ", text):
+        raise Refusal(later("That number needs a unit, such as “30 minutes” or “2 hours”."))
+    amounts = list(_AMOUNT.finditer(text))
+    if not amounts or _AMOUNT.sub("", text):
+        raise _unreadable()
+    return sum(map(_seconds, amounts))
+
+
+def _plain(text: str) -> str:
+    """In one case and width, and without the dot of "Std." or the hyphen of "demi-heure"."""
+    text = unicodedata.normalize("NFKC", text).lower().replace("’", "'")
+    return " ".join(re.sub(r"(?<=[^\W\d])([.,、。]+|-(?=[a-z]))", " ", text).split())
+
+
+def _entries(words: Text) -> list[str]:
+    return list(filter(None, map(_plain, f"{words},{said(words)}".split(","))))
+
+
+def _words(typed: str, known: list[str]) -> list[str]:
+    """Splits at the longest known phrase, since some scripts put no space between words."""
+    phrases = (
+        re.escape(phrase) + ("(?![a-z])" if phrase.isascii() and phrase[-1].isalpha() else "")
+        for phrase in sorted(known, key=len, reverse=True)
+    )
+    return re.findall("|".join([*phrases, r"[0-9]+(?:[.,:][0-9]+)*|[a-z]+|\S"]), _plain(typed))
+
+
+def _tells_the_time(words: list[str], signs: dict[str, str], clock_words: list[str]) -> bool:
+    if any(re.match("[0-9]+:", w) or (w in clock_words and w not in signs) for w in words):
+        return True
+    match [signs.get(word, word) for word in words]:
+        case [number, unit, *rest] if words[1] in clock_words and _FROM_NOW not in rest:
+            return number.isdecimal() and int(number) in _ON_CLOCK_OR_CALENDAR.get(unit, ())
+    return False
+
+
+def _number(word: str) -> str:
+    """Returns a word's digits with a decimal point, or "?" if it is no number."""
+    if re.fullmatch("[0-9]+([.,]([0-9]|25|75))?", word):
+        return word.replace(",", ".")
+    if re.fullmatch("[0-9][0-9.,]+", word):  # "1.234" may be thousands, and "1.30" minutes.
+        raise Refusal(
+            later(
+                "The point or comma in that number can be read in two ways. "
+                "Use whole numbers, such as “1 hour 30 minutes”."
+            )
+        )
+    return "?"
+
+
+def _seconds(amount: re.Match[str]) -> float:
+    """A unit with no number counts once, but only before a half, as in "hora y media"."""
+    if not (amount["number"] or amount["half"] or amount["then_half"]):
+        raise _unreadable()
+    count = 0.5 if amount["half"] else float(amount["number"] or 1)
+    extra = 0.5 if amount["and_half"] or amount["then_half"] else 0
+    return (count + extra) * _SECONDS[amount["unit"]]
+
+
+def _unreadable() -> Refusal:
+    return Refusal(
+        later(
+            "I cannot read that start. Discord tells me no time zone, so give a delay, "
+            "such as “2h” or “3 days”, or a Discord timestamp."
+        )
+    )
