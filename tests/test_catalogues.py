@@ -87,12 +87,18 @@ def test_labels_fit_with_the_longest_cards_filled_in(code):
     longest = dict.fromkeys(("card", "top", "under", "colour"), one) | {"cards": two}
     longest |= dict.fromkeys(("mine", "theirs"), f"{one} + {one}") | {"choice": "x" * 24}
     for message in read(code if code != "en" else OTHERS[0]):
-        if room := ROOM.get(message.context):
+        if room := ROOM.get((message.context or "").partition(":")[0]):
             text = message.id if code == "en" else message.string
             filled = text.format_map(
                 {name: longest.get(name, "9,999") for name in placeholders(text)}
             )
             assert len(filled) <= (34 if message.id == "Take {card}" else room), filled
+
+
+def test_a_context_that_narrows_a_label_still_has_its_room():
+    contexts = {message.context for message in read(OTHERS[0]) if message.context}
+    labels = {context for context in contexts if context.startswith(tuple(ROOM))}
+    assert {context.partition(": ")[0] for context in labels} == set(ROOM)
 
 
 @pytest.mark.parametrize("code", LANGUAGES)

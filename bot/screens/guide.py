@@ -22,7 +22,7 @@ def page(number: int) -> Screen:
         f"### {title}\n-# {say('How to play, page {page} of {pages}', page=number, pages=PAGES)}",
         *blocks,
         (
-            Button(say_as("button", "Back"), back, disabled=number == 1),
+            Button(say_as("button: of a page", "Back"), back, disabled=number == 1),
             Button(say_as("button", "Next"), on, "primary", disabled=number == PAGES),
             learn_button(),
         ),
