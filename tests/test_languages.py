@@ -229,3 +229,14 @@ def test_an_error_keeps_its_fields_and_stays_english_for_programs():
     with speaking(LANGUAGES["de"]):
         assert str(error) == "Flute is not on offer. The Gift is Fan, Fan and Tea."
         assert "Fächer, Fächer und Tee" in said(error.args[0])
+
+
+@pytest.mark.parametrize(("locale", "tea"), [("en-US", "Tea"), ("fr", "Thé"), ("ja", "茶")])
+async def test_an_icon_its_card_and_its_count_are_joined_by_no_break_spaces(club, locale, tea):
+    club.dealer.decks = [DECK]
+    await club.second.use(await club.first.slash("challenge", opponent=club.second), "accept")
+    club.first.speaks(locale)
+    panel = await club.first.slash("hand")
+    sent = "\n".join(part.get("content", "") for part in panel.parts)
+    assert re.search(rf"<:hk_tea:\d+>\xa0{tea}\xa0×2", sent)
+    assert not re.search(r"<:\w+:\d+> | ×", sent)

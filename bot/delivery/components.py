@@ -28,6 +28,8 @@ Emojis = Mapping[Item, discord.PartialEmoji]
 
 ALT_TEXT_LIMIT = 1024
 _ACCENT = 0xEE7FAB
+_NO_BREAK = "\N{NO-BREAK SPACE}"
+"""Keeps an icon, its card and its count on one line when a phone wraps the text."""
 _PLAYABLE = [discord.ChannelType[name].value for name in ("text", "news", "forum", "voice")]
 _ENTITY_MENUS: dict[type, tuple[ComponentType, str, Json]] = {
     ChannelMenu: (
@@ -60,11 +62,12 @@ class Components(ui.LayoutView):
 def _part(block: Block, emojis: Emojis) -> Json:
     def icon(found: re.Match[str]) -> str:
         emoji = emojis.get(Item(LETTERS.index(found[1])))
-        return f"{emoji} " if emoji else ""
+        return f"{emoji}{_NO_BREAK}" if emoji else ""
 
     match block:
         case str():
-            return _typed(ComponentType.text_display, content=ICON.sub(icon, block))
+            content = ICON.sub(icon, block).replace(" ×", f"{_NO_BREAK}×")
+            return _typed(ComponentType.text_display, content=content)
         case tuple():
             return _row(*(_button(button, emojis) for button in block))
         case Picture():

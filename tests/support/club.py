@@ -35,8 +35,9 @@ class Seen:
 
     @property
     def text(self):
+        """Without the cards' icons, and with a plain space before a card's count."""
         texts = [self.stored.content, *(part.get("content") for part in self.parts)]
-        return re.sub(r"<:\w+:\d+> ", "", "\n".join(filter(None, texts)))
+        return re.sub(r"<:\w+:\d+>\s", "", "\n".join(filter(None, texts))).replace("\xa0×", " ×")
 
     @property
     def buttons(self):
