@@ -72,12 +72,14 @@ def explained() -> Iterator[None]:
 
 async def host(settings: Settings, token: str) -> None:
     stop, bot = stop_signal(), create_bot(settings)
-    async with claimed(bot.services.database, settings.shards):
-        await _serve_until(stop, bot, token)
+    async with claimed(bot.services.database, settings.shards) as claim:
+        await _serve_until(stop, claim, bot, token)
     log.info("stopped")
 
 
-async def _serve_until(stop: asyncio.Event, bot: HanamikojiBot, token: str) -> None:
+async def _serve_until(
+    stop: asyncio.Event, claim: asyncio.Task[None], bot: HanamikojiBot, token: str
+) -> None:
     async def serve() -> None:
         await bot.services.database.open()  # Before Discord, so that its errors come at once.
         async with monitoring.serving(bot):
@@ -91,7 +93,9 @@ async def _serve_until(stop: asyncio.Event, bot: HanamikojiBot, token: str) -> N
 
     serving, stopping = asyncio.create_task(serve()), asyncio.create_task(stop.wait())
     try:
-        await asyncio.wait([serving, stopping], return_when=asyncio.FIRST_COMPLETED)
+        await asyncio.wait([serving, stopping, claim], return_when=asyncio.FIRST_COMPLETED)
+        if claim.done():
+            claim.result()
         if serving.done():
             with explained():
                 serving.result()

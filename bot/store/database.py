@@ -3,7 +3,7 @@
 import asyncio
 import os
 import sqlite3
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
 from contextlib import asynccontextmanager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
@@ -28,7 +28,10 @@ _FAILURES = (
     sqlite3.Error,
     asyncpg.PostgresError,
     asyncpg.InterfaceError,
+    asyncpg.InternalClientError,  # A query that crosses the server's farewell raises this.
 )
+Check = Callable[[], Awaitable[object]]
+"""Raises an error once what it watches is gone."""
 
 
 class Database:
@@ -40,7 +43,7 @@ class Database:
         arguments: dict[str, Any] = {"timeout": BUSY_SECONDS}
         if not self.path:
             address, options = for_asyncpg(address)
-            arguments |= {"server_settings": {"lock_timeout": f"{BUSY_SECONDS}s"}, **options}
+            arguments |= options
         self._engine = create_async_engine(
             address,
             connect_args=arguments,
@@ -53,8 +56,8 @@ class Database:
         self.writes = 0
         """Under way, or waiting their turn."""
         self.holds_erased = bool(self.path)  # A crash may have come between erasing and scrubbing.
-        if self.path:
-            event.listen(self._engine.sync_engine, "connect", _configure_sqlite)
+        configure = _configure_sqlite if self.path else _configure_postgres
+        event.listen(self._engine.sync_engine, "connect", configure)
         if self.path and read_only:
             event.listen(self._engine.sync_engine, "do_connect", _only_to_read)
 
@@ -133,6 +136,32 @@ class Database:
         finally:
             self.writes -= 1
 
+    @asynccontextmanager
+    async def own_session(self) -> AsyncIterator[tuple[AsyncConnection, Check]]:
+        """Yields a PostgreSQL connection outside the pool, and a check that its session lasts.
+
+        Locks and listeners belong to a session, so a pool that reconnects would lose them unseen.
+        """
+        own = Database(self.url)
+        try:
+            async with own.read() as connection:
+                driver = (await connection.get_raw_connection()).driver_connection
+                assert driver is not None
+
+                async def check() -> None:
+                    try:
+                        await driver.execute("SELECT 1", timeout=BUSY_SECONDS)
+                    except _FAILURES:
+                        driver.terminate()  # A polite close would wait for a silent server.
+                        raise
+
+                try:
+                    yield connection, check
+                finally:
+                    await connection.invalidate()
+        finally:
+            await own.close()
+
     async def _switch_to_wal(self) -> None:
         # This one statement does not wait for a process that is starting at the same moment.
         for tries_left in range(20, -1, -1):
@@ -177,6 +206,11 @@ def _configure_sqlite(connection: Any, _record: object) -> None:
     for pragma in ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
         cursor.execute(f"PRAGMA {pragma}")
     cursor.close()
+
+
+def _configure_postgres(connection: Any, _record: object) -> None:
+    # PgBouncer refuses this as a start-up parameter, and a rollback would undo it in a transaction.
+    connection.run_async(lambda driver: driver.execute(f"SET lock_timeout = '{BUSY_SECONDS}s'"))
 
 
 async def upsert(

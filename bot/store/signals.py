@@ -1,13 +1,13 @@
 """Short messages between processes, through PostgreSQL's LISTEN and NOTIFY."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
 from sqlalchemy import func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.store.database import BUSY_SECONDS, Database
+from bot.store.database import Check, Database
 
 _CHANNEL = "hanamikoji"
 
@@ -19,22 +19,13 @@ async def send(connection: AsyncConnection, message: str) -> None:
 
 
 @asynccontextmanager
-async def listening(
-    database: Database, hear: Callable[[str], None]
-) -> AsyncIterator[Callable[[], Awaitable[object]]]:
+async def listening(database: Database, hear: Callable[[str], None]) -> AsyncIterator[Check]:
     """Yields a check, which raises StoreError once messages no longer arrive."""
     if database.path:
         yield lambda: asyncio.sleep(0)
         return
-    own = Database(database.url)
-    try:
-        async with own.read() as connection:
-            driver = (await connection.get_raw_connection()).driver_connection
-            assert driver is not None
-            await driver.add_listener(_CHANNEL, lambda *given: hear(given[-1]))
-            try:
-                yield lambda: driver.execute("SELECT 1", timeout=BUSY_SECONDS)
-            finally:
-                await connection.invalidate()
-    finally:
-        await own.close()
+    async with database.own_session() as (connection, check):
+        driver = (await connection.get_raw_connection()).driver_connection
+        assert driver is not None
+        await driver.add_listener(_CHANNEL, lambda *given: hear(given[-1]))
+        yield check
