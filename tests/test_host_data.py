@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -13,6 +14,7 @@ import pytest
 
 from benchmarks.rig.process import BotProcess
 from benchmarks.rig.standin import StandIn
+from bot.client import create_bot
 from bot.matches.limits import MINUTE
 from bot.settings import Settings, SettingsError, async_url, load_settings
 from bot.store import copies, formats
@@ -21,6 +23,7 @@ from bot.store.database import Database, StoreError
 from bot.store.rows import Shard, Status
 from tests.support.program import DEFAULT, run, sql
 from tests.support.samples import DATA, ROOT
+from tests.support.servers import until
 
 
 def files():
@@ -73,6 +76,88 @@ def test_the_bot_leaves_another_programs_database_alone(monkeypatch):
     monkeypatch.setattr("bot.logs.configure", lambda _: None)
     sql("CREATE TABLE notes (text)")
     assert "is not a Hanamikoji database" in run("run", DISCORD_TOKEN="x").stderr
+
+
+@pytest.mark.parametrize(
+    "script",
+    ["", "CREATE TABLE gone (x); DROP TABLE gone", "PRAGMA journal_mode=WAL"],
+    ids=["no bytes", "no tables", "no tables, with a log"],
+)
+def test_an_emptied_file_is_not_taken_for_a_first_start(script, monkeypatch):
+    monkeypatch.setattr("bot.logs.configure", lambda _: None)
+    sql(script)
+    before = DEFAULT.read_bytes()
+    result = run("run", DISCORD_TOKEN="x")
+    (line,) = result.stderr.splitlines()
+    assert result.exit_code == 1 and f"{DEFAULT} is empty" in line and "restore a backup" in line
+    assert DEFAULT.read_bytes() == before and list(DEFAULT.parent.glob("h*")) == [DEFAULT]
+
+
+@pytest.mark.parametrize("command", [["run"], ["doctor"], ["export"], ["backup", "copy.db"]])
+@pytest.mark.parametrize("cut", [True, False], ids=["cut", "deleted"])
+def test_the_log_of_a_lost_database_is_kept(command, cut, monkeypatch):
+    monkeypatch.setattr("bot.logs.configure", lambda _: None)
+    sql("")
+    log = Path(f"{DEFAULT}-wal")
+    log.write_bytes(b"the latest moves")
+    if not cut:
+        DEFAULT.unlink()
+    result = run(*command, DISCORD_TOKEN="x")
+    assert log.read_bytes() == b"the latest moves" and DEFAULT.exists() == cut
+    if command == ["run"]:
+        assert ("is empty" if cut else "its log hanamikoji.db-wal is still there") in result.stderr
+
+
+FIRST_START = """
+import asyncio, os, sys
+from sqlalchemy import Engine, event
+from bot.store.database import Database
+
+@event.listens_for(Engine, "after_cursor_execute")
+def die(_connection, _cursor, statement, *_):
+    if sys.argv[1] in statement:
+        os._exit(9)
+
+async def start():
+    database = Database("sqlite+aiosqlite:///data/hanamikoji.db")
+    print(flush=True)
+    sys.stdin.read()
+    await database.open()
+    await database.close()
+
+asyncio.run(start())
+"""
+
+
+def first_starts(*dying_at):
+    """Opens the database in several processes at once. Each dies at its own statement."""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    env = os.environ | {"PYTHONPATH": str(ROOT)}
+    starts = [
+        subprocess.Popen([sys.executable, "-c", FIRST_START, statement], env=env, **pipes)
+        for statement in dying_at
+    ]
+    for start in starts:
+        start.stdout.readline()
+        start.stdout.close()
+    for start in starts:
+        start.stdin.close()
+    return [start.wait() for start in starts]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("killed_at", [None, "BEGIN", "CREATE TABLE moves", "journal_mode"])
+def test_processes_make_one_database_at_once_even_after_a_kill_in_the_first_start(killed_at):
+    if killed_at:
+        assert first_starts(killed_at) == [9]
+    assert first_starts("never", "never") == [0, 0]
+    assert "is up to date" in run("doctor").stdout
+    assert list(files()) == [DEFAULT] and DEFAULT.stat().st_mode & 0o077 == 0
+
+
+async def test_a_bot_that_closes_before_it_starts_leaves_no_empty_file():
+    await create_bot(Settings()).close()
+    assert not DEFAULT.exists()
 
 
 def test_a_read_only_folder_is_backed_up(played, monkeypatch):
@@ -139,6 +224,17 @@ async def test_shards_are_claimed_one_by_one_and_in_one_layout(settings):
                     pass
         async with claimed(database, [Shard(1, 2)]):
             pass
+
+
+async def test_a_claim_whose_lock_files_are_deleted_is_made_again(caplog):
+    caplog.set_level("INFO")
+    database = Database(Settings().database_url)
+    async with claimed(database, [Shard(0, 1)]):
+        shutil.rmtree("data/.hanamikoji-shards")
+        await until(lambda: "claimed the shards again" in caplog.text)
+        with pytest.raises(StoreError, match="shard 0"):
+            async with claimed(database, [Shard(0, 1)]):
+                pass
 
 
 @pytest.mark.parametrize(

@@ -142,7 +142,7 @@ def erase(user_id: int) -> None:
 
     async def work() -> str:
         async with reading(_configured().url):
-            pass  # Refuses an empty file, which opening would make a database of.
+            pass  # Refuses an empty PostgreSQL database, which opening would fill with tables.
         async with _opened(_configured()) as database:
             return await erased(database, user_id)
 

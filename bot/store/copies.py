@@ -14,15 +14,12 @@ from sqlalchemy.pool import NullPool
 
 from bot.store import claims, formats
 from bot.store.database import Database, StoreError, reading_uri
+from bot.store.formats import Empty as Empty
 from bot.store.schema import matches, metadata, results, tournaments
 
 _BATCH = 2000
 _SKIPPED_NUMBERS = 1000
 _LAST_ID = "SELECT seq FROM sqlite_sequence WHERE name = :table"
-
-
-class Empty(StoreError):
-    """New on PostgreSQL; on SQLite, more likely a file that was cut to nothing."""
 
 
 def snapshot(source: Path, target: Path) -> None:
@@ -58,6 +55,8 @@ async def reading(url: str) -> AsyncIterator[Database]:
             raise StoreError(f"There is no database at {database.path}. Check DATABASE_URL.")
         async with database.read() as connection:
             found = await connection.run_sync(formats.found_in, database.name)
+        if found is None and database.path:
+            raise formats.emptied(database.name)
         if found is None:
             raise Empty(f"The database {database.name} is empty: it has not even its tables.")
         if found == formats.known()[0]:
@@ -115,6 +114,8 @@ def _copied(source: Path, target: Path) -> Iterator[Path]:
     """Yields a checked copy, which takes the target's name if all goes well."""
     if not source.is_file():
         raise StoreError(f"There is no database at {source}.")
+    if not source.stat().st_size:  # Opening it would delete the log beside it.
+        raise StoreError(f"{source} is not a Hanamikoji database: the file is empty.")
     if target.exists():
         raise StoreError(f"{target} already exists. Move it away, or choose another name.")
     try:

@@ -4,12 +4,24 @@ import asyncio
 import os
 import sqlite3
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
-from contextlib import asynccontextmanager, contextmanager, nullcontext
+from contextlib import asynccontextmanager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
 import asyncpg
-from sqlalchemy import ColumnElement, Table, event, func, make_url, select, text
+from filelock import FileLock
+from sqlalchemy import (
+    URL,
+    ColumnElement,
+    NullPool,
+    Table,
+    create_engine,
+    event,
+    func,
+    make_url,
+    select,
+    text,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError, TimeoutError
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
@@ -58,21 +70,25 @@ class Database:
         self.holds_erased = bool(self.path)  # A crash may have come between erasing and scrubbing.
         configure = _configure_sqlite if self.path else _configure_postgres
         event.listen(self._engine.sync_engine, "connect", configure)
+        if self.path:
+            event.listen(self._engine.sync_engine, "do_connect", self._refuse_empty_file)
         if self.path and read_only:
             event.listen(self._engine.sync_engine, "do_connect", _only_to_read)
 
     async def open(self, for_play: bool = True) -> None:
         """Brings the database up to date. One from a newer release is refused untouched.
 
-        For play it is also created if need be, and must prove writable.
+        For play it is also created if need be, and must prove writable. An SQLite file that
+        exists without tables has lost them, and is refused.
         """
         with self.failures():
             if self.path and not self.path.exists():
                 if not for_play:
                     raise StoreError(f"There is no database at {self.path}. Check DATABASE_URL.")
-                self.path.parent.mkdir(parents=True, exist_ok=True)
-                self.path.touch(0o600)
+                _create(self.path.resolve())
         async with self.write(_MIGRATION_LOCK) as connection:
+            if self.path and not await connection.run_sync(formats.found_in, self.name):
+                raise formats.emptied(self.name)
             await connection.run_sync(formats.migrate, self.name)
         if for_play:
             await self.require_writable()
@@ -162,6 +178,11 @@ class Database:
         finally:
             await own.close()
 
+    def _refuse_empty_file(self, *_: object) -> None:
+        # SQLite would delete the log beside it, which may be all that is left of the matches.
+        if self.path and self.path.is_file() and not self.path.stat().st_size:
+            raise formats.emptied(self.name)
+
     async def _switch_to_wal(self) -> None:
         # This one statement does not wait for a process that is starting at the same moment.
         for tries_left in range(20, -1, -1):
@@ -194,6 +215,29 @@ def reading_uri(path: Path) -> str:
     else:
         mode = "immutable=1"  # No log can be made here, so no bot is writing either.
     return f"{path.resolve().as_uri()}?{mode}"
+
+
+def _create(path: Path) -> None:
+    """Makes an SQLite database under another name, so that it appears whole or not at all."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft, lock = (path.with_name(f".{path.name}.{end}") for end in ("new", "lock"))
+    with FileLock(lock):
+        if not path.exists():  # Another process may have just made it.
+            for log in (Path(f"{path}-wal"), Path(f"{path}-journal")):
+                if log.exists() and log.stat().st_size:
+                    raise StoreError(
+                        f"The database {path} is gone, but its log {log.name} is still there. "
+                        f"Put the database back, or move {path}* away to start afresh."
+                    )
+            draft.unlink(missing_ok=True)
+            draft.touch(0o600)
+            engine = create_engine(URL.create("sqlite", database=str(draft)), poolclass=NullPool)
+            with engine.begin() as connection:
+                connection.exec_driver_sql("BEGIN")
+                formats.migrate(connection, str(path))
+            draft.rename(path)
+    with suppress(OSError):  # Once the database is there, the lock guards nothing.
+        lock.unlink()
 
 
 def _only_to_read(_dialect: object, _record: object, given: list[str], options: Any) -> None:

@@ -14,6 +14,10 @@ class StoreError(Exception):
     """The database cannot be used. The message names the cause, and holds no data or password."""
 
 
+class Empty(StoreError):
+    """New on PostgreSQL; on SQLite, more likely a file that was cut to nothing."""
+
+
 @cache
 def known() -> list[str]:
     """Newest first."""
@@ -34,6 +38,15 @@ def found_in(connection: Connection, name: str) -> str | None:
             f"reads up to {known()[0]}). Upgrade the bot. Nothing was changed."
         )
     return found
+
+
+def emptied(name: str) -> Empty:
+    """The error for an SQLite file without tables, which no first start leaves behind."""
+    return Empty(
+        f"The database {name} is empty: the file has no tables, so it was cut short or made by "
+        f"something else. Move {name}* away, then restore a backup or start afresh. "
+        "Nothing was changed."
+    )
 
 
 def migrate(connection: Connection, name: str, to: str | None = None) -> None:
