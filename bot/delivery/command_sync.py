@@ -31,7 +31,7 @@ _COMPARED = {
     "integration_types",
     "default_member_permissions",
 }
-_LOCALISED = {"name_localizations", "description_localizations"}
+_LOCALISED = {"name", "description"}
 _ENTRY_POINT = 4
 _ADVICE = {
     30032: "The application has too many commands.",
@@ -103,7 +103,13 @@ def _essence(value: object) -> object:
     if isinstance(value, Mapping):
         kept = _COMPARED & value.keys()
         plain = {key: _essence(value[key]) for key in kept if value[key] not in (None, False, [])}
-        return plain | {key: value[key] for key in _LOCALISED if value.get(key)}
+        return plain | {"translations": {key: _translations(value, key) for key in _LOCALISED}}
     if isinstance(value, list):
         return [_essence(item) for item in value]
     return str(value)
+
+
+def _translations(part: Mapping[str, Any], key: str) -> dict[str, str]:
+    """One that equals the English reads the same as none, and Discord may keep it or drop it."""
+    given = part.get(f"{key}_localizations") or {}
+    return {locale: words for locale, words in given.items() if words != part.get(key)}
