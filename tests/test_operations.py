@@ -2,8 +2,10 @@
 
 import asyncio
 import json
+import tomllib
 from pathlib import Path
 
+import discord
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
@@ -73,6 +75,14 @@ def test_a_bad_setting_gives_one_line_without_the_secret(line, code, message, mo
     result = run("run")
     assert result.exit_code == code and message in result.stderr
     assert len(result.output.splitlines()) == 1 and "hunter2" not in result.output
+
+
+def test_only_the_tested_minor_version_of_discord_py_is_allowed():
+    """The bot reads private attributes of it, which any minor version may rename."""
+    needs = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
+    major, minor, *_ = discord.version_info
+    (need,) = (need for need in needs if need.startswith("discord.py"))
+    assert f">={major}.{minor}." in need and need.endswith(f",<{major}.{minor + 1}")
 
 
 async def test_the_migrations_build_exactly_the_schema(settings):

@@ -12,6 +12,7 @@ from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass, field
 from functools import partial
+from multiprocessing.process import BaseProcess
 from operator import itemgetter
 from typing import Any, TypeVar
 
@@ -53,6 +54,7 @@ class Worker:
 
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
+        self._processes: set[BaseProcess] = set()
         self._moves: deque[_Request] = deque()
         self._reviews: deque[_Request] = deque()
         self._working = False
@@ -96,9 +98,8 @@ class Worker:
                 self._answer(queue, WorkerLost("the worker process stopped"))
         self._working = False
         if pool:
-            processes = list(pool._processes.values())
             pool.shutdown(wait=False, cancel_futures=True)
-            for process in processes:
+            for process in self._processes:
                 process.kill()
 
     def _soon(self, step: Callable[[], Any]) -> asyncio.Future[Any]:
@@ -138,12 +139,16 @@ class Worker:
         if self._pool is None:
             context = multiprocessing.get_context("spawn")
             self._pool = ProcessPoolExecutor(1, context, initializer=_settle_in)
+            self._processes.clear()
+        others = set(multiprocessing.active_children())
         try:
             running = asyncio.wrap_future(self._pool.submit(queue[0].steps[0]))
         except BrokenProcessPool:  # It died while idle.
             self._pool = None
             self._take_a_step()
         else:
+            # The first step starts the process, which a pool can kill only from Python 3.14 on.
+            self._processes |= set(multiprocessing.active_children()) - others
             self._working = True
             running.add_done_callback(partial(self._stepped, self._pool, queue))
 

@@ -10,7 +10,8 @@ _USER_INSTALL = 1
 def server_of(interaction: discord.Interaction) -> int | None:
     """None in a DM, and in a server that has only a member's own install of the app."""
     guild_id = interaction.guild_id
-    # Not `is_user_integration`, which is false for a friend's click on the installer's message.
+    # No public call says this. `is_user_integration` is false for a friend's click on the
+    # installer's message, and `is_guild_integration` is true where a server added only commands.
     brought = _USER_INSTALL in interaction._integration_owners
     return None if brought and not interaction.client.get_guild(guild_id or 0) else guild_id
 
