@@ -1,11 +1,16 @@
 """Playing the computer, hints and reviews, through commands and clicks."""
 
+import multiprocessing
+from unittest.mock import patch
+
+import psutil
 import pytest
 
 from bot.ai import worker
 from bot.engine.pieces import Seat
 from bot.store.rows import Status
 from tests.support.samples import DECK
+from tests.support.servers import until
 
 
 async def sit_down(club, **options):
@@ -77,6 +82,59 @@ async def test_a_full_queue_makes_the_computer_wait_and_says_so_to_a_hint(club, 
     await club.wait(20)
     await club.thought()
     assert (await club.table()).game.ply == 2
+
+
+@pytest.mark.parametrize(
+    "control",
+    ["hk:play:11:0:secret f", pytest.param("hk:hint:11:0", marks=pytest.mark.slow)],
+    ids=["move", "hint"],
+)
+async def test_one_members_many_matches_neither_delay_nor_hurry_nor_shut_out_anothers(
+    club, monkeypatch, control
+):
+    monkeypatch.setattr(worker, "MAX_QUEUE", 4)
+    panels, answered = [], []
+    for member in [club.first] * 10 + [club.second]:
+        club.dealer.decks.append(DECK)
+        await member.slash("challenge", level="easy")
+        panels.append(member.panel)
+    others, thinker = set(multiprocessing.active_children()), club.services.computer.worker
+    await club.first.press(panels[0], "hk:play:1:0:secret f")
+    await club.thought()
+    (process,) = (psutil.Process(p.pid) for p in set(multiprocessing.active_children()) - others)
+    process.suspend()  # So that the queue builds up, however fast the machine is.
+    for number, panel in enumerate(panels[1:10], 2):
+        await club.first.press(panel, f"hk:play:{number}:0:secret f")
+    assert thinker.effort == 1
+    await club.second.press(panels[10], control)
+    assert thinker.queued == 2, "one request of each member's, so the other's is next"
+    club.services.referee.subscribe(lambda table: answered.append(table.match.id))
+    process.resume()
+    await club.thought()
+    if "hint" in control:
+        assert "**Hint:**" in panels[10] and sorted(answered) == [*range(2, 11)]
+    else:
+        assert 11 in answered[:3] and sorted(answered) == [*range(2, 12)]
+
+
+async def test_a_move_that_could_not_be_asked_for_is_asked_for_again(club, logged_errors):
+    await sit_down(club, level="easy")
+    with patch.object(worker, "ProcessPoolExecutor", side_effect=OSError("Too many open files")):
+        await club.first.type("secret f")
+    assert "could not be asked" in logged_errors.pop()
+    await club.wait(25)
+    await club.thought()
+    assert (await club.table()).game.ply == 2
+
+
+async def test_closing_ends_the_worker_and_starts_none_for_the_matches_in_line(club):
+    others = set(multiprocessing.active_children())
+    for number in (1, 2):
+        await sit_down(club, level="easy")
+        await club.first.press(club.first.panel, f"hk:play:{number}:0:secret f")
+    with club.env._bot_scope():
+        await club.services.close()
+    await until(lambda: set(multiprocessing.active_children()) <= others)
 
 
 def test_it_spends_less_as_its_queue_grows():

@@ -1,6 +1,7 @@
 """The computer's seat: it hears of its turn, thinks in another process, and moves like anyone."""
 
 import asyncio
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from random import Random
@@ -58,6 +59,8 @@ class Computer:
         self._rng, self._owns = rng, owns
         self.worker = Worker()
         self.thinking: set[int] = set()
+        self._lines: dict[int, deque[Table]] = {}
+        """Each member's matches that wait for a move. The worker has only the first."""
         self._asked: set[tuple[int, str]] = set()
         referee.subscribe(self._consider)
 
@@ -114,20 +117,44 @@ class Computer:
             return
         if not self._owns(table.owner_id):
             return
-        level, seed = Level(match.level or Level.NORMAL), self._rng.getrandbits(64)
-        with suppress(Busy):
-            thought = self.worker.choose(game.view(game.mover), level, seed)
-            self.thinking.add(match.id)
-            thought.add_done_callback(
-                lambda _: self._background.start(self._play(match.id, game.ply, thought))
-            )
+        self.thinking.add(match.id)
+        line = self._lines.setdefault(match.challenger_id, deque())
+        line.append(table)
+        if len(line) == 1:
+            self._think(match.challenger_id)
 
-    async def _play(self, match_id: int, ply: int, thought: asyncio.Future[Move]) -> None:
+    def _think(self, user_id: int) -> None:
+        """Hands the worker the first of a member's matches, behind everybody else's.
+
+        With one move each in its queue, members take turns, and none can fill or hurry it.
+        """
+        line = self._lines[user_id]
+        while line:
+            match, game, _ = line[0]
+            assert game is not None
+            try:
+                level, seed = Level(match.level or Level.NORMAL), self._rng.getrandbits(64)
+                thought = self.worker.choose(game.view(game.mover), level, seed)
+            except Exception as error:  # Left in line, it would block the member's other matches.
+                if not isinstance(error, Busy):
+                    log.exception("the computer could not be asked", match=match.id)
+                self.thinking.discard(line.popleft().match.id)
+            else:
+                thought.add_done_callback(
+                    lambda done: self._background.start(self._play(user_id, done))
+                )
+                return
+        del self._lines[user_id]
+
+    async def _play(self, user_id: int, thought: asyncio.Future[Move]) -> None:
+        match, game, _ = self._lines[user_id].popleft()
+        assert game is not None
+        self._think(user_id)
         try:
-            table = await self._referee.play(match_id, COMPUTER, thought.result(), ply)
+            table = await self._referee.play(match.id, COMPUTER, thought.result(), game.ply)
         except (Refusal, WorkerLost, StoreError) as error:
-            log.info("the computer's move was not played", match=match_id, cause=str(error))
+            log.info("the computer's move was not played", match=match.id, cause=str(error))
             return
         finally:
-            self.thinking.discard(match_id)
+            self.thinking.discard(match.id)
         self._consider(table)
