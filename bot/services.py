@@ -58,7 +58,7 @@ class Services:
         self.finder = finder = Finder(database, referee, clock)
         self.computer = Computer(database, referee, background, rng, owns)
         self.painter = painter = Painter()
-        self.replies = Replies(painter, directory, background)
+        self.replies = Replies(painter, directory, background, clock)
         gate = Gate(lambda: database.writes)
         self.panels = panels = Panels(
             referee, directory, painter, self.replies, clock, background, gate
@@ -68,7 +68,9 @@ class Services:
         self.boards = Boards(
             database, referee, directory, channels, clock, background, panels.attending, owns, gate
         )
-        self.lobbies = Lobbies(referee, self.replies, self.boards, panels, clock, background)
+        self.lobbies = Lobbies(
+            referee, self.replies, self.boards, panels, clock, background, finder.lobby
+        )
         finder.subscribe_to_expiries(self.lobbies.expired)
         self._relay = None if alone else Relay(shards, database, referee, clock, background)
         rooms = partial(open_room, channels)
@@ -85,6 +87,7 @@ class Services:
             DailyPuzzle(database, directory, channels, clock, background).wake,
             chores.erase_servers,
             chores.erase_idle_roamers,
+            chores.forget_penalties,
             chores.finish_voids,
             chores.notice_endings,
             chores.scrub,

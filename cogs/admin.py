@@ -11,13 +11,14 @@ from bot.delivery.trial import Trial
 from bot.engine.pieces import Rules
 from bot.matches import lifecycle
 from bot.matches.limits import Refusal
-from bot.screens import admin, trial
+from bot.screens import admin, tournament_news, trial
 from bot.screens.parts import Screen, screen
 from bot.screens.personal import AS_IN_DISCORD
 from bot.screens.words import sentences
 from bot.services import Services
 from bot.store.match_log import DamagedMatch
 from bot.store.rows import Match, Pace, Server, Status, Table
+from bot.tournaments import course, rulings
 from bot.words import LANGUAGES, later, say
 from cogs import suggestions
 from cogs.base import (
@@ -99,8 +100,7 @@ class Admin(Cog):
                 await self.show(interaction, done)
                 return
             table = Table(await self._row(guild_id, number, error))
-        lifecycle.struck_out(table, self.services.clock.now())  # Refuses now what it would later.
-        await self.show(interaction, admin.confirm_strike(table.match))
+        await self.show(interaction, admin.confirm_strike(table.match, *await self._effect(table)))
 
     @settings.autocomplete("match")
     @suggesting
@@ -149,13 +149,23 @@ class Admin(Cog):
 
     @on_click("strike")
     async def strike(
-        self, interaction: Interaction, match_id: int, status: str, stamp: int | None = None
+        self,
+        interaction: Interaction,
+        match_id: int,
+        status: str,
+        stamp: int | None = None,
+        effect_stamp: int | None = None,
     ) -> None:
         guild_id = managed_guild(interaction)
         if status not in tuple(Status):
             raise Refusal(UNKNOWN_CONTROL)
         try:
-            await self._own_table(interaction, match_id)
+            table = await self._own_table(interaction, match_id)
+            if effect_stamp is not None and table.match.status == status:
+                effect = await self._effect(table)
+                if effect[1] != effect_stamp:
+                    await self.show(interaction, admin.confirm_strike(table.match, *effect))
+                    return
             now = (await self.referee.strike_out(match_id, Status(status), stamp)).match.status
         except DamagedMatch as error:
             lifecycle.require_same(await self._row(guild_id, match_id, error), stamp)
@@ -182,6 +192,15 @@ class Admin(Cog):
         finally:
             self._testing.discard(guild_id)
         await self.show(interaction, trial.report(interaction.channel_id or 0, steps, advice))
+
+    async def _effect(self, table: Table) -> tuple[str | None, int | None]:
+        """Return what striking a match out would do to its tournament, in words and as a stamp."""
+        struck = lifecycle.struck_out(table, self.services.clock.now())  # It may refuse.
+        if table.match.tournament_id is None:
+            return None, None
+        before = await self.services.director.event(table.match.tournament_id)
+        after = course.match_ended(before, struck)
+        return tournament_news.void_effect(before, after), rulings.stamp(before, after)
 
     async def _own_table(self, interaction: Interaction, match_id: int) -> Table:
         table = await self.table(interaction, match_id, fresh=True)

@@ -166,8 +166,10 @@ class Cog(commands.Cog):
         self.bot, self.services = bot, services
         self.referee, self.panels = services.referee, services.panels
 
-    async def show(self, interaction: Interaction, screen: Screen) -> None:
-        await self.services.replies.show(interaction, screen)
+    async def show(
+        self, interaction: Interaction, screen: Screen, at_rest: Screen | None = None
+    ) -> None:
+        await self.services.replies.show(interaction, screen, at_rest)
 
     def player_id(self, user: discord.abc.Snowflake) -> int:
         return COMPUTER if self.bot.user and user.id == self.bot.user.id else user.id
@@ -185,7 +187,7 @@ class Cog(commands.Cog):
         if table.match.by_token:
             self.services.boards.lend(table.match, interaction, held_message(interaction))
         if in_public:
-            self.services.boards.mend(match_id, side)
+            await self.services.boards.clicked(table.match, interaction)
         return table
 
     async def my_tables(self, interaction: Interaction, status: Status) -> list[Table]:
@@ -330,6 +332,11 @@ class Cog(commands.Cog):
             return admin.wrong_channel(replace(server, channels=existing))
         lacking = permissions.lacking(interaction, new_thread, pictures)
         return admin.missing_permissions(lacking, interaction.channel_id or 0) if lacking else None
+
+    async def list_matches(self, interaction: Interaction, notice: str | None = None) -> None:
+        await self.show(
+            interaction, await self.my_matches(interaction, notice), my_matches.at_rest()
+        )
 
     async def my_matches(self, interaction: Interaction, notice: str | None = None) -> Screen:
         user_id, guild_id = interaction.user.id, server_of(interaction)

@@ -71,7 +71,7 @@ class Challenges(Cog):
             self.panels.open(interaction, match_id, follow_up=listed)
         finally:
             if listed:
-                await self.show(interaction, await self.my_matches(interaction))
+                await self.list_matches(interaction)
 
     @on_click("decline")
     async def decline(self, interaction: Interaction, match_id: int) -> None:
@@ -90,7 +90,7 @@ class Challenges(Cog):
             await self.withdraw(interaction, match_id)
             notice = say("You withdrew challenge #{match}.", match=match_id)
         finally:
-            await self.show(interaction, await self.my_matches(interaction, notice))
+            await self.list_matches(interaction, notice)
 
     @on_click("rematch", new_message=None)
     async def rematch(self, interaction: Interaction, match_id: int) -> None:

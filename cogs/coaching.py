@@ -11,9 +11,11 @@ from bot.matches.computer import positions_of
 from bot.matches.limits import Refusal
 from bot.screens import analysis, review
 from bot.screens.panel import Draft
+from bot.screens.parts import control
+from bot.screens.resting import resting
 from bot.screens.seeing import Exercise
 from bot.store.rows import Status
-from bot.words import later
+from bot.words import later, say
 from cogs.base import Cog, choices, on_click, picked, privately
 from cogs.drafts import drafted, legal
 
@@ -39,12 +41,12 @@ class Coaching(Cog):
     @on_click("retry")
     async def retry(self, interaction: Interaction, match_id: int, ply: int) -> None:
         seen, _ = await self._position(interaction, match_id, ply)
-        await self.show(interaction, review.retry(match_id, seen, Draft()))
+        await self._show_retry(interaction, match_id, seen, Draft())
 
     @on_click("pick:retry", "piles:retry")
     async def pick(self, interaction: Interaction, match_id: int, ply: int, _state: str) -> None:
         seen, _ = await self._position(interaction, match_id, ply)
-        await self.show(interaction, review.retry(match_id, seen, drafted(interaction, seen.view)))
+        await self._show_retry(interaction, match_id, seen, drafted(interaction, seen.view))
 
     @on_click("play:retry")
     async def play(self, interaction: Interaction, match_id: int, ply: int, move: str) -> None:
@@ -84,6 +86,13 @@ class Coaching(Cog):
 
         thought = self.services.computer.ask(user_id, lambda mind: mind.advise(view, infer=False))
         self.once_thought(interaction, thought, show)
+
+    async def _show_retry(
+        self, interaction: Interaction, match_id: int, seen: Exercise, draft: Draft
+    ) -> None:
+        about = f"-# {say('Another try at a move of match #{match}', match=match_id)}"
+        at_rest = resting(about, control("retry", match_id, seen.view.ply))
+        await self.show(interaction, review.retry(match_id, seen, draft), at_rest)
 
     async def _position(
         self, interaction: Interaction, match_id: int, ply: int

@@ -1,5 +1,6 @@
 """/find, and the buttons of a search."""
 
+from collections.abc import Callable
 from functools import partial
 
 from discord import Interaction, app_commands
@@ -8,9 +9,9 @@ from bot.delivery import permissions
 from bot.delivery.venues import place_of, server_of
 from bot.matches.limits import Refusal
 from bot.screens import finding
-from bot.screens.parts import Screen, screen
+from bot.screens.parts import Screen
 from bot.store.rows import Match, Status
-from bot.words import later, say
+from bot.words import later
 from cogs.base import (
     Cog,
     choices,
@@ -68,21 +69,19 @@ class Finding(Cog):
 
     @on_click("search-cancel")
     async def cancel(self, interaction: Interaction) -> None:
-        cancelled = await self._stop(interaction)
-        await self.show(
-            interaction, screen(say("Your search is cancelled.")) if cancelled else finding.over()
-        )
+        cancelled = await self._stop(interaction, finding.cancelled)
+        await self.show(interaction, finding.cancelled() if cancelled else finding.over())
 
     @on_click("join")
     async def join(self, interaction: Interaction, match_id: int) -> None:
         await self.take_up(interaction, match_id)
-        await self._stop(interaction)
+        await self._stop(interaction, partial(finding.found, match_id))
         await self.show(interaction, finding.found(match_id))
         self.panels.open(interaction, match_id, follow_up=True)
 
-    async def _stop(self, interaction: Interaction) -> bool:
+    async def _stop(self, interaction: Interaction, last_words: Callable[[], Screen]) -> bool:
         if cancelled := await self.services.finder.cancel(interaction.user.id):
-            self.services.lobbies.close(interaction.user.id)
+            self.services.lobbies.close(interaction.user.id, last_words)
         return cancelled
 
     async def _running(self, interaction: Interaction) -> frozenset[int]:
@@ -94,7 +93,8 @@ class Finding(Cog):
         if found is None:
             return finding.over()
         confined = not (await self.server(interaction)).across_servers
-        return finding.lobby(found, await self._open_challenges(interaction), confined)
+        pings = (await self.services.directory.player(interaction.user.id)).pings
+        return finding.lobby(found, await self._open_challenges(interaction), confined, pings)
 
     async def _open_challenges(self, interaction: Interaction) -> list[Match]:
         """Those of others, in channels that the caller can see."""

@@ -172,4 +172,6 @@ class Keyboard(Cog):
             if here
             else say("You have no match here. Play it there?")
         )
-        await self.show(interaction, my_matches.which(question, fitting, choices))
+        await self.show(
+            interaction, my_matches.which(question, fitting, choices), my_matches.at_rest()
+        )

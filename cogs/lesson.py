@@ -32,7 +32,8 @@ async def show_step(
     wrong: Move | None = None,
 ) -> None:
     seen = Exercise("lesson", lesson.view_at(max(step, lesson.FIRST_MOVE)))
-    await cog.show(interaction, screens.step(step, seen, draft or Draft(), wrong))
+    at_rest = screens.at_rest() if lesson.FIRST_MOVE <= step < lesson.SCORING else None
+    await cog.show(interaction, screens.step(step, seen, draft or Draft(), wrong), at_rest)
 
 
 class Lesson(Cog):
@@ -72,12 +73,20 @@ class Lesson(Cog):
     @on_click("learn", new_message=True)
     async def resume(self, interaction: Interaction) -> None:
         step = (await self.services.directory.player(interaction.user.id)).lesson_step
-        await show_step(self, interaction, step if lesson.under_way(step) else lesson.WELCOME)
+        if lesson.under_way(step):
+            await self.go_to(interaction, step)
+        else:
+            await show_step(self, interaction, lesson.WELCOME)
+
+    @on_click("lesson-resume")
+    async def resume_in_place(self, interaction: Interaction) -> None:
+        await self.resume(interaction)
 
     @on_click("lesson")
     async def go_to(self, interaction: Interaction, step: int) -> None:
         step = min(max(step, lesson.WELCOME), lesson.STEPS)
-        await self.services.directory.change_player(interaction.user.id, lesson_step=step)
+        progress = {"lesson_step": step, "lesson_at": self.services.clock.now()}
+        await self.services.directory.change_player(interaction.user.id, **progress)
         await show_step(self, interaction, step)
 
     @on_click("pick:lesson", "piles:lesson")

@@ -62,8 +62,8 @@ class Panel(Cog):
     async def ask_to_resign(self, interaction: Interaction, match_id: int) -> None:
         async with self._clicked(interaction, match_id) as table:
             game, _ = lifecycle.playing(table, interaction.user.id)
-            counts = lifecycle.both_have_moved(game, table.match.forced)
-            question = panel.ask_to_resign(await self.sight(interaction, table), counts)
+            cost = await self.referee.cost_of_resigning(match_id, interaction.user.id)
+            question = panel.ask_to_resign(await self.sight(interaction, table), *cost)
             self.panels.redraw(match_id, interaction.user.id, Draft(game.ply, question=question))
 
     @on_click("give-up-yes", in_place=True)
@@ -71,7 +71,11 @@ class Panel(Cog):
         self, interaction: Interaction, match_id: int, as_loss: int, stamp: int
     ) -> None:
         async with self._clicked(interaction, match_id):
-            await self.referee.resign(match_id, interaction.user.id, bool(as_loss), stamp)
+            try:
+                await self.referee.resign(match_id, interaction.user.id, bool(as_loss), stamp)
+            except lifecycle.PromiseBroken:
+                self.panels.redraw(match_id, interaction.user.id, Draft())  # Its question is false.
+                raise
 
     @on_click("time", in_place=True)
     async def ask_to_give_time(self, interaction: Interaction, match_id: int, ply: int) -> None:

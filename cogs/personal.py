@@ -12,7 +12,7 @@ from bot.delivery.venues import server_of
 from bot.engine.pieces import Colour
 from bot.matches import privacy, strangers
 from bot.matches.limits import Refusal
-from bot.screens import admin, guide, personal
+from bot.screens import admin, finding, guide, personal
 from bot.screens.parts import Download, screen
 from bot.store.rows import ROAMING, Status
 from bot.words import LANGUAGES, later, say, speaking
@@ -133,7 +133,8 @@ class Personal(Cog):
             ended = await privacy.erase(
                 services.database, self.referee, services.directory, user_id, guild_id
             )
-        services.lobbies.close(user_id)
+        if not await services.finder.lobby(user_id):
+            services.lobbies.close(user_id, finding.cancelled)
         for timekeeper in services.timekeepers.values():
             timekeeper.poke()  # It scrubs again, if that did not go through.
         for match_id in ended:

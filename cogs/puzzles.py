@@ -59,7 +59,9 @@ class Puzzles(Cog):
                 return
             end = puzzles.ending(seen.view, line)
             await self.show(
-                interaction, puzzle.refuted(key, seen, end, line.draws, progress.at(key))
+                interaction,
+                puzzle.refuted(key, seen, end, line.draws, progress.at(key)),
+                puzzle.at_rest(key),
             )
 
         if solution and essence(move) == essence(solution):
@@ -116,7 +118,11 @@ class Puzzles(Cog):
             await self._show_over(interaction, key, seen, advice.best.move, progress)
 
         if not is_over(attempt):
-            await self.show(interaction, puzzle.asking(key, seen, draft or Draft(), attempt))
+            await self.show(
+                interaction,
+                puzzle.asking(key, seen, draft or Draft(), attempt),
+                puzzle.at_rest(key),
+            )
         elif solution:
             await self._show_over(interaction, key, seen, solution, progress)
         else:

@@ -38,6 +38,10 @@ class Results(Cog):
     @privately
     async def playing(self, interaction: Interaction) -> None:
         """List the matches being played in this server."""
+        await self.list_playing(interaction)
+
+    @on_click("playing")
+    async def list_playing(self, interaction: Interaction) -> None:
         guild_id, services = guild_of(interaction), self.services
         running = await services.archive.shown_in(guild_id, Status.RUNNING)
         here = [
@@ -52,7 +56,11 @@ class Results(Cog):
         for match, side in here[:_LISTED]:
             seen = (await services.directory.seen(Table(match), side)).match
             links.append((seen, await services.boards.last_link(seen) or f"<#{seen.channel_id}>"))
-        await self.show(interaction, my_matches.playing_now(links, len(here[_LISTED:])))
+        await self.show(
+            interaction,
+            my_matches.playing_now(links, len(here[_LISTED:])),
+            my_matches.playing_at_rest(),
+        )
 
     @on_click("share")
     async def share(self, interaction: Interaction, what: str, number: int) -> None:
@@ -113,9 +121,14 @@ class Results(Cog):
         event = await self.services.director.event(number, guild_of(interaction))
         guild_id = require_runs(interaction, event.tournament).guild_id
         names = await self.services.names.fetched(guild_id, (one.user_id for one in event.entrants))
+        matches = await self.services.director.matches(number)
+        tables = {
+            "standings": sheets.standing_rows(event, names),
+            "pairings": sheets.pairing_rows(event, names, matches),
+            "matches": sheets.match_rows(matches, names),
+        }
         return {
-            f"tournament-{number}-standings": sheets.written(sheets.standing_rows(event, names)),
-            f"tournament-{number}-pairings": sheets.written(sheets.pairing_rows(event, names)),
+            f"tournament-{number}-{name}": sheets.written(rows) for name, rows in tables.items()
         }
 
     async def _post(self, interaction: Interaction, shown: Screen) -> None:

@@ -9,7 +9,7 @@ from bot.delivery.replies import acknowledge, clicked_privately, tell
 from bot.delivery.venues import server_of
 from bot.learning import lesson
 from bot.matches import lifecycle
-from bot.matches.limits import Refusal
+from bot.matches.limits import HOUR, Refusal
 from bot.screens import admin, my_matches
 from bot.screens.parts import Button, control, screen
 from bot.screens.words import sentences
@@ -19,6 +19,8 @@ from cogs.base import Cog, guild_of, on_click, privately
 from cogs.lesson import show_step
 
 _LINKS = 5
+_LESSON_AT_HAND = HOUR
+"""For so long after its last step, `/hand` brings a lesson back. `/learn` always does."""
 
 
 class AtTheTable(Cog):
@@ -26,9 +28,11 @@ class AtTheTable(Cog):
     @privately
     async def hand(self, interaction: Interaction) -> None:
         """Open your private panel, with your cards and controls."""
-        step = (await self.services.directory.player(interaction.user.id)).lesson_step
-        if lesson.under_way(step) and not await self.my_tables(interaction, Status.RUNNING):
-            await show_step(self, interaction, step)
+        player = await self.services.directory.player(interaction.user.id)
+        lately = self.services.clock.now() - (player.lesson_at or 0) < _LESSON_AT_HAND
+        learning = lately and lesson.under_way(player.lesson_step)
+        if learning and not await self.my_tables(interaction, Status.RUNNING):
+            await show_step(self, interaction, player.lesson_step)
             return
         await self._for_my_match(interaction, "hand", my_matches.open_label, self.open_hand)
 
@@ -70,7 +74,11 @@ class AtTheTable(Cog):
     @privately
     async def matches(self, interaction: Interaction) -> None:
         """List your running matches and waiting challenges."""
-        await self.show(interaction, await self.my_matches(interaction))
+        await self.list_matches(interaction)
+
+    @on_click("matches")
+    async def refresh_matches(self, interaction: Interaction) -> None:
+        await self.list_matches(interaction)
 
     @on_click("hand", new_message=True)
     async def open_hand(self, interaction: Interaction, match_id: int) -> None:
@@ -111,10 +119,9 @@ class AtTheTable(Cog):
 
     async def ask_to_resign(self, interaction: Interaction, match_id: int) -> None:
         table = await self.sit_down(interaction, match_id)
-        game, _ = lifecycle.playing(table, interaction.user.id)
-        counts = lifecycle.both_have_moved(game, table.match.forced)
-        mine = sights.mine(table, interaction.user.id)
-        await self.show(interaction, my_matches.confirm_resignation(mine, counts))
+        cost = await self.referee.cost_of_resigning(match_id, interaction.user.id)
+        question = my_matches.confirm_resignation(sights.mine(table, interaction.user.id), *cost)
+        await self.show(interaction, question, my_matches.at_rest())
 
     @on_click("resign-yes")
     async def really_resign(
@@ -176,4 +183,6 @@ class AtTheTable(Cog):
             return
         mine = [sights.mine(table, interaction.user.id) for table in tables]
         choices = [Button(label(m.match.id), control(verb, m.match.id)) for m in mine]
-        await self.show(interaction, my_matches.which(say("Which match?"), mine, choices))
+        await self.show(
+            interaction, my_matches.which(say("Which match?"), mine, choices), my_matches.at_rest()
+        )

@@ -1,6 +1,9 @@
 """/tournament, and the buttons of its living message."""
 
+import asyncio
+from contextlib import suppress
 from functools import partial
+from itertools import islice
 from typing import TypeVar
 
 import discord
@@ -8,16 +11,18 @@ from discord import Interaction, app_commands
 from discord.app_commands import Choice
 
 from bot.delivery import permissions
-from bot.delivery.replies import tell
+from bot.delivery.replies import UNKNOWN_CONTROL, tell
 from bot.matches.limits import Refusal
 from bot.screens import tournament as screens
-from bot.screens.parts import screen
+from bot.screens import tournament_news
 from bot.screens.spelling import folded
 from bot.screens.words import sentences
-from bot.store.tournament_rows import Event, Format, Stage, Tournament
+from bot.store.tournament_rows import Event, Format, How, Presence, Stage, Tournament
 from bot.tournaments import course, limits
-from bot.tournaments.director import NO_SUCH_TOURNAMENT
-from bot.words import later, say
+from bot.tournaments.director import NO_SUCH_TOURNAMENT, RulingChanged
+from bot.tournaments.rulings import Action, Ruling
+from bot.words import later, listed, say, say_n
+from cogs import suggestions
 from cogs.base import (
     Cog,
     choices,
@@ -32,6 +37,7 @@ from cogs.base import (
 
 T = TypeVar("T")
 Name = app_commands.Range[str, 1, 100]
+_SIGN_UP_PATIENCE = 3
 
 
 def _naming_one(command: T) -> T:
@@ -52,8 +58,10 @@ class Tournaments(Cog):
     group = app_commands.Group(
         name="tournament",
         description="Run a tournament, or follow one.",
-        allowed_contexts=app_commands.AppCommandContext(guild=True),
-        allowed_installs=app_commands.AppInstallationType(guild=True),
+        allowed_contexts=app_commands.AppCommandContext(
+            guild=True, dm_channel=False, private_channel=False
+        ),
+        allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
     )
 
     @group.command()
@@ -112,7 +120,16 @@ class Tournaments(Cog):
             rounds=rounds,
             best_of=int(best_of),
         )
-        await self.services.director.create(new)
+        number = (await self.services.director.create(new)).id
+        await asyncio.wait(
+            [self.services.notices.redraws.request(number)], timeout=_SIGN_UP_PATIENCE
+        )
+        if (await self._numbered(interaction, number)).name_blocked:
+            blocked = say(
+                "This server’s AutoMod blocked the sign-up, so I try it without its name."
+            )
+        else:
+            blocked = None
         threads = permissions.may_open_thread(self.bot, interaction.channel_id or 0)
         crowded = (
             None
@@ -120,17 +137,26 @@ class Tournaments(Cog):
             else say("I cannot open threads here, so its boards will stand in this channel.")
         )
         done = say("The sign-up is on its way. `/tournament start` starts it at any time.")
-        await tell(interaction, sentences([done, crowded]))
+        await tell(interaction, sentences([done, blocked, crowded]))
 
     @group.command()
     @_naming_one
     @privately
     async def start(self, interaction: Interaction, name: Name | None = None) -> None:
         """Start a tournament now."""
-        await self.services.director.start(
-            require_runs(interaction, await self._meant(interaction, name))
+        before = require_runs(interaction, await self._meant(interaction, name))
+        await self.services.director.start(before)
+        rounds, fewer = (await self._numbered(interaction, before.id)).rounds or 0, None
+        if before.rounds and rounds < before.rounds:
+            fewer = say_n(
+                "With so few players it has only {n} round.",
+                "With so few players it has only {n} rounds.",
+                rounds,
+            )
+        words = sentences([say("The first round is being dealt."), fewer])
+        await self._done(
+            interaction, before, words, Ruling(Action.UNDO_START, round=before.rounds or 0)
         )
-        await tell(interaction, say("The first round is being dealt."))
 
     @group.command(name="show")
     @_naming_one
@@ -153,16 +179,30 @@ class Tournaments(Cog):
         await self.withdraw(interaction, (await self._meant(interaction, name)).id)
 
     @group.command()
-    @app_commands.describe(player="Who wins")
+    @app_commands.rename(round_="round")
+    @app_commands.describe(
+        player="Who wins", round_="An earlier round to correct. This one if left out"
+    )
     @_naming_one
     @privately
     async def award(
-        self, interaction: Interaction, player: discord.User, name: Name | None = None
+        self,
+        interaction: Interaction,
+        player: discord.User,
+        name: Name | None = None,
+        round_: app_commands.Range[int, 1, limits.MAX_PLAYERS[Format.ROUND_ROBIN]] | None = None,
     ) -> None:
-        """Give a player this round's pairing."""
-        tournament = require_runs(interaction, await self._meant(interaction, name))
-        await self.services.director.change(tournament, partial(course.awarded, user_id=player.id))
-        await tell(interaction, say("{player} wins this round’s pairing.", player=player.mention))
+        """Give a player their pairing, or correct a result, after a confirmation."""
+        event = await self._organised(interaction, name)
+        entrant, pairing = course.contested(event, player.id, round_)
+        ruling = Ruling(Action.AWARD, player.id, pairing.round)
+        if (pairing.how, pairing.winner) == (How.AWARDED, entrant.seed):
+            words = say(
+                "They have won their pairing of round {round} already.", round=pairing.round
+            )
+            await self._done(interaction, event.tournament, words, ruling.undoing)
+        else:
+            await self._ask(interaction, event.tournament, ruling)
 
     @group.command()
     @app_commands.describe(player="Who is removed")
@@ -171,10 +211,13 @@ class Tournaments(Cog):
     async def remove(
         self, interaction: Interaction, player: discord.User, name: Name | None = None
     ) -> None:
-        """Take a player out of a tournament."""
-        tournament = require_runs(interaction, await self._meant(interaction, name))
-        await self.services.director.change(tournament, partial(course.removed, user_id=player.id))
-        await tell(interaction, say("{player} is out of the tournament.", player=player.mention))
+        """Take a player out of a tournament, or take their title away, after a confirmation."""
+        event, ruling = await self._organised(interaction, name), Ruling(Action.REMOVE, player.id)
+        if (entrant := event.entrant(player.id)) and entrant.presence is Presence.REMOVED:
+            words = say("{player} is out of the tournament.", player=player.mention)
+            await self._done(interaction, event.tournament, words, ruling.undoing)
+        else:
+            await self._ask(interaction, event.tournament, ruling)
 
     @group.command()
     @_naming_one
@@ -193,13 +236,10 @@ class Tournaments(Cog):
     @cancel.autocomplete("name")
     @suggesting
     async def suggest(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
-        found = await self.services.director.in_server(guild_of(interaction))
-        labels = {one.id: screens.label(one) for one in found}
-        return [
-            Choice(name=name, value=f"#{n}")
-            for n, name in labels.items()
-            if folded(typed) in folded(name)
-        ]
+        known = await self.services.director.names_in(guild_of(interaction))
+        labels = (screens.numbered_name(number, name) for number, name, _ in known)
+        fitting = (label for label in labels if folded(typed) in folded(label))
+        return [Choice(name=label, value=label) for label in islice(fitting, suggestions.MOST)]
 
     @on_click("enter", new_message=True)
     async def join(self, interaction: Interaction, number: int) -> None:
@@ -209,10 +249,19 @@ class Tournaments(Cog):
         if channel_id and not permissions.in_sight(interaction, channel_id):
             raise Refusal(later("You cannot see the channel where this tournament is played."))
         await self.note_locales(interaction)
-        await self.services.director.change(
-            tournament, partial(course.joined, user_id=interaction.user.id)
-        )
-        await tell(interaction, say("You are in. I will ping you when you are paired."))
+        user_id = interaction.user.id
+        event = await self.services.director.join(tournament, user_id)
+        late = event.tournament.round and not event.pairing_of(user_id)
+        entry = say("You are in.")
+        if late and course.may_join(event):
+            entry = say("You are in, from round {round}.", round=event.tournament.round + 1)
+        promise = say("I will ping you when you are paired.")
+        if not (await self.services.directory.player(user_id)).pings:
+            promise = say(
+                "Your pings are off, so watch this channel or turn them on in `/preferences`: "
+                "a match that you miss is lost."
+            )
+        await tell(interaction, sentences([entry, promise]))
 
     @on_click("withdraw-from", new_message=True)
     async def withdraw(self, interaction: Interaction, number: int) -> None:
@@ -248,32 +297,101 @@ class Tournaments(Cog):
         event = await self.services.director.event(number, guild_of(interaction))
         round_ = round_ if 0 < round_ <= event.tournament.round else event.tournament.round
         page = min(max(page, 0), screens.pages(event) - 1)
-        links = await self.services.notices.links(screens.shown(event, round_, page))
+        games = await self.services.director.games(event, round_)
+        links = await self.services.notices.links(screens.shown(event, round_, page), games)
         await self.show(
             interaction,
             screens.details(
-                event, round_, page, links, runs(interaction, event.tournament), interaction.user.id
+                event,
+                round_,
+                page,
+                links,
+                runs(interaction, event.tournament),
+                interaction.user.id,
+                games,
             ),
+            screens.at_rest(event.tournament) if event.tournament.open else None,
         )
 
     @on_click("call-off")
     async def call_off(self, interaction: Interaction, number: int) -> None:
         tournament = require_runs(interaction, await self._numbered(interaction, number))
         await self.services.director.change(tournament, course.cancelled)
-        await self.show(interaction, screen(say("This tournament is cancelled.")))
+        words = say("This tournament is cancelled.")
+        await self._done(interaction, tournament, words, Ruling(Action.RESUME))
+
+    @on_click("rule")
+    async def rule(
+        self,
+        interaction: Interaction,
+        number: int,
+        action: str,
+        user_id: int,
+        round_: int,
+        stamp: int,
+    ) -> None:
+        tournament = require_runs(interaction, await self._numbered(interaction, number))
+        if action not in tuple(Action) or not 0 <= round_ <= max(limits.MAX_PLAYERS.values()):
+            raise Refusal(UNKNOWN_CONTROL)
+        ruling = Ruling(Action(action), user_id, round_)
+        try:
+            _, before, after = await self.services.director.rule(tournament, ruling, stamp)
+        except RulingChanged as changed:
+            await self._ask(interaction, tournament, ruling, changed.args[0])
+        else:
+            words = tournament_news.consequences(before, after)
+            await self._done(interaction, tournament, words, ruling.undoing)
+
+    async def _ask(
+        self,
+        interaction: Interaction,
+        tournament: Tournament,
+        ruling: Ruling,
+        notice: str | None = None,
+    ) -> None:
+        verdict = await self.services.director.preview(tournament, ruling)
+        await self.show(interaction, tournament_news.question(verdict, notice))
+
+    async def _done(
+        self, interaction: Interaction, tournament: Tournament, words: str, undo: Ruling | None
+    ) -> None:
+        undoing = None
+        with suppress(Refusal):  # It can no longer be undone.
+            undoing = await self.services.director.preview(tournament, undo) if undo else None
+        await self.show(interaction, tournament_news.done(tournament, words, undoing))
+
+    async def _organised(self, interaction: Interaction, name: str | None) -> Event:
+        tournament = require_runs(interaction, await self._meant(interaction, name))
+        return await self.services.director.event(tournament.id)
 
     async def _numbered(self, interaction: Interaction, number: int) -> Tournament:
         return await self.services.director.tournament(number, guild_of(interaction))
 
     async def _meant(self, interaction: Interaction, name: str | None) -> Tournament:
         """The one named; else the only open one, or with none open the latest."""
-        known = await self.services.director.in_server(guild_of(interaction))
-        if name and (number := limits.number_in(name)):
-            return await self._numbered(interaction, number)
-        named = [one for one in known if not name or folded(one.name) == folded(name.strip())]
-        found = [one for one in named if one.open] or named[:1]
+        known = await self.services.director.names_in(guild_of(interaction))
+        named = _named(known, name) if name else known
+        found = [number for number, _, is_open in named if is_open] or [n for n, *_ in named[:1]]
         if len(found) > 1:
-            raise Refusal(later("Several tournaments are open. Name the one that you mean."))
+            raise Refusal(
+                later(
+                    "Several tournaments fit: {numbers}. Pick one of the suggestions for `name`.",
+                    numbers=listed(f"#{number}" for number in found),
+                )
+            )
         if not found:
             raise Refusal(NO_SUCH_TOURNAMENT)
-        return found[0]
+        return await self._numbered(interaction, found[0])
+
+
+def _named(known: list[tuple[int, str, bool]], typed: str) -> list[tuple[int, str, bool]]:
+    """Return those that a text fits best: as a suggestion, a name, or last of all a number."""
+    text, number = typed.strip(), limits.number_in(typed)
+    with suppress(Refusal):
+        text = limits.name_of(typed)
+    return (
+        [one for one in known if screens.numbered_name(*one[:2]) == text]
+        or [one for one in known if one[1] == text]
+        or [one for one in known if folded(one[1]) == folded(text)]
+        or [one for one in known if one[0] == number]
+    )

@@ -9,8 +9,9 @@ import pytest
 from bot.host.database_check import problems
 from bot.matches import ratings
 from bot.matches.limits import DAY, HOUR, MINUTE
+from bot.store import ladder
 from bot.store.database import StoreError
-from bot.store.rows import Status
+from bot.store.rows import Standing, Status
 from tests.support.tour import two_rounds
 
 
@@ -131,20 +132,33 @@ async def test_a_blocked_member_cannot_challenge_accept_or_ask_for_a_rematch(clu
     assert "Accept" in (await other.first.slash("challenge", opponent=other.second)).buttons
 
 
-async def test_provisional_players_rank_last_and_idle_ones_leave_the_board(club):
+async def test_losing_ten_matches_is_no_way_to_lead_and_idle_players_leave_the_board(club):
     async def ranked():
         return re.findall(r"\.\*\* (<@\d+>)", (await club.admin.slash("leaderboard")).text)
 
     for _ in range(10):
         await club.quick_win(club.first, club.second)
-    assert await ranked() == [club.second.mention, club.first.mention]
-    assert "number 2 of 2" in await club.first.slash("stats")
+    assert await ranked() == [club.first.mention, club.second.mention]
+    assert "number 2 of 2" in await club.second.slash("stats")
     kept = await rating(club.first)
     await club.wait(91 * DAY)
     await club.quick_win(club.onlooker, club.second)
-    assert await ranked() == [club.second.mention, club.onlooker.mention]
+    assert await ranked() == [club.onlooker.mention, club.second.mention]
     assert "off the leaderboard" in await club.first.slash("stats")
     assert await rating(club.first) == kept
+
+
+async def test_an_established_rating_leads_only_from_1500_up_on_the_ladder_and_in_its_season(club):
+    records = {club.first: (26, 6, 4), club.second: (35, 3, 0), club.onlooker: (24.9, 20, 21)}
+    records |= {club.admin: (20, 0, 1)}
+    async with club.services.database.write() as connection:
+        for member, (mu, wins, losses) in records.items():
+            standing = Standing(club.guild.id, member.id, mu, 1, wins, losses)
+            await ladder.save_standing(connection, standing)
+    for rank, member in enumerate(records, 1):
+        assert f"you are number {rank}" in await member.slash("leaderboard")
+    await club.admin.press(await club.admin.slash("settings"), "hk:season-yes:1")
+    assert re.findall(r"\.\*\* (<@\d+>)", club.public[-1].text) == [m.mention for m in records]
 
 
 @pytest.mark.slow

@@ -275,7 +275,7 @@ async def test_a_damaged_match_does_not_keep_others_in_a_deleted_channel(club, d
 async def test_an_erased_id_is_in_no_file(open_club, reader):
     async with open_club(Settings()) as club:
         await club.quick_win(club.first, club.second)
-        await club.second.select(await club.second.slash("preferences"), [club.first.actor], 3)
+        await club.first.select(await club.first.slash("preferences"), [club.second.actor], 3)
         question = await club.first.click(await club.first.slash("privacy"), "Erase me")
         with closing(sqlite3.connect(DEFAULT)) as outside:
             if reader:

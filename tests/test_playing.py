@@ -82,9 +82,10 @@ async def test_a_panel_follows_the_opponents_move_until_its_token_dies(club):
     assert club.second.panel.moves == ["Take Parasol", "Take Tea"]
     assert "**Parasol:** they get Tea ×2.\n**Tea:** they get Parasol, Tea." in club.second.panel
     await club.wait(16 * 60)
+    await club.second.click(club.second.panel, "Refresh")
     await club.second.click(club.second.panel, club.second.panel.moves[0])
     await club.second.type("secret g")
-    assert "Their turn" in club.first.panel
+    assert "can no longer update" in club.first.panel
     assert "Your turn" in await club.first.click(club.first.panel, "Refresh")
 
 
@@ -149,7 +150,7 @@ async def test_the_last_turn_comes_preselected_and_scoring_stays_readable(club):
             {"card": "Scroll"},
             "You do not hold Scroll. Your hand is Flute",
         ),
-        ([], "first", "play trade-off", {"first": "fan", "second": "fan"}, "not hold Fan and Fan"),
+        ([], "first", "play trade-off", {"first": "fan", "second": "fan"}, "Missing: Fan. Your"),
         (
             [],
             "first",

@@ -136,7 +136,7 @@ def test_think_answers_each_view_before_the_next_arrives():
     [
         ({"cards": "gfdaegbb"}, "has received 7 cards, not 8"),
         ({"cards": "gccaegd"}, "3 Scroll cards; only 2 exist"),
-        ({"cards": "gfdaefb"}, "do not hold Blossom and Blossom"),
+        ({"cards": "gfdaefb"}, "hand lacks Blossom."),
         ({"cards": "g"}, "6 to 10 cards"),
         ({"moves": ["secret c"]}, "this seat may not know the cards"),
         ({"moves": ["secret ?", "secret ?"]}, "must know its own cards"),

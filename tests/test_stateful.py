@@ -19,6 +19,8 @@ from bot.screens.words import tallied
 from bot.settings import Settings
 from bot.store import match_log
 from bot.store.rows import Ending, Status
+from bot.store.tournament_rows import Format, How, Stage
+from tests.support import events
 
 SOAK_MINUTES = float(os.environ.get("SOAK_MINUTES", 0))
 STEPS = 400 if SOAK_MINUTES else 130
@@ -33,7 +35,7 @@ class Walk:
         self.club, self.rng = club, Random(seed)
         self.players = [club.first, club.second, club.onlooker]
         self.stale, self.warnings, self.judged = [], {}, set()
-        self.edited = {}
+        self.edited, self.seen = {}, set()
         self.shut_out, self.in_outage, self.restarted_at = False, False, 0
 
     @property
@@ -41,7 +43,12 @@ class Walk:
         return self.club.env.now().timestamp()
 
     async def step(self):
-        weights = {
+        weights = {self.wait: 2, self.mend: 1} if self.in_outage else self.weights()
+        await self.rng.choices(list(weights), list(weights.values()))[0]()
+        await self.check()
+
+    def weights(self):
+        return {
             self.challenge: 6,
             self.move: 30,
             self.click: 14,
@@ -56,10 +63,6 @@ class Walk:
             self.strike: 1.5,
             self.mend: 4,
         }
-        if self.in_outage:
-            weights = {self.wait: 2, self.mend: 1}
-        await self.rng.choices(list(weights), list(weights.values()))[0]()
-        await self.check()
 
     # What people, Discord and the host do
 
@@ -176,14 +179,14 @@ class Walk:
             self.check_panels(member, tables)
 
     def check_warning(self, table):
-        match, game, results = table
+        match, _, results = table
         if match.status is Status.FINISHED and match.ending is Ending.TIMEOUT:
             loser = match.player(match.winner.other)
             if match.id not in self.judged and loser > 0:
                 warned_at = self.warnings[match.id, loser]
                 assert match.moved_at - warned_at >= TIMINGS[match.pace].warning - 10
             self.judged.add(match.id)
-            assert len(results) == 2 and game.ply >= 2
+            assert len(results) == 2
 
     def check_panels(self, member, tables):
         live = []
@@ -215,7 +218,7 @@ class Walk:
     def check_public_messages(self, table):
         match, game, results = table
         about = [seen for seen in self.club.public if re.search(rf"#{match.id}\b", seen.text)]
-        about = [seen for seen in about if "Shared by" not in seen]
+        about = [seen for seen in about if not re.search("Shared by|run by", seen.text)]
         named = {int(user) for seen in about for user in re.findall(r"<@(\d+)>", seen.text)}
         assert named <= set(match.people)
         reminders = [seen for seen in about if re.search("your turn|runs out", seen.text)]
@@ -234,6 +237,7 @@ class Walk:
             return
         assert not reminders and not [seen for seen in about if "My hand" in seen.buttons]
         word = {Status.FINISHED: " wins", Status.VOIDED: "voided", Status.CANCELLED: "Cancelled"}
+        word |= {Status.CANCELLED: "changes no rating"} if match.tournament_id else {}
         assert all(word[match.status] in seen for seen in about) and len(about) <= 2
         assert all(f" {points(result.mu)} (" in board for result in results)
 
@@ -254,16 +258,123 @@ class Walk:
         return listened
 
 
-async def walk(open_club, monkeypatch, tmp_path, seed):
-    async with open_club(Settings(database_url=f"sqlite:///{tmp_path}/{seed}.db")) as club:
-        walker = Walk(club, seed)
+class TournamentWalk(Walk):
+    """One tournament after another, with an organiser who rules, errs and takes things back."""
+
+    def __init__(self, club, seed):
+        super().__init__(club, seed)
+        self.players += events.crowd(club, 2)
+        self.number, self.living, self.undoing = 0, None, []
+
+    def weights(self):
+        if not self.number:
+            return {self.new_tournament: 1}
+        return {
+            self.new_tournament: 6,
+            self.game: 14,
+            self.move: 2,
+            self.come: 2,
+            self.award: 7,
+            self.remove: 2,
+            self.undo: 6,
+            self.strike: 4,
+            self.erase: 0.7,
+            self.leave_or_join: 2,
+            self.miss_a_turn: 2,
+            self.restart: 0.5,
+        }
+
+    async def event(self):
+        return await events.event(self.club, self.number)
+
+    async def running(self):
+        return [table for table in await self.tables() if table.match.status is Status.RUNNING]
+
+    async def new_tournament(self):
+        if self.number and (await self.event()).tournament.open:
+            return
+        kind, self.number = list(Format)[(self.number + 2) % 3], self.number + 1
+        options = {"best_of": "3"} if kind is Format.KNOCKOUT else {}
+        members = self.rng.sample(self.players, self.rng.randint(3, 4))
+        self.living = await events.signed_up(self.club, members, kind, **options)
+        await self.club.admin.slash("tournament start", name=f"#{self.number}")
+
+    async def game(self):
+        for match, game, _ in (await self.running())[:1]:
+            by_id = {member.id: member for member in self.players}
+            both = [by_id[match.player(seat)] for seat in (game.mover, game.mover.other)]
+            if game.ply == 0:
+                await events.play(self.club, match.id, *both, loser=self.rng.choice(both))
+            else:
+                await both[0].press(self.living, f"hk:resign-yes:{match.id}:1")
+
+    async def move(self):
+        if await self.running():
+            await super().move()
+
+    async def come(self):
+        await self.rng.choice(self.players).press(self.living, f"hk:seat:{self.number}")
+
+    async def award(self):
+        earlier = self.rng.randint(1, (await self.event()).tournament.round)
+        await self.rule("award", **self.rng.choice([{}, {"round": earlier}]))
+
+    async def remove(self):
+        await self.rule("remove")
+
+    async def rule(self, command, **options):
+        member, name = self.rng.choice(self.players), f"#{self.number}"
+        self.undoing.append(await events.ruled(self.club, command, member, name=name, **options))
+
+    async def undo(self):
+        offers = [reply for reply in self.undoing[-3:] if "hk:rule:" in str(reply.parts)]
+        for reply in self.rng.sample(offers, min(1, len(offers))):
+            await self.club.admin.use(reply, "rule")
+            self.seen |= {"undone"} if not reply.buttons else set()
+
+    async def strike(self):
+        if tables := (await self.tables())[-4:]:
+            number = str(self.rng.choice(tables).match.id)
+            if (question := await self.club.admin.slash("settings", match=number)).buttons:
+                await self.club.admin.use(question, "strike")
+
+    async def leave_or_join(self):
+        verb = self.rng.choice(["withdraw-from", "enter", "enter"])
+        await self.rng.choice(self.players).press(self.living, f"hk:{verb}:{self.number}")
+
+    async def miss_a_turn(self):
+        await self.club.wait(5 * MINUTE + 1)
+
+    async def check(self):
+        await super().check()
+        event, running = await self.event(), await self.running()
+        places = await events.agreed_places(self.club, self.living, name=f"#{self.number}")
+        over = event.tournament.stage is Stage.FINISHED
+        assert over or not [entrant for entrant in event.entrants if entrant.place]
+        assert not over or places == {e.user_id: e.place for e in event.entrants if e.user_id > 0}
+        podiums = [
+            s for s in events.bulletins(self.club) if re.search("Champion|Nobody has", s.text)
+        ]
+        assert sum(f":{self.number}'" in str(seen.parts) for seen in podiums) == over
+        ours = {t.match.id for t in running if t.match.tournament_id == self.number}
+        assert ours == {pairing.match_id for pairing in event.pairings if not pairing.how}
+        assert over != bool(ours), "it must neither stall nor play on"
+        self.seen |= {pairing.how for pairing in event.pairings}
+        self.seen |= {"series" for p in event.pairings if p.first_wins + p.second_wins > 1}
+        self.seen |= {"erased" for entrant in event.entrants if entrant.user_id < 0}
+
+
+async def walk(open_club, monkeypatch, tmp_path, seed, kind=Walk):
+    url = f"sqlite:///{tmp_path}/{kind.__name__}-{seed}.db"
+    async with open_club(Settings(database_url=url)) as club:
+        walker = kind(club, seed)
         with monkeypatch.context() as patch:
             patch.setattr(router, "dispatch", walker.listening(router.dispatch))
             for _ in range(STEPS):
                 await walker.step()
             await walker.mend()
         assert [problem async for problem in problems(club.services.database)] == []
-        return [table.match.ending for table in await walker.tables()]
+        return {table.match.ending for table in await walker.tables()} | walker.seen
 
 
 @pytest.mark.parametrize("seed", [pytest.param(1, marks=pytest.mark.slow), 2])
@@ -271,12 +382,20 @@ async def test_whatever_happens_the_promises_hold(open_club, monkeypatch, tmp_pa
     assert Ending.TIMEOUT in await walk(open_club, monkeypatch, tmp_path, seed)
 
 
+@pytest.mark.slow
+async def test_whatever_is_ruled_the_podium_table_and_download_agree(
+    open_club, monkeypatch, tmp_path
+):
+    seen = await walk(open_club, monkeypatch, tmp_path, 1, TournamentWalk)
+    assert seen >= {*How, "undone", "series", "erased"}
+
+
 @pytest.mark.skipif(not SOAK_MINUTES, reason="only under make soak")
 async def test_they_hold_for_as_long_as_the_soak_lasts(open_club, requests, monkeypatch, tmp_path):
     ends = time.time() + 60 * SOAK_MINUTES
     for seed in count(int(os.environ.get("SOAK_SEED", 3))):
         print(f"seed {seed}", flush=True)
-        await walk(open_club, monkeypatch, tmp_path, seed)
+        await walk(open_club, monkeypatch, tmp_path, seed, (Walk, TournamentWalk)[seed % 2])
         requests.clear()
         if time.time() > ends:
             break

@@ -11,30 +11,13 @@ from bot.host.database_check import problems
 from bot.matches.limits import HOUR, MINUTE
 from bot.store.rows import Status
 from bot.store.tournament_rows import How, Stage
+from tests.support.events import award, begun, crowd, event, remove, signed_up
 from tests.support.program import run
 from tests.support.samples import DECK
 
 
 def everyone(club):
     return [club.first, club.second, club.onlooker, club.admin]
-
-
-async def signed_up(club, members, kind="swiss", name="Cup", **options):
-    await club.admin.slash("tournament create", name=name, format=kind, pace="live", **options)
-    living = club.public[-1]
-    for member in members:
-        await member.click(living, "Join")
-    return living
-
-
-async def begun(club, members, kind="swiss", **options):
-    living = await signed_up(club, members, kind, **options)
-    await club.admin.slash("tournament start")
-    return living
-
-
-async def event(club):
-    return await club.services.director.event(1)
 
 
 async def win(club, number):
@@ -117,8 +100,8 @@ async def test_the_organiser_awards_removes_and_cancels_and_a_swiss_takes_lateco
     late = club.join("late")
     assert "Only its organiser" in await club.first.slash("tournament award", player=club.first)
     await late.click(living, "Join")
-    await club.admin.slash("tournament award", player=club.first)
-    await club.admin.slash("tournament remove", player=club.second)
+    await award(club, club.first)
+    await remove(club, club.second)
     assert [await club.status(n) for n in (1, 2)] == [Status.CANCELLED] * 2
     assert "Round 2 of 3" in living and (await event(club)).pairing_of(late.id)
     assert "removed you" in await club.second.click(living, "Join")
@@ -226,10 +209,6 @@ async def test_a_quick_friendly_pings_and_warns_sooner_and_is_unrated(club):
     assert json.loads(export.files["hanamikoji-preferences.json"])["placings"] == []
 
 
-def crowd(club, size):
-    return [club.join(f"player {number}") for number in range(size)]
-
-
 async def rooms_of(club, numbers):
     return {(await club.table(number)).match.channel_id for number in numbers}
 
@@ -244,7 +223,7 @@ async def test_a_deleted_thread_is_replaced_by_one_and_no_more(club, told, monke
         club.env.backend.delete_channel(old.id)
     await club.env.settle()
     for member in members[:6]:
-        await club.admin.slash("tournament award", player=member)
+        await award(club, member)
     (new,) = club.channel.threads
     assert await rooms_of(club, range(7, 13)) == {new.id}
 
@@ -266,7 +245,7 @@ async def test_the_next_round_has_a_thread_that_can_be_played_in(club, trouble):
     await begun(club, everyone(club)[:3])
     if trouble == "locked":
         await club.lock(club.channel.threads[0])
-    await club.admin.slash("tournament award", player=club.first)
+    await award(club, club.first)
     match = (await club.table(2)).match
     assert match.channel_id != club.channel.id and match.held_at is None
 
@@ -289,11 +268,11 @@ async def test_nobody_joins_a_tournament_in_a_channel_that_they_cannot_see(club)
 async def test_a_removed_leader_comes_last_and_gets_no_title(club):
     living = await begun(club, everyone(club)[:3], "round-robin")
     for _ in range(2):
-        await club.admin.slash("tournament award", player=club.onlooker)
-    await club.admin.slash("tournament remove", player=club.onlooker)
-    await club.admin.slash("tournament award", player=club.first)
+        await award(club, club.onlooker)
+    await remove(club, club.onlooker)
+    await award(club, club.first)
     assert f"**Champion** · {club.first.mention}\n" in living
-    assert f"**3.** {club.onlooker.mention}" in living
+    assert f"**–** {club.onlooker.mention}" in living
     assert "Cup" not in await club.onlooker.slash("stats")
 
 
@@ -308,7 +287,7 @@ async def test_coming_to_a_match_that_is_then_awarded_breaks_a_row_of_absences(c
     living = await begun(club, [*crowd(club, 5), club.first], "round-robin")
     await club.wait(5 * MINUTE + 1)
     await club.first.click(living, "My match")
-    await club.admin.slash("tournament award", player=club.first)
+    await award(club, club.first)
     await club.wait(5 * MINUTE + 1)
     assert (await event(club)).entrant(club.first.id).absences == 0
 
@@ -318,7 +297,7 @@ async def test_a_deleted_living_message_comes_back_only_while_it_is_missed(club)
     for stays_away in (False, True):
         club.env.backend.delete_message(club.channel.id, living.id)
         await club.first.slash("tournament show")
-        assert (not club.public) == stays_away
+        assert any("###" in seen for seen in club.public) != stays_away
         if not stays_away:
             (living,) = club.public
             await club.admin.click(await club.admin.slash("tournament cancel"), "Yes, end it")
@@ -327,7 +306,7 @@ async def test_a_deleted_living_message_comes_back_only_while_it_is_missed(club)
 
 async def test_erasure_does_not_mark_a_past_champion_as_withdrawn(club):
     living = await begun(club, everyone(club)[:2])
-    await club.admin.slash("tournament award", player=club.first)
+    await award(club, club.first)
     await club.first.press(await club.first.slash("privacy"), "hk:erase-yes:here")
     assert "**Champion** · a former player" in living and "withdrawn" not in living
 

@@ -3,9 +3,12 @@
 import re
 
 import pytest
+from simcord.builders import ChannelHandle
 
 from bot.engine.record import read_record
 from bot.matches.limits import DAY, HOUR, MINUTE
+from bot.matches.referee import Referee
+from tests.support.far import finished
 from tests.support.samples import DECK, conformance
 
 IDLE = 16 * MINUTE
@@ -103,12 +106,12 @@ async def test_a_tie_that_keeps_a_token_with_a_player_is_named(club):
 async def test_resigning_from_an_idle_panel_ends_that_panel(club):
     await club.under_way("relaxed")
     await club.wait(IDLE)
-    panel = club.first.panel
+    panel = await club.first.click(club.first.panel, "Refresh")
     await club.first.click(panel, "Resign")
     assert list(panel.buttons) == ["Yes, resign", "Keep playing"]
     assert "Your turn" in await club.first.click(panel, "Keep playing")
     await club.first.click(panel, "Resign")
-    await club.wait(IDLE)
+    await club.restart()
     await club.first.click(panel, "Yes, resign")
     assert "The match is over" in panel and not panel.menus
 
@@ -119,7 +122,7 @@ async def test_there_is_one_live_panel_whichever_is_clicked(club):
     await club.wait(IDLE)
     await club.first.slash("hand")
     assert len(club.first.panels) == 2
-    await club.first.select(older, ["a0", "b0"])
+    await club.first.click(older, "Refresh")
     assert [seen.id for seen in club.first.panels] == [older.id]
     question = await club.first.type("trade-off ab", where=club.guild.create_text_channel("far"))
     await club.first.click(question, "Play it in #1")
@@ -241,14 +244,6 @@ async def test_next_match_leads_through_all_that_wait_in_one_panel(club):
     assert "Match #3" in panel
 
 
-async def test_a_waiting_panel_shrinks_before_it_can_no_longer_be_changed(club):
-    await club.under_way("relaxed")
-    await club.wait(IDLE)
-    panel = club.second.panel
-    assert not panel.files and list(panel.buttons) == ["Refresh"] and "as of" in panel
-    assert (await club.second.click(panel, "Refresh")).files
-
-
 async def test_text_mode_tells_all_that_a_picture_shows_and_has_no_emoji(club):
     await club.first.select(await club.first.slash("preferences"), ["text"])
     await club.start(deck=DECK)
@@ -263,14 +258,17 @@ async def test_text_mode_tells_all_that_a_picture_shows_and_has_no_emoji(club):
 
 
 @pytest.mark.parametrize(
-    ("move", "missing"),
-    [("gift cfg", "Scroll"), ("gift ffg", None), ("gift fgg", "Blossom and Blossom")],
+    ("move", "reply"),
+    [
+        ("gift cfg", "not hold Scroll."),
+        ("gift ffg", "Their turn"),
+        ("gift fgg", "Missing: Blossom."),
+        ("gift cgg", "Missing: Scroll and Blossom."),
+    ],
 )
-async def test_a_refusal_names_only_what_is_missing(club, move, missing):
+async def test_a_refusal_names_only_what_is_missing(club, move, reply):
     await club.start(deck=DECK)
-    assert (f"You do not hold {missing}." if missing else "Their turn") in await club.first.type(
-        move
-    )
+    assert reply in await club.first.type(move)
 
 
 @pytest.mark.parametrize(
@@ -347,3 +345,106 @@ async def test_next_match_appears_when_another_match_comes_to_me(club):
     panel = club.first.panel
     await club.onlooker.type("secret f")
     assert "Match #2" in panel and "Next match" in panel.buttons
+
+
+@pytest.mark.parametrize("cause", ["declined", "erased", "blocked", "offered to a stranger"])
+async def test_rematch_is_not_offered_where_it_could_only_be_refused(club, cause):
+    other = club.abroad().first if "stranger" in cause else club.second
+    await finished(club.first, other)
+    mine, theirs = club.first.panel, other.panel
+    if cause == "erased":
+        await erase(other)
+    elif cause == "blocked":
+        await club.first.use(await club.first.slash("preferences"), "block", [str(other.id)])
+        await club.first.press(mine, "hk:refresh:1")
+    else:
+        await club.first.use(mine, "rematch")
+        member, verb = (other, "decline") if cause == "declined" else (club.first, "withdraw")
+        await member.use(club.public[-1], verb)
+        assert "Rematch" in theirs.buttons
+    assert "Rematch" not in mine.buttons and "Replay" in mine.buttons
+
+
+async def test_a_board_that_a_kill_left_unnoted_goes_when_it_is_clicked(club):
+    await club.start(deck=DECK)
+    spare = club.board
+    async with club.services.database.write() as connection:
+        await connection.exec_driver_sql("DELETE FROM posts")
+        await connection.exec_driver_sql("UPDATE matches SET version = version + 1")
+    await club.restart(crash=True)
+    assert club.board.id != spare.id
+    assert "Your turn" in await club.first.click(spare, "My hand")
+    await club.first.click(club.board, "My hand")
+    assert (
+        [seen.id for seen in club.public if "### Hanamikoji" in seen]
+        == [club.board.id]
+        != [spare.id]
+    )
+
+
+async def test_a_new_season_does_not_deny_the_matches_of_the_last(club):
+    await club.quick_win(club.first, club.second)
+    await club.admin.press(await club.admin.slash("settings"), "hk:season-yes:1")
+    assert "No rated match in season 2 yet" in await club.first.slash("stats")
+    assert "this season’s leaderboard" in await club.first.slash("leaderboard")
+
+
+async def test_a_forced_move_told_at_a_scoring_says_that_it_was_forced(club):
+    record = next(r for r, _ in conformance() if r["rounds"][0]["moves"][-1].startswith("secret"))
+    club.dealer.decks = [round_["deck"] for round_ in record["rounds"]]
+    await club.start(rules=record["rules"])
+    for move in record["rounds"][0]["moves"][:-1]:
+        await (await club.mover()).type(move)
+    await club.wait(MINUTE + 1)
+    assert (await club.table()).game.scorings
+    for seen in (club.board, club.first.panel, club.second.panel):
+        assert re.search(r"played a Secret[\w ]*\. \(Forced, so it played itself\.\)", seen.text)
+
+
+async def test_a_subscriber_that_raises_spoils_a_move_for_nobody(club, monkeypatch, logged_errors):
+    def subscribed_first(referee, *given):
+        build(referee, *given)
+        referee.subscribe(lambda table: 1 / (1 - (table.game.ply if table.game else 0)))
+
+    build = Referee.__init__
+    monkeypatch.setattr(Referee, "__init__", subscribed_first)
+    await club.restart()
+    await club.start(deck=DECK)
+    assert "Their turn" in await club.first.type("secret f") and "Your turn" in club.second.panel
+    assert "ZeroDivisionError" in logged_errors.pop()
+
+
+async def test_a_result_from_a_locked_forum_post_is_not_sent_to_the_forum(club, requests):
+    backend = club.env.backend
+    forum = backend.create_channel(club.guild.id, "forum", type=15)
+    post = backend.create_thread(forum.id, "post", club.first.id, type=11)
+    await club.env.settle()
+    thread = ChannelHandle(club.env, club.guild, post)
+    await club.under_way("relaxed", where=thread)
+    await club.wait(HOUR)
+    post.thread_metadata.locked = True
+    await club.admin.use(await club.admin.slash("settings", match="1"), "strike")
+    posted = [request.path for request in requests if request.method == "POST"]
+    assert f"/channels/{post.id}/messages" in posted
+    assert f"/channels/{forum.id}/messages" not in posted
+
+
+@pytest.mark.parametrize("code", [200000, 50008])
+async def test_a_ping_that_discord_will_never_take_holds_the_clock_and_is_no_bug(club, code):
+    await club.under_way()
+    club.env.inject_error("POST", "/channels/*/messages", status=400, code=code, times=None)
+    await club.wait(10 * MINUTE)
+    assert (await club.table()).match.held_at is not None
+
+
+async def test_a_board_in_a_thread_catches_up_with_no_send_messages_in_its_channel(club):
+    thread = await club.thread()
+    await club.under_way("relaxed", where=thread)
+    await club.wait(IDLE)
+    await club.deny("send_messages", "view_channel")
+    await club.first.type("trade-off ab", where=thread)
+    assert "Trade Off." not in club.board
+    await club.env.bot.services.background.close()  # The change comes while the bot is down.
+    await club.deny("send_messages")
+    await club.restart(crash=True)
+    assert "Trade Off." in club.board

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.delivery.faults import Fault
 from bot.delivery.posting import Posting
-from bot.delivery.sights import sight_of
+from bot.delivery.sights import sight_of, with_rematch
 from bot.matches.clock import Clock
 from bot.matches.directory import Directory
 from bot.matches.limits import DAY
@@ -56,8 +56,8 @@ class BoardMessage:
             screen = screens.without_cards(match, await self._directory.has_newcomer(match))
         else:
             players = [await self._directory.player(user_id) for user_id in match.audience]
-            rematch = await self._referee.rematch_of(match)
-            sight = await sight_of(self._directory, table, None, rematch)
+            sight = await sight_of(self._directory, table, None)
+            sight = await with_rematch(self._referee, self._directory, sight, match.reader)
             if match.reader:
                 sight = replace(sight, behind=match.seat_of(match.reader))
             screen = screens.board(sight, spelled_out=any(player.text_mode for player in players))

@@ -13,6 +13,7 @@ from bot.delivery.board_message import BoardMessage
 from bot.delivery.channels import Channels
 from bot.delivery.faults import FAILURES, Fault, fault_of
 from bot.delivery.gate import Gate, Rank
+from bot.delivery.idle import IdleMessages
 from bot.delivery.news import News
 from bot.delivery.posting import Posting
 from bot.delivery.postings import Postings
@@ -27,7 +28,7 @@ from bot.matches.directory import Directory
 from bot.matches.limits import DAY, MINUTE
 from bot.matches.referee import KEPT_IN_MEMORY, Referee
 from bot.screens import board as screens
-from bot.screens.parts import Screen
+from bot.screens.parts import Screen, control
 from bot.screens.words import message_link
 from bot.store import match_log
 from bot.store.database import Database, StoreError
@@ -69,11 +70,13 @@ class Boards:
             Redraws[int]("board", partial(self._draw, side), clock, background) for side in _SIDES
         ]
         self.redraws = self._by_side[0]
+        idle = IdleMessages(clock, background)
         self._updates: tuple[Callable[[Table, Posting], Awaitable[None]], ...] = (
             BoardMessage(referee, directory, clock, self._hurried).update,
             self._threads.update_signpost,
-            Reminders(referee, directory, self.reach, clock, attending).update,
+            Reminders(referee, directory, self.reach, clock, attending, idle).update,
             News(referee, directory, attending).update,
+            lambda _table, posting: self._postings.discard_spares(posting),
             lambda _table, posting: posting.sweep(),
         )
         # The server of each place that a change of permissions could matter to.
@@ -151,6 +154,13 @@ class Boards:
         if posting := self._postings.kept(match_id, side):
             posting.may_sweep = True
         self._by_side[side].request(match_id)
+
+    async def clicked(self, match: Match, interaction: discord.Interaction) -> None:
+        """Mend a place's messages. The clicked one goes if a kill kept it from being noted."""
+        message = interaction.message
+        if message and not match.by_token and _leads_into(message, match.id):
+            (await self._postings.of(match)).clicked.add((message.channel.id, message.id))
+        self.mend(match.id, match.side)
 
     def try_again(self, guild_id: int) -> None:
         """Something has changed in a server that may let us, or a player, in or out."""
@@ -305,3 +315,12 @@ class Boards:
             except FAILURES as error:
                 failures.append(error)
         return failures
+
+
+def _leads_into(message: discord.Message, match_id: int) -> bool:
+    """Whether it is a match's challenge, board or ping, and not a result that someone shared."""
+    ways_in = {control(verb, match_id) for verb in ("hand", "accept", "withdraw")}
+    parts: list[object] = [*message.components]
+    for part in parts:
+        parts += getattr(part, "children", ())
+    return any(getattr(part, "custom_id", None) in ways_in for part in parts)

@@ -29,6 +29,8 @@ class Fault(StrEnum):
     PASSING = "passing"
 
 
+_AUTOMOD = (200000, 200001)
+"""It blocked a message, or a thread's title."""
 _BY_CODE = {
     10062: Fault.TOO_LATE,
     40060: Fault.ALREADY_ANSWERED,
@@ -41,6 +43,8 @@ _BY_CODE = {
     160005: Fault.FORBIDDEN,
     50007: Fault.FORBIDDEN,
     50278: Fault.FORBIDDEN,
+    50008: Fault.FORBIDDEN,
+    **dict.fromkeys(_AUTOMOD, Fault.FORBIDDEN),
     50083: Fault.POST_ANEW,
     30046: Fault.POST_ANEW,
 }
@@ -54,6 +58,10 @@ def fault_of(error: BaseException) -> Fault:
     if error.status == 429 or error.status >= 500:
         return Fault.PASSING
     return Fault.FORBIDDEN if error.status in (401, 403) else Fault.REFUSED
+
+
+def by_automod(error: BaseException) -> bool:
+    return isinstance(error, discord.HTTPException) and error.code in _AUTOMOD
 
 
 async def beyond_editing(edit: Awaitable[object]) -> Fault | None:

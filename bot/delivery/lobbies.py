@@ -14,15 +14,15 @@ from bot.delivery.boards import Boards
 from bot.delivery.faults import FAILURES
 from bot.delivery.panels import Panels
 from bot.delivery.replies import Replies
-from bot.matches.clock import Alarm, Background, Clock
+from bot.matches.clock import Background, Clock
 from bot.matches.limits import PING_AFTER
 from bot.matches.referee import Referee
 from bot.screens import finding
 from bot.screens.parts import Screen
-from bot.store.rows import Match, Origin, Search, Table
+from bot.store.database import StoreError
+from bot.store.rows import Match, Origin, Search, Status, Table
 from bot.words import speaking
 
-_REST_AFTER = tokens.LIFE - 30
 _BOARD_PATIENCE = 3
 """Seconds that a panel waits for its board, so as to stand below it."""
 
@@ -34,7 +34,6 @@ class _Lobby:
     earlier: frozenset[int]
     """The matches that were running before this search."""
     editing: asyncio.Lock = field(default_factory=asyncio.Lock)
-    rests: bool = False
 
 
 class Lobbies:
@@ -46,27 +45,34 @@ class Lobbies:
         panels: Panels,
         clock: Clock,
         background: Background,
+        search_of: Callable[[int], Awaitable[object]] | None = None,
     ) -> None:
+        """`search_of` returns a player's search, or None once it is over."""
+        self._search_of = search_of
         self._referee, self._replies, self._boards = referee, replies, boards
         self._panels, self._clock, self._background = panels, clock, background
         self._open: TTLCache[int, _Lobby] = TTLCache(10_000, tokens.LIFE, clock.now)
-        self._resting = Alarm(clock, background, self._put_to_rest)
         referee.subscribe(self._changed)
 
     @contextmanager
     def keeping(self, interaction: discord.Interaction, earlier: frozenset[int]) -> Iterator[None]:
         """From now on this interaction's message is the player's lobby, unless the block fails."""
-        user_id = interaction.user.id
+        user_id, old = interaction.user.id, self._open.get(interaction.user.id)
         self._open[user_id] = _Lobby(interaction, self._clock.now(), earlier)
-        self._resting.set(self._clock.now() + _REST_AFTER)
         try:
             yield
         except Exception:
             self.close(user_id)
+            if old:
+                self._open[user_id] = old  # Its search goes on.
             raise
+        clicked = interaction.message and interaction.message.id
+        if old and not (clicked and clicked == old.interaction.extras.get("shown")):
+            self._background.start(self._end(old, finding.superseded))
 
-    def close(self, user_id: int) -> None:
-        self._open.pop(user_id, None)
+    def close(self, user_id: int, last_words: Callable[[], Screen] | None = None) -> None:
+        if (lobby := self._open.pop(user_id, None)) and last_words:
+            self._background.start(self._end(lobby, last_words))
 
     async def show(
         self, interaction: discord.Interaction, screen: Callable[[], Awaitable[Screen]]
@@ -76,33 +82,34 @@ class Lobbies:
         if lobby and lobby.interaction is interaction:
             async with lobby.editing:
                 if self._open.get(interaction.user.id) is lobby:
-                    await self._replies.show(interaction, await screen())
+                    await self._replies.show(interaction, await screen(), finding.at_rest())
 
     def expired(self, search: Search) -> None:
-        if lobby := self._open.pop(search.user_id, None):
-            self._background.start(self._end(lobby, finding.nobody_came))
-
-    async def _put_to_rest(self) -> None:
-        """While it can still be changed, a lobby stops saying what will not stay true."""
-        for lobby in [lobby for lobby in self._open.values() if not lobby.rests]:
-            if lobby.since + _REST_AFTER > self._clock.now() + 1:
-                self._resting.set(lobby.since + _REST_AFTER)
-            else:
-                lobby.rests = True
-                self._background.start(self._end(lobby, finding.at_rest))
+        self.close(search.user_id, finding.nobody_came)
 
     def _changed(self, table: Table) -> None:
-        if table.match.origin is not Origin.QUEUE or not table.match.active:
-            return
-        for user_id in table.match.people:
+        for user_id in table.match.people if table.match.status is Status.RUNNING else ():
             lobby = self._open.get(user_id)
-            if lobby and table.match.id not in lobby.earlier:
-                self.close(user_id)
-                match = table.match.at(table.match.side_of(user_id))
-                self._boards.lend(match, lobby.interaction, since=lobby.since)
-                if self._clock.now() < lobby.since + PING_AFTER:
-                    self._referee.touch(match.id, user_id)
-                self._background.start(self._seat(lobby, match))
+            if lobby is None or table.match.id in lobby.earlier:
+                continue
+            if table.match.origin is not Origin.QUEUE:
+                lobby.earlier |= {table.match.id}
+                self._background.start(self._end_if_over(lobby, table.match.id))
+                continue
+            self.close(user_id)
+            match = table.match.at(table.match.side_of(user_id))
+            self._boards.lend(match, lobby.interaction, since=lobby.since)
+            if self._clock.now() < lobby.since + PING_AFTER:
+                self._referee.touch(match.id, user_id)
+            self._background.start(self._seat(lobby, match))
+
+    async def _end_if_over(self, lobby: _Lobby, match_id: int) -> None:
+        """A match that began in another way may have ended the search."""
+        user_id = lobby.interaction.user.id
+        with suppress(StoreError):
+            over = self._search_of and not await self._search_of(user_id)
+            if over and self._open.get(user_id) is lobby:
+                self.close(user_id, partial(finding.found, match_id))
 
     async def _seat(self, lobby: _Lobby, match: Match) -> None:
         await self._end(lobby, partial(finding.found, match.id))

@@ -15,6 +15,7 @@ from bot.store.rows import Ending, Match, Status, Table
 from bot.words import ENGLISH, Language, language_of, speaking
 
 _START, _END = "start", "end"
+_FORFEITS = (Ending.TIMEOUT, Ending.OUT_OF_REACH, Ending.AWARDED, Ending.REMOVED, Ending.ORGANISER)
 
 
 class News:
@@ -39,7 +40,7 @@ class News:
                 screen = _screen(table, [language_of(code) for code in codes] or [ENGLISH])
                 await posting.edit(old.news_channel_id, old.news_id, screen)
         if news != told:
-            away = [] if spent else await self._away(table)
+            away = [] if spent or _tournament_tells(match) else await self._away(table)
             theirs = [
                 await self._directory.language_of_player(u, match.place.guild_id) for u in away
             ]
@@ -61,6 +62,8 @@ class News:
         thread = posting.channels.client.get_channel(match.channel_id or 0)
         public = isinstance(thread, discord.Thread) and not thread.is_private()
         above = getattr(thread, "parent_id", None) if public else posting.posts.signpost_channel_id
+        if isinstance(getattr(thread, "parent", None), discord.ForumChannel):
+            above = None  # A forum holds only threads.
         places = [place for place in (match.channel_id, above) if place]
         for place in places:
             try:
@@ -69,6 +72,12 @@ class News:
             except discord.HTTPException as error:
                 if place == places[-1] or fault_of(error) is Fault.PASSING:
                     raise
+
+
+def _tournament_tells(match: Match) -> bool:
+    """Whether the tournament's own news says what became of this match, and what follows."""
+    unplayed = match.status is Status.CANCELLED and match.ending in _FORFEITS
+    return unplayed and match.tournament_id is not None
 
 
 def _screen(table: Table, languages: Sequence[Language], notify: Sequence[int] = ()) -> Screen:

@@ -1,15 +1,17 @@
-"""Keeps each tournament's living message current, and opens the threads for its boards."""
+"""Keeps each tournament's living message and news current, and opens the threads for its boards."""
 
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 
 from cachetools import LRUCache
 
 from bot.delivery import permissions
 from bot.delivery.boards import Boards
 from bot.delivery.channels import Channels
-from bot.delivery.faults import FAILURES, Fault, beyond_editing, fault_of
+from bot.delivery.faults import FAILURES, Fault, beyond_editing, by_automod, fault_of
 from bot.delivery.redraws import Redraws
+from bot.delivery.tournament_news import TournamentNews
 from bot.matches.clock import Background, Clock
 from bot.matches.directory import Directory
 from bot.matches.limits import DAY, Refusal
@@ -20,9 +22,14 @@ from bot.store import tournament_log
 from bot.store.database import Database
 from bot.store.match_log import DamagedMatch
 from bot.store.rows import Shard
-from bot.store.tournament_rows import Pairing, Stage, Tournament
+from bot.store.tournament_rows import Event, Pairing, Stage, Tournament
+from bot.tournaments import course
 from bot.tournaments.director import Director
+from bot.tournaments.series import Games
 from bot.words import speaking
+
+_LINKS = 15
+"""As many as fit in a message beside the standings."""
 
 
 async def open_room(channels: Channels, tournament: Tournament, index: int) -> int | None:
@@ -62,7 +69,7 @@ class Notices:
     ) -> None:
         self._database, self._director, self._referee = database, director, referee
         self._directory, self._boards, self._channels = directory, boards, channels
-        self._clock = clock
+        self._clock, self._news = clock, TournamentNews(database, directory, channels)
         self._shown: LRUCache[int, tuple[int | None, int]] = LRUCache(1000)
         self.redraws = Redraws("tournament", self._draw, clock, background)
         director.subscribe(self.changed)
@@ -80,9 +87,14 @@ class Notices:
             for number in await tournament_log.undrawn(connection, shard):
                 self.changed(number)
 
-    async def links(self, pairings: Iterable[Pairing]) -> dict[int, str]:
-        found = {}
-        for match_id in filter(None, (pairing.match_id for pairing in pairings)):
+    async def links(
+        self, pairings: Iterable[Pairing], games: Games | None = None
+    ) -> dict[int, str]:
+        """Return links to the pairings' latest boards, and while there is room to earlier ones."""
+        found, pairings = {}, list(pairings)
+        latest = [pairing.match_id for pairing in pairings if pairing.match_id]
+        earlier = [number for pairing in pairings for number in (games or {}).get(pairing, ())[:-1]]
+        for match_id in [*latest, *earlier[: max(0, _LINKS - len(latest))]]:
             with suppress(Refusal, DamagedMatch):
                 if link := await self._boards.last_link(
                     (await self._referee.table(match_id)).match
@@ -95,18 +107,31 @@ class Notices:
         tournament = event.tournament
         if tournament.channel_id is None:
             return
+        try:
+            try:
+                await self._update(event, tournament.channel_id)
+            except FAILURES as error:
+                if not by_automod(error):  # One that cannot be edited must not keep the news back.
+                    await self._news.post(event, tournament.channel_id)
+                raise
+            await self._news.post(event, tournament.channel_id)
+        except FAILURES as error:
+            if fault_of(error) is Fault.CHANNEL_GONE:
+                await self._director.rehouse(tournament, None)
+            elif by_automod(error) and not tournament.name_blocked:
+                await self._director.change(tournament, partial(course.changed, name_blocked=True))
+            else:
+                raise
+
+    async def _update(self, event: Event, channel_id: int) -> None:
+        tournament, number = event.tournament, event.tournament.id
+        games = await self._director.games(event, tournament.round)
         with speaking(await self._directory.language_of_server(tournament.guild_id)):
-            screen = screens.living(event, await self.links(screens.shown(event)))
+            screen = screens.living(event, await self.links(screens.shown(event), games), games)
         if self._shown.get(number) == (tournament.message_id, hash(screen)):
             return
         self._shown.pop(number, None)  # A call that fails may yet have gone through.
-        try:
-            message_id = await self._show(tournament, tournament.channel_id, screen)
-        except FAILURES as error:
-            if fault_of(error) is not Fault.CHANNEL_GONE:
-                raise
-            await self._director.rehouse(tournament, None)
-            return
+        message_id = await self._show(tournament, channel_id, screen)
         async with self._database.write(tournament.guild_id) as connection:
             await tournament_log.mark_drawn(connection, tournament, message_id)
         self._shown[number] = message_id, hash(screen)

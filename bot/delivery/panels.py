@@ -13,12 +13,13 @@ from cachetools import LRUCache, TLRUCache
 from bot.delivery import answers, permissions, tokens, venues
 from bot.delivery.faults import FAILURES, Fault, fault_of
 from bot.delivery.gate import Gate, Rank
+from bot.delivery.idle import IdleMessages
 from bot.delivery.painter import Painter
 from bot.delivery.redraws import Redraws
 from bot.delivery.replies import Replies, answerable, answers_privately
-from bot.delivery.sights import rematched, sight_of
+from bot.delivery.sights import rematched, sight_of, with_rematch
 from bot.matches import lifecycle
-from bot.matches.clock import Alarm, Background, Clock
+from bot.matches.clock import Background, Clock
 from bot.matches.directory import Directory
 from bot.matches.referee import Referee
 from bot.screens.admin import missing_permissions
@@ -29,7 +30,6 @@ from bot.screens.parts import Screen
 from bot.store.rows import Table
 from bot.words import speaking
 
-_REST_AFTER = tokens.LIFE - 30
 _MAX_OPEN = 10_000
 _EXPECTED = (Fault.DEAD_TOKEN, Fault.MESSAGE_GONE, Fault.TOO_LATE, Fault.ALREADY_ANSWERED)
 
@@ -48,7 +48,7 @@ class _Panel:
     draft: Draft = field(default_factory=Draft)
     drawn: int | None = None
     over: bool = False
-    rests_since: float | None = None
+    rests: bool = False
     replaced: list["_Panel"] = field(default_factory=list)
     spare: "_Panel | None" = None
     """The same message under its previous token, in case this click was answered too late."""
@@ -74,7 +74,7 @@ class Panels:
         self._by_message: WeakValueDictionary[int, _Panel] = WeakValueDictionary()
         self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._gate = gate or Gate()
-        self._resting = Alarm(clock, background, self._put_to_rest)
+        self._idle = IdleMessages(clock, background)
         self.redraws = Redraws("panel", self._draw, clock, background)
         referee.subscribe(self.changed)
         referee.subscribe_to_revisions(self._revised)
@@ -99,6 +99,7 @@ class Panels:
         message = interaction.message
         new = self._replace(interaction, match_id, follow_up=False)
         if new and message and answers_privately(interaction):
+            self._replies.hand_over(message.id)
             if earlier := self._by_message.get(message.id):
                 self._forget(earlier)
                 if earlier.key == new.key:
@@ -122,7 +123,7 @@ class Panels:
     def attending(self, match_id: int, user_id: int) -> bool:
         """Whether a player has a panel that will show the next change, or is at the table."""
         found = self._open.get((match_id, user_id))
-        live = found is not None and found.rests_since is None
+        live = found is not None and not found.rests
         return live or self._referee.is_present(match_id, user_id)
 
     def _replace(
@@ -140,7 +141,7 @@ class Panels:
         if old := self._open.get(new.key):
             new.replaced, old.replaced = [*old.replaced, old], []
         self._open[new.key], self._latest[interaction.user.id] = new, match_id
-        self._resting.set(new.opened_at + _REST_AFTER)
+        self._idle.watch(new.key, new.opened_at, partial(self._rest, new.key))
         interaction.message = None  # Most of an interaction's memory, and no longer needed.
         return new
 
@@ -149,14 +150,10 @@ class Panels:
             if found.over and found.interaction.guild_id == guild_id:
                 self.redraws.request(key)
 
-    async def _put_to_rest(self) -> None:
-        now = self._clock.now()
-        for key, found in list(self._open.items()):
-            if found.rests_since is None and found.opened_at + _REST_AFTER <= now + 10:
-                found.rests_since = now
-                self.redraws.request(key)
-            elif found.rests_since is None:
-                self._resting.set(found.opened_at + _REST_AFTER)
+    async def _rest(self, key: Key) -> None:
+        if found := self._open.get(key):
+            found.rests = True
+            self.redraws.request(key)
 
     async def _draw(self, key: Key) -> None:
         # One at a time for each player, whose message may pass from one match to the next.
@@ -199,6 +196,7 @@ class Panels:
         if spare := found.spare:
             spare.draft, spare.drawn = found.draft, None
             self._open[found.key] = self._by_message[spare.message_id or 0] = spare
+            self._idle.watch(found.key, spare.opened_at, partial(self._rest, found.key))
             self.redraws.request(found.key)
 
     async def _update(self, found: _Panel, table: Table) -> None:
@@ -216,11 +214,11 @@ class Panels:
 
     async def _screen(self, found: _Panel, table: Table) -> Screen:
         interaction, match, user_id = found.interaction, table.match, found.key[1]
-        rematch = await self._referee.rematch_of(match)
-        sight = await sight_of(self._directory, table, match.seat_of(user_id), rematch)
+        sight = await sight_of(self._directory, table, match.seat_of(user_id))
+        if found.rests and match.active:
+            return at_rest(sight)
+        sight = await with_rematch(self._referee, self._directory, sight, user_id)
         my_move = lifecycle.mover_of(table) == user_id
-        if found.rests_since and match.active and not my_move:
-            return at_rest(sight, found.rests_since)
         lacking = permissions.lacking(interaction)
         notice = missing_permissions(lacking, interaction.channel_id or 0) if lacking else None
         beginning = match.against_computer and sight.view.ply < 2
@@ -228,7 +226,7 @@ class Panels:
             notice = invitation()
         elsewhere = match.channel_id != interaction.channel_id
         server = venues.server_of(interaction)
-        more = not my_move and await self._referee.waiting_for(user_id, server)
+        more = not my_move and not found.rests and await self._referee.waiting_for(user_id, server)
         return panel(sight, found.draft, notice, elsewhere, bool(more))
 
     async def _show(self, found: _Panel, screen: Screen) -> None:

@@ -87,6 +87,16 @@ def can_read(member: discord.Member, channel: discord.abc.GuildChannel | discord
     return granted.view_channel and (granted.connect or not isinstance(place, _VOCAL))
 
 
+def can_send(member: discord.Member, channel: discord.abc.GuildChannel | discord.Thread) -> bool:
+    """In a thread, Send Messages counts for nothing, and Send Messages in Threads for all."""
+    granted = channel.permissions_for(member)
+    return (
+        granted.send_messages_in_threads
+        if isinstance(channel, discord.Thread)
+        else granted.send_messages
+    )
+
+
 async def can_enter(channel: object) -> bool:
     """Commands reach us in a private thread that we are not in, but our own token does not."""
     if isinstance(channel, discord.Thread) and channel.is_private():

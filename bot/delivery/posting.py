@@ -33,6 +33,8 @@ class Posting:
     """The newest first."""
     tokens_only: int | None = None
     """The channel, if the bot's own token is refused there."""
+    clicked: set[tuple[int, int]] = field(default_factory=set)
+    """The channel and id of each message of the match that was clicked since the last redraw."""
 
     def note(self, **changes: Any) -> None:
         self.posts = replace(self.posts, **changes)

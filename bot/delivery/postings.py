@@ -59,6 +59,16 @@ class Postings:
                 await places.save_posts(connection, posts)
             posting.saved = posts
 
+    async def discard_spares(self, posting: Posting) -> None:
+        """A kill between posting a message and noting it leaves one that no place knows of."""
+        clicked, posting.clicked = posting.clicked, set()
+        posts = posting.posts
+        if spares := {spare for spare in clicked if spare[1] not in _messages(posts)}:
+            async with self._database.read() as connection:
+                other = await places.load_posts(connection, posts.match_id, 1 - posts.side)
+            for spare in (spare for spare in spares if spare[1] not in _messages(other)):
+                posting.discard(*spare)
+
     def lend(
         self, match: Match, interaction: discord.Interaction, message_id: int | None, since: float
     ) -> None:
@@ -94,11 +104,15 @@ class Postings:
         return found
 
 
+def _messages(posts: Posts) -> tuple[int | None, ...]:
+    return posts.board_id, posts.alert_id, posts.news_id, posts.signpost_id
+
+
 def _clear_clicked(posting: Posting) -> None:
     """A board or a ping that outlived its token can be removed once somebody clicks on it."""
     posts = posting.posts
     for token in posting.tokens:
-        current = token.original in (None, posts.board_id, posts.alert_id, posts.news_id)
+        current = token.original in (None, *_messages(posts))
         if posts.board_id and not current and not token.spent:
             token.spent = True
             posting.discard(posting.tokens_only, token.original)

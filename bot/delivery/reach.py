@@ -52,10 +52,7 @@ class Reach:
         channel = guild and guild.get_channel_or_thread(match.channel_id or 0)
         if not guild or not channel or self.is_closed(match):
             return False
-        return (
-            permissions.can_read(guild.me, channel)
-            and channel.permissions_for(guild.me).send_messages
-        )
+        return permissions.can_read(guild.me, channel) and permissions.can_send(guild.me, channel)
 
     async def access(self, match: Match, user_id: int) -> Access:
         """Asks Discord, which tells a bot nothing of members unasked."""
@@ -77,4 +74,19 @@ class Reach:
             channel = await guild.fetch_channel(match.channel_id)
         locked = isinstance(channel, discord.Thread) and channel.locked
         able = not locked and not member.is_timed_out() and permissions.can_read(member, channel)
-        return Access.OPEN if able else Access.BARRED
+        return Access.OPEN if able and await self._is_let_in(member, channel) else Access.BARRED
+
+    async def _is_let_in(self, member: discord.Member, channel: object) -> bool:
+        """A private thread shows only to its members, and to those who manage threads."""
+        if not isinstance(channel, discord.Thread) or not channel.is_private():
+            return True
+        if channel.permissions_for(member).manage_threads:
+            return True
+        await self._channels.turn()
+        try:
+            await channel.fetch_member(member.id)
+        except discord.NotFound as error:
+            if error.code == _UNKNOWN_MEMBER:
+                return False
+            raise
+        return True

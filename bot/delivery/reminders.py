@@ -1,8 +1,12 @@
 """Keeps a turn's ping or warning standing, and tells the referee whether it arrived."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 
+from bot.delivery import tokens
 from bot.delivery.faults import FAILURES
+from bot.delivery.idle import IdleMessages
 from bot.delivery.inboxes import Inboxes
 from bot.delivery.posting import Posting
 from bot.delivery.reach import Access, Reach
@@ -23,11 +27,12 @@ class Reminders:
         reach: Reach,
         clock: Clock,
         attending: Callable[[int, int], bool],
+        idle: IdleMessages | None = None,
     ) -> None:
         """`attending` says whether a player would see a change in a match without being told."""
         self._referee, self._directory, self._reach = referee, directory, reach
         self._clock, self._attending = clock, attending
-        self._inboxes = Inboxes(clock)
+        self._inboxes, self._idle = Inboxes(clock), idle
         referee.require_receipts()
 
     async def update(self, table: Table, posting: Posting) -> None:
@@ -124,7 +129,18 @@ class Reminders:
                     await posting.post(match.channel_id, screen, identity),
                 )
                 posting.note(alert_channel_id=sent[0], alert_id=sent[1])
+                if self._idle and match.by_token and (token := posting.token_for(sent[1])):
+                    rest = partial(self._rest, match, mover, posting, *sent)
+                    self._idle.watch(match.id, token.expires_at - tokens.LIFE, rest)
         posting.note(alert_key=key)
+
+    async def _rest(
+        self, match: Match, mover: int, posting: Posting, channel_id: int, message_id: int
+    ) -> None:
+        if posting.posts.alert_id == message_id:
+            language = await self._directory.language_of_player(mover, match.place.guild_id)
+            with suppress(*FAILURES), speaking(language):
+                await posting.edit(channel_id, message_id, screens.alert_at_rest(match, mover))
 
     def _would_miss_turn(self, table: Table, mover: int) -> bool:
         """A live player cannot spare the usual minute, nor can a token. A first turn is news."""

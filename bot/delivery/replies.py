@@ -2,22 +2,25 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, nullcontext
+from contextlib import asynccontextmanager, nullcontext, suppress
+from functools import partial
 
 import discord
 import structlog
 
 from bot.ai.worker import Busy, WorkerLost
+from bot.delivery import tokens
 from bot.delivery.answers import acknowledge as acknowledge
 from bot.delivery.answers import answerable as answerable
 from bot.delivery.answers import answering_in_place, note_filled
 from bot.delivery.answers import answers_privately as answers_privately
 from bot.delivery.answers import clicked_privately as clicked_privately
 from bot.delivery.faults import FAILURES, Fault, counted, described
+from bot.delivery.idle import IdleMessages
 from bot.delivery.painter import Painter
 from bot.engine.moves import IllegalMove
 from bot.engine.notation import Unreadable
-from bot.matches.clock import Background
+from bot.matches.clock import Background, Clock
 from bot.matches.directory import Directory
 from bot.matches.limits import Refusal
 from bot.screens.parts import Screen
@@ -57,7 +60,15 @@ async def tell(interaction: discord.Interaction, words: str) -> None:
 
 
 class Replies:
-    def __init__(self, painter: Painter, directory: Directory, background: Background) -> None:
+    def __init__(
+        self,
+        painter: Painter,
+        directory: Directory,
+        background: Background,
+        clock: Clock | None = None,
+    ) -> None:
+        """Without a clock, no message is ever put to rest."""
+        self._idle = IdleMessages(clock, background) if clock else None
         self._painter, self._directory, self._background = painter, directory, background
         self.under_way = 0
 
@@ -65,22 +76,41 @@ class Replies:
         wanted = not (await self._directory.player(interaction.user.id)).text_mode
         return screen if wanted and interaction.app_permissions.attach_files else screen.in_words()
 
-    async def show(self, interaction: discord.Interaction, screen: Screen) -> None:
+    async def show(
+        self, interaction: discord.Interaction, screen: Screen, at_rest: Screen | None = None
+    ) -> None:
         """Fills the private message that acknowledging opened, or replaces the clicked one.
 
-        A public message is never replaced: a private one follows it.
+        A public message is never replaced: a private one follows it. A screen that tells how things
+        stand comes with `at_rest`, which takes its place before it can no longer be edited.
         """
         if not answerable(interaction):
             return
         screen = await self.adapted(interaction, screen)
         if answers_privately(interaction):
-            await self._painter.deliver(screen, interaction.edit_original_response, edit=True)
-        else:
-            await self._painter.deliver(
-                screen, interaction.followup.send, edit=False, ephemeral=True
+            sent = await self._painter.deliver(
+                screen, interaction.edit_original_response, edit=True
             )
-        interaction.extras["shown"] = True
+            message, message_id = tokens.Message(interaction, None), sent.id
+        else:
+            send = partial(interaction.followup.send, wait=True)
+            message_id = (await self._painter.deliver(screen, send, edit=False, ephemeral=True)).id
+            message = tokens.Message(interaction, message_id)
+        interaction.extras["shown"] = message_id
         note_filled(interaction)
+        self.hand_over(message_id)
+        if self._idle and at_rest:
+            since = interaction.extras.get("since") or self._idle.clock.now()
+            self._idle.watch(message_id, since, partial(self._rest, message, at_rest))
+
+    def hand_over(self, message_id: int) -> None:
+        """A message has been given something else to show, so what it showed is not put to rest."""
+        if self._idle:
+            self._idle.forget(message_id)
+
+    async def _rest(self, message: tokens.Message, at_rest: Screen) -> None:
+        with suppress(*FAILURES):  # Its reader may have dismissed it.
+            await self._painter.deliver(at_rest, message.edit, edit=True)
 
     async def language(self, interaction: discord.Interaction) -> Language:
         """The player's choice; with none, or with the database away, that of their Discord."""
@@ -104,6 +134,8 @@ class Replies:
         if task := asyncio.current_task():
             self._background.adopt(task)  # Or it would outlive the connections that it uses.
         self.under_way += 1
+        if self._idle:
+            interaction.extras.setdefault("since", self._idle.clock.now())
         try:
             in_place = in_place and clicked_privately(interaction)
             if new_message is not None and not in_place:

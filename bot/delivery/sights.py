@@ -1,9 +1,12 @@
 """Where a match's hidden cards are left behind: screens get only what is made here."""
 
+from dataclasses import replace
+
 from bot.engine.game import Game
 from bot.engine.pieces import Seat
-from bot.matches import lifecycle
+from bot.matches import lifecycle, rematches
 from bot.matches.directory import Directory
+from bot.matches.referee import Referee
 from bot.screens.my_matches import Mine
 from bot.screens.replay import Frame
 from bot.screens.sight import Sight
@@ -16,6 +19,17 @@ async def sight_of(
     assert table.game is not None and table.match.away is None  # `Directory.seen` comes first.
     colours = await directory.colours(table.match)
     return Sight(table.match, table.game.view(seat), colours, table.results, rematch)
+
+
+async def with_rematch(
+    referee: Referee, directory: Directory, sight: Sight, reader: int | None
+) -> Sight:
+    """Add the rematch of a match that is over, or else whether its reader could ask for one."""
+    if sight.match.active or sight.match.tournament_id:
+        return sight
+    rematch = await referee.rematch_of(sight.match)
+    may_ask = not rematch and await rematches.may_ask(referee, directory, sight.match.id, reader)
+    return replace(sight, rematch=rematch, may_ask_rematch=may_ask)
 
 
 def rematched(table: Table) -> int | None:

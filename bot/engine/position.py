@@ -83,7 +83,7 @@ def read_view(data: object) -> View:
         except IllegalMove as error:
             cause = str(error)
             if isinstance(error, NotInHand):  # Its message would quote the cards invented above.
-                cause = f"You do not hold {named(error.missing)}."
+                cause = f"Your hand lacks {named(error.missing)}."
             raise IllegalMove(f"move {index} ({position.moves[index - 1]!r}): {cause}") from None
 
     view = game.view(position.seat)

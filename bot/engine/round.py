@@ -1,5 +1,6 @@
 """One round: the deal, eight turns, and the answers to offers."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from bot.engine.moves import (
@@ -116,11 +117,13 @@ def _after_playing(side: Side, move: Play) -> Side:
     try:
         hand = without(side.hand, move.cards)
     except ValueError:
-        short = [card for card in move.cards if move.cards.count(card) > side.hand.count(card)]
-        held = named(sorted(side.hand))
-        cause = later(
-            "You do not hold {cards}. Your hand is {hand}.", cards=named(short), hand=held
-        )
+        short = list((Counter(move.cards) - Counter(side.hand)).elements())
+        cards = {"cards": named(short), "hand": named(sorted(side.hand))}
+        cause = later("You do not hold {cards}. Your hand is {hand}.", **cards)
+        if set(short) & set(side.hand):
+            cause = later(
+                "You hold too few for that. Missing: {cards}. Your hand is {hand}.", **cards
+            )
         raise NotInHand(cause, tuple(short)) from None
     spent = side.actions.index(move.action)
     return Side(

@@ -1,6 +1,7 @@
 """Keeps the searches, and starts a match for two that fit."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -10,13 +11,14 @@ from bot.finding import pairing
 from bot.matches import quotas
 from bot.matches.clock import Clock
 from bot.matches.lifecycle import Terms
-from bot.matches.limits import TIMINGS, Refusal
+from bot.matches.limits import KEPT_APART, TIMINGS, Refusal
 from bot.matches.ratings import points
 from bot.matches.referee import Referee
+from bot.matches.subscribers import Subscribers
 from bot.matches.turn_clock import is_due
-from bot.store import choices, ladder, searches
+from bot.store import choices, conduct, ladder, penalties, searches
 from bot.store.database import Database
-from bot.store.rows import NO_SERVER, SHARED, Origin, Pace, Place, Search, Shard, Table
+from bot.store.rows import NO_SERVER, SHARED, Origin, Pace, Place, Search, Shard, Status, Table
 
 
 class Lobby(NamedTuple):
@@ -32,10 +34,11 @@ class _Gone(Exception):
 class Finder:
     def __init__(self, database: Database, referee: Referee, clock: Clock) -> None:
         self._database, self._referee, self._clock = database, referee, clock
-        self._subscribers: list[Callable[[Search], None]] = []
+        self._subscribers = Subscribers[Search]()
+        referee.on_start(_end_searches)
 
     def subscribe_to_expiries(self, subscriber: Callable[[Search], None]) -> None:
-        self._subscribers.append(subscriber)
+        self._subscribers.add(subscriber)
 
     async def search(
         self, user_id: int, place: Place, rules: Rules, pace: Pace, anywhere: bool
@@ -61,14 +64,20 @@ class Finder:
         now = self._clock.now()
         async with self._database.read() as connection:
             candidates = await searches.candidates(connection, search, now)
-        for other in pairing.ranked(search, candidates, now):
+            unwanted = await _kept_apart(connection, search.user_id, now) if candidates else set()
+        for other in pairing.ranked(
+            search, (c for c in candidates if c.user_id not in unwanted), now
+        ):
             try:
-                return await self._start(other, search)
+                table = await self._start(other, search)
             except _Gone as gone:
                 if gone.args[0] is search:
                     break
             except Refusal:
                 pass  # One of them is at a limit on that ladder.
+            else:
+                await self._withdraw_hurried_challenges(table)
+                return table
         return None
 
     async def lobby(self, user_id: int) -> Lobby | None:
@@ -100,11 +109,20 @@ class Finder:
         if is_due(search.expires_at, now):
             async with self._database.write() as connection:
                 expired = await searches.take(connection, search)
-            for subscriber in self._subscribers if expired else ():
-                subscriber(search)
+            if expired:
+                self._subscribers.tell(search)
         elif not await self.pair(search):
+            look = min(pairing.next_look(search, now), now + KEPT_APART)
             async with self._database.write() as connection:
-                await searches.put_off(connection, search, pairing.next_look(search, now))
+                await searches.put_off(connection, search, look)
+
+    async def _withdraw_hurried_challenges(self, found: Table) -> None:
+        """Accepted during a match that was found, one would start a second short clock."""
+        for user_id in found.match.people if found.match.pace is not Pace.RELAXED else ():
+            for match, *_ in await self._referee.tables_of(user_id, None, Status.WAITING):
+                if match.challenger_id == user_id and match.pace is not Pace.RELAXED:
+                    with suppress(Refusal):
+                        await self._referee.withdraw(match.id, user_id)
 
     async def _start(self, first: Search, second: Search) -> Table:
         async def claim(connection: AsyncConnection, table: Table) -> None:
@@ -127,3 +145,17 @@ class Finder:
             places=[first.place] if together else [first.place, second.place],
             claim=claim,
         )
+
+
+async def _end_searches(connection: AsyncConnection, started: Table) -> None:
+    """A match ends its players' searches for one like it: with a short clock, or a relaxed one."""
+    relaxed = started.match.pace is Pace.RELAXED
+    for user_id in sorted(started.match.people):
+        search = await searches.of(connection, user_id)
+        if search and (search.pace is Pace.RELAXED) == relaxed:
+            await searches.take(connection, search)
+
+
+async def _kept_apart(connection: AsyncConnection, user_id: int, now: float) -> set[int]:
+    lately = await conduct.walked_away(connection, user_id, now - KEPT_APART, now)
+    return {*lately, *await penalties.kept_apart_from(connection, user_id, now)}

@@ -119,14 +119,10 @@ class Directory:
         return language_of(player.language, player.locale, server.language, server.locale)
 
     async def forget_player(self, user_id: int, everywhere: bool = False) -> None:
-        """With `everywhere`, other people's block lists forget them too."""
-        changed = [user_id]
+        """Delete their preferences, which all servers share, so `everywhere` changes nothing."""
         async with self._database.write(user_id) as connection:
             await erasure.erase_preferences(connection, user_id)
-            if everywhere:
-                changed += await erasure.erase_from_block_lists(connection, user_id)
-        for player in changed:
-            self._players.pop(player, None)
+        self._players.pop(user_id, None)
         self._masks.pop(user_id, None)
 
     async def has_newcomer(self, match: Match) -> bool:

@@ -6,9 +6,9 @@ import structlog
 
 from bot.matches import privacy
 from bot.matches.clock import Background, Clock
-from bot.matches.limits import KEPT_AFTER_REMOVAL, KEPT_WHILE_IDLE, MINUTE
+from bot.matches.limits import DAY, KEPT_AFTER_REMOVAL, KEPT_WHILE_IDLE, MINUTE
 from bot.matches.referee import Referee
-from bot.store import erasure, match_log, roamers
+from bot.store import erasure, match_log, penalties, roamers
 from bot.store.database import Database, StoreError
 from bot.store.rows import NO_SERVER, ROAMING, Shard
 
@@ -56,6 +56,17 @@ class Housekeeping:
             await privacy.erase_from(self._database, self._referee, user_id, ROAMING)
             await self._database.scrub()
         return None
+
+    async def forget_penalties(self, _shard: Shard) -> float | None:
+        """An erased player's id goes with the last penalty that was kept under it."""
+        async with self._database.read() as connection:
+            if not await penalties.any_kept(connection):
+                return None
+        async with self._database.write() as connection:
+            forgotten, next_end = await penalties.forget_spent(connection, self._clock.now())
+        if forgotten:
+            await self._database.scrub()
+        return next_end or self._clock.now() + DAY  # A tournament's end has no time to wait for.
 
     async def finish_voids(self, shard: Shard) -> None:
         for guild_id in await self._referee.rerater.left_off(shard):

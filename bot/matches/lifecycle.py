@@ -135,6 +135,14 @@ def resigned(table: Table, user_id: int, now: float, as_loss: bool = True) -> Ta
     return after
 
 
+def counted_as_loss(table: Table) -> Table:
+    """Turn a match that its quitter would have cancelled into one that they have lost."""
+    match, game = table.match, table.game
+    assert game is not None and match.quitter is not None and match.ending is not None
+    lost = game.forfeit(match.quitter, Reason(match.ending))
+    return _next_turn(replace(match, quitter=None), lost, match.moved_at)
+
+
 def struck_out(table: Table, now: float, seen_as: Status | None = None) -> Table:
     """An admin's doing: a running match is cancelled, and a finished one voided."""
     match = table.match
@@ -159,11 +167,14 @@ def struck_out(table: Table, now: float, seen_as: Status | None = None) -> Table
     return Table(_closed(match, Status.CANCELLED, now, Ending.ADMIN), table.game)
 
 
-def called_off(table: Table, now: float) -> Table:
+def called_off(
+    table: Table, now: float, ending: Ending = Ending.ORGANISER, loser: Seat | None = None
+) -> Table:
     """A tournament's match whose pairing has been settled without it."""
     if table.match.status is not Status.RUNNING:
         return table
-    return Table(_closed(table.match, Status.CANCELLED, now, Ending.ORGANISER), table.game)
+    match = _closed(table.match, Status.CANCELLED, now, ending)
+    return Table(replace(match, quitter=loser), table.game)
 
 
 def given_time(table: Table, user_id: int, ply: int, seen: int, more: int, now: float) -> Table:

@@ -16,6 +16,8 @@ MAX_EARLY_WINS = 3
 """Forfeits before the first scoring by which one opponent can raise a player's rating."""
 MAX_BLOCKED = 25
 WAIT_AFTER_DECLINE = HOUR
+KEPT_APART = HOUR
+"""How long `/find` does not pair two again, after one has declined or walked away."""
 PING_AFTER = MINUTE
 KEPT_AFTER_REMOVAL = 30 * DAY
 KEPT_WHILE_IDLE = 365 * DAY

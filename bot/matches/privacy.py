@@ -3,10 +3,11 @@
 import secrets
 from collections.abc import Collection
 
+from bot.matches import quotas
 from bot.matches.directory import Directory
 from bot.matches.limits import Refusal
 from bot.matches.referee import Referee
-from bot.store import erasure, match_log, roamers, searches, tournament_log
+from bot.store import erasure, match_log, penalties, roamers, searches, tournament_log
 from bot.store.database import Database
 from bot.store.rows import ROAMING, SHARED, Match, Status
 
@@ -19,7 +20,7 @@ async def erase(
         await searches.remove(connection, user_id=user_id, guild_id=guild_id)
         guild_ids = [guild_id] if guild_id else await erasure.servers_of(connection, user_id)
     ended = await erase_from(database, referee, user_id, guild_ids)
-    await directory.forget_player(user_id, everywhere=guild_id is None)
+    await directory.forget_player(user_id)
     await database.scrub()
     return ended
 
@@ -30,7 +31,7 @@ async def erase_from(
     """From some ladders. In a server, that takes in their matches across servers shown there."""
     ended = []
     for guild in guild_ids:
-        while active := await _erase_unless_playing(database, guild, user_id):
+        while active := await _erase_unless_playing(database, guild, user_id, referee.clock.now()):
             for match in active:
                 ended.append(match.id)
                 leave = referee.resign if match.status is Status.RUNNING else referee.decline
@@ -48,7 +49,9 @@ async def erase_from(
     return ended
 
 
-async def _erase_unless_playing(database: Database, guild_id: int, user_id: int) -> list[Match]:
+async def _erase_unless_playing(
+    database: Database, guild_id: int, user_id: int, now: float
+) -> list[Match]:
     """Returns the matches that stand in the way. No new one can start under the server's lock."""
     async with database.write(guild_id) as connection:
         await tournament_log.withdraw(connection, guild_id, user_id)
@@ -61,5 +64,7 @@ async def _erase_unless_playing(database: Database, guild_id: int, user_id: int)
             if guild_id in (match.guild_id, match.place_of(user_id).guild_id)
         ]
         if not active:
+            running = await quotas.running_penalties(connection, guild_id, user_id, now)
+            await penalties.add(connection, guild_id, user_id, running)
             await erasure.erase_player(connection, guild_id, user_id, -1 - secrets.randbits(62))
     return active

@@ -1,10 +1,13 @@
 """Holds a member to the stated limits. Checked under the server's lock, so no race slips past."""
 
+from dataclasses import replace
+
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.matches.limits import (
     DAY,
     HOUR,
+    KEPT_APART,
     MAX_PINGS_AN_HOUR,
     MAX_RUNNING,
     MAX_THROWN_BACK_A_DAY,
@@ -13,8 +16,9 @@ from bot.matches.limits import (
     WAIT_AFTER_DECLINE,
     Refusal,
 )
-from bot.store import choices, conduct, match_log
-from bot.store.rows import ROAMING, Match, Status
+from bot.store import choices, conduct, match_log, penalties, tournament_log
+from bot.store.penalties import Kind, Penalty
+from bot.store.rows import COMPUTER, ROAMING, Match, Status
 from bot.words import later, moment
 
 _YOU_ARE_FULL = later(
@@ -31,6 +35,10 @@ _CHALLENGER_IS_FULL = later(
     "The challenger is already playing {limit} matches in this server, which is the limit. "
     "One must end first.",
     limit=MAX_RUNNING,
+)
+NO_FREE_EXIT = later(
+    "You left {limit} matches right after the deal within a day, so this one counts as a loss.",
+    limit=MAX_THROWN_BACK_A_DAY,
 )
 
 
@@ -64,9 +72,7 @@ async def before_challenge(connection: AsyncConnection, new: Match) -> None:
             )
         )
     # Each challenge pings someone, so withdrawing and repeating must not get round the limit.
-    now = new.created_at
-    unplayed = await match_log.unplayed_since(connection, user_id, guild_id, now - HOUR, now)
-    if unplayed >= MAX_UNPLAYED_AN_HOUR:
+    if await _has_challenged_enough(connection, guild_id, user_id, new.created_at):
         raise Refusal(
             later(
                 "{limit} of your challenges were withdrawn or declined in the last "
@@ -95,7 +101,56 @@ async def has_pinged_enough(connection: AsyncConnection, new: Match) -> bool:
     if new.status is not Status.WAITING or new.opponent_id is None:
         return False
     pings = await conduct.unanswered_pings(connection, new, new.created_at - HOUR)
-    return pings >= MAX_PINGS_AN_HOUR
+    return pings >= MAX_PINGS_AN_HOUR or bool(await _kept(connection, new, Kind.NO_PING))
+
+
+async def is_one_exit_too_many(connection: AsyncConnection, cancelled: Match) -> bool:
+    """Return whether whoever left this match at the deal has no free exit left today."""
+    if cancelled.quitter is None or not cancelled.rated or cancelled.tournament_id:
+        return False
+    quitter = cancelled.player(cancelled.quitter)
+    return bool(await _benched_until(connection, cancelled.guild_id, quitter, cancelled.moved_at))
+
+
+async def rematch_is_barred(
+    connection: AsyncConnection, old: Match, user_id: int, now: float
+) -> bool:
+    """Return whether what a player knows already would get their rematch refused."""
+    opponent_id = old.challenger_id if user_id == old.opponent_id else old.opponent_id or COMPUTER
+    new = replace(
+        old, challenger_id=user_id, opponent_id=opponent_id, rematch_of=old.id, created_at=now
+    )
+    if old.shared:
+        barred = await conduct.has_offered_rematch(connection, new)
+    else:
+        barred = await choices.has_blocked(connection, user_id, opponent_id)
+    return barred or bool(await _declined_until(connection, new))
+
+
+async def running_penalties(
+    connection: AsyncConnection, guild_id: int, user_id: int, now: float
+) -> list[Penalty]:
+    """Return all that holds a member back on a ladder, which erasing them must not lift."""
+    removals = await tournament_log.removed_from(connection, guild_id, user_id)
+    avoided = await conduct.walked_away(
+        connection, user_id, now - KEPT_APART, now, only_others=True
+    )
+    running = [Penalty(Kind.REMOVED, None, number) for number in removals]
+    running += [Penalty(Kind.KEPT_APART, when + KEPT_APART, user) for user, when in avoided.items()]
+    if until := await _benched_until(connection, guild_id, user_id, now):
+        running.append(Penalty(Kind.NO_RATED_MATCH, until))
+    if await _has_challenged_enough(connection, guild_id, user_id, now):
+        running.append(Penalty(Kind.NO_CHALLENGE, now + HOUR))
+    for status in (Status.DECLINED, Status.WITHDRAWN, Status.EXPIRED):
+        for old in await match_log.active_of(connection, user_id, guild_id, status, now - HOUR):
+            if old.challenger_id != user_id or old.opponent_id is None:
+                continue
+            again = replace(old, status=Status.WAITING, created_at=now)
+            if until := await _declined_until(connection, again):
+                running.append(Penalty(Kind.DECLINED, until, old.opponent_id))
+            if await has_pinged_enough(connection, again):
+                running.append(Penalty(Kind.NO_PING, now + HOUR, old.opponent_id))
+    return running
 
 
 async def after_accepting(connection: AsyncConnection, match: Match) -> None:
@@ -113,7 +168,9 @@ async def after_accepting(connection: AsyncConnection, match: Match) -> None:
     if until := await _benched_until(connection, match.guild_id, match.opponent_id, match.moved_at):
         raise _benched(until)
     if await _benched_until(connection, match.guild_id, match.challenger_id, match.moved_at):
-        raise Refusal(later("The challenger cannot start a rated match today. Try someone else."))
+        raise Refusal(
+            later("The challenger cannot start a rated match just now. Try someone else.")
+        )
 
 
 async def _running(connection: AsyncConnection, guild_id: int, user_id: int) -> int:
@@ -125,12 +182,12 @@ async def _require_welcome(connection: AsyncConnection, new: Match) -> None:
     if new.opponent_id is None:
         return
     await _require_unblocked(connection, new, new.challenger_id, new.opponent_id)
-    if when := await conduct.declined_at(connection, new, new.created_at - WAIT_AFTER_DECLINE):
+    if until := await _declined_until(connection, new):
         raise Refusal(
             later(
                 "They declined your last challenge. You can ask again "
                 "{when}, or they can challenge you.",
-                when=moment(when + WAIT_AFTER_DECLINE),
+                when=moment(until),
             )
         )
 
@@ -150,7 +207,32 @@ async def _benched_until(
     connection: AsyncConnection, guild_id: int, user_id: int, now: float
 ) -> float | None:
     times = await conduct.thrown_back(connection, guild_id, user_id, now - DAY, now)
-    return times[-MAX_THROWN_BACK_A_DAY] + DAY if len(times) >= MAX_THROWN_BACK_A_DAY else None
+    if len(times) >= MAX_THROWN_BACK_A_DAY:
+        return times[-MAX_THROWN_BACK_A_DAY] + DAY
+    kept = await penalties.of(connection, guild_id, user_id, Kind.NO_RATED_MATCH, now)
+    return kept.until if kept else None
+
+
+async def _declined_until(connection: AsyncConnection, new: Match) -> float | None:
+    if when := await conduct.declined_at(connection, new, new.created_at - WAIT_AFTER_DECLINE):
+        return when + WAIT_AFTER_DECLINE
+    kept = await _kept(connection, new, Kind.DECLINED)
+    return kept.until if kept else None
+
+
+async def _has_challenged_enough(
+    connection: AsyncConnection, guild_id: int, user_id: int, now: float
+) -> bool:
+    unplayed = await match_log.unplayed_since(connection, user_id, guild_id, now - HOUR, now)
+    kept = await penalties.of(connection, guild_id, user_id, Kind.NO_CHALLENGE, now)
+    return unplayed >= MAX_UNPLAYED_AN_HOUR or kept is not None
+
+
+async def _kept(connection: AsyncConnection, new: Match, kind: Kind) -> Penalty | None:
+    """Return what the challenger has towards this opponent from before they erased themselves."""
+    return await penalties.of(
+        connection, new.guild_id, new.challenger_id, kind, new.created_at, new.opponent_id or 0
+    )
 
 
 def _benched(until: float) -> Refusal:

@@ -15,7 +15,7 @@ from bot.store.ladder import PROVISIONAL_BELOW as PROVISIONAL_BELOW
 from bot.store.reratings import Rerating, Skill
 from bot.store.rows import COMPUTER, Counts, Result, Standing, Table
 
-_MODEL = PlackettLuce()
+_MODEL = PlackettLuce(mu=ladder.FIRST_MU)
 _MATCHES_A_STEP = 25
 
 

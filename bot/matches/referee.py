@@ -13,14 +13,16 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import metrics
 from bot.engine.moves import IllegalMove, Move
+from bot.engine.pieces import Seat
 from bot.matches import access, lifecycle, quotas, ratings, turn_clock
 from bot.matches.clock import Clock
 from bot.matches.lifecycle import Terms as Terms
 from bot.matches.limits import MINUTE, PING_AFTER, ROLE_PING_EVERY, Refusal
 from bot.matches.rerater import Rerater
+from bot.matches.subscribers import Subscribers
 from bot.store import choices, match_log, roamers
 from bot.store.database import Database
-from bot.store.rows import COMPUTER, NO_SERVER, ROAMING, Match, Origin, Place, Status, Table
+from bot.store.rows import COMPUTER, NO_SERVER, ROAMING, Ending, Match, Origin, Place, Status, Table
 
 log = structlog.get_logger()
 KEPT_IN_MEMORY = 2500
@@ -34,8 +36,9 @@ class Referee:
         self._tables: LRUCache[int, Table] = LRUCache(KEPT_IN_MEMORY)
         self._touches: LRUCache[tuple[int, int], float] = LRUCache(10 * KEPT_IN_MEMORY)
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
-        self._subscribers: list[Callable[[Table], None]] = []
-        self._revision_subscribers: list[Callable[[int], None]] = []
+        self._subscribers = Subscribers[Table]()
+        self._revision_subscribers = Subscribers[int]()
+        self._on_start: list[Consequence] = []
         self._consequences: list[Consequence] = []
         self._witnesses: list[Consequence] = []
         self._announced: LRUCache[int, int] = LRUCache(10 * KEPT_IN_MEMORY)
@@ -45,13 +48,21 @@ class Referee:
         self._needs_receipts = False
         self.rerater = Rerater(database, self.revised)
 
+    @property
+    def clock(self) -> Clock:
+        return self._clock
+
     def subscribe(self, subscriber: Callable[[Table], None]) -> None:
         """The subscriber hears of each change once it is durable, and must not block."""
-        self._subscribers.append(subscriber)
+        self._subscribers.add(subscriber)
 
     def subscribe_to_revisions(self, subscriber: Callable[[int], None]) -> None:
         """The subscriber hears of each server in which many matches changed at once."""
-        self._revision_subscribers.append(subscriber)
+        self._revision_subscribers.add(subscriber)
+
+    def on_start(self, consequence: Consequence) -> None:
+        """It runs last in the transaction that starts a match between two people."""
+        self._on_start.append(consequence)
 
     def on_ending(self, consequence: Consequence) -> None:
         """It runs in the transaction that finishes, cancels or voids a match, after the ratings."""
@@ -73,8 +84,7 @@ class Referee:
         for match, *_ in list(self._tables.values()):
             if guild_id in (match.guild_id, *(place.guild_id for place in match.places)):
                 del self._tables[match.id]
-        for subscriber in self._revision_subscribers:
-            subscriber(guild_id)
+        self._revision_subscribers.tell(guild_id)
 
     def forget(self) -> None:
         """Drops the copies in memory, after a change made to many rows at once."""
@@ -136,6 +146,11 @@ class Referee:
                 if in_scope and lifecycle.mover_of(table) == user_id:
                     mine.append(table)
         return sorted(mine, key=lambda table: table.match.deadline or 0)
+
+    async def rematch_is_barred(self, match: Match, user_id: int) -> bool:
+        """Return whether a player's earlier offer, or their block, stands in a rematch's way."""
+        async with self._database.read() as connection:
+            return await quotas.rematch_is_barred(connection, match, user_id, self._clock.now())
 
     async def rematch_of(self, match: Match) -> Match | None:
         if match.active:
@@ -213,6 +228,7 @@ class Referee:
             table = await self._add(connection, table)
             if claim:
                 await claim(connection, table)
+            await self._started(connection, table)
         return self._announce(table)
 
     async def accept(self, match_id: int, user_id: int) -> Table:
@@ -244,7 +260,15 @@ class Referee:
             lifecycle.require_same(table.match, stamp)
             return lifecycle.resigned(table, user_id, now, as_loss)
 
-        return await self._change(match_id, decide)
+        return await self._change(match_id, decide, may_cost=as_loss)
+
+    async def cost_of_resigning(self, match_id: int, user_id: int) -> tuple[bool, str | None]:
+        """Return whether it would count as a loss, and why if not both have moved."""
+        match = lifecycle.resigned(await self.table(match_id), user_id, self._clock.now()).match
+        async with self._database.read() as connection:
+            if await quotas.is_one_exit_too_many(connection, match):
+                return True, quotas.NO_FREE_EXIT
+        return match.status is Status.FINISHED, None
 
     async def give_time(self, match_id: int, user_id: int, ply: int, seen: int, more: int) -> Table:
         return await self._change(
@@ -265,8 +289,12 @@ class Referee:
             await self.rerater.finish(table.match.guild_id)
         return table
 
-    async def call_off(self, match_id: int) -> Table:
-        return await self._change(match_id, lifecycle.called_off)
+    async def call_off(
+        self, match_id: int, ending: Ending = Ending.ORGANISER, loser: Seat | None = None
+    ) -> Table:
+        return await self._change(
+            match_id, lambda t, now: lifecycle.called_off(t, now, ending, loser)
+        )
 
     async def abandon(self, match_id: int, guild_id: int, finished: bool = False) -> bool:
         """Cancels a match whose log no longer replays, and so can end in no other way.
@@ -351,7 +379,9 @@ class Referee:
 
         await self._change(seen.id, decide)
 
-    async def _change(self, match_id: int, decide: Callable[[Table, float], Table]) -> Table:
+    async def _change(
+        self, match_id: int, decide: Callable[[Table, float], Table], may_cost: bool = True
+    ) -> Table:
         """Decides on the copy in memory; the row's version proves it current, or we retry."""
         async with self._locks.setdefault(match_id, asyncio.Lock()):
             fresh = match_id not in self._tables
@@ -365,20 +395,26 @@ class Referee:
                     after = before
                 if after == before and fresh:
                     return before
-                if after != before and (saved := await self._save(before, after)):
+                if after != before and (saved := await self._save(before, after, may_cost)):
                     return self._announce(saved)
                 fresh = True
 
-    async def _save(self, before: Table, after: Table) -> Table | None:
+    async def _save(self, before: Table, after: Table, may_cost: bool) -> Table | None:
+        """Without `may_cost`, a player was promised that leaving would not count as a loss."""
         match = replace(after.match, version=before.match.version + 1)
         after = after._replace(match=match)
         became = match.status if match.status is not before.match.status else None
         async with self._database.write(match.guild_id if became else None) as connection:
+            if became is Status.CANCELLED and await quotas.is_one_exit_too_many(connection, match):
+                if not may_cost:
+                    raise lifecycle.PromiseBroken(quotas.NO_FREE_EXIT)
+                after, became = lifecycle.counted_as_loss(after), Status.FINISHED
             if not await match_log.swap(connection, before, after):
                 return None
             if became is Status.RUNNING:
                 await quotas.after_accepting(connection, match)
                 await _enrol(connection, match)
+                await self._started(connection, after)
             elif became is Status.FINISHED:
                 after = after._replace(results=await ratings.record(connection, after))
             elif became is Status.VOIDED:
@@ -390,6 +426,10 @@ class Referee:
             log.info("match changed", match=match.id, status=became.value)
             metrics.MATCHES.labels(became.value).inc()
         return after
+
+    async def _started(self, connection: AsyncConnection, started: Table) -> None:
+        for consequence in self._on_start:
+            await consequence(connection, started)
 
     async def _follow_up(self, connection: AsyncConnection, ended: Table) -> None:
         for consequence in self._consequences:
@@ -420,8 +460,7 @@ class Referee:
         for user_id in match.people:
             if match.status is Status.RUNNING and match.id not in self._running.get(user_id, ()):
                 self._running.pop(user_id, None)
-        for subscriber in self._subscribers:
-            subscriber(table)
+        self._subscribers.tell(table)
         return table
 
 

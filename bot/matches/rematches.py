@@ -19,6 +19,22 @@ class Rematch(NamedTuple):
     """The opponent's own place, if they had one."""
 
 
+async def may_ask(
+    referee: Referee, directory: Directory, match_id: int, user_id: int | None
+) -> bool:
+    """Return whether a player, or with none named either, could ask without being refused."""
+    match = (await referee.table(match_id)).match
+    if min(match.challenger_id, match.opponent_id or COMPUTER) < COMPUTER:
+        return False
+    for asker in (person for person in match.people if user_id in (None, person)):
+        reaches = not match.away or await directory.still_welcomes(
+            match.at(1 - match.side_of(asker))
+        )
+        if reaches and not await referee.rematch_is_barred(match, asker):
+            return True
+    return False
+
+
 async def asked(
     referee: Referee, directory: Directory, match_id: int, user_id: int
 ) -> Table | Rematch:

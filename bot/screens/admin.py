@@ -156,7 +156,11 @@ def confirm_season(season: int) -> Screen:
     )
 
 
-def confirm_strike(match: Match) -> Screen:
+def confirm_strike(
+    match: Match, effect: str | None = None, effect_stamp: int | None = None
+) -> Screen:
+    """`effect` is what it does to the match's tournament, which the click then holds it to."""
+    promised = () if effect_stamp is None else (effect_stamp,)
     ids = (user_id for user_id in (match.challenger_id, match.opponent_id) if user_id is not None)
     facts = {"match": match.id, "players": listed(person(user_id, match.level) for user_id in ids)}
     label = say_as("button", "Yes, end it")
@@ -172,8 +176,11 @@ def confirm_strike(match: Match) -> Screen:
         )
     return screen(
         sentences([question, say("This cannot be undone.")]),
+        effect,
         (
-            Button(label, control("strike", match.id, match.status, match.stamp), "danger"),
+            Button(
+                label, control("strike", match.id, match.status, match.stamp, *promised), "danger"
+            ),
             Button(say_as("button", "Leave it"), control("dismiss")),
         ),
     )

@@ -158,6 +158,16 @@ def alert(match: Match, user_id: int) -> Screen:
     return screen(told, (hand_button(match.id),), plain=True, notify=user_id)
 
 
+def alert_at_rest(match: Match, user_id: int) -> Screen:
+    """What a ping becomes where it cannot be deleted once the turn is over."""
+    words = say(
+        "{player}, the latest board of Hanamikoji #{match} shows whose turn it is.",
+        player=person(user_id),
+        match=match.id,
+    )
+    return screen(_small(words), (hand_button(match.id),), plain=True)
+
+
 def alert_elsewhere(match: Match, user_id: int) -> Screen:
     """It has no button: only a click at the board can update that, and ping the opponent."""
     words = say(

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from bot.engine.pieces import Rules
 from bot.finding.finder import Lobby
 from bot.screens.parts import Block, Button, Screen, control, lines, screen
+from bot.screens.resting import resting
 from bot.screens.words import PACES, RULE_SETS, person, sentences
 from bot.store.rows import Match, Pace, Search
 from bot.words import later, moment, said, say, say_as, say_n
@@ -13,7 +14,9 @@ WHERE = {"anywhere": later("in any server"), "server": later("in this server onl
 _CHALLENGES_SHOWN = 5
 
 
-def lobby(found: Lobby, challenges: Sequence[Match] = (), confined: bool = False) -> Screen:
+def lobby(
+    found: Lobby, challenges: Sequence[Match] = (), confined: bool = False, pings: bool = True
+) -> Screen:
     """`confined` says that the server's admin keeps searches inside it."""
     search, others = found.search, dict(found.others)
     alike = others.pop((search.rules, search.pace), 0)
@@ -30,7 +33,7 @@ def lobby(found: Lobby, challenges: Sequence[Match] = (), confined: bool = False
         lines(
             f"### {say('Looking for an opponent…')}",
             f"-# {_terms(search.rules, search.pace)} · {said(where)}",
-            sentences([waiting, _promise(search)]),
+            sentences([waiting, _promise(search, pings)]),
             f"-# {say('This server keeps its matches to its own members.')}" if confined else None,
             *(
                 f"-# {say('Waiting for {terms}: {count}', terms=_terms(*terms), count=count)}"
@@ -64,8 +67,15 @@ def in_short(search: Search) -> tuple[Block, ...]:
 
 
 def at_rest() -> Screen:
-    refresh = Button(say_as("button", "Refresh"), control("search"))
-    return screen(say("Press Refresh to see how your search stands."), (refresh, _cancel_button()))
+    return resting(f"-# {say('Your search')}", control("search"))
+
+
+def cancelled() -> Screen:
+    return screen(say("Your search is cancelled."))
+
+
+def superseded() -> Screen:
+    return screen(say("Your search is shown in another message."))
 
 
 def found(match_id: int) -> Screen:
@@ -82,7 +92,12 @@ def over() -> Screen:
     )
 
 
-def _promise(search: Search) -> str:
+def _promise(search: Search, pings: bool) -> str:
+    if not pings:
+        return say(
+            "Your pings are off, so watch this channel. The search ends {when}.",
+            when=moment(search.expires_at),
+        )
     return say(
         "I will tell you when the match starts. The search ends {when}.",
         when=moment(search.expires_at),

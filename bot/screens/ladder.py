@@ -91,6 +91,8 @@ def stats(found: Stats, switch: bool = False) -> Screen:
     mine, ratings, shared = found.standing, found.ratings, found.standing.guild_id == SHARED
     title = f"### {say('Record of {player}', player=person(mine.user_id))}"
     unrated = say("No rated match in this server yet.")
+    if mine.earlier:
+        unrated = say("No rated match in season {season} yet.", season=mine.season)
     if shared:
         title = f"### {say('Your record across servers')}"
         unrated = say("No rated match across servers yet. `/find` starts one.")
@@ -159,6 +161,8 @@ def leaderboard(found: Leaderboard, switch: bool = False) -> Screen:
             "Nobody has a rating from the last {days} days. `/challenge` a member to begin.",
             days=_IDLE_DAYS,
         )
+        if found.season > 1:
+            nobody = say("Nobody is on this season’s leaderboard. `/challenge` a member to begin.")
         if found.shared:
             nobody = say("No rated match across servers yet. `/find` starts one.")
         return screen(lines(title, nobody), other)
@@ -167,8 +171,9 @@ def leaderboard(found: Leaderboard, switch: bool = False) -> Screen:
     if found.my_rank:
         facts.append(say("you are number {rank}", rank=number(found.my_rank)))
     mark = say(
-        "? is provisional, under {limit} rated matches, and ranks below the rest.",
+        "? is provisional, under {limit} rated matches. Other ratings from {rating} up rank first.",
         limit=PROVISIONAL_BELOW,
+        rating=points(None),
     )
     scope = ["shared"] * found.shared or [str(found.season)] * found.ended
     before, after = (control("leaders", found.page + step, *scope) for step in (-1, 1))

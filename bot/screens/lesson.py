@@ -7,6 +7,7 @@ from bot.learning.lesson import FIRST_MOVE, SCORING, STEPS, WELCOME
 from bot.screens.guide import charms
 from bot.screens.panel import Draft, at_the_table
 from bot.screens.parts import Block, Button, Picture, Screen, control, lines, screen
+from bot.screens.resting import resting
 from bot.screens.seeing import Exercise
 from bot.words import later, said, say, say_as
 
@@ -68,8 +69,12 @@ def step(number: int, seen: Exercise, draft: Draft, wrong: Move | None = None) -
         told = lines(*news, task, f"\n{_kindly(seen, wrong, why)}" if wrong else None)
         return screen(f"### {heading}", *at_the_table(seen, draft, told, guided=True))
     blocks = _welcome() if number == WELCOME else _scoring(seen) if number == SCORING else _onward()
-    on = Button(say_as("button", "Next"), control("lesson", number + 1), "primary")
+    on = Button(say_as("button: of a step", "Next"), control("lesson", number + 1), "primary")
     return screen(f"### {heading}", *blocks, (on,) if number < STEPS else None)
+
+
+def at_rest() -> Screen:
+    return resting(f"-# {say('The lesson')}", control("lesson-resume"))
 
 
 def _kindly(seen: Exercise, wrong: Move, why: str) -> str:

@@ -8,6 +8,7 @@ from bot.matches.turn_clock import given_up_at
 from bot.screens import finding
 from bot.screens.ladder import history_line
 from bot.screens.parts import Button, Screen, control, in_rows, lines, screen
+from bot.screens.resting import resting
 from bot.screens.sight import struck_out
 from bot.screens.words import RULE_SETS, clock_terms, person, sentences, versus
 from bot.store.rows import NO_SERVER, Match, Result, Search
@@ -85,6 +86,14 @@ def listing(
     )
 
 
+def at_rest() -> Screen:
+    return resting(f"-# {say('Your matches')}", control("matches"))
+
+
+def playing_at_rest() -> Screen:
+    return resting(f"-# {say('Playing now')}", control("playing"))
+
+
 def open_label(match_id: int) -> str:
     return say_as("button", "Open #{match}", match=match_id)
 
@@ -96,8 +105,9 @@ def which(question: str, candidates: Sequence[Mine], choices: Sequence[Button]) 
     )
 
 
-def resignation_question(mine: Mine, counts: bool) -> str:
-    effect = say("It counts as a loss.")
+def resignation_question(mine: Mine, counts: bool, cause: str | None = None) -> str:
+    """`cause` says why it counts, where it would not usually."""
+    effect = cause or say("It counts as a loss.")
     if not counts and mine.match.tournament_id:
         effect = say("Not both of you have moved, so it is a loss in the tournament alone.")
     elif not counts:
@@ -106,10 +116,10 @@ def resignation_question(mine: Mine, counts: bool) -> str:
     return sentences([say("Resign match #{match} against {opponent}?", **which_one), effect])
 
 
-def confirm_resignation(mine: Mine, counts: bool) -> Screen:
+def confirm_resignation(mine: Mine, counts: bool, cause: str | None = None) -> Screen:
     yes = control("resign-yes", mine.match.id, int(counts), mine.match.stamp)
     return screen(
-        resignation_question(mine, counts),
+        resignation_question(mine, counts, cause),
         (
             Button(say_as("button", "Yes, resign"), yes, "danger"),
             Button(say_as("button", "Keep playing"), control("dismiss")),

@@ -14,6 +14,7 @@ from bot.screens.moving import play_button as play_button
 from bot.screens.moving import standing_of as standing_of
 from bot.screens.my_matches import Mine
 from bot.screens.parts import Block, Button, Screen, buttons, control, in_rows, lines, screen
+from bot.screens.resting import resting
 from bot.screens.seeing import Seeing
 from bot.screens.sight import Sight, guide_button, share_button
 from bot.screens.words import RULE_SETS, duration, position, sentences, time_left
@@ -95,18 +96,19 @@ def at_the_table(
     ]
 
 
-def at_rest(sight: Sight, now: float) -> Screen:
-    """What a waiting player's panel shrinks to before it can no longer be changed."""
-    words = lines(say("Their turn, as of {when}.", when=moment(now)), _about(sight))
-    return screen(words, (_refresh_button(sight.match.id),))
+def at_rest(sight: Sight, now: float = 0) -> Screen:
+    """What a running match's panel shrinks to. It is the same whenever that happens."""
+    return resting(_about(sight), control("refresh", sight.match.id))
 
 
-def ask_to_resign(sight: Sight, counts: bool) -> Screen:
+def ask_to_resign(sight: Sight, counts: bool, cause: str | None = None) -> Screen:
     """The way back is last and alone, where a second tap on Resign lands."""
     match = sight.match
     yes = control("give-up-yes", match.id, int(counts), match.stamp)
     return screen(
-        lines(my_matches.resignation_question(Mine(match, sight.view), counts), _about(sight)),
+        lines(
+            my_matches.resignation_question(Mine(match, sight.view), counts, cause), _about(sight)
+        ),
         (Button(say_as("button", "Yes, resign"), yes, "danger"),),
         (Button(say_as("button", "Keep playing"), control("back", match.id)),),
     )

@@ -122,9 +122,12 @@ def confirm_erasure(in_server: bool = True) -> Screen:
         "Messages that I posted earlier stay in Discord.\n**This cannot be undone.**"
     )
     reach = say("Erasing you in every server also covers DMs and the ladder across servers.")
+    stays = say(
+        "Your id stays on other people’s block lists, and with any running penalty until it ends."
+    )
     here, everywhere = (control("erase-yes", scope) for scope in ("here", "everywhere"))
     return screen(
-        lines(f"### {say('Erase you?')}", effect, f"-# {reach}"),
+        lines(f"### {say('Erase you?')}", effect, f"-# {reach}", f"-# {stays}"),
         buttons(
             Button(say_as("button", "Yes, erase me in this server"), here, "danger")
             if in_server

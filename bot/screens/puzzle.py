@@ -1,6 +1,9 @@
 """A puzzle: the position, how a wrong answer fails, and the result."""
 
 from dataclasses import replace
+from datetime import UTC, datetime
+
+from babel.dates import format_date
 
 from bot.engine.moves import Move
 from bot.engine.pieces import Cards, named
@@ -8,16 +11,17 @@ from bot.engine.view import View
 from bot.learning import puzzles
 from bot.learning.attempts import TRIES, Key, Progress, is_over
 from bot.learning.puzzles import GRADES
-from bot.matches.limits import DAY, HOUR
+from bot.matches.limits import DAY
 from bot.screens.moving import choice_words
 from bot.screens.narration import YOUR_OPPONENT
 from bot.screens.panel import Draft, at_the_table
 from bot.screens.parts import Button, Screen, buttons, control, lines, screen
+from bot.screens.resting import resting
 from bot.screens.seeing import Exercise
 from bot.screens.sight import share_button
 from bot.screens.words import RULE_SETS, RULES, explained, sentence, sentences
 from bot.store.attempt_log import Attempt
-from bot.words import moment, say, say_as, say_n
+from bot.words import moment, say, say_as, say_n, spoken
 
 
 def asking(key: Key, seen: Exercise, draft: Draft, attempt: Attempt) -> Screen:
@@ -54,7 +58,10 @@ def refuted(key: Key, seen: Exercise, end: View, draws: Cards, attempt: Attempt)
 def over(key: Key, seen: Exercise, solution: Move, progress: Progress, in_server: bool) -> Screen:
     view, attempt, daily = seen.view, progress.at(key), key.kind == "day"
     move = choice_words(solution, view.rules, view.offer)
-    tomorrow = say("The next daily puzzle comes {when}.", when=moment((progress.today + 1) * DAY))
+    # A date, which stays true after midnight, where "in 5 minutes" would not.
+    tomorrow = say("Next daily puzzle: {when}", when=moment((key.number + 1) * DAY, "f"))
+    if key.number < progress.today:
+        tomorrow = say("A newer daily puzzle is waiting in `/puzzle`.")
     return screen(
         _heading(key, view),
         seen.compared([(say_as("picture", "Sure to win"), solution)]),
@@ -69,6 +76,10 @@ def over(key: Key, seen: Exercise, solution: Move, progress: Progress, in_server
             share_button("puzzle", key.number) if daily and in_server else None,
         ),
     )
+
+
+def at_rest(key: Key) -> Screen:
+    return resting(f"-# {_title(key)}", control("puzzle-open", key))
 
 
 def shared(key: Key, progress: Progress) -> Screen:
@@ -93,8 +104,9 @@ def _title(key: Key) -> str:
         return say("A sure win that you missed in match #{match}", match=key.match_id)
     if key.kind == "extra":
         return say("Another puzzle")
-    # At noon, which is the same date nearly everywhere.
-    return say("The puzzle of {date}", date=moment(key.number * DAY + 12 * HOUR, "D"))
+    # Not a timestamp, which would give the same puzzle another date in each reader's time zone.
+    day = datetime.fromtimestamp(key.number * DAY, UTC).date()
+    return say("The puzzle of {date}", date=format_date(day, "long", spoken().conventions))
 
 
 def _heading(key: Key, view: View) -> str:

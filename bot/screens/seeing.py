@@ -44,8 +44,20 @@ class Seeing:
     def my_time(self) -> str | None:
         return None
 
+    @property
+    def forced(self) -> tuple[int, ...]:
+        """The plies that played themselves."""
+        return ()
+
     def move_lines(self) -> list[str]:
-        return narration.move_lines(self.view, self.names)
+        return self.with_forced(narration.move_lines(self.view, self.names), self.view.ply)
+
+    def with_forced(self, told: Sequence[str], ply: int) -> list[str]:
+        """Mark the forced moves among the lines of those that led up to a ply."""
+        return [
+            sentences([line, say("(Forced, so it played itself.)")]) if n in self.forced else line
+            for n, line in enumerate(told, ply - len(told))
+        ]
 
     def news(self) -> list[str]:
         """The opponent's moves since the viewer's last, or that last move itself."""
@@ -94,7 +106,10 @@ class Seeing:
         )
 
     def _scored(self, end: Scoring, conclusion: str) -> tuple[Block, ...]:
-        last_turn = narration.last_turn_lines(end, self.view.rules, self.names)
+        ply = sum(len(scoring.log) for scoring in self.view.scorings[: end.number])
+        last_turn = self.with_forced(
+            narration.last_turn_lines(end, self.view.rules, self.names), ply
+        )
         told = lines(*last_turn, narration.tie_words(end, self.names), conclusion)
         return self.scoring_picture(end), told
 

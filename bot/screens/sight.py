@@ -30,7 +30,13 @@ _CANCELLED = {
     Ending.OUT_OF_REACH: later("Cancelled: the player to move could not be reached for too long."),
     Ending.DAMAGED: later("Cancelled: its record is damaged."),
     Ending.IDLE: later("Cancelled: nobody moved for too long."),
-    Ending.ORGANISER: later("Cancelled: the tournament’s organiser settled it."),
+    Ending.ORGANISER: later("Cancelled: the tournament’s organiser called it off."),
+}
+_IN_A_TOURNAMENT = {
+    Ending.RESIGNATION: later("{winner} wins: {loser} resigned."),
+    Ending.TIMEOUT: later("Not played: {loser} made no move in time."),
+    Ending.AWARDED: later("The organiser awarded it to {winner}."),
+    Ending.REMOVED: later("Walkover for {winner}: the organiser removed {loser}."),
 }
 
 
@@ -39,11 +45,18 @@ def struck_out(match: Match) -> str | None:
     if match.status is Status.VOIDED:
         return say("An admin voided this match. Ratings are as if it had not been played.")
     if match.status is Status.CANCELLED and match.ending:
-        effect = say("It counts for nothing.")
-        if match.tournament_id:
-            effect = say("It changes no rating. `/tournament show` has what follows from it.")
-        return sentences([_CANCELLED[match.ending], effect])
+        if not match.tournament_id:
+            return sentences([_CANCELLED[match.ending], say("It counts for nothing.")])
+        effect = say("It changes no rating. `/tournament show` has what follows from it.")
+        return sentences([_in_a_tournament(match, match.ending), effect])
     return None
+
+
+def _in_a_tournament(match: Match, ending: Ending) -> str:
+    if match.quitter is None or ending not in _IN_A_TOURNAMENT:
+        return _CANCELLED.get(ending, _CANCELLED[Ending.ORGANISER])
+    loser, winner = (person(match.player(seat)) for seat in (match.quitter, match.quitter.other))
+    return sentence(say(_IN_A_TOURNAMENT[ending].message, winner=winner, loser=loser))
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +68,7 @@ class Sight(Seeing):
     rematch: Match | None = None
     behind: Seat | None = None
     """The seat behind which an onlooker sits, if not the first."""
+    may_ask_rematch: bool = True
 
     @property
     def seating(self) -> Seating:
@@ -97,13 +111,9 @@ class Sight(Seeing):
 
         return lines(placed(self.seating.near.other), placed(self.seating.near))
 
-    def move_lines(self) -> list[str]:
-        told = narration.move_lines(self.view, self.names)
-        forced = say("(Forced, so it played itself.)")
-        return [
-            sentences([line, forced]) if ply in self.match.forced else line
-            for ply, line in enumerate(told, self.view.ply - len(told))
-        ]
+    @property
+    def forced(self) -> tuple[int, ...]:
+        return self.match.forced
 
     def scoring_button(self) -> Button | None:
         number = len(self.view.scorings)
@@ -136,7 +146,8 @@ class Sight(Seeing):
     def _rematch_button(self) -> Button | None:
         target, seat = control("rematch", self.match.id), self.view.seat
         if self.rematch is None:
-            return Button(say_as("button", "Rematch"), target, "primary")
+            offer = Button(say_as("button", "Rematch"), target, "primary")
+            return offer if self.may_ask_rematch else None
         mine = seat is not None and self.match.player(seat) == self.rematch.challenger_id
         on_offer = self.rematch.status is Status.WAITING and not mine
         return Button(say_as("button", "Accept rematch"), target, "success") if on_offer else None

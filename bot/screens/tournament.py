@@ -5,10 +5,22 @@ from collections.abc import Mapping, Sequence
 from bot.art.bracket import bracket
 from bot.matches.archive import PODIUM
 from bot.screens.parts import Block, Button, Picture, Screen, buttons, control, lines, screen
-from bot.screens.words import PACES, RULE_SETS, in_a_row, inert, person, sentence, versus
-from bot.store.tournament_rows import NOBODY, Event, Format, How, Pairing, Stage, Tournament
-from bot.tournaments import course
+from bot.screens.resting import resting
+from bot.screens.words import PACES, RULE_SETS, in_a_row, inert, person, sentence, sentences, versus
+from bot.store.tournament_rows import (
+    NOBODY,
+    CancelledFor,
+    Event,
+    Format,
+    How,
+    Pairing,
+    Presence,
+    Stage,
+    Tournament,
+)
+from bot.tournaments import course, series
 from bot.tournaments.limits import MAX_PLAYERS, WAITS_FOR_A_CHANNEL
+from bot.tournaments.series import Games
 from bot.tournaments.standings import Line
 from bot.words import later, moment, said, say, say_as, say_n
 
@@ -25,7 +37,15 @@ _HOW = {
     How.NO_SHOW: later("no-show"),
     How.WALKOVER: later("walkover"),
     How.AWARDED: later("awarded"),
+    How.VOIDED: later("void"),
 }
+_CANCELLED_FOR = {
+    CancelledFor.ORGANISER: later("Its organiser called it off."),
+    CancelledFor.TOO_FEW: later("Fewer than two had joined at its start."),
+    CancelledFor.NEVER_STARTED: later("Nobody started it in time."),
+    CancelledFor.NO_CHANNEL: later("Its channel is gone."),
+}
+_GONE = {Presence.LEFT: later("withdrawn"), Presence.REMOVED: later("removed")}
 PAGE = 10
 """With a link on each, that many pairings leave room for the standings."""
 _NAMED, _BRACKET_ROUNDS = 64, 4
@@ -34,7 +54,7 @@ Links = Mapping[int, str]
 """To boards, by match."""
 
 
-def living(event: Event, links: Links) -> Screen:
+def living(event: Event, links: Links, games: Games | None = None) -> Screen:
     tournament, number = event.tournament, event.tournament.id
     join = Button(say_as("button", "Join"), control("enter", number), "success")
     everything = Button(say_as("button", "All results"), control("tournament", number))
@@ -44,17 +64,18 @@ def living(event: Event, links: Links) -> Screen:
     if tournament.stage is Stage.CANCELLED:
         return screen(
             _heading(tournament),
-            say("This tournament is cancelled."),
+            cancellation(tournament),
             (everything,) if event.pairings else None,
         )
     if tournament.stage is Stage.FINISHED:
-        return screen(_heading(tournament), _podium(event), _overview(event), (everything,))
+        ending = lines(say("This tournament is over."), early_end(event), *podium_lines(event))
+        return screen(_heading(tournament), ending, _overview(event), (everything,))
     mine = Button(say_as("button", "My match"), control("seat", number), "primary")
     return screen(
         _heading(tournament),
         lines(
             f"**{_round(tournament, tournament.round)}**",
-            *_pairings(event, shown(event), links),
+            *_pairings(event, shown(event), links, games),
             _more(sum(bool(pairing.seeds) for pairing in event.current) - PAGE),
         ),
         _overview(event),
@@ -75,7 +96,13 @@ def pages(event: Event) -> int:
 
 
 def details(
-    event: Event, round_: int, page: int, links: Links, downloads: bool, reader: int | None = None
+    event: Event,
+    round_: int,
+    page: int,
+    links: Links,
+    downloads: bool,
+    reader: int | None = None,
+    games: Games | None = None,
 ) -> Screen:
     """The `reader` has their own line of the standings on every page."""
     tournament, number = event.tournament, event.tournament.id
@@ -98,7 +125,7 @@ def details(
             disabled=not there,
         )
 
-    pairings = _pairings(event, shown(event, round_, page), links)
+    pairings = _pairings(event, shown(event, round_, page), links, games)
     where = say("page {page} of {pages}", page=page + 1, pages=pages(event))
     turning = (
         to(say_as("button", "Previous"), round_, page - 1, "p"),
@@ -107,6 +134,7 @@ def details(
     return screen(
         _heading(tournament),
         waiting,
+        cancellation(tournament) if tournament.stage is Stage.CANCELLED else early_end(event),
         lines(f"**{_round(tournament, round_)}**", *pairings) if pairings else None,
         _standings(event, page, reader),
         *((f"-# {where}", turning) if pages(event) > 1 else ()),
@@ -120,6 +148,11 @@ def details(
     )
 
 
+def at_rest(tournament: Tournament) -> Screen:
+    reopen = control("tournament-page", tournament.id, 0, 0)
+    return resting(f"-# {title(tournament, in_private=True)}", reopen)
+
+
 def confirm_cancelling(tournament: Tournament) -> Screen:
     return screen(
         say(
@@ -127,7 +160,11 @@ def confirm_cancelling(tournament: Tournament) -> Screen:
             name=inert(tournament.name),
         ),
         (
-            Button(say_as("button", "Yes, end it"), control("call-off", tournament.id), "danger"),
+            Button(
+                say_as("button: of a tournament", "Yes, end it"),
+                control("call-off", tournament.id),
+                "danger",
+            ),
             Button(say_as("button", "Leave it"), control("dismiss")),
         ),
     )
@@ -135,11 +172,62 @@ def confirm_cancelling(tournament: Tournament) -> Screen:
 
 def label(tournament: Tournament) -> str:
     """For suggestions, which draw no markup."""
-    return f"#{tournament.id} · {tournament.name}"
+    return numbered_name(tournament.id, tournament.name)
+
+
+def numbered_name(number: int, name: str) -> str:
+    return f"#{number} · {name}"
 
 
 def room_name(tournament: Tournament, index: int) -> str:
-    return f"{tournament.name} · {index + 1}"
+    return f"{_numbered(tournament) if tournament.name_blocked else tournament.name} · {index + 1}"
+
+
+def title(tournament: Tournament, in_private: bool = False) -> str:
+    """Return its name as text, or its number where AutoMod would block the name."""
+    blocked = tournament.name_blocked and not in_private
+    return _numbered(tournament) if blocked else inert(tournament.name)
+
+
+def round_name(tournament: Tournament, number: int) -> str:
+    final = tournament.format is Format.KNOCKOUT and number == tournament.rounds
+    return say("The final") if final else _round(tournament, number)
+
+
+def cancellation(tournament: Tournament) -> str:
+    cause = tournament.cancelled_for and _CANCELLED_FOR[tournament.cancelled_for]
+    return sentences([say("This tournament is cancelled."), cause])
+
+
+def early_end(event: Event) -> str | None:
+    """Return why a Swiss ended before its last round, if it did."""
+    tournament = event.tournament
+    if tournament.stage is not Stage.FINISHED or tournament.round == tournament.rounds:
+        return None
+    ended = say(
+        "It ended early, after round {round} of {rounds}.",
+        round=tournament.round,
+        rounds=tournament.rounds,
+    )
+    if sum(entrant.playing for entrant in event.entrants) < 2:
+        return sentences([ended, say("Fewer than two players were left.")])
+    return sentences([ended, say("Another round would repeat a pairing, or a free point.")])
+
+
+def podium_lines(event: Event) -> list[str]:
+    told = []
+    for place in range(1, PODIUM + 1):
+        names = [_player(event, one.seed) for one in event.entrants if one.place == place]
+        if names:
+            shown_names = in_a_row([*names[:PAGE], *["…"] * (len(names) > PAGE)])
+            told.append(f"**{sentence(title_words(place))}** · {shown_names}")
+        elif place == 1:
+            told.append(say("Nobody has won it."))
+    return told
+
+
+def _numbered(tournament: Tournament) -> str:
+    return say("Tournament {tournament}", tournament=tournament.id)
 
 
 def _heading(tournament: Tournament) -> str:
@@ -150,8 +238,7 @@ def _heading(tournament: Tournament) -> str:
     ]
     terms += [say("best of three")] if tournament.best_of > 1 else []
     terms += [say("run by {player}", player=person(tournament.organiser_id))]
-    title = say("Tournament {tournament}", tournament=tournament.id)
-    return f"### {inert(tournament.name)}\n-# {title} · {' · '.join(map(said, terms))}"
+    return f"### {title(tournament)}\n-# {_numbered(tournament)} · {' · '.join(map(said, terms))}"
 
 
 def _sign_up(event: Event) -> str:
@@ -167,7 +254,9 @@ def _sign_up(event: Event) -> str:
         start,
         f"**{count}** ({len(players)}/{MAX_PLAYERS[tournament.format]})",
         in_a_row(person(entrant.user_id) for entrant in players[:_NAMED]),
-        _more(len(players) - _NAMED),
+        f"-# {say_as('of players', '…and {count} more.', count=len(players) - _NAMED)}"
+        if len(players) > _NAMED
+        else None,
     )
 
 
@@ -185,8 +274,10 @@ def _player(event: Event, seed: int, bold: bool = False) -> str:
     return f"**{name}**" if bold else name
 
 
-def _pairings(event: Event, pairings: Sequence[Pairing], links: Links) -> list[str]:
-    told = []
+def _pairings(
+    event: Event, pairings: Sequence[Pairing], links: Links, games: Games | None
+) -> list[str]:
+    told, games = [], games or series.games(event)
     for pairing in pairings:
         names = [_player(event, seed, seed == pairing.winner) for seed in pairing.seeds]
         if len(names) < 2:
@@ -196,12 +287,13 @@ def _pairings(event: Event, pairings: Sequence[Pairing], links: Links) -> list[s
         if pairing.how in _HOW:
             points = "–".join(str(int(seed == pairing.winner)) for seed in pairing.seeds)
             score = f"{points} ({said(_HOW[pairing.how])})"
-        link = links.get(pairing.match_id or 0)
+        numbers = (
+            f"[#{n}](<{links[n]}>)" if n in links else f"#{n}" for n in games.get(pairing, ())
+        )
         facts = (
             versus(*names),
             score if pairing.how or pairing.first_wins + pairing.second_wins else None,
-            pairing.match_id
-            and (f"[#{pairing.match_id}](<{link}>)" if link else f"#{pairing.match_id}"),
+            " ".join(numbers),
         )
         told.append(" · ".join(fact for fact in facts if fact))
     return told
@@ -236,8 +328,9 @@ def _standings(event: Event, page: int, reader: int | None = None) -> str:
         breaks = (
             f" ({', '.join(f'{value:g}' for value in line.tie_breaks)})" if line.tie_breaks else ""
         )
-        gone = "" if entrant.playing else f" · {say('withdrawn')}"
-        return f"**{line.place}.** {_player(event, line.seed)} **{line.points:g}**{breaks}{gone}"
+        gone = "" if entrant.playing else f" · {said(_GONE[entrant.presence])}"
+        place = f"{line.place}." if line.place else "–"
+        return f"**{place}** {_player(event, line.seed)} **{line.points:g}**{breaks}{gone}"
 
     order = _TIE_BREAKS.get(event.tournament.format)
     own = event.entrant(reader) if reader else None
@@ -247,17 +340,6 @@ def _standings(event: Event, page: int, reader: int | None = None) -> str:
         if index // PAGE == page or (own and line.seed == own.seed)
     )
     return lines(f"**{say('Standings')}**", *map(told, rows), order and f"-# {said(order)}")
-
-
-def _podium(event: Event) -> str:
-    told = []
-    for place in range(1, PODIUM + 1):
-        names = [
-            _player(event, entrant.seed) for entrant in event.entrants if entrant.place == place
-        ]
-        if names:
-            told.append(f"**{sentence(title_words(place))}** · {in_a_row(names[:PAGE])}")
-    return lines(say("This tournament is over."), *told)
 
 
 def title_words(place: int) -> str:

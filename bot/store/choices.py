@@ -68,7 +68,7 @@ async def player(connection: AsyncConnection, user_id: int) -> Preferences:
     theirs = select(blocks.c.blocked_id).where(blocks.c.user_id == user_id)
     blocked = tuple(await connection.scalars(theirs.order_by(blocks.c.blocked_id)))
     colour = Colour(row.colour) if row.colour else None
-    plain = row.language, row.locale, row.pings_by_dm, row.lesson_step
+    plain = row.language, row.locale, row.pings_by_dm, row.lesson_step, row.lesson_at
     return Preferences(user_id, row.text_mode, row.pings, colour, blocked, *plain)
 
 

@@ -6,7 +6,7 @@ Every span ends now, so that a row stamped by a wrong clock holds nobody up.
 from sqlalchemy import ColumnElement, func, select, union_all
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.store.rows import Match, Status
+from bot.store.rows import COMPUTER, Ending, Match, Status
 from bot.store.schema import matches
 
 
@@ -27,6 +27,33 @@ async def thrown_back(
         cancelled.where(matches.c.opponent_id == user_id, ~by_challenger),
     )
     return sorted(await connection.scalars(query))
+
+
+async def walked_away(
+    connection: AsyncConnection, user_id: int, since: float, now: float, only_others: bool = False
+) -> dict[int, float]:
+    """Return each opponent with whom a match was declined or left at the deal, and when.
+
+    With `only_others`, the times when it was plainly this player who walked away are left out.
+    """
+    declined = matches.c.status == Status.DECLINED.value
+    endings = [Ending.RESIGNATION.value, Ending.TIMEOUT.value]
+    left = (matches.c.status == Status.CANCELLED.value) & matches.c.ending.in_(endings)
+    recent = matches.c.moved_at.between(since, now), matches.c.tournament_id.is_(None)
+    as_challenger = select(matches.c.opponent_id, matches.c.moved_at).where(
+        matches.c.challenger_id == user_id, declined | left, *recent
+    )
+    as_opponent = select(matches.c.challenger_id, matches.c.moved_at).where(
+        matches.c.opponent_id == user_id, left if only_others else declined | left, *recent
+    )
+    if only_others:
+        quitter, seat = matches.c.quitter, matches.c.challenger_seat
+        as_challenger = as_challenger.where(quitter.is_distinct_from(seat))
+        as_opponent = as_opponent.where(func.coalesce(quitter, seat) == seat)
+    rows = sorted(
+        await connection.execute(union_all(as_challenger, as_opponent)), key=lambda r: r[1]
+    )
+    return {other: when for other, when in rows if other > COMPUTER}
 
 
 async def declined_at(connection: AsyncConnection, new: Match, since: float) -> float | None:

@@ -12,6 +12,7 @@ from bot.store.schema import (
     attempts,
     blocks,
     matches,
+    penalties,
     preferences,
     results,
     rivalries,
@@ -72,7 +73,7 @@ async def erase_preferences(connection: AsyncConnection, user_id: int) -> None:
 
 
 async def erase_from_block_lists(connection: AsyncConnection, user_id: int) -> list[int]:
-    """Returns whose lists held the player."""
+    """Returns whose lists held the player. Erasure does not call it: a block is not theirs."""
     naming = blocks.delete().where(blocks.c.blocked_id == user_id)
     return list(await connection.scalars(naming.returning(blocks.c.user_id)))
 
@@ -118,7 +119,7 @@ async def erase_server(database: Database, guild_id: int) -> None:
             for side, host in enumerate(places.HOSTS):
                 await places.erase(connection, side, host == guild_id)
             await searches.remove(connection, guild_id=guild_id)
-            for table in (tournaments, season_places, standings, rivalries, servers):
+            for table in (tournaments, season_places, standings, rivalries, penalties, servers):
                 await connection.execute(table.delete().where(table.c.guild_id == guild_id))
             break
     await database.scrub()

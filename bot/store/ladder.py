@@ -12,8 +12,11 @@ from bot.store.rows import COMPUTER, Counts, Result, Rivalry, Standing
 from bot.store.schema import results, rivalries, standings
 
 PROVISIONAL_BELOW = 10
+FIRST_MU = 25.0
+"""A newcomer's skill."""
 RANKING = (
-    standings.c.wins + standings.c.losses >= PROVISIONAL_BELOW,
+    # Having played enough counts only from there up, or losing ten matches would be a way to lead.
+    (standings.c.wins + standings.c.losses >= PROVISIONAL_BELOW) & (standings.c.mu >= FIRST_MU),
     standings.c.mu,
     standings.c.user_id,
 )
@@ -136,7 +139,7 @@ async def save_standing(connection: AsyncConnection, saved: Standing) -> None:
 async def leaders(
     connection: AsyncConnection, guild_id: int, skip: int, limit: int, active_since: float = 0
 ) -> list[Standing]:
-    """Established players by rating, then provisional ones."""
+    """Established players who are no worse than a newcomer, then the rest, each by rating."""
     query = standings.select().where(*listed(guild_id, active_since))
     query = query.order_by(*(column.desc() for column in RANKING))
     rows = await connection.execute(query.offset(skip).limit(limit))
@@ -151,7 +154,8 @@ async def rated_players(
 ) -> int:
     query = select(func.count()).where(*listed(guild_id, active_since))
     if above:
-        place = (above.rated >= PROVISIONAL_BELOW, above.mu, above.user_id)
+        leads = above.rated >= PROVISIONAL_BELOW and (above.mu or 0) >= FIRST_MU
+        place = (leads, above.mu, above.user_id)
         query = query.where(tuple_(*RANKING) > place)
     return await connection.scalar(query) or 0
 

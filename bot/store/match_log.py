@@ -216,6 +216,24 @@ async def in_tournament(connection: AsyncConnection, number: int, status: Status
     return _readable((await connection.execute(query.order_by(matches.c.id))).mappings())
 
 
+async def moves_in_tournament(connection: AsyncConnection, number: int) -> dict[int, int]:
+    """How many moves each of its running matches has had."""
+    query = select(matches.c.id, matches.c.ply).where(
+        matches.c.tournament_id == number, matches.c.status == Status.RUNNING.value
+    )
+    return {row.id: row.ply for row in await connection.execute(query)}
+
+
+async def of_tournament(
+    connection: AsyncConnection, number: int, round_: int | None = None
+) -> list[Match]:
+    """All its matches, or one round's, in order."""
+    query = matches.select().where(matches.c.tournament_id == number)
+    if round_ is not None:
+        query = query.where(matches.c.tournament_round == round_)
+    return _readable((await connection.execute(query.order_by(matches.c.id))).mappings())
+
+
 async def finished(
     connection: AsyncConnection, guild_id: int | None, after: int, limit: int
 ) -> list[Match]:

@@ -59,6 +59,8 @@ class Ending(StrEnum):
     DAMAGED = "damaged"
     IDLE = "idle"
     ORGANISER = "organiser"
+    AWARDED = "awarded"
+    REMOVED = "removed"
 
 
 class Origin(StrEnum):
@@ -139,7 +141,7 @@ class Match:
     forced: tuple[int, ...] = ()
     """The plies that played themselves."""
     quitter: Seat | None = None
-    """Who resigned, or let their time run out, before both had moved."""
+    """Who resigned or ran out of time before both had moved, or was ruled against."""
     host_id: int | None = None
     """The server of its channel, if that is not its ladder."""
     by_token: bool = False
@@ -401,6 +403,8 @@ class Preferences:
     """That one, as last seen in a match. A ping has no interaction to read it from."""
     pings_by_dm: bool = False
     lesson_step: int = 0
+    lesson_at: float | None = None
+    """When they reached that step."""
 
 
 class Search(NamedTuple):

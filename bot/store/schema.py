@@ -188,6 +188,7 @@ preferences = Table(
     *_optional(Text, "colour", "language", "locale"),
     _defaulting(Boolean, "pings_by_dm", false()),
     _defaulting(Integer, "lesson_step", "0"),
+    *_optional(Double, "lesson_at"),
 )
 
 # At puzzles. One that is a position from the player's own match goes with that match.
@@ -266,6 +267,9 @@ tournaments = Table(
     *_optional(Integer, "rounds"),
     *_required(Double, "changed_at"),
     *_optional(Double, "starts_at", "wake_at"),
+    *_optional(Text, "cancelled_for"),
+    *_optional(BigInteger, "podium_id"),
+    _defaulting(Boolean, "name_blocked", false()),
     Index("tournaments_by_guild", "guild_id"),
     Index("tournaments_by_organiser", "organiser_id"),
     _partial("tournaments_by_wake", "wake_at", "wake_at IS NOT NULL"),
@@ -282,6 +286,8 @@ entrants = Table(
     *_required(Text, "presence"),
     *_required(Integer, "seen_in", "absences"),
     *_optional(Integer, "place"),
+    *_optional(BigInteger, "opened"),
+    _defaulting(Integer, "removed_in", "0"),
     Index("entrants_by_player", "user_id"),
 )
 
@@ -294,6 +300,27 @@ pairings = Table(
     *_required(Boolean, "playing"),
     *_optional(Text, "how"),
     *_optional(BigInteger, "match_id"),
+)
+
+# What a tournament's people have yet to be told. A row goes once it is posted.
+tournament_news = Table(
+    "tournament_news",
+    metadata,
+    _tournament(),
+    *_key(Integer, "version", "position"),
+    *_required(Text, "kind"),
+    *_required(Integer, "round"),
+    *_optional(BigInteger, "player", "opponent"),
+)
+
+# What was running against someone when they erased themselves. A row goes when it runs out.
+penalties = Table(
+    "penalties",
+    metadata,
+    *_key(BigInteger, "user_id", "guild_id"),
+    *_key(Text, "kind"),
+    *_key(BigInteger, "about"),
+    *_optional(Double, "until"),
 )
 
 heartbeats = Table(

@@ -10,12 +10,15 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.engine.pieces import Rules
 from bot.store.database import on_shard
 from bot.store.rows import Match, Pace, Shard
-from bot.store.schema import entrants, pairings, tournaments
+from bot.store.schema import entrants, pairings, tournament_news, tournaments
 from bot.store.tournament_rows import (
+    CancelledFor,
     Entrant,
     Event,
     Format,
     How,
+    NewsItem,
+    NewsKind,
     Pairing,
     Presence,
     Stage,
@@ -82,7 +85,7 @@ async def set_wake(connection: AsyncConnection, number: int, wake_at: float | No
 async def note_seen(connection: AsyncConnection, match: Match, user_id: int) -> None:
     theirs = entrants.c.tournament_id == match.tournament_id, entrants.c.user_id == user_id
     await connection.execute(
-        entrants.update().where(*theirs).values(seen_in=match.tournament_round)
+        entrants.update().where(*theirs).values(seen_in=match.tournament_round, opened=match.id)
     )
 
 
@@ -97,6 +100,38 @@ async def in_server(
     return [_tournament(row) for row in rows]
 
 
+async def names_in(connection: AsyncConnection, guild_id: int) -> list[tuple[int, str, bool]]:
+    """Every tournament's number and name, and whether it is open, in the order of `in_server`."""
+    query = select(tournaments.c.id, tournaments.c.name, _OPEN).where(
+        tournaments.c.guild_id == guild_id
+    )
+    rows = await connection.execute(query.order_by(_OPEN.desc(), tournaments.c.id.desc()))
+    return [(number, name, bool(is_open)) for number, name, is_open in rows]
+
+
+async def add_news(
+    connection: AsyncConnection, changed: Tournament, items: Sequence[NewsItem]
+) -> None:
+    key = {"tournament_id": changed.id, "version": changed.version}
+    if rows := [key | item._asdict() | {"position": n} for n, item in enumerate(items)]:
+        await connection.execute(tournament_news.insert(), rows)
+
+
+async def untold_news(connection: AsyncConnection, number: int) -> list[tuple[int, NewsItem]]:
+    """Oldest first, each with the version of the tournament that brought it."""
+    rows = await _parts(connection, tournament_news, ("version", *NewsItem._fields), number)
+    return [(version, NewsItem(NewsKind(kind), *rest)) for version, kind, *rest in rows]
+
+
+async def mark_told(
+    connection: AsyncConnection, number: int, version: int, podium_id: int | None
+) -> None:
+    told = tournament_news.c.tournament_id == number, tournament_news.c.version <= version
+    await connection.execute(tournament_news.delete().where(*told))
+    update = tournaments.update().where(tournaments.c.id == number)
+    await connection.execute(update.values(podium_id=podium_id))
+
+
 async def waking(connection: AsyncConnection, shard: Shard, limit: int) -> dict[int, float]:
     query = select(tournaments.c.id, tournaments.c.wake_at).where(
         tournaments.c.wake_at.is_not(None), on_shard(tournaments.c.guild_id, shard)
@@ -106,8 +141,10 @@ async def waking(connection: AsyncConnection, shard: Shard, limit: int) -> dict[
 
 
 async def undrawn(connection: AsyncConnection, shard: Shard) -> Sequence[int]:
-    behind = text("drawn < version"), on_shard(tournaments.c.guild_id, shard)
-    return (await connection.scalars(select(tournaments.c.id).where(*behind))).all()
+    """Those whose living message is behind, or that have news to post."""
+    ours = select(tournaments.c.id).where(on_shard(tournaments.c.guild_id, shard))
+    query = union(ours.where(text("drawn < version")), ours.join(tournament_news))
+    return (await connection.scalars(query)).all()
 
 
 async def mark_drawn(
@@ -146,6 +183,13 @@ async def servers_of(connection: AsyncConnection, user_id: int) -> Sequence[int]
     return (await connection.scalars(query)).all()
 
 
+async def removed_from(connection: AsyncConnection, guild_id: int, user_id: int) -> Sequence[int]:
+    """Return the open tournaments of a server whose organiser has removed a player."""
+    theirs = entrants.c.user_id == user_id, entrants.c.presence == Presence.REMOVED.value
+    query = select(tournaments.c.id).join(entrants).where(tournaments.c.guild_id == guild_id)
+    return (await connection.scalars(query.where(_OPEN, *theirs))).all()
+
+
 async def withdraw(connection: AsyncConnection, guild_id: int, user_id: int) -> None:
     """From every open tournament of a server, whose director then does the rest."""
     playing = _OPEN, entrants.c.presence == Presence.PLAYING.value
@@ -156,6 +200,10 @@ async def erase_player(
     connection: AsyncConnection, guild_id: int, user_id: int, alias: int
 ) -> None:
     await _change_entrant(connection, guild_id, user_id, user_id=alias)
+    here = select(tournaments.c.id).where(tournaments.c.guild_id == guild_id)
+    for role in (tournament_news.c.player, tournament_news.c.opponent):
+        named = role == user_id, tournament_news.c.tournament_id.in_(here)
+        await connection.execute(tournament_news.update().where(*named).values({role: alias}))
     theirs = tournaments.c.guild_id == guild_id, tournaments.c.organiser_id == user_id
     await connection.execute(
         tournaments.update().where(*theirs).values(organiser_id=alias, **_DUE_AT_ONCE)
@@ -201,5 +249,6 @@ def _tournament(row: Row[*tuple[Any, ...]]) -> Tournament:
     values = {name: getattr(row, name) for name in Tournament.__dataclass_fields__}
     kinds = {"format": Format, "rules": Rules, "pace": Pace, "stage": Stage}
     values |= {name: kind(values[name]) for name, kind in kinds.items()}
+    values["cancelled_for"] = row.cancelled_for and CancelledFor(row.cancelled_for)
     values["rooms"] = tuple(map(int, row.rooms.split()))
     return Tournament(**values)

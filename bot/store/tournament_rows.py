@@ -37,6 +37,15 @@ class How(StrEnum):
     NO_SHOW = "no-show"
     WALKOVER = "walkover"
     AWARDED = "awarded"
+    VOIDED = "voided"
+    """Its match was voided too late to be played again, so nobody has won it."""
+
+
+class CancelledFor(StrEnum):
+    ORGANISER = "organiser"
+    TOO_FEW = "too-few"
+    NEVER_STARTED = "never-started"
+    NO_CHANNEL = "no-channel"
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +72,11 @@ class Tournament:
     message_id: int | None = None
     wake_at: float | None = None
     version: int = 1
+    cancelled_for: CancelledFor | None = None
+    podium_id: int | None = None
+    """The message that announced its podium, which a correction must take down."""
+    name_blocked: bool = False
+    """The server's AutoMod refused a message with its name, so public ones leave that out."""
 
     @property
     def open(self) -> bool:
@@ -82,6 +96,10 @@ class Entrant(NamedTuple):
     absences: int = 0
     """In a row."""
     place: int | None = None
+    opened: int | None = None
+    """The last match that they came to."""
+    removed_in: int = 0
+    """The round that was under way when they were removed, if any was."""
 
     @property
     def playing(self) -> bool:
@@ -109,6 +127,16 @@ class Pairing(NamedTuple):
     def other(self, seed: int) -> int:
         return self.second if seed == self.first else self.first
 
+    @property
+    def meeting(self) -> tuple[int, frozenset[int]]:
+        """Its round and players, which stay the same if the round is paired again."""
+        return self.round, frozenset(self.seeds)
+
+    @property
+    def unplayed(self) -> bool:
+        """Whether it is a bye or a forfeit. An award stands for a game's result."""
+        return self.how in (How.BYE, How.NO_SHOW, How.WALKOVER)
+
 
 class Event(NamedTuple):
     """A tournament with everyone in it and every pairing so far, both in order."""
@@ -131,10 +159,51 @@ class Event(NamedTuple):
     def seeded(self, seed: int) -> Entrant:
         return next(entrant for entrant in self.entrants if entrant.seed == seed)
 
-    def pairing_of(self, user_id: int) -> Pairing | None:
-        """In this round."""
-        entrant = self.entrant(user_id)
-        return next((p for p in self.current if entrant and entrant.seed in p.seeds), None)
+    def pairing_of(self, user_id: int, round_: int | None = None) -> Pairing | None:
+        """In the round given, or else in this one."""
+        entrant, number = self.entrant(user_id), round_ or self.tournament.round
+        theirs = (p for p in self.pairings if entrant and entrant.seed in p.seeds)
+        return next((pairing for pairing in theirs if pairing.round == number), None)
+
+    def with_entrant(self, new: Entrant) -> "Event":
+        return self._replace(
+            entrants=tuple(new if e.seed == new.seed else e for e in self.entrants)
+        )
+
+    def with_pairing(self, new: Pairing) -> "Event":
+        return self._replace(pairings=tuple(new if p[:2] == new[:2] else p for p in self.pairings))
+
+
+class NewsKind(StrEnum):
+    BYE = "bye"
+    NO_SHOW = "no-show"
+    BOTH_ABSENT = "both-absent"
+    WALKOVER = "walkover"
+    AWARDED = "awarded"
+    OVERTURNED = "overturned"
+    RESTORED = "restored"
+    VOIDED = "voided"
+    REOPENED = "reopened"
+    UNPAIRED = "unpaired"
+    REMOVED = "removed"
+    READMITTED = "readmitted"
+    WITHDRAWN = "withdrawn"
+    START_MISSED = "start-missed"
+    START_UNDONE = "start-undone"
+    CANCELLED = "cancelled"
+    RESUMED = "resumed"
+    NAME_BLOCKED = "name-blocked"
+    PODIUM = "podium"
+
+
+class NewsItem(NamedTuple):
+    """Something that a tournament's people are to be told. It names them by id, not by seed."""
+
+    kind: NewsKind
+    round: int = 0
+    player: int | None = None
+    """The winner, where there is one."""
+    opponent: int | None = None
 
 
 class Title(NamedTuple):

@@ -1,16 +1,29 @@
 """How a tournament goes from sign-up to podium. Pure: an event in, an event out."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from bot.matches import lifecycle
 from bot.matches.limits import Refusal
-from bot.store.rows import Ending, Status, Table
-from bot.store.tournament_rows import NOBODY, Entrant, Event, Format, How, Pairing, Presence, Stage
+from bot.store.rows import Ending, Match, Status, Table
+from bot.store.tournament_rows import (
+    NOBODY,
+    CancelledFor,
+    Entrant,
+    Event,
+    Format,
+    How,
+    Pairing,
+    Presence,
+    Stage,
+)
 from bot.tournaments import schedules, standings, swiss
 from bot.tournaments.limits import ABSENCES_TO_WITHDRAW, MAX_PLAYERS
 from bot.words import later
+
+WAS_REMOVED = later("The organiser removed you from this tournament.")
+_NOT_IN = later("That member is not in this tournament.")
 
 
 def changed(event: Event, **changes: Any) -> Event:
@@ -31,11 +44,11 @@ def joined(event: Event, user_id: int) -> Event:
     if not may_join(event):
         raise Refusal(later("This tournament takes no more players."))
     if entrant and entrant.presence is Presence.REMOVED:
-        raise Refusal(later("The organiser removed you from this tournament."))
+        raise Refusal(WAS_REMOVED)
     if len(event.playing) >= limit:
         raise Refusal(later("This tournament is full, with {limit} players.", limit=limit))
     if entrant:
-        return _with_entrant(event, entrant._replace(presence=Presence.PLAYING, absences=0))
+        return event.with_entrant(entrant._replace(presence=Presence.PLAYING, absences=0))
     seed = 1 + max((entrant.seed for entrant in event.entrants), default=0)
     return event._replace(entrants=(*event.entrants, Entrant(seed, user_id)))
 
@@ -45,28 +58,59 @@ def left(event: Event, user_id: int) -> Event:
     entrant = _require_playing(event, user_id, later("You are not in this tournament."))
     if event.tournament.stage is Stage.SIGN_UP:
         return event._replace(entrants=tuple(e for e in event.entrants if e != entrant))
-    return _with_entrant(event, entrant._replace(presence=Presence.LEFT))
+    return event.with_entrant(entrant._replace(presence=Presence.LEFT))
 
 
 def removed(event: Event, user_id: int) -> Event:
-    entrant = _require_playing(event, user_id, later("That member is not in this tournament."))
-    event = _with_entrant(event, entrant._replace(presence=Presence.REMOVED))
+    """Take a player out. Once the tournament is over, that takes their place and title away."""
+    entrant, tournament = event.entrant(user_id), event.tournament
+    if tournament.stage is not Stage.FINISHED or entrant is None:
+        entrant = _require_playing(event, user_id, _NOT_IN)
+    elif entrant.presence is Presence.REMOVED:
+        raise Refusal(_NOT_IN)
+    under_way = tournament.round if tournament.open else 0
+    event = event.with_entrant(entrant._replace(presence=Presence.REMOVED, removed_in=under_way))
     pairing = event.pairing_of(user_id)
     if pairing and not pairing.how:
         return _settled(event, pairing, How.WALKOVER, pairing.other(entrant.seed))
-    return event
+    return placed(event)
 
 
-def awarded(event: Event, user_id: int) -> Event:
-    """This round's pairing, even one that has a result."""
-    pairing, entrant = require_open(event).pairing_of(user_id), event.entrant(user_id)
-    if not pairing or not entrant or len(pairing.seeds) < 2:
-        raise Refusal(later("That member has no opponent in this round."))
-    return _settled(event, pairing, How.AWARDED, entrant.seed)
+def awarded(event: Event, user_id: int, round_: int | None = None) -> Event:
+    """Give a player a pairing, by default this round's, even one that their opponent has won."""
+    entrant, pairing = contested(event, user_id, round_)
+    if pairing.winner == entrant.seed:
+        raise Refusal(
+            later("They have won their pairing of round {round} already.", round=pairing.round)
+        )
+    if not entrant.playing:
+        raise Refusal(later("That member is out of the tournament, and can be awarded nothing."))
+    excused = entrant._replace(absences=0) if pairing.how is How.NO_SHOW else entrant
+    return _settled(event.with_entrant(excused), pairing, How.AWARDED, entrant.seed)
 
 
-def cancelled(event: Event) -> Event:
-    return changed(require_open(event), stage=Stage.CANCELLED)
+def contested(event: Event, user_id: int, round_: int | None) -> tuple[Entrant, Pairing]:
+    """Return a player and their pairing of a round. Refuses if they have no opponent in it."""
+    if event.tournament.stage is Stage.CANCELLED:
+        raise Refusal(later("This tournament is cancelled."))
+    if event.tournament.stage is Stage.SIGN_UP:
+        raise Refusal(later("This tournament has not started."))
+    entrant, pairing = event.entrant(user_id), event.pairing_of(user_id, round_)
+    if entrant is None:
+        raise Refusal(_NOT_IN)
+    if pairing is None or len(pairing.seeds) < 2:
+        raise Refusal(
+            later(
+                "That member has no opponent in round {round}. "
+                "To correct an earlier result, give its `round`.",
+                round=round_ or event.tournament.round,
+            )
+        )
+    return entrant, pairing
+
+
+def cancelled(event: Event, cause: CancelledFor = CancelledFor.ORGANISER) -> Event:
+    return changed(require_open(event), stage=Stage.CANCELLED, cancelled_for=cause)
 
 
 def started(event: Event, ratings: Mapping[int, float]) -> Event:
@@ -85,8 +129,11 @@ def started(event: Event, ratings: Mapping[int, float]) -> Event:
     return changed(event._replace(entrants=tuple(entrants)), stage=Stage.RUNNING, rounds=rounds)
 
 
-def advanced(event: Event) -> Event:
-    """Settles what needs no match, and goes on until a round has one to play, or to the end."""
+def advanced(event: Event, paired_before: Sequence[Pairing] = ()) -> Event:
+    """Settles what needs no match, and goes on until a round has one to play, or to the end.
+
+    After a correction, each pairing of `paired_before` that comes about again goes on as it was.
+    """
     while event.tournament.stage is Stage.RUNNING:
         for pairing in event.current:
             there = [seed for seed in pairing.seeds if event.seeded(seed).playing]
@@ -94,12 +141,12 @@ def advanced(event: Event) -> Event:
                 event = _unopposed(event, pairing, there[0] if there else NOBODY)
         if any(not pairing.how for pairing in event.current):
             break
-        event = _next_round(_attendance_noted(event))
+        event = _next_round(event if paired_before else _attendance_noted(event), paired_before)
     return event
 
 
 def dealt(event: Event, pairing: Pairing, match_id: int) -> Event:
-    return _with_pairing(event, pairing._replace(match_id=match_id, playing=True))
+    return event.with_pairing(pairing._replace(match_id=match_id, playing=True))
 
 
 def starter(event: Event, pairing: Pairing) -> int:
@@ -110,40 +157,55 @@ def starter(event: Event, pairing: Pairing) -> int:
 
 
 def match_ended(event: Event, table: Table) -> Event:
-    """A match that ends with no result, or is voided in its own round, is played again."""
+    """Score a match. One that ends with no result, or is voided in its round, is played again."""
     match = table.match
-    pairing = event.pairing_of(match.challenger_id)
-    current = (
-        event.tournament.stage is Stage.RUNNING and match.tournament_round == event.tournament.round
-    )
-    if not pairing or not current:
+    if match.status is Status.VOIDED:
+        return _voided(event, match)
+    pairing = next((p for p in event.pairings if p.match_id == match.id), None)
+    if pairing is None:
+        return event
+    pairing = pairing._replace(playing=False)
+    event = event.with_pairing(pairing)
+    if pairing.how or table.game is None or not event.tournament.open:
         return event
     seeds = {e.user_id: e.seed for e in map(event.seeded, pairing.seeds)}
-    if match.status is Status.VOIDED:
-        if match.winner is None or pairing.how not in (None, How.PLAYED):
-            return event
-        return _scored(event, pairing, seeds[match.player(match.winner)], -1)
-    pairing = pairing._replace(playing=False)
-    event = _with_pairing(event, pairing)
-    if pairing.how or table.game is None:
-        return event
     for seat in lifecycle.turned_up(table.game, match.forced):
         entrant = event.seeded(seeds[match.player(seat)])
-        event = _with_entrant(event, entrant._replace(seen_in=pairing.round, absences=0))
+        came = entrant._replace(seen_in=pairing.round, opened=match.id, absences=0)
+        event = event.with_entrant(came)
     if match.winner is not None:
-        return _scored(event, pairing, seeds[match.player(match.winner)], 1)
+        return _won_a_game(event, pairing, seeds[match.player(match.winner)])
     if match.ending is Ending.RESIGNATION and match.quitter is not None:
-        return _scored(event, pairing, seeds[match.player(match.quitter.other)], 1)
+        return _won_a_game(event, pairing, seeds[match.player(match.quitter.other)])
     if match.ending in (Ending.TIMEOUT, Ending.OUT_OF_REACH) and table.game.mover is not None:
         return _no_show(event, pairing, seeds[match.player(table.game.mover)])
     return event
 
 
+def as_played(event: Event, pairing: Pairing) -> Pairing:
+    """Return a pairing as its games alone leave it: won, or still to be played."""
+    first, second = pairing.first_wins, pairing.second_wins
+    if 2 * max(first, second) < event.tournament.best_of:
+        return pairing._replace(how=None, winner=NOBODY)
+    return pairing._replace(how=How.PLAYED, winner=_leader(pairing))
+
+
 def lines(event: Event) -> list[standings.Line]:
-    """Those who were removed come last."""
-    seeds = (entrant.seed for entrant in event.entrants if entrant.seed > 0)
-    out = {entrant.seed for entrant in event.entrants if entrant.presence is Presence.REMOVED}
-    return standings.table(event.tournament.format, seeds, event.pairings, out)
+    """Return the standings, with the unranked last. Every screen and download shows these."""
+    worked_out = _ranked(event)
+    if event.tournament.stage is not Stage.FINISHED:
+        return worked_out
+    # The titles were given by these places, which an earlier release may have ranked otherwise.
+    final = (line._replace(place=event.seeded(line.seed).place) for line in worked_out)
+    return sorted(final, key=lambda line: (line.place is None, line.place))
+
+
+def placed(event: Event) -> Event:
+    """Give everyone their final place, or none while the tournament is not over."""
+    over = event.tournament.stage is Stage.FINISHED
+    places = {line.seed: line.place for line in _ranked(event)} if over else {}
+    entrants = tuple(entrant._replace(place=places.get(entrant.seed)) for entrant in event.entrants)
+    return event._replace(entrants=entrants)
 
 
 def require_open(event: Event) -> Event:
@@ -162,10 +224,10 @@ def _attendance_noted(event: Event) -> Event:
     return event._replace(entrants=tuple(entrants))
 
 
-def _next_round(event: Event) -> Event:
+def _next_round(event: Event, paired_before: Sequence[Pairing]) -> Event:
     tournament, number = event.tournament, event.tournament.round + 1
-    players = sum(entrant.seed > 0 for entrant in event.entrants)
-    if number > (tournament.rounds or 0):
+    players, left = sum(e.seed > 0 for e in event.entrants), (tournament.rounds or 0) - number + 1
+    if left < 1:
         pairs = None
     elif tournament.format is Format.KNOCKOUT:
         pairs = schedules.knockout(players, event.current)
@@ -173,31 +235,62 @@ def _next_round(event: Event) -> Event:
         pairs = schedules.round_robin(players, number)
     else:
         seeds = [entrant.seed for entrant in event.playing]
-        pairs = swiss.pairs(seeds, event.pairings) if len(seeds) > 1 else None
+        pairs = swiss.pairs(seeds, event.pairings, left) if len(seeds) > 1 else None
     if pairs is None:
-        return _finished(event)
-    new = (Pairing(number, board, *pair) for board, pair in enumerate(pairs))
+        return placed(changed(event, stage=Stage.FINISHED))
+    kept = {pairing.meeting: pairing for pairing in paired_before}
+    fresh = (Pairing(number, board, *pair) for board, pair in enumerate(pairs))
+    new = (kept.get(pairing.meeting, pairing)._replace(board=pairing.board) for pairing in fresh)
     return changed(event._replace(pairings=(*event.pairings, *new)), round=number)
 
 
-def _finished(event: Event) -> Event:
-    """A final that nobody won has no first."""
-    places = {
-        line.seed: line.place
-        for line in lines(event)
-        if _earns_a_place(event.seeded(line.seed), line.points)
-    }
-    final = event.current[0] if event.tournament.format is Format.KNOCKOUT else None
-    if final and final.winner == NOBODY:
-        places = {seed: max(place, 2) for seed, place in places.items()}
-    entrants = tuple(entrant._replace(place=places.get(entrant.seed)) for entrant in event.entrants)
-    return changed(event._replace(entrants=entrants), stage=Stage.FINISHED)
+def _ranked(event: Event) -> list[standings.Line]:
+    tournament, entrants = event.tournament, [e for e in event.entrants if e.seed > 0]
+    over, scorers = tournament.stage is Stage.FINISHED, {p.winner for p in event.pairings}
+    unranked = {e.seed for e in entrants if not _earns_a_place(e, e.seed in scorers or not over)}
+    table = standings.table(tournament.format, (e.seed for e in entrants), event.pairings, unranked)
+
+    def place(line: standings.Line) -> int | None:
+        if line.place is None or line.seed in unranked:
+            return None
+        return max(line.place, 2) if over and not _may_be_champion(event, line) else line.place
+
+    return [line._replace(place=place(line)) for line in table]
 
 
-def _earns_a_place(entrant: Entrant, points: float) -> bool:
-    """Someone who never came has one only if they scored and missed no match."""
-    took_part = entrant.seen_in or (points and not entrant.absences)
+def _earns_a_place(entrant: Entrant, scores: bool) -> bool:
+    """Someone who never came has one only if they score, or still may, and missed no match."""
+    took_part = entrant.seen_in or (scores and not entrant.absences)
     return bool(took_part) and entrant.presence is not Presence.REMOVED
+
+
+def _may_be_champion(event: Event, line: standings.Line) -> bool:
+    """It takes a point, and in a knockout a place in a final that someone has won."""
+    if event.tournament.format is not Format.KNOCKOUT:
+        return line.points > 0
+    (final,) = event.current
+    return line.seed in final.seeds and final.winner != NOBODY
+
+
+def _voided(event: Event, match: Match) -> Event:
+    """Too late for a replay, the winner loses the point, unless a bracket has been built on it."""
+    tournament, pairing = (
+        event.tournament,
+        event.pairing_of(match.challenger_id, match.tournament_round),
+    )
+    winner = None if match.winner is None else event.entrant(match.player(match.winner))
+    loser = None if match.winner is None else event.entrant(match.player(match.winner.other))
+    if not (pairing and winner and loser and {winner.seed, loser.seed} == set(pairing.seeds)):
+        return event
+    recounted = _with_wins(pairing, winner.seed, -1)
+    if pairing.how not in (None, How.PLAYED):
+        return event.with_pairing(recounted)
+    recounted, latest = as_played(event, recounted), pairing.round == tournament.round
+    if recounted.how or (latest and tournament.stage is not Stage.FINISHED):
+        return event.with_pairing(recounted)
+    if tournament.format is Format.KNOCKOUT and not latest:
+        return event
+    return placed(_settled(event, recounted, How.VOIDED, NOBODY))
 
 
 def _unopposed(event: Event, pairing: Pairing, seed: int) -> Event:
@@ -208,28 +301,35 @@ def _unopposed(event: Event, pairing: Pairing, seed: int) -> Event:
 
 
 def _no_show(event: Event, pairing: Pairing, seed: int) -> Event:
-    """The other wins only if they came."""
+    """The other wins if they came to this match. If neither did, whoever leads a series wins it."""
     other = event.seeded(pairing.other(seed))
-    there = other.seen_in == pairing.round
+    there = other.opened == pairing.match_id
     for entrant in (event.seeded(seed), other):
         absences = 0 if there and entrant is other else entrant.absences + 1
         gone = entrant.playing and absences >= ABSENCES_TO_WITHDRAW
         presence = Presence.LEFT if gone else entrant.presence
-        event = _with_entrant(event, entrant._replace(absences=absences, presence=presence))
-    return _settled(event, pairing, How.NO_SHOW, other.seed if there else NOBODY)
+        event = event.with_entrant(entrant._replace(absences=absences, presence=presence))
+    return _settled(event, pairing, How.NO_SHOW, other.seed if there else _leader(pairing))
 
 
-def _scored(event: Event, pairing: Pairing, seed: int, wins: int) -> Event:
-    first = pairing.first_wins + wins * (seed == pairing.first)
-    second = pairing.second_wins + wins * (seed == pairing.second)
-    pairing = pairing._replace(first_wins=first, second_wins=second, how=None, winner=NOBODY)
-    if 2 * max(first, second) < event.tournament.best_of:
-        return _with_pairing(event, pairing)
-    return _settled(event, pairing, How.PLAYED, pairing.first if first > second else pairing.second)
+def _won_a_game(event: Event, pairing: Pairing, seed: int) -> Event:
+    return event.with_pairing(as_played(event, _with_wins(pairing, seed, 1)))
+
+
+def _with_wins(pairing: Pairing, seed: int, more: int) -> Pairing:
+    first = max(0, pairing.first_wins + more * (seed == pairing.first))
+    second = max(0, pairing.second_wins + more * (seed == pairing.second))
+    return pairing._replace(first_wins=first, second_wins=second)
+
+
+def _leader(pairing: Pairing) -> int:
+    if pairing.first_wins == pairing.second_wins:
+        return NOBODY
+    return pairing.first if pairing.first_wins > pairing.second_wins else pairing.second
 
 
 def _settled(event: Event, pairing: Pairing, how: How, winner: int) -> Event:
-    return _with_pairing(event, pairing._replace(how=how, winner=winner))
+    return event.with_pairing(pairing._replace(how=how, winner=winner))
 
 
 def _require_playing(event: Event, user_id: int, otherwise: str) -> Entrant:
@@ -237,11 +337,3 @@ def _require_playing(event: Event, user_id: int, otherwise: str) -> Entrant:
     if entrant is None or not entrant.playing:
         raise Refusal(otherwise)
     return entrant
-
-
-def _with_entrant(event: Event, new: Entrant) -> Event:
-    return event._replace(entrants=tuple(new if e.seed == new.seed else e for e in event.entrants))
-
-
-def _with_pairing(event: Event, new: Pairing) -> Event:
-    return event._replace(pairings=tuple(new if p[:2] == new[:2] else p for p in event.pairings))

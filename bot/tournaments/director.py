@@ -15,16 +15,18 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.engine.pieces import Seat
 from bot.matches.clock import Background, Clock
 from bot.matches.lifecycle import Terms
-from bot.matches.limits import Refusal
+from bot.matches.limits import MINUTE, TIMINGS, Refusal
 from bot.matches.ratings import points
 from bot.matches.referee import KEPT_IN_MEMORY, Referee
+from bot.matches.subscribers import Subscribers
 from bot.matches.turn_clock import is_due
-from bot.store import choices, ladder, match_log, tournament_log
+from bot.store import choices, ladder, match_log, penalties, tournament_log
 from bot.store.database import Database, StoreError
-from bot.store.rows import Match, Origin, Shard, Status, Table
-from bot.store.tournament_rows import Event, Pairing, Stage, Tournament
-from bot.tournaments import course
+from bot.store.rows import Ending, Match, Origin, Shard, Status, Table
+from bot.store.tournament_rows import CancelledFor, Event, How, Pairing, Stage, Tournament
+from bot.tournaments import course, news, rulings, series
 from bot.tournaments.limits import BOARDS_A_ROOM, MAX_AHEAD, MAX_OPEN, WAITS_FOR_A_CHANNEL
+from bot.tournaments.rulings import Ruling, Verdict
 from bot.words import later
 
 log = structlog.get_logger()
@@ -32,6 +34,9 @@ log = structlog.get_logger()
 _RETRY = 5
 _AT_ONCE = 100
 _LISTED = 25
+_LATE_START = 10 * MINUTE
+"""How long people can be expected to wait, where a move's time is shorter still."""
+_CALLED_OFF = {How.AWARDED: Ending.AWARDED, How.WALKOVER: Ending.REMOVED}
 NO_SUCH_TOURNAMENT = later("There is no such tournament in this server.")
 
 OpenRoom = Callable[[Tournament, int], Awaitable[int | None]]
@@ -40,6 +45,10 @@ OpenRoom = Callable[[Tournament, int], Awaitable[int | None]]
 
 class _Overtaken(Exception):
     """The pairing changed while its match was being dealt."""
+
+
+class RulingChanged(Refusal):
+    """A ruling would no longer do what its confirmation showed, so nothing was done."""
 
 
 class Director:
@@ -57,7 +66,7 @@ class Director:
         self._database, self._referee, self._clock = database, referee, clock
         self._background, self._open_room = background, open_room
         self._owns, self._poke = owns, poke
-        self._subscribers: list[Callable[[int], None]] = []
+        self._subscribers = Subscribers[int]()
         self._wanted: dict[int, bool] = {}
         """The tournaments being worked on, and whether each needs another look."""
         self._came: LRUCache[tuple[int, int], bool] = LRUCache(2 * KEPT_IN_MEMORY)
@@ -65,7 +74,7 @@ class Director:
         referee.subscribe(self._match_changed)
 
     def subscribe(self, subscriber: Callable[[int], None]) -> None:
-        self._subscribers.append(subscriber)
+        self._subscribers.add(subscriber)
 
     async def event(self, number: int, guild_id: int | None = None) -> Event:
         """With a server's id, a tournament of any other server does not exist."""
@@ -84,18 +93,25 @@ class Director:
         async with self._database.read() as connection:
             return await tournament_log.in_server(connection, guild_id, _LISTED)
 
+    async def names_in(self, guild_id: int) -> list[tuple[int, str, bool]]:
+        """Return every tournament's number and name, and whether it is open."""
+        async with self._database.read() as connection:
+            return await tournament_log.names_in(connection, guild_id)
+
+    async def matches(self, number: int, round_: int | None = None) -> list[Match]:
+        async with self._database.read() as connection:
+            return await match_log.of_tournament(connection, number, round_)
+
+    async def games(self, event: Event, round_: int) -> series.Games:
+        """Return the games of a round's series. A single match needs no query."""
+        several = event.tournament.best_of > 1
+        return series.games(
+            event, await self.matches(event.tournament.id, round_) if several else ()
+        )
+
     async def create(self, new: Tournament) -> Tournament:
         async with self._database.write(new.guild_id) as connection:
-            if (
-                len(await tournament_log.in_server(connection, new.guild_id, MAX_OPEN, True))
-                >= MAX_OPEN
-            ):
-                raise Refusal(
-                    later(
-                        "This server has {limit} open tournaments, which is the limit.",
-                        limit=MAX_OPEN,
-                    )
-                )
+            await _require_room(connection, new.guild_id)
             await choices.enrol(connection, new.guild_id)
             new = await tournament_log.add(connection, replace(new, wake_at=0))
         self._attend(new.id)
@@ -109,9 +125,37 @@ class Director:
         self._attend(tournament.id)
         return event
 
+    async def join(self, tournament: Tournament, user_id: int) -> Event:
+        async def step(connection: AsyncConnection, event: Event) -> Event:
+            kind, now = penalties.Kind.REMOVED, self._clock.now()
+            if await penalties.of(
+                connection, tournament.guild_id, user_id, kind, now, tournament.id
+            ):
+                raise Refusal(course.WAS_REMOVED)
+            return course.joined(event, user_id)
+
+        event = await self._write(tournament, step)
+        self._attend(tournament.id)
+        return event
+
     async def start(self, tournament: Tournament) -> None:
         await self._write(tournament, _started)
         self._attend(tournament.id)
+
+    async def preview(self, tournament: Tournament, ruling: Ruling) -> Verdict:
+        """Return what a ruling would do now, and change nothing."""
+        async with self._database.read_one_moment() as connection:
+            return await _ruled(connection, await _loaded(connection, tournament.id), ruling)
+
+    async def rule(self, tournament: Tournament, ruling: Ruling, stamp: int) -> Verdict:
+        """Apply a ruling. Raises `RulingChanged` unless it does what its preview's stamp says."""
+        async with self._database.write(tournament.guild_id) as connection:
+            verdict = await _ruled(connection, await _loaded(connection, tournament.id), ruling)
+            if verdict.stamp != stamp:
+                raise RulingChanged(later("The tournament has moved on since I asked."))
+            await self._commit(connection, verdict.before, verdict.after)
+        self._attend(tournament.id)
+        return verdict
 
     async def came(self, match: Match, user_id: int) -> None:
         """A player has opened a match in which they may never get to move."""
@@ -149,7 +193,7 @@ class Director:
         if not match.active or match.channel_id is None:
             self._attend(match.tournament_id)
         elif table.game and table.game.ply == 0:
-            self._announce(match.tournament_id)  # Its board may be up by now, to be linked.
+            self._subscribers.tell(match.tournament_id)  # Its board may be up by now, to be linked.
 
     def _attend(self, number: int) -> None:
         if number not in self._wanted:
@@ -173,7 +217,7 @@ class Director:
 
     async def _advance(self, number: int) -> None:
         event = await self._write(await self.tournament(number), self._due)
-        self._announce(number)
+        self._subscribers.tell(number)
         tournament = event.tournament
         async with self._database.read() as connection:
             running = await match_log.in_tournament(connection, number, Status.RUNNING)
@@ -185,7 +229,7 @@ class Director:
         for match in running:
             with suppress(match_log.DamagedMatch):
                 if match.id not in wanted:
-                    await self._referee.call_off(match.id)
+                    await self._referee.call_off(match.id, *_why_called_off(event, match))
                 elif match.channel_id is None and (room := rooms.get(_room_of(wanted[match.id]))):
                     await self._referee.relocate(match.id, room)
         for pairing in pending:
@@ -199,8 +243,7 @@ class Director:
         if not tournament.open:
             return event
         if is_due(_next_wake(tournament), now):
-            starts = tournament.starts_at and tournament.channel_id and len(event.playing) > 1
-            event = await _started(connection, event) if starts else course.cancelled(event)
+            event = await _at_its_time(connection, event, now)
         return course.advanced(event) if tournament.channel_id else event
 
     async def _deal(self, event: Event, pairing: Pairing, room: int) -> None:
@@ -253,15 +296,15 @@ class Director:
     ) -> Event:
         async with self._database.write(tournament.guild_id) as connection:
             before = await _loaded(connection, tournament.id)
-            after = await step(connection, before)
-            old, new = before.tournament, after.tournament
-            if (new.channel_id, new.open) != (old.channel_id, old.open):
-                after = course.changed(after, changed_at=self._clock.now())
-            return await _save(connection, before, after)
+            return await self._commit(connection, before, await step(connection, before))
 
-    def _announce(self, number: int) -> None:
-        for subscriber in self._subscribers:
-            subscriber(number)
+    async def _commit(self, connection: AsyncConnection, before: Event, after: Event) -> Event:
+        old, new = before.tournament, after.tournament
+        if new.open and not old.open:
+            await _require_room(connection, new.guild_id)
+        if (new.channel_id, new.open) != (old.channel_id, old.open):
+            after = course.changed(after, changed_at=self._clock.now())
+        return await _save(connection, before, after)
 
 
 def record_results(referee: Referee) -> None:
@@ -273,6 +316,22 @@ def record_results(referee: Referee) -> None:
             await _save(connection, before, course.match_ended(before, table))
 
     referee.on_ending(record)
+
+
+async def _require_room(connection: AsyncConnection, guild_id: int) -> None:
+    if len(await tournament_log.in_server(connection, guild_id, MAX_OPEN, True)) >= MAX_OPEN:
+        raise Refusal(
+            later("This server has {limit} open tournaments, which is the limit.", limit=MAX_OPEN)
+        )
+
+
+def _why_called_off(event: Event, match: Match) -> tuple[Ending, Seat | None]:
+    """Return how a match that is no longer needed ends, and who has lost its pairing."""
+    for pairing in event.pairings:
+        if pairing.match_id == match.id and pairing.winner and pairing.how in _CALLED_OFF:
+            loser = event.seeded(pairing.other(pairing.winner))
+            return _CALLED_OFF[pairing.how], match.seat_of(loser.user_id)
+    return Ending.ORGANISER, None
 
 
 def _room_of(pairing: Pairing) -> int:
@@ -294,6 +353,25 @@ def _next_wake(tournament: Tournament) -> float | None:
     return None
 
 
+async def _at_its_time(connection: AsyncConnection, event: Event, now: float) -> Event:
+    """Start a tournament, or cancel it. Long after its time, its players have gone, so it waits."""
+    tournament = event.tournament
+    if tournament.channel_id is None:
+        return course.cancelled(event, CancelledFor.NO_CHANNEL)
+    if tournament.starts_at is None:
+        return course.cancelled(event, CancelledFor.NEVER_STARTED)
+    if now - tournament.starts_at > max(_LATE_START, TIMINGS[tournament.pace].move):
+        return course.changed(event, starts_at=None, changed_at=now)
+    if len(event.playing) < 2:
+        return course.cancelled(event, CancelledFor.TOO_FEW)
+    return await _started(connection, event)
+
+
+async def _ruled(connection: AsyncConnection, event: Event, ruling: Ruling) -> Verdict:
+    running = await match_log.moves_in_tournament(connection, event.tournament.id)
+    return rulings.ruled(event, ruling, running)
+
+
 async def _started(connection: AsyncConnection, event: Event) -> Event:
     users = [entrant.user_id for entrant in event.playing]
     skills = await ladder.skills(connection, event.tournament.guild_id, users)
@@ -311,4 +389,5 @@ async def _save(connection: AsyncConnection, before: Event, after: Event) -> Eve
     if after != before:
         after = course.changed(after, version=before.tournament.version + 1, wake_at=0)
         await tournament_log.save(connection, before, after)
+        await tournament_log.add_news(connection, after.tournament, news.between(before, after))
     return after

@@ -8,9 +8,9 @@ from datetime import UTC, datetime
 from bot.engine.pieces import Seat
 from bot.store import match_log
 from bot.store.database import Database
-from bot.store.rows import COMPUTER, Match
+from bot.store.rows import COMPUTER, Match, Status
 from bot.store.tournament_rows import NOBODY, Event, Format
-from bot.tournaments import course
+from bot.tournaments import course, series
 from bot.tournaments.limits import legible
 
 MATCH_COLUMNS = ["match", "ended", "first", "second", "winner", "reason", "tournament", "round"]
@@ -69,14 +69,24 @@ def match_row(match: Match, names: Names | None = None) -> list[object]:
     ]
 
 
-def pairing_rows(event: Event, names: Names) -> list[Sequence[object]]:
+def match_rows(matches: Iterable[Match], names: Names) -> list[Sequence[object]]:
+    finished = (match for match in matches if match.status is Status.FINISHED)
+    return [(*MATCH_COLUMNS, *NAME_COLUMNS), *(match_row(match, names) for match in finished)]
+
+
+def pairing_rows(
+    event: Event, names: Names, matches: Iterable[Match] = ()
+) -> list[Sequence[object]]:
+    """`match` is a pairing's latest, and `games` has every one of its series."""
+    games = series.games(event, matches)
     users = {entrant.seed: entrant.user_id for entrant in event.entrants} | {NOBODY: COMPUTER}
     header = ("round", "board", "first", "second", "winner", "reason", "first_wins", "second_wins")
-    rows: list[Sequence[object]] = [(*header, "match", *NAME_COLUMNS)]
+    rows: list[Sequence[object]] = [(*header, "match", *NAME_COLUMNS, "games")]
     for p in event.pairings:
         people = [users[seed] for seed in (p.first, p.second, p.winner)]
         facts = (p.round, p.board + 1, *map(_id, people), p.how, p.first_wins, p.second_wins)
-        rows.append((*facts, p.match_id, *(_name(user, names) for user in people)))
+        numbers = " ".join(f"#{number}" for number in games.get(p, ()))
+        rows.append((*facts, p.match_id, *(_name(user, names) for user in people), numbers))
     return rows
 
 
@@ -88,7 +98,7 @@ def standing_rows(event: Event, names: Names) -> list[Sequence[object]]:
     for line in course.lines(event):
         one = event.seeded(line.seed)
         who = _id(one.user_id), _name(one.user_id, names), line.seed, one.presence
-        rows.append((one.place or line.place, *who, line.points, *line.tie_breaks))
+        rows.append((line.place, *who, line.points, *line.tie_breaks))
     return rows
 
 

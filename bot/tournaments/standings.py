@@ -1,17 +1,19 @@
 """Points, tie-breaks and places."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import count
 from typing import NamedTuple
 
 from bot.store.tournament_rows import NOBODY, Format, Pairing
 
 Games = Mapping[int, Sequence[tuple[int, float]]]
 """For each seed, the opponent and the points of each round. A bye's opponent is nobody."""
+_DRAW = 0.5
 
 
 class Line(NamedTuple):
-    place: int
-    """Shared by those whom no tie-break parts."""
+    place: int | None
+    """Shared by those whom no tie-break parts, and None for someone who is unranked."""
     seed: int
     points: float
     tie_breaks: tuple[float, ...]
@@ -47,6 +49,38 @@ def head_to_head(games: Games, seed: int) -> float:
     )
 
 
+def with_unplayed_rounds(seeds: Iterable[int], pairings: Sequence[Pairing]) -> Games:
+    """Return a Swiss's games as its tie-breaks count them, by FIDE's C.07, article 16.
+
+    An unplayed round is a game against a stand-in with the player's own score, up to that of the
+    absent opponent or, with none, half the rounds. Rounds after a withdrawal count as draws.
+    """
+    games, rounds = games_of(seeds, pairings), range(1, 1 + max(p.round for p in pairings))
+    paired = {(seed, pairing.round): pairing for pairing in pairings for seed in pairing.seeds}
+
+    def results(seed: int) -> list[float]:
+        theirs = [paired.get((seed, number)) for number in rounds]
+        available = [p.round for p in theirs if p and (p.winner == seed or not p.unplayed)]
+        return [
+            float(pairing.winner == seed) if pairing else _DRAW * (number > max([0, *available]))
+            for number, pairing in zip(rounds, theirs, strict=True)
+        ]
+
+    scored = {seed: results(seed) for seed in games}
+    adjusted: dict[int, list[tuple[int, float]]] = {seed: [] for seed in games}
+    stand_ins = count(-1, -1)
+    for seed in games:
+        for number, result in zip(rounds, scored[seed], strict=True):
+            pairing = paired.get((seed, number))
+            opponent = pairing.other(seed) if pairing and pairing.how else NOBODY
+            if pairing is None or pairing.unplayed:
+                most = sum(scored[opponent]) if opponent else _DRAW * len(rounds)
+                opponent = next(stand_ins)
+                adjusted[opponent] = [(NOBODY, min(points(games, seed), most))]
+            adjusted[seed].append((opponent, result))
+    return adjusted
+
+
 _TIE_BREAKS = {Format.SWISS: (buchholz,), Format.ROUND_ROBIN: (head_to_head, sonneborn_berger)}
 
 
@@ -54,9 +88,13 @@ def table(
     format_: Format, seeds: Iterable[int], pairings: Iterable[Pairing], last: Collection[int] = ()
 ) -> list[Line]:
     """Best first. In a knockout a bye is a point like any win, so points say how far one came."""
+    pairings = list(pairings)
     games, breaks = games_of(seeds, pairings), _TIE_BREAKS.get(format_, ())
+    adjusts = format_ is Format.SWISS and pairings
+    counted = with_unplayed_rounds(games, pairings) if adjusts else games
     scores = {
-        seed: (points(games, seed), tuple(way(games, seed) for way in breaks)) for seed in games
+        seed: (points(games, seed), tuple(_whole(way(counted, seed)) for way in breaks))
+        for seed in games
     }
     keys = {seed: (seed not in last, score) for seed, score in scores.items()}
     lines: list[Line] = []
@@ -64,3 +102,8 @@ def table(
         tied = lines and keys[lines[-1].seed] == keys[seed]
         lines.append(Line(lines[-1].place if tied else index + 1, seed, *scores[seed]))
     return lines
+
+
+def _whole(score: float) -> float:
+    """A download writes 2, not 2.0."""
+    return int(score) if score == int(score) else score

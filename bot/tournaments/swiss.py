@@ -1,63 +1,158 @@
-"""Swiss pairing, as a maximum-weight matching: it finds a round whenever there is one."""
+"""Swiss pairing by FIDE's basic rules (C.04.1), as a maximum-weight matching.
+
+It finds a round whenever there is one. Moving first takes the place of having White.
+"""
 
 from collections import Counter
-from collections.abc import Sequence
-from itertools import combinations
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from enum import IntEnum
+from itertools import combinations, islice
+from random import Random
 
 import rustworkx
 
 from bot.store.tournament_rows import NOBODY, Pairing
 from bot.tournaments import standings
 
-_STEP = 10**6
-"""More than all the costs of the next kind can add up to, so each kind outweighs the next."""
-_FOLD, _TURNS, _POINTS, _BYE, _LOPSIDED = (int(_STEP**power) for power in range(5))
+Pair = tuple[int, int]
+"""The higher ranked player first. A bye's second is nobody."""
+
+_STEP = 2**18
+"""More than the costs of one kind add up to in a round, so each kind outweighs the next."""
+_PLANS_TRIED, _PLANS_COMPARED = 60, 8
 
 
-def pairs(seeds: Sequence[int], earlier: Sequence[Pairing]) -> list[tuple[int, int]] | None:
-    """The leaders first, and in each pair whoever starts. None if someone would have to repeat."""
+class _Claim(IntEnum):
+    """How strong a player's claim is to move first or, as its negative, second."""
+
+    NONE = 0
+    MILD = 1
+    STRONG = 2
+    ABSOLUTE = 3
+
+
+def pairs(
+    seeds: Sequence[int], earlier: Sequence[Pairing], rounds_left: int = 1
+) -> list[tuple[int, int]] | None:
+    """The leaders first, and in each pair whoever starts. None if no round keeps the rules.
+
+    Where the best round would leave no way to pair the rest of `rounds_left`, another is taken.
+    """
     games = standings.games_of(seeds, earlier)
     points = {seed: int(standings.points(games, seed)) for seed in seeds}
-    met = {frozenset((pairing.first, pairing.second)) for pairing in earlier}
-    starts, last = _starts(earlier)
     ranked = sorted(seeds, key=lambda seed: (-points[seed], seed))
-    rank, level = {seed: n for n, seed in enumerate(ranked)}, Counter(points.values())
+    nodes, turns = ranked + [NOBODY] * (len(ranked) % 2), _turns(seeds, earlier)
+    costs = _costs(nodes, points, turns, earlier)
+    chosen = _cheapest(nodes, costs)
+    if chosen is None:
+        return None
+    if not _can_be_paired(nodes, costs.keys() - chosen, rounds_left - 1):
+        plans = islice(_plans(nodes, costs, rounds_left), _PLANS_COMPARED)
+        rounds = (round_ for plan in plans for round_ in plan)
+        chosen = min(rounds, key=lambda round_: sum(costs[p] for p in round_), default=chosen)
+    boards = sorted(chosen, key=lambda pair: (pair[1] == NOBODY, ranked.index(pair[0])))
+    return [_starter_first(pair, board, turns) for board, pair in enumerate(boards)]
+
+
+def _turns(seeds: Sequence[int], earlier: Sequence[Pairing]) -> dict[int, list[int]]:
+    """For each game that a player has had, the latest first: 1 if they started it, or else -1."""
+    turns: dict[int, list[int]] = {seed: [] for seed in seeds}
+    for pairing in (p for p in reversed(earlier) if len(p.seeds) == 2 and not p.unplayed):
+        turns.get(pairing.first, []).append(1)
+        turns.get(pairing.second, []).append(-1)
+    return turns
+
+
+def _claim(turns: Sequence[int]) -> int:
+    """Nobody should be three starts ahead or behind, or have the same seat three times running."""
+    if abs(ahead := sum(turns)) > 1:
+        return -_Claim.ABSOLUTE if ahead > 0 else _Claim.ABSOLUTE
+    if abs(sum(turns[:2])) == 2:
+        return -turns[0] * _Claim.ABSOLUTE
+    if ahead:
+        return -ahead * _Claim.STRONG
+    return -turns[0] * _Claim.MILD if turns else _Claim.NONE
+
+
+def _costs(
+    nodes: Sequence[int],
+    points: Mapping[int, int],
+    turns: Mapping[int, Sequence[int]],
+    earlier: Sequence[Pairing],
+) -> dict[Pair, int]:
+    """The cost of each pair that the rules allow."""
+    paired = {frozenset((pairing.first, pairing.second)) for pairing in earlier}
+    barred = {frozenset((p.first, p.second)) for p in earlier if not p.unplayed}
+    # No bye for someone who has had a point without playing.
+    barred |= {frozenset((p.winner, NOBODY)) for p in earlier if p.unplayed}
+    rank, level = {seed: n for n, seed in enumerate(nodes)}, Counter(points.values())
+    claims, most_games = {s: _claim(turns[s]) for s in turns}, max(map(len, turns.values()))
 
     def cost(high: int, low: int) -> int:
+        apart = rank[low] - rank[high]
         if low == NOBODY:
-            return _BYE * points[high] + _TURNS * _STEP // 1000 * (len(ranked) - rank[high])
-        gap, apart = points[high] - points[low], rank[low] - rank[high]
-        due_alike = (
-            min(abs(starts[high]), abs(starts[low])) if starts[high] * starts[low] > 0 else 0
-        )
+            unplayed = most_games - len(turns[high])
+            return _weighed(0, points[high], 0, 0, unplayed * len(nodes) + apart, 0, 0)
+        gap, again = points[high] - points[low], frozenset((high, low)) in paired
+        clash = min(abs(claims[high]), abs(claims[low])) * (claims[high] * claims[low] > 0)
         # Level players meet top half against bottom half; one who floats meets the nearest.
         fold = apart if gap else (apart - level[points[high]] // 2) ** 2
-        return _LOPSIDED * (due_alike > 1) + _POINTS * gap**2 + _TURNS * due_alike + _FOLD * fold
+        return _weighed(clash == _Claim.ABSOLUTE, 0, gap**2, again, 0, clash, fold)
 
-    nodes = ranked + [NOBODY] * (len(ranked) % 2)
+    return {pair: cost(*pair) for pair in combinations(nodes, 2) if frozenset(pair) not in barred}
+
+
+def _weighed(*costs: int) -> int:
+    """One number that compares as the costs do, the weightiest first."""
+    total = 0
+    for cost in costs:
+        total = total * _STEP + cost
+    return total
+
+
+def _cheapest(nodes: Sequence[int], costs: Mapping[Pair, int]) -> set[Pair] | None:
     graph: rustworkx.PyGraph[int, int] = rustworkx.PyGraph()
-    graph.add_nodes_from(nodes)
-    for (a, high), (b, low) in combinations(enumerate(nodes), 2):
-        if frozenset((high, low)) not in met:
-            graph.add_edge(a, b, 2 * _LOPSIDED - cost(high, low))
+    index = dict(zip(nodes, graph.add_nodes_from(nodes), strict=True))
+    ceiling = 1 + max(costs.values(), default=0)
+    graph.add_edges_from([(index[a], index[b], ceiling - cost) for (a, b), cost in costs.items()])
     matching = rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int)
     if 2 * len(matching) < len(nodes):
         return None
-    found = []
-    for board, (a, b) in enumerate(
-        sorted(map(sorted, matching), key=lambda ends: (nodes[ends[1]] == NOBODY, ends))
-    ):
-        high, low = nodes[a], nodes[b]
-        swap = (starts[high], last.get(high, 0), board % 2) > (starts[low], last.get(low, 0), 0)
-        found.append((low, high) if swap and low != NOBODY else (high, low))
-    return found
+    return {(nodes[min(ends)], nodes[max(ends)]) for ends in matching}
 
 
-def _starts(earlier: Sequence[Pairing]) -> tuple[Counter[int], dict[int, int]]:
-    """How many more rounds each has started than not, and 1 or -1 for their latest."""
-    starts, last = Counter[int](), {}
-    for pairing in (pairing for pairing in earlier if len(pairing.seeds) == 2):
-        for seed, step in ((pairing.first, 1), (pairing.second, -1)):
-            starts[seed] += step
-            last[seed] = step
-    return starts, last
+def _can_be_paired(nodes: Sequence[int], allowed: Collection[Pair], rounds: int) -> bool:
+    # While everyone may still meet half the field, there is always a round (Dirac's theorem).
+    choices = Counter(seed for pair in allowed for seed in pair)
+    roomy = min(choices[seed] for seed in nodes) - rounds + 1 >= len(nodes) / 2
+    return rounds < 1 or roomy or any(_plans(nodes, allowed, rounds))
+
+
+def _plans(
+    nodes: Sequence[int], allowed: Collection[Pair], rounds: int
+) -> Iterator[list[set[Pair]]]:
+    """Ways to pair so many rounds with no repeat, found by seeded trials."""
+    rng = Random(0)
+    for _ in range(_PLANS_TRIED):
+        free, plan = set(allowed), list[set[Pair]]()
+        while len(plan) < rounds and (
+            round_ := _cheapest(nodes, {pair: rng.getrandbits(16) for pair in sorted(free)})
+        ):
+            plan.append(round_)
+            free -= round_
+        if len(plan) == rounds:
+            yield plan
+
+
+def _starter_first(pair: Pair, board: int, turns: Mapping[int, Sequence[int]]) -> tuple[int, int]:
+    """The stronger claim wins, then whoever was second when the two last differed, then rank."""
+    high, low = pair
+    if low == NOBODY:
+        return pair
+    shared = min(len(turns[high]), len(turns[low]))
+    first, second = (
+        (_claim(turns[seed]), -sum(turns[seed]), [-turn for turn in turns[seed][:shared]])
+        for seed in pair
+    )
+    by_rank = first[0] > 0 if first[0] else board % 2 == 0
+    return pair if (by_rank if first == second else first > second) else (low, high)

@@ -147,7 +147,11 @@ async def _tournaments(club, shown, look):
         await one.use(details, "sheet")
         await shown("/playing", one.slash("playing"))
         for member in (club.first, club.onlooker):
-            await one.slash("tournament remove", player=member)
+            question = await shown(
+                "tournament: ruling", one.slash("tournament remove", player=member)
+            )
+            await shown("tournament: ruled", one.use(question, "rule"))
+        look("tournament: news", club.public[-1])
         look("tournament: podium", living)
     await shown("tournament: titles", one.slash("stats"))
     page = await shown("tournament: settings", one.use(await one.slash("settings"), "club"))

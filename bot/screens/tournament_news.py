@@ -1,0 +1,150 @@
+"""A tournament's news, and the organiser's questions that show the same lines beforehand."""
+
+from collections.abc import Iterable, Sequence
+
+from bot.screens.parts import Button, Screen, buttons, control, lines, screen
+from bot.screens.tournament import cancellation, early_end, podium_lines, round_name, title
+from bot.screens.words import person, sentence, sentences
+from bot.store.tournament_rows import Event, Format, NewsItem, NewsKind, Stage, Tournament
+from bot.tournaments import news
+from bot.tournaments.limits import ABSENCES_TO_WITHDRAW
+from bot.tournaments.rulings import Action, Verdict
+from bot.words import later, said, say, say_as
+
+_OF_A_PAIRING = {
+    NewsKind.BYE: later("{player} has a bye, which counts as a win."),
+    NewsKind.NO_SHOW: later("{player} wins, as {opponent} did not play in time."),
+    NewsKind.BOTH_ABSENT: later("Neither {player} nor {opponent} played in time, so both lose."),
+    NewsKind.WALKOVER: later("{player} wins by walkover against {opponent}."),
+    NewsKind.AWARDED: later("The organiser gives {player} the win against {opponent}."),
+    NewsKind.OVERTURNED: later("The result is corrected: {player} wins against {opponent}."),
+    NewsKind.RESTORED: later("The award is taken back: {player} wins against {opponent}."),
+    NewsKind.VOIDED: later("A match of {player} and {opponent} is void, so neither has the win."),
+    NewsKind.REOPENED: later("{player} and {opponent} have no result now, and will play again."),
+    NewsKind.UNPAIRED: later("{player} and {opponent} are no longer paired."),
+}
+_OF_A_PLAYER = {
+    NewsKind.REMOVED: later("The organiser removes {player} from the tournament."),
+    NewsKind.READMITTED: later("{player} is back in the tournament."),
+    NewsKind.WITHDRAWN: later("{player} is withdrawn, after missing {limit} rounds in a row."),
+    NewsKind.NAME_BLOCKED: later(
+        "{player}, this server’s AutoMod blocked a message with the tournament’s name, "
+        "so I leave the name out."
+    ),
+}
+_OF_THE_TOURNAMENT = {
+    NewsKind.START_MISSED: later(
+        "I could not start it on time, so it waits for the organiser’s `/tournament start`."
+    ),
+    NewsKind.START_UNDONE: later("The start is taken back, and the sign-up is open again."),
+    NewsKind.RESUMED: later("The cancellation is taken back, and the tournament goes on."),
+}
+_QUESTIONS = {
+    Action.AWARD: later("Give {player} the win?"),
+    Action.UNDO_AWARD: later("Take back the award to {player}?"),
+    Action.REMOVE: later("Remove {player}?"),
+    Action.READMIT: later("Let {player} back in?"),
+    Action.RESUME: later("Take back the cancellation?"),
+    Action.UNDO_START: later("Take back the start?"),
+}
+_KNOCKING_OUT = (
+    NewsKind.NO_SHOW,
+    NewsKind.AWARDED,
+    NewsKind.OVERTURNED,
+    NewsKind.RESTORED,
+)
+_CONSEQUENCES_SHOWN = 12
+
+
+def told(event: Event, item: NewsItem) -> str | None:
+    """Return an item in words, or None if a later change has made it untrue."""
+    tournament, kind = event.tournament, item.kind
+    names = {"player": person(item.player or 0), "opponent": person(item.opponent or 0)}
+    if kind in _OF_A_PAIRING:
+        return say(
+            "**{term}:** {meaning}",
+            term=round_name(tournament, item.round),
+            meaning=sentence(_of_a_pairing(event, item, names)),
+        )
+    if kind in _OF_A_PLAYER:
+        return sentence(say(_OF_A_PLAYER[kind].message, **names, limit=ABSENCES_TO_WITHDRAW))
+    if kind is NewsKind.PODIUM:
+        over = tournament.stage is Stage.FINISHED
+        return lines(early_end(event), *podium_lines(event)) if over else None
+    if kind is NewsKind.CANCELLED:
+        return cancellation(tournament) if tournament.stage is Stage.CANCELLED else None
+    return said(_OF_THE_TOURNAMENT[kind])
+
+
+def bulletin(event: Event, told_lines: Iterable[str], notify: Sequence[int]) -> Screen:
+    """Return a public message of news. It is plain, so that a notification shows its text."""
+    details = Button(say_as("button", "All results"), control("tournament", event.tournament.id))
+    words = lines(f"**{title(event.tournament)}**", *told_lines)
+    return Screen((words, (details,)), plain=True, also_notify=tuple(notify))
+
+
+def consequences(before: Event, after: Event) -> str:
+    """Return what a change does, in the lines that its players will read."""
+    items = news.between(before, after)
+    shown = [i for n, i in enumerate(items) if n < _CONSEQUENCES_SHOWN or i is items[-1]]
+    lost = news.podium(before) and after.tournament.open
+    return lines(
+        *(told(after, item) for item in shown),
+        say("The titles are taken back until it is over again.") if lost else None,
+        f"-# {say('More pairings change than fit here.')}" if shown != items else None,
+    )
+
+
+def void_effect(before: Event, after: Event) -> str:
+    """Return what an admin's ending or voiding of one of its matches does to a tournament."""
+    effect = consequences(before, after) or say("The result of its pairing stays as it is.")
+    if any(not new.how and new not in before.pairings for new in after.pairings):
+        effect = say("The match is played again.")
+    hint = say(
+        "`/tournament award` corrects a result, and `/tournament remove` takes a title away."
+    )
+    return lines(_about(before.tournament), effect, f"-# {hint}")
+
+
+def question(verdict: Verdict, notice: str | None = None) -> Screen:
+    """Ask an organiser to confirm a ruling. The way back is last, where a second tap lands."""
+    ruling, before, after = verdict
+    asked = say(_QUESTIONS[ruling.action].message, player=person(ruling.user_id))
+    yes = Button(say_as("button", "Yes, do that"), _control(verdict), "danger")
+    return screen(
+        lines(_about(before.tournament), notice, f"**{sentence(asked)}**"),
+        consequences(before, after),
+        (yes,),
+        (Button(say_as("button", "Leave it"), control("dismiss")),),
+    )
+
+
+def done(tournament: Tournament, words: str, undoing: Verdict | None) -> Screen:
+    """Say what an organiser has done, with the way to take it back while there is one."""
+    undo = undoing and Button(say_as("button", "Undo"), _control(undoing))
+    return screen(lines(_about(tournament), words), buttons(undo))
+
+
+def _about(tournament: Tournament) -> str:
+    number = say("Tournament {tournament}", tournament=tournament.id)
+    return f"-# {number} · {title(tournament, in_private=True)}"
+
+
+def _control(verdict: Verdict) -> str:
+    return control("rule", verdict.before.tournament.id, *verdict.ruling, verdict.stamp)
+
+
+def _of_a_pairing(event: Event, item: NewsItem, names: dict[str, str]) -> str:
+    format_ = event.tournament.format
+    if item.opponent is None and item.kind is not NewsKind.BYE:
+        return say("{player} no longer has a bye.", **names)
+    if item.kind is NewsKind.BYE and format_ is Format.ROUND_ROBIN:
+        return say("{player} sits this round out.", **names)
+    out = format_ is Format.KNOCKOUT and item.kind in _KNOCKING_OUT
+    out = out and item.round != event.tournament.rounds
+    return sentences(
+        [
+            say(_OF_A_PAIRING[item.kind].message, **names),
+            sentence(say("{opponent} is out.", **names)) if out else None,
+        ]
+    )

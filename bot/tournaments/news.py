@@ -1,0 +1,106 @@
+"""What a change to a tournament means for its people. Pure: two events in, their news out."""
+
+from collections.abc import Iterator
+
+from bot.matches.archive import PODIUM
+from bot.store.tournament_rows import (
+    NOBODY,
+    Entrant,
+    Event,
+    How,
+    NewsItem,
+    NewsKind,
+    Pairing,
+    Presence,
+    Stage,
+)
+from bot.tournaments.limits import ABSENCES_TO_WITHDRAW
+
+_BY_RESULT = {
+    None: NewsKind.REOPENED,
+    How.PLAYED: NewsKind.RESTORED,
+    How.BYE: NewsKind.BYE,
+    How.NO_SHOW: NewsKind.NO_SHOW,
+    How.WALKOVER: NewsKind.WALKOVER,
+    How.AWARDED: NewsKind.AWARDED,
+    How.VOIDED: NewsKind.VOIDED,
+}
+_FOR_EVERYONE = (NewsKind.START_MISSED, NewsKind.START_UNDONE, NewsKind.CANCELLED, NewsKind.RESUMED)
+
+
+def between(before: Event, after: Event) -> list[NewsItem]:
+    """Return all that changed, but for what a match tells its players itself."""
+    old, new = before.tournament, after.tournament
+    if (old.stage is Stage.CANCELLED) != (new.stage is Stage.CANCELLED):
+        return [NewsItem(NewsKind.RESUMED if new.open else NewsKind.CANCELLED)]
+    if new.stage is Stage.SIGN_UP and old.stage is not Stage.SIGN_UP:
+        return [NewsItem(NewsKind.START_UNDONE)]
+    items = [*_of_entrants(before, after), *_of_pairings(before, after)]
+    items.sort(key=lambda item: item.kind is NewsKind.WITHDRAWN)  # It follows from a no-show.
+    if old.starts_at and not new.starts_at:
+        items.append(NewsItem(NewsKind.START_MISSED))
+    if new.name_blocked and not old.name_blocked:
+        items.append(NewsItem(NewsKind.NAME_BLOCKED, player=new.organiser_id))
+    if new.stage is Stage.FINISHED and (old.open or podium(before) != podium(after)):
+        items.append(NewsItem(NewsKind.PODIUM))
+    return items
+
+
+def podium(event: Event) -> list[tuple[int, int]]:
+    """Return the place and the id of each player with a title, the champion first."""
+    return sorted((e.place, e.user_id) for e in event.entrants if e.place and e.place <= PODIUM)
+
+
+def readers(event: Event, item: NewsItem) -> list[int]:
+    """Return whom an item is for. Someone who has left hears no more of their walkovers."""
+    if item.kind in _FOR_EVERYONE:
+        people = [entrant.user_id for entrant in event.playing]
+        missed = item.kind is NewsKind.START_MISSED
+        return list(dict.fromkeys([event.tournament.organiser_id] * missed + people))
+    if item.kind is NewsKind.PODIUM:
+        return [user_id for _, user_id in podium(event)]
+    named = [item.player] if item.kind is NewsKind.WALKOVER else [item.player, item.opponent]
+    return [user_id for user_id in named if user_id is not None]
+
+
+def _of_entrants(before: Event, after: Event) -> Iterator[NewsItem]:
+    earlier = {entrant.user_id: entrant.presence for entrant in before.entrants}
+    for entrant in after.entrants:
+        if kind := _change_of(earlier.get(entrant.user_id, entrant.presence), entrant):
+            yield NewsItem(kind, player=entrant.user_id)
+
+
+def _change_of(was: Presence, entrant: Entrant) -> NewsKind | None:
+    if was is entrant.presence:
+        return None
+    if Presence.REMOVED in (was, entrant.presence):
+        return NewsKind.READMITTED if was is Presence.REMOVED else NewsKind.REMOVED
+    return NewsKind.WITHDRAWN if entrant.absences >= ABSENCES_TO_WITHDRAW else None
+
+
+def _of_pairings(before: Event, after: Event) -> Iterator[NewsItem]:
+    earlier = {pairing.meeting: pairing for pairing in before.pairings}
+    for pairing in after.pairings:
+        old = earlier.pop(pairing.meeting, pairing._replace(how=None, winner=NOBODY))
+        if pairing.seeds and (kind := _result_of(after, old, pairing)):
+            yield _item(after, kind, pairing)
+    for dropped in earlier.values():
+        if dropped.seeds:
+            yield _item(before, NewsKind.UNPAIRED, dropped)
+
+
+def _result_of(event: Event, old: Pairing, new: Pairing) -> NewsKind | None:
+    if (old.how, old.winner) == (new.how, new.winner) or (not old.how and new.how is How.PLAYED):
+        return None
+    if new.how is How.AWARDED and old.winner != NOBODY:
+        return NewsKind.OVERTURNED
+    if new.how is How.NO_SHOW and new.winner == NOBODY:
+        return NewsKind.BOTH_ABSENT
+    if new.how in (How.BYE, How.WALKOVER) and not any(event.seeded(s).playing for s in new.seeds):
+        return None
+    return _BY_RESULT[new.how]
+
+
+def _item(event: Event, kind: NewsKind, pairing: Pairing) -> NewsItem:
+    seeds = sorted(pairing.seeds, key=lambda seed: seed != pairing.winner)
+    return NewsItem(kind, pairing.round, *(event.seeded(seed).user_id for seed in seeds))

@@ -1,0 +1,170 @@
+"""An organiser's decisions, and taking them back. Pure: an event in, an event out."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import NamedTuple
+from zlib import crc32
+
+from bot.matches.limits import Refusal
+from bot.store.tournament_rows import CancelledFor, Event, How, Pairing, Presence, Stage
+from bot.tournaments import course, news
+from bot.tournaments.limits import ABSENCES_TO_WITHDRAW
+from bot.words import later
+
+Running = Mapping[int, int]
+"""How many moves each of a tournament's running matches has had."""
+
+_NOTHING_TO_UNDO = later("That has been undone already, or changed since.")
+
+
+class Action(StrEnum):
+    AWARD = "award"
+    UNDO_AWARD = "undo-award"
+    REMOVE = "remove"
+    READMIT = "readmit"
+    RESUME = "resume"
+    UNDO_START = "undo-start"
+
+
+_UNDOING = {Action.AWARD: Action.UNDO_AWARD, Action.REMOVE: Action.READMIT}
+
+
+class Ruling(NamedTuple):
+    action: Action
+    user_id: int = 0
+    round: int = 0
+    """The round that it decides; for undoing a start, the rounds that had been asked for."""
+
+    @property
+    def undoing(self) -> "Ruling | None":
+        return self._replace(action=_UNDOING[self.action]) if self.action in _UNDOING else None
+
+
+class Verdict(NamedTuple):
+    """A ruling, and the tournament before and after it."""
+
+    ruling: Ruling
+    before: Event
+    after: Event
+
+    @property
+    def stamp(self) -> int:
+        return stamp(self.before, self.after)
+
+
+def stamp(before: Event, after: Event) -> int:
+    """Return a checksum of what a change does, so that a confirmation holds for that alone."""
+    items = [(item.kind.value, *item[1:]) for item in news.between(before, after)]
+    return crc32(repr((items, news.podium(after))).encode())
+
+
+def ruled(event: Event, ruling: Ruling, running: Running) -> Verdict:
+    """Apply a ruling and all that follows from it. Refuses one that makes no sense."""
+    action, user_id, round_ = ruling
+    match action:
+        case Action.AWARD:
+            after = _paired_again(course.awarded(event, user_id, round_), round_, running)
+        case Action.UNDO_AWARD:
+            after = _award_undone(event, user_id, round_, running)
+        case Action.REMOVE:
+            after = course.advanced(course.removed(event, user_id))
+        case Action.READMIT:
+            after = _readmitted(event, user_id, running)
+        case Action.RESUME:
+            after = _resumed(event)
+        case Action.UNDO_START:
+            after = _start_undone(event, round_ or None, running)
+    return Verdict(ruling, event, after)
+
+
+def _award_undone(event: Event, user_id: int, round_: int, running: Running) -> Event:
+    entrant, pairing = course.contested(event, user_id, round_)
+    if (pairing.how, pairing.winner) != (How.AWARDED, entrant.seed):
+        raise Refusal(_NOTHING_TO_UNDO)
+    return _paired_again(_reopened(event, pairing, running), pairing.round, running)
+
+
+def _readmitted(event: Event, user_id: int, running: Running) -> Event:
+    entrant = event.entrant(user_id)
+    if entrant is None or entrant.presence is not Presence.REMOVED:
+        raise Refusal(_NOTHING_TO_UNDO)
+    if event.tournament.stage is Stage.SIGN_UP or entrant.seed < 0:  # They never had a seed.
+        others = tuple(other for other in event.entrants if other != entrant)
+        return course.joined(event._replace(entrants=others), user_id)
+    if event.tournament.stage is Stage.CANCELLED:
+        raise Refusal(later("This tournament is cancelled."))
+    event = event.with_entrant(entrant._replace(presence=Presence.PLAYING, removed_in=0))
+    if not entrant.removed_in:
+        return course.placed(event)
+    for pairing in event.pairings:
+        forfeited = pairing.unplayed and pairing.how is not How.NO_SHOW
+        since = pairing.round >= entrant.removed_in and entrant.seed in pairing.seeds
+        if since and forfeited and pairing.winner != entrant.seed:
+            event = _reopened(event, pairing, running)
+    return _paired_again(event, entrant.removed_in, running)
+
+
+def _resumed(event: Event) -> Event:
+    tournament = event.tournament
+    if tournament.cancelled_for is not CancelledFor.ORGANISER:
+        raise Refusal(_NOTHING_TO_UNDO)
+    stage = Stage.RUNNING if tournament.round else Stage.SIGN_UP
+    return course.changed(event, stage=stage, cancelled_for=None)
+
+
+def _start_undone(event: Event, rounds: int | None, running: Running) -> Event:
+    if event.tournament.stage is Stage.SIGN_UP:
+        raise Refusal(_NOTHING_TO_UNDO)
+    _require_unplayed(course.require_open(event).pairings, running)
+    entrants = tuple(entrant._replace(seen_in=0, absences=0) for entrant in event.entrants)
+    return course.changed(
+        Event(event.tournament, entrants), stage=Stage.SIGN_UP, round=0, rounds=rounds
+    )
+
+
+def _reopened(event: Event, pairing: Pairing, running: Running) -> Event:
+    pairing = course.as_played(event, pairing)
+    return event.with_pairing(pairing._replace(playing=pairing.match_id in running))
+
+
+def _paired_again(event: Event, round_: int, running: Running) -> Event:
+    """Go on anew from a round whose result has changed. Later pairings stand if they still follow.
+
+    Refuses if one that does not has been played on.
+    """
+    round_ = round_ or event.tournament.round
+    on_top = [pairing for pairing in event.pairings if pairing.round > round_]
+    rewound = event._replace(pairings=tuple(p for p in event.pairings if p.round <= round_))
+    rewound = course.placed(course.changed(rewound, stage=Stage.RUNNING, round=round_))
+    after = course.advanced(rewound, on_top)
+    standing = {pairing.meeting for pairing in after.pairings}
+    dropped = tuple(pairing for pairing in on_top if pairing.meeting not in standing)
+    _require_unplayed(dropped, running)
+    for pairing in (pairing for pairing in dropped if pairing.how is How.NO_SHOW):
+        for seed in set(pairing.seeds) - {pairing.winner}:
+            after = _excused(after, seed)
+    return course.placed(after)
+
+
+def _excused(event: Event, seed: int) -> Event:
+    """Missing a match that should never have been is no absence."""
+    entrant = event.seeded(seed)
+    if entrant.presence is Presence.LEFT and entrant.absences == ABSENCES_TO_WITHDRAW:
+        entrant = entrant._replace(presence=Presence.PLAYING)
+    return event.with_entrant(entrant._replace(absences=max(0, entrant.absences - 1)))
+
+
+def _require_unplayed(pairings: tuple[Pairing, ...], running: Running) -> None:
+    for pairing in pairings:
+        decided = pairing.how and not pairing.unplayed
+        if (
+            decided
+            or pairing.first_wins + pairing.second_wins
+            or running.get(pairing.match_id or 0)
+        ):
+            raise Refusal(
+                later(
+                    "It is too late for that: round {round} has been played on top of it.",
+                    round=pairing.round,
+                )
+            )
