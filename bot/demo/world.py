@@ -21,6 +21,7 @@ from bot.words import LANGUAGES
 
 Json = dict[str, Any]
 _USER_OPTION = 6
+_NUMBER_OPTIONS = ("round", "rounds")
 _MEMBER_MENU, _ROLE_MENU, _CHANNEL_MENU = 5, 6, 8
 _MEMBERS = ("Crane", "Fox", "Hare", "Koi")
 _BOT_DM, _GROUP_DM = "DM with the bot", "Group DM"
@@ -182,7 +183,7 @@ class World:
     async def _command(self, seat: Seat, player: MemberActor, action: Json) -> list[Json]:
         named = self._named(seat)
         options: dict[str, Any] = {
-            name: int(value) if name == "rounds" else named.get(value, value)
+            name: int(value) if name in _NUMBER_OPTIONS else named.get(value, value)
             for name, value in action["options"].items()
             if value
         }
