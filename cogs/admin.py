@@ -199,7 +199,7 @@ class Admin(Cog):
         if table.match.tournament_id is None:
             return None, None
         before = await self.services.director.event(table.match.tournament_id)
-        after = course.match_ended(before, struck)
+        after = course.advanced(course.match_ended(before, struck))
         return tournament_news.void_effect(before, after), rulings.stamp(before, after)
 
     async def _own_table(self, interaction: Interaction, match_id: int) -> Table:

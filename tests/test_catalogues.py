@@ -66,6 +66,7 @@ def test_every_message_is_there_with_its_placeholders_and_markup(code):
             optional = {"n"} if message.pluralizable else set()
             assert placeholders(text) | optional == placeholders(english) | optional, text
             assert all(text.count(mark) == english.count(mark) for mark in ("**", "`")), text
+        assert len(set(forms(message.string)[1:])) <= 1, "a third form is for millions, and plural"
         assert "n" in placeholders(forms(message.string)[-1]) or not message.pluralizable
 
 

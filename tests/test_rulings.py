@@ -1,5 +1,7 @@
 """The right champion: awards, removals and voids, taking them back, and who is told."""
 
+import re
+
 import pytest
 
 from bot.matches.limits import DAY, HOUR, MINUTE
@@ -16,6 +18,7 @@ from tests.support.events import (
     pairs,
     play,
     remove,
+    ruled,
     sheets,
     signed_up,
 )
@@ -85,8 +88,8 @@ async def test_rulings_that_make_no_sense_are_refused(club):
     assert "not in this tournament" in await remove(club, outsider)
     assert "no opponent in round 1" in await award(club, members[2])
     assert "no opponent in round 2" in await award(club, members[0], round=2)
-    await members[1].slash("tournament leave")
-    assert "out of the tournament" in await award(club, members[1])
+    await remove(club, members[1])
+    assert "out of the tournament" in await award(club, members[1], round=1)
     question = await club.admin.slash("tournament award", player=members[0])
     assert "Only its organiser" in await members[0].press(question, confirming(question))
     await club.admin.use(await club.admin.slash("tournament cancel"), "call-off")
@@ -376,3 +379,95 @@ async def test_the_command_is_offered_only_in_servers_that_have_the_bot(club, re
     (commands,) = [request.json for request in requests if request.method == "PUT"]
     (command,) = (command for command in commands if command["name"] == "tournament")
     assert (command["contexts"], command["integration_types"]) == ([0], [0])
+
+
+@pytest.mark.parametrize("first_result", ["no-show", "award"])
+async def test_undoing_an_award_brings_back_the_result_that_it_replaced(club, first_result):
+    members = crowd(club, 2)
+    living = await begun(club, members, "knockout")
+    ((_, absent, present),) = await pairs(club, members)
+    await present.use(living, "seat")
+    await (club.wait(NO_SHOW) if first_result == "no-show" else award(club, present))
+    before = await agreed_places(club, living)
+    await club.admin.click(await award(club, absent), "Undo")
+    assert await agreed_places(club, living) == before == {present.id: 1, absent.id: None}
+
+
+async def test_voiding_the_game_that_a_series_was_led_by_takes_the_title(club):
+    members = crowd(club, 2)
+    living = await begun(club, members, "knockout", best_of="3")
+    await play(club, *(await pairs(club, members))[0])
+    await club.wait(NO_SHOW)
+    assert "Nobody has won it" in await void(club, 1)
+    assert 1 not in (await agreed_places(club, living)).values()
+
+
+@pytest.mark.parametrize("ruling", ["award", "remove", "cancel"])
+async def test_someone_who_has_left_but_still_plays_can_be_ruled_on_and_is_told(club, ruling):
+    leaver, _ = members = crowd(club, 2)
+    await begun(club, members, "knockout")
+    await leaver.slash("tournament leave")
+    if ruling == "cancel":
+        await club.admin.use(await club.admin.slash("tournament cancel"), "call-off")
+    else:
+        await ruled(club, ruling, leaver)
+    assert await club.status(1) is Status.CANCELLED and len(bulletins(club, leaver)) == 1
+
+
+async def miss_two_rounds(club, living, members):
+    """All come but the last, who is then withdrawn."""
+    for _ in range(2):
+        for number, starter, other in await pairs(club, members):
+            if members[-1] not in (starter, other):
+                await award(club, min(starter, other, key=members.index))
+            elif starter is members[-1]:
+                await other.use(living, "seat")
+            else:
+                await move(club, number, starter)
+        await club.wait(NO_SHOW)
+    assert not (await event(club)).entrant(members[-1].id).playing
+
+
+async def test_awarding_a_missed_round_lifts_the_withdrawal_that_it_led_to(club):
+    members = crowd(club, 4)
+    living = await begun(club, members, "round-robin")
+    await miss_two_rounds(club, living, members)
+    await award(club, members[-1], round=2)
+    assert len(await pairs(club, members)) == 2
+    assert "is back in the tournament" in bulletins(club, members[-1])[-1]
+
+
+async def test_a_swiss_round_is_paired_again_among_those_who_were_in_it(club):
+    *members, late = crowd(club, 5)
+    living = await begun(club, members, rounds=3)
+    for member in members[:2]:
+        await award(club, member)
+    assert "from round 3" in await late.use(living, "enter")
+    await award(club, members[2], round=1)
+    assert set().union(*await playing(club, members)) == set(members)
+    assert (await event(club)).pairing_of(late.id) is None
+
+
+@pytest.mark.parametrize(
+    ("then", "told"), [("cancel", "neither has the win"), ("leave", "walkover")]
+)
+async def test_a_void_promises_no_replay_that_cannot_be(club, then, told):
+    members = crowd(club, 4)
+    await begun(club, members, "knockout")
+    (number, winner, loser), _ = await pairs(club, members)
+    await play(club, number, winner, loser)
+    if then == "cancel":
+        await club.admin.use(await club.admin.slash("tournament cancel"), "call-off")
+    else:
+        await loser.slash("tournament leave")
+    for words in (await void(club, number), bulletins(club, winner)[-1].text):
+        assert told in words and not re.search("play(ed)? again", words)
+
+
+@pytest.mark.parametrize("after", [30, 130])
+async def test_a_start_that_is_taken_back_keeps_its_time_only_if_that_is_still_ahead(club, after):
+    living = await signed_up(club, crowd(club, 2), starts="2m")
+    started = await club.admin.slash("tournament start")
+    await club.wait(after)
+    await club.admin.click(started, "Undo")
+    assert "Leave" in living.buttons and ("organiser’s word" in living) == (after > 120)

@@ -191,7 +191,7 @@ async def test_erasing_me_leaves_opponents_their_history_and_no_trace_of_me(club
     assert "1 player " in await club.second.slash("leaderboard")
     assert "No finished match" in await club.first.slash("history")
     assert "a former player" in await club.second.slash("replay", match="2")
-    assert "former player now" in await club.second.press(club.board, "hk:rematch:1")
+    assert "former player now" in await club.second.press(club.board, "hk:rematch:2")
     assert "1 match" in await other.first.slash("history")
     await erase("Yes, in every server")
     assert str(club.first.id) not in str(await stored(club))

@@ -167,7 +167,7 @@ class Walk:
 
     async def check(self):
         tables = {table.match.id: table for table in await self.tables()}
-        assert not [seen for seen in self.club.messages if not seen.text], "left thinking"
+        assert all(seen.text or seen.stored.attachments for seen in self.club.messages), "thinking"
         for seen in self.club.public:
             assert not re.search(r"Your (hand|Secret|Trade Off)|(Secret|Trade Off) of", seen.text)
             assert not seen.menus and not seen.moves

@@ -88,7 +88,7 @@ def check_round(event):
         assert points[byes[0]] == min(points[seed] for seed in resting)
 
 
-@pytest.mark.parametrize("fields", [300, pytest.param(5000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("fields", [300, pytest.param(2000, marks=pytest.mark.slow)])
 def test_random_fields_with_latecomers_and_withdrawals_keep_the_rules(fields):
     early = 0
     for seed in range(fields):

@@ -98,7 +98,8 @@ def consequences(before: Event, after: Event) -> str:
 def void_effect(before: Event, after: Event) -> str:
     """Return what an admin's ending or voiding of one of its matches does to a tournament."""
     effect = consequences(before, after) or say("The result of its pairing stays as it is.")
-    if any(not new.how and new not in before.pairings for new in after.pairings):
+    unsettled = {pairing.meeting for pairing in after.pairings if not pairing.how}
+    if any(old.meeting in unsettled and old not in after.pairings for old in before.pairings):
         effect = say("The match is played again.")
     hint = say(
         "`/tournament award` corrects a result, and `/tournament remove` takes a title away."

@@ -298,7 +298,8 @@ pairings = Table(
     *_key(Integer, "round", "board"),
     *_required(Integer, "first", "second", "winner", "first_wins", "second_wins"),
     *_required(Boolean, "playing"),
-    *_optional(Text, "how"),
+    *_optional(Text, "how", "overruled"),
+    _defaulting(Integer, "overruled_winner", "0"),
     *_optional(BigInteger, "match_id"),
 )
 

@@ -54,7 +54,10 @@ async def load(connection: AsyncConnection, number: int) -> Event | None:
     return Event(
         tournament,
         tuple(one._replace(presence=Presence(one.presence)) for one in people),
-        tuple(one._replace(how=How(one.how)) if one.how else one for one in paired),
+        tuple(
+            p._replace(how=p.how and How(p.how), overruled=p.overruled and How(p.overruled))
+            for p in paired
+        ),
     )
 
 

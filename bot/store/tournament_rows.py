@@ -119,6 +119,9 @@ class Pairing(NamedTuple):
     """Its latest match."""
     playing: bool = False
     """Whether that is running."""
+    overruled: How | None = None
+    overruled_winner: int = NOBODY
+    """The result that an award has replaced, which undoing the award brings back."""
 
     @property
     def seeds(self) -> tuple[int, ...]:

@@ -23,6 +23,7 @@ from bot.tournaments.limits import ABSENCES_TO_WITHDRAW, MAX_PLAYERS
 from bot.words import later
 
 WAS_REMOVED = later("The organiser removed you from this tournament.")
+_CANCELLED = later("This tournament is cancelled.")
 _NOT_IN = later("That member is not in this tournament.")
 
 
@@ -55,7 +56,9 @@ def joined(event: Event, user_id: int) -> Event:
 
 def left(event: Event, user_id: int) -> Event:
     """A match that they have begun is played to its end."""
-    entrant = _require_playing(event, user_id, later("You are not in this tournament."))
+    entrant = require_open(event).entrant(user_id)
+    if entrant is None or not entrant.playing:
+        raise Refusal(later("You are not in this tournament."))
     if event.tournament.stage is Stage.SIGN_UP:
         return event._replace(entrants=tuple(e for e in event.entrants if e != entrant))
     return event.with_entrant(entrant._replace(presence=Presence.LEFT))
@@ -64,9 +67,9 @@ def left(event: Event, user_id: int) -> Event:
 def removed(event: Event, user_id: int) -> Event:
     """Take a player out. Once the tournament is over, that takes their place and title away."""
     entrant, tournament = event.entrant(user_id), event.tournament
-    if tournament.stage is not Stage.FINISHED or entrant is None:
-        entrant = _require_playing(event, user_id, _NOT_IN)
-    elif entrant.presence is Presence.REMOVED:
+    if tournament.stage is Stage.CANCELLED:
+        raise Refusal(_CANCELLED)
+    if entrant is None or entrant.presence is Presence.REMOVED:
         raise Refusal(_NOT_IN)
     under_way = tournament.round if tournament.open else 0
     event = event.with_entrant(entrant._replace(presence=Presence.REMOVED, removed_in=under_way))
@@ -83,16 +86,36 @@ def awarded(event: Event, user_id: int, round_: int | None = None) -> Event:
         raise Refusal(
             later("They have won their pairing of round {round} already.", round=pairing.round)
         )
-    if not entrant.playing:
+    if entrant.presence is Presence.REMOVED or (
+        pairing.how is How.WALKOVER and not entrant.playing
+    ):
         raise Refusal(later("That member is out of the tournament, and can be awarded nothing."))
-    excused = entrant._replace(absences=0) if pairing.how is How.NO_SHOW else entrant
-    return _settled(event.with_entrant(excused), pairing, How.AWARDED, entrant.seed)
+    if pairing.how is How.NO_SHOW:
+        event = excused(event, entrant.seed)
+    pairing = pairing._replace(overruled=pairing.how, overruled_winner=pairing.winner)
+    return _settled(event, pairing, How.AWARDED, entrant.seed)
+
+
+def counted_absent(event: Event, seed: int) -> Event:
+    """Add a missed round to a player's row of them, and withdraw them if it is too long."""
+    entrant = event.seeded(seed)
+    gone = entrant.playing and entrant.absences + 1 >= ABSENCES_TO_WITHDRAW
+    presence = Presence.LEFT if gone else entrant.presence
+    return event.with_entrant(entrant._replace(absences=entrant.absences + 1, presence=presence))
+
+
+def excused(event: Event, seed: int) -> Event:
+    """Take back a missed round, and the withdrawal that it may have led to."""
+    entrant = event.seeded(seed)
+    if entrant.presence is Presence.LEFT and entrant.absences == ABSENCES_TO_WITHDRAW:
+        entrant = entrant._replace(presence=Presence.PLAYING)
+    return event.with_entrant(entrant._replace(absences=max(0, entrant.absences - 1)))
 
 
 def contested(event: Event, user_id: int, round_: int | None) -> tuple[Entrant, Pairing]:
     """Return a player and their pairing of a round. Refuses if they have no opponent in it."""
     if event.tournament.stage is Stage.CANCELLED:
-        raise Refusal(later("This tournament is cancelled."))
+        raise Refusal(_CANCELLED)
     if event.tournament.stage is Stage.SIGN_UP:
         raise Refusal(later("This tournament has not started."))
     entrant, pairing = event.entrant(user_id), event.pairing_of(user_id, round_)
@@ -235,6 +258,10 @@ def _next_round(event: Event, paired_before: Sequence[Pairing]) -> Event:
         pairs = schedules.round_robin(players, number)
     else:
         seeds = [entrant.seed for entrant in event.playing]
+        if again := [pairing for pairing in paired_before if pairing.round == number]:
+            # Whoever has joined since it was first paired was told that they begin after it.
+            early = {seed for pairing in (*event.pairings, *again) for seed in pairing.seeds}
+            seeds = [seed for seed in seeds if seed in early]
         pairs = swiss.pairs(seeds, event.pairings, left) if len(seeds) > 1 else None
     if pairs is None:
         return placed(changed(event, stage=Stage.FINISHED))
@@ -282,12 +309,15 @@ def _voided(event: Event, match: Match) -> Event:
     loser = None if match.winner is None else event.entrant(match.player(match.winner.other))
     if not (pairing and winner and loser and {winner.seed, loser.seed} == set(pairing.seeds)):
         return event
-    recounted = _with_wins(pairing, winner.seed, -1)
+    recounted, latest = _with_wins(pairing, winner.seed, -1), pairing.round == tournament.round
+    by_lead = pairing.how is How.NO_SHOW and pairing.winner == winner.seed
+    if latest and by_lead and winner.opened != pairing.match_id:
+        return placed(_settled(event, recounted, How.NO_SHOW, _leader(recounted)))
     if pairing.how not in (None, How.PLAYED):
         return event.with_pairing(recounted)
-    recounted, latest = as_played(event, recounted), pairing.round == tournament.round
-    if recounted.how or (latest and tournament.stage is not Stage.FINISHED):
-        return event.with_pairing(recounted)
+    recounted = as_played(event, recounted)
+    if recounted.how or (latest and tournament.open):
+        return advanced(event.with_pairing(recounted))
     if tournament.format is Format.KNOCKOUT and not latest:
         return event
     return placed(_settled(event, recounted, How.VOIDED, NOBODY))
@@ -304,11 +334,12 @@ def _no_show(event: Event, pairing: Pairing, seed: int) -> Event:
     """The other wins if they came to this match. If neither did, whoever leads a series wins it."""
     other = event.seeded(pairing.other(seed))
     there = other.opened == pairing.match_id
-    for entrant in (event.seeded(seed), other):
-        absences = 0 if there and entrant is other else entrant.absences + 1
-        gone = entrant.playing and absences >= ABSENCES_TO_WITHDRAW
-        presence = Presence.LEFT if gone else entrant.presence
-        event = event.with_entrant(entrant._replace(absences=absences, presence=presence))
+    event = counted_absent(event, seed)
+    event = (
+        event.with_entrant(other._replace(absences=0))
+        if there
+        else counted_absent(event, other.seed)
+    )
     return _settled(event, pairing, How.NO_SHOW, other.seed if there else _leader(pairing))
 
 
@@ -330,10 +361,3 @@ def _leader(pairing: Pairing) -> int:
 
 def _settled(event: Event, pairing: Pairing, how: How, winner: int) -> Event:
     return event.with_pairing(pairing._replace(how=how, winner=winner))
-
-
-def _require_playing(event: Event, user_id: int, otherwise: str) -> Entrant:
-    entrant = require_open(event).entrant(user_id)
-    if entrant is None or not entrant.playing:
-        raise Refusal(otherwise)
-    return entrant

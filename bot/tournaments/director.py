@@ -145,12 +145,12 @@ class Director:
     async def preview(self, tournament: Tournament, ruling: Ruling) -> Verdict:
         """Return what a ruling would do now, and change nothing."""
         async with self._database.read_one_moment() as connection:
-            return await _ruled(connection, await _loaded(connection, tournament.id), ruling)
+            return await self._ruled(connection, tournament, ruling)
 
     async def rule(self, tournament: Tournament, ruling: Ruling, stamp: int) -> Verdict:
         """Apply a ruling. Raises `RulingChanged` unless it does what its preview's stamp says."""
         async with self._database.write(tournament.guild_id) as connection:
-            verdict = await _ruled(connection, await _loaded(connection, tournament.id), ruling)
+            verdict = await self._ruled(connection, tournament, ruling)
             if verdict.stamp != stamp:
                 raise RulingChanged(later("The tournament has moved on since I asked."))
             await self._commit(connection, verdict.before, verdict.after)
@@ -298,6 +298,13 @@ class Director:
             before = await _loaded(connection, tournament.id)
             return await self._commit(connection, before, await step(connection, before))
 
+    async def _ruled(
+        self, connection: AsyncConnection, tournament: Tournament, ruling: Ruling
+    ) -> Verdict:
+        event = await _loaded(connection, tournament.id)
+        running = await match_log.moves_in_tournament(connection, tournament.id)
+        return rulings.ruled(event, ruling, running, self._clock.now())
+
     async def _commit(self, connection: AsyncConnection, before: Event, after: Event) -> Event:
         old, new = before.tournament, after.tournament
         if new.open and not old.open:
@@ -365,11 +372,6 @@ async def _at_its_time(connection: AsyncConnection, event: Event, now: float) ->
     if len(event.playing) < 2:
         return course.cancelled(event, CancelledFor.TOO_FEW)
     return await _started(connection, event)
-
-
-async def _ruled(connection: AsyncConnection, event: Event, ruling: Ruling) -> Verdict:
-    running = await match_log.moves_in_tournament(connection, event.tournament.id)
-    return rulings.ruled(event, ruling, running)
 
 
 async def _started(connection: AsyncConnection, event: Event) -> Event:

@@ -54,7 +54,8 @@ def podium(event: Event) -> list[tuple[int, int]]:
 def readers(event: Event, item: NewsItem) -> list[int]:
     """Return whom an item is for. Someone who has left hears no more of their walkovers."""
     if item.kind in _FOR_EVERYONE:
-        people = [entrant.user_id for entrant in event.playing]
+        busy = {seed for pairing in event.current if not pairing.how for seed in pairing.seeds}
+        people = [e.user_id for e in event.entrants if e.playing or e.seed in busy]
         missed = item.kind is NewsKind.START_MISSED
         return list(dict.fromkeys([event.tournament.organiser_id] * missed + people))
     if item.kind is NewsKind.PODIUM:
@@ -64,18 +65,21 @@ def readers(event: Event, item: NewsItem) -> list[int]:
 
 
 def _of_entrants(before: Event, after: Event) -> Iterator[NewsItem]:
-    earlier = {entrant.user_id: entrant.presence for entrant in before.entrants}
+    earlier = {entrant.user_id: entrant for entrant in before.entrants}
     for entrant in after.entrants:
-        if kind := _change_of(earlier.get(entrant.user_id, entrant.presence), entrant):
+        if kind := _change_of(earlier.get(entrant.user_id, entrant), entrant):
             yield NewsItem(kind, player=entrant.user_id)
 
 
-def _change_of(was: Presence, entrant: Entrant) -> NewsKind | None:
-    if was is entrant.presence:
+def _change_of(old: Entrant, new: Entrant) -> NewsKind | None:
+    """Someone who leaves or returns of their own accord needs no telling."""
+    if old.presence is new.presence:
         return None
-    if Presence.REMOVED in (was, entrant.presence):
-        return NewsKind.READMITTED if was is Presence.REMOVED else NewsKind.REMOVED
-    return NewsKind.WITHDRAWN if entrant.absences >= ABSENCES_TO_WITHDRAW else None
+    if Presence.REMOVED in (old.presence, new.presence):
+        return NewsKind.READMITTED if new.playing else NewsKind.REMOVED
+    if max(old.absences, new.absences) < ABSENCES_TO_WITHDRAW:
+        return None
+    return NewsKind.READMITTED if new.playing else NewsKind.WITHDRAWN
 
 
 def _of_pairings(before: Event, after: Event) -> Iterator[NewsItem]:

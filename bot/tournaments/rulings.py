@@ -1,14 +1,13 @@
 """An organiser's decisions, and taking them back. Pure: an event in, an event out."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 from zlib import crc32
 
 from bot.matches.limits import Refusal
-from bot.store.tournament_rows import CancelledFor, Event, How, Pairing, Presence, Stage
+from bot.store.tournament_rows import NOBODY, CancelledFor, Event, How, Pairing, Presence, Stage
 from bot.tournaments import course, news
-from bot.tournaments.limits import ABSENCES_TO_WITHDRAW
 from bot.words import later
 
 Running = Mapping[int, int]
@@ -58,12 +57,12 @@ def stamp(before: Event, after: Event) -> int:
     return crc32(repr((items, news.podium(after))).encode())
 
 
-def ruled(event: Event, ruling: Ruling, running: Running) -> Verdict:
+def ruled(event: Event, ruling: Ruling, running: Running, now: float) -> Verdict:
     """Apply a ruling and all that follows from it. Refuses one that makes no sense."""
     action, user_id, round_ = ruling
     match action:
         case Action.AWARD:
-            after = _paired_again(course.awarded(event, user_id, round_), round_, running)
+            after = _awarded(event, user_id, round_, running)
         case Action.UNDO_AWARD:
             after = _award_undone(event, user_id, round_, running)
         case Action.REMOVE:
@@ -73,15 +72,30 @@ def ruled(event: Event, ruling: Ruling, running: Running) -> Verdict:
         case Action.RESUME:
             after = _resumed(event)
         case Action.UNDO_START:
-            after = _start_undone(event, round_ or None, running)
+            after = _start_undone(event, round_ or None, running, now)
     return Verdict(ruling, event, after)
+
+
+def _awarded(event: Event, user_id: int, round_: int, running: Running) -> Event:
+    entrant, pairing = course.contested(event, user_id, round_)
+    event = course.awarded(event, user_id, round_)
+    if event.seeded(entrant.seed).playing and not entrant.playing:  # It excused an absence.
+        event = _forfeits_reopened(event, entrant.seed, pairing.round, running)
+    return _paired_again(event, pairing.round, running)
 
 
 def _award_undone(event: Event, user_id: int, round_: int, running: Running) -> Event:
     entrant, pairing = course.contested(event, user_id, round_)
     if (pairing.how, pairing.winner) != (How.AWARDED, entrant.seed):
         raise Refusal(_NOTHING_TO_UNDO)
-    return _paired_again(_reopened(event, pairing, running), pairing.round, running)
+    how, winner = pairing.overruled, pairing.overruled_winner
+    pairing = pairing._replace(overruled=None, overruled_winner=NOBODY)
+    if how in (None, How.PLAYED):  # A game may have been voided since.
+        return _paired_again(_reopened(event, pairing, running), pairing.round, running)
+    if how is How.NO_SHOW:
+        event = course.counted_absent(event, entrant.seed)
+    restored = event.with_pairing(pairing._replace(how=how, winner=winner))
+    return _paired_again(restored, pairing.round, running)
 
 
 def _readmitted(event: Event, user_id: int, running: Running) -> Event:
@@ -96,12 +110,17 @@ def _readmitted(event: Event, user_id: int, running: Running) -> Event:
     event = event.with_entrant(entrant._replace(presence=Presence.PLAYING, removed_in=0))
     if not entrant.removed_in:
         return course.placed(event)
-    for pairing in event.pairings:
-        forfeited = pairing.unplayed and pairing.how is not How.NO_SHOW
-        since = pairing.round >= entrant.removed_in and entrant.seed in pairing.seeds
-        if since and forfeited and pairing.winner != entrant.seed:
-            event = _reopened(event, pairing, running)
+    event = _forfeits_reopened(event, entrant.seed, entrant.removed_in, running)
     return _paired_again(event, entrant.removed_in, running)
+
+
+def _forfeits_reopened(event: Event, seed: int, since: int, running: Running) -> Event:
+    """Reopen what a player has lost, from a round on, only by being out of the tournament."""
+    for pairing in event.pairings:
+        lost = seed in pairing.seeds and pairing.winner != seed
+        if lost and pairing.round >= since and pairing.how in (How.WALKOVER, How.BYE):
+            event = _reopened(event, pairing, running)
+    return event
 
 
 def _resumed(event: Event) -> Event:
@@ -112,13 +131,18 @@ def _resumed(event: Event) -> Event:
     return course.changed(event, stage=stage, cancelled_for=None)
 
 
-def _start_undone(event: Event, rounds: int | None, running: Running) -> Event:
+def _start_undone(event: Event, rounds: int | None, running: Running, now: float) -> Event:
     if event.tournament.stage is Stage.SIGN_UP:
         raise Refusal(_NOTHING_TO_UNDO)
     _require_unplayed(course.require_open(event).pairings, running)
     entrants = tuple(entrant._replace(seen_in=0, absences=0) for entrant in event.entrants)
+    starts_at = event.tournament.starts_at
     return course.changed(
-        Event(event.tournament, entrants), stage=Stage.SIGN_UP, round=0, rounds=rounds
+        Event(event.tournament, entrants),
+        stage=Stage.SIGN_UP,
+        round=0,
+        rounds=rounds,
+        starts_at=starts_at if starts_at and starts_at > now else None,
     )
 
 
@@ -132,29 +156,24 @@ def _paired_again(event: Event, round_: int, running: Running) -> Event:
 
     Refuses if one that does not has been played on.
     """
-    round_ = round_ or event.tournament.round
     on_top = [pairing for pairing in event.pairings if pairing.round > round_]
     rewound = event._replace(pairings=tuple(p for p in event.pairings if p.round <= round_))
     rewound = course.placed(course.changed(rewound, stage=Stage.RUNNING, round=round_))
+    # Missing a match that should never have been is no absence, so they are paired too.
+    for pairing in _dropped(on_top, course.advanced(rewound, on_top)):
+        for seed in set(pairing.seeds) - {pairing.winner} if pairing.how is How.NO_SHOW else ():
+            rewound = course.excused(rewound, seed)
     after = course.advanced(rewound, on_top)
+    _require_unplayed(_dropped(on_top, after), running)
+    return after
+
+
+def _dropped(pairings: Sequence[Pairing], after: Event) -> list[Pairing]:
     standing = {pairing.meeting for pairing in after.pairings}
-    dropped = tuple(pairing for pairing in on_top if pairing.meeting not in standing)
-    _require_unplayed(dropped, running)
-    for pairing in (pairing for pairing in dropped if pairing.how is How.NO_SHOW):
-        for seed in set(pairing.seeds) - {pairing.winner}:
-            after = _excused(after, seed)
-    return course.placed(after)
+    return [pairing for pairing in pairings if pairing.meeting not in standing]
 
 
-def _excused(event: Event, seed: int) -> Event:
-    """Missing a match that should never have been is no absence."""
-    entrant = event.seeded(seed)
-    if entrant.presence is Presence.LEFT and entrant.absences == ABSENCES_TO_WITHDRAW:
-        entrant = entrant._replace(presence=Presence.PLAYING)
-    return event.with_entrant(entrant._replace(absences=max(0, entrant.absences - 1)))
-
-
-def _require_unplayed(pairings: tuple[Pairing, ...], running: Running) -> None:
+def _require_unplayed(pairings: Sequence[Pairing], running: Running) -> None:
     for pairing in pairings:
         decided = pairing.how and not pairing.unplayed
         if (

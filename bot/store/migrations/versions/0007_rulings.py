@@ -28,6 +28,10 @@ def upgrade() -> None:
     removed_in = sa.Column("removed_in", sa.Integer(), nullable=False, server_default="0")
     op.add_column("entrants", removed_in)
     op.execute(_OPENED)
+    op.add_column("pairings", sa.Column("overruled", sa.Text()))
+    op.add_column(
+        "pairings", sa.Column("overruled_winner", sa.Integer(), nullable=False, server_default="0")
+    )
     op.create_table(
         "tournament_news",
         sa.Column(
