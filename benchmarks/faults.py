@@ -15,12 +15,13 @@ from benchmarks.rig.players import Ledger, Pair
 from benchmarks.rig.process import BotProcess
 from benchmarks.rig.standin import StandIn
 from benchmarks.time_limits import within
-from bot import doctor
 from bot.engine.moves import Competition
 from bot.engine.notation import read_move
+from bot.host import database_check
+from bot.runtime.database_url import async_url
 from bot.store import match_log
-from bot.store.addresses import async_url
-from bot.store.database import BUSY_SECONDS, Database, StoreError
+from bot.store.database import BUSY_SECONDS, Database
+from bot.store.formats import StoreError
 
 
 @dataclass
@@ -86,7 +87,7 @@ async def survive(
         behind = await _boards_behind(discord, ledger)
     bot = bots[0]
     database = bot.database()
-    problems = [problem async for problem in doctor.problems(database)]
+    problems = [problem async for problem in database_check.problems(database)]
     problems += cup_problems
     problems += re.findall(r".*(?:Traceback|secret-token|never-logged).*", bot.log.read_text())
     lost = await lost_moves(database, ledger)

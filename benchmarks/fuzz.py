@@ -15,12 +15,12 @@ with atheris.instrument_imports(include=["bot", "cogs", "dotenv"]):
     from bot.engine.notation import Unreadable, read_seen_move, write_move
     from bot.engine.position import read_view, write_view
     from bot.engine.record import read_record, write_record
-    from bot.matches.limits import Refusal
-    from bot.settings import SettingsError, load_settings
+    from bot.model.refusals import Refusal
+    from bot.runtime.settings import SettingsError, load_settings
+    from bot.runtime.textfiles import json_documents, parsed
     from bot.store.database import Database
-    from bot.textfiles import json_documents, parsed
     from cogs.base import match_number
-    from cogs.keyboard import answer, card
+    from cogs.typed_moves import answer, card
 
 _ROOT = Path(__file__).parents[1]
 _FOLDER = Path(tempfile.mkdtemp(prefix="hanamikoji-fuzz-"))

@@ -14,10 +14,11 @@ from bot.engine.game import Game
 from bot.engine.notation import write_cards, write_move
 from bot.engine.pieces import Rules, Seat
 from bot.engine.scoring import charm_held, geishas_held
-from bot.matches.limits import TIMINGS
+from bot.model.limits import TIMINGS
+from bot.model.match import Pace
+from bot.model.results import Standing
 from bot.store import schema
 from bot.store.database import Database
-from bot.store.rows import Pace, Standing
 
 Row = dict[str, Any]
 _BATCH = 20_000

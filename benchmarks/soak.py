@@ -49,7 +49,7 @@ async def soak(folder: Path, matches: int) -> dict[str, float]:
 def main(matches: int, minutes: float | None = None) -> None:
     """Play whole matches by clicking, and print the bot's memory after each tenth."""
     if minutes is not None:
-        test = "tests/test_stateful.py::test_they_hold_for_as_long_as_the_soak_lasts"
+        test = "tests/system/test_stateful.py::test_they_hold_for_as_long_as_the_soak_lasts"
         command = [sys.executable, "-m", "pytest", "-qs", "--timeout=0", test]
         sys.exit(subprocess.call(command, env=os.environ | {"SOAK_MINUTES": str(minutes)}))
     with TemporaryDirectory(prefix="hanamikoji-soak-") as folder:

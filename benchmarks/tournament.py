@@ -12,11 +12,12 @@ from benchmarks.rig.limits import CHANNEL_SECONDS, PER_CHANNEL
 from benchmarks.rig.players import Ledger, Pair, Person, reply_to
 from benchmarks.rig.process import BotProcess
 from benchmarks.rig.standin import StandIn
-from bot.matches.limits import TIMINGS
+from bot.model.limits import TIMINGS
+from bot.model.match import Pace, Status
+from bot.model.tournament import Pairing, Settlement, Stage, TournamentState
 from bot.store import match_log, tournament_log
-from bot.store.database import Database, StoreError
-from bot.store.rows import Pace, Status
-from bot.store.tournament_rows import Event, How, Pairing, Stage
+from bot.store.database import Database
+from bot.store.formats import StoreError
 from bot.tournaments import swiss
 
 PLAYERS = 128
@@ -29,7 +30,9 @@ def pairing_seconds() -> float:
         began = time.process_time()
         pairs = swiss.pairs(range(1, PLAYERS + 1), earlier) or []
         slowest = max(slowest, time.process_time() - began)
-        earlier += [Pairing(number, 0, *pair, How.PLAYED, rng.choice(pair)) for pair in pairs]
+        earlier += [
+            Pairing(number, 0, *pair, Settlement.PLAYED, rng.choice(pair)) for pair in pairs
+        ]
     return slowest
 
 
@@ -89,7 +92,7 @@ async def played_through(discord: StandIn, database: Database, ledger: Ledger) -
     )
 
 
-async def _next_step(people: list[Person], event: Event | None, ledger: Ledger) -> None:
+async def _next_step(people: list[Person], event: TournamentState | None, ledger: Ledger) -> None:
     organiser = people[0]
     if event is None:
         await organiser.command("tournament create", name="Cup", format="swiss", pace="live")

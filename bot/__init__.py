@@ -1,1 +1,5 @@
 """Hanamikoji for Discord."""
+
+from bot import compat
+
+compat.install()

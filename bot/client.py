@@ -9,12 +9,12 @@ from discord import app_commands
 from discord.ext import commands
 
 import cogs
-from bot.delivery import emojis
-from bot.delivery.command_sync import sync_if_changed
-from bot.delivery.mentions import hear_only_mentions
-from bot.matches.clock import Clock
-from bot.services import Services
-from bot.settings import Settings, load_settings
+from bot.delivery.interactions.command_sync import sync_if_changed
+from bot.delivery.services import Services
+from bot.delivery.transport import emojis
+from bot.delivery.transport.mentions import hear_only_mentions
+from bot.runtime.clock import Clock
+from bot.runtime.settings import Settings, load_settings
 
 
 class ClientClock:
@@ -58,7 +58,7 @@ class HanamikojiBot(commands.AutoShardedBot):
         await self.services.database.open()
         await cogs.install(self, self.services)
         await sync_if_changed(self)
-        self.services.painter.emojis = await emojis.install(self)
+        self.services.sender.emojis = await emojis.install(self)
 
     async def on_message(self, _message: discord.Message, /) -> None:
         """There are no prefix commands to look for."""

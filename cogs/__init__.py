@@ -2,33 +2,33 @@
 
 from discord.ext import commands
 
-from bot.services import Services
+from bot.delivery.services import Services
 from cogs.admin import Admin
-from cogs.aftermath import Aftermath
 from cogs.challenges import Challenges
 from cogs.coaching import Coaching
 from cogs.finding import Finding
-from cogs.keyboard import Keyboard
+from cogs.gateway_events import GatewayEvents
 from cogs.ladder import Ladder
 from cogs.lesson import Lesson
+from cogs.my_matches import MyMatches
 from cogs.panel import Panel
 from cogs.personal import Personal
-from cogs.presence import Presence
 from cogs.puzzles import Puzzles
+from cogs.replays import Replays
 from cogs.results import Results
 from cogs.router import Router
-from cogs.table import AtTheTable
 from cogs.tournaments import Tournaments
+from cogs.typed_moves import TypedMoves
 
 
 async def install(bot: commands.AutoShardedBot, services: Services) -> None:
     kinds = (
         Challenges,
         Finding,
-        AtTheTable,
+        MyMatches,
         Panel,
-        Keyboard,
-        Aftermath,
+        TypedMoves,
+        Replays,
         Coaching,
         Lesson,
         Puzzles,
@@ -37,7 +37,7 @@ async def install(bot: commands.AutoShardedBot, services: Services) -> None:
         Results,
         Personal,
         Admin,
-        Presence,
+        GatewayEvents,
     )
     installed = [kind(bot, services) for kind in kinds]
     for cog in (*installed, Router(services, installed)):

@@ -6,20 +6,22 @@ from discord import Interaction, app_commands
 from discord.app_commands import Choice
 from discord.ext import commands
 
-from bot.delivery.replies import UNKNOWN_CONTROL
-from bot.delivery.trial import Trial
+from bot.delivery.features.channel_test import ChannelTest
+from bot.delivery.interactions.replies import UNKNOWN_CONTROL
+from bot.delivery.services import Services
 from bot.engine.pieces import Rules
 from bot.matches import lifecycle
-from bot.matches.limits import Refusal
-from bot.screens import admin, tournament_news, trial
+from bot.model.match import Match, Pace, Status
+from bot.model.match_state import MatchState
+from bot.model.preferences import ServerSettings
+from bot.model.refusals import Refusal
+from bot.screens import admin, channel_test, tournament_news
 from bot.screens.parts import Screen, screen
 from bot.screens.personal import AS_IN_DISCORD
-from bot.screens.words import sentences
-from bot.services import Services
+from bot.screens.phrases import sentences
 from bot.store.match_log import DamagedMatch
-from bot.store.rows import Match, Pace, Server, Status, Table
 from bot.tournaments import course, rulings
-from bot.words import LANGUAGES, later, say
+from bot.words import LANGUAGES, lazy_text, say
 from cogs import suggestions
 from cogs.base import (
     Cog,
@@ -37,7 +39,7 @@ _STRIKABLE = (Status.RUNNING, Status.FINISHED)
 _ON_THE_CLUB_PAGE = ("anyone_organises", "organiser_role_id", "puzzle_channel_id")
 
 
-def _settings(interaction: Interaction, server: Server) -> Screen:
+def _settings(interaction: Interaction, server: ServerSettings) -> Screen:
     """A menu cannot preselect a channel or a role that has been deleted."""
     guild = interaction.guild
     channels = [channel for channel in server.channels if guild and guild.get_channel(channel)]
@@ -48,11 +50,13 @@ def _settings(interaction: Interaction, server: Server) -> Screen:
     return admin.settings(server, channels, notice if mute else None)
 
 
-def _club(interaction: Interaction, server: Server) -> Screen:
+def _club(interaction: Interaction, server: ServerSettings) -> Screen:
     role = interaction.guild and interaction.guild.get_role(server.organiser_role_id or 0)
     channel = interaction.guild and interaction.guild.get_channel(server.puzzle_channel_id or 0)
     role_id, channel_id = (found.id if found else None for found in (role, channel))
-    return admin.club(replace(server, organiser_role_id=role_id, puzzle_channel_id=channel_id))
+    return admin.events_page(
+        replace(server, organiser_role_id=role_id, puzzle_channel_id=channel_id)
+    )
 
 
 def _puzzle_channel(interaction: Interaction) -> int | None:
@@ -93,14 +97,16 @@ class Admin(Cog):
         try:
             table = await self._own_table(interaction, number)
         except DamagedMatch as error:
-            if await self.referee.abandon(number, guild_id):
+            if await self.referee.cancel_or_void_damaged(number, guild_id):
                 done = screen(
                     sentences([error.args[0], say("Nobody can play it, so it is cancelled.")])
                 )
                 await self.show(interaction, done)
                 return
-            table = Table(await self._row(guild_id, number, error))
-        await self.show(interaction, admin.confirm_strike(table.match, *await self._effect(table)))
+            table = MatchState(await self._row(guild_id, number, error))
+        await self.show(
+            interaction, admin.confirm_cancel_or_void(table.match, *await self._effect(table))
+        )
 
     @settings.autocomplete("match")
     @suggesting
@@ -124,7 +130,9 @@ class Admin(Cog):
                 value = chosen == "on"
             case "role_id" | "organiser_role_id", _:
                 if (value := next(iter(picked_ids(interaction)), None)) == guild_id:
-                    raise Refusal(later("That role is everyone. Pick one that members opt in to."))
+                    raise Refusal(
+                        lazy_text("That role is everyone. Pick one that members opt in to.")
+                    )
             case "language", [chosen] if chosen in (AS_IN_DISCORD, *LANGUAGES):
                 value = None if chosen == AS_IN_DISCORD else chosen
             case "channels", _:
@@ -136,7 +144,7 @@ class Admin(Cog):
         server = await self.services.directory.change_server(guild_id, **{name: value})
         if name == "language":
             await self.services.boards.redraw_server(guild_id)
-        self.services.poke(guild_id)
+        self.services.reschedule(guild_id)
         page = _club if name in _ON_THE_CLUB_PAGE else _settings
         await self.show(interaction, page(interaction, server))
 
@@ -164,13 +172,13 @@ class Admin(Cog):
             if effect_stamp is not None and table.match.status == status:
                 effect = await self._effect(table)
                 if effect[1] != effect_stamp:
-                    await self.show(interaction, admin.confirm_strike(table.match, *effect))
+                    await self.show(interaction, admin.confirm_cancel_or_void(table.match, *effect))
                     return
-            now = (await self.referee.strike_out(match_id, Status(status), stamp)).match.status
+            now = (await self.referee.cancel_or_void(match_id, Status(status), stamp)).match.status
         except DamagedMatch as error:
-            lifecycle.require_same(await self._row(guild_id, match_id, error), stamp)
+            lifecycle.require_same_match(await self._row(guild_id, match_id, error), stamp)
             finished = status == Status.FINISHED
-            if not await self.referee.abandon(match_id, guild_id, finished):
+            if not await self.referee.cancel_or_void_damaged(match_id, guild_id, finished):
                 raise
             now = Status.VOIDED if finished else Status.CANCELLED
         await self.show(
@@ -182,31 +190,33 @@ class Admin(Cog):
     async def test_channel(self, interaction: Interaction) -> None:
         guild_id, services = managed_guild(interaction), self.services
         if guild_id in self._testing:
-            raise Refusal(later("A test is under way in this server. Wait for its report."))
+            raise Refusal(lazy_text("A test is under way in this server. Wait for its report."))
         self._testing.add(guild_id)
         try:
             server = await services.directory.server(guild_id)
             advice = await self.unusable(interaction, server, wants_thread(interaction, server))
             await self.show(interaction, screen(say("Testing this channel…")))
-            steps = await Trial(interaction, services.channels, services.painter).run()
+            steps = await ChannelTest(interaction, services.channels, services.sender).run()
         finally:
             self._testing.discard(guild_id)
-        await self.show(interaction, trial.report(interaction.channel_id or 0, steps, advice))
+        await self.show(
+            interaction, channel_test.report(interaction.channel_id or 0, steps, advice)
+        )
 
-    async def _effect(self, table: Table) -> tuple[str | None, int | None]:
+    async def _effect(self, table: MatchState) -> tuple[str | None, int | None]:
         """Return what striking a match out would do to its tournament, in words and as a stamp."""
-        struck = lifecycle.struck_out(table, self.services.clock.now())  # It may refuse.
+        struck = lifecycle.cancelled_or_voided(table, self.services.clock.now())  # It may refuse.
         if table.match.tournament_id is None:
             return None, None
         before = await self.services.director.event(table.match.tournament_id)
         after = course.advanced(course.match_ended(before, struck))
         return tournament_news.void_effect(before, after), rulings.stamp(before, after)
 
-    async def _own_table(self, interaction: Interaction, match_id: int) -> Table:
+    async def _own_table(self, interaction: Interaction, match_id: int) -> MatchState:
         table = await self.table(interaction, match_id, fresh=True)
         if table.match.guild_id != interaction.guild_id:
             raise Refusal(
-                later(
+                lazy_text(
                     "Match #{match} does not count in this server, so admins cannot strike it.",
                     match=match_id,
                 )

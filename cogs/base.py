@@ -14,22 +14,25 @@ from discord import Interaction, app_commands
 from discord.app_commands import Choice
 from discord.ext import commands
 
-from bot.delivery import permissions, sights
-from bot.delivery.answers import clicked_privately, held_message
-from bot.delivery.venues import forces_privacy, place_of, server_of
+from bot.delivery import sights
+from bot.delivery.interactions.answers import clicked_privately, editable_public_message
+from bot.delivery.interactions.context import forces_privacy, place_of, server_of
+from bot.delivery.services import Services
+from bot.delivery.transport import permissions
 from bot.engine.game import Game
 from bot.engine.pieces import Rules
 from bot.matches import access, lifecycle
-from bot.matches.limits import Refusal
+from bot.model.match import COMPUTER, LADDERS_OUTSIDE_SERVERS, NO_SERVER, Match, Pace, Status
+from bot.model.match_state import MatchState
+from bot.model.preferences import ServerSettings
+from bot.model.refusals import Refusal
 from bot.screens import admin, my_matches
 from bot.screens.commands import CHOICES
+from bot.screens.match_display import MatchDisplay
 from bot.screens.parts import Screen
-from bot.screens.sight import Sight
-from bot.screens.words import quoted
-from bot.services import Services
-from bot.store.database import StoreError
-from bot.store.rows import COMPUTER, NO_SERVER, ROAMING, Match, Pace, Server, Status, Table
-from bot.words import later, say, speaking
+from bot.screens.phrases import quoted
+from bot.store.formats import StoreError
+from bot.words import lazy_text, say, using_language
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -76,7 +79,7 @@ def privately(command: Command[C, P]) -> Command[C, P]:
     async def answered(
         self: C, interaction: Interaction, /, *args: P.args, **kwargs: P.kwargs
     ) -> None:
-        async with self.services.replies.guarding(interaction, new_message=True):
+        async with self.services.replies.handling(interaction, new_message=True):
             await command(self, interaction, *args, **kwargs)
 
     return answered
@@ -87,7 +90,7 @@ def suggesting(suggest: Suggest[C]) -> Suggest[C]:
 
     @wraps(suggest)
     async def answered(self: C, interaction: Interaction, typed: str) -> list[Choice[str]]:
-        with speaking(await self.services.replies.language(interaction)):
+        with using_language(await self.services.replies.language(interaction)):
             try:
                 return await suggest(self, interaction, typed)
             except (Refusal, StoreError):
@@ -110,13 +113,13 @@ def taking_terms(command: T) -> T:
     return described(offered(command))
 
 
-def terms_of(server: Server, rules: str | None, pace: str | None) -> tuple[Rules, Pace]:
+def terms_of(server: ServerSettings, rules: str | None, pace: str | None) -> tuple[Rules, Pace]:
     return Rules(rules or server.rules), Pace(pace or server.pace)
 
 
 def guild_of(interaction: Interaction) -> int:
     if (guild_id := server_of(interaction)) is None:
-        raise Refusal(later("That works only in a server that has added me."))
+        raise Refusal(lazy_text("That works only in a server that has added me."))
     return guild_id
 
 
@@ -127,7 +130,7 @@ def is_admin(interaction: Interaction) -> bool:
 
 def managed_guild(interaction: Interaction) -> int:
     if not is_admin(interaction):
-        raise Refusal(later("That needs the **Manage Server** permission. Ask an admin."))
+        raise Refusal(lazy_text("That needs the **Manage Server** permission. Ask an admin."))
     return guild_of(interaction)
 
 
@@ -143,7 +146,7 @@ def picked_ids(interaction: Interaction) -> tuple[int, ...]:
     return tuple(sorted(number for number in numbers if number < 2**63))
 
 
-def wants_thread(interaction: Interaction, server: Server) -> bool:
+def wants_thread(interaction: Interaction, server: ServerSettings) -> bool:
     return server.threads and getattr(interaction.channel, "type", None) is discord.ChannelType.text
 
 
@@ -153,7 +156,7 @@ def match_number(typed: str) -> int:
     found = _MATCH_NUMBER.fullmatch(text)
     if not found:
         raise Refusal(
-            later(
+            lazy_text(
                 "{typed} is not a match number. Pick a suggestion, or type one like 12.",
                 typed=quoted(typed),
             )
@@ -174,7 +177,9 @@ class Cog(commands.Cog):
     def player_id(self, user: discord.abc.Snowflake) -> int:
         return COMPUTER if self.bot.user and user.id == self.bot.user.id else user.id
 
-    async def table(self, interaction: Interaction, match_id: int, fresh: bool = False) -> Table:
+    async def table(
+        self, interaction: Interaction, match_id: int, fresh: bool = False
+    ) -> MatchState:
         """As the caller may see it from there. A click on one of its public messages mends them."""
         in_public = interaction.message is not None and not clicked_privately(interaction)
         here, side = place_of(interaction), None
@@ -185,37 +190,41 @@ class Cog(commands.Cog):
             raise access.no_such_match(match_id, here.guild_id != NO_SERVER)
         table = await self.services.directory.seen(table, side)
         if table.match.by_token:
-            self.services.boards.lend(table.match, interaction, held_message(interaction))
+            self.services.boards.use_token(
+                table.match, interaction, editable_public_message(interaction)
+            )
         if in_public:
             await self.services.boards.clicked(table.match, interaction)
         return table
 
-    async def my_tables(self, interaction: Interaction, status: Status) -> list[Table]:
+    async def my_tables(self, interaction: Interaction, status: Status) -> list[MatchState]:
         """In a server, its own and those that belong to none. Outside, all."""
         user_id, directory = interaction.user.id, self.services.directory
-        tables = await self.referee.tables_of(user_id, server_of(interaction), status, ROAMING)
+        tables = await self.referee.tables_of(
+            user_id, server_of(interaction), status, LADDERS_OUTSIDE_SERVERS
+        )
         return [await directory.seen_by(table, user_id) for table in tables]
 
-    async def server(self, interaction: Interaction) -> Server:
+    async def server(self, interaction: Interaction) -> ServerSettings:
         """Outside a server, the default settings."""
         return await self.services.directory.server(server_of(interaction) or NO_SERVER)
 
-    async def sight(self, interaction: Interaction, table: Table) -> Sight:
+    async def sight(self, interaction: Interaction, table: MatchState) -> MatchDisplay:
         seat = table.match.seat_of(interaction.user.id)
         return await sights.sight_of(self.services.directory, table, seat)
 
-    async def finished(self, interaction: Interaction, match_id: int) -> tuple[Table, Game]:
+    async def finished(self, interaction: Interaction, match_id: int) -> tuple[MatchState, Game]:
         table = await self.table(interaction, match_id, fresh=True)
         if table.match.active:
             raise Refusal(
-                later(
+                lazy_text(
                     "Match #{match} is not over, so its cards are still secret. Try later.",
                     match=match_id,
                 )
             )
         if table.match.status is not Status.FINISHED or table.game is None:
             raise Refusal(
-                later(
+                lazy_text(
                     "Match #{match} was {status}. `/history` lists finished ones.",
                     match=match_id,
                     status=table.match.status.label,
@@ -223,20 +232,24 @@ class Cog(commands.Cog):
             )
         return table, table.game
 
-    async def sit_down(self, interaction: Interaction, match_id: int, fresh: bool = False) -> Table:
+    async def sit_down(
+        self, interaction: Interaction, match_id: int, fresh: bool = False
+    ) -> MatchState:
         """A player comes to their match: their ping waits, and its board gets another chance."""
         table = await self.table(interaction, match_id, fresh)
-        lifecycle.seated(table, interaction.user.id)
+        lifecycle.game_and_seat(table, interaction.user.id)
         self.referee.touch(match_id, interaction.user.id)
         await self.note_locales(interaction)
         if table.game and table.game.ply == 0:
-            await self.services.director.came(table.match, interaction.user.id)
+            await self.services.director.note_attendance(table.match, interaction.user.id)
         homeless = table.match.active and table.match.channel_id is None
         if homeless and not await self.unwelcoming(interaction, table.match):
             here, side = place_of(interaction), table.match.side
-            table = await self.referee.relocate(match_id, here.channel_id, side, here.guild_id)
+            table = await self.referee.move_to_channel(
+                match_id, here.channel_id, side, here.guild_id
+            )
             return await self.services.directory.seen(table, side)
-        self.services.boards.check(table.match)
+        self.services.boards.redraw_if_behind(table.match)
         return table
 
     async def take_up(self, interaction: Interaction, match_id: int) -> None:
@@ -244,7 +257,9 @@ class Cog(commands.Cog):
         match = (await self.table(interaction, match_id)).match
         here = match.status is Status.WAITING and match.channel_id == interaction.channel_id
         # The challenge was allowed here when it was made; only permissions can have changed.
-        if here and (problem := await self.unusable(interaction, Server(match.place.guild_id))):
+        if here and (
+            problem := await self.unusable(interaction, ServerSettings(match.place.guild_id))
+        ):
             raise Refusal(problem)
         if match.opponent_id in (None, interaction.user.id):
             await self.note_locales(interaction)
@@ -262,14 +277,16 @@ class Cog(commands.Cog):
 
     async def candidates(
         self, interaction: Interaction, fits: Callable[[Match], bool] = lambda _match: True
-    ) -> tuple[list[Table], bool]:
+    ) -> tuple[list[MatchState], bool]:
         """The caller's running matches in this channel; failing that, elsewhere in the server."""
         running = [t for t in await self.my_tables(interaction, Status.RUNNING) if fits(t.match)]
         if not running and server_of(interaction) is None:
-            raise Refusal(later("You have no match running. `/find` or `/challenge` starts one."))
+            raise Refusal(
+                lazy_text("You have no match running. `/find` or `/challenge` starts one.")
+            )
         if not running:
             raise Refusal(
-                later("You have no match running in this server. Start one with `/challenge`.")
+                lazy_text("You have no match running in this server. Start one with `/challenge`.")
             )
         here = [table for table in running if self.is_here(interaction, table.match)]
         return here or running, bool(here)
@@ -283,7 +300,7 @@ class Cog(commands.Cog):
     async def unwelcoming(self, interaction: Interaction, match: Match) -> str | None:
         """Why a match cannot move to this channel: nobody may lose on time to unseen pings."""
         server = await self.server(interaction)
-        if not access.may_stand(match, place_of(interaction), server):
+        if not access.board_may_be_here(match, place_of(interaction), server):
             return say("This match’s board cannot stand here. `/hand` works anywhere.")
         # A board in words is better than none.
         if problem := await self.unusable(
@@ -301,7 +318,7 @@ class Cog(commands.Cog):
     async def unusable(
         self,
         interaction: Interaction,
-        server: Server,
+        server: ServerSettings,
         new_thread: bool = False,
         pictures: bool = True,
     ) -> str | None:
@@ -314,7 +331,7 @@ class Cog(commands.Cog):
     def unfit(
         self,
         interaction: Interaction,
-        server: Server,
+        server: ServerSettings,
         new_thread: bool = False,
         pictures: bool = True,
     ) -> str | None:
@@ -330,7 +347,7 @@ class Cog(commands.Cog):
         if server.channels and places.isdisjoint(server.channels):
             existing = tuple(filter(guild.get_channel, server.channels))
             return admin.wrong_channel(replace(server, channels=existing))
-        lacking = permissions.lacking(interaction, new_thread, pictures)
+        lacking = permissions.missing_for_board(interaction, new_thread, pictures)
         return admin.missing_permissions(lacking, interaction.channel_id or 0) if lacking else None
 
     async def list_matches(self, interaction: Interaction, notice: str | None = None) -> None:
@@ -342,7 +359,7 @@ class Cog(commands.Cog):
         user_id, guild_id = interaction.user.id, server_of(interaction)
         running = await self.my_tables(interaction, Status.RUNNING)
         waiting = await self.my_tables(interaction, Status.WAITING)
-        lobby = await self.services.finder.lobby(user_id)
+        lobby = await self.services.finder.status(user_id)
         recent = await self.services.archive.latest_of(guild_id, user_id, _RECENT_RESULTS)
         mine = [sights.mine(table, user_id) for table in running]
         cancelled = await self.services.archive.cancelled_lately(guild_id, user_id)
@@ -366,7 +383,7 @@ class Cog(commands.Cog):
         """Goes on when the computer has an answer, without holding the interaction's task open."""
 
         async def resume() -> None:
-            async with self.services.replies.guarding(interaction):
+            async with self.services.replies.handling(interaction):
                 await then(thought.result())
 
         thought.add_done_callback(lambda _: self.services.background.start(resume()))

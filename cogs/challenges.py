@@ -7,15 +7,17 @@ import discord
 from discord import Interaction, app_commands
 
 from bot.ai.levels import Level
-from bot.delivery.answers import note_filled
-from bot.delivery.replies import UNKNOWN_CONTROL, acknowledge, clicked_privately, tell
-from bot.delivery.venues import place_of
+from bot.delivery.interactions.answers import acknowledge, clicked_privately, note_filled
+from bot.delivery.interactions.context import place_of
+from bot.delivery.interactions.replies import UNKNOWN_CONTROL, tell
 from bot.matches import access, lifecycle, rematches
-from bot.matches.limits import Refusal
-from bot.matches.referee import Terms
+from bot.matches.lifecycle import Terms
 from bot.matches.rematches import Rematch
-from bot.store.rows import COMPUTER, DIRECT, Pace, Server, Table
-from bot.words import later, say
+from bot.model.match import COMPUTER, DIRECT, Pace
+from bot.model.match_state import MatchState
+from bot.model.preferences import ServerSettings
+from bot.model.refusals import Refusal
+from bot.words import lazy_text, say
 from cogs.base import Cog, choices, on_click, taking_terms, terms_of, wants_thread
 
 # Only an undeferred reply notifies the opponent, so we wait this long before giving that up.
@@ -42,11 +44,11 @@ class Challenges(Cog):
     ) -> None:
         """Start a match of Hanamikoji."""
 
-        async def create() -> Table:
+        async def create() -> MatchState:
             opponent_id = self._opponent(interaction, opponent, level)
             if opponent_id != COMPUTER and interaction.context.dm_channel:
                 raise Refusal(
-                    later(
+                    lazy_text(
                         "Only you and I are here. Pick me to play the computer, or use `/find`. "
                         "To play a friend, use `/challenge` in your DM with them."
                     )
@@ -59,7 +61,7 @@ class Challenges(Cog):
             )
             return await self._create(interaction, server, terms, rated)
 
-        async with self.services.replies.guarding(interaction):
+        async with self.services.replies.handling(interaction):
             await self._introduce(interaction, create())
 
     @on_click("accept", new_message=None)
@@ -97,14 +99,14 @@ class Challenges(Cog):
         if clicked_privately(interaction):
             # The answer goes to the panel, or an idle one could never lose its spent button.
             await acknowledge(interaction, new_message=False)
-            lifecycle.seated(await self.table(interaction, match_id), interaction.user.id)
+            lifecycle.game_and_seat(await self.table(interaction, match_id), interaction.user.id)
             self.panels.adopt(interaction, match_id)
             self.panels.redraw(match_id, interaction.user.id)
         await self._introduce(interaction, self._rematch(interaction, match_id))
 
     @on_click("computer", new_message=None)
     async def play_the_computer(self, interaction: Interaction, level: str = Level.NORMAL) -> None:
-        async def create() -> Table:
+        async def create() -> MatchState:
             if level not in tuple(Level):
                 raise Refusal(UNKNOWN_CONTROL)
             server = await self.server(interaction)
@@ -113,14 +115,14 @@ class Challenges(Cog):
 
         await self._introduce(interaction, create())
 
-    async def _rematch(self, interaction: Interaction, match_id: int) -> Table:
+    async def _rematch(self, interaction: Interaction, match_id: int) -> MatchState:
         old = (await self.table(interaction, match_id, fresh=True)).match
         directory, server = self.services.directory, await self.server(interaction)
-        asked = await rematches.asked(self.referee, directory, match_id, interaction.user.id)
-        if isinstance(asked, Table):
+        asked = await rematches.request(self.referee, directory, match_id, interaction.user.id)
+        if isinstance(asked, MatchState):
             return asked
-        if not access.may_stand(old, place_of(interaction), server):
-            raise Refusal(later("The rematch cannot be played here. Ask for it at the board."))
+        if not access.board_may_be_here(old, place_of(interaction), server):
+            raise Refusal(lazy_text("The rematch cannot be played here. Ask for it at the board."))
         return await self._create(interaction, server, asked.terms, asked.rated, asked)
 
     def _opponent(
@@ -135,11 +137,11 @@ class Challenges(Cog):
             return COMPUTER
         if opponent.bot:
             raise Refusal(
-                later("Other bots cannot play. Pick a member, or pick me to play the computer.")
+                lazy_text("Other bots cannot play. Pick a member, or pick me to play the computer.")
             )
         if level:
             raise Refusal(
-                later(
+                lazy_text(
                     "`level` is for playing the computer. Leave it out, or pick me as the opponent."
                 )
             )
@@ -147,7 +149,7 @@ class Challenges(Cog):
             return opponent.id
         if not isinstance(opponent, discord.Member):
             raise Refusal(
-                later(
+                lazy_text(
                     "{player} is not in this server. Pick one of its members.",
                     player=opponent.mention,
                 )
@@ -155,7 +157,7 @@ class Challenges(Cog):
         allowed = opponent.resolved_permissions
         if allowed is not None and not allowed.view_channel:
             raise Refusal(
-                later(
+                lazy_text(
                     "{player} cannot see this channel. Try one that you share.",
                     player=opponent.mention,
                 )
@@ -165,11 +167,11 @@ class Challenges(Cog):
     async def _create(
         self,
         interaction: Interaction,
-        server: Server,
+        server: ServerSettings,
         terms: Terms,
         rated: bool,
         rematch: Rematch | None = None,
-    ) -> Table:
+    ) -> MatchState:
         here = place_of(interaction, wants_thread(interaction, server))
         if problem := await self.unusable(interaction, server, here.wants_thread):
             raise Refusal(problem)
@@ -186,7 +188,7 @@ class Challenges(Cog):
             role_id=role.id if role else None,
         )
 
-    async def _introduce(self, interaction: Interaction, creating: Awaitable[Table]) -> None:
+    async def _introduce(self, interaction: Interaction, creating: Awaitable[MatchState]) -> None:
         """Replies in public with a new match; privately if that took too long, or on accepting."""
         answered, task = interaction.response.is_done(), asyncio.ensure_future(creating)
         try:
@@ -202,8 +204,8 @@ class Challenges(Cog):
             if not answered and not late:
                 await acknowledge(interaction, new_message=True)
             mine = match.at(match.side_of(interaction.user.id))
-            self.services.boards.lend(mine, interaction)
-            self.services.boards.drawing(mine)
+            self.services.boards.use_token(mine, interaction)
+            self.services.boards.redraw_place(mine)
             self.panels.open(interaction, match.id, follow_up=answered)
             return
         message_id = None
@@ -216,10 +218,10 @@ class Challenges(Cog):
                 first = await self.services.boards.first_screen(table)
                 send = interaction.response.send_message
                 message_id = (
-                    await self.services.painter.deliver(first, send, edit=False)
+                    await self.services.sender.deliver(first, send, edit=False)
                 ).message_id
                 note_filled(interaction)
-            self.services.boards.lend(match.at(0), interaction, message_id)
+            self.services.boards.use_token(match.at(0), interaction, message_id)
             self.panels.open(interaction, match.id, follow_up=True)
         finally:
-            await self.services.boards.introduced(table, message_id)
+            await self.services.boards.adopt_reply(table, message_id)

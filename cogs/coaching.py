@@ -3,19 +3,19 @@
 from discord import Interaction, app_commands
 
 from bot.ai.advice import Advice
-from bot.delivery.replies import UNKNOWN_CONTROL
+from bot.delivery.interactions.replies import UNKNOWN_CONTROL
 from bot.engine.moves import Move
 from bot.engine.pieces import Rules
 from bot.learning.analysis import Entry, same_table, view_of
 from bot.matches.computer import positions_of
-from bot.matches.limits import Refusal
+from bot.model.match import Status
+from bot.model.refusals import Refusal
 from bot.screens import analysis, review
 from bot.screens.panel import Draft
 from bot.screens.parts import control
+from bot.screens.position_display import Exercise
 from bot.screens.resting import resting
-from bot.screens.seeing import Exercise
-from bot.store.rows import Status
-from bot.words import later, say
+from bot.words import lazy_text, say
 from cogs.base import Cog, choices, on_click, picked, privately
 from cogs.drafts import drafted, legal
 
@@ -78,7 +78,9 @@ class Coaching(Cog):
         for match, game, _ in await self.referee.tables_of(user_id, None, Status.RUNNING):
             if game and not match.against_computer and same_table(view, game.view(None)):
                 raise Refusal(
-                    later("That table is like one of your running matches. Ask me once it is over.")
+                    lazy_text(
+                        "That table is like one of your running matches. Ask me once it is over."
+                    )
                 )
 
         async def show(advice: Advice) -> None:

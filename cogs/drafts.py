@@ -5,13 +5,13 @@ from collections import Counter
 from discord import Interaction
 
 from bot.ai.advice import essence
-from bot.delivery.replies import UNKNOWN_CONTROL
+from bot.delivery.interactions.replies import UNKNOWN_CONTROL
 from bot.engine.moves import Competition, Move, Take, TakePile
 from bot.engine.notation import read_cards, read_move
 from bot.engine.view import View, legal_moves
-from bot.matches.limits import Refusal
+from bot.model.refusals import Refusal
 from bot.screens.panel import Draft
-from bot.words import later
+from bot.words import lazy_text
 from cogs.base import picked
 
 
@@ -23,7 +23,7 @@ def drafted(interaction: Interaction, view: View) -> Draft:
     else:
         draft = Draft(view.ply, tuple(sorted(read_cards("".join(value[:1] for value in values)))))
     if len(draft.cards) > 4 or Counter(draft.cards) - Counter(view.own.hand):
-        raise Refusal(later("Pick one to four of the cards in your hand."))
+        raise Refusal(lazy_text("Pick one to four of the cards in your hand."))
     return draft
 
 

@@ -5,13 +5,13 @@ from functools import partial
 
 from discord import Interaction, app_commands
 
-from bot.delivery import permissions
-from bot.delivery.venues import place_of, server_of
-from bot.matches.limits import Refusal
+from bot.delivery.interactions.context import place_of, server_of
+from bot.delivery.transport import permissions
+from bot.model.match import Match, Status
+from bot.model.refusals import Refusal
 from bot.screens import finding
 from bot.screens.parts import Screen
-from bot.store.rows import Match, Status
-from bot.words import later
+from bot.words import lazy_text
 from cogs.base import (
     Cog,
     choices,
@@ -44,7 +44,7 @@ class Finding(Cog):
         services, server = self.services, await self.server(interaction)
         here = place_of(interaction, wants_thread(interaction, server))
         if here.by_token:
-            raise Refusal(later("I could not ping you here. Use `/find` in your DM with me."))
+            raise Refusal(lazy_text("I could not ping you here. Use `/find` in your DM with me."))
         if where == "server":
             guild_of(interaction)  # Refuses outside one.
         if problem := await self.unusable(interaction, server, here.wants_thread):
@@ -52,20 +52,20 @@ class Finding(Cog):
         await self.note_locales(interaction)
         terms = terms_of(server, rules, pace)
         anywhere = where != "server" and server.across_servers
-        with services.lobbies.keeping(interaction, await self._running(interaction)):
+        with services.search_messages.tracking(interaction, await self._running(interaction)):
             search = await services.finder.search(interaction.user.id, here, *terms, anywhere)
-        services.poke(here.guild_id)
+        services.reschedule(here.guild_id)
         await services.finder.pair(search)
-        await services.lobbies.show(interaction, partial(self._lobby, interaction))
+        await services.search_messages.show(interaction, partial(self._lobby, interaction))
 
     @on_click("search")
     async def refresh(self, interaction: Interaction) -> None:
         running = await self._running(interaction)
-        if await self.services.finder.lobby(interaction.user.id) is None:
+        if await self.services.finder.status(interaction.user.id) is None:
             await self.show(interaction, finding.over())
             return
-        with self.services.lobbies.keeping(interaction, running):
-            await self.services.lobbies.show(interaction, partial(self._lobby, interaction))
+        with self.services.search_messages.tracking(interaction, running):
+            await self.services.search_messages.show(interaction, partial(self._lobby, interaction))
 
     @on_click("search-cancel")
     async def cancel(self, interaction: Interaction) -> None:
@@ -81,7 +81,7 @@ class Finding(Cog):
 
     async def _stop(self, interaction: Interaction, last_words: Callable[[], Screen]) -> bool:
         if cancelled := await self.services.finder.cancel(interaction.user.id):
-            self.services.lobbies.close(interaction.user.id, last_words)
+            self.services.search_messages.close(interaction.user.id, last_words)
         return cancelled
 
     async def _running(self, interaction: Interaction) -> frozenset[int]:
@@ -89,7 +89,7 @@ class Finding(Cog):
         return frozenset(table.match.id for table in tables)
 
     async def _lobby(self, interaction: Interaction) -> Screen:
-        found = await self.services.finder.lobby(interaction.user.id)
+        found = await self.services.finder.status(interaction.user.id)
         if found is None:
             return finding.over()
         confined = not (await self.server(interaction)).across_servers
@@ -108,5 +108,5 @@ class Finding(Cog):
             match
             for match in offers
             if match.challenger_id not in unwanted
-            and permissions.in_sight(interaction, match.channel_id)
+            and permissions.caller_can_see(interaction, match.channel_id)
         ]

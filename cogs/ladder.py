@@ -3,11 +3,11 @@
 import discord
 from discord import Interaction, app_commands
 
-from bot.delivery.venues import server_of
-from bot.matches.limits import Refusal
+from bot.delivery.interactions.context import server_of
+from bot.model.match import COMPUTER, NO_SERVER, SHARED
+from bot.model.refusals import Refusal
 from bot.screens import ladder
-from bot.store.rows import COMPUTER, NO_SERVER, SHARED
-from bot.words import later
+from bot.words import lazy_text
 from cogs.base import Cog, guild_of, on_click, privately
 
 
@@ -112,6 +112,6 @@ class Ladder(Cog):
         user_id = self.player_id(player or interaction.user)
         if user_id == COMPUTER:
             raise Refusal(
-                later("I keep no record of my own. Use `/history` with me as the `opponent`.")
+                lazy_text("I keep no record of my own. Use `/history` with me as the `opponent`.")
             )
         return user_id

@@ -7,19 +7,20 @@ from cachetools import TTLCache
 from discord import Interaction, app_commands
 from discord.ext import commands
 
-from bot.delivery.faults import FAILURES
-from bot.delivery.replies import UNKNOWN_CONTROL
+from bot.delivery.interactions.replies import UNKNOWN_CONTROL
+from bot.delivery.services import Services
+from bot.delivery.transport.faults import DISCORD_ERRORS
 from bot.engine.moves import Move
 from bot.learning import lesson
-from bot.matches.limits import MINUTE, Refusal
+from bot.model.limits import MINUTE
+from bot.model.match import NO_SERVER
+from bot.model.refusals import Refusal
 from bot.screens import guide
 from bot.screens import lesson as screens
 from bot.screens.panel import Draft
-from bot.screens.seeing import Exercise
-from bot.services import Services
-from bot.store.database import StoreError
-from bot.store.rows import NO_SERVER
-from bot.words import language_of, speaking
+from bot.screens.position_display import Exercise
+from bot.store.formats import StoreError
+from bot.words import language_of, using_language
 from cogs.base import Cog, on_click, privately
 from cogs.drafts import drafted, legal
 
@@ -55,13 +56,15 @@ class Lesson(Cog):
             return
         self._answered.update(dict.fromkeys(askers, True))
         guild_id, directory = guild.id if guild else NO_SERVER, self.services.directory
-        with suppress(*FAILURES, StoreError):
+        with suppress(*DISCORD_ERRORS, StoreError):
             player, server = await directory.player(askers[0]), await directory.server(guild_id)
             here = {message.channel.id, getattr(message.channel, "parent_id", None)}
             if server.channels and here.isdisjoint(server.channels):
                 return
             locale = guild and guild.preferred_locale
-            with speaking(language_of(player.language, player.locale, server.language, locale)):
+            with using_language(
+                language_of(player.language, player.locale, server.language, locale)
+            ):
                 await self.services.channels.post(guild_id, askers[1], guide.overview(), message.id)
 
     @app_commands.command()

@@ -6,15 +6,15 @@ from contextlib import asynccontextmanager
 from discord import Interaction
 
 from bot.ai.advice import Advice
-from bot.delivery.venues import server_of
+from bot.delivery.interactions.context import server_of
 from bot.engine.moves import IllegalMove
 from bot.engine.notation import read_move
 from bot.matches import lifecycle
-from bot.matches.limits import Refusal
+from bot.model.match_state import MatchState
+from bot.model.refusals import Refusal
 from bot.screens import panel
 from bot.screens.panel import Draft
-from bot.store.rows import Table
-from bot.words import later
+from bot.words import lazy_text
 from cogs.base import Cog, on_click
 from cogs.drafts import draft_of, drafted
 
@@ -28,8 +28,8 @@ class Panel(Cog):
     @on_click("pick", in_place=True)
     async def pick(self, interaction: Interaction, match_id: int, ply: int, _state: str) -> None:
         async with self._clicked(interaction, match_id) as table:
-            game, seat = lifecycle.playing(table, interaction.user.id)
-            lifecycle.require_current(game, ply)
+            game, seat = lifecycle.running_game_and_seat(table, interaction.user.id)
+            lifecycle.require_current_ply(game, ply)
             self.panels.redraw(match_id, interaction.user.id, drafted(interaction, game.view(seat)))
 
     @on_click("piles", in_place=True)
@@ -56,12 +56,12 @@ class Panel(Cog):
         waiting = await self.referee.waiting_for(interaction.user.id, server_of(interaction))
         await self.refresh(interaction, waiting[0].match.id if waiting else match_id)
         if not waiting:
-            raise Refusal(later("No match waits for you now."))
+            raise Refusal(lazy_text("No match waits for you now."))
 
     @on_click("give-up", in_place=True)
     async def ask_to_resign(self, interaction: Interaction, match_id: int) -> None:
         async with self._clicked(interaction, match_id) as table:
-            game, _ = lifecycle.playing(table, interaction.user.id)
+            game, _ = lifecycle.running_game_and_seat(table, interaction.user.id)
             cost = await self.referee.cost_of_resigning(match_id, interaction.user.id)
             question = panel.ask_to_resign(await self.sight(interaction, table), *cost)
             self.panels.redraw(match_id, interaction.user.id, Draft(game.ply, question=question))
@@ -80,7 +80,7 @@ class Panel(Cog):
     @on_click("time", in_place=True)
     async def ask_to_give_time(self, interaction: Interaction, match_id: int, ply: int) -> None:
         async with self._clicked(interaction, match_id) as table:
-            lifecycle.waiting(table, interaction.user.id, ply)
+            lifecycle.opponents_deadline(table, interaction.user.id, ply)
             question = panel.ask_to_give_time(await self.sight(interaction, table))
             self.panels.redraw(match_id, interaction.user.id, Draft(ply, question=question))
 
@@ -102,7 +102,7 @@ class Panel(Cog):
     @asynccontextmanager
     async def _clicked(
         self, interaction: Interaction, match_id: int, fresh: bool = False
-    ) -> AsyncIterator[Table]:
+    ) -> AsyncIterator[MatchState]:
         """A refused click came from a panel that is behind, so that panel is redrawn too."""
         table = await self.sit_down(interaction, match_id, fresh)
         self.panels.adopt(interaction, match_id)

@@ -7,15 +7,16 @@ from dataclasses import asdict
 
 from discord import Interaction, app_commands
 
-from bot.delivery.replies import UNKNOWN_CONTROL
-from bot.delivery.venues import server_of
+from bot.app import privacy
+from bot.delivery.interactions.context import server_of
+from bot.delivery.interactions.replies import UNKNOWN_CONTROL
 from bot.engine.pieces import Colour
-from bot.matches import privacy, strangers
-from bot.matches.limits import Refusal
+from bot.model.match import LADDERS_OUTSIDE_SERVERS, Status
+from bot.model.refusals import Refusal
+from bot.players import strangers
 from bot.screens import admin, finding, guide, personal
 from bot.screens.parts import Download, screen
-from bot.store.rows import ROAMING, Status
-from bot.words import LANGUAGES, later, say, speaking
+from bot.words import LANGUAGES, lazy_text, say, using_language
 from cogs.base import Cog, guild_of, on_click, picked, picked_ids, privately
 
 _BOARD_PATIENCE = 5
@@ -61,8 +62,8 @@ class Personal(Cog):
         mine = await self.services.directory.change_player(user_id, **changes)
         for table in await self.my_tables(interaction, Status.RUNNING):
             self.panels.changed(table)
-            self.services.boards.drawing(table.match)
-        with speaking(await self.services.replies.language(interaction)):
+            self.services.boards.redraw_place(table.match)
+        with using_language(await self.services.replies.language(interaction)):
             await self.show(interaction, personal.preferences(mine))
 
     @on_click("block")
@@ -90,12 +91,12 @@ class Personal(Cog):
         found = await self.services.exports.of(user_id, _scope(interaction, scope))
         if len(found.content) > interaction.filesize_limit:
             raise Refusal(
-                later("Your matches are more than Discord lets me send. Ask whoever hosts me.")
+                lazy_text("Your matches are more than Discord lets me send. Ask whoever hosts me.")
             )
         mine = await self.services.directory.player(user_id)
         ids = {"user_id": str(user_id), "blocked": [str(other) for other in mine.blocked]}
         nickname = strangers.name_of(await self.services.directory.mask(user_id))
-        lobby = await self.services.finder.lobby(user_id)
+        lobby = await self.services.finder.status(user_id)
         search = lobby and {"rules": lobby.search.rules, "pace": lobby.search.pace}
         facts = asdict(mine) | ids | {"generated_name": nickname, "search": search}
         facts["placings"] = await self.services.archive.placings(
@@ -121,22 +122,27 @@ class Personal(Cog):
     async def erase(self, interaction: Interaction, scope: str) -> None:
         services, guild_id = self.services, _scope(interaction, scope)
         user_id = interaction.user.id
-        running = await self.referee.tables_of(user_id, guild_id, Status.RUNNING, ROAMING)
+        running = await self.referee.tables_of(
+            user_id, guild_id, Status.RUNNING, LADDERS_OUTSIDE_SERVERS
+        )
         for match, *_ in running:
             mine = match.at(match.side_of(user_id))
-            if match.guild_id in ROAMING and guild_id in (None, mine.place.guild_id):
+            if match.guild_id in LADDERS_OUTSIDE_SERVERS and guild_id in (
+                None,
+                mine.place.guild_id,
+            ):
                 # Erasing takes its place away, so the end is shown there first.
                 with suppress(Refusal):
                     await self.referee.resign(match.id, user_id)
-                await asyncio.wait([services.boards.drawing(mine)], timeout=_BOARD_PATIENCE)
+                await asyncio.wait([services.boards.redraw_place(mine)], timeout=_BOARD_PATIENCE)
         with services.boards.paused([table.match.id for table in running]):
             ended = await privacy.erase(
                 services.database, self.referee, services.directory, user_id, guild_id
             )
-        if not await services.finder.lobby(user_id):
-            services.lobbies.close(user_id, finding.cancelled)
+        if not await services.finder.status(user_id):
+            services.search_messages.close(user_id, finding.cancelled)
         for timekeeper in services.timekeepers.values():
-            timekeeper.poke()  # It scrubs again, if that did not go through.
+            timekeeper.reschedule()  # It scrubs again, if that did not go through.
         for match_id in ended:
             services.boards.redraw(match_id)
         done = say("Done. You are erased from every server’s records.")

@@ -5,18 +5,18 @@ from contextlib import suppress
 from discord import Interaction, app_commands
 
 from bot.ai.advice import Advice, Line, essence
-from bot.delivery.replies import UNKNOWN_CONTROL
-from bot.delivery.venues import server_of
+from bot.delivery.interactions.context import server_of
+from bot.delivery.interactions.replies import UNKNOWN_CONTROL
 from bot.engine.moves import Move
 from bot.learning import puzzles
 from bot.learning.attempts import Key, Progress, is_over
 from bot.matches.computer import positions_of
-from bot.matches.limits import Refusal
+from bot.model.refusals import Refusal
 from bot.screens import puzzle
 from bot.screens.panel import Draft
-from bot.screens.seeing import Exercise
+from bot.screens.position_display import Exercise
 from bot.store.match_log import DamagedMatch
-from bot.words import later
+from bot.words import lazy_text
 from cogs.base import Cog, on_click, privately
 from cogs.coaching import own_position
 from cogs.drafts import drafted, legal
@@ -89,7 +89,9 @@ class Puzzles(Cog):
             )
             key = next((k for k in own if not is_over(progress.at(k))), progress.next_extra())
             if key is None:
-                raise Refusal(later("You have tried them all. `/puzzle` has a new one each day."))
+                raise Refusal(
+                    lazy_text("You have tried them all. `/puzzle` has a new one each day.")
+                )
             await self._show(interaction, key, progress)
 
         if matches:

@@ -7,18 +7,20 @@ from cachetools import TTLCache
 from discord import Interaction, app_commands
 from discord.ext import commands
 
-from bot.delivery import permissions, sights
-from bot.delivery.replies import UNKNOWN_CONTROL
+from bot.delivery import sights
+from bot.delivery.interactions.replies import UNKNOWN_CONTROL
+from bot.delivery.services import Services
+from bot.delivery.transport import permissions
 from bot.learning.attempts import Key, is_over
-from bot.matches.limits import Refusal
+from bot.model.match import Match, Status
+from bot.model.match_state import MatchState
+from bot.model.refusals import Refusal
 from bot.screens import admin, board, ladder, my_matches, puzzle
+from bot.screens.match_display import replay_button
 from bot.screens.parts import Download, Screen, screen
-from bot.screens.sight import replay_button
-from bot.screens.words import person
-from bot.services import Services
-from bot.store.rows import Match, Status, Table
-from bot.tournaments import sheets
-from bot.words import later, say, speaking
+from bot.screens.phrases import person
+from bot.tournaments import spreadsheets
+from bot.words import lazy_text, say, using_language
 from bot.words import number as counted
 from cogs.base import Cog, guild_of, managed_guild, on_click, privately
 from cogs.tournaments import require_runs
@@ -48,13 +50,14 @@ class Results(Cog):
             (match, side)
             for match in sorted(running, key=lambda match: -match.moved_at)
             for side, place in enumerate(match.places)
-            if place.guild_id == guild_id and permissions.in_sight(interaction, place.channel_id)
+            if place.guild_id == guild_id
+            and permissions.caller_can_see(interaction, place.channel_id)
         ]
         if not here:
-            raise Refusal(later("Nobody is playing here just now. `/find` starts a match."))
+            raise Refusal(lazy_text("Nobody is playing here just now. `/find` starts a match."))
         links: list[tuple[Match, str]] = []
         for match, side in here[:_LISTED]:
-            seen = (await services.directory.seen(Table(match), side)).match
+            seen = (await services.directory.seen(MatchState(match), side)).match
             links.append((seen, await services.boards.last_link(seen) or f"<#{seen.channel_id}>"))
         await self.show(
             interaction,
@@ -67,10 +70,12 @@ class Results(Cog):
         if problem := self.unfit(interaction, await self.server(interaction)):
             raise Refusal(problem)
         if not permissions.member_may_send(interaction):
-            raise Refusal(later("You cannot send messages in this channel. Share it in another."))
+            raise Refusal(
+                lazy_text("You cannot send messages in this channel. Share it in another.")
+            )
         shown = await self._signed(interaction, what, number)
         if interaction.user.id in self._shared:
-            raise Refusal(later("You have just shared something. Wait half a minute."))
+            raise Refusal(lazy_text("You have just shared something. Wait half a minute."))
         self._shared[interaction.user.id] = True
         await self._post(interaction, shown)
 
@@ -97,24 +102,27 @@ class Results(Cog):
                 else self._server_sheet(interaction)
             )
         downloads = (
-            Download(f"hanamikoji-{name}.csv", sheets.as_file(text)) for name, text in files.items()
+            Download(f"hanamikoji-{name}.csv", spreadsheets.as_file(text))
+            for name, text in files.items()
         )
         limit = (
             None
             if number
-            else say("The latest matches, up to {limit}.", limit=counted(sheets.MAX_ROWS))
+            else say("The latest matches, up to {limit}.", limit=counted(spreadsheets.MAX_ROWS))
         )
         await self.show(interaction, screen(limit, *downloads))
 
     async def _server_sheet(self, interaction: Interaction) -> dict[str, str]:
         guild_id, services = managed_guild(interaction), self.services
-        pages = [page async for page in sheets.finished(services.database, guild_id)]
+        pages = [page async for page in spreadsheets.finished(services.database, guild_id)]
         people = (user for page in reversed(pages) for match in page for user in match.people)
         names, parts = await services.names.fetched(guild_id, people), []
         for page in pages:
-            parts.append(sheets.written(sheets.match_row(match, names) for match in page))
+            parts.append(
+                spreadsheets.as_csv(spreadsheets.match_row(match, names) for match in page)
+            )
             await asyncio.sleep(0)
-        header = sheets.written([[*sheets.MATCH_COLUMNS, *sheets.NAME_COLUMNS]])
+        header = spreadsheets.as_csv([[*spreadsheets.MATCH_COLUMNS, *spreadsheets.NAME_COLUMNS]])
         return {"matches": header + "".join(parts)}
 
     async def _tournament_sheets(self, interaction: Interaction, number: int) -> dict[str, str]:
@@ -123,19 +131,22 @@ class Results(Cog):
         names = await self.services.names.fetched(guild_id, (one.user_id for one in event.entrants))
         matches = await self.services.director.matches(number)
         tables = {
-            "standings": sheets.standing_rows(event, names),
-            "pairings": sheets.pairing_rows(event, names, matches),
-            "matches": sheets.match_rows(matches, names),
+            "standings": spreadsheets.standing_rows(event, names),
+            "pairings": spreadsheets.pairing_rows(event, names, matches),
+            "matches": spreadsheets.match_rows(matches, names),
         }
         return {
-            f"tournament-{number}-{name}": sheets.written(rows) for name, rows in tables.items()
+            f"tournament-{number}-{name}": spreadsheets.as_csv(rows)
+            for name, rows in tables.items()
         }
 
     async def _post(self, interaction: Interaction, shown: Screen) -> None:
-        await self.services.painter.deliver(shown, interaction.followup.send, edit=False)
+        await self.services.sender.deliver(shown, interaction.followup.send, edit=False)
 
     async def _signed(self, interaction: Interaction, what: str, number: int) -> Screen:
-        with speaking(await self.services.directory.language_of_server(guild_of(interaction))):
+        with using_language(
+            await self.services.directory.language_of_server(guild_of(interaction))
+        ):
             shown = await self._public(interaction, what, number)
             by = f"-# {say('Shared by {player}', player=person(interaction.user.id))}"
             return replace(shown, blocks=(*shown.blocks, by))

@@ -12,10 +12,10 @@ from collections.abc import Awaitable, Callable, Iterable
 import discord
 from discord.ext import commands
 
-from bot.delivery.replies import UNKNOWN_CONTROL
-from bot.matches.limits import Refusal
+from bot.delivery.interactions.replies import UNKNOWN_CONTROL
+from bot.delivery.services import Services
+from bot.model.refusals import Refusal
 from bot.screens.parts import PREFIX
-from bot.services import Services
 from cogs.base import Cog, Route
 
 
@@ -26,8 +26,9 @@ class Router(commands.Cog):
             str, tuple[Route, Callable[..., Awaitable[None]], inspect.Signature]
         ] = {}
         for cog in cogs:
-            for _, handler in inspect.getmembers(cog, inspect.ismethod):
-                if route := getattr(handler, "route", None):
+            for name, member in inspect.getmembers_static(cog):
+                if route := getattr(member, "route", None):
+                    handler = getattr(cog, name)
                     for verb in (route.verb, *route.aliases):
                         self._handlers[verb] = route, handler, inspect.signature(handler)
 
@@ -43,10 +44,10 @@ class Router(commands.Cog):
             route, handler, signature = self._handlers[verb]
             arguments = _arguments(signature, parts)
         except (KeyError, TypeError):
-            async with self._replies.guarding(interaction):
+            async with self._replies.handling(interaction):
                 raise Refusal(UNKNOWN_CONTROL) from None
         else:
-            async with self._replies.guarding(interaction, route.new_message, route.in_place):
+            async with self._replies.handling(interaction, route.new_message, route.in_place):
                 await handler(interaction, *arguments)
 
 

@@ -5,11 +5,11 @@ from contextlib import suppress
 
 from discord.app_commands import Choice
 
-from bot.matches.limits import Refusal
+from bot.delivery.services import Services
+from bot.model.match import Match, Status
+from bot.model.refusals import Refusal
 from bot.screens.ladder import match_label
-from bot.screens.spelling import folded
-from bot.services import Services
-from bot.store.rows import Match, Status
+from bot.screens.spelling import normalised
 from cogs.base import match_number
 
 MOST = 25
@@ -24,14 +24,14 @@ async def suggested(
 ) -> list[Choice[str]]:
     """The match with the typed number, however old, then those of `labels` that fit the text."""
     found: dict[int, str] = {}
-    wanted = folded(typed).strip()
+    wanted = normalised(typed).strip()
     with suppress(Refusal):
         number = match_number(typed)
         wanted = f"#{number}"
         match = await services.archive.numbered(guild_id, number)
         if match and match.status in statuses:
             found = await labelled(services, guild_id, [match])
-    found |= {number: label for number, label in labels.items() if wanted in folded(label)}
+    found |= {number: label for number, label in labels.items() if wanted in normalised(label)}
     return [Choice(name=label, value=str(number)) for number, label in found.items()][:MOST]
 
 

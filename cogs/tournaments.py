@@ -10,18 +10,25 @@ import discord
 from discord import Interaction, app_commands
 from discord.app_commands import Choice
 
-from bot.delivery import permissions
-from bot.delivery.replies import UNKNOWN_CONTROL, tell
-from bot.matches.limits import Refusal
+from bot.delivery.interactions.replies import UNKNOWN_CONTROL, tell
+from bot.delivery.transport import permissions
+from bot.model.refusals import Refusal
+from bot.model.tournament import (
+    EntrantStatus,
+    Format,
+    Settlement,
+    Stage,
+    Tournament,
+    TournamentState,
+)
 from bot.screens import tournament as screens
 from bot.screens import tournament_news
-from bot.screens.spelling import folded
-from bot.screens.words import sentences
-from bot.store.tournament_rows import Event, Format, How, Presence, Stage, Tournament
+from bot.screens.phrases import sentences
+from bot.screens.spelling import normalised
 from bot.tournaments import course, limits
 from bot.tournaments.director import NO_SUCH_TOURNAMENT, RulingChanged
 from bot.tournaments.rulings import Action, Ruling
-from bot.words import later, listed, say, say_n
+from bot.words import lazy_text, listed, say, say_n
 from cogs import suggestions
 from cogs.base import (
     Cog,
@@ -50,7 +57,7 @@ def runs(interaction: Interaction, tournament: Tournament) -> bool:
 
 def require_runs(interaction: Interaction, tournament: Tournament) -> Tournament:
     if not runs(interaction, tournament):
-        raise Refusal(later("Only its organiser or an admin can do that."))
+        raise Refusal(lazy_text("Only its organiser or an admin can do that."))
     return tournament
 
 
@@ -94,13 +101,15 @@ class Tournaments(Cog):
             is_admin(interaction) or server.anyone_organises or server.organiser_role_id in roles
         ):
             raise Refusal(
-                later(
+                lazy_text(
                     "You may not organise tournaments here. An admin sets who may, in `/settings`."
                 )
             )
         if (rounds and format_ != Format.SWISS) or (best_of != "1" and format_ != Format.KNOCKOUT):
             raise Refusal(
-                later("Only a Swiss takes a number of rounds, and only a knockout a best of three.")
+                lazy_text(
+                    "Only a Swiss takes a number of rounds, and only a knockout a best of three."
+                )
             )
         if problem := await self.unusable(interaction, server):
             raise Refusal(problem)
@@ -122,7 +131,7 @@ class Tournaments(Cog):
         )
         number = (await self.services.director.create(new)).id
         await asyncio.wait(
-            [self.services.notices.redraws.request(number)], timeout=_SIGN_UP_PATIENCE
+            [self.services.tournament_messages.redraws.request(number)], timeout=_SIGN_UP_PATIENCE
         )
         if (await self._numbered(interaction, number)).name_blocked:
             blocked = say(
@@ -167,9 +176,9 @@ class Tournaments(Cog):
         if tournament.open and tournament.channel_id is None and runs(interaction, tournament):
             if problem := await self.unusable(interaction, await self.server(interaction)):
                 raise Refusal(problem)
-            await self.services.director.rehouse(tournament, interaction.channel_id)
+            await self.services.director.move_to_channel(tournament, interaction.channel_id)
         await self.turn_details(interaction, tournament.id, 0, 0)
-        self.services.notices.mend(tournament.id)
+        self.services.tournament_messages.force_redraw(tournament.id)
 
     @group.command()
     @_naming_one
@@ -196,7 +205,7 @@ class Tournaments(Cog):
         event = await self._organised(interaction, name)
         entrant, pairing = course.contested(event, player.id, round_)
         ruling = Ruling(Action.AWARD, player.id, pairing.round)
-        if (pairing.how, pairing.winner) == (How.AWARDED, entrant.seed):
+        if (pairing.how, pairing.winner) == (Settlement.AWARDED, entrant.seed):
             words = say(
                 "They have won their pairing of round {round} already.", round=pairing.round
             )
@@ -213,7 +222,7 @@ class Tournaments(Cog):
     ) -> None:
         """Take a player out of a tournament, or take their title away, after a confirmation."""
         event, ruling = await self._organised(interaction, name), Ruling(Action.REMOVE, player.id)
-        if (entrant := event.entrant(player.id)) and entrant.presence is Presence.REMOVED:
+        if (entrant := event.entrant(player.id)) and entrant.presence is EntrantStatus.REMOVED:
             words = say("{player} is out of the tournament.", player=player.mention)
             await self._done(interaction, event.tournament, words, ruling.undoing)
         else:
@@ -225,7 +234,7 @@ class Tournaments(Cog):
     async def cancel(self, interaction: Interaction, name: Name | None = None) -> None:
         """Cancel a tournament, after a confirmation."""
         tournament = require_runs(interaction, await self._meant(interaction, name))
-        course.require_open(Event(tournament))
+        course.require_open(TournamentState(tournament))
         await self.show(interaction, screens.confirm_cancelling(tournament))
 
     @start.autocomplete("name")
@@ -238,7 +247,7 @@ class Tournaments(Cog):
     async def suggest(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
         known = await self.services.director.names_in(guild_of(interaction))
         labels = (screens.numbered_name(number, name) for number, name, _ in known)
-        fitting = (label for label in labels if folded(typed) in folded(label))
+        fitting = (label for label in labels if normalised(typed) in normalised(label))
         return [Choice(name=label, value=label) for label in islice(fitting, suggestions.MOST)]
 
     @on_click("enter", new_message=True)
@@ -246,8 +255,8 @@ class Tournaments(Cog):
         tournament = await self._numbered(interaction, number)
         # Each of their matches would wait for them, and the round with it.
         channel_id = tournament.channel_id
-        if channel_id and not permissions.in_sight(interaction, channel_id):
-            raise Refusal(later("You cannot see the channel where this tournament is played."))
+        if channel_id and not permissions.caller_can_see(interaction, channel_id):
+            raise Refusal(lazy_text("You cannot see the channel where this tournament is played."))
         await self.note_locales(interaction)
         user_id = interaction.user.id
         event = await self.services.director.join(tournament, user_id)
@@ -281,14 +290,14 @@ class Tournaments(Cog):
         event = await self.services.director.event(number, guild_of(interaction))
         pairing = event.pairing_of(interaction.user.id)
         if pairing is None or pairing.match_id is None:
-            raise Refusal(later("You have no match in this round."))
+            raise Refusal(lazy_text("You have no match in this round."))
         await self.sit_down(interaction, pairing.match_id, fresh=True)
         self.panels.open(interaction, pairing.match_id)
 
     @on_click("tournament", new_message=True)
     async def open_details(self, interaction: Interaction, number: int) -> None:
         await self.turn_details(interaction, number, 0, 0)
-        self.services.notices.changed(number)  # In case its last edit was refused.
+        self.services.tournament_messages.changed(number)  # In case its last edit was refused.
 
     @on_click("tournament-page")
     async def turn_details(
@@ -298,7 +307,9 @@ class Tournaments(Cog):
         round_ = round_ if 0 < round_ <= event.tournament.round else event.tournament.round
         page = min(max(page, 0), screens.pages(event) - 1)
         games = await self.services.director.games(event, round_)
-        links = await self.services.notices.links(screens.shown(event, round_, page), games)
+        links = await self.services.tournament_messages.links(
+            screens.pairings_on_page(event, round_, page), games
+        )
         await self.show(
             interaction,
             screens.details(
@@ -360,7 +371,7 @@ class Tournaments(Cog):
             undoing = await self.services.director.preview(tournament, undo) if undo else None
         await self.show(interaction, tournament_news.done(tournament, words, undoing))
 
-    async def _organised(self, interaction: Interaction, name: str | None) -> Event:
+    async def _organised(self, interaction: Interaction, name: str | None) -> TournamentState:
         tournament = require_runs(interaction, await self._meant(interaction, name))
         return await self.services.director.event(tournament.id)
 
@@ -374,7 +385,7 @@ class Tournaments(Cog):
         found = [number for number, _, is_open in named if is_open] or [n for n, *_ in named[:1]]
         if len(found) > 1:
             raise Refusal(
-                later(
+                lazy_text(
                     "Several tournaments fit: {numbers}. Pick one of the suggestions for `name`.",
                     numbers=listed(f"#{number}" for number in found),
                 )
@@ -392,6 +403,6 @@ def _named(known: list[tuple[int, str, bool]], typed: str) -> list[tuple[int, st
     return (
         [one for one in known if screens.numbered_name(*one[:2]) == text]
         or [one for one in known if one[1] == text]
-        or [one for one in known if folded(one[1]) == folded(text)]
+        or [one for one in known if normalised(one[1]) == normalised(text)]
         or [one for one in known if one[0] == number]
     )

@@ -11,8 +11,8 @@ from babel.messages.pofile import read_po, write_po
 
 import cogs
 from bot.client import create_bot
-from bot.delivery import command_words
-from bot.settings import Settings
+from bot.delivery.interactions import command_words
+from bot.runtime.settings import Settings
 from bot.words import ENGLISH, LANGUAGES
 from bot.words.languages import CATALOGUES
 
@@ -27,9 +27,9 @@ def messages_in(file: Path) -> Iterator[tuple[str | None, str | tuple[str, str]]
     for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
         given = [part.value if isinstance(part, ast.Constant) else None for part in call.args]
         match getattr(call.func, "id", None), given:
-            case "say" | "later", [str(message)]:
+            case "say" | "lazy_text", [str(message)]:
                 yield None, message
-            case "say_as" | "later_as", [str(context), str(message)]:
+            case "say_as" | "lazy_text_as", [str(context), str(message)]:
                 yield context, message
             case "say_n", [str(one), str(many), _]:
                 yield None, (one, many)

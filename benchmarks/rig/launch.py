@@ -10,7 +10,7 @@ from discord.http import Route
 
 from benchmarks.rig.payloads import TOKEN
 from bot.cli import main
-from bot.hosting import run_quickly
+from bot.host.running import run_on_uvloop
 
 _PICTURE = bytes(40_000)
 
@@ -29,4 +29,6 @@ if __name__ == "__main__":
     DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{port}/")
     if kind == "bot":
         main(["run"])
-    run_quickly(OnlyAcknowledges(intents=discord.Intents(guilds=True), shard_count=1).start(TOKEN))
+    run_on_uvloop(
+        OnlyAcknowledges(intents=discord.Intents(guilds=True), shard_count=1).start(TOKEN)
+    )

@@ -11,7 +11,7 @@ import psutil
 
 from benchmarks.rig.payloads import TOKEN
 from benchmarks.rig.standin import StandIn
-from bot.settings import Settings
+from bot.runtime.settings import Settings
 from bot.store.database import Database
 
 _ROOT = Path(__file__).parents[2]

@@ -16,11 +16,11 @@ from multiprocessing.process import BaseProcess
 from operator import itemgetter
 from typing import Any, TypeVar
 
-from bot import metrics
 from bot.ai.advice import Advice, Line
 from bot.ai.levels import Level, Review
 from bot.engine.moves import Move
 from bot.engine.view import View
+from bot.runtime import metrics
 
 MAX_QUEUE = 64
 _UNHURRIED_QUEUE = 3

@@ -7,17 +7,17 @@ from bot.art.shapes import at, box, card, emblem, marker, text
 from bot.art.table import Row, band, offer_row
 from bot.engine.moves import Competition, VeiledPiles
 from bot.engine.pieces import Action, Colour, Item
-from bot.words import later_as, say_as
+from bot.words import lazy_text_as, say_as
 
 _EXAMPLES: dict[Action, tuple[str, tuple[Item | None, ...]]] = {
-    Action.SECRET: (later_as("picture", "Hide 1. It scores for you."), (None,)),
-    Action.TRADE_OFF: (later_as("picture", "Discard 2. They never score."), (None, None)),
+    Action.SECRET: (lazy_text_as("picture", "Hide 1. It scores for you."), (None,)),
+    Action.TRADE_OFF: (lazy_text_as("picture", "Discard 2. They never score."), (None, None)),
     Action.GIFT: (
-        later_as("picture", "Show 3. They take 1, you get 2."),
+        lazy_text_as("picture", "Show 3. They take 1, you get 2."),
         (Item.FAN, Item.TEA, Item.BLOSSOM),
     ),
     Action.COMPETITION: (
-        later_as("picture", "Make 2 piles. They take one."),
+        lazy_text_as("picture", "Make 2 piles. They take one."),
         (Item.FLUTE, Item.TEA, Item.PARASOL, Item.SCROLL),
     ),
 }

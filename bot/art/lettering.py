@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from PIL import ImageFont
 
-from bot.words import spoken
+from bot.words import current_language
 
 ASSETS = files("bot.art") / "assets"
 _MEASURED_AT = 100
@@ -31,7 +31,7 @@ FONTS = {
 
 def font_for(words: str) -> Font:
     """Bare numbers have one font, so that every language shares their tiles."""
-    return FONTS.get(spoken().code, LATIN) if any(map(str.isalpha, words)) else LATIN
+    return FONTS.get(current_language().code, LATIN) if any(map(str.isalpha, words)) else LATIN
 
 
 def width(words: str, size: float) -> float:

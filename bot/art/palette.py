@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from bot.art import colours, tiles
-from bot.art.raster import ASSETS, COMPACT, FULL, Quality, true_colour
+from bot.art.lettering import ASSETS
+from bot.art.raster import COMPACT, FULL, Quality, true_colour
 from bot.engine.pieces import Action, Item
 
 

@@ -20,8 +20,7 @@ from PIL import Image
 
 from bot.art import strips
 from bot.art.colours import NIGHT
-from bot.art.lettering import ASSETS as ASSETS
-from bot.art.lettering import FONTS, LATIN
+from bot.art.lettering import ASSETS, FONTS, LATIN
 
 _REFERS = re.compile(r"<use|url\(")
 K = TypeVar("K")

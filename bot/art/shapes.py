@@ -5,7 +5,7 @@ from html import escape
 from bot.art.colours import DUSK, GOLD, GREY, HAZE, INK, ITEM_DYES, NIGHT, PAPER
 from bot.art.lettering import fitted, font_for
 from bot.engine.pieces import Action, Item
-from bot.words import said
+from bot.words import translate
 
 
 def at(x: float, y: float, body: str, scale: float = 1, turn: float = 0) -> str:
@@ -26,7 +26,7 @@ def text(
     room: float = 850,
 ) -> str:
     """In the spoken language, and smaller if it would be wider than its room."""
-    words = said(words)
+    words = translate(words)
     return (
         f'<text x="{x}" y="{y}" font-size="{fitted(words, size, room)}" fill="{fill}" '
         f'font-family="{font_for(words).family}" text-anchor="{anchor}">{escape(words)}</text>'

@@ -20,7 +20,7 @@ from bot.engine.moves import (
 from bot.engine.pieces import Action, Cards, Colour, Favor, Item, Rules, Seat
 from bot.engine.scoring import Scoring, charm_held, geishas_held
 from bot.engine.view import Private, View
-from bot.words import remembered, say_as
+from bot.words import cached_per_language, say_as
 
 Row = Sequence[Tile]
 
@@ -179,7 +179,7 @@ def _just_placed(view: View, seat: Seat) -> Cards:
     return ()
 
 
-@remembered
+@cached_per_language
 def _caption(words: str, colour: str) -> Band:
     return band([tiles.caption(words, colour)])
 
@@ -191,7 +191,7 @@ def _bar(seating: Seating, seat: Seat, favor: Favor, note: str, rest: Row) -> Ba
     return row._replace(tiles=(*row.tiles, (0, name.height, tally)))
 
 
-@remembered
+@cached_per_language
 def _markers(
     left: tuple[Action, ...], colour: str, secret: Item | None, traded: tuple[Item | None, ...]
 ) -> Row:
@@ -204,12 +204,12 @@ def _markers(
     )
 
 
-@remembered
+@cached_per_language
 def _stacks(shown: Cards, secret: Item | None, placed: Cards) -> Band:
     return band([tiles.stack(i, shown.count(i), i is secret, placed.count(i)) for i in Item])
 
 
-@remembered
+@cached_per_language
 def _geishas(favor: Favor, seating: Seating, before: Favor | None = None) -> tuple[Band, ...]:
     def side(holder: Seat | None) -> int:
         return 0 if holder is None else 1 if holder is seating.near else -1
@@ -226,7 +226,7 @@ def _geishas(favor: Favor, seating: Seating, before: Favor | None = None) -> tup
     return tuple(map(band, zip(*slices, strict=True)))
 
 
-@remembered
+@cached_per_language
 def _hand(cards: Cards, drawn: Item | None) -> Row:
     newest = -1 if drawn is None else cards.index(drawn)
     return tuple(tiles.hand_card(item, index == newest) for index, item in enumerate(cards))

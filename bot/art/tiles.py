@@ -9,7 +9,7 @@ from bot.art.raster import Tile
 from bot.art.shapes import at, box, card, disc, line, marker, portrait, text, token, use
 from bot.engine.pieces import Action, Cards, Item
 from bot.engine.scoring import CHARM_TO_WIN, GEISHAS_TO_WIN
-from bot.words import remembered, said, say_as
+from bot.words import cached_per_language, say_as, translate
 
 COLUMN, MARGIN = 124, 10
 WIDTH = 7 * COLUMN + 2 * MARGIN
@@ -19,7 +19,7 @@ _PILE = 3 * COLUMN
 _TRAY = box(4, 0, _PILE - 8, CARD_ROW - 4, DUSK, radius=14)
 
 
-@remembered
+@cached_per_language
 def header(title: str, width: int) -> Tile:
     lanterns = "".join(
         at(x, y, use("lantern")) for x, y in ((410, 4), (470, 11), (530, 11), (590, 4))
@@ -28,7 +28,7 @@ def header(title: str, width: int) -> Tile:
     return Tile(width, HEADER, text(20, 44, title, 34, GOLD, "start", 365) + cord + lanterns)
 
 
-@remembered
+@cached_per_language
 def deck(size: int) -> Tile:
     pile = "".join(at(182 - 4 * depth, 6, card(None, small=True), 0.37) for depth in range(size))
     slot = box(183, 7, 35, 50, "none", GREY, radius=4)
@@ -36,9 +36,9 @@ def deck(size: int) -> Tile:
     return Tile(240, HEADER, words + slot + pile)
 
 
-@remembered
+@cached_per_language
 def nameplate(name: str, colour: str, note: str) -> Tile:
-    name, note = said(name), said(note)
+    name, note = translate(name), translate(note)
     body = disc(32, 25, 12, colour) + text(54, 36, name, 30, colour, "start", 170)
     if note:
         left = 66 + min(170, round(lettering.width(name, 30)))
@@ -48,7 +48,7 @@ def nameplate(name: str, colour: str, note: str) -> Tile:
     return Tile(380, 46, body, DUSK)
 
 
-@remembered
+@cached_per_language
 def tally(geishas: int, charm: int) -> Tile:
     words = say_as(
         "picture",
@@ -59,7 +59,7 @@ def tally(geishas: int, charm: int) -> Tile:
     return Tile(380, BAR - 46, text(20, 28, words, 27, PAPER, "start", 356), DUSK)
 
 
-@remembered
+@cached_per_language
 def held(size: int) -> Tile:
     """A hand seen from behind."""
     middle = (size - 1) / 2
@@ -75,7 +75,7 @@ def held(size: int) -> Tile:
     return Tile(WIDTH - 380 - 4 * MARKER_WIDTH, BAR, fan, DUSK)
 
 
-@remembered
+@cached_per_language
 def action_marker(action: Action, colour: str | None, under: tuple[Item | None, ...]) -> Tile:
     """A marker, lying on its face-down cards or tucked behind those that the viewer may see."""
     cards = "".join(
@@ -90,14 +90,14 @@ def action_marker(action: Action, colour: str | None, under: tuple[Item | None, 
     return Tile(MARKER_WIDTH, BAR, body, DUSK)
 
 
-@remembered
+@cached_per_language
 def turned_secret(item: Item) -> Tile:
     words = text(400, 38, Action.SECRET.label, 25, HAZE, "end")
     words += text(400, 70, item.label, 30, PAPER, "end")
     return Tile(WIDTH - 380, BAR, words + at(420, 5, card(item, small=True), 0.56), DUSK)
 
 
-@remembered
+@cached_per_language
 def stack(item: Item, shown: int, secret: bool, placed: int = 0) -> Tile:
     """One side's cards for a geisha. A Secret lies on top, ticked; those just placed are ringed."""
     size = shown + secret
@@ -121,13 +121,13 @@ _TOKEN_HEIGHTS = {-1: 23, 0: 149, 1: 277}
 _NAME_TOP = 228
 
 
-@remembered
+@cached_per_language
 def geisha(item: Item, side: int, colour: str | None, came_from: int | None = None) -> Tile:
     """A geisha with her token on a side: -1 is the top, 0 the centre and 1 the bottom."""
     return Tile(COLUMN, GEISHA, _with_token(portrait(item), side, colour, came_from))
 
 
-@remembered
+@cached_per_language
 def geisha_slices(
     item: Item, side: int, colour: str | None, came_from: int | None = None
 ) -> tuple[Tile, Tile]:
@@ -152,12 +152,12 @@ def _with_token(figure: str, side: int, colour: str | None, came_from: int | Non
     return body + token(62, _TOKEN_HEIGHTS[side], colour, upwards=side < 0)
 
 
-@remembered
+@cached_per_language
 def caption(words: str, colour: str = GOLD) -> Tile:
     return Tile(WIDTH, CAPTION, text(WIDTH / 2, 32, words, 28, colour))
 
 
-@remembered
+@cached_per_language
 def hand_card(item: Item, drawn: bool = False) -> Tile:
     body = at(4, 7, card(item), 1.16)
     if drawn:
@@ -173,7 +173,7 @@ def pile(number: int, cards: Cards, veiled: bool = False) -> Tile:
     return Tile(_PILE, CARD_ROW, _TRAY + "".join(body for _, _, body in layers))
 
 
-@remembered
+@cached_per_language
 def pile_slices(number: int, cards: Cards, veiled: bool = False) -> tuple[Tile, ...]:
     """The same pile cut between its cards: there are far fewer slices to rasterise than piles."""
     return tuple(

@@ -8,7 +8,7 @@ import click
 from bot.cli.errors import BadSetting, reported
 
 if TYPE_CHECKING:
-    from bot.settings import Settings
+    from bot.runtime.settings import Settings
 
 
 @click.command()
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 @reported()
 def doctor(ask_discord: bool = False) -> None:
     """Check the settings and the database, and work out again all that it derives."""
-    from bot.settings import load_settings
+    from bot.runtime.settings import load_settings
 
     settings = load_settings()
     token = "set" if settings.discord_token else "not set, so only the demo can run"
@@ -31,12 +31,12 @@ def doctor(ask_discord: bool = False) -> None:
 
 async def _check_discord(settings: "Settings") -> None:
     from bot.host.discord_check import findings
-    from bot.hosting import Unreachable, explained
+    from bot.host.running import Unreachable, explaining_connection_errors
 
     if settings.discord_token is None:
         raise BadSetting("DISCORD_TOKEN is not set, so Discord cannot be asked.")
     try:
-        with explained():
+        with explaining_connection_errors():
             found = await findings(settings, settings.discord_token.get_secret_value())
     except Unreachable as error:
         raise click.ClickException(str(error)) from None
@@ -49,8 +49,9 @@ async def _check_discord(settings: "Settings") -> None:
 
 async def _check_database(settings: "Settings") -> None:
     from bot.host.database_check import problems
-    from bot.store.copies import Empty, reading
+    from bot.store.backups import opened_read_only
     from bot.store.database import Database
+    from bot.store.formats import Empty
 
     database = Database(settings.database_url)
     nothing_yet = f"Database: none at {database.name} yet. The bot makes it when it first starts."
@@ -58,7 +59,7 @@ async def _check_database(settings: "Settings") -> None:
         click.echo(nothing_yet)
         return
     try:
-        async with reading(database.url) as readable:
+        async with opened_read_only(database.url) as readable:
             await database.require_writable()
             await database.close()  # Before the reader, so that it is not left to tidy the file.
             state = "is up to date" if readable.url == database.url else "will be upgraded at start"

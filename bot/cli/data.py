@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bot.cli.checks import doctor as doctor
 from bot.cli.errors import BadSetting, reported
 
 if TYPE_CHECKING:
@@ -22,7 +21,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 def _configured() -> "Database":
-    from bot.settings import load_settings
+    from bot.runtime.settings import load_settings
     from bot.store.database import Database
 
     return Database(load_settings().database_url)
@@ -49,18 +48,20 @@ async def _opened(database: "Database") -> AsyncIterator["Database"]:
 @reported()
 def export(as_csv: bool = False) -> None:
     """Print every finished match, one record a line."""
-    from bot.matches.archive import Archive
-    from bot.store.copies import reading
-    from bot.tournaments import sheets
+    from bot.ladder.archive import Archive
+    from bot.store.backups import opened_read_only
+    from bot.tournaments import spreadsheets
 
     database, damaged = _configured(), list[int]()
 
     async def work() -> None:
-        async with reading(database.url) as readable:
+        async with opened_read_only(database.url) as readable:
             if as_csv:
-                click.echo(sheets.written([sheets.MATCH_COLUMNS]).encode(), nl=False)
-                async for page in sheets.finished(readable):
-                    click.echo(sheets.written(map(sheets.match_row, page)).encode(), nl=False)
+                click.echo(spreadsheets.as_csv([spreadsheets.MATCH_COLUMNS]).encode(), nl=False)
+                async for page in spreadsheets.finished(readable):
+                    click.echo(
+                        spreadsheets.as_csv(map(spreadsheets.match_row, page)).encode(), nl=False
+                    )
                 return
             async for record in Archive(readable).records(skipped=damaged.append):
                 click.echo(json.dumps(record))
@@ -80,7 +81,7 @@ def export(as_csv: bool = False) -> None:
 @reported()
 def backup(file: Path | None) -> None:
     """Copy the SQLite database to FILE, or into backups/ beside it. The bot may be running."""
-    from bot.store.copies import snapshot
+    from bot.store.backups import snapshot
 
     source = _sqlite_file("Back PostgreSQL up with pg_dump.")
     if file is None and source.exists() and not os.access(source.parent, os.W_OK):
@@ -95,10 +96,10 @@ def backup(file: Path | None) -> None:
 @reported()
 def restore(file: Path) -> None:
     """Put the backup FILE in the database's place, which must be empty."""
-    from bot.store import copies
+    from bot.store import backups
 
     target = _sqlite_file("Restore PostgreSQL with pg_restore.")
-    copies.restore(file, target)
+    backups.restore(file, target)
     click.echo(f"Restored {target}")
 
 
@@ -112,8 +113,8 @@ def copy_to_postgres(url: str) -> None:
     """
     from tqdm import tqdm
 
-    from bot.settings import async_url
-    from bot.store.copies import reading, transfer
+    from bot.runtime.database_url import async_url
+    from bot.store.backups import copy_all_rows, opened_read_only
     from bot.store.database import Database
 
     _sqlite_file("It must name the database to copy from.")
@@ -125,9 +126,9 @@ def copy_to_postgres(url: str) -> None:
         raise BadSetting("URL must be a PostgreSQL address: postgresql://USER:PASSWORD@HOST/NAME.")
 
     async def work() -> int:
-        async with reading(_configured().url) as source, _opened(target):
+        async with opened_read_only(_configured().url) as source, _opened(target):
             with tqdm(desc="Copying", unit="row") as progress:
-                return await transfer(source, target, progress.update)
+                return await copy_all_rows(source, target, progress.update)
 
     click.echo(f"Copied and verified {asyncio.run(work()):,} rows. Now point DATABASE_URL at it.")
 
@@ -138,10 +139,10 @@ def copy_to_postgres(url: str) -> None:
 def erase(user_id: int) -> None:
     """Erase a player from every server, as /privacy does. The bot may be running."""
     from bot.host.erasing import erased
-    from bot.store.copies import reading
+    from bot.store.backups import opened_read_only
 
     async def work() -> str:
-        async with reading(_configured().url):
+        async with opened_read_only(_configured().url):
             pass  # Refuses an empty PostgreSQL database, which opening would fill with tables.
         async with _opened(_configured()) as database:
             return await erased(database, user_id)

@@ -36,8 +36,8 @@ class Program(click.Group):
 def reported() -> Iterator[None]:
     import structlog
 
-    from bot.settings import SettingsError
-    from bot.store.database import StoreError
+    from bot.runtime.settings import SettingsError
+    from bot.store.formats import StoreError
 
     if not structlog.is_configured():  # By default it logs into our output.
         structlog.configure(logger_factory=structlog.stdlib.LoggerFactory())

@@ -14,7 +14,7 @@ from bot.engine.notation import Unreadable, write_move
 from bot.engine.position import read_view
 from bot.engine.record import read_record, summary
 from bot.engine.view import View
-from bot.textfiles import json_documents, parsed, text_lines
+from bot.runtime.textfiles import json_documents, parsed, text_lines
 
 _WANTED = "Records are JSON in the format hanamikoji/1, as `hanamikoji export` writes them."
 
@@ -38,9 +38,9 @@ def replay(file: Path, as_json: bool) -> None:
                     if as_json:
                         click.echo(json.dumps(summary(game)))
                     else:
-                        from bot.telling import told
+                        from bot.cli.replay_text import replay_lines
 
-                        click.echo(f"Record {done}. " + "\n".join(told(game)) + "\n")
+                        click.echo(f"Record {done}. " + "\n".join(replay_lines(game)) + "\n")
     except (Unreadable, IllegalMove) as error:
         wanted = f" {_WANTED}" if isinstance(error, Unreadable) else ""
         raise click.ClickException(f"record {done + 1}: {error}{wanted}") from None

@@ -20,9 +20,9 @@ _HOW_TO_GET_A_TOKEN = (
 @reported()
 def run(context: click.Context, or_demo: bool) -> None:
     """Start the bot."""
-    from bot import logs
-    from bot.hosting import Unreachable, host, run_quickly
-    from bot.settings import load_settings
+    from bot.host import logs
+    from bot.host.running import Unreachable, host, run_on_uvloop
+    from bot.runtime.settings import load_settings
 
     settings = load_settings()
     if settings.discord_token is None:
@@ -33,7 +33,7 @@ def run(context: click.Context, or_demo: bool) -> None:
         return
     logs.configure(settings)
     try:
-        run_quickly(host(settings, settings.discord_token.get_secret_value()))
+        run_on_uvloop(host(settings, settings.discord_token.get_secret_value()))
     except Unreachable as error:
         raise click.ClickException(str(error)) from None
 
@@ -57,7 +57,7 @@ def health() -> None:
     """Exit 0 if the running bot is healthy. Needs METRICS_PORT."""
     import http.client
 
-    from bot.settings import load_settings
+    from bot.runtime.settings import load_settings
 
     settings = load_settings()
     if settings.metrics_port is None:

@@ -5,25 +5,28 @@ from dataclasses import replace
 from bot.engine.game import Game
 from bot.engine.pieces import Seat
 from bot.matches import lifecycle, rematches
-from bot.matches.directory import Directory
 from bot.matches.referee import Referee
-from bot.screens.my_matches import Mine
+from bot.model.match import Match
+from bot.model.match_state import MatchState
+from bot.players.directory import PlayerDirectory
+from bot.screens.match_display import MatchDisplay
+from bot.screens.my_matches import MyMatch
 from bot.screens.replay import Frame
-from bot.screens.sight import Sight
-from bot.store.rows import Match, Table
 
 
 async def sight_of(
-    directory: Directory, table: Table, seat: Seat | None, rematch: Match | None = None
-) -> Sight:
-    assert table.game is not None and table.match.away is None  # `Directory.seen` comes first.
+    directory: PlayerDirectory, table: MatchState, seat: Seat | None, rematch: Match | None = None
+) -> MatchDisplay:
+    assert (
+        table.game is not None and table.match.away is None
+    )  # `PlayerDirectory.seen` comes first.
     colours = await directory.colours(table.match)
-    return Sight(table.match, table.game.view(seat), colours, table.results, rematch)
+    return MatchDisplay(table.match, table.game.view(seat), colours, table.results, rematch)
 
 
 async def with_rematch(
-    referee: Referee, directory: Directory, sight: Sight, reader: int | None
-) -> Sight:
+    referee: Referee, directory: PlayerDirectory, sight: MatchDisplay, reader: int | None
+) -> MatchDisplay:
     """Add the rematch of a match that is over, or else whether its reader could ask for one."""
     if sight.match.active or sight.match.tournament_id:
         return sight
@@ -32,15 +35,15 @@ async def with_rematch(
     return replace(sight, rematch=rematch, may_ask_rematch=may_ask)
 
 
-def rematched(table: Table) -> int | None:
+def rematched(table: MatchState) -> int | None:
     """The earlier match whose Rematch button this change may have spent, or given back."""
     return None if table.game and table.game.ply else table.match.rematch_of
 
 
-def mine(table: Table, user_id: int) -> Mine:
+def mine(table: MatchState, user_id: int) -> MyMatch:
     assert table.match.away is None
-    game, seat = lifecycle.seated(table, user_id)
-    return Mine(table.match, game.view(seat))
+    game, seat = lifecycle.game_and_seat(table, user_id)
+    return MyMatch(table.match, game.view(seat))
 
 
 def frames_of(game: Game) -> list[Frame]:

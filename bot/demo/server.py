@@ -13,13 +13,13 @@ import simcord
 from aiohttp import web
 from simcord.backend.errors import BackendError, SetupError
 
-from bot import logs
 from bot.art import guide, raster
 from bot.client import create_bot
 from bot.demo.world import World
 from bot.engine.pieces import Item
-from bot.hosting import stop_signal
-from bot.settings import Settings, SettingsError
+from bot.host import logs
+from bot.host.running import stop_signal
+from bot.runtime.settings import Settings, SettingsError
 
 _STATIC = Path(__file__).with_name("static")
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from bot.engine.pieces import Action, Cards, Item, named, without
-from bot.words import later
+from bot.words import lazy_text
 
 Pile = tuple[Item, Item]
 """The top card, then the one under it."""
@@ -109,7 +109,7 @@ def divide(offer: Offer | None, answer: Answer) -> tuple[Cards, Cards]:
         case Gift(cards), Take(card):
             if card not in cards:
                 raise IllegalMove(
-                    later(
+                    lazy_text(
                         "{card} is not on offer. The Gift is {cards}.",
                         card=card.label,
                         cards=named(cards),
@@ -119,7 +119,7 @@ def divide(offer: Offer | None, answer: Answer) -> tuple[Cards, Cards]:
         case Competition(piles), TakePile(index) if index in (0, 1):
             return piles[index], piles[1 - index]
         case Gift(cards), _:
-            raise IllegalMove(later("This is a Gift. Take one of {cards}.", cards=named(cards)))
+            raise IllegalMove(lazy_text("This is a Gift. Take one of {cards}.", cards=named(cards)))
         case Competition(), _:
-            raise IllegalMove(later("This is a Competition. Take pile 1 or pile 2."))
-    raise IllegalMove(later("There is no offer to answer. Play one of your actions."))
+            raise IllegalMove(lazy_text("This is a Competition. Take pile 1 or pile 2."))
+    raise IllegalMove(lazy_text("There is no offer to answer. Play one of your actions."))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from enum import IntEnum, StrEnum
 from random import Random
 
-from bot.words import formats, later, later_as
+from bot.words import formats, lazy_text, lazy_text_as
 
 
 class Item(IntEnum):
@@ -75,29 +75,29 @@ class Colour(StrEnum):
 
 
 _ITEM_NAMES = (
-    later_as("card", "Flute"),
-    later_as("card", "Fan"),
-    later_as("card", "Scroll"),
-    later_as("card", "Parasol"),
-    later_as("card", "Shamisen"),
-    later_as("card", "Tea"),
-    later_as("card", "Blossom"),
+    lazy_text_as("card", "Flute"),
+    lazy_text_as("card", "Fan"),
+    lazy_text_as("card", "Scroll"),
+    lazy_text_as("card", "Parasol"),
+    lazy_text_as("card", "Shamisen"),
+    lazy_text_as("card", "Tea"),
+    lazy_text_as("card", "Blossom"),
 )
 _ACTION_NAMES = (
-    later_as("action", "Secret"),
-    later_as("action", "Trade Off"),
-    later_as("action", "Gift"),
-    later_as("action", "Competition"),
+    lazy_text_as("action", "Secret"),
+    lazy_text_as("action", "Trade Off"),
+    lazy_text_as("action", "Gift"),
+    lazy_text_as("action", "Competition"),
 )
 _COLOUR_NAMES = (
-    later_as("side", "Red"),
-    later_as("side", "Blue"),
-    later_as("side", "Green"),
-    later_as("side", "Yellow"),
-    later_as("side", "Purple"),
-    later_as("side", "Orange"),
+    lazy_text_as("side", "Red"),
+    lazy_text_as("side", "Blue"),
+    lazy_text_as("side", "Green"),
+    lazy_text_as("side", "Yellow"),
+    lazy_text_as("side", "Purple"),
+    lazy_text_as("side", "Orange"),
 )
-_NOTHING = later("nothing")
+_NOTHING = lazy_text("nothing")
 
 
 Cards = tuple[Item, ...]

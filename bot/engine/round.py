@@ -30,7 +30,7 @@ from bot.engine.pieces import (
     named,
     without,
 )
-from bot.words import later
+from bot.words import lazy_text
 
 FIRST_DRAW = 1 + 2 * HAND_SIZE
 
@@ -73,7 +73,7 @@ class Round(NamedTuple):
 
     def play(self, seat: Seat, move: Move) -> "Round":
         if seat is not self.mover:
-            raise IllegalMove(later("It is not your turn. Wait for your opponent to move."))
+            raise IllegalMove(lazy_text("It is not your turn. Wait for your opponent to move."))
         mine, theirs = self.sides[seat], self.sides[seat.other]
         log = (*self.log, (seat, move))
         if isinstance(move, Take | TakePile):
@@ -82,9 +82,9 @@ class Round(NamedTuple):
             return self._next_turn(seat, mine, theirs, log)
         if self.offer is not None:
             raise IllegalMove(
-                later("Answer your opponent's Gift first.")
+                lazy_text("Answer your opponent's Gift first.")
                 if isinstance(self.offer, Gift)
-                else later("Answer your opponent's Competition first.")
+                else lazy_text("Answer your opponent's Competition first.")
             )
         mine = _after_playing(mine, move)
         if isinstance(move, Gift | Competition):
@@ -108,9 +108,11 @@ def _after_playing(side: Side, move: Play) -> Side:
     if move.action not in side.actions:
         used, left = move.action.label, listed(action.label for action in side.actions)
         raise IllegalMove(
-            later("You already used {action} this round. {left} is left.", action=used, left=left)
+            lazy_text(
+                "You already used {action} this round. {left} is left.", action=used, left=left
+            )
             if len(side.actions) == 1
-            else later(
+            else lazy_text(
                 "You already used {action} this round. {left} are left.", action=used, left=left
             )
         )
@@ -119,9 +121,9 @@ def _after_playing(side: Side, move: Play) -> Side:
     except ValueError:
         short = list((Counter(move.cards) - Counter(side.hand)).elements())
         cards = {"cards": named(short), "hand": named(sorted(side.hand))}
-        cause = later("You do not hold {cards}. Your hand is {hand}.", **cards)
+        cause = lazy_text("You do not hold {cards}. Your hand is {hand}.", **cards)
         if set(short) & set(side.hand):
-            cause = later(
+            cause = lazy_text(
                 "You hold too few for that. Missing: {cards}. Your hand is {hand}.", **cards
             )
         raise NotInHand(cause, tuple(short)) from None

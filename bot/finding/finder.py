@@ -8,20 +8,24 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.engine.pieces import Rules
 from bot.finding import pairing
-from bot.matches import quotas
-from bot.matches.clock import Clock
+from bot.ladder.ratings import rating_of
 from bot.matches.lifecycle import Terms
-from bot.matches.limits import KEPT_APART, TIMINGS, Refusal
-from bot.matches.ratings import points
 from bot.matches.referee import Referee
-from bot.matches.subscribers import Subscribers
 from bot.matches.turn_clock import is_due
-from bot.store import choices, conduct, ladder, penalties, searches
+from bot.model.limits import KEPT_APART, TIMINGS
+from bot.model.match import NO_SERVER, SHARED, Origin, Pace, Place, Status
+from bot.model.match_state import MatchState
+from bot.model.refusals import Refusal
+from bot.model.search import Search
+from bot.model.shard import Shard
+from bot.players import quotas
+from bot.runtime.clock import Clock
+from bot.runtime.subscribers import Subscribers
+from bot.store import conduct, ladder, penalties, preference_log, searches
 from bot.store.database import Database
-from bot.store.rows import NO_SERVER, SHARED, Origin, Pace, Place, Search, Shard, Status, Table
 
 
-class Lobby(NamedTuple):
+class SearchStatus(NamedTuple):
     search: Search
     others: dict[tuple[Rules, Pace], int]
     """How many it could reach are waiting, by their terms."""
@@ -52,14 +56,16 @@ class Finder:
             old = await searches.of(connection, user_id)
             same = old and (old.rules, old.pace) == (rules, pace) and old.expires_at > now
             since, expiry = old.since if old and same else now, now + TIMINGS[pace].challenge
-            ratings = [points((await ladder.standing(connection, g, user_id)).mu) for g in ladders]
+            ratings = [
+                rating_of((await ladder.standing(connection, g, user_id)).mu) for g in ladders
+            ]
             search = Search(user_id, place, rules, pace, anywhere, since, expiry, *ratings)
             if place.guild_id != NO_SERVER:
-                await choices.enrol(connection, place.guild_id)
+                await preference_log.register_server(connection, place.guild_id)
             await searches.save(connection, search, now + pairing.STEP)
         return search
 
-    async def pair(self, search: Search) -> Table | None:
+    async def pair(self, search: Search) -> MatchState | None:
         """Two who search at the same moment each look after saving, so one sees the other."""
         now = self._clock.now()
         async with self._database.read() as connection:
@@ -80,22 +86,22 @@ class Finder:
                 return table
         return None
 
-    async def lobby(self, user_id: int) -> Lobby | None:
+    async def status(self, user_id: int) -> SearchStatus | None:
         async with self._database.read() as connection:
             search, now = await searches.of(connection, user_id), self._clock.now()
             if search is None or search.expires_at <= now:
                 return None
-            return Lobby(search, await searches.others(connection, search, now))
+            return SearchStatus(search, await searches.others(connection, search, now))
 
     async def cancel(self, user_id: int) -> bool:
         async with self._database.write() as connection:
             return await searches.remove(connection, user_id=user_id)
 
-    async def unhouse(self, guild_id: int, channel_id: int | None = None) -> None:
+    async def detach_from_channel(self, guild_id: int, channel_id: int | None = None) -> None:
         async with self._database.write() as connection:
             await searches.remove(connection, guild_id=guild_id, channel_id=channel_id)
 
-    async def wake(self, shard: Shard) -> float | None:
+    async def run_due(self, shard: Shard) -> float | None:
         """The timer's source: widens searches, and ends them."""
         while True:
             async with self._database.read() as connection:
@@ -114,9 +120,9 @@ class Finder:
         elif not await self.pair(search):
             look = min(pairing.next_look(search, now), now + KEPT_APART)
             async with self._database.write() as connection:
-                await searches.put_off(connection, search, look)
+                await searches.set_wake(connection, search, look)
 
-    async def _withdraw_hurried_challenges(self, found: Table) -> None:
+    async def _withdraw_hurried_challenges(self, found: MatchState) -> None:
         """Accepted during a match that was found, one would start a second short clock."""
         for user_id in found.match.people if found.match.pace is not Pace.RELAXED else ():
             for match, *_ in await self._referee.tables_of(user_id, None, Status.WAITING):
@@ -124,8 +130,8 @@ class Finder:
                     with suppress(Refusal):
                         await self._referee.withdraw(match.id, user_id)
 
-    async def _start(self, first: Search, second: Search) -> Table:
-        async def claim(connection: AsyncConnection, table: Table) -> None:
+    async def _start(self, first: Search, second: Search) -> MatchState:
+        async def claim(connection: AsyncConnection, table: MatchState) -> None:
             # In one order for everyone, so that two processes cannot wait for each other.
             for search in sorted((first, second), key=lambda search: search.user_id):
                 if not await searches.take(connection, search):
@@ -147,7 +153,7 @@ class Finder:
         )
 
 
-async def _end_searches(connection: AsyncConnection, started: Table) -> None:
+async def _end_searches(connection: AsyncConnection, started: MatchState) -> None:
     """A match ends its players' searches for one like it: with a short clock, or a relaxed one."""
     relaxed = started.match.pace is Pace.RELAXED
     for user_id in sorted(started.match.people):

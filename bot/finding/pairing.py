@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterable
 
-from bot.store.rows import NO_SERVER, SHARED, Search
+from bot.model.match import NO_SERVER, SHARED
+from bot.model.search import Search
 
 STEP, STEPS = 15, 8
 """Every so many seconds a search accepts a wider gap in rating, and after so many steps any."""

@@ -11,10 +11,12 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from tqdm import tqdm
 
 from bot.engine.scoring import Reason
-from bot.matches import ratings
+from bot.ladder import ratings
+from bot.model.match import COMPUTER, Status
+from bot.model.match_state import MatchState
+from bot.model.results import Result, ResultWeight, Standing
 from bot.store import ladder, match_log, seasons
 from bot.store.database import Database
-from bot.store.rows import COMPUTER, Counts, Result, Standing, Status, Table
 from bot.store.schema import matches, reratings, results, rivalries, standings
 
 _PAGE = 500
@@ -62,7 +64,7 @@ async def _match_problems(connection: AsyncConnection) -> AsyncIterator[str]:
 
 def _match_problem(row: RowMapping, log: list[str], stored: list[dict[str, Any]]) -> str | None:
     try:
-        table = match_log.salvaged(row, log)
+        table = match_log.replayed_or_without_cards(row, log)
     except match_log.DamagedMatch as error:
         return str(error)
     match, game, _ = table
@@ -83,12 +85,12 @@ def _match_problem(row: RowMapping, log: list[str], stored: list[dict[str, Any]]
     return None
 
 
-def _agrees(table: Table, due: Result, stored: list[dict[str, Any]]) -> bool:
+def _agrees(table: MatchState, due: Result, stored: list[dict[str, Any]]) -> bool:
     (row,) = (row for row in stored if row["user_id"] == due.user_id)
     unrated = table.match.against_computer or not table.match.rated
     same = all(row[name] == getattr(due, name) for name in _PLAYED)
-    alike = {other["counts"] for other in stored} <= {row["counts"]} & set(Counts)
-    return same and alike and unrated == (row["counts"] == Counts.UNRATED)
+    alike = {other["counts"] for other in stored} <= {row["counts"]} & set(ResultWeight)
+    return same and alike and unrated == (row["counts"] == ResultWeight.UNRATED)
 
 
 async def _ladder_problems(connection: AsyncConnection, guild_id: int) -> AsyncIterator[str]:
@@ -100,10 +102,10 @@ async def _ladder_problems(connection: AsyncConnection, guild_id: int) -> AsyncI
         before = [totals.get(side.user_id) or Standing(guild_id, side.user_id) for side in sides]
         before = [standing.in_season(sides[0].season) for standing in before]
         due = [replace(s, mu_before=None, sigma_before=None, mu=None, sigma=None) for s in sides]
-        if len(sides) == 2 and sides[0].counts is not Counts.UNRATED:
+        if len(sides) == 2 and sides[0].counts is not ResultWeight.UNRATED:
             due = ratings.rated(sides, [(standing.mu, standing.sigma) for standing in before])
         for standing, side, result in zip(before, sides, due, strict=True):
-            totals[side.user_id] = ratings.counting(standing, result)
+            totals[side.user_id] = ratings.totals_with(standing, result)
             met[side.user_id, side.opponent_id, side.won] += 1
             if not _close(side, result):
                 first_wrong = first_wrong or side.match_id
@@ -130,7 +132,7 @@ async def _matches_in_order(
     """Results that cannot be read are left out: the check of their match has named them."""
     query = results.select().where(
         results.c.guild_id == guild_id,
-        results.c.counts.in_([counts.value for counts in Counts]),
+        results.c.counts.in_([counts.value for counts in ResultWeight]),
         results.c.reason.in_([reason.value for reason in Reason]),
     )
     sides: list[Result] = []

@@ -6,10 +6,11 @@ import discord
 
 import cogs
 from bot.client import create_bot
-from bot.delivery import command_sync, emojis, permissions
+from bot.delivery.interactions import command_sync
+from bot.delivery.transport import emojis, permissions
 from bot.engine.pieces import listed
+from bot.runtime.settings import Settings
 from bot.screens.admin import PERMISSIONS
-from bot.settings import Settings
 
 _AT_START = "The bot sees to that when it starts."
 

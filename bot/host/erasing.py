@@ -4,9 +4,9 @@ import asyncio
 import time
 from random import SystemRandom
 
-from bot.matches import privacy
-from bot.matches.directory import Directory
+from bot.app import privacy
 from bot.matches.referee import Referee
+from bot.players.directory import PlayerDirectory
 from bot.store import erasure
 from bot.store.database import Database
 from bot.tournaments.director import record_results
@@ -27,7 +27,7 @@ async def erased(database: Database, user_id: int) -> str:
     clock = _SystemClock()
     async with database.read() as connection:
         servers = await erasure.servers_of(connection, user_id)
-    referee, directory = Referee(database, clock, SystemRandom()), Directory(database, clock)
+    referee, directory = Referee(database, clock, SystemRandom()), PlayerDirectory(database, clock)
     record_results(referee)
     ended = await privacy.erase(database, referee, directory, user_id, None)
     done = (

@@ -21,8 +21,8 @@ from bot.engine.pieces import ACTIONS, HAND_SIZE, Action, Cards, Favor, Item, Ru
 from bot.engine.position import read_view
 from bot.engine.scoring import victory
 from bot.engine.view import View
-from bot.matches.limits import Refusal
-from bot.words import later
+from bot.model.refusals import Refusal
+from bot.words import lazy_text
 
 ME, THEM = Seat
 OFFERS = {"g": Action.GIFT, "c": Action.COMPETITION}
@@ -109,13 +109,13 @@ class Entry(NamedTuple):
 
 
 PLACES = {
-    "hand": later("Your hand"),
-    "mine": later("Face up on your side"),
-    "theirs": later("Face up on their side"),
-    "secret": later("Your Secret"),
-    "traded": later("Your Trade Off"),
-    "offer": later("Their Gift, or what you see of pile 1"),
-    "second": later("What you see of pile 2"),
+    "hand": lazy_text("Your hand"),
+    "mine": lazy_text("Face up on your side"),
+    "theirs": lazy_text("Face up on their side"),
+    "secret": lazy_text("Your Secret"),
+    "traded": lazy_text("Your Trade Off"),
+    "offer": lazy_text("Their Gift, or what you see of pile 1"),
+    "second": lazy_text("What you see of pile 2"),
 }
 
 
@@ -156,10 +156,10 @@ def same_table(view: View, other: View) -> bool:
 def _starter(entry: Entry) -> Seat:
     acting, used = ME if entry.task == "t" else THEM, [len(entry.actions(seat)) for seat in Seat]
     if used[acting] == len(ACTIONS):
-        raise Refusal(later("With all four of your actions used, you have no turn left."))
+        raise Refusal(lazy_text("With all four of your actions used, you have no turn left."))
     if (ahead := used[acting.other] - used[acting]) not in (0, 1):
         raise Refusal(
-            later(
+            lazy_text(
                 "The used actions do not fit: you have {mine} and they have {theirs}, "
                 "but players take turns. Check whose move it is.",
                 mine=used[ME],
@@ -176,10 +176,12 @@ def _favor(entry: Entry) -> Favor:
             seat for seat in Seat if (item.letter, item.letter.upper())[seat] in entry.tokens
         ]
         if len(holders) > 1:
-            raise Refusal(later("The token of {card} cannot be on both sides.", card=item.label))
+            raise Refusal(
+                lazy_text("The token of {card} cannot be on both sides.", card=item.label)
+            )
         favor.append(next(iter(holders), None))
     if victory(tuple(favor), Rules(entry.rules)):
-        raise Refusal(later("With those tokens the match is already won."))
+        raise Refusal(lazy_text("With those tokens the match is already won."))
     return tuple(favor)
 
 
@@ -187,7 +189,7 @@ def _count_cards(entry: Entry) -> None:
     for field, size in entry.sizes.items():
         if len(entry.cards(field)) != size:
             raise Refusal(
-                later(
+                lazy_text(
                     "**{place}:** pick {due}, not {chosen}. Or check the used actions.",
                     place=PLACES[field],
                     due=size,
@@ -197,7 +199,7 @@ def _count_cards(entry: Entry) -> None:
     for item, count in Counter(card for field in PLACES for card in entry.cards(field)).items():
         if count > item.charm:
             raise Refusal(
-                later(
+                lazy_text(
                     "That makes {count} {card} cards, and only {charm} exist.",
                     count=count,
                     card=item.label,

@@ -9,8 +9,8 @@ from bot.engine.moves import Move
 from bot.engine.notation import Unreadable, read_move, write_move
 from bot.learning import puzzles
 from bot.learning.puzzles import DAILY, GRADES
-from bot.matches.clock import Clock
-from bot.matches.limits import DAY
+from bot.model.limits import DAY
+from bot.runtime.clock import Clock
 from bot.store import attempt_log
 from bot.store.attempt_log import Attempt
 from bot.store.database import Database

@@ -1,15 +1,16 @@
 """Who may look at a match from where, and where its board may stand."""
 
-from bot.matches.limits import Refusal
-from bot.store.rows import NO_SERVER, ROAMING, Match, Place, Server
-from bot.words import later
+from bot.model.match import LADDERS_OUTSIDE_SERVERS, NO_SERVER, Match, Place
+from bot.model.preferences import ServerSettings
+from bot.model.refusals import Refusal
+from bot.words import lazy_text
 
 
 def side_for(match: Match, user_id: int, here: Place) -> int | None:
     """The side from which someone sees a match, if they may. A server sees no other's."""
     in_server = here.guild_id != NO_SERVER
     if match.seat_of(user_id) is not None:
-        reaches = not in_server or match.guild_id in (here.guild_id, *ROAMING)
+        reaches = not in_server or match.guild_id in (here.guild_id, *LADDERS_OUTSIDE_SERVERS)
         return match.side_of(user_id) if reaches else None
     channels = [place.channel_id for place in match.places]
     if here.channel_id and here.channel_id in channels:
@@ -18,7 +19,7 @@ def side_for(match: Match, user_id: int, here: Place) -> int | None:
     return servers.index(here.guild_id) if in_server and here.guild_id in servers else None
 
 
-def may_stand(match: Match, here: Place, server: Server) -> bool:
+def board_may_be_here(match: Match, here: Place, server: ServerSettings) -> bool:
     """`match` is as its player sees it, and `server` is the one that they are in."""
     if match.shared:
         return server.across_servers and not here.by_token
@@ -30,7 +31,11 @@ def may_stand(match: Match, here: Place, server: Server) -> bool:
 
 def no_such_match(match_id: int, in_server: bool = True) -> Refusal:
     if not in_server:
-        return Refusal(later("You have no match #{match}. `/history` lists yours.", match=match_id))
+        return Refusal(
+            lazy_text("You have no match #{match}. `/history` lists yours.", match=match_id)
+        )
     return Refusal(
-        later("There is no match #{match} in this server. `/history` lists yours.", match=match_id)
+        lazy_text(
+            "There is no match #{match} in this server. `/history` lists yours.", match=match_id
+        )
     )

@@ -14,31 +14,38 @@ from bot.ai.levels import Level, Review
 from bot.ai.worker import Busy, Positions, Worker, WorkerLost
 from bot.engine.moves import Move
 from bot.matches import lifecycle
-from bot.matches.clock import Background
-from bot.matches.limits import Refusal
 from bot.matches.referee import Referee
+from bot.model.match import COMPUTER
+from bot.model.match_state import MatchState
+from bot.model.refusals import Refusal
+from bot.model.shard import Shard
+from bot.runtime.background import Background
 from bot.store import match_log
-from bot.store.database import Database, StoreError
-from bot.store.rows import COMPUTER, Shard, Table
-from bot.words import later
+from bot.store.database import Database
+from bot.store.formats import StoreError
+from bot.words import lazy_text
 
 log = structlog.get_logger()
 T = TypeVar("T")
 
 _STILL_WORKING = {
-    "hint": later("I am still working on your last hint. Ask again once it is there."),
-    "review": later("I am still working on your last review. Ask again once it is there."),
-    "question": later("I am still working on your last question. Ask again once it is answered."),
+    "hint": lazy_text("I am still working on your last hint. Ask again once it is there."),
+    "review": lazy_text("I am still working on your last review. Ask again once it is there."),
+    "question": lazy_text(
+        "I am still working on your last question. Ask again once it is answered."
+    ),
 }
 
 
-def positions_of(table: Table, user_id: int) -> Positions:
+def positions_of(table: MatchState, user_id: int) -> Positions:
     """A finished match as one of its players saw it. A position's index is its ply."""
     if table.match.seat_of(user_id) is None:
-        raise Refusal(later("A review is for the match's players. **Replay** shows it to anyone."))
-    game, seat = lifecycle.seated(table, user_id)
+        raise Refusal(
+            lazy_text("A review is for the match's players. **Replay** shows it to anyone.")
+        )
+    game, seat = lifecycle.game_and_seat(table, user_id)
     if game.outcome is None:
-        raise Refusal(later("Only a finished match can be reviewed."))
+        raise Refusal(lazy_text("Only a finished match can be reviewed."))
     views = [position.view(seat) for position in game.positions() if not position.needs_deal]
     views += [] if game.outcome.by_play else [game.view(seat)]
     made = (move if mover is seat else None for mover, move in game.moves)
@@ -59,7 +66,7 @@ class Computer:
         self._rng, self._owns = rng, owns
         self.worker = Worker()
         self.thinking: set[int] = set()
-        self._lines: dict[int, deque[Table]] = {}
+        self._lines: dict[int, deque[MatchState]] = {}
         """Each member's matches that wait for a move. The worker has only the first."""
         self._asked: set[tuple[int, str]] = set()
         referee.subscribe(self._consider)
@@ -71,25 +78,25 @@ class Computer:
             with suppress(match_log.DamagedMatch):
                 self._consider(await self._referee.table(match_id))
 
-    def hint(self, table: Table, user_id: int, ply: int) -> asyncio.Future[Move]:
+    def hint(self, table: MatchState, user_id: int, ply: int) -> asyncio.Future[Move]:
         async def best(advice: asyncio.Future[Advice]) -> Move:
             return (await advice).best.move
 
         return asyncio.ensure_future(best(self.hint_with_reason(table, user_id, ply)))
 
-    def hint_with_reason(self, table: Table, user_id: int, ply: int) -> asyncio.Future[Advice]:
-        game, seat = lifecycle.playing(table, user_id)
+    def hint_with_reason(self, table: MatchState, user_id: int, ply: int) -> asyncio.Future[Advice]:
+        game, seat = lifecycle.running_game_and_seat(table, user_id)
         if not table.match.against_computer:
             raise Refusal(
-                later("Hints are for matches against the computer. This one is all yours.")
+                lazy_text("Hints are for matches against the computer. This one is all yours.")
             )
-        lifecycle.require_current(game, ply)
+        lifecycle.require_current_ply(game, ply)
         if game.mover is not seat:
-            raise Refusal(later("It is not your turn, so there is nothing to hint at yet."))
+            raise Refusal(lazy_text("It is not your turn, so there is nothing to hint at yet."))
         return self._share(user_id, "hint", lambda: self.worker.hint(game.view(seat)))
 
-    def review(self, table: Table, user_id: int) -> asyncio.Future[Review]:
-        positions, (game, _) = positions_of(table, user_id), lifecycle.seated(table, user_id)
+    def review(self, table: MatchState, user_id: int) -> asyncio.Future[Review]:
+        positions, (game, _) = positions_of(table, user_id), lifecycle.game_and_seat(table, user_id)
         movers = [position.view(position.mover) for position in game.positions()]
         return self._share(user_id, "review", lambda: self.worker.review(positions, movers))
 
@@ -110,7 +117,7 @@ class Computer:
         thought.add_done_callback(lambda _: self._asked.discard((user_id, kind)))
         return thought
 
-    def _consider(self, table: Table) -> None:
+    def _consider(self, table: MatchState) -> None:
         """If no move comes of this, the match's clock wakes it again."""
         match, game = table.match, table.game
         if not game or lifecycle.mover_of(table) != COMPUTER or match.id in self.thinking:

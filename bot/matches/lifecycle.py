@@ -11,21 +11,25 @@ from bot.engine.pieces import SEATS, Rules, Seat, shuffled
 from bot.engine.scoring import Reason
 from bot.engine.view import legal_moves
 from bot.matches import turn_clock
-from bot.matches.limits import MAX_TIME_LEFT, MORE_TIME, PING_AFTER, TIMINGS, Refusal
 from bot.matches.turn_clock import is_due
-from bot.store.rows import COMPUTER, DIRECT, Ending, Match, Origin, Pace, Status, Table
-from bot.words import later
+from bot.model.limits import MAX_TIME_LEFT, MORE_TIME, PING_AFTER, TIMINGS
+from bot.model.match import COMPUTER, DIRECT, Ending, Match, Origin, Pace, Status
+from bot.model.match_state import MatchState
+from bot.model.refusals import Refusal
+from bot.words import lazy_text
 
 COMPUTER_RETRY = 20
 """Seconds before the computer is asked again for a move that has not come."""
 
 _NOT_WAITING = {
-    Status.RUNNING: later("That challenge was already accepted. Players can press **My hand**."),
-    Status.DECLINED: later("That challenge was declined. Start a new one with `/challenge`."),
-    Status.WITHDRAWN: later("That challenge was withdrawn. Start a new one with `/challenge`."),
-    Status.EXPIRED: later("That challenge has expired. Start a new one with `/challenge`."),
+    Status.RUNNING: lazy_text(
+        "That challenge was already accepted. Players can press **My hand**."
+    ),
+    Status.DECLINED: lazy_text("That challenge was declined. Start a new one with `/challenge`."),
+    Status.WITHDRAWN: lazy_text("That challenge was withdrawn. Start a new one with `/challenge`."),
+    Status.EXPIRED: lazy_text("That challenge has expired. Start a new one with `/challenge`."),
 }
-_OVER = later("That match is over. Start a new one with `/challenge`.")
+_OVER = lazy_text("That match is over. Start a new one with `/challenge`.")
 
 
 class PromiseBroken(Refusal):
@@ -49,7 +53,7 @@ def proposed(
 ) -> Match:
     if terms.opponent_id == user_id:
         raise Refusal(
-            later(
+            lazy_text(
                 "You cannot challenge yourself. Pick another member, leave the opponent out to "
                 "challenge anyone, or pick me to play the computer."
             )
@@ -74,11 +78,11 @@ def proposed(
     )
 
 
-def accepted(table: Table, user_id: int, now: float, rng: Random) -> Table:
+def accepted(table: MatchState, user_id: int, now: float, rng: Random) -> MatchState:
     match = _waiting(table.match)
     if user_id == match.challenger_id:
         raise Refusal(
-            later("This is your own challenge. Wait for an answer, or press **Withdraw**.")
+            lazy_text("This is your own challenge. Wait for an answer, or press **Withdraw**.")
         )
     _require_invited(match, user_id)
     game = Game.start(match.rules, shuffled(rng))
@@ -86,32 +90,34 @@ def accepted(table: Table, user_id: int, now: float, rng: Random) -> Table:
     return _next_turn(match, game, now)
 
 
-def declined(table: Table, user_id: int, now: float) -> Table:
+def declined(table: MatchState, user_id: int, now: float) -> MatchState:
     match = _waiting(table.match)
     if user_id == match.challenger_id:
         return withdrawn(table, user_id, now)
     if match.opponent_id is None:
         raise Refusal(
-            later("This challenge is open to everyone, so there is no need to decline it.")
+            lazy_text("This challenge is open to everyone, so there is no need to decline it.")
         )
     _require_invited(match, user_id)
-    return Table(_closed(match, Status.DECLINED, now))
+    return MatchState(_closed(match, Status.DECLINED, now))
 
 
-def withdrawn(table: Table, user_id: int, now: float) -> Table:
+def withdrawn(table: MatchState, user_id: int, now: float) -> MatchState:
     match = _waiting(table.match)
     if user_id != match.challenger_id:
         raise Refusal(
-            later("Only the challenger can withdraw it. Press **Decline** instead.")
+            lazy_text("Only the challenger can withdraw it. Press **Decline** instead.")
             if user_id == match.opponent_id
-            else later("Only the challenger can withdraw it. Use `/challenge` instead.")
+            else lazy_text("Only the challenger can withdraw it. Use `/challenge` instead.")
         )
-    return Table(_closed(match, Status.WITHDRAWN, now))
+    return MatchState(_closed(match, Status.WITHDRAWN, now))
 
 
-def played(table: Table, user_id: int, move: Move, ply: int, now: float, rng: Random) -> Table:
-    game, seat = playing(table, user_id)
-    require_current(game, ply)
+def played(
+    table: MatchState, user_id: int, move: Move, ply: int, now: float, rng: Random
+) -> MatchState:
+    game, seat = running_game_and_seat(table, user_id)
+    require_current_ply(game, ply)
     if isinstance(move, Competition) and game.rules is Rules.VEILED and len(set(move.tops)) == 1:
         # Two piles with the same top look alike, so only their order could betray them.
         one, two = rng.sample(sorted(move.piles), 2)
@@ -124,18 +130,20 @@ def played(table: Table, user_id: int, move: Move, ply: int, now: float, rng: Ra
     return _next_turn(replace(table.match, pinged=pinged), after, now)
 
 
-def resigned(table: Table, user_id: int, now: float, as_loss: bool = True) -> Table:
+def resigned(table: MatchState, user_id: int, now: float, as_loss: bool = True) -> MatchState:
     """Without `as_loss`, the player was promised that it would only cancel the match."""
-    game, seat = playing(table, user_id)
+    game, seat = running_game_and_seat(table, user_id)
     if not as_loss and both_have_moved(game, table.match.forced):
-        raise PromiseBroken(later("You have both moved now, so resigning would count as a loss."))
+        raise PromiseBroken(
+            lazy_text("You have both moved now, so resigning would count as a loss.")
+        )
     after = _forfeited(table.match, game, seat, Reason.RESIGNATION, now)
     if _stood_up(table.match, game, seat, now):
         return after._replace(match=replace(after.match, quitter=None))
     return after
 
 
-def counted_as_loss(table: Table) -> Table:
+def counted_as_loss(table: MatchState) -> MatchState:
     """Turn a match that its quitter would have cancelled into one that they have lost."""
     match, game = table.match, table.game
     assert game is not None and match.quitter is not None and match.ending is not None
@@ -143,59 +151,63 @@ def counted_as_loss(table: Table) -> Table:
     return _next_turn(replace(match, quitter=None), lost, match.moved_at)
 
 
-def struck_out(table: Table, now: float, seen_as: Status | None = None) -> Table:
+def cancelled_or_voided(table: MatchState, now: float, seen_as: Status | None = None) -> MatchState:
     """An admin's doing: a running match is cancelled, and a finished one voided."""
     match = table.match
     if seen_as not in (None, match.status):
         raise PromiseBroken(
-            later(
+            lazy_text(
                 "Match #{match} is {status} now. Use `/settings match:` again.",
                 match=match.id,
                 status=match.status.label,
             )
         )
     if match.status is Status.FINISHED:
-        return Table(replace(match, status=Status.VOIDED), table.game)
+        return MatchState(replace(match, status=Status.VOIDED), table.game)
     if not match.active:
         raise Refusal(
-            later(
+            lazy_text(
                 "Match #{match} is already {status}, so it counts for nothing.",
                 match=match.id,
                 status=match.status.label,
             )
         )
-    return Table(_closed(match, Status.CANCELLED, now, Ending.ADMIN), table.game)
+    return MatchState(_closed(match, Status.CANCELLED, now, Ending.ADMIN), table.game)
 
 
 def called_off(
-    table: Table, now: float, ending: Ending = Ending.ORGANISER, loser: Seat | None = None
-) -> Table:
+    table: MatchState, now: float, ending: Ending = Ending.ORGANISER, loser: Seat | None = None
+) -> MatchState:
     """A tournament's match whose pairing has been settled without it."""
     if table.match.status is not Status.RUNNING:
         return table
     match = _closed(table.match, Status.CANCELLED, now, ending)
-    return Table(replace(match, quitter=loser), table.game)
+    return MatchState(replace(match, quitter=loser), table.game)
 
 
-def given_time(table: Table, user_id: int, ply: int, seen: int, more: int, now: float) -> Table:
+def given_time(
+    table: MatchState, user_id: int, ply: int, seen: int, more: int, now: float
+) -> MatchState:
     """`seen` is the deadline that the giver was shown, so a doubled click gives nothing twice."""
-    match, deadline = table.match, waiting(table, user_id, ply)
+    match, deadline = table.match, opponents_deadline(table, user_id, ply)
     if int(deadline) != seen or more not in MORE_TIME[match.pace]:
         raise PromiseBroken(
-            later("Their time has changed since I asked, so that click added none.")
+            lazy_text("Their time has changed since I asked, so that click added none.")
         )
     if deadline + more > now + MAX_TIME_LEFT[match.pace]:
-        raise Refusal(later("They have as much time as a clock can hold. You can give more later."))
+        raise Refusal(
+            lazy_text("They have as much time as a clock can hold. You can give more later.")
+        )
     return table._replace(match=turn_clock.extended(match, deadline + more, now))
 
 
-def woken(
-    table: Table,
+def after_timer(
+    table: MatchState,
     now: float,
     touched_at: float,
     needs_receipt: bool = False,
     rng: Random | None = None,
-) -> Table:
+) -> MatchState:
     """Whatever the clock owes a match: an expiry, a reminder, a forced move or the end.
 
     With `needs_receipt`, a warning counts only once it is known to have arrived.
@@ -204,9 +216,9 @@ def woken(
     if not is_due(match.wake_at, now):
         return table
     if game is None or game.mover is None:
-        return Table(_closed(match, Status.EXPIRED, now))
+        return MatchState(_closed(match, Status.EXPIRED, now))
     if match.deadline is None:
-        return Table(replace(match, wake_at=now + COMPUTER_RETRY), game)
+        return MatchState(replace(match, wake_at=now + COMPUTER_RETRY), game)
     if game.view(None).forced:
         return _played_itself(match, game, now, touched_at, rng or SystemRandom())
     housed = match.place_of(match.player(game.mover)).channel_id
@@ -214,17 +226,17 @@ def woken(
         if match.shared:  # Anyone can own a server, and shut the bot out to escape a loss.
             return _forfeited(match, game, game.mover, Reason.TIMEOUT, now)
         ending = Ending.OUT_OF_REACH if housed else Ending.NO_CHANNEL
-        return Table(_closed(match, Status.CANCELLED, now, ending), game)
+        return MatchState(_closed(match, Status.CANCELLED, now, ending), game)
     if match.held_at is None and not is_due(match.deadline, now):
-        return Table(turn_clock.rung(match, now, touched_at), game)
+        return MatchState(turn_clock.with_due_reminder(match, now, touched_at), game)
     if not match.timed:
-        return Table(_closed(match, Status.CANCELLED, now, Ending.IDLE), game)
+        return MatchState(_closed(match, Status.CANCELLED, now, Ending.IDLE), game)
     if match.held_at is None and housed and (match.warned or not needs_receipt):
         return _forfeited(match, game, game.mover, Reason.TIMEOUT, now)
-    return Table(turn_clock.held(match, now), game)
+    return MatchState(turn_clock.paused(match, now), game)
 
 
-def mover_of(table: Table) -> int | None:
+def mover_of(table: MatchState) -> int | None:
     """The player whom a running match waits for."""
     match, game = table.match, table.game
     if match.status is not Status.RUNNING or game is None or game.mover is None:
@@ -232,99 +244,105 @@ def mover_of(table: Table) -> int | None:
     return match.player(game.mover)
 
 
-def seated(table: Table, user_id: int) -> tuple[Game, Seat]:
+def game_and_seat(table: MatchState, user_id: int) -> tuple[Game, Seat]:
     """The game and the seat of someone who is, or was, playing it."""
     seat = table.match.seat_of(user_id)
     if seat is None:
         raise Refusal(
-            later(
+            lazy_text(
                 "You are watching this match, so you have no hand in it. "
                 "Start your own with `/challenge`."
             )
         )
     if table.game is None and table.match.active:
-        raise Refusal(later("This match has not started. The challenge must be accepted first."))
+        raise Refusal(
+            lazy_text("This match has not started. The challenge must be accepted first.")
+        )
     if table.game is None:
         raise _over(table.match)
     return table.game, seat
 
 
-def playing(table: Table, user_id: int) -> tuple[Game, Seat]:
-    game, seat = seated(table, user_id)
+def running_game_and_seat(table: MatchState, user_id: int) -> tuple[Game, Seat]:
+    game, seat = game_and_seat(table, user_id)
     if table.match.status is not Status.RUNNING:
         raise _over(table.match)
     return game, seat
 
 
-def waiting(table: Table, user_id: int, ply: int) -> float:
+def opponents_deadline(table: MatchState, user_id: int, ply: int) -> float:
     """The deadline of the opponent for whom a player is still waiting."""
-    game, seat = playing(table, user_id)
+    game, seat = running_game_and_seat(table, user_id)
     if not table.match.takes_more_time:
-        raise Refusal(later("No time can be given in this match."))
+        raise Refusal(lazy_text("No time can be given in this match."))
     if game.mover is seat or table.match.deadline is None or game.ply != ply:
-        raise Refusal(later("They have moved meanwhile, so they need no more time for it."))
+        raise Refusal(lazy_text("They have moved meanwhile, so they need no more time for it."))
     return table.match.deadline
 
 
-def require_current(game: Game, ply: int) -> None:
+def require_current_ply(game: Game, ply: int) -> None:
     if ply != game.ply:
         raise Refusal(
-            later("The match has moved on since that was shown, so this click played nothing.")
+            lazy_text("The match has moved on since that was shown, so this click played nothing.")
         )
 
 
-def require_same(match: Match, stamp: int | None) -> None:
+def require_same_match(match: Match, stamp: int | None) -> None:
     if stamp not in (None, match.stamp):
         raise Refusal(
-            later(
+            lazy_text(
                 "That question was about an earlier match #{match}. Nothing changed.",
                 match=match.id,
             )
         )
 
 
-def turned_up(game: Game, forced: Collection[int]) -> set[Seat]:
+def seats_that_moved(game: Game, forced: Collection[int]) -> set[Seat]:
     """The seats that have made a move of their own."""
     return {seat for ply, (seat, _) in enumerate(game.moves) if ply not in forced}
 
 
 def both_have_moved(game: Game, forced: Collection[int] = ()) -> bool:
-    return len(turned_up(game, forced)) == 2
+    return len(seats_that_moved(game, forced)) == 2
 
 
 def _stood_up(match: Match, game: Game, seat: Seat, now: float) -> bool:
     """Whether a player has waited for a found opponent who has not shown up."""
-    absent = game.mover is not seat and game.mover not in turned_up(game, match.forced)
+    absent = game.mover is not seat and game.mover not in seats_that_moved(game, match.forced)
     return match.origin is Origin.QUEUE and absent and is_due(match.moved_at + PING_AFTER, now)
 
 
-def _played_itself(match: Match, game: Game, now: float, touched_at: float, rng: Random) -> Table:
-    due = turn_clock.nudge_at(match, touched_at)
+def _played_itself(
+    match: Match, game: Game, now: float, touched_at: float, rng: Random
+) -> MatchState:
+    due = turn_clock.ping_time(match, touched_at)
     if not is_due(due, now):
-        return Table(replace(match, wake_at=due), game)
+        return MatchState(replace(match, wake_at=due), game)
     assert game.mover is not None
     (move,) = legal_moves(game.view(game.mover))
-    table = Table(replace(match, forced=(*match.forced, game.ply)), game)
+    table = MatchState(replace(match, forced=(*match.forced, game.ply)), game)
     after = played(table, match.player(game.mover), move, game.ply, now, rng)
     if mover_of(after) == mover_of(table):  # Their turn goes on, and they are still away.
         return after._replace(match=replace(after.match, wake_at=now))
     return after
 
 
-def _next_turn(match: Match, game: Game, now: float) -> Table:
+def _next_turn(match: Match, game: Game, now: float) -> MatchState:
     if game.outcome:
         ended = _closed(match, Status.FINISHED, now, Ending(game.outcome.reason))
-        return Table(replace(ended, winner=game.outcome.winner), game)
+        return MatchState(replace(ended, winner=game.outcome.winner), game)
     assert game.mover is not None
     if match.player(game.mover) == COMPUTER:
-        return Table(replace(turn_clock.stopped(match, now), wake_at=now + COMPUTER_RETRY), game)
-    return Table(turn_clock.started(match, now, game.view(None).forced), game)
+        return MatchState(
+            replace(turn_clock.stopped(match, now), wake_at=now + COMPUTER_RETRY), game
+        )
+    return MatchState(turn_clock.started(match, now, game.view(None).forced), game)
 
 
-def _forfeited(match: Match, game: Game, loser: Seat, reason: Reason, now: float) -> Table:
+def _forfeited(match: Match, game: Game, loser: Seat, reason: Reason, now: float) -> MatchState:
     if not both_have_moved(game, match.forced):
         cancelled = _closed(match, Status.CANCELLED, now, Ending(reason))
-        return Table(replace(cancelled, quitter=loser), game)
+        return MatchState(replace(cancelled, quitter=loser), game)
     return _next_turn(match, game.forfeit(loser, reason), now)
 
 
@@ -334,7 +352,7 @@ def _closed(match: Match, status: Status, now: float, ending: Ending | None = No
 
 def _over(match: Match) -> Refusal:
     return Refusal(
-        later("Match #{match} is over. Start another with `/challenge`.", match=match.id)
+        lazy_text("Match #{match} is over. Start another with `/challenge`.", match=match.id)
     )
 
 
@@ -347,5 +365,5 @@ def _waiting(match: Match) -> Match:
 def _require_invited(match: Match, user_id: int) -> None:
     if match.opponent_id not in (None, user_id):
         raise Refusal(
-            later("This challenge is for someone else. Start your own with `/challenge`.")
+            lazy_text("This challenge is for someone else. Start your own with `/challenge`.")
         )

@@ -11,32 +11,45 @@ import structlog
 from cachetools import LRUCache, TTLCache
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot import metrics
 from bot.engine.moves import IllegalMove, Move
 from bot.engine.pieces import Seat
-from bot.matches import access, lifecycle, quotas, ratings, turn_clock
-from bot.matches.clock import Clock
-from bot.matches.lifecycle import Terms as Terms
-from bot.matches.limits import MINUTE, PING_AFTER, ROLE_PING_EVERY, Refusal
-from bot.matches.rerater import Rerater
-from bot.matches.subscribers import Subscribers
-from bot.store import choices, match_log, roamers
+from bot.ladder import ratings
+from bot.ladder.rerater import Rerater
+from bot.matches import access, lifecycle, turn_clock
+from bot.matches.lifecycle import Terms
+from bot.model.limits import MINUTE, PING_AFTER, ROLE_PING_EVERY
+from bot.model.match import (
+    COMPUTER,
+    LADDERS_OUTSIDE_SERVERS,
+    NO_SERVER,
+    Ending,
+    Match,
+    Origin,
+    Place,
+    Status,
+)
+from bot.model.match_state import MatchState
+from bot.model.refusals import Refusal
+from bot.players import quotas
+from bot.runtime import metrics
+from bot.runtime.clock import Clock
+from bot.runtime.subscribers import Subscribers
+from bot.store import cross_server_players, match_log, preference_log
 from bot.store.database import Database
-from bot.store.rows import COMPUTER, NO_SERVER, ROAMING, Ending, Match, Origin, Place, Status, Table
 
 log = structlog.get_logger()
 KEPT_IN_MEMORY = 2500
 
-Consequence = Callable[[AsyncConnection, Table], Awaitable[None]]
+Consequence = Callable[[AsyncConnection, MatchState], Awaitable[None]]
 
 
 class Referee:
     def __init__(self, database: Database, clock: Clock, rng: Random) -> None:
         self._database, self._clock, self._rng = database, clock, rng
-        self._tables: LRUCache[int, Table] = LRUCache(KEPT_IN_MEMORY)
+        self._tables: LRUCache[int, MatchState] = LRUCache(KEPT_IN_MEMORY)
         self._touches: LRUCache[tuple[int, int], float] = LRUCache(10 * KEPT_IN_MEMORY)
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
-        self._subscribers = Subscribers[Table]()
+        self._subscribers = Subscribers[MatchState]()
         self._revision_subscribers = Subscribers[int]()
         self._on_start: list[Consequence] = []
         self._consequences: list[Consequence] = []
@@ -52,7 +65,7 @@ class Referee:
     def clock(self) -> Clock:
         return self._clock
 
-    def subscribe(self, subscriber: Callable[[Table], None]) -> None:
+    def subscribe(self, subscriber: Callable[[MatchState], None]) -> None:
         """The subscriber hears of each change once it is durable, and must not block."""
         self._subscribers.add(subscriber)
 
@@ -97,7 +110,9 @@ class Referee:
     def is_present(self, match_id: int, user_id: int) -> bool:
         return self._clock.now() < self._touched_at(match_id, user_id) + PING_AFTER
 
-    async def table(self, match_id: int, guild_id: int | None = None, fresh: bool = False) -> Table:
+    async def table(
+        self, match_id: int, guild_id: int | None = None, fresh: bool = False
+    ) -> MatchState:
         """With a server's id, a match of any other server does not exist."""
         table = None if fresh else self._tables.get(match_id)
         if table is None:
@@ -116,7 +131,7 @@ class Referee:
 
     async def tables_of(
         self, user_id: int, guild_id: int | None, status: Status, also: Collection[int] = ()
-    ) -> list[Table]:
+    ) -> list[MatchState]:
         async with self._database.read() as connection:
             found = await match_log.active_of(connection, user_id, guild_id, status, also=also)
         tables = []
@@ -126,7 +141,7 @@ class Referee:
                 tables.append(await self.table(match.id, fresh=not kept or kept.match != match))
         return tables
 
-    async def waiting_for(self, user_id: int, guild_id: int | None) -> list[Table]:
+    async def waiting_for(self, user_id: int, guild_id: int | None) -> list[MatchState]:
         """The matches that they can open there in which it is their turn, the most urgent first.
 
         Every panel asks, so one begun in another process may be missing for some minutes.
@@ -142,7 +157,10 @@ class Referee:
         for match_id in known:
             with suppress(Refusal, match_log.DamagedMatch):
                 table = await self.table(match_id)
-                in_scope = guild_id is None or table.match.guild_id in (guild_id, *ROAMING)
+                in_scope = guild_id is None or table.match.guild_id in (
+                    guild_id,
+                    *LADDERS_OUTSIDE_SERVERS,
+                )
                 if in_scope and lifecycle.mover_of(table) == user_id:
                     mine.append(table)
         return sorted(mine, key=lambda table: table.match.deadline or 0)
@@ -167,28 +185,28 @@ class Referee:
         in_thread: bool = False,
         *,
         rated: bool = True,
-        tell_first: Callable[[Table], None] | None = None,
+        tell_first: Callable[[MatchState], None] | None = None,
         places: Sequence[Place] = (),
         role_id: int | None = None,
-    ) -> Table:
+    ) -> MatchState:
         """`tell_first` hears of the new match before any subscriber does.
 
         `places` stand in for the channel, by side. An open challenge may ping a role.
         """
         now = self._clock.now()
         match = lifecycle.proposed(guild_id, channel_id, user_id, terms, rated, now, self._rng)
-        table = Table(_placed(replace(match, wants_thread=in_thread), places))
+        table = MatchState(_placed(replace(match, wants_thread=in_thread), places))
         if match.against_computer:
             table = lifecycle.accepted(table, COMPUTER, now, self._rng)
         async with self._database.write(guild_id) as connection:
             await quotas.before_challenge(connection, table.match)
             if await quotas.has_pinged_enough(connection, table.match):
-                table = Table(replace(table.match, pinged=True))
+                table = MatchState(replace(table.match, pinged=True))
             calls = role_id and terms.opponent_id is None
-            if calls and await choices.claim_role_ping(
+            if calls and await preference_log.claim_role_ping(
                 connection, guild_id, now - ROLE_PING_EVERY, now
             ):
-                table = Table(replace(table.match, role_id=role_id))
+                table = MatchState(replace(table.match, role_id=role_id))
             table = await self._add(connection, table)
         self.touch(table.match.id, user_id)
         if tell_first:
@@ -208,7 +226,7 @@ class Referee:
         places: Sequence[Place] = (),
         claim: Consequence | None = None,
         tournament: tuple[int, int] | None = None,
-    ) -> Table:
+    ) -> MatchState:
         """Deals at once, for two who have agreed elsewhere. The caller keeps their limits.
 
         `claim` runs last in the same transaction, and may raise to prevent the match. With a
@@ -217,13 +235,13 @@ class Referee:
         assert terms.opponent_id is not None
         now = self._clock.now()
         match = lifecycle.proposed(guild_id, channel_id, user_id, terms, rated, now, self._rng)
-        table = Table(_placed(replace(match, origin=origin, wants_thread=in_thread), places))
+        table = MatchState(_placed(replace(match, origin=origin, wants_thread=in_thread), places))
         table = lifecycle.accepted(table, terms.opponent_id, now, self._rng)
         if tournament:
             match = replace(
                 table.match, tournament_id=tournament[0], tournament_round=tournament[1]
             )
-            table = table._replace(match=turn_clock.held(match, now))
+            table = table._replace(match=turn_clock.paused(match, now))
         async with self._database.write(guild_id) as connection:
             table = await self._add(connection, table)
             if claim:
@@ -231,19 +249,19 @@ class Referee:
             await self._started(connection, table)
         return self._announce(table)
 
-    async def accept(self, match_id: int, user_id: int) -> Table:
+    async def accept(self, match_id: int, user_id: int) -> MatchState:
         self.touch(match_id, user_id)
         return await self._change(
             match_id, lambda table, now: lifecycle.accepted(table, user_id, now, self._rng)
         )
 
-    async def decline(self, match_id: int, user_id: int) -> Table:
+    async def decline(self, match_id: int, user_id: int) -> MatchState:
         return await self._change(match_id, lambda t, now: lifecycle.declined(t, user_id, now))
 
-    async def withdraw(self, match_id: int, user_id: int) -> Table:
+    async def withdraw(self, match_id: int, user_id: int) -> MatchState:
         return await self._change(match_id, lambda t, now: lifecycle.withdrawn(t, user_id, now))
 
-    async def play(self, match_id: int, user_id: int, move: Move, ply: int) -> Table:
+    async def play(self, match_id: int, user_id: int, move: Move, ply: int) -> MatchState:
         """`ply` is the position that the player saw, so a stale or doubled move is refused."""
         table = await self._change(
             match_id, lambda t, now: lifecycle.played(t, user_id, move, ply, now, self._rng)
@@ -253,11 +271,11 @@ class Referee:
 
     async def resign(
         self, match_id: int, user_id: int, as_loss: bool = True, stamp: int | None = None
-    ) -> Table:
+    ) -> MatchState:
         """`as_loss` and `stamp` are what the player's confirmation promised, and of which match."""
 
-        def decide(table: Table, now: float) -> Table:
-            lifecycle.require_same(table.match, stamp)
+        def decide(table: MatchState, now: float) -> MatchState:
+            lifecycle.require_same_match(table.match, stamp)
             return lifecycle.resigned(table, user_id, now, as_loss)
 
         return await self._change(match_id, decide, may_cost=as_loss)
@@ -270,19 +288,21 @@ class Referee:
                 return True, quotas.NO_FREE_EXIT
         return match.status is Status.FINISHED, None
 
-    async def give_time(self, match_id: int, user_id: int, ply: int, seen: int, more: int) -> Table:
+    async def give_time(
+        self, match_id: int, user_id: int, ply: int, seen: int, more: int
+    ) -> MatchState:
         return await self._change(
             match_id, lambda t, now: lifecycle.given_time(t, user_id, ply, seen, more, now)
         )
 
-    async def strike_out(
+    async def cancel_or_void(
         self, match_id: int, seen_as: Status | None = None, stamp: int | None = None
-    ) -> Table:
+    ) -> MatchState:
         """Cancels or voids a match, and returns once every rating is right again."""
 
-        def decide(table: Table, now: float) -> Table:
-            lifecycle.require_same(table.match, stamp)
-            return lifecycle.struck_out(table, now, seen_as)
+        def decide(table: MatchState, now: float) -> MatchState:
+            lifecycle.require_same_match(table.match, stamp)
+            return lifecycle.cancelled_or_voided(table, now, seen_as)
 
         table = await self._change(match_id, decide)
         if table.match.status is Status.VOIDED:
@@ -291,62 +311,64 @@ class Referee:
 
     async def call_off(
         self, match_id: int, ending: Ending = Ending.ORGANISER, loser: Seat | None = None
-    ) -> Table:
+    ) -> MatchState:
         return await self._change(
             match_id, lambda t, now: lifecycle.called_off(t, now, ending, loser)
         )
 
-    async def abandon(self, match_id: int, guild_id: int, finished: bool = False) -> bool:
+    async def cancel_or_void_damaged(
+        self, match_id: int, guild_id: int, finished: bool = False
+    ) -> bool:
         """Cancels a match whose log no longer replays, and so can end in no other way.
 
         With `finished`, it voids one instead.
         """
-        strike = match_log.void_unread if finished else match_log.cancel_unread
+        strike = match_log.void_damaged if finished else match_log.cancel_damaged
         async with self._database.write(guild_id) as connection:
             if not await strike(connection, match_id, guild_id):
                 return False
             await ratings.withdraw(connection, match_id)
             if match := await match_log.numbered(connection, guild_id, match_id):
-                await self._follow_up(connection, Table(match))
-                await self._witness(connection, Table(match))
+                await self._follow_up(connection, MatchState(match))
+                await self._witness(connection, MatchState(match))
         with suppress(match_log.DamagedMatch):
             self._announce(await self.table(match_id, fresh=True))
         await self.rerater.finish(guild_id)
         return True
 
-    async def wake(self, match_id: int) -> Table:
-        def decide(table: Table, now: float) -> Table:
+    async def run_timer(self, match_id: int) -> MatchState:
+        def decide(table: MatchState, now: float) -> MatchState:
             touched_at = self._touched_at(match_id, lifecycle.mover_of(table) or COMPUTER)
-            return lifecycle.woken(table, now, touched_at, self._needs_receipts, self._rng)
+            return lifecycle.after_timer(table, now, touched_at, self._needs_receipts, self._rng)
 
         return await self._change(match_id, decide)
 
     async def reached(self, seen: Match) -> None:
         """Delivery's report that the player to move has their reminder, and can move."""
-        await self._reported(seen, turn_clock.reached)
+        await self._reported(seen, turn_clock.reminder_arrived)
 
     async def not_reached(self, seen: Match) -> None:
         """Delivery's report that the player to move cannot be warned, or cannot move."""
         if seen.timed:
-            await self._reported(seen, turn_clock.held)
+            await self._reported(seen, turn_clock.paused)
 
     async def not_watching(self, seen: Match) -> None:
         """Delivery's report that nothing shows the player to move that it is their turn."""
         await self._reported(seen, lambda match, _now: turn_clock.pinged(match))
 
-    async def relocate(
+    async def move_to_channel(
         self, match_id: int, channel_id: int | None, side: int = 0, guild_id: int | None = None
-    ) -> Table:
+    ) -> MatchState:
         """Moves one of its places, by default within its server."""
 
-        def decide(table: Table, _now: float) -> Table:
+        def decide(table: MatchState, _now: float) -> MatchState:
             place = table.match.places[side]._replace(channel_id=channel_id, wants_thread=False)
             place = place if guild_id is None else place._replace(guild_id=guild_id)
             return table._replace(match=table.match.moved(side, place))
 
         return await self._change(match_id, decide)
 
-    async def unhouse(self, guild_id: int, channel_id: int | None = None) -> None:
+    async def detach_from_channel(self, guild_id: int, channel_id: int | None = None) -> None:
         """A channel is gone, or with none named all of a server's are."""
         async with self._database.read() as connection:
             running = await match_log.shown_in(connection, guild_id, Status.RUNNING)
@@ -359,7 +381,7 @@ class Referee:
         ]
         for match, side in gone:
             try:
-                await self.relocate(match.id, None, side)
+                await self.move_to_channel(match.id, None, side)
             except match_log.DamagedMatch as error:
                 log.warning("a damaged match is skipped", cause=str(error))
             if match.status is Status.WAITING:
@@ -373,15 +395,18 @@ class Referee:
     async def _reported(self, seen: Match, step: Callable[[Match, float], Match]) -> None:
         """A report on an older version is dropped: the change since then brings a new one."""
 
-        def decide(table: Table, now: float) -> Table:
+        def decide(table: MatchState, now: float) -> MatchState:
             current = table.match.version == seen.version
             return table._replace(match=step(table.match, now)) if current else table
 
         await self._change(seen.id, decide)
 
     async def _change(
-        self, match_id: int, decide: Callable[[Table, float], Table], may_cost: bool = True
-    ) -> Table:
+        self,
+        match_id: int,
+        decide: Callable[[MatchState, float], MatchState],
+        may_cost: bool = True,
+    ) -> MatchState:
         """Decides on the copy in memory; the row's version proves it current, or we retry."""
         async with self._locks.setdefault(match_id, asyncio.Lock()):
             fresh = match_id not in self._tables
@@ -399,7 +424,9 @@ class Referee:
                     return self._announce(saved)
                 fresh = True
 
-    async def _save(self, before: Table, after: Table, may_cost: bool) -> Table | None:
+    async def _save(
+        self, before: MatchState, after: MatchState, may_cost: bool
+    ) -> MatchState | None:
         """Without `may_cost`, a player was promised that leaving would not count as a loss."""
         match = replace(after.match, version=before.match.version + 1)
         after = after._replace(match=match)
@@ -409,7 +436,7 @@ class Referee:
                 if not may_cost:
                     raise lifecycle.PromiseBroken(quotas.NO_FREE_EXIT)
                 after, became = lifecycle.counted_as_loss(after), Status.FINISHED
-            if not await match_log.swap(connection, before, after):
+            if not await match_log.save_if_unchanged(connection, before, after):
                 return None
             if became is Status.RUNNING:
                 await quotas.after_accepting(connection, match)
@@ -427,25 +454,25 @@ class Referee:
             metrics.MATCHES.labels(became.value).inc()
         return after
 
-    async def _started(self, connection: AsyncConnection, started: Table) -> None:
+    async def _started(self, connection: AsyncConnection, started: MatchState) -> None:
         for consequence in self._on_start:
             await consequence(connection, started)
 
-    async def _follow_up(self, connection: AsyncConnection, ended: Table) -> None:
+    async def _follow_up(self, connection: AsyncConnection, ended: MatchState) -> None:
         for consequence in self._consequences:
             await consequence(connection, ended)
 
-    async def _add(self, connection: AsyncConnection, table: Table) -> Table:
+    async def _add(self, connection: AsyncConnection, table: MatchState) -> MatchState:
         await _enrol(connection, table.match)
         table = await match_log.add(connection, table)
         await self._witness(connection, table)
         return table
 
-    async def _witness(self, connection: AsyncConnection, changed: Table) -> None:
+    async def _witness(self, connection: AsyncConnection, changed: MatchState) -> None:
         for witness in self._witnesses:
             await witness(connection, changed)
 
-    def _remember(self, table: Table) -> Table:
+    def _remember(self, table: MatchState) -> MatchState:
         self._announced.setdefault(table.match.id, 0)
         kept = self._tables.get(table.match.id)
         if kept and kept.match.version > table.match.version:
@@ -453,7 +480,7 @@ class Referee:
         self._tables[table.match.id] = table
         return table
 
-    def _announce(self, table: Table) -> Table:
+    def _announce(self, table: MatchState) -> MatchState:
         self._remember(table)
         match = table.match
         self._announced[match.id] = match.version
@@ -472,7 +499,7 @@ def _placed(match: Match, places: Sequence[Place]) -> Match:
 
 async def _enrol(connection: AsyncConnection, match: Match) -> None:
     """Notes whatever its retention will go by."""
-    if match.guild_id in ROAMING:
-        await roamers.note_active(connection, match.people, match.moved_at)
+    if match.guild_id in LADDERS_OUTSIDE_SERVERS:
+        await cross_server_players.note_active(connection, match.people, match.moved_at)
     if match.place.guild_id != NO_SERVER:
-        await choices.enrol(connection, match.place.guild_id)
+        await preference_log.register_server(connection, match.place.guild_id)

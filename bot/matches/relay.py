@@ -7,11 +7,14 @@ from contextlib import suppress
 import structlog
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.matches.clock import Background, Clock
 from bot.matches.referee import Referee
+from bot.model.match_state import MatchState
+from bot.model.shard import Shard
+from bot.runtime.background import Background
+from bot.runtime.clock import Clock
 from bot.store import places, signals
-from bot.store.database import Database, StoreError
-from bot.store.rows import Shard, Table
+from bot.store.database import Database
+from bot.store.formats import StoreError
 
 log = structlog.get_logger()
 
@@ -40,7 +43,7 @@ class Relay:
             self._started = True
             self._background.start(self._listen())
 
-    async def _tell(self, connection: AsyncConnection, table: Table) -> None:
+    async def _tell(self, connection: AsyncConnection, table: MatchState) -> None:
         match = table.match
         facts = (match.id, match.version, *(place.guild_id for place in match.places))
         await signals.send(connection, " ".join(map(str, (self._name, "changed", *facts))))
@@ -89,7 +92,9 @@ class Relay:
     async def _look(self) -> None:
         async with self._database.read() as connection:
             found = [
-                await places.behind(connection, s, side) for s in self._shards for side in (0, 1)
+                await places.undrawn_versions(connection, s, side)
+                for s in self._shards
+                for side in (0, 1)
             ]
         for versions in found:
             for match_id, version in versions.items():

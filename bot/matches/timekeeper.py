@@ -6,13 +6,18 @@ from contextlib import suppress
 
 import structlog
 
-from bot.matches.clock import Alarm, Background, Clock
-from bot.matches.limits import HOUR, MINUTE, TIMINGS, Refusal
 from bot.matches.referee import Referee
+from bot.model.limits import HOUR, MINUTE, TIMINGS
+from bot.model.match import LADDERS_OUTSIDE_SERVERS, Pace
+from bot.model.match_state import MatchState
+from bot.model.refusals import Refusal
+from bot.model.shard import Shard
+from bot.runtime.background import Background
+from bot.runtime.clock import Alarm, Clock
 from bot.store import deadlines
-from bot.store.database import Database, StoreError
+from bot.store.database import Database
+from bot.store.formats import StoreError
 from bot.store.match_log import DamagedMatch
-from bot.store.rows import ROAMING, Pace, Shard, Table
 
 log = structlog.get_logger()
 
@@ -53,9 +58,9 @@ class Timekeeper:
 
     def resume(self) -> None:
         self.running = True
-        self.poke()
+        self.reschedule()
 
-    def poke(self) -> None:
+    def reschedule(self) -> None:
         if self.running:
             self._alarm.set(self._clock.now())
 
@@ -67,13 +72,13 @@ class Timekeeper:
         if was_up:
             with suppress(StoreError):
                 async with self._database.write() as connection:
-                    await deadlines.beat(connection, self._shard, self._clock.now())
+                    await deadlines.save_heartbeat(connection, self._shard, self._clock.now())
 
-    def _changed(self, table: Table) -> None:
+    def _changed(self, table: MatchState) -> None:
         match, now = table.match, self._clock.now()
         self._latest = max(self._latest, now)
         if now < self._latest - _PUT_BACK:
-            self.poke()
+            self.reschedule()
         elif self.running and match.wake_at is not None and self._shard.owns(table.owner_id):
             self._arm(min(match.wake_at, self._next_beat(match.wake_at)))
 
@@ -110,7 +115,7 @@ class Timekeeper:
         now = self._clock.now()
         was_down = not self._latest - _PUT_BACK <= now <= self._expected + _OVERDUE
         async with self._database.write() as connection:
-            step = deadlines.give_back if was_down else deadlines.beat
+            step = deadlines.give_back_downtime if was_down else deadlines.save_heartbeat
             await step(connection, self._shard, now)
         self._latest = now
         if was_down:
@@ -132,10 +137,12 @@ class Timekeeper:
                 return min(earliest, self._next_beat(earliest))
             for match_id in (match_id for match_id, when in upcoming.items() if when <= now):
                 try:
-                    await self._referee.wake(match_id)
+                    await self._referee.run_timer(match_id)
                 except (DamagedMatch, Refusal) as error:
                     log.error("a match is left out of the clocks", cause=str(error))
                     self._damaged.add(match_id)
-                    for ladder in ROAMING:  # There it has no admin to strike it out.
-                        await self._referee.abandon(match_id, ladder)
+                    for (
+                        ladder
+                    ) in LADDERS_OUTSIDE_SERVERS:  # There it has no admin to strike it out.
+                        await self._referee.cancel_or_void_damaged(match_id, ladder)
         return None

@@ -5,8 +5,8 @@ Time only runs out on a player who was warned and could move. Otherwise the cloc
 
 from dataclasses import replace
 
-from bot.matches.limits import EXPIRES_IDLE, GRACE, MINUTE, OUT_OF_REACH, TIMINGS
-from bot.store.rows import Alert, Match
+from bot.model.limits import EXPIRES_IDLE, MINUTE, OUT_OF_REACH, SHARED_LADDER_GRACE, TIMINGS
+from bot.model.match import Alert, Match
 
 # Timers may ring a hair early, and rows round their times.
 _SLACK = 0.001
@@ -35,12 +35,12 @@ def stopped(match: Match, now: float) -> Match:
     )
 
 
-def nudge_at(match: Match, touched_at: float) -> float:
+def ping_time(match: Match, touched_at: float) -> float:
     """When a player who was last at the table then is pinged, or their forced move is made."""
     return min(touched_at + TIMINGS[match.pace].ping, _warn_at(match))
 
 
-def rung(match: Match, now: float, touched_at: float) -> Match:
+def with_due_reminder(match: Match, now: float, touched_at: float) -> Match:
     """The reminder that is due before the deadline, and when to look again."""
     if is_due(_warn_at(match), now):
         last_look = _deadline(match) - _LAST_LOOK
@@ -48,7 +48,7 @@ def rung(match: Match, now: float, touched_at: float) -> Match:
         return replace(match, alert=Alert.WARNING, pinged=True, wake_at=wake_at)
     if match.pinged:
         return replace(match, wake_at=_warn_at(match))
-    nudge = nudge_at(match, touched_at)
+    nudge = ping_time(match, touched_at)
     return pinged(match) if is_due(nudge, now) else replace(match, wake_at=nudge)
 
 
@@ -56,7 +56,7 @@ def pinged(match: Match) -> Match:
     return replace(match, alert=Alert.PING, pinged=True, wake_at=_warn_at(match))
 
 
-def held(match: Match, now: float) -> Match:
+def paused(match: Match, now: float) -> Match:
     """Stops the clock until a reminder gets through. Each try comes later than the one before."""
     if match.held_at is None:
         alert = Alert.WARNING if is_due(_warn_at(match), now) else Alert.PING
@@ -71,10 +71,10 @@ def given_up_at(match: Match) -> float:
     assert match.held_at is not None
     housed = all(place.channel_id for place in match.places)
     wait = OUT_OF_REACH[match.pace] if housed else TIMINGS[match.pace].move
-    return max(match.held_at + (GRACE if match.shared else wait), _deadline(match))
+    return max(match.held_at + (SHARED_LADDER_GRACE if match.shared else wait), _deadline(match))
 
 
-def reached(match: Match, now: float) -> Match:
+def reminder_arrived(match: Match, now: float) -> Match:
     """The standing reminder has arrived: a held clock runs on, and a warning gets its full time."""
     notice, warned = TIMINGS[match.pace].warning, match.alert is Alert.WARNING
     if match.held_at is not None:

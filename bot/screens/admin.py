@@ -3,26 +3,29 @@
 from collections.abc import Sequence
 
 from bot.engine.pieces import Rules, listed
-from bot.matches.limits import MAX_RUNNING, MAX_WAITING, ROLE_PING_EVERY
+from bot.model.limits import MAX_RUNNING, MAX_WAITING, ROLE_PING_EVERY
+from bot.model.match import Match, Pace, Status
+from bot.model.preferences import ServerSettings
 from bot.screens.parts import Button, ChannelMenu, RoleMenu, Screen, control, lines, screen
 from bot.screens.personal import Choices, choice, language_choice
-from bot.screens.words import PACES, RULE_SETS, RULES, duration, pace_words, person, sentences
-from bot.store.rows import Match, Pace, Server, Status
-from bot.words import later, later_as, said, say, say_as
+from bot.screens.phrases import PACES, RULE_SETS, RULES, duration, pace_words, person, sentences
+from bot.words import lazy_text, lazy_text_as, say, say_as, translate
 
 PERMISSIONS = {
-    "view_channel": later_as("Discord's permission", "View Channel"),
-    "send_messages": later_as("Discord's permission", "Send Messages"),
-    "attach_files": later_as("Discord's permission", "Attach Files"),
-    "create_public_threads": later_as("Discord's permission", "Create Public Threads"),
-    "send_messages_in_threads": later_as("Discord's permission", "Send Messages in Threads"),
+    "view_channel": lazy_text_as("Discord's permission", "View Channel"),
+    "send_messages": lazy_text_as("Discord's permission", "Send Messages"),
+    "attach_files": lazy_text_as("Discord's permission", "Attach Files"),
+    "create_public_threads": lazy_text_as("Discord's permission", "Create Public Threads"),
+    "send_messages_in_threads": lazy_text_as("Discord's permission", "Send Messages in Threads"),
 }
 """All that the bot asks for."""
-PERMISSION_NAMES = PERMISSIONS | {"connect": later_as("Discord's permission", "Connect")}
+PERMISSION_NAMES = PERMISSIONS | {"connect": lazy_text_as("Discord's permission", "Connect")}
 
-NOT_IN_THREAD = later("I am not in this private thread. Mention me here to add me, then try again.")
-LOCKED_THREAD = later("This thread is locked, so nobody could play in it. Use another channel.")
-FORCED_PRIVATE = later(
+NOT_IN_THREAD = lazy_text(
+    "I am not in this private thread. Mention me here to add me, then try again."
+)
+LOCKED_THREAD = lazy_text("This thread is locked, so nobody could play in it. Use another channel.")
+FORCED_PRIVATE = lazy_text(
     "Discord keeps my replies private here, so there can be no board. "
     "You need **Use External Apps** in this channel, or an admin can add me to the server."
 )
@@ -31,7 +34,7 @@ FORCED_PRIVATE = later(
 def missing_permissions(names: Sequence[str], channel_id: int) -> str:
     return say(
         "I lack {permissions} in {channel}. Ask an admin to allow that, or use another channel.",
-        permissions=listed(f"**{said(PERMISSION_NAMES[name])}**" for name in names),
+        permissions=listed(f"**{translate(PERMISSION_NAMES[name])}**" for name in names),
         channel=f"<#{channel_id}>",
     )
 
@@ -44,7 +47,7 @@ def not_a_member(invite_link: str) -> str:
     )
 
 
-def wrong_channel(server: Server) -> str:
+def wrong_channel(server: ServerSettings) -> str:
     if not server.channels:
         return say(
             "The channels for matches are gone, so ask an admin to choose others in `/settings`."
@@ -55,7 +58,7 @@ def wrong_channel(server: Server) -> str:
     )
 
 
-def settings(server: Server, existing: Sequence[int], notice: str | None = None) -> Screen:
+def settings(server: ServerSettings, existing: Sequence[int], notice: str | None = None) -> Screen:
     def default(what: str) -> str:
         return say_as("menu", "Default: {choice}", choice=what)
 
@@ -115,7 +118,7 @@ def settings(server: Server, existing: Sequence[int], notice: str | None = None)
     )
 
 
-def club(server: Server) -> Screen:
+def events_page(server: ServerSettings) -> Screen:
     who: Choices = {
         "off": (say_as("menu", "Admins and the role below can organise"), None),
         "on": (say_as("menu", "Any member can organise"), None),
@@ -156,7 +159,7 @@ def confirm_season(season: int) -> Screen:
     )
 
 
-def confirm_strike(
+def confirm_cancel_or_void(
     match: Match, effect: str | None = None, effect_stamp: int | None = None
 ) -> Screen:
     """`effect` is what it does to the match's tournament, which the click then holds it to."""

@@ -6,11 +6,11 @@ from bot.ai.advice import Advice
 from bot.engine.pieces import ACTIONS, Item, Rules
 from bot.learning.analysis import PLACES, Entry
 from bot.screens import coaching
-from bot.screens.moving import choice_words
+from bot.screens.move_controls import choice_words
 from bot.screens.parts import Block, Button, Menu, Option, Screen, control, lines, screen
-from bot.screens.seeing import Exercise
-from bot.screens.words import RULE_SETS, sentence, sentences
-from bot.words import percent, said, say, say_as
+from bot.screens.phrases import RULE_SETS, sentence, sentences
+from bot.screens.position_display import Exercise
+from bot.words import percent, say, say_as, translate
 
 _LISTED = 4
 
@@ -54,7 +54,9 @@ def form(entry: Entry) -> Screen:
         chosen = entry.cards(field)
         if most := max(size, len(chosen)):
             options = [
-                Option(said(item.label), f"{item.letter}{n}", None, item, n < chosen.count(item))
+                Option(
+                    translate(item.label), f"{item.letter}{n}", None, item, n < chosen.count(item)
+                )
                 for item in Item
                 for n in range(min(item.charm, most))
             ]

@@ -7,31 +7,36 @@ from bot.engine.moves import Gift
 from bot.engine.pieces import Seat, listed
 from bot.engine.view import View
 from bot.matches.turn_clock import given_up_at
+from bot.model.match import Alert, Ending, Match, Status
 from bot.screens import narration
 from bot.screens.guide import invitation
+from bot.screens.match_display import (
+    MatchDisplay,
+    guide_button,
+    hand_button,
+    replay_button,
+    why_it_does_not_count,
+)
 from bot.screens.narration import Names
-from bot.screens.parts import DOTS as DOTS
 from bot.screens.parts import Block, Button, Picture, Screen, buttons, control, lines, screen
-from bot.screens.sight import Sight, guide_button, hand_button, replay_button, struck_out
-from bot.screens.words import (
+from bot.screens.phrases import (
     RULE_SETS,
     RULES,
     clock_terms,
-    explained,
     person,
     sentence,
     sentences,
+    term_and_meaning,
     time_left,
     versus,
 )
-from bot.store.rows import Alert, Ending, Match, Status
-from bot.words import later, moment, say, say_as
+from bot.words import lazy_text, say, say_as, timestamp
 
 _CLOSED = {
-    Status.DECLINED: later("It was declined."),
-    Status.WITHDRAWN: later("It was withdrawn."),
-    Status.EXPIRED: later("It has expired."),
-    Status.CANCELLED: later("It was removed by an admin."),
+    Status.DECLINED: lazy_text("It was declined."),
+    Status.WITHDRAWN: lazy_text("It was withdrawn."),
+    Status.EXPIRED: lazy_text("It has expired."),
+    Status.CANCELLED: lazy_text("It was removed by an admin."),
 }
 
 
@@ -58,7 +63,7 @@ def challenge(match: Match, newcomer: bool = False) -> Screen:
     expiry = say(
         "Match #{match} · The challenge expires {when}.",
         match=match.id,
-        when=moment(match.deadline),
+        when=timestamp(match.deadline),
     )
     unpinged = say("Sent without a ping, after several in the last hour.")
     offer = screen(
@@ -92,7 +97,7 @@ def without_cards(match: Match, newcomer: bool = False) -> Screen:
     """A challenge, or a match whose log was lost and which has been struck out for it."""
     if match.ending in (None, Ending.ADMIN):
         return challenge(match, newcomer)
-    return screen(f"### {title(match.id)}\n{versus(*_names(match))}", struck_out(match))
+    return screen(f"### {title(match.id)}\n{versus(*_names(match))}", why_it_does_not_count(match))
 
 
 def dealing(match: Match) -> Screen:
@@ -113,16 +118,18 @@ def moved_to_thread(match: Match) -> Screen:
         return screen(sentence(words), (hand_button(match.id),))
     # It names no thread now, since nothing would mend it if that were deleted.
     return screen(
-        lines(sentence(say("{players} played match #{match}.", **facts)), struck_out(match)),
+        lines(
+            sentence(say("{players} played match #{match}.", **facts)), why_it_does_not_count(match)
+        ),
         (replay_button(match.id),) if match.status is Status.FINISHED else None,
     )
 
 
-def board(sight: Sight, spelled_out: bool = False) -> Screen:
+def board(sight: MatchDisplay, spelled_out: bool = False) -> Screen:
     """`spelled_out` adds the words to each picture, for a player in text mode."""
     match, view = sight.match, sight.view
     blocks: list[Block | None] = [f"### {title(match.id)}\n{sight.players(dots=not spelled_out)}"]
-    controls = sight.afterwards()
+    controls = sight.buttons_after_the_end()
     if match.status is Status.RUNNING:
         scored = bool(view.scorings) and not _both_have_acted(view)
         blocks += sight.scoring(view.scorings[-1]) if scored else ()
@@ -134,7 +141,7 @@ def board(sight: Sight, spelled_out: bool = False) -> Screen:
         blocks += sight.ending()
     if spelled_out:
         blocks = [part for block in blocks for part in _spelled_out(block)]
-    rules = explained(sentence(RULE_SETS[match.rules]), RULES[match.rules])
+    rules = term_and_meaning(sentence(RULE_SETS[match.rules]), RULES[match.rules])
     pace, meaning = clock_terms(match)
     terms = [rules, meaning if match.timed else pace]
     terms += [say("across servers")] if match.shared else []
@@ -146,7 +153,7 @@ def board(sight: Sight, spelled_out: bool = False) -> Screen:
 
 
 def alert(match: Match, user_id: int) -> Screen:
-    facts = {"player": person(user_id), "match": match.id, "when": moment(match.deadline)}
+    facts = {"player": person(user_id), "match": match.id, "when": timestamp(match.deadline)}
     words = say("{player}, it’s your turn in Hanamikoji #{match}. Your time ends {when}.", **facts)
     if not match.timed:
         words = say("{player}, it’s your turn in Hanamikoji #{match}.", **facts)
@@ -182,7 +189,7 @@ def out_of_reach(match: Match, user_id: int) -> Screen:
         "It’s your turn in Hanamikoji #{match}, and I cannot reach you at its board. "
         "Your time ends {when}. You can move here, and `/board` brings the board here.",
         match=match.id,
-        when=moment(given_up_at(match)),
+        when=timestamp(given_up_at(match)),
     )
     return screen(words, (hand_button(match.id),), plain=True, notify=user_id)
 
@@ -203,7 +210,7 @@ def ended(match: Match, view: View | None) -> Screen:
     """`view` is the onlookers'."""
     names = _names(match)
     words = say("Hanamikoji #{match} is over: {players}.", match=match.id, players=versus(*names))
-    outcome = struck_out(match) or (view and narration.outcome_words(view, names))
+    outcome = why_it_does_not_count(match) or (view and narration.outcome_words(view, names))
     look = Button(say_as("button", "See how it ended"), control("hand", match.id))
     return screen(lines(words, outcome or None), (look,) if view else None, plain=True)
 
@@ -232,7 +239,7 @@ def _names(match: Match) -> Names:
     return Names(*(person(match.player(seat), match.level) for seat in Seat))
 
 
-def _progress(sight: Sight, spelled_out: bool) -> str:
+def _progress(sight: MatchDisplay, spelled_out: bool) -> str:
     match, view = sight.match, sight.view
     assert view.mover is not None
     player = sight.mention(view.mover)
@@ -241,7 +248,7 @@ def _progress(sight: Sight, spelled_out: bool) -> str:
         task = say("{player} to answer the Gift.", player=player)
     elif view.offer:
         task = say("{player} to answer the Competition.", player=player)
-    due = time_left(match, say("Time ends {when}.", when=moment(match.deadline)))
+    due = time_left(match, say("Time ends {when}.", when=timestamp(match.deadline)))
     standing = (
         say(
             "{player}: {holdings} · left: {actions}",

@@ -6,9 +6,9 @@ from bot.ai.reasons import Reason, Why
 from bot.engine.moves import Answer, Move
 from bot.engine.pieces import Rules
 from bot.engine.view import View
-from bot.screens.moving import choice_words
+from bot.screens.move_controls import choice_words
 from bot.screens.parts import lines
-from bot.screens.words import sentence, sentences
+from bot.screens.phrases import sentence, sentences
 from bot.words import percent, say, say_as
 
 

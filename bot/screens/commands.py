@@ -3,19 +3,19 @@
 from collections.abc import Callable
 
 from bot.engine.pieces import Rules
+from bot.model.match import Pace
+from bot.model.tournament import Format
 from bot.screens.finding import WHERE
+from bot.screens.phrases import LEVELS, PACES, RULE_SETS, RULES, pace_words, term_and_meaning
 from bot.screens.tournament import FORMATS
-from bot.screens.words import LEVELS, PACES, RULE_SETS, RULES, explained, pace_words
-from bot.store.rows import Pace
-from bot.store.tournament_rows import Format
-from bot.words import said, say
+from bot.words import say, translate
 
 CHOICES: dict[str, Callable[[str], str]] = {
-    "rules": lambda value: explained(RULE_SETS[Rules(value)], RULES[Rules(value)]),
-    "pace": lambda value: explained(PACES[Pace(value)], pace_words(Pace(value))),
-    "level": lambda value: said(LEVELS[value]),
-    "format": lambda value: said(FORMATS[Format(value)]),
+    "rules": lambda value: term_and_meaning(RULE_SETS[Rules(value)], RULES[Rules(value)]),
+    "pace": lambda value: term_and_meaning(PACES[Pace(value)], pace_words(Pace(value))),
+    "level": lambda value: translate(LEVELS[value]),
+    "format": lambda value: translate(FORMATS[Format(value)]),
     "best_of": lambda value: say("best of three") if value == "3" else say("one match"),
-    "where": lambda value: said(WHERE[value]),
+    "where": lambda value: translate(WHERE[value]),
 }
 """By the option's name."""

@@ -3,19 +3,23 @@
 from collections.abc import Sequence
 
 from bot.engine.pieces import Rules
-from bot.finding.finder import Lobby
+from bot.finding.finder import SearchStatus
+from bot.model.match import Match, Pace
+from bot.model.search import Search
 from bot.screens.parts import Block, Button, Screen, control, lines, screen
+from bot.screens.phrases import PACES, RULE_SETS, person, sentences
 from bot.screens.resting import resting
-from bot.screens.words import PACES, RULE_SETS, person, sentences
-from bot.store.rows import Match, Pace, Search
-from bot.words import later, moment, said, say, say_as, say_n
+from bot.words import lazy_text, say, say_as, say_n, timestamp, translate
 
-WHERE = {"anywhere": later("in any server"), "server": later("in this server only")}
+WHERE = {"anywhere": lazy_text("in any server"), "server": lazy_text("in this server only")}
 _CHALLENGES_SHOWN = 5
 
 
 def lobby(
-    found: Lobby, challenges: Sequence[Match] = (), confined: bool = False, pings: bool = True
+    found: SearchStatus,
+    challenges: Sequence[Match] = (),
+    confined: bool = False,
+    pings: bool = True,
 ) -> Screen:
     """`confined` says that the server's admin keeps searches inside it."""
     search, others = found.search, dict(found.others)
@@ -32,7 +36,7 @@ def lobby(
     return screen(
         lines(
             f"### {say('Looking for an opponent…')}",
-            f"-# {_terms(search.rules, search.pace)} · {said(where)}",
+            f"-# {_terms(search.rules, search.pace)} · {translate(where)}",
             sentences([waiting, _promise(search, pings)]),
             f"-# {say('This server keeps its matches to its own members.')}" if confined else None,
             *(
@@ -59,9 +63,9 @@ def lobby(
     )
 
 
-def in_short(search: Search) -> tuple[Block, ...]:
+def summary(search: Search) -> tuple[Block, ...]:
     """For the list of a player's matches."""
-    expiry = say("expires {when}", when=moment(search.expires_at))
+    expiry = say("expires {when}", when=timestamp(search.expires_at))
     words = f"**{say('Looking for an opponent…')}** {_terms(search.rules, search.pace)} · {expiry}"
     return words, (_cancel_button(),)
 
@@ -82,7 +86,7 @@ def found(match_id: int) -> Screen:
     return screen(say("Found an opponent! Match #{match} has started.", match=match_id))
 
 
-def nobody_came() -> Screen:
+def expired() -> Screen:
     return screen(say("Your search has ended. `/find` starts another."), (_computer_button(),))
 
 
@@ -96,16 +100,16 @@ def _promise(search: Search, pings: bool) -> str:
     if not pings:
         return say(
             "Your pings are off, so watch this channel. The search ends {when}.",
-            when=moment(search.expires_at),
+            when=timestamp(search.expires_at),
         )
     return say(
         "I will tell you when the match starts. The search ends {when}.",
-        when=moment(search.expires_at),
+        when=timestamp(search.expires_at),
     )
 
 
 def _terms(rules: Rules, pace: Pace) -> str:
-    return f"{said(RULE_SETS[rules])} · {said(PACES[pace])}"
+    return f"{translate(RULE_SETS[rules])} · {translate(PACES[pace])}"
 
 
 def _challenge_line(match: Match) -> str:

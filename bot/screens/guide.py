@@ -8,8 +8,8 @@ from bot.engine.scoring import score
 from bot.screens import narration
 from bot.screens.narration import YOU, YOUR_OPPONENT, Names
 from bot.screens.parts import Block, Button, Picture, Screen, control, lines, screen
-from bot.screens.words import in_a_row, sentences
-from bot.words import said, say, say_as
+from bot.screens.phrases import comma_separated, sentences
+from bot.words import say, say_as, translate
 
 PAGES = 4
 
@@ -38,7 +38,7 @@ def learn_button() -> Button:
 
 
 def charms() -> str:
-    each = in_a_row(f"{said(item.label)} {item.charm}" for item in Item)
+    each = comma_separated(f"{translate(item.label)} {item.charm}" for item in Item)
     return say("The geishas and their charm: {charms}.", charms=each)
 
 

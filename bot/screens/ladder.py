@@ -4,25 +4,27 @@ from collections.abc import Mapping
 from types import MappingProxyType
 
 from bot.art.charts import rating_chart
-from bot.matches.archive import PAGE, History, Leaderboard, Stats, pages
-from bot.matches.limits import DAY, LISTED_WHILE_IDLE
-from bot.matches.ratings import PROVISIONAL_BELOW, points
+from bot.ladder.archive import PAGE, History, Leaderboard, Stats, pages
+from bot.ladder.ratings import rating_of
+from bot.model.limits import DAY, LISTED_WHILE_IDLE
+from bot.model.match import SHARED, Match
+from bot.model.results import Result, Standing
+from bot.model.tournament import Title
+from bot.screens.match_display import share_button
 from bot.screens.parts import Button, Menu, Option, Picture, Screen, buttons, control, lines, screen
-from bot.screens.sight import share_button
-from bot.screens.tournament import title_words
-from bot.screens.words import (
-    defined,
-    in_a_row,
-    inert,
+from bot.screens.phrases import (
+    bold_term_and_meaning,
+    comma_separated,
+    escaped,
     matches,
     person,
     plain_name,
     sentence,
     versus,
 )
-from bot.store.rows import SHARED, Match, Result, Standing
-from bot.store.tournament_rows import Title
-from bot.words import moment, number, percent, said, say, say_as, say_n
+from bot.screens.tournament import title_words
+from bot.store.ladder import PROVISIONAL_BELOW
+from bot.words import number, percent, say, say_as, say_n, timestamp, translate
 
 NO_NAMES: Mapping[int, str] = MappingProxyType({})
 _TITLES_SHOWN = 10
@@ -38,7 +40,7 @@ def result_label(result: Result, names: Mapping[int, str] = NO_NAMES) -> str:
 def match_label(match: Match, names: Mapping[int, str]) -> str:
     ids = (match.challenger_id, match.opponent_id)
     players = versus(*(plain_name(user_id, match.level, names) for user_id in ids))
-    return f"#{match.id} · {said(match.status.label)} · {players}"
+    return f"#{match.id} · {translate(match.status.label)} · {players}"
 
 
 def history_line(result: Result) -> str:
@@ -47,11 +49,11 @@ def history_line(result: Result) -> str:
         geishas=f"{result.geishas}–{result.opponent_geishas}",
         charm=f"{result.charm}–{result.opponent_charm}",
     )
-    facts = [f"#{result.match_id}", score, moment(result.ended_at, "d")]
+    facts = [f"#{result.match_id}", score, timestamp(result.ended_at, "d")]
     if result.guild_id == SHARED:
         facts.append(say("across servers"))
     if result.rated:
-        change = points(result.mu) - points(result.mu_before)
+        change = rating_of(result.mu) - rating_of(result.mu_before)
         facts.append(say("rating {change}", change=f"{change:+}"))
     return lines(
         _outcome(result, person(result.opponent_id, result.level)), f"-# {' · '.join(facts)}"
@@ -104,8 +106,10 @@ def stats(found: Stats, switch: bool = False) -> Screen:
     )
     title = lines(title, *map(_title_line, found.titles[:_TITLES_SHOWN]))
     others = lines(
-        defined(say("Unrated"), matches(mine.unrated)) if mine.unrated else None,
-        defined(say("Against the computer"), _record(mine.computer_wins, mine.computer_losses))
+        bold_term_and_meaning(say("Unrated"), matches(mine.unrated)) if mine.unrated else None,
+        bold_term_and_meaning(
+            say("Against the computer"), _record(mine.computer_wins, mine.computer_losses)
+        )
         if mine.computer_wins or mine.computer_losses
         else None,
     )
@@ -129,10 +133,10 @@ def stats(found: Stats, switch: bool = False) -> Screen:
     return screen(
         lines(
             title,
-            defined(say("Rating"), _rating(found)),
-            defined(say("Rated matches"), share),
-            defined(say("Streak"), _streak(mine)),
-            defined(say("Wins"), _ways(mine)) if mine.wins else None,
+            bold_term_and_meaning(say("Rating"), _rating(found)),
+            bold_term_and_meaning(say("Rated matches"), share),
+            bold_term_and_meaning(say("Streak"), _streak(mine)),
+            bold_term_and_meaning(say("Wins"), _ways(mine)) if mine.wins else None,
             others,
         ),
         Picture("rating.png", rating_chart(ratings), trend, trend),
@@ -173,7 +177,7 @@ def leaderboard(found: Leaderboard, switch: bool = False) -> Screen:
     mark = say(
         "? is provisional, under {limit} rated matches. Other ratings from {rating} up rank first.",
         limit=PROVISIONAL_BELOW,
-        rating=points(None),
+        rating=rating_of(None),
     )
     scope = ["shared"] * found.shared or [str(found.season)] * found.ended
     before, after = (control("leaders", found.page + step, *scope) for step in (-1, 1))
@@ -193,9 +197,11 @@ def leaderboard(found: Leaderboard, switch: bool = False) -> Screen:
 
 def _title_line(title: Title) -> str:
     where = (
-        inert(title.tournament) if title.tournament else say("Season {season}", season=title.season)
+        escaped(title.tournament)
+        if title.tournament
+        else say("Season {season}", season=title.season)
     )
-    return defined(sentence(title_words(title.place)), where)
+    return bold_term_and_meaning(sentence(title_words(title.place)), where)
 
 
 def _switch(shared: bool, verb: str, *arguments: object) -> Button:
@@ -229,17 +235,17 @@ def _page(page: int, last: int) -> str:
 
 def _record(wins: int, losses: int) -> str:
     won, lost = say_n("{n} won", "{n} won", wins), say_n("{n} lost", "{n} lost", losses)
-    return in_a_row([won, lost])
+    return comma_separated([won, lost])
 
 
 def _rating(found: Stats) -> str:
-    rating = str(points(found.standing.mu))
+    rating = str(rating_of(found.standing.mu))
     if found.standing.rated < PROVISIONAL_BELOW:
         rating = say("{rating} (provisional)", rating=rating)
     place = say("off the leaderboard after {days} days without a rated match", days=_IDLE_DAYS)
     if found.rank:
         place = say("number {rank} of {players}", rank=found.rank, players=number(found.players))
-    return in_a_row([rating, place])
+    return comma_separated([rating, place])
 
 
 def _streak(mine: Standing) -> str:
@@ -251,7 +257,7 @@ def _streak(mine: Standing) -> str:
 
 
 def _ways(mine: Standing) -> str:
-    return in_a_row(
+    return comma_separated(
         words
         for count, words in (
             (mine.by_geishas, say("{count} on geishas", count=mine.by_geishas)),
@@ -266,6 +272,6 @@ def _ways(mine: Standing) -> str:
 def _leader_line(rank: int, standing: Standing) -> str:
     mark = "?" if standing.rated < PROVISIONAL_BELOW else ""
     return (
-        f"**{rank}.** {person(standing.user_id)} **{points(standing.mu)}{mark}** · "
+        f"**{rank}.** {person(standing.user_id)} **{rating_of(standing.mu)}{mark}** · "
         f"{_record(standing.wins, standing.losses)}"
     )

@@ -5,57 +5,61 @@ from bot.engine.moves import Answer, Move
 from bot.learning import lesson
 from bot.learning.lesson import FIRST_MOVE, SCORING, STEPS, WELCOME
 from bot.screens.guide import charms
-from bot.screens.panel import Draft, at_the_table
+from bot.screens.panel import Draft, table_and_controls
 from bot.screens.parts import Block, Button, Picture, Screen, control, lines, screen
+from bot.screens.position_display import Exercise
 from bot.screens.resting import resting
-from bot.screens.seeing import Exercise
-from bot.words import later, said, say, say_as
+from bot.words import lazy_text, say, say_as, translate
 
 _MOVES = (
     (
-        later(
+        lazy_text(
             "Each turn you draw a card and use one of your four actions. "
             "**The number of cards that you pick chooses the action.**\n"
             "One card is a **Secret**: it stays hidden, and counts for you. "
             "Pick your **Blossom**, then confirm."
         ),
-        later("Blossom has the most charm, so it is the best card to keep."),
+        lazy_text("Blossom has the most charm, so it is the best card to keep."),
     ),
     (
-        later(
+        lazy_text(
             "Each action works once a round. Two cards are a **Trade Off**: they leave the round, "
             "and count for nobody.\nGive up what is worth least: pick **both Flutes**."
         ),
-        later("A Flute is worth only 2 charm, so you will miss those two least."),
+        lazy_text("A Flute is worth only 2 charm, so you will miss those two least."),
     ),
     (
-        later(
+        lazy_text(
             "They offer a **Gift**: you take one card, and they get the other two. "
             "Cards on your side of the geishas count for you.\nTake the card with the most charm."
         ),
-        later("Shamisen is worth 3 charm, and Blossom 5. A second Blossom helps you more."),
+        lazy_text("Shamisen is worth 3 charm, and Blossom 5. A second Blossom helps you more."),
     ),
     (
-        later(
+        lazy_text(
             "After an answer comes your own turn. Three cards are your **Gift**: they take one, "
             "and you get two.\nOffer **three Teas**, and you lead there whichever they take."
         ),
-        later("They would take the best of those. With three Teas, their choice cannot hurt you."),
+        lazy_text(
+            "They would take the best of those. With three Teas, their choice cannot hurt you."
+        ),
     ),
     (
-        later(
+        lazy_text(
             "A **Competition** is two piles of two cards. You take one pile, and they get the "
             "other. Here you see only the top cards.\n"
             "You have two of the five Blossoms. Take the pile that is sure to give you a third."
         ),
-        later("That pile may hold no Blossom. With three of her five cards, she is yours."),
+        lazy_text("That pile may hold no Blossom. With three of her five cards, she is yours."),
     ),
     (
-        later(
+        lazy_text(
             "Four cards are your **Competition**. They choose first, so make the piles equal.\n"
             "Arrange them with **a Fan and a Parasol in each**."
         ),
-        later("They would take both Parasols, and win her. With one in each pile, she is tied."),
+        lazy_text(
+            "They would take both Parasols, and win her. With one in each pile, she is tied."
+        ),
     ),
 )
 """For each of the learner's moves: what to do, and why another move is worse."""
@@ -67,7 +71,7 @@ def step(number: int, seen: Exercise, draft: Draft, wrong: Move | None = None) -
         task, why = _MOVES[number - FIRST_MOVE]
         news = (f"-# {line}" for line in seen.news())
         told = lines(*news, task, f"\n{_kindly(seen, wrong, why)}" if wrong else None)
-        return screen(f"### {heading}", *at_the_table(seen, draft, told, guided=True))
+        return screen(f"### {heading}", *table_and_controls(seen, draft, told, guided=True))
     blocks = _welcome() if number == WELCOME else _scoring(seen) if number == SCORING else _onward()
     on = Button(say_as("button: of a step", "Next"), control("lesson", number + 1), "primary")
     return screen(f"### {heading}", *blocks, (on,) if number < STEPS else None)
@@ -90,7 +94,7 @@ def _kindly(seen: Exercise, wrong: Move, why: str) -> str:
             number=wanted.action.value,
             wanted=wanted.action.label,
         )
-    return f"**{say('Not quite.')}** {said(why)}"
+    return f"**{say('Not quite.')}** {translate(why)}"
 
 
 def _welcome() -> list[Block]:

@@ -5,19 +5,21 @@ from typing import NamedTuple
 
 from bot.engine.view import View
 from bot.matches.turn_clock import given_up_at
+from bot.model.match import NO_SERVER, Match
+from bot.model.results import Result
+from bot.model.search import Search
 from bot.screens import finding
 from bot.screens.ladder import history_line
+from bot.screens.match_display import why_it_does_not_count
 from bot.screens.parts import Button, Screen, control, in_rows, lines, screen
+from bot.screens.phrases import RULE_SETS, clock_terms, person, sentences, versus
 from bot.screens.resting import resting
-from bot.screens.sight import struck_out
-from bot.screens.words import RULE_SETS, clock_terms, person, sentences, versus
-from bot.store.rows import NO_SERVER, Match, Result, Search
-from bot.words import moment, said, say, say_as
+from bot.words import say, say_as, timestamp, translate
 
 _RUNNING_SHOWN, _CHALLENGES_SHOWN, _CHOICES_SHOWN = 12, 8, 20
 
 
-class Mine(NamedTuple):
+class MyMatch(NamedTuple):
     match: Match
     view: View
 
@@ -28,15 +30,15 @@ class Mine(NamedTuple):
 
     def line(self) -> str:
         match = self.match
-        due = match.deadline and say("time ends {when}", when=moment(match.deadline))
+        due = match.deadline and say("time ends {when}", when=timestamp(match.deadline))
         place = f"<#{match.channel_id}>" if match.channel_id else say("channel gone; use `/board`")
         if match.channel_id and match.place.guild_id == NO_SERVER:
             place = ""  # Discord cannot name a DM's channel.
         if not match.timed:
-            due = say("expires {when}", when=moment(match.deadline))
+            due = say("expires {when}", when=timestamp(match.deadline))
         elif match.held_at is not None:
             due = (
-                say("time ends {when}", when=moment(given_up_at(match)))
+                say("time ends {when}", when=timestamp(given_up_at(match)))
                 if match.shared
                 else say("clock stopped")
             )
@@ -51,14 +53,17 @@ class Mine(NamedTuple):
 
 def listing(
     user_id: int,
-    running: Sequence[Mine],
+    running: Sequence[MyMatch],
     waiting: Sequence[Match],
     recent: Sequence[Result] = (),
     notice: str | None = None,
     cancelled: Sequence[Match] = (),
     search: Search | None = None,
 ) -> Screen:
-    ended = [*map(history_line, recent), *(f"-# #{m.id} · {struck_out(m)}" for m in cancelled)]
+    ended = [
+        *map(history_line, recent),
+        *(f"-# #{m.id} · {why_it_does_not_count(m)}" for m in cancelled),
+    ]
     results = lines(f"**{say('Latest results')}**", *ended) if ended else None
     if not running and not waiting and not search:
         nothing = say(
@@ -81,7 +86,7 @@ def listing(
             say("…and {count} more.", count=more) if more > 0 else None,
         ),
         *in_rows(_challenge_button(match, user_id) for match in shown),
-        *(finding.in_short(search) if search else ()),
+        *(finding.summary(search) if search else ()),
         results,
     )
 
@@ -98,14 +103,15 @@ def open_label(match_id: int) -> str:
     return say_as("button", "Open #{match}", match=match_id)
 
 
-def which(question: str, candidates: Sequence[Mine], choices: Sequence[Button]) -> Screen:
+def which_match(question: str, candidates: Sequence[MyMatch], choices: Sequence[Button]) -> Screen:
     candidates, choices = candidates[:_CHOICES_SHOWN], choices[:_CHOICES_SHOWN]
     return screen(
-        lines(f"**{said(question)}**", *(mine.line() for mine in candidates)), *in_rows(choices)
+        lines(f"**{translate(question)}**", *(mine.line() for mine in candidates)),
+        *in_rows(choices),
     )
 
 
-def resignation_question(mine: Mine, counts: bool, cause: str | None = None) -> str:
+def resignation_question(mine: MyMatch, counts: bool, cause: str | None = None) -> str:
     """`cause` says why it counts, where it would not usually."""
     effect = cause or say("It counts as a loss.")
     if not counts and mine.match.tournament_id:
@@ -116,7 +122,7 @@ def resignation_question(mine: Mine, counts: bool, cause: str | None = None) -> 
     return sentences([say("Resign match #{match} against {opponent}?", **which_one), effect])
 
 
-def confirm_resignation(mine: Mine, counts: bool, cause: str | None = None) -> Screen:
+def confirm_resignation(mine: MyMatch, counts: bool, cause: str | None = None) -> Screen:
     yes = control("resign-yes", mine.match.id, int(counts), mine.match.stamp)
     return screen(
         resignation_question(mine, counts, cause),
@@ -152,8 +158,8 @@ def _challenge_line(match: Match, user_id: int) -> str:
         what = say("challenge to {opponent}", opponent=person(match.opponent_id))
     elif match.challenger_id == user_id:
         what = say("challenge to anyone")
-    expiry = say("expires {when}", when=moment(match.deadline))
-    terms = map(said, (RULE_SETS[match.rules], clock_terms(match)[0]))
+    expiry = say("expires {when}", when=timestamp(match.deadline))
+    terms = map(translate, (RULE_SETS[match.rules], clock_terms(match)[0]))
     return " · ".join((f"**#{match.id}** {what}", *terms, expiry))
 
 

@@ -30,15 +30,15 @@ from bot.engine.scoring import (
     geishas_held,
 )
 from bot.engine.view import View
-from bot.screens.words import THE_COMPUTER, cards, in_a_row, sentence, sentences
-from bot.words import later_as, remembered, say, say_n
+from bot.screens.phrases import THE_COMPUTER, cards, comma_separated, sentence, sentences
+from bot.words import cached_per_language, lazy_text_as, say, say_n
 
-YOU = later_as("player", "you")
-YOUR_OPPONENT = later_as("player", "your opponent")
+YOU = lazy_text_as("player", "you")
+YOUR_OPPONENT = lazy_text_as("player", "your opponent")
 _SHORT: dict[str, str] = {
-    YOU: later_as("before a count", "you"),
-    YOUR_OPPONENT: later_as("before a count", "opponent"),
-    THE_COMPUTER: later_as("before a count", "computer"),
+    YOU: lazy_text_as("before a count", "you"),
+    YOUR_OPPONENT: lazy_text_as("before a count", "opponent"),
+    THE_COMPUTER: lazy_text_as("before a count", "computer"),
 }
 
 
@@ -110,7 +110,7 @@ def last_turn_lines(end: Scoring, rules: Rules, names: Names) -> list[str]:
     return _log_lines(end.log, rules, names)[plays[-2] + 1 :] if plays else []
 
 
-@remembered
+@cached_per_language
 def holdings(favor: Favor, seat: Seat) -> str:
     return say_n(
         "{n} geisha and {charm} charm",
@@ -211,7 +211,7 @@ def _log_lines(log: Sequence[tuple[Seat, SeenMove]], rules: Rules, names: Names)
     ]
 
 
-@remembered
+@cached_per_language
 def _log_line(
     seat: Seat, move: SeenMove, answered: SeenMove | None, rules: Rules, names: Names
 ) -> str:
@@ -238,7 +238,7 @@ def _shared_out(names: Names, seat: Seat, taken: str, left: str) -> str:
     return say("{chooser} took {taken}; {giver} got {left}.", **shares)
 
 
-@remembered
+@cached_per_language
 def _geisha_line(
     item: Item, by_seat: tuple[int, ...], with_secret: bool, holder: Seat | None, names: Names
 ) -> str:
@@ -251,7 +251,7 @@ def _geisha_line(
     return sentences([_geisha(item, counts), token])
 
 
-@remembered
+@cached_per_language
 def _player_line(
     seat: Seat, favor: Favor, in_hand: int, actions: tuple[Action, ...], names: Names
 ) -> str:
@@ -264,7 +264,7 @@ def _player_line(
 
 
 def _counts(names: Names, by_seat: Sequence[int]) -> str:
-    return in_a_row(
+    return comma_separated(
         say("{player} {count}", player=names.short(seat), count=by_seat[seat])
         for seat in names.seats
     )

@@ -6,20 +6,16 @@ from bot.ai.advice import Advice
 from bot.engine.moves import Competition, Gift, Move
 from bot.engine.pieces import Action, Cards
 from bot.engine.view import View
-from bot.matches.limits import MORE_TIME
-from bot.screens import coaching, moving, my_matches
-from bot.screens.moving import ACTION_HELP as ACTION_HELP
-from bot.screens.moving import answer_label as answer_label
-from bot.screens.moving import play_button as play_button
-from bot.screens.moving import standing_of as standing_of
-from bot.screens.my_matches import Mine
+from bot.model.limits import MORE_TIME
+from bot.model.match import NO_SERVER, Status
+from bot.screens import coaching, move_controls, my_matches
+from bot.screens.match_display import MatchDisplay, guide_button, share_button
+from bot.screens.my_matches import MyMatch
 from bot.screens.parts import Block, Button, Screen, buttons, control, in_rows, lines, screen
+from bot.screens.phrases import RULE_SETS, duration, position, sentences, time_left
+from bot.screens.position_display import PositionDisplay
 from bot.screens.resting import resting
-from bot.screens.seeing import Seeing
-from bot.screens.sight import Sight, guide_button, share_button
-from bot.screens.words import RULE_SETS, duration, position, sentences, time_left
-from bot.store.rows import NO_SERVER, Status
-from bot.words import moment, said, say, say_as
+from bot.words import say, say_as, timestamp, translate
 
 
 class Draft(NamedTuple):
@@ -35,7 +31,7 @@ class Draft(NamedTuple):
 
 
 def panel(
-    sight: Sight,
+    sight: MatchDisplay,
     draft: Draft,
     notice: str | None = None,
     elsewhere: bool = False,
@@ -50,7 +46,9 @@ def panel(
         title = say("You won!") if won else say("The match is over")
         shareable = match.status is Status.FINISHED and match.place.guild_id != NO_SERVER
         controls = buttons(
-            onward, *sight.afterwards(), share_button("match", match.id) if shareable else None
+            onward,
+            *sight.buttons_after_the_end(),
+            share_button("match", match.id) if shareable else None,
         )
         return screen(f"### {title}\n{_about(sight)}", *sight.ending(), controls)
 
@@ -73,48 +71,49 @@ def panel(
     return screen(
         f"### {_title(view)}\n{_about(sight)} · {position(view.round_number, view.ply + 1)}{place}",
         *(sight.scoring(view.scorings[-1]) if just_scored else ()),
-        *at_the_table(sight, draft, lines(*sight.news(), _hint(view, draft), notice)),
+        *table_and_controls(sight, draft, lines(*sight.news(), _hint(view, draft), notice)),
         None if view.my_move else _waiting(sight),
         *in_rows(controls),
     )
 
 
-def at_the_table(
-    sight: Seeing, draft: Draft, news: str, guided: bool = False
+def table_and_controls(
+    sight: PositionDisplay, draft: Draft, news: str, guided: bool = False
 ) -> list[Block | None]:
     """The table, the player's cards and the controls of a move. `guided` news explains them."""
     view, drafted, task = sight.view, None, list[Block | None]()
     if view.my_move and view.offer:
-        task = moving.answering(sight, draft.hint)
+        task = move_controls.answer_controls(sight, draft.hint)
     elif view.my_move:
-        task, drafted = moving.acting(sight, draft.cards, draft.piles)
+        task, drafted = move_controls.action_controls(sight, draft.cards, draft.piles)
     return [
         sight.table_picture(drafted if isinstance(drafted, Competition) else None),
-        lines(sight.own_cards(), *(() if guided else moving.outlook(view))),
+        lines(sight.own_cards(), *(() if guided else move_controls.outlook(view))),
         news,
         *(task[1:] if guided and not view.offer else task),
     ]
 
 
-def at_rest(sight: Sight, now: float = 0) -> Screen:
+def at_rest(sight: MatchDisplay, now: float = 0) -> Screen:
     """What a running match's panel shrinks to. It is the same whenever that happens."""
     return resting(_about(sight), control("refresh", sight.match.id))
 
 
-def ask_to_resign(sight: Sight, counts: bool, cause: str | None = None) -> Screen:
+def ask_to_resign(sight: MatchDisplay, counts: bool, cause: str | None = None) -> Screen:
     """The way back is last and alone, where a second tap on Resign lands."""
     match = sight.match
     yes = control("give-up-yes", match.id, int(counts), match.stamp)
     return screen(
         lines(
-            my_matches.resignation_question(Mine(match, sight.view), counts, cause), _about(sight)
+            my_matches.resignation_question(MyMatch(match, sight.view), counts, cause),
+            _about(sight),
         ),
         (Button(say_as("button", "Yes, resign"), yes, "danger"),),
         (Button(say_as("button", "Keep playing"), control("back", match.id)),),
     )
 
 
-def ask_to_give_time(sight: Sight) -> Screen:
+def ask_to_give_time(sight: MatchDisplay) -> Screen:
     match, ply, deadline = sight.match, sight.view.ply, int(sight.match.deadline or 0)
     gifts = (
         Button(f"+ {duration(more)}", control("time-yes", match.id, ply, deadline, more))
@@ -129,18 +128,18 @@ def ask_to_give_time(sight: Sight) -> Screen:
     )
 
 
-def _about(sight: Sight) -> str:
+def _about(sight: MatchDisplay) -> str:
     assert sight.view.seat is not None
     match, opponent = sight.match, sight.mention(sight.view.seat.other)
     words = say("Match #{match} against {opponent}", match=match.id, opponent=opponent)
-    return f"-# {words} · {said(RULE_SETS[match.rules])}"
+    return f"-# {words} · {translate(RULE_SETS[match.rules])}"
 
 
 def _refresh_button(match_id: int) -> Button:
     return Button(say_as("button", "Refresh"), control("refresh", match_id))
 
 
-def _turn_buttons(sight: Sight) -> list[Button | None]:
+def _turn_buttons(sight: MatchDisplay) -> list[Button | None]:
     match, ply = sight.match, sight.view.ply
     if sight.view.my_move:
         hint = Button(say_as("button", "Hint"), control("hint", match.id, ply))
@@ -165,16 +164,19 @@ def _hint(view: View, draft: Draft) -> str | None:
     if draft.hint is None:
         return None
     hint = say(
-        "**Hint:** I suggest {move}.", move=moving.choice_words(draft.hint, view.rules, view.offer)
+        "**Hint:** I suggest {move}.",
+        move=move_controls.choice_words(draft.hint, view.rules, view.offer),
     )
     return sentences([hint, *(coaching.grounds(view, draft.advice) if draft.advice else ())])
 
 
-def _their_time(sight: Sight) -> str:
-    return time_left(sight.match, say("Their time ends {when}.", when=moment(sight.match.deadline)))
+def _their_time(sight: MatchDisplay) -> str:
+    return time_left(
+        sight.match, say("Their time ends {when}.", when=timestamp(sight.match.deadline))
+    )
 
 
-def _waiting(sight: Sight) -> str:
+def _waiting(sight: MatchDisplay) -> str:
     if sight.match.deadline is None:
         return say("The computer is thinking…")
     # No promise that it updates: a restart takes away the only means to.

@@ -7,7 +7,7 @@ from typing import Literal
 
 from bot.art.raster import Drawing
 from bot.engine.pieces import Colour, Item
-from bot.words import said
+from bot.words import translate
 
 PREFIX = "hk"
 ICON = re.compile(r"\{([a-g])\} ")
@@ -131,12 +131,12 @@ def _in_words(block: Block) -> Block:
 
 def screen(*blocks: Block | None, plain: bool = False, notify: int | None = None) -> Screen:
     """Leaves out the blocks that are empty."""
-    kept = (said(block) if isinstance(block, str) else block for block in blocks if block)
+    kept = (translate(block) if isinstance(block, str) else block for block in blocks if block)
     return Screen(tuple(kept), plain, notify)
 
 
 def lines(*parts: str | None) -> str:
-    return "\n".join(said(part) for part in parts if part)
+    return "\n".join(translate(part) for part in parts if part)
 
 
 def buttons(*candidates: Button | None) -> Buttons:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from bot.engine.pieces import Colour, listed
-from bot.matches.limits import DAY, KEPT_AFTER_REMOVAL, KEPT_WHILE_IDLE
+from bot.model.limits import DAY, KEPT_AFTER_REMOVAL, KEPT_WHILE_IDLE
+from bot.model.preferences import Preferences
 from bot.screens.parts import (
     DOTS,
     Button,
@@ -16,8 +17,7 @@ from bot.screens.parts import (
     lines,
     screen,
 )
-from bot.store.rows import Preferences
-from bot.words import LANGUAGES, said, say, say_as, say_n
+from bot.words import LANGUAGES, say, say_as, say_n, translate
 
 Choices = dict[str, tuple[str, str | None]]
 """Each value, with its label and description."""
@@ -27,7 +27,9 @@ AS_IN_DISCORD = "auto"
 def choice(verb: str, name: str, options: Choices, chosen: str) -> Menu:
     """A menu that shows a setting's value, and changes it."""
     rows = tuple(
-        Option(said(label), value, description and said(description), chosen=value == chosen)
+        Option(
+            translate(label), value, description and translate(description), chosen=value == chosen
+        )
         for value, (label, description) in options.items()
     )
     return Menu(control(verb, name, chosen), say_as("menu", "Choose one"), rows)

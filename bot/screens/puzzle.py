@@ -11,23 +11,23 @@ from bot.engine.view import View
 from bot.learning import puzzles
 from bot.learning.attempts import TRIES, Key, Progress, is_over
 from bot.learning.puzzles import GRADES
-from bot.matches.limits import DAY
-from bot.screens.moving import choice_words
+from bot.model.limits import DAY
+from bot.screens.match_display import share_button
+from bot.screens.move_controls import choice_words
 from bot.screens.narration import YOUR_OPPONENT
-from bot.screens.panel import Draft, at_the_table
+from bot.screens.panel import Draft, table_and_controls
 from bot.screens.parts import Button, Screen, buttons, control, lines, screen
+from bot.screens.phrases import RULE_SETS, RULES, sentence, sentences, term_and_meaning
+from bot.screens.position_display import Exercise
 from bot.screens.resting import resting
-from bot.screens.seeing import Exercise
-from bot.screens.sight import share_button
-from bot.screens.words import RULE_SETS, RULES, explained, sentence, sentences
 from bot.store.attempt_log import Attempt
-from bot.words import moment, say, say_as, say_n, spoken
+from bot.words import current_language, say, say_as, say_n, timestamp
 
 
 def asking(key: Key, seen: Exercise, draft: Draft, attempt: Attempt) -> Screen:
     tries = _tries_left(attempt) if attempt.misses else None
     news = lines(*seen.news(), sentences([_task(key), tries]))
-    return screen(_heading(key, seen.view), *at_the_table(seen, draft, news))
+    return screen(_heading(key, seen.view), *table_and_controls(seen, draft, news))
 
 
 def refuted(key: Key, seen: Exercise, end: View, draws: Cards, attempt: Attempt) -> Screen:
@@ -59,7 +59,7 @@ def over(key: Key, seen: Exercise, solution: Move, progress: Progress, in_server
     view, attempt, daily = seen.view, progress.at(key), key.kind == "day"
     move = choice_words(solution, view.rules, view.offer)
     # A date, which stays true after midnight, where "in 5 minutes" would not.
-    tomorrow = say("Next daily puzzle: {when}", when=moment((key.number + 1) * DAY, "f"))
+    tomorrow = say("Next daily puzzle: {when}", when=timestamp((key.number + 1) * DAY, "f"))
     if key.number < progress.today:
         tomorrow = say("A newer daily puzzle is waiting in `/puzzle`.")
     return screen(
@@ -106,11 +106,13 @@ def _title(key: Key) -> str:
         return say("Another puzzle")
     # Not a timestamp, which would give the same puzzle another date in each reader's time zone.
     day = datetime.fromtimestamp(key.number * DAY, UTC).date()
-    return say("The puzzle of {date}", date=format_date(day, "long", spoken().conventions))
+    return say(
+        "The puzzle of {date}", date=format_date(day, "long", current_language().conventions)
+    )
 
 
 def _heading(key: Key, view: View) -> str:
-    terms = [explained(sentence(RULE_SETS[view.rules]), RULES[view.rules])]
+    terms = [term_and_meaning(sentence(RULE_SETS[view.rules]), RULES[view.rules])]
     if key.kind != "own":
         terms.insert(0, say("Difficulty {grade} of {grades}", grade=key.grade + 1, grades=GRADES))
     return f"**{_title(key)}**\n-# {' · '.join(terms)}"

@@ -6,14 +6,13 @@ from typing import NamedTuple
 from bot.art import table
 from bot.engine.pieces import Item, Seat, named
 from bot.engine.view import View
+from bot.model.match import NO_SERVER
 from bot.screens import narration
+from bot.screens.match_display import MatchDisplay, review_button, share_button
 from bot.screens.narration import Names
 from bot.screens.parts import Block, Button, Picture, Screen, control, lines, screen
-from bot.screens.review import review as review
-from bot.screens.sight import Sight, review_button, share_button
-from bot.screens.words import RULE_SETS, position, sentence, sentences
-from bot.store.rows import NO_SERVER
-from bot.words import said, say, say_as
+from bot.screens.phrases import RULE_SETS, position, sentence, sentences
+from bot.words import say, say_as, translate
 
 
 class Frame(NamedTuple):
@@ -53,7 +52,7 @@ class Frame(NamedTuple):
         return [*told, say("Removed: {card}.", card=self.removed.label)]
 
 
-def replay(sight: Sight, frames: Sequence[Frame], step: int) -> Screen:
+def replay(sight: MatchDisplay, frames: Sequence[Frame], step: int) -> Screen:
     """`sight` is the onlookers' view of the finished match."""
     match, last = sight.match, len(frames) - 1
     step = min(max(step, 0), last)
@@ -80,7 +79,7 @@ def replay(sight: Sight, frames: Sequence[Frame], step: int) -> Screen:
         lines(
             f"### {say('Replay of match #{match}', match=match.id)}",
             sight.players(),
-            f"-# {said(RULE_SETS[match.rules])} · {place}",
+            f"-# {translate(RULE_SETS[match.rules])} · {place}",
         ),
         *blocks,
         narration.outcome_words(sight.view, sight.names) if forfeit else None,
@@ -98,7 +97,7 @@ def replay(sight: Sight, frames: Sequence[Frame], step: int) -> Screen:
     )
 
 
-def _open(sight: Sight, frame: Frame) -> Picture:
+def _open(sight: MatchDisplay, frame: Frame) -> Picture:
     def words(names: Names) -> list[str]:
         public = frame.fullest._replace(seat=None, own=sight.view.own)
         return [*narration.table_lines(public, names), *frame.hidden_cards(names)]

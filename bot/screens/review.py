@@ -6,11 +6,11 @@ from bot.art.charts import chances_chart
 from bot.engine.pieces import Rules
 from bot.engine.view import View
 from bot.screens import coaching
-from bot.screens.moving import choice_words, outlook
-from bot.screens.panel import Draft, at_the_table
+from bot.screens.move_controls import choice_words, outlook
+from bot.screens.panel import Draft, table_and_controls
 from bot.screens.parts import Button, Picture, Screen, control, in_rows, lines, screen
-from bot.screens.seeing import Exercise
-from bot.screens.words import in_a_row, position, sentence, sentences
+from bot.screens.phrases import comma_separated, position, sentence, sentences
+from bot.screens.position_display import Exercise
 from bot.words import percent, say, say_as, say_n
 
 LISTED = 8
@@ -21,7 +21,7 @@ _EVEN_LUCK = 0.05
 def review(match_id: int, rules: Rules, found: Review, ending: str | None = None) -> Screen:
     slips = sorted(found.slips[:LISTED], key=lambda slip: slip.ply)
     cut = len(found.slips[LISTED:])
-    chances = in_a_row(
+    chances = comma_separated(
         percent(chance) for _, chance in found.chances[:: 1 + len(found.chances) // 66]
     )
     told = say("Your chance to win, move by move: {chances}.", chances=chances)
@@ -75,7 +75,7 @@ def mistake(match_id: int, seen: Exercise, advice: Advice, retried: bool = False
 
 def retry(match_id: int, seen: Exercise, draft: Draft) -> Screen:
     task = say("Find a better move. This is practice, and changes nothing.")
-    return screen(_heading(match_id, seen.view), *at_the_table(seen, draft, task))
+    return screen(_heading(match_id, seen.view), *table_and_controls(seen, draft, task))
 
 
 def _heading(match_id: int, view: View) -> str:

@@ -5,25 +5,33 @@ import unicodedata
 from functools import cache
 
 from bot.engine.pieces import Item
-from bot.words import ENGLISH, LANGUAGES, Language, later_as, said, speaking, spoken
+from bot.words import (
+    ENGLISH,
+    LANGUAGES,
+    Language,
+    current_language,
+    lazy_text_as,
+    translate,
+    using_language,
+)
 
 _CARDS = (
-    later_as("typed", "flutes"),
-    later_as("typed", "fans"),
-    later_as("typed", "scrolls"),
-    later_as("typed", "parasols"),
-    later_as("typed", "shamisens"),
-    later_as("typed", "teas"),
-    later_as("typed", "blossoms"),
+    lazy_text_as("typed", "flutes"),
+    lazy_text_as("typed", "fans"),
+    lazy_text_as("typed", "scrolls"),
+    lazy_text_as("typed", "parasols"),
+    lazy_text_as("typed", "shamisens"),
+    lazy_text_as("typed", "teas"),
+    lazy_text_as("typed", "blossoms"),
 )
-_PILES = (later_as("typed", "one, first"), later_as("typed", "two, second"))
-_AROUND = later_as("typed", "take, the, pile")
+_PILES = (lazy_text_as("typed", "one, first"), lazy_text_as("typed", "two, second"))
+_AROUND = lazy_text_as("typed", "take, the, pile")
 _HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 
 _Spellings = dict[str, int]
 
 
-def folded(text: str) -> str:
+def normalised(text: str) -> str:
     parts = unicodedata.normalize("NFKD", text.casefold()).casefold().translate(_HIRAGANA)
     return "".join(part for part in parts if not unicodedata.combining(part))
 
@@ -33,8 +41,8 @@ def card(typed: str) -> Item | None:
 
     What stands in brackets is passed over: a phone may send a suggestion's whole label.
     """
-    text = folded(typed).partition("(")[0].strip()
-    own = _cards(ENGLISH) | _cards(spoken())
+    text = normalised(typed).partition("(")[0].strip()
+    own = _cards(ENGLISH) | _cards(current_language())
     found = (
         _named(text, own)
         or {n for word, n in own.items() if len(text.encode()) > 1 and word.startswith(text)}
@@ -45,19 +53,19 @@ def card(typed: str) -> Item | None:
 
 def pile(typed: str) -> int | None:
     """The number that a text gives a pile, counted from 0, whether or not there is such a pile."""
-    text = re.split("[(:]", folded(typed))[0]
+    text = re.split("[(:]", normalised(typed))[0]
     if len(numbers := re.findall("[0-9]+", text)) == 1 and len(numbers[0]) < 9:
         return int(numbers[0]) - 1
-    spellings = _spellings(_PILES, ENGLISH) | _spellings(_PILES, spoken())
+    spellings = _spellings(_PILES, ENGLISH) | _spellings(_PILES, current_language())
     # Any other word could change the meaning, as in "the right one".
-    for word in _spellings((_AROUND,), ENGLISH) | _spellings((_AROUND,), spoken()):
+    for word in _spellings((_AROUND,), ENGLISH) | _spellings((_AROUND,), current_language()):
         text = re.sub(_pattern(word), "", text)
     return spellings.get(text.strip(" ."))
 
 
 def suggests(typed: str, item: Item) -> bool:
-    spellings = _cards(spoken()) | _cards(ENGLISH)
-    wanted = folded(typed).strip()
+    spellings = _cards(current_language()) | _cards(ENGLISH)
+    wanted = normalised(typed).strip()
     return card(typed) is item or any(wanted in word for word, n in spellings.items() if n == item)
 
 
@@ -67,8 +75,8 @@ def _cards(language: Language) -> _Spellings:
 
 
 def _spellings(texts: tuple[str, ...], language: Language) -> _Spellings:
-    with speaking(language):
-        lists = [folded(said(text)).split(",") for text in texts]
+    with using_language(language):
+        lists = [normalised(translate(text)).split(",") for text in texts]
     return {word.strip(): n for n, words in enumerate(lists) for word in words if word.strip()}
 
 

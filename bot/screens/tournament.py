@@ -3,49 +3,58 @@
 from collections.abc import Mapping, Sequence
 
 from bot.art.bracket import bracket
-from bot.matches.archive import PODIUM
-from bot.screens.parts import Block, Button, Picture, Screen, buttons, control, lines, screen
-from bot.screens.resting import resting
-from bot.screens.words import PACES, RULE_SETS, in_a_row, inert, person, sentence, sentences, versus
-from bot.store.tournament_rows import (
+from bot.ladder.archive import PODIUM
+from bot.model.tournament import (
     NOBODY,
     CancelledFor,
-    Event,
+    EntrantStatus,
     Format,
-    How,
     Pairing,
-    Presence,
+    Settlement,
     Stage,
     Tournament,
+    TournamentState,
 )
+from bot.screens.parts import Block, Button, Picture, Screen, buttons, control, lines, screen
+from bot.screens.phrases import (
+    PACES,
+    RULE_SETS,
+    comma_separated,
+    escaped,
+    person,
+    sentence,
+    sentences,
+    versus,
+)
+from bot.screens.resting import resting
 from bot.tournaments import course, series
 from bot.tournaments.limits import MAX_PLAYERS, WAITS_FOR_A_CHANNEL
 from bot.tournaments.series import Games
 from bot.tournaments.standings import Line
-from bot.words import later, moment, said, say, say_as, say_n
+from bot.words import lazy_text, say, say_as, say_n, timestamp, translate
 
 FORMATS = {
-    Format.SWISS: later("Swiss"),
-    Format.ROUND_ROBIN: later("round robin"),
-    Format.KNOCKOUT: later("knockout"),
+    Format.SWISS: lazy_text("Swiss"),
+    Format.ROUND_ROBIN: lazy_text("round robin"),
+    Format.KNOCKOUT: lazy_text("knockout"),
 }
 _TIE_BREAKS = {
-    Format.SWISS: later("Points, then Buchholz."),
-    Format.ROUND_ROBIN: later("Points, then results among the tied, then Sonneborn-Berger."),
+    Format.SWISS: lazy_text("Points, then Buchholz."),
+    Format.ROUND_ROBIN: lazy_text("Points, then results among the tied, then Sonneborn-Berger."),
 }
 _HOW = {
-    How.NO_SHOW: later("no-show"),
-    How.WALKOVER: later("walkover"),
-    How.AWARDED: later("awarded"),
-    How.VOIDED: later("void"),
+    Settlement.NO_SHOW: lazy_text("no-show"),
+    Settlement.WALKOVER: lazy_text("walkover"),
+    Settlement.AWARDED: lazy_text("awarded"),
+    Settlement.VOIDED: lazy_text("void"),
 }
 _CANCELLED_FOR = {
-    CancelledFor.ORGANISER: later("Its organiser called it off."),
-    CancelledFor.TOO_FEW: later("Fewer than two had joined at its start."),
-    CancelledFor.NEVER_STARTED: later("Nobody started it in time."),
-    CancelledFor.NO_CHANNEL: later("Its channel is gone."),
+    CancelledFor.ORGANISER: lazy_text("Its organiser called it off."),
+    CancelledFor.TOO_FEW: lazy_text("Fewer than two had joined at its start."),
+    CancelledFor.NEVER_STARTED: lazy_text("Nobody started it in time."),
+    CancelledFor.NO_CHANNEL: lazy_text("Its channel is gone."),
 }
-_GONE = {Presence.LEFT: later("withdrawn"), Presence.REMOVED: later("removed")}
+_GONE = {EntrantStatus.LEFT: lazy_text("withdrawn"), EntrantStatus.REMOVED: lazy_text("removed")}
 PAGE = 10
 """With a link on each, that many pairings leave room for the standings."""
 _NAMED, _BRACKET_ROUNDS = 64, 4
@@ -54,7 +63,7 @@ Links = Mapping[int, str]
 """To boards, by match."""
 
 
-def living(event: Event, links: Links, games: Games | None = None) -> Screen:
+def main_message(event: TournamentState, links: Links, games: Games | None = None) -> Screen:
     tournament, number = event.tournament, event.tournament.id
     join = Button(say_as("button", "Join"), control("enter", number), "success")
     everything = Button(say_as("button", "All results"), control("tournament", number))
@@ -75,7 +84,7 @@ def living(event: Event, links: Links, games: Games | None = None) -> Screen:
         _heading(tournament),
         lines(
             f"**{_round(tournament, tournament.round)}**",
-            *_pairings(event, shown(event), links, games),
+            *_pairings(event, pairings_on_page(event), links, games),
             _more(sum(bool(pairing.seeds) for pairing in event.current) - PAGE),
         ),
         _overview(event),
@@ -83,7 +92,9 @@ def living(event: Event, links: Links, games: Games | None = None) -> Screen:
     )
 
 
-def shown(event: Event, round_: int | None = None, page: int = 0) -> list[Pairing]:
+def pairings_on_page(
+    event: TournamentState, round_: int | None = None, page: int = 0
+) -> list[Pairing]:
     """Byes come last."""
     pairings = (
         p for p in event.pairings if p.round == (round_ or event.tournament.round) and p.seeds
@@ -91,12 +102,12 @@ def shown(event: Event, round_: int | None = None, page: int = 0) -> list[Pairin
     return sorted(pairings, key=lambda pairing: len(pairing.seeds) < 2)[page * PAGE :][:PAGE]
 
 
-def pages(event: Event) -> int:
+def pages(event: TournamentState) -> int:
     return max(1, -(-sum(entrant.seed > 0 for entrant in event.entrants) // PAGE))
 
 
 def details(
-    event: Event,
+    event: TournamentState,
     round_: int,
     page: int,
     links: Links,
@@ -111,10 +122,10 @@ def details(
         waiting = say(
             "Its channel is gone. It is cancelled {when}, "
             "unless its organiser uses `/tournament show` in another.",
-            when=moment(tournament.changed_at + WAITS_FOR_A_CHANNEL),
+            when=timestamp(tournament.changed_at + WAITS_FOR_A_CHANNEL),
         )
     if not event.pairings:
-        first = living(event, links)
+        first = main_message(event, links)
         return screen(*first.blocks, waiting)
 
     def to(label: str, other_round: int, other_page: int, tag: str) -> Button:
@@ -125,7 +136,7 @@ def details(
             disabled=not there,
         )
 
-    pairings = _pairings(event, shown(event, round_, page), links, games)
+    pairings = _pairings(event, pairings_on_page(event, round_, page), links, games)
     where = say("page {page} of {pages}", page=page + 1, pages=pages(event))
     turning = (
         to(say_as("button", "Previous"), round_, page - 1, "p"),
@@ -157,7 +168,7 @@ def confirm_cancelling(tournament: Tournament) -> Screen:
     return screen(
         say(
             "Cancel {name}? Its running matches end, and nobody gets a title.",
-            name=inert(tournament.name),
+            name=escaped(tournament.name),
         ),
         (
             Button(
@@ -179,14 +190,14 @@ def numbered_name(number: int, name: str) -> str:
     return f"#{number} · {name}"
 
 
-def room_name(tournament: Tournament, index: int) -> str:
+def thread_name(tournament: Tournament, index: int) -> str:
     return f"{_numbered(tournament) if tournament.name_blocked else tournament.name} · {index + 1}"
 
 
 def title(tournament: Tournament, in_private: bool = False) -> str:
     """Return its name as text, or its number where AutoMod would block the name."""
     blocked = tournament.name_blocked and not in_private
-    return _numbered(tournament) if blocked else inert(tournament.name)
+    return _numbered(tournament) if blocked else escaped(tournament.name)
 
 
 def round_name(tournament: Tournament, number: int) -> str:
@@ -199,7 +210,7 @@ def cancellation(tournament: Tournament) -> str:
     return sentences([say("This tournament is cancelled."), cause])
 
 
-def early_end(event: Event) -> str | None:
+def early_end(event: TournamentState) -> str | None:
     """Return why a Swiss ended before its last round, if it did."""
     tournament = event.tournament
     if tournament.stage is not Stage.FINISHED or tournament.round == tournament.rounds:
@@ -214,12 +225,12 @@ def early_end(event: Event) -> str | None:
     return sentences([ended, say("Another round would repeat a pairing, or a free point.")])
 
 
-def podium_lines(event: Event) -> list[str]:
+def podium_lines(event: TournamentState) -> list[str]:
     told = []
     for place in range(1, PODIUM + 1):
         names = [_player(event, one.seed) for one in event.entrants if one.place == place]
         if names:
-            shown_names = in_a_row([*names[:PAGE], *["…"] * (len(names) > PAGE)])
+            shown_names = comma_separated([*names[:PAGE], *["…"] * (len(names) > PAGE)])
             told.append(f"**{sentence(title_words(place))}** · {shown_names}")
         elif place == 1:
             told.append(say("Nobody has won it."))
@@ -238,22 +249,24 @@ def _heading(tournament: Tournament) -> str:
     ]
     terms += [say("best of three")] if tournament.best_of > 1 else []
     terms += [say("run by {player}", player=person(tournament.organiser_id))]
-    return f"### {title(tournament)}\n-# {_numbered(tournament)} · {' · '.join(map(said, terms))}"
+    return (
+        f"### {title(tournament)}\n-# {_numbered(tournament)} · {' · '.join(map(translate, terms))}"
+    )
 
 
-def _sign_up(event: Event) -> str:
+def _sign_up(event: TournamentState) -> str:
     tournament, players = event.tournament, event.playing
     start = say("It starts on the organiser’s word.")
     if tournament.starts_at:
         start = say(
             "It starts {when}.",
-            when=f"{moment(tournament.starts_at)} ({moment(tournament.starts_at, 'f')})",
+            when=f"{timestamp(tournament.starts_at)} ({timestamp(tournament.starts_at, 'f')})",
         )
     count = say_n("{n} player", "{n} players", len(players))
     return lines(
         start,
         f"**{count}** ({len(players)}/{MAX_PLAYERS[tournament.format]})",
-        in_a_row(person(entrant.user_id) for entrant in players[:_NAMED]),
+        comma_separated(person(entrant.user_id) for entrant in players[:_NAMED]),
         f"-# {say_as('of players', '…and {count} more.', count=len(players) - _NAMED)}"
         if len(players) > _NAMED
         else None,
@@ -268,14 +281,14 @@ def _more(count: int) -> str | None:
     return f"-# {say('…and {count} more.', count=count)}" if count > 0 else None
 
 
-def _player(event: Event, seed: int, bold: bool = False) -> str:
+def _player(event: TournamentState, seed: int, bold: bool = False) -> str:
     name = person(event.seeded(seed).user_id)
     name = f"{name} ({seed})" if event.tournament.format is Format.KNOCKOUT else name
     return f"**{name}**" if bold else name
 
 
 def _pairings(
-    event: Event, pairings: Sequence[Pairing], links: Links, games: Games | None
+    event: TournamentState, pairings: Sequence[Pairing], links: Links, games: Games | None
 ) -> list[str]:
     told, games = [], games or series.games(event)
     for pairing in pairings:
@@ -286,7 +299,7 @@ def _pairings(
         score = f"{pairing.first_wins}–{pairing.second_wins}"
         if pairing.how in _HOW:
             points = "–".join(str(int(seed == pairing.winner)) for seed in pairing.seeds)
-            score = f"{points} ({said(_HOW[pairing.how])})"
+            score = f"{points} ({translate(_HOW[pairing.how])})"
         numbers = (
             f"[#{n}](<{links[n]}>)" if n in links else f"#{n}" for n in games.get(pairing, ())
         )
@@ -299,7 +312,7 @@ def _pairings(
     return told
 
 
-def _overview(event: Event) -> Block | None:
+def _overview(event: TournamentState) -> Block | None:
     if event.tournament.format is not Format.KNOCKOUT:
         return _standings(event, 0) if any(pairing.how for pairing in event.pairings) else None
     last = event.tournament.rounds or 0
@@ -322,13 +335,13 @@ def _overview(event: Event) -> Block | None:
     )
 
 
-def _standings(event: Event, page: int, reader: int | None = None) -> str:
+def _standings(event: TournamentState, page: int, reader: int | None = None) -> str:
     def told(line: Line) -> str:
         entrant = event.seeded(line.seed)
         breaks = (
             f" ({', '.join(f'{value:g}' for value in line.tie_breaks)})" if line.tie_breaks else ""
         )
-        gone = "" if entrant.playing else f" · {said(_GONE[entrant.presence])}"
+        gone = "" if entrant.playing else f" · {translate(_GONE[entrant.presence])}"
         place = f"{line.place}." if line.place else "–"
         return f"**{place}** {_player(event, line.seed)} **{line.points:g}**{breaks}{gone}"
 
@@ -339,7 +352,7 @@ def _standings(event: Event, page: int, reader: int | None = None) -> str:
         for index, line in enumerate(course.lines(event))
         if index // PAGE == page or (own and line.seed == own.seed)
     )
-    return lines(f"**{say('Standings')}**", *map(told, rows), order and f"-# {said(order)}")
+    return lines(f"**{say('Standings')}**", *map(told, rows), order and f"-# {translate(order)}")
 
 
 def title_words(place: int) -> str:

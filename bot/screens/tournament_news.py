@@ -2,50 +2,56 @@
 
 from collections.abc import Iterable, Sequence
 
+from bot.model.tournament import Format, NewsItem, NewsKind, Stage, Tournament, TournamentState
 from bot.screens.parts import Button, Screen, buttons, control, lines, screen
+from bot.screens.phrases import person, sentence, sentences
 from bot.screens.tournament import cancellation, early_end, podium_lines, round_name, title
-from bot.screens.words import person, sentence, sentences
-from bot.store.tournament_rows import Event, Format, NewsItem, NewsKind, Stage, Tournament
 from bot.tournaments import news
 from bot.tournaments.limits import ABSENCES_TO_WITHDRAW
 from bot.tournaments.rulings import Action, Verdict
-from bot.words import later, said, say, say_as
+from bot.words import lazy_text, say, say_as, translate
 
 _OF_A_PAIRING = {
-    NewsKind.BYE: later("{player} has a bye, which counts as a win."),
-    NewsKind.NO_SHOW: later("{player} wins, as {opponent} did not play in time."),
-    NewsKind.BOTH_ABSENT: later("Neither {player} nor {opponent} played in time, so both lose."),
-    NewsKind.WALKOVER: later("{player} wins by walkover against {opponent}."),
-    NewsKind.AWARDED: later("The organiser gives {player} the win against {opponent}."),
-    NewsKind.OVERTURNED: later("The result is corrected: {player} wins against {opponent}."),
-    NewsKind.RESTORED: later("The award is taken back: {player} wins against {opponent}."),
-    NewsKind.VOIDED: later("A match of {player} and {opponent} is void, so neither has the win."),
-    NewsKind.REOPENED: later("{player} and {opponent} have no result now, and will play again."),
-    NewsKind.UNPAIRED: later("{player} and {opponent} are no longer paired."),
+    NewsKind.BYE: lazy_text("{player} has a bye, which counts as a win."),
+    NewsKind.NO_SHOW: lazy_text("{player} wins, as {opponent} did not play in time."),
+    NewsKind.BOTH_ABSENT: lazy_text(
+        "Neither {player} nor {opponent} played in time, so both lose."
+    ),
+    NewsKind.WALKOVER: lazy_text("{player} wins by walkover against {opponent}."),
+    NewsKind.AWARDED: lazy_text("The organiser gives {player} the win against {opponent}."),
+    NewsKind.OVERTURNED: lazy_text("The result is corrected: {player} wins against {opponent}."),
+    NewsKind.RESTORED: lazy_text("The award is taken back: {player} wins against {opponent}."),
+    NewsKind.VOIDED: lazy_text(
+        "A match of {player} and {opponent} is void, so neither has the win."
+    ),
+    NewsKind.REOPENED: lazy_text(
+        "{player} and {opponent} have no result now, and will play again."
+    ),
+    NewsKind.UNPAIRED: lazy_text("{player} and {opponent} are no longer paired."),
 }
 _OF_A_PLAYER = {
-    NewsKind.REMOVED: later("The organiser removes {player} from the tournament."),
-    NewsKind.READMITTED: later("{player} is back in the tournament."),
-    NewsKind.WITHDRAWN: later("{player} is withdrawn, after missing {limit} rounds in a row."),
-    NewsKind.NAME_BLOCKED: later(
+    NewsKind.REMOVED: lazy_text("The organiser removes {player} from the tournament."),
+    NewsKind.READMITTED: lazy_text("{player} is back in the tournament."),
+    NewsKind.WITHDRAWN: lazy_text("{player} is withdrawn, after missing {limit} rounds in a row."),
+    NewsKind.NAME_BLOCKED: lazy_text(
         "{player}, this server’s AutoMod blocked a message with the tournament’s name, "
         "so I leave the name out."
     ),
 }
 _OF_THE_TOURNAMENT = {
-    NewsKind.START_MISSED: later(
+    NewsKind.START_MISSED: lazy_text(
         "I could not start it on time, so it waits for the organiser’s `/tournament start`."
     ),
-    NewsKind.START_UNDONE: later("The start is taken back, and the sign-up is open again."),
-    NewsKind.RESUMED: later("The cancellation is taken back, and the tournament goes on."),
+    NewsKind.START_UNDONE: lazy_text("The start is taken back, and the sign-up is open again."),
+    NewsKind.RESUMED: lazy_text("The cancellation is taken back, and the tournament goes on."),
 }
 _QUESTIONS = {
-    Action.AWARD: later("Give {player} the win?"),
-    Action.UNDO_AWARD: later("Take back the award to {player}?"),
-    Action.REMOVE: later("Remove {player}?"),
-    Action.READMIT: later("Let {player} back in?"),
-    Action.RESUME: later("Take back the cancellation?"),
-    Action.UNDO_START: later("Take back the start?"),
+    Action.AWARD: lazy_text("Give {player} the win?"),
+    Action.UNDO_AWARD: lazy_text("Take back the award to {player}?"),
+    Action.REMOVE: lazy_text("Remove {player}?"),
+    Action.READMIT: lazy_text("Let {player} back in?"),
+    Action.RESUME: lazy_text("Take back the cancellation?"),
+    Action.UNDO_START: lazy_text("Take back the start?"),
 }
 _KNOCKING_OUT = (
     NewsKind.NO_SHOW,
@@ -56,7 +62,7 @@ _KNOCKING_OUT = (
 _CONSEQUENCES_SHOWN = 12
 
 
-def told(event: Event, item: NewsItem) -> str | None:
+def told(event: TournamentState, item: NewsItem) -> str | None:
     """Return an item in words, or None if a later change has made it untrue."""
     tournament, kind = event.tournament, item.kind
     names = {"player": person(item.player or 0), "opponent": person(item.opponent or 0)}
@@ -73,17 +79,17 @@ def told(event: Event, item: NewsItem) -> str | None:
         return lines(early_end(event), *podium_lines(event)) if over else None
     if kind is NewsKind.CANCELLED:
         return cancellation(tournament) if tournament.stage is Stage.CANCELLED else None
-    return said(_OF_THE_TOURNAMENT[kind])
+    return translate(_OF_THE_TOURNAMENT[kind])
 
 
-def bulletin(event: Event, told_lines: Iterable[str], notify: Sequence[int]) -> Screen:
+def bulletin(event: TournamentState, told_lines: Iterable[str], notify: Sequence[int]) -> Screen:
     """Return a public message of news. It is plain, so that a notification shows its text."""
     details = Button(say_as("button", "All results"), control("tournament", event.tournament.id))
     words = lines(f"**{title(event.tournament)}**", *told_lines)
     return Screen((words, (details,)), plain=True, also_notify=tuple(notify))
 
 
-def consequences(before: Event, after: Event) -> str:
+def consequences(before: TournamentState, after: TournamentState) -> str:
     """Return what a change does, in the lines that its players will read."""
     items = news.between(before, after)
     shown = [i for n, i in enumerate(items) if n < _CONSEQUENCES_SHOWN or i is items[-1]]
@@ -95,7 +101,7 @@ def consequences(before: Event, after: Event) -> str:
     )
 
 
-def void_effect(before: Event, after: Event) -> str:
+def void_effect(before: TournamentState, after: TournamentState) -> str:
     """Return what an admin's ending or voiding of one of its matches does to a tournament."""
     effect = consequences(before, after) or say("The result of its pairing stays as it is.")
     unsettled = {pairing.meeting for pairing in after.pairings if not pairing.how}
@@ -135,7 +141,7 @@ def _control(verdict: Verdict) -> str:
     return control("rule", verdict.before.tournament.id, *verdict.ruling, verdict.stamp)
 
 
-def _of_a_pairing(event: Event, item: NewsItem, names: dict[str, str]) -> str:
+def _of_a_pairing(event: TournamentState, item: NewsItem, names: dict[str, str]) -> str:
     format_ = event.tournament.format
     if item.opponent is None and item.kind is not NewsKind.BYE:
         return say("{player} no longer has a bye.", **names)

@@ -6,11 +6,11 @@ Every span ends now, so that a row stamped by a wrong clock holds nobody up.
 from sqlalchemy import ColumnElement, func, select, union_all
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.store.rows import COMPUTER, Ending, Match, Status
+from bot.model.match import COMPUTER, Ending, Match, Status
 from bot.store.schema import matches
 
 
-async def thrown_back(
+async def exits_at_the_deal(
     connection: AsyncConnection, guild_id: int, user_id: int, since: float, now: float
 ) -> list[float]:
     """When they left a rated match before both had moved, oldest first."""

@@ -26,10 +26,10 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError, TimeoutError
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
+from bot.model.shard import Shard
+from bot.runtime.database_url import for_asyncpg
 from bot.store import formats
-from bot.store.addresses import for_asyncpg
-from bot.store.formats import StoreError as StoreError
-from bot.store.rows import Shard
+from bot.store.formats import StoreError
 
 BUSY_SECONDS = 5
 _MIGRATION_LOCK = -1
@@ -87,7 +87,7 @@ class Database:
                     raise StoreError(f"There is no database at {self.path}. Check DATABASE_URL.")
                 _create(self.path.resolve())
         async with self.write(_MIGRATION_LOCK) as connection:
-            if self.path and not await connection.run_sync(formats.found_in, self.name):
+            if self.path and not await connection.run_sync(formats.format_of, self.name):
                 raise formats.emptied(self.name)
             await connection.run_sync(formats.migrate, self.name)
         if for_play:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from sqlalchemy import case, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.model.match import Pace
+from bot.model.shard import Shard
 from bot.store.database import on_shard, upsert
-from bot.store.places import OWNER, unseen_change
-from bot.store.rows import Pace, Shard
+from bot.store.places import OWNER, version_without_redraw
 from bot.store.schema import heartbeats, matches, searches
 
 # A board that shows a deadline this much too early is not worth an edit on every restart.
@@ -25,12 +26,12 @@ async def upcoming(
     return [(row.id, row.wake_at) for row in rows]
 
 
-async def beat(connection: AsyncConnection, shard: Shard, now: float) -> None:
+async def save_heartbeat(connection: AsyncConnection, shard: Shard, now: float) -> None:
     row = {"shard_count": shard.total, "shard_id": shard.id, "alive_at": now}
     await upsert(connection, heartbeats, row)
 
 
-async def give_back(connection: AsyncConnection, shard: Shard, now: float) -> None:
+async def give_back_downtime(connection: AsyncConnection, shard: Shard, now: float) -> None:
     """Moves every running clock and search on by the time since the bot was last known to be up.
 
     That time is negative after the system's clock has been put back.
@@ -51,7 +52,7 @@ async def give_back(connection: AsyncConnection, shard: Shard, now: float) -> No
             wake_at=matches.c.wake_at + lost,
             moved_at=matches.c.moved_at + lost,
             held_at=matches.c.held_at + lost,
-            **unseen_change(case((unnoticed, 1), else_=0)),
+            **version_without_redraw(case((unnoticed, 1), else_=0)),
         )
     )
     missed = now - case((searches.c.since > alive_at, searches.c.since), else_=alive_at)
@@ -60,4 +61,4 @@ async def give_back(connection: AsyncConnection, shard: Shard, now: float) -> No
         .where(on_shard(searches.c.guild_id, shard), (missed > 0) | (searches.c.since > now))
         .values({name: searches.c[name] + missed for name in ("since", "expires_at", "wake_at")})
     )
-    await beat(connection, shard, now)
+    await save_heartbeat(connection, shard, now)

@@ -5,9 +5,10 @@ from collections.abc import Collection
 from sqlalchemy import select, union
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.model.match import LADDERS_OUTSIDE_SERVERS, SHARED
+from bot.model.shard import Shard
 from bot.store import places, searches, seasons, tournament_log
 from bot.store.database import Database, on_shard
-from bot.store.rows import ROAMING, SHARED, Shard
 from bot.store.schema import (
     attempts,
     blocks,
@@ -38,7 +39,7 @@ async def erase_player(
     """Puts an alias in a player's place, so that opponents' histories and ratings still add up."""
     for side, role in enumerate(_ROLES):
         mine = (role == user_id, matches.c.guild_id == guild_id)
-        if guild_id in ROAMING:  # The id of a DM's channel names its people.
+        if guild_id in LADDERS_OUTSIDE_SERVERS:  # The id of a DM's channel names its people.
             await places.erase(connection, side if guild_id == SHARED else 0, *mine)
         else:
             await places.erase(
@@ -50,7 +51,7 @@ async def erase_player(
             )
         played = attempts.c.match_id.in_(select(matches.c.id).where(*mine))
         await connection.execute(attempts.delete().where(attempts.c.user_id == user_id, played))
-        changes = {role.name: alias, **places.unseen_change()}
+        changes = {role.name: alias, **places.version_without_redraw()}
         await connection.execute(matches.update().where(*mine).values(changes))
     await tournament_log.erase_player(connection, guild_id, user_id, alias)
     await seasons.erase_player(connection, guild_id, user_id, alias)

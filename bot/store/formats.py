@@ -19,12 +19,12 @@ class Empty(StoreError):
 
 
 @cache
-def known() -> list[str]:
+def known_formats() -> list[str]:
     """Newest first."""
     return [script.revision for script in ScriptDirectory.from_config(_config()).walk_revisions()]
 
 
-def found_in(connection: Connection, name: str) -> str | None:
+def format_of(connection: Connection, name: str) -> str | None:
     """None if it is empty. Another program's database and a newer release's are refused."""
     tables = inspect(connection).get_table_names()
     found = MigrationContext.configure(connection).get_current_revision()
@@ -32,10 +32,10 @@ def found_in(connection: Connection, name: str) -> str | None:
     foreign = found or (tables and connection.dialect.name == "sqlite")
     if foreign and not (found and "moves" in tables):
         raise StoreError(f"{name} is not a Hanamikoji database. Nothing was changed.")
-    if found is not None and found not in known():
+    if found is not None and found not in known_formats():
         raise StoreError(
             f"The database {name} is from a newer release (format {found}; this release "
-            f"reads up to {known()[0]}). Upgrade the bot. Nothing was changed."
+            f"reads up to {known_formats()[0]}). Upgrade the bot. Nothing was changed."
         )
     return found
 
@@ -50,7 +50,7 @@ def emptied(name: str) -> Empty:
 
 
 def migrate(connection: Connection, name: str, to: str | None = None) -> None:
-    if found_in(connection, name) != (to := to or known()[0]):
+    if format_of(connection, name) != (to := to or known_formats()[0]):
         command.upgrade(_config(connection), to)
 
 

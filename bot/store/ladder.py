@@ -7,8 +7,9 @@ from typing import Any
 from sqlalchemy import ColumnElement, Row, Select, bindparam, func, select, tuple_
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.model.match import COMPUTER
+from bot.model.results import Result, ResultWeight, Rivalry, Standing
 from bot.store.database import upsert
-from bot.store.rows import COMPUTER, Counts, Result, Rivalry, Standing
 from bot.store.schema import results, rivalries, standings
 
 PROVISIONAL_BELOW = 10
@@ -63,7 +64,7 @@ async def rated_since(
     query = results.select().where(
         results.c.guild_id == guild_id,
         results.c.id > result_id,
-        results.c.counts != Counts.UNRATED.value,
+        results.c.counts != ResultWeight.UNRATED.value,
         results.c.opponent_id != COMPUTER,
     )
     return await _results(connection, query.order_by(results.c.id).limit(limit))
@@ -78,7 +79,7 @@ async def early_wins(
         results.c.user_id == user_id,
         (results.c.opponent_id == opponent_id) | (results.c.opponent_id < COMPUTER),
         results.c.won,
-        results.c.counts == Counts.EARLY.value,
+        results.c.counts == ResultWeight.EARLY.value,
     )
     return await connection.scalar(query) or 0
 
@@ -176,7 +177,7 @@ async def rivals(
 
 def result_from(row: Row[*tuple[Any, ...]]) -> Result:
     values = row._asdict()
-    return Result(counts=Counts(values.pop("counts")), **values)
+    return Result(counts=ResultWeight(values.pop("counts")), **values)
 
 
 async def _results(connection: AsyncConnection, query: Select[*tuple[object, ...]]) -> list[Result]:

@@ -14,14 +14,14 @@ from bot.engine.moves import IllegalMove
 from bot.engine.notation import Unreadable, read_cards, read_move, write_cards, write_move
 from bot.engine.pieces import Rules, Seat
 from bot.engine.scoring import Reason
+from bot.model.match import Alert, Ending, Match, Origin, Pace, Place, Status
+from bot.model.match_state import MatchState
+from bot.model.shard import Shard
 from bot.store import ladder, places
-from bot.store.database import Database, StoreError, on_shard
-from bot.store.places import load_posts as load_posts
-from bot.store.places import mark_drawn as mark_drawn
-from bot.store.places import save_posts as save_posts
-from bot.store.rows import Alert, Ending, Match, Origin, Pace, Place, Shard, Status, Table
+from bot.store.database import Database, on_shard
+from bot.store.formats import StoreError
 from bot.store.schema import matches, moves, posts
-from bot.words import later
+from bot.words import lazy_text
 
 log = structlog.get_logger()
 
@@ -54,14 +54,16 @@ class DamagedMatch(StoreError):
     """A stored match that does not replay."""
 
 
-async def add(connection: AsyncConnection, table: Table) -> Table:
+async def add(connection: AsyncConnection, table: MatchState) -> MatchState:
     values = {**_values(table), "drawn": 0, "away_drawn": 0 if table.match.away else None}
     match_id = await connection.scalar(matches.insert().returning(matches.c.id), values)
     assert match_id is not None
     return table._replace(match=replace(table.match, id=match_id))
 
 
-async def swap(connection: AsyncConnection, before: Table, after: Table) -> bool:
+async def save_if_unchanged(
+    connection: AsyncConnection, before: MatchState, after: MatchState
+) -> bool:
     """Saves a change and its move, unless someone else changed the match first."""
     old, new = _values(before), _values(after)
     changes = {name: value for name, value in new.items() if value != old[name]}
@@ -75,12 +77,12 @@ async def swap(connection: AsyncConnection, before: Table, after: Table) -> bool
     return True
 
 
-async def load(connection: AsyncConnection, match_id: int) -> Table | None:
+async def load(connection: AsyncConnection, match_id: int) -> MatchState | None:
     row = (await connection.execute(_ROW, {"match": match_id})).mappings().first()
     if row is None:
         return None
     played = (await connection.scalars(_MOVES, {"match": match_id})).all() if row["ply"] else []
-    table = salvaged(row, played)
+    table = replayed_or_without_cards(row, played)
     if table.match.status is Status.FINISHED:
         return table._replace(results=await ladder.results_of(connection, match_id))
     return table
@@ -113,23 +115,23 @@ async def with_moves(
     return [(row, logs[row["id"]]) for row in rows]
 
 
-def salvaged(row: RowMapping, played: Sequence[str]) -> Table:
+def replayed_or_without_cards(row: RowMapping, played: Sequence[str]) -> MatchState:
     """As `replayed`, but a damaged match that counts for nothing does without its cards."""
     try:
         return replayed(row, played)
     except DamagedMatch:
         for match in _readable([_patched(row)]):
             if match.status in _STRUCK_OUT:
-                return Table(match)
+                return MatchState(match)
         raise
 
 
-def replayed(row: RowMapping, log: Sequence[str]) -> Table:
+def replayed(row: RowMapping, log: Sequence[str]) -> MatchState:
     ply = 0
     try:
         match, decks = _match(row), iter(row["decks"].split())
         if not row["decks"] and match.status not in (Status.RUNNING, Status.FINISHED):
-            return Table(match)
+            return MatchState(match)
         game = Game.start(match.rules, read_cards(next(decks)))
         # The row says how many moves are its own; a later one may have arrived since.
         for ply in range(row["ply"]):
@@ -143,9 +145,11 @@ def replayed(row: RowMapping, log: Sequence[str]) -> Table:
     except (IllegalMove, Unreadable, IndexError, StopIteration, ValueError, TypeError):
         # The rules' own words could name hidden cards.
         raise DamagedMatch(
-            later("Match {match} does not replay, at move {move}.", match=row["id"], move=ply + 1)
+            lazy_text(
+                "Match {match} does not replay, at move {move}.", match=row["id"], move=ply + 1
+            )
         ) from None
-    return Table(match, game)
+    return MatchState(match, game)
 
 
 async def active_of(
@@ -180,13 +184,13 @@ async def unplayed_since(
     return await connection.scalar(query) or 0
 
 
-async def cancel_unread(connection: AsyncConnection, match_id: int, guild_id: int) -> bool:
+async def cancel_damaged(connection: AsyncConnection, match_id: int, guild_id: int) -> bool:
     ended = {"status": Status.CANCELLED.value, "ending": Ending.DAMAGED.value}
     no_clock = dict.fromkeys(("deadline", "wake_at", "alert", "held_at"))
     return await _change_unread(connection, match_id, guild_id, Status.RUNNING, ended | no_clock)
 
 
-async def void_unread(connection: AsyncConnection, match_id: int, guild_id: int) -> bool:
+async def void_damaged(connection: AsyncConnection, match_id: int, guild_id: int) -> bool:
     voided = {"status": Status.VOIDED.value, "ending": Ending.DAMAGED.value}
     return await _change_unread(connection, match_id, guild_id, Status.FINISHED, voided)
 
@@ -274,13 +278,15 @@ async def against_computer(connection: AsyncConnection, shard: Shard) -> Sequenc
 
 
 async def undrawn(connection: AsyncConnection, shard: Shard, side: int = 0) -> Sequence[int]:
-    return list(await places.behind(connection, shard, side))
+    return list(await places.undrawn_versions(connection, shard, side))
 
 
 async def ended_undrawn(connection: AsyncConnection, shard: Shard) -> dict[int, int]:
     """The version of each match that is over, and whose messages may not say so."""
     over = matches.c.wake_at.is_(None)
-    first, second = [await places.behind(connection, shard, side, over) for side in (0, 1)]
+    first, second = [
+        await places.undrawn_versions(connection, shard, side, over) for side in (0, 1)
+    ]
     return first | second
 
 
@@ -332,7 +338,7 @@ def _match(row: Mapping[Any, Any]) -> Match:
     return Match(id=row["id"], **values)
 
 
-def _values(table: Table) -> dict[str, Any]:
+def _values(table: MatchState) -> dict[str, Any]:
     values = {name: getattr(table.match, name) for name in _COLUMNS}
     for name in _ENUMS:
         if values[name] is not None:

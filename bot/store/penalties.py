@@ -7,9 +7,9 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, func, select, union
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.model.tournament import Stage
 from bot.store.database import upsert
 from bot.store.schema import penalties, tournaments
-from bot.store.tournament_rows import Stage
 
 
 class Kind(StrEnum):

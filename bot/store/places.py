@@ -6,8 +6,10 @@ from dataclasses import asdict
 from sqlalchemy import ColumnElement, bindparam, func, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.model.match import NO_SERVER
+from bot.model.posted_messages import PostedMessages
+from bot.model.shard import Shard
 from bot.store.database import on_shard, upsert
-from bot.store.rows import NO_SERVER, Posts, Shard
 from bot.store.schema import matches, posts
 
 OWNER = func.coalesce(matches.c.owner_id, matches.c.guild_id)
@@ -20,7 +22,7 @@ _CHANNELS = matches.c.channel_id, matches.c.away_channel_id
 _DRAWN = "drawn", "away_drawn"
 
 
-async def behind(
+async def undrawn_versions(
     connection: AsyncConnection, shard: Shard, side: int, *conditions: ColumnElement[bool]
 ) -> dict[int, int]:
     """The version of each match whose messages on one side may not show it."""
@@ -40,13 +42,13 @@ async def mark_drawn(
     await connection.execute(update, rows)
 
 
-async def load_posts(connection: AsyncConnection, match_id: int, side: int = 0) -> Posts:
+async def load_posts(connection: AsyncConnection, match_id: int, side: int = 0) -> PostedMessages:
     query = posts.select().where(posts.c.match_id == match_id, posts.c.side == side)
     row = (await connection.execute(query)).first()
-    return Posts(**row._asdict()) if row else Posts(match_id, side=side)
+    return PostedMessages(**row._asdict()) if row else PostedMessages(match_id, side=side)
 
 
-async def save_posts(connection: AsyncConnection, saved: Posts) -> None:
+async def save_posts(connection: AsyncConnection, saved: PostedMessages) -> None:
     """Unless the place was erased while they were being drawn."""
     erased = HOSTS[saved.side] == NO_SERVER, _CHANNELS[saved.side].is_(None)
     if not await connection.scalar(
@@ -62,9 +64,11 @@ async def erase(connection: AsyncConnection, side: int, *conditions: ColumnEleme
         posts.delete().where(posts.c.side == side, posts.c.match_id.in_(chosen))
     )
     nowhere = {HOSTS[side].name: NO_SERVER, _CHANNELS[side].name: None, "owner_id": NO_SERVER}
-    await connection.execute(matches.update().where(*conditions).values(nowhere | unseen_change()))
+    await connection.execute(
+        matches.update().where(*conditions).values(nowhere | version_without_redraw())
+    )
 
 
-def unseen_change(step: ColumnElement[int] | int = 1) -> dict[str, ColumnElement[int]]:
+def version_without_redraw(step: ColumnElement[int] | int = 1) -> dict[str, ColumnElement[int]]:
     """A new version, so that no copy in memory is saved over it, which needs no redraw."""
     return {"version": matches.c.version + 1} | {name: matches.c[name] + step for name in _DRAWN}

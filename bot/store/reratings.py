@@ -6,8 +6,8 @@ from typing import NamedTuple
 from sqlalchemy import Column, ColumnElement, ScalarSelect, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.model.shard import Shard
 from bot.store.database import on_shard, upsert
-from bot.store.rows import Shard
 from bot.store.schema import matches, reratings, results, standings
 
 Skill = tuple[float | None, float | None]
@@ -64,7 +64,7 @@ async def skills_before(
     return {row[0]: (row[1], row[2]) for row in await connection.execute(query)}
 
 
-async def restate_skills(
+async def copy_latest_skills(
     connection: AsyncConnection, guild_id: int, user_ids: Collection[int]
 ) -> None:
     """Gives each player the skill of their latest rated result."""

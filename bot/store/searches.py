@@ -6,8 +6,10 @@ from sqlalchemy import ColumnElement, Row, exists, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.engine.pieces import Rules
+from bot.model.match import NO_SERVER, Pace, Place
+from bot.model.search import Search
+from bot.model.shard import Shard
 from bot.store.database import on_shard, upsert
-from bot.store.rows import NO_SERVER, Pace, Place, Search, Shard
 from bot.store.schema import blocks, searches
 
 _CONSIDERED = 200
@@ -28,7 +30,7 @@ async def take(connection: AsyncConnection, search: Search) -> bool:
     return bool((await connection.execute(searches.delete().where(*_same(search)))).rowcount)
 
 
-async def put_off(connection: AsyncConnection, search: Search, wake_at: float) -> None:
+async def set_wake(connection: AsyncConnection, search: Search, wake_at: float) -> None:
     await connection.execute(searches.update().where(*_same(search)).values(wake_at=wake_at))
 
 
@@ -45,7 +47,7 @@ async def remove(
     return bool((await connection.execute(searches.delete().where(*chosen))).rowcount)
 
 
-async def confine(connection: AsyncConnection, guild_id: int) -> None:
+async def keep_inside_server(connection: AsyncConnection, guild_id: int) -> None:
     update = searches.update().where(searches.c.guild_id == guild_id)
     await connection.execute(update.values(anywhere=False))
 

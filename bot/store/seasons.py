@@ -5,10 +5,10 @@ from dataclasses import asdict
 from sqlalchemy import func, literal, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.model.results import KEPT_ACROSS_SEASONS, Standing
+from bot.model.tournament import Title
 from bot.store import ladder
-from bot.store.rows import LIFELONG, Standing
 from bot.store.schema import season_places, standings
-from bot.store.tournament_rows import Title
 
 _KEPT = ("user_id", "mu", "wins", "losses")
 
@@ -26,7 +26,11 @@ async def end(connection: AsyncConnection, guild_id: int, season: int, active_si
     await connection.execute(
         season_places.insert().from_select(["guild_id", "season", "place", *_KEPT], final)
     )
-    fresh = {name: value for name, value in asdict(Standing(0, 0)).items() if name not in LIFELONG}
+    fresh = {
+        name: value
+        for name, value in asdict(Standing(0, 0)).items()
+        if name not in KEPT_ACROSS_SEASONS
+    }
     fresh |= {
         "season": season + 1,
         "earlier": standings.c.earlier + standings.c.wins + standings.c.losses,

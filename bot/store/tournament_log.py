@@ -8,23 +8,24 @@ from sqlalchemy import ColumnElement, Row, Table, select, text, tuple_, union
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.engine.pieces import Rules
-from bot.store.database import on_shard
-from bot.store.rows import Match, Pace, Shard
-from bot.store.schema import entrants, pairings, tournament_news, tournaments
-from bot.store.tournament_rows import (
+from bot.model.match import Match, Pace
+from bot.model.shard import Shard
+from bot.model.tournament import (
     CancelledFor,
     Entrant,
-    Event,
+    EntrantStatus,
     Format,
-    How,
     NewsItem,
     NewsKind,
     Pairing,
-    Presence,
+    Settlement,
     Stage,
     Title,
     Tournament,
+    TournamentState,
 )
+from bot.store.database import on_shard
+from bot.store.schema import entrants, pairings, tournament_news, tournaments
 
 _OPEN = tournaments.c.stage.in_([Stage.SIGN_UP.value, Stage.RUNNING.value])
 _DUE_AT_ONCE = {"wake_at": 0, "version": tournaments.c.version + 1}
@@ -42,7 +43,7 @@ async def row(connection: AsyncConnection, number: int) -> Tournament | None:
     return next(map(_tournament, found), None)
 
 
-async def load(connection: AsyncConnection, number: int) -> Event | None:
+async def load(connection: AsyncConnection, number: int) -> TournamentState | None:
     if (tournament := await row(connection, number)) is None:
         return None
     people = [
@@ -51,17 +52,21 @@ async def load(connection: AsyncConnection, number: int) -> Event | None:
     paired = [
         Pairing(*part) for part in await _parts(connection, pairings, Pairing._fields, number)
     ]
-    return Event(
+    return TournamentState(
         tournament,
-        tuple(one._replace(presence=Presence(one.presence)) for one in people),
+        tuple(one._replace(presence=EntrantStatus(one.presence)) for one in people),
         tuple(
-            p._replace(how=p.how and How(p.how), overruled=p.overruled and How(p.overruled))
+            p._replace(
+                how=p.how and Settlement(p.how), overruled=p.overruled and Settlement(p.overruled)
+            )
             for p in paired
         ),
     )
 
 
-async def save(connection: AsyncConnection, before: Event, after: Event) -> None:
+async def save(
+    connection: AsyncConnection, before: TournamentState, after: TournamentState
+) -> None:
     """Writes only the rows that differ."""
     number = before.tournament.id
     update = tournaments.update().where(tournaments.c.id == number)
@@ -85,7 +90,7 @@ async def set_wake(connection: AsyncConnection, number: int, wake_at: float | No
     )
 
 
-async def note_seen(connection: AsyncConnection, match: Match, user_id: int) -> None:
+async def note_attendance(connection: AsyncConnection, match: Match, user_id: int) -> None:
     theirs = entrants.c.tournament_id == match.tournament_id, entrants.c.user_id == user_id
     await connection.execute(
         entrants.update().where(*theirs).values(seen_in=match.tournament_round, opened=match.id)
@@ -135,7 +140,7 @@ async def mark_told(
     await connection.execute(update.values(podium_id=podium_id))
 
 
-async def waking(connection: AsyncConnection, shard: Shard, limit: int) -> dict[int, float]:
+async def next_to_wake(connection: AsyncConnection, shard: Shard, limit: int) -> dict[int, float]:
     query = select(tournaments.c.id, tournaments.c.wake_at).where(
         tournaments.c.wake_at.is_not(None), on_shard(tournaments.c.guild_id, shard)
     )
@@ -188,15 +193,17 @@ async def servers_of(connection: AsyncConnection, user_id: int) -> Sequence[int]
 
 async def removed_from(connection: AsyncConnection, guild_id: int, user_id: int) -> Sequence[int]:
     """Return the open tournaments of a server whose organiser has removed a player."""
-    theirs = entrants.c.user_id == user_id, entrants.c.presence == Presence.REMOVED.value
+    theirs = entrants.c.user_id == user_id, entrants.c.presence == EntrantStatus.REMOVED.value
     query = select(tournaments.c.id).join(entrants).where(tournaments.c.guild_id == guild_id)
     return (await connection.scalars(query.where(_OPEN, *theirs))).all()
 
 
 async def withdraw(connection: AsyncConnection, guild_id: int, user_id: int) -> None:
     """From every open tournament of a server, whose director then does the rest."""
-    playing = _OPEN, entrants.c.presence == Presence.PLAYING.value
-    await _change_entrant(connection, guild_id, user_id, *playing, presence=Presence.LEFT.value)
+    playing = _OPEN, entrants.c.presence == EntrantStatus.PLAYING.value
+    await _change_entrant(
+        connection, guild_id, user_id, *playing, presence=EntrantStatus.LEFT.value
+    )
 
 
 async def erase_player(

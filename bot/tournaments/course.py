@@ -5,125 +5,130 @@ from dataclasses import replace
 from typing import Any
 
 from bot.matches import lifecycle
-from bot.matches.limits import Refusal
-from bot.store.rows import Ending, Match, Status, Table
-from bot.store.tournament_rows import (
+from bot.model.match import Ending, Match, Status
+from bot.model.match_state import MatchState
+from bot.model.refusals import Refusal
+from bot.model.tournament import (
     NOBODY,
     CancelledFor,
     Entrant,
-    Event,
+    EntrantStatus,
     Format,
-    How,
     Pairing,
-    Presence,
+    Settlement,
     Stage,
+    TournamentState,
 )
 from bot.tournaments import schedules, standings, swiss
 from bot.tournaments.limits import ABSENCES_TO_WITHDRAW, MAX_PLAYERS
-from bot.words import later
+from bot.words import lazy_text
 
-WAS_REMOVED = later("The organiser removed you from this tournament.")
-_CANCELLED = later("This tournament is cancelled.")
-_NOT_IN = later("That member is not in this tournament.")
+WAS_REMOVED = lazy_text("The organiser removed you from this tournament.")
+_CANCELLED = lazy_text("This tournament is cancelled.")
+_NOT_IN = lazy_text("That member is not in this tournament.")
 
 
-def changed(event: Event, **changes: Any) -> Event:
+def changed(event: TournamentState, **changes: Any) -> TournamentState:
     return event._replace(tournament=replace(event.tournament, **changes))
 
 
-def may_join(event: Event) -> bool:
+def may_join(event: TournamentState) -> bool:
     """A Swiss takes latecomers while a round is still to come."""
     tournament = event.tournament
     late = tournament.format is Format.SWISS and tournament.round < (tournament.rounds or 0)
     return tournament.stage is Stage.SIGN_UP or (tournament.stage is Stage.RUNNING and late)
 
 
-def joined(event: Event, user_id: int) -> Event:
+def joined(event: TournamentState, user_id: int) -> TournamentState:
     entrant, limit = event.entrant(user_id), MAX_PLAYERS[event.tournament.format]
     if entrant and entrant.playing and event.tournament.open:
         return event
     if not may_join(event):
-        raise Refusal(later("This tournament takes no more players."))
-    if entrant and entrant.presence is Presence.REMOVED:
+        raise Refusal(lazy_text("This tournament takes no more players."))
+    if entrant and entrant.presence is EntrantStatus.REMOVED:
         raise Refusal(WAS_REMOVED)
     if len(event.playing) >= limit:
-        raise Refusal(later("This tournament is full, with {limit} players.", limit=limit))
+        raise Refusal(lazy_text("This tournament is full, with {limit} players.", limit=limit))
     if entrant:
-        return event.with_entrant(entrant._replace(presence=Presence.PLAYING, absences=0))
+        return event.with_entrant(entrant._replace(presence=EntrantStatus.PLAYING, absences=0))
     seed = 1 + max((entrant.seed for entrant in event.entrants), default=0)
     return event._replace(entrants=(*event.entrants, Entrant(seed, user_id)))
 
 
-def left(event: Event, user_id: int) -> Event:
+def left(event: TournamentState, user_id: int) -> TournamentState:
     """A match that they have begun is played to its end."""
     entrant = require_open(event).entrant(user_id)
     if entrant is None or not entrant.playing:
-        raise Refusal(later("You are not in this tournament."))
+        raise Refusal(lazy_text("You are not in this tournament."))
     if event.tournament.stage is Stage.SIGN_UP:
         return event._replace(entrants=tuple(e for e in event.entrants if e != entrant))
-    return event.with_entrant(entrant._replace(presence=Presence.LEFT))
+    return event.with_entrant(entrant._replace(presence=EntrantStatus.LEFT))
 
 
-def removed(event: Event, user_id: int) -> Event:
+def removed(event: TournamentState, user_id: int) -> TournamentState:
     """Take a player out. Once the tournament is over, that takes their place and title away."""
     entrant, tournament = event.entrant(user_id), event.tournament
     if tournament.stage is Stage.CANCELLED:
         raise Refusal(_CANCELLED)
-    if entrant is None or entrant.presence is Presence.REMOVED:
+    if entrant is None or entrant.presence is EntrantStatus.REMOVED:
         raise Refusal(_NOT_IN)
     under_way = tournament.round if tournament.open else 0
-    event = event.with_entrant(entrant._replace(presence=Presence.REMOVED, removed_in=under_way))
+    event = event.with_entrant(
+        entrant._replace(presence=EntrantStatus.REMOVED, removed_in=under_way)
+    )
     pairing = event.pairing_of(user_id)
     if pairing and not pairing.how:
-        return _settled(event, pairing, How.WALKOVER, pairing.other(entrant.seed))
+        return _settled(event, pairing, Settlement.WALKOVER, pairing.other(entrant.seed))
     return placed(event)
 
 
-def awarded(event: Event, user_id: int, round_: int | None = None) -> Event:
+def awarded(event: TournamentState, user_id: int, round_: int | None = None) -> TournamentState:
     """Give a player a pairing, by default this round's, even one that their opponent has won."""
     entrant, pairing = contested(event, user_id, round_)
     if pairing.winner == entrant.seed:
         raise Refusal(
-            later("They have won their pairing of round {round} already.", round=pairing.round)
+            lazy_text("They have won their pairing of round {round} already.", round=pairing.round)
         )
-    if entrant.presence is Presence.REMOVED or (
-        pairing.how is How.WALKOVER and not entrant.playing
+    if entrant.presence is EntrantStatus.REMOVED or (
+        pairing.how is Settlement.WALKOVER and not entrant.playing
     ):
-        raise Refusal(later("That member is out of the tournament, and can be awarded nothing."))
-    if pairing.how is How.NO_SHOW:
+        raise Refusal(
+            lazy_text("That member is out of the tournament, and can be awarded nothing.")
+        )
+    if pairing.how is Settlement.NO_SHOW:
         event = excused(event, entrant.seed)
     pairing = pairing._replace(overruled=pairing.how, overruled_winner=pairing.winner)
-    return _settled(event, pairing, How.AWARDED, entrant.seed)
+    return _settled(event, pairing, Settlement.AWARDED, entrant.seed)
 
 
-def counted_absent(event: Event, seed: int) -> Event:
+def counted_absent(event: TournamentState, seed: int) -> TournamentState:
     """Add a missed round to a player's row of them, and withdraw them if it is too long."""
     entrant = event.seeded(seed)
     gone = entrant.playing and entrant.absences + 1 >= ABSENCES_TO_WITHDRAW
-    presence = Presence.LEFT if gone else entrant.presence
+    presence = EntrantStatus.LEFT if gone else entrant.presence
     return event.with_entrant(entrant._replace(absences=entrant.absences + 1, presence=presence))
 
 
-def excused(event: Event, seed: int) -> Event:
+def excused(event: TournamentState, seed: int) -> TournamentState:
     """Take back a missed round, and the withdrawal that it may have led to."""
     entrant = event.seeded(seed)
-    if entrant.presence is Presence.LEFT and entrant.absences == ABSENCES_TO_WITHDRAW:
-        entrant = entrant._replace(presence=Presence.PLAYING)
+    if entrant.presence is EntrantStatus.LEFT and entrant.absences == ABSENCES_TO_WITHDRAW:
+        entrant = entrant._replace(presence=EntrantStatus.PLAYING)
     return event.with_entrant(entrant._replace(absences=max(0, entrant.absences - 1)))
 
 
-def contested(event: Event, user_id: int, round_: int | None) -> tuple[Entrant, Pairing]:
+def contested(event: TournamentState, user_id: int, round_: int | None) -> tuple[Entrant, Pairing]:
     """Return a player and their pairing of a round. Refuses if they have no opponent in it."""
     if event.tournament.stage is Stage.CANCELLED:
         raise Refusal(_CANCELLED)
     if event.tournament.stage is Stage.SIGN_UP:
-        raise Refusal(later("This tournament has not started."))
+        raise Refusal(lazy_text("This tournament has not started."))
     entrant, pairing = event.entrant(user_id), event.pairing_of(user_id, round_)
     if entrant is None:
         raise Refusal(_NOT_IN)
     if pairing is None or len(pairing.seeds) < 2:
         raise Refusal(
-            later(
+            lazy_text(
                 "That member has no opponent in round {round}. "
                 "To correct an earlier result, give its `round`.",
                 round=round_ or event.tournament.round,
@@ -132,27 +137,29 @@ def contested(event: Event, user_id: int, round_: int | None) -> tuple[Entrant, 
     return entrant, pairing
 
 
-def cancelled(event: Event, cause: CancelledFor = CancelledFor.ORGANISER) -> Event:
+def cancelled(
+    event: TournamentState, cause: CancelledFor = CancelledFor.ORGANISER
+) -> TournamentState:
     return changed(require_open(event), stage=Stage.CANCELLED, cancelled_for=cause)
 
 
-def started(event: Event, ratings: Mapping[int, float]) -> Event:
+def started(event: TournamentState, ratings: Mapping[int, float]) -> TournamentState:
     """Seeds go by rating, and then by who joined first."""
     tournament = require_open(event).tournament
     if tournament.stage is not Stage.SIGN_UP:
-        raise Refusal(later("This tournament has started already."))
+        raise Refusal(lazy_text("This tournament has started already."))
     if len(event.playing) < 2:
-        raise Refusal(later("A tournament needs at least two players."))
+        raise Refusal(lazy_text("A tournament needs at least two players."))
     ranked = sorted(event.playing, key=lambda entrant: -ratings[entrant.user_id])
     entrants = [entrant._replace(seed=seed) for seed, entrant in enumerate(ranked, 1)]
     # Those removed at sign-up keep a row, so that they cannot join late, but no seed.
-    barred = (entrant for entrant in event.entrants if entrant.presence is Presence.REMOVED)
+    barred = (entrant for entrant in event.entrants if entrant.presence is EntrantStatus.REMOVED)
     entrants[:0] = [entrant._replace(seed=-n) for n, entrant in enumerate(barred, 1)][::-1]
     rounds = schedules.rounds(tournament.format, len(ranked), tournament.rounds)
     return changed(event._replace(entrants=tuple(entrants)), stage=Stage.RUNNING, rounds=rounds)
 
 
-def advanced(event: Event, paired_before: Sequence[Pairing] = ()) -> Event:
+def advanced(event: TournamentState, paired_before: Sequence[Pairing] = ()) -> TournamentState:
     """Settles what needs no match, and goes on until a round has one to play, or to the end.
 
     After a correction, each pairing of `paired_before` that comes about again goes on as it was.
@@ -168,18 +175,18 @@ def advanced(event: Event, paired_before: Sequence[Pairing] = ()) -> Event:
     return event
 
 
-def dealt(event: Event, pairing: Pairing, match_id: int) -> Event:
+def dealt(event: TournamentState, pairing: Pairing, match_id: int) -> TournamentState:
     return event.with_pairing(pairing._replace(match_id=match_id, playing=True))
 
 
-def starter(event: Event, pairing: Pairing) -> int:
+def starter(event: TournamentState, pairing: Pairing) -> int:
     """A bracket's order says nothing of turns, so there they go by the board, and alternate."""
     games = pairing.round + pairing.board + pairing.first_wins + pairing.second_wins
     in_bracket = event.tournament.format is Format.KNOCKOUT
     return pairing.second if in_bracket and games % 2 else pairing.first
 
 
-def match_ended(event: Event, table: Table) -> Event:
+def match_ended(event: TournamentState, table: MatchState) -> TournamentState:
     """Score a match. One that ends with no result, or is voided in its round, is played again."""
     match = table.match
     if match.status is Status.VOIDED:
@@ -192,7 +199,7 @@ def match_ended(event: Event, table: Table) -> Event:
     if pairing.how or table.game is None or not event.tournament.open:
         return event
     seeds = {e.user_id: e.seed for e in map(event.seeded, pairing.seeds)}
-    for seat in lifecycle.turned_up(table.game, match.forced):
+    for seat in lifecycle.seats_that_moved(table.game, match.forced):
         entrant = event.seeded(seeds[match.player(seat)])
         came = entrant._replace(seen_in=pairing.round, opened=match.id, absences=0)
         event = event.with_entrant(came)
@@ -205,15 +212,15 @@ def match_ended(event: Event, table: Table) -> Event:
     return event
 
 
-def as_played(event: Event, pairing: Pairing) -> Pairing:
+def as_played(event: TournamentState, pairing: Pairing) -> Pairing:
     """Return a pairing as its games alone leave it: won, or still to be played."""
     first, second = pairing.first_wins, pairing.second_wins
     if 2 * max(first, second) < event.tournament.best_of:
         return pairing._replace(how=None, winner=NOBODY)
-    return pairing._replace(how=How.PLAYED, winner=_leader(pairing))
+    return pairing._replace(how=Settlement.PLAYED, winner=_leader(pairing))
 
 
-def lines(event: Event) -> list[standings.Line]:
+def lines(event: TournamentState) -> list[standings.Line]:
     """Return the standings, with the unranked last. Every screen and download shows these."""
     worked_out = _ranked(event)
     if event.tournament.stage is not Stage.FINISHED:
@@ -223,7 +230,7 @@ def lines(event: Event) -> list[standings.Line]:
     return sorted(final, key=lambda line: (line.place is None, line.place))
 
 
-def placed(event: Event) -> Event:
+def placed(event: TournamentState) -> TournamentState:
     """Give everyone their final place, or none while the tournament is not over."""
     over = event.tournament.stage is Stage.FINISHED
     places = {line.seed: line.place for line in _ranked(event)} if over else {}
@@ -231,15 +238,15 @@ def placed(event: Event) -> Event:
     return event._replace(entrants=entrants)
 
 
-def require_open(event: Event) -> Event:
+def require_open(event: TournamentState) -> TournamentState:
     if not event.tournament.open:
-        raise Refusal(later("This tournament is over."))
+        raise Refusal(lazy_text("This tournament is over."))
     return event
 
 
-def _attendance_noted(event: Event) -> Event:
+def _attendance_noted(event: TournamentState) -> TournamentState:
     """Coming breaks a row of absences, even if the pairing was settled before they could move."""
-    met = {seed for p in event.current if p.how is not How.NO_SHOW for seed in p.seeds}
+    met = {seed for p in event.current if p.how is not Settlement.NO_SHOW for seed in p.seeds}
     entrants = (
         e._replace(absences=0) if e.seed in met and e.seen_in == event.tournament.round else e
         for e in event.entrants
@@ -247,7 +254,7 @@ def _attendance_noted(event: Event) -> Event:
     return event._replace(entrants=tuple(entrants))
 
 
-def _next_round(event: Event, paired_before: Sequence[Pairing]) -> Event:
+def _next_round(event: TournamentState, paired_before: Sequence[Pairing]) -> TournamentState:
     tournament, number = event.tournament, event.tournament.round + 1
     players, left = sum(e.seed > 0 for e in event.entrants), (tournament.rounds or 0) - number + 1
     if left < 1:
@@ -271,7 +278,7 @@ def _next_round(event: Event, paired_before: Sequence[Pairing]) -> Event:
     return changed(event._replace(pairings=(*event.pairings, *new)), round=number)
 
 
-def _ranked(event: Event) -> list[standings.Line]:
+def _ranked(event: TournamentState) -> list[standings.Line]:
     tournament, entrants = event.tournament, [e for e in event.entrants if e.seed > 0]
     over, scorers = tournament.stage is Stage.FINISHED, {p.winner for p in event.pairings}
     unranked = {e.seed for e in entrants if not _earns_a_place(e, e.seed in scorers or not over)}
@@ -288,10 +295,10 @@ def _ranked(event: Event) -> list[standings.Line]:
 def _earns_a_place(entrant: Entrant, scores: bool) -> bool:
     """Someone who never came has one only if they score, or still may, and missed no match."""
     took_part = entrant.seen_in or (scores and not entrant.absences)
-    return bool(took_part) and entrant.presence is not Presence.REMOVED
+    return bool(took_part) and entrant.presence is not EntrantStatus.REMOVED
 
 
-def _may_be_champion(event: Event, line: standings.Line) -> bool:
+def _may_be_champion(event: TournamentState, line: standings.Line) -> bool:
     """It takes a point, and in a knockout a place in a final that someone has won."""
     if event.tournament.format is not Format.KNOCKOUT:
         return line.points > 0
@@ -299,7 +306,7 @@ def _may_be_champion(event: Event, line: standings.Line) -> bool:
     return line.seed in final.seeds and final.winner != NOBODY
 
 
-def _voided(event: Event, match: Match) -> Event:
+def _voided(event: TournamentState, match: Match) -> TournamentState:
     """Too late for a replay, the winner loses the point, unless a bracket has been built on it."""
     tournament, pairing = (
         event.tournament,
@@ -310,27 +317,27 @@ def _voided(event: Event, match: Match) -> Event:
     if not (pairing and winner and loser and {winner.seed, loser.seed} == set(pairing.seeds)):
         return event
     recounted, latest = _with_wins(pairing, winner.seed, -1), pairing.round == tournament.round
-    by_lead = pairing.how is How.NO_SHOW and pairing.winner == winner.seed
+    by_lead = pairing.how is Settlement.NO_SHOW and pairing.winner == winner.seed
     if latest and by_lead and winner.opened != pairing.match_id:
-        return placed(_settled(event, recounted, How.NO_SHOW, _leader(recounted)))
-    if pairing.how not in (None, How.PLAYED):
+        return placed(_settled(event, recounted, Settlement.NO_SHOW, _leader(recounted)))
+    if pairing.how not in (None, Settlement.PLAYED):
         return event.with_pairing(recounted)
     recounted = as_played(event, recounted)
     if recounted.how or (latest and tournament.open):
         return advanced(event.with_pairing(recounted))
     if tournament.format is Format.KNOCKOUT and not latest:
         return event
-    return placed(_settled(event, recounted, How.VOIDED, NOBODY))
+    return placed(_settled(event, recounted, Settlement.VOIDED, NOBODY))
 
 
-def _unopposed(event: Event, pairing: Pairing, seed: int) -> Event:
+def _unopposed(event: TournamentState, pairing: Pairing, seed: int) -> TournamentState:
     if len(pairing.seeds) == 2:
-        return _settled(event, pairing, How.WALKOVER, seed)
+        return _settled(event, pairing, Settlement.WALKOVER, seed)
     rests = event.tournament.format is Format.ROUND_ROBIN  # Everyone does once, so it is no point.
-    return _settled(event, pairing, How.BYE, NOBODY if rests else seed)
+    return _settled(event, pairing, Settlement.BYE, NOBODY if rests else seed)
 
 
-def _no_show(event: Event, pairing: Pairing, seed: int) -> Event:
+def _no_show(event: TournamentState, pairing: Pairing, seed: int) -> TournamentState:
     """The other wins if they came to this match. If neither did, whoever leads a series wins it."""
     other = event.seeded(pairing.other(seed))
     there = other.opened == pairing.match_id
@@ -340,10 +347,10 @@ def _no_show(event: Event, pairing: Pairing, seed: int) -> Event:
         if there
         else counted_absent(event, other.seed)
     )
-    return _settled(event, pairing, How.NO_SHOW, other.seed if there else _leader(pairing))
+    return _settled(event, pairing, Settlement.NO_SHOW, other.seed if there else _leader(pairing))
 
 
-def _won_a_game(event: Event, pairing: Pairing, seed: int) -> Event:
+def _won_a_game(event: TournamentState, pairing: Pairing, seed: int) -> TournamentState:
     return event.with_pairing(as_played(event, _with_wins(pairing, seed, 1)))
 
 
@@ -359,5 +366,7 @@ def _leader(pairing: Pairing) -> int:
     return pairing.first if pairing.first_wins > pairing.second_wins else pairing.second
 
 
-def _settled(event: Event, pairing: Pairing, how: How, winner: int) -> Event:
+def _settled(
+    event: TournamentState, pairing: Pairing, how: Settlement, winner: int
+) -> TournamentState:
     return event.with_pairing(pairing._replace(how=how, winner=winner))

@@ -7,26 +7,27 @@ half" and "1時間半" are read by one pattern, and a language needs only its ca
 import re
 import unicodedata
 
-from bot.matches.limits import DAY, HOUR, MINUTE, Refusal
-from bot.words import Text, later, later_as, said
+from bot.model.limits import DAY, HOUR, MINUTE
+from bot.model.refusals import Refusal
+from bot.words import LazyText, lazy_text, lazy_text_as, translate
 
 _SECONDS = {"m": MINUTE, "h": HOUR, "d": DAY, "w": 7 * DAY}
 _FROM_NOW = ""
 _SIGNS = {
-    "m": later_as("typed", "m, min, mins, minute, minutes"),
-    "h": later_as("typed", "h, hr, hrs, hour, hours"),
-    "d": later_as("typed", "d, day, days"),
-    "w": later_as("typed", "w, week, weeks"),
-    "½": later_as("typed", "half, a half, half a, half an"),
-    "+": later_as("typed", "and, &, +"),
-    _FROM_NOW: later_as("typed", "in, after, later, from now"),
+    "m": lazy_text_as("typed", "m, min, mins, minute, minutes"),
+    "h": lazy_text_as("typed", "h, hr, hrs, hour, hours"),
+    "d": lazy_text_as("typed", "d, day, days"),
+    "w": lazy_text_as("typed", "w, week, weeks"),
+    "½": lazy_text_as("typed", "half, a half, half a, half an"),
+    "+": lazy_text_as("typed", "and, &, +"),
+    _FROM_NOW: lazy_text_as("typed", "in, after, later, from now"),
 }
-_NUMBERS = later_as(
+_NUMBERS = lazy_text_as(
     "typed",
     "a=1, an=1, one=1, two=2, three=3, four=4, five=5, six=6, seven=7, eight=8, nine=9, ten=10, "
     "twelve=12, fifteen=15, twenty=20, thirty=30, forty five=45, a quarter of an hour=15 m",
 )
-_CLOCK_WORDS = later_as("typed", "at, am, pm, o'clock, noon, midnight")
+_CLOCK_WORDS = lazy_text_as("typed", "at, am, pm, o'clock, noon, midnight")
 _ON_CLOCK_OR_CALENDAR = {"h": range(7, 24), "d": range(1, 32)}
 """A unit can be a clock word too, as in French "20h". Nobody means "2h30" as a time of night."""
 
@@ -47,7 +48,7 @@ def seconds_in(typed: str) -> float:
     words = _words(typed, [*signs, *clock_words])
     if _tells_the_time(words, signs, clock_words):
         raise Refusal(
-            later(
+            lazy_text(
                 "That may be a time of day or a date, and Discord tells me no time zone. "
                 "Say how long from now, such as “in 8 hours”, or give a Discord timestamp."
             )
@@ -55,7 +56,7 @@ def seconds_in(typed: str) -> float:
     text = "".join(f"{sign} " for word in words if (sign := signs.get(word, _number(word))))
     text = re.sub(r"(?<=h )((?:\+ )?[0-5][0-9] )$", r"\1m ", text)  # Such as "1h30".
     if re.fullmatch(r"[^?]*[0-9] ", text):
-        raise Refusal(later("That number needs a unit, such as “30 minutes” or “2 hours”."))
+        raise Refusal(lazy_text("That number needs a unit, such as “30 minutes” or “2 hours”."))
     amounts = list(_AMOUNT.finditer(text))
     if not amounts or _AMOUNT.sub("", text):
         raise _unreadable()
@@ -68,8 +69,8 @@ def _plain(text: str) -> str:
     return " ".join(re.sub(r"(?<=[^\W\d])([.,、。]+|-(?=[a-z]))", " ", text).split())
 
 
-def _entries(words: Text) -> list[str]:
-    return list(filter(None, map(_plain, f"{words},{said(words)}".split(","))))
+def _entries(words: LazyText) -> list[str]:
+    return list(filter(None, map(_plain, f"{words},{translate(words)}".split(","))))
 
 
 def _words(typed: str, known: list[str]) -> list[str]:
@@ -96,7 +97,7 @@ def _number(word: str) -> str:
         return word.replace(",", ".")
     if re.fullmatch("[0-9][0-9.,]+", word):  # "1.234" may be thousands, and "1.30" minutes.
         raise Refusal(
-            later(
+            lazy_text(
                 "The point or comma in that number can be read in two ways. "
                 "Use whole numbers, such as “1 hour 30 minutes”."
             )
@@ -115,7 +116,7 @@ def _seconds(amount: re.Match[str]) -> float:
 
 def _unreadable() -> Refusal:
     return Refusal(
-        later(
+        lazy_text(
             "I cannot read that start. Discord tells me no time zone, so give a delay, "
             "such as “2h” or “3 days”, or a Discord timestamp."
         )

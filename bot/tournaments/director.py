@@ -13,21 +13,33 @@ from cachetools import LRUCache
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.engine.pieces import Seat
-from bot.matches.clock import Background, Clock
+from bot.ladder.ratings import rating_of
 from bot.matches.lifecycle import Terms
-from bot.matches.limits import MINUTE, TIMINGS, Refusal
-from bot.matches.ratings import points
 from bot.matches.referee import KEPT_IN_MEMORY, Referee
-from bot.matches.subscribers import Subscribers
 from bot.matches.turn_clock import is_due
-from bot.store import choices, ladder, match_log, penalties, tournament_log
-from bot.store.database import Database, StoreError
-from bot.store.rows import Ending, Match, Origin, Shard, Status, Table
-from bot.store.tournament_rows import CancelledFor, Event, How, Pairing, Stage, Tournament
+from bot.model.limits import MINUTE, TIMINGS
+from bot.model.match import Ending, Match, Origin, Status
+from bot.model.match_state import MatchState
+from bot.model.refusals import Refusal
+from bot.model.shard import Shard
+from bot.model.tournament import (
+    CancelledFor,
+    Pairing,
+    Settlement,
+    Stage,
+    Tournament,
+    TournamentState,
+)
+from bot.runtime.background import Background
+from bot.runtime.clock import Clock
+from bot.runtime.subscribers import Subscribers
+from bot.store import ladder, match_log, penalties, preference_log, tournament_log
+from bot.store.database import Database
+from bot.store.formats import StoreError
 from bot.tournaments import course, news, rulings, series
-from bot.tournaments.limits import BOARDS_A_ROOM, MAX_AHEAD, MAX_OPEN, WAITS_FOR_A_CHANNEL
+from bot.tournaments.limits import BOARDS_A_THREAD, MAX_AHEAD, MAX_OPEN, WAITS_FOR_A_CHANNEL
 from bot.tournaments.rulings import Ruling, Verdict
-from bot.words import later
+from bot.words import lazy_text
 
 log = structlog.get_logger()
 
@@ -36,10 +48,10 @@ _AT_ONCE = 100
 _LISTED = 25
 _LATE_START = 10 * MINUTE
 """How long people can be expected to wait, where a move's time is shorter still."""
-_CALLED_OFF = {How.AWARDED: Ending.AWARDED, How.WALKOVER: Ending.REMOVED}
-NO_SUCH_TOURNAMENT = later("There is no such tournament in this server.")
+_CALLED_OFF = {Settlement.AWARDED: Ending.AWARDED, Settlement.WALKOVER: Ending.REMOVED}
+NO_SUCH_TOURNAMENT = lazy_text("There is no such tournament in this server.")
 
-OpenRoom = Callable[[Tournament, int], Awaitable[int | None]]
+OpenThread = Callable[[Tournament, int], Awaitable[int | None]]
 """Finds or opens a tournament's nth thread, or names its channel instead. None if that is gone."""
 
 
@@ -58,7 +70,7 @@ class Director:
         referee: Referee,
         clock: Clock,
         background: Background,
-        open_room: OpenRoom,
+        open_room: OpenThread,
         owns: Callable[[int], bool],
         poke: Callable[[int], None],
     ) -> None:
@@ -76,7 +88,7 @@ class Director:
     def subscribe(self, subscriber: Callable[[int], None]) -> None:
         self._subscribers.add(subscriber)
 
-    async def event(self, number: int, guild_id: int | None = None) -> Event:
+    async def event(self, number: int, guild_id: int | None = None) -> TournamentState:
         """With a server's id, a tournament of any other server does not exist."""
         async with self._database.read_one_moment() as connection:
             return await _loaded(connection, number, guild_id)
@@ -102,7 +114,7 @@ class Director:
         async with self._database.read() as connection:
             return await match_log.of_tournament(connection, number, round_)
 
-    async def games(self, event: Event, round_: int) -> series.Games:
+    async def games(self, event: TournamentState, round_: int) -> series.Games:
         """Return the games of a round's series. A single match needs no query."""
         several = event.tournament.best_of > 1
         return series.games(
@@ -112,21 +124,23 @@ class Director:
     async def create(self, new: Tournament) -> Tournament:
         async with self._database.write(new.guild_id) as connection:
             await _require_room(connection, new.guild_id)
-            await choices.enrol(connection, new.guild_id)
+            await preference_log.register_server(connection, new.guild_id)
             new = await tournament_log.add(connection, replace(new, wake_at=0))
         self._attend(new.id)
         return new
 
-    async def change(self, tournament: Tournament, decide: Callable[[Event], Event]) -> Event:
-        async def step(_connection: AsyncConnection, event: Event) -> Event:
+    async def change(
+        self, tournament: Tournament, decide: Callable[[TournamentState], TournamentState]
+    ) -> TournamentState:
+        async def step(_connection: AsyncConnection, event: TournamentState) -> TournamentState:
             return decide(event)
 
         event = await self._write(tournament, step)
         self._attend(tournament.id)
         return event
 
-    async def join(self, tournament: Tournament, user_id: int) -> Event:
-        async def step(connection: AsyncConnection, event: Event) -> Event:
+    async def join(self, tournament: Tournament, user_id: int) -> TournamentState:
+        async def step(connection: AsyncConnection, event: TournamentState) -> TournamentState:
             kind, now = penalties.Kind.REMOVED, self._clock.now()
             if await penalties.of(
                 connection, tournament.guild_id, user_id, kind, now, tournament.id
@@ -152,41 +166,43 @@ class Director:
         async with self._database.write(tournament.guild_id) as connection:
             verdict = await self._ruled(connection, tournament, ruling)
             if verdict.stamp != stamp:
-                raise RulingChanged(later("The tournament has moved on since I asked."))
+                raise RulingChanged(lazy_text("The tournament has moved on since I asked."))
             await self._commit(connection, verdict.before, verdict.after)
         self._attend(tournament.id)
         return verdict
 
-    async def came(self, match: Match, user_id: int) -> None:
+    async def note_attendance(self, match: Match, user_id: int) -> None:
         """A player has opened a match in which they may never get to move."""
         if match.tournament_id and match.active and (match.id, user_id) not in self._came:
             async with self._database.write(match.guild_id) as connection:
-                await tournament_log.note_seen(connection, match, user_id)
+                await tournament_log.note_attendance(connection, match, user_id)
             self._came[match.id, user_id] = True
 
-    async def unhouse(self, guild_id: int, channel_id: int | None = None) -> None:
+    async def detach_from_channel(self, guild_id: int, channel_id: int | None = None) -> None:
         """A channel is gone, or with none named all of a server's are."""
         for tournament in await self.in_server(guild_id):
             if tournament.open and channel_id in (None, tournament.channel_id):
-                await self.rehouse(tournament, None)
+                await self.move_to_channel(tournament, None)
 
-    async def rehouse(self, tournament: Tournament, channel_id: int | None) -> None:
+    async def move_to_channel(self, tournament: Tournament, channel_id: int | None) -> None:
         moved = {"channel_id": channel_id, "message_id": None, "rooms": ()}
         await self.change(tournament, lambda event: course.changed(event, **moved))
         for room in set(filter(None, tournament.rooms)):  # Discord does not say that they went too.
-            await self._referee.unhouse(tournament.guild_id, room)
+            await self._referee.detach_from_channel(tournament.guild_id, room)
 
-    async def wake(self, shard: Shard) -> float | None:
+    async def run_due(self, shard: Shard) -> float | None:
         """The timer's source."""
         async with self._database.read() as connection:
-            waking = await tournament_log.waking(connection, shard, _AT_ONCE + len(self._wanted))
+            waking = await tournament_log.next_to_wake(
+                connection, shard, _AT_ONCE + len(self._wanted)
+            )
         for number, when in waking.items():
             if not is_due(when, self._clock.now()):
                 return when
             self._attend(number)
         return None
 
-    def _match_changed(self, table: Table) -> None:
+    def _match_changed(self, table: MatchState) -> None:
         match = table.match
         if match.tournament_id is None or not self._owns(match.guild_id):
             return
@@ -231,14 +247,14 @@ class Director:
                 if match.id not in wanted:
                     await self._referee.call_off(match.id, *_why_called_off(event, match))
                 elif match.channel_id is None and (room := rooms.get(_room_of(wanted[match.id]))):
-                    await self._referee.relocate(match.id, room)
+                    await self._referee.move_to_channel(match.id, room)
         for pairing in pending:
             if not pairing.playing and (room := rooms.get(_room_of(pairing))):
                 with suppress(_Overtaken):
                     await self._deal(event, pairing, room)
         await self._rest(tournament)
 
-    async def _due(self, connection: AsyncConnection, event: Event) -> Event:
+    async def _due(self, connection: AsyncConnection, event: TournamentState) -> TournamentState:
         tournament, now = event.tournament, self._clock.now()
         if not tournament.open:
             return event
@@ -246,8 +262,8 @@ class Director:
             event = await _at_its_time(connection, event, now)
         return course.advanced(event) if tournament.channel_id else event
 
-    async def _deal(self, event: Event, pairing: Pairing, room: int) -> None:
-        async def claim(connection: AsyncConnection, table: Table) -> None:
+    async def _deal(self, event: TournamentState, pairing: Pairing, room: int) -> None:
+        async def claim(connection: AsyncConnection, table: MatchState) -> None:
             before = await _loaded(connection, tournament.id)
             there = {(e.seed, e.user_id) for e in before.playing} >= {
                 e[:2] for e in (first, second)
@@ -273,7 +289,7 @@ class Director:
         rooms: dict[int, int] = {}
         for index in sorted(needed) if tournament.channel_id else ():
             if (opened := await self._open_room(tournament, index)) is None:
-                await self.rehouse(tournament, None)
+                await self.move_to_channel(tournament, None)
                 return {}
             rooms[index] = opened
             if opened != tournament.room(index):
@@ -292,8 +308,10 @@ class Director:
             self._poke(advanced.guild_id)
 
     async def _write(
-        self, tournament: Tournament, step: Callable[[AsyncConnection, Event], Awaitable[Event]]
-    ) -> Event:
+        self,
+        tournament: Tournament,
+        step: Callable[[AsyncConnection, TournamentState], Awaitable[TournamentState]],
+    ) -> TournamentState:
         async with self._database.write(tournament.guild_id) as connection:
             before = await _loaded(connection, tournament.id)
             return await self._commit(connection, before, await step(connection, before))
@@ -305,7 +323,9 @@ class Director:
         running = await match_log.moves_in_tournament(connection, tournament.id)
         return rulings.ruled(event, ruling, running, self._clock.now())
 
-    async def _commit(self, connection: AsyncConnection, before: Event, after: Event) -> Event:
+    async def _commit(
+        self, connection: AsyncConnection, before: TournamentState, after: TournamentState
+    ) -> TournamentState:
         old, new = before.tournament, after.tournament
         if new.open and not old.open:
             await _require_room(connection, new.guild_id)
@@ -317,7 +337,7 @@ class Director:
 def record_results(referee: Referee) -> None:
     """Has each result written to its tournament in the transaction that ends the match."""
 
-    async def record(connection: AsyncConnection, table: Table) -> None:
+    async def record(connection: AsyncConnection, table: MatchState) -> None:
         number = table.match.tournament_id
         if number and (before := await tournament_log.load(connection, number)):
             await _save(connection, before, course.match_ended(before, table))
@@ -328,11 +348,13 @@ def record_results(referee: Referee) -> None:
 async def _require_room(connection: AsyncConnection, guild_id: int) -> None:
     if len(await tournament_log.in_server(connection, guild_id, MAX_OPEN, True)) >= MAX_OPEN:
         raise Refusal(
-            later("This server has {limit} open tournaments, which is the limit.", limit=MAX_OPEN)
+            lazy_text(
+                "This server has {limit} open tournaments, which is the limit.", limit=MAX_OPEN
+            )
         )
 
 
-def _why_called_off(event: Event, match: Match) -> tuple[Ending, Seat | None]:
+def _why_called_off(event: TournamentState, match: Match) -> tuple[Ending, Seat | None]:
     """Return how a match that is no longer needed ends, and who has lost its pairing."""
     for pairing in event.pairings:
         if pairing.match_id == match.id and pairing.winner and pairing.how in _CALLED_OFF:
@@ -342,10 +364,10 @@ def _why_called_off(event: Event, match: Match) -> tuple[Ending, Seat | None]:
 
 
 def _room_of(pairing: Pairing) -> int:
-    return pairing.board // BOARDS_A_ROOM
+    return pairing.board // BOARDS_A_THREAD
 
 
-def _with_room(index: int, room: int, event: Event) -> Event:
+def _with_room(index: int, room: int, event: TournamentState) -> TournamentState:
     rooms = dict(enumerate(event.tournament.rooms)) | {index: room}
     return course.changed(event, rooms=tuple(rooms.get(n, 0) for n in range(max(rooms) + 1)))
 
@@ -360,7 +382,9 @@ def _next_wake(tournament: Tournament) -> float | None:
     return None
 
 
-async def _at_its_time(connection: AsyncConnection, event: Event, now: float) -> Event:
+async def _at_its_time(
+    connection: AsyncConnection, event: TournamentState, now: float
+) -> TournamentState:
     """Start a tournament, or cancel it. Long after its time, its players have gone, so it waits."""
     tournament = event.tournament
     if tournament.channel_id is None:
@@ -374,20 +398,24 @@ async def _at_its_time(connection: AsyncConnection, event: Event, now: float) ->
     return await _started(connection, event)
 
 
-async def _started(connection: AsyncConnection, event: Event) -> Event:
+async def _started(connection: AsyncConnection, event: TournamentState) -> TournamentState:
     users = [entrant.user_id for entrant in event.playing]
     skills = await ladder.skills(connection, event.tournament.guild_id, users)
-    return course.started(event, {user: points(skills.get(user)) for user in users})
+    return course.started(event, {user: rating_of(skills.get(user)) for user in users})
 
 
-async def _loaded(connection: AsyncConnection, number: int, guild_id: int | None = None) -> Event:
+async def _loaded(
+    connection: AsyncConnection, number: int, guild_id: int | None = None
+) -> TournamentState:
     event = await tournament_log.load(connection, number)
     if event is None or guild_id not in (None, event.tournament.guild_id):
         raise Refusal(NO_SUCH_TOURNAMENT)
     return event
 
 
-async def _save(connection: AsyncConnection, before: Event, after: Event) -> Event:
+async def _save(
+    connection: AsyncConnection, before: TournamentState, after: TournamentState
+) -> TournamentState:
     if after != before:
         after = course.changed(after, version=before.tournament.version + 1, wake_at=0)
         await tournament_log.save(connection, before, after)

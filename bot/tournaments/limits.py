@@ -3,10 +3,11 @@
 import re
 import unicodedata
 
-from bot.matches.limits import DAY, MINUTE, Refusal
-from bot.store.tournament_rows import Format
+from bot.model.limits import DAY, MINUTE
+from bot.model.refusals import Refusal
+from bot.model.tournament import Format
 from bot.tournaments import delays
-from bot.words import later
+from bot.words import lazy_text
 
 MAX_PLAYERS = {Format.SWISS: 128, Format.ROUND_ROBIN: 20, Format.KNOCKOUT: 128}
 MAX_ROUNDS = 15
@@ -16,14 +17,14 @@ MAX_AHEAD = 60 * DAY
 """For its start; one that nobody starts is cancelled after as long."""
 WAITS_FOR_A_CHANNEL = 7 * DAY
 ABSENCES_TO_WITHDRAW = 2
-BOARDS_A_ROOM = 8
+BOARDS_A_THREAD = 8
 """Discord allows a channel about one edit a second."""
 
 _JOINERS = "\u200c\u200d"
 _TIMESTAMP = re.compile(r"<t:([0-9]{1,12})(?::[a-z])?>")
 
 
-def legible(text: str) -> str:
+def without_control_characters(text: str) -> str:
     """Without controls and marks of direction. Scripts and emojis need their spaces and joiners."""
     return "".join(
         c
@@ -33,9 +34,11 @@ def legible(text: str) -> str:
 
 
 def name_of(typed: str) -> str:
-    name = " ".join(filter(None, map(legible, typed.split()))).strip(f" {_JOINERS}")
+    name = " ".join(filter(None, map(without_control_characters, typed.split()))).strip(
+        f" {_JOINERS}"
+    )
     if not 0 < len(name) <= MAX_NAME:
-        raise Refusal(later("Give it a name of 1 to {limit} characters.", limit=MAX_NAME))
+        raise Refusal(lazy_text("Give it a name of 1 to {limit} characters.", limit=MAX_NAME))
     return name
 
 
@@ -51,13 +54,13 @@ def start_of(typed: str, now: float) -> float:
     start = float(stamp[1]) if stamp else now + delays.seconds_in(typed)
     if start < now + MINUTE:
         raise Refusal(
-            later(
+            lazy_text(
                 "The start must be at least a minute from now. Allow time to sign up, "
                 "or leave `starts` out and use `/tournament start` when everyone is in."
             )
         )
     if start > now + MAX_AHEAD:
         raise Refusal(
-            later("The start must be within the next {days} days.", days=MAX_AHEAD // DAY)
+            lazy_text("The start must be within the next {days} days.", days=MAX_AHEAD // DAY)
         )
     return start

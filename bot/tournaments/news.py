@@ -2,33 +2,33 @@
 
 from collections.abc import Iterator
 
-from bot.matches.archive import PODIUM
-from bot.store.tournament_rows import (
+from bot.ladder.archive import PODIUM
+from bot.model.tournament import (
     NOBODY,
     Entrant,
-    Event,
-    How,
+    EntrantStatus,
     NewsItem,
     NewsKind,
     Pairing,
-    Presence,
+    Settlement,
     Stage,
+    TournamentState,
 )
 from bot.tournaments.limits import ABSENCES_TO_WITHDRAW
 
 _BY_RESULT = {
     None: NewsKind.REOPENED,
-    How.PLAYED: NewsKind.RESTORED,
-    How.BYE: NewsKind.BYE,
-    How.NO_SHOW: NewsKind.NO_SHOW,
-    How.WALKOVER: NewsKind.WALKOVER,
-    How.AWARDED: NewsKind.AWARDED,
-    How.VOIDED: NewsKind.VOIDED,
+    Settlement.PLAYED: NewsKind.RESTORED,
+    Settlement.BYE: NewsKind.BYE,
+    Settlement.NO_SHOW: NewsKind.NO_SHOW,
+    Settlement.WALKOVER: NewsKind.WALKOVER,
+    Settlement.AWARDED: NewsKind.AWARDED,
+    Settlement.VOIDED: NewsKind.VOIDED,
 }
 _FOR_EVERYONE = (NewsKind.START_MISSED, NewsKind.START_UNDONE, NewsKind.CANCELLED, NewsKind.RESUMED)
 
 
-def between(before: Event, after: Event) -> list[NewsItem]:
+def between(before: TournamentState, after: TournamentState) -> list[NewsItem]:
     """Return all that changed, but for what a match tells its players itself."""
     old, new = before.tournament, after.tournament
     if (old.stage is Stage.CANCELLED) != (new.stage is Stage.CANCELLED):
@@ -46,12 +46,12 @@ def between(before: Event, after: Event) -> list[NewsItem]:
     return items
 
 
-def podium(event: Event) -> list[tuple[int, int]]:
+def podium(event: TournamentState) -> list[tuple[int, int]]:
     """Return the place and the id of each player with a title, the champion first."""
     return sorted((e.place, e.user_id) for e in event.entrants if e.place and e.place <= PODIUM)
 
 
-def readers(event: Event, item: NewsItem) -> list[int]:
+def readers(event: TournamentState, item: NewsItem) -> list[int]:
     """Return whom an item is for. Someone who has left hears no more of their walkovers."""
     if item.kind in _FOR_EVERYONE:
         busy = {seed for pairing in event.current if not pairing.how for seed in pairing.seeds}
@@ -64,7 +64,7 @@ def readers(event: Event, item: NewsItem) -> list[int]:
     return [user_id for user_id in named if user_id is not None]
 
 
-def _of_entrants(before: Event, after: Event) -> Iterator[NewsItem]:
+def _of_entrants(before: TournamentState, after: TournamentState) -> Iterator[NewsItem]:
     earlier = {entrant.user_id: entrant for entrant in before.entrants}
     for entrant in after.entrants:
         if kind := _change_of(earlier.get(entrant.user_id, entrant), entrant):
@@ -75,14 +75,14 @@ def _change_of(old: Entrant, new: Entrant) -> NewsKind | None:
     """Someone who leaves or returns of their own accord needs no telling."""
     if old.presence is new.presence:
         return None
-    if Presence.REMOVED in (old.presence, new.presence):
+    if EntrantStatus.REMOVED in (old.presence, new.presence):
         return NewsKind.READMITTED if new.playing else NewsKind.REMOVED
     if max(old.absences, new.absences) < ABSENCES_TO_WITHDRAW:
         return None
     return NewsKind.READMITTED if new.playing else NewsKind.WITHDRAWN
 
 
-def _of_pairings(before: Event, after: Event) -> Iterator[NewsItem]:
+def _of_pairings(before: TournamentState, after: TournamentState) -> Iterator[NewsItem]:
     earlier = {pairing.meeting: pairing for pairing in before.pairings}
     for pairing in after.pairings:
         old = earlier.pop(pairing.meeting, pairing._replace(how=None, winner=NOBODY))
@@ -93,18 +93,22 @@ def _of_pairings(before: Event, after: Event) -> Iterator[NewsItem]:
             yield _item(before, NewsKind.UNPAIRED, dropped)
 
 
-def _result_of(event: Event, old: Pairing, new: Pairing) -> NewsKind | None:
-    if (old.how, old.winner) == (new.how, new.winner) or (not old.how and new.how is How.PLAYED):
+def _result_of(event: TournamentState, old: Pairing, new: Pairing) -> NewsKind | None:
+    if (old.how, old.winner) == (new.how, new.winner) or (
+        not old.how and new.how is Settlement.PLAYED
+    ):
         return None
-    if new.how is How.AWARDED and old.winner != NOBODY:
+    if new.how is Settlement.AWARDED and old.winner != NOBODY:
         return NewsKind.OVERTURNED
-    if new.how is How.NO_SHOW and new.winner == NOBODY:
+    if new.how is Settlement.NO_SHOW and new.winner == NOBODY:
         return NewsKind.BOTH_ABSENT
-    if new.how in (How.BYE, How.WALKOVER) and not any(event.seeded(s).playing for s in new.seeds):
+    if new.how in (Settlement.BYE, Settlement.WALKOVER) and not any(
+        event.seeded(s).playing for s in new.seeds
+    ):
         return None
     return _BY_RESULT[new.how]
 
 
-def _item(event: Event, kind: NewsKind, pairing: Pairing) -> NewsItem:
+def _item(event: TournamentState, kind: NewsKind, pairing: Pairing) -> NewsItem:
     seeds = sorted(pairing.seeds, key=lambda seed: seed != pairing.winner)
     return NewsItem(kind, pairing.round, *(event.seeded(seed).user_id for seed in seeds))

@@ -5,15 +5,23 @@ from enum import StrEnum
 from typing import NamedTuple
 from zlib import crc32
 
-from bot.matches.limits import Refusal
-from bot.store.tournament_rows import NOBODY, CancelledFor, Event, How, Pairing, Presence, Stage
+from bot.model.refusals import Refusal
+from bot.model.tournament import (
+    NOBODY,
+    CancelledFor,
+    EntrantStatus,
+    Pairing,
+    Settlement,
+    Stage,
+    TournamentState,
+)
 from bot.tournaments import course, news
-from bot.words import later
+from bot.words import lazy_text
 
 Running = Mapping[int, int]
 """How many moves each of a tournament's running matches has had."""
 
-_NOTHING_TO_UNDO = later("That has been undone already, or changed since.")
+_NOTHING_TO_UNDO = lazy_text("That has been undone already, or changed since.")
 
 
 class Action(StrEnum):
@@ -43,21 +51,21 @@ class Verdict(NamedTuple):
     """A ruling, and the tournament before and after it."""
 
     ruling: Ruling
-    before: Event
-    after: Event
+    before: TournamentState
+    after: TournamentState
 
     @property
     def stamp(self) -> int:
         return stamp(self.before, self.after)
 
 
-def stamp(before: Event, after: Event) -> int:
+def stamp(before: TournamentState, after: TournamentState) -> int:
     """Return a checksum of what a change does, so that a confirmation holds for that alone."""
     items = [(item.kind.value, *item[1:]) for item in news.between(before, after)]
     return crc32(repr((items, news.podium(after))).encode())
 
 
-def ruled(event: Event, ruling: Ruling, running: Running, now: float) -> Verdict:
+def ruled(event: TournamentState, ruling: Ruling, running: Running, now: float) -> Verdict:
     """Apply a ruling and all that follows from it. Refuses one that makes no sense."""
     action, user_id, round_ = ruling
     match action:
@@ -76,7 +84,9 @@ def ruled(event: Event, ruling: Ruling, running: Running, now: float) -> Verdict
     return Verdict(ruling, event, after)
 
 
-def _awarded(event: Event, user_id: int, round_: int, running: Running) -> Event:
+def _awarded(
+    event: TournamentState, user_id: int, round_: int, running: Running
+) -> TournamentState:
     entrant, pairing = course.contested(event, user_id, round_)
     event = course.awarded(event, user_id, round_)
     if event.seeded(entrant.seed).playing and not entrant.playing:  # It excused an absence.
@@ -84,46 +94,50 @@ def _awarded(event: Event, user_id: int, round_: int, running: Running) -> Event
     return _paired_again(event, pairing.round, running)
 
 
-def _award_undone(event: Event, user_id: int, round_: int, running: Running) -> Event:
+def _award_undone(
+    event: TournamentState, user_id: int, round_: int, running: Running
+) -> TournamentState:
     entrant, pairing = course.contested(event, user_id, round_)
-    if (pairing.how, pairing.winner) != (How.AWARDED, entrant.seed):
+    if (pairing.how, pairing.winner) != (Settlement.AWARDED, entrant.seed):
         raise Refusal(_NOTHING_TO_UNDO)
     how, winner = pairing.overruled, pairing.overruled_winner
     pairing = pairing._replace(overruled=None, overruled_winner=NOBODY)
-    if how in (None, How.PLAYED):  # A game may have been voided since.
+    if how in (None, Settlement.PLAYED):  # A game may have been voided since.
         return _paired_again(_reopened(event, pairing, running), pairing.round, running)
-    if how is How.NO_SHOW:
+    if how is Settlement.NO_SHOW:
         event = course.counted_absent(event, entrant.seed)
     restored = event.with_pairing(pairing._replace(how=how, winner=winner))
     return _paired_again(restored, pairing.round, running)
 
 
-def _readmitted(event: Event, user_id: int, running: Running) -> Event:
+def _readmitted(event: TournamentState, user_id: int, running: Running) -> TournamentState:
     entrant = event.entrant(user_id)
-    if entrant is None or entrant.presence is not Presence.REMOVED:
+    if entrant is None or entrant.presence is not EntrantStatus.REMOVED:
         raise Refusal(_NOTHING_TO_UNDO)
     if event.tournament.stage is Stage.SIGN_UP or entrant.seed < 0:  # They never had a seed.
         others = tuple(other for other in event.entrants if other != entrant)
         return course.joined(event._replace(entrants=others), user_id)
     if event.tournament.stage is Stage.CANCELLED:
-        raise Refusal(later("This tournament is cancelled."))
-    event = event.with_entrant(entrant._replace(presence=Presence.PLAYING, removed_in=0))
+        raise Refusal(lazy_text("This tournament is cancelled."))
+    event = event.with_entrant(entrant._replace(presence=EntrantStatus.PLAYING, removed_in=0))
     if not entrant.removed_in:
         return course.placed(event)
     event = _forfeits_reopened(event, entrant.seed, entrant.removed_in, running)
     return _paired_again(event, entrant.removed_in, running)
 
 
-def _forfeits_reopened(event: Event, seed: int, since: int, running: Running) -> Event:
+def _forfeits_reopened(
+    event: TournamentState, seed: int, since: int, running: Running
+) -> TournamentState:
     """Reopen what a player has lost, from a round on, only by being out of the tournament."""
     for pairing in event.pairings:
         lost = seed in pairing.seeds and pairing.winner != seed
-        if lost and pairing.round >= since and pairing.how in (How.WALKOVER, How.BYE):
+        if lost and pairing.round >= since and pairing.how in (Settlement.WALKOVER, Settlement.BYE):
             event = _reopened(event, pairing, running)
     return event
 
 
-def _resumed(event: Event) -> Event:
+def _resumed(event: TournamentState) -> TournamentState:
     tournament = event.tournament
     if tournament.cancelled_for is not CancelledFor.ORGANISER:
         raise Refusal(_NOTHING_TO_UNDO)
@@ -131,14 +145,16 @@ def _resumed(event: Event) -> Event:
     return course.changed(event, stage=stage, cancelled_for=None)
 
 
-def _start_undone(event: Event, rounds: int | None, running: Running, now: float) -> Event:
+def _start_undone(
+    event: TournamentState, rounds: int | None, running: Running, now: float
+) -> TournamentState:
     if event.tournament.stage is Stage.SIGN_UP:
         raise Refusal(_NOTHING_TO_UNDO)
     _require_unplayed(course.require_open(event).pairings, running)
     entrants = tuple(entrant._replace(seen_in=0, absences=0) for entrant in event.entrants)
     starts_at = event.tournament.starts_at
     return course.changed(
-        Event(event.tournament, entrants),
+        TournamentState(event.tournament, entrants),
         stage=Stage.SIGN_UP,
         round=0,
         rounds=rounds,
@@ -146,12 +162,12 @@ def _start_undone(event: Event, rounds: int | None, running: Running, now: float
     )
 
 
-def _reopened(event: Event, pairing: Pairing, running: Running) -> Event:
+def _reopened(event: TournamentState, pairing: Pairing, running: Running) -> TournamentState:
     pairing = course.as_played(event, pairing)
     return event.with_pairing(pairing._replace(playing=pairing.match_id in running))
 
 
-def _paired_again(event: Event, round_: int, running: Running) -> Event:
+def _paired_again(event: TournamentState, round_: int, running: Running) -> TournamentState:
     """Go on anew from a round whose result has changed. Later pairings stand if they still follow.
 
     Refuses if one that does not has been played on.
@@ -161,14 +177,16 @@ def _paired_again(event: Event, round_: int, running: Running) -> Event:
     rewound = course.placed(course.changed(rewound, stage=Stage.RUNNING, round=round_))
     # Missing a match that should never have been is no absence, so they are paired too.
     for pairing in _dropped(on_top, course.advanced(rewound, on_top)):
-        for seed in set(pairing.seeds) - {pairing.winner} if pairing.how is How.NO_SHOW else ():
+        for seed in (
+            set(pairing.seeds) - {pairing.winner} if pairing.how is Settlement.NO_SHOW else ()
+        ):
             rewound = course.excused(rewound, seed)
     after = course.advanced(rewound, on_top)
     _require_unplayed(_dropped(on_top, after), running)
     return after
 
 
-def _dropped(pairings: Sequence[Pairing], after: Event) -> list[Pairing]:
+def _dropped(pairings: Sequence[Pairing], after: TournamentState) -> list[Pairing]:
     standing = {pairing.meeting for pairing in after.pairings}
     return [pairing for pairing in pairings if pairing.meeting not in standing]
 
@@ -182,7 +200,7 @@ def _require_unplayed(pairings: Sequence[Pairing], running: Running) -> None:
             or running.get(pairing.match_id or 0)
         ):
             raise Refusal(
-                later(
+                lazy_text(
                     "It is too late for that: round {round} has been played on top of it.",
                     round=pairing.round,
                 )

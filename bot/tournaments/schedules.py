@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.store.tournament_rows import NOBODY, Format, Pairing
+from bot.model.tournament import NOBODY, Format, Pairing
 
 
 def rounds(format_: Format, players: int, wanted: int | None = None) -> int:

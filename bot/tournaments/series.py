@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from bot.store.rows import Ending, Match, Status
-from bot.store.tournament_rows import Event, Pairing
+from bot.model.match import Ending, Match, Status
+from bot.model.tournament import Pairing, TournamentState
 
 Games = Mapping[Pairing, Sequence[int]]
 
 
-def games(event: Event, matches: Iterable[Match] = ()) -> Games:
+def games(event: TournamentState, matches: Iterable[Match] = ()) -> Games:
     """Return the numbers of each pairing's matches: those that gave a win, and the latest."""
     scored = defaultdict(set)
     for match in matches:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from bot.store.tournament_rows import NOBODY, Format, Pairing
+from bot.model.tournament import NOBODY, Format, Pairing
 
 Games = Mapping[int, Sequence[tuple[int, float]]]
 """For each seed, the opponent and the points of each round. A bye's opponent is nobody."""

@@ -11,7 +11,7 @@ from random import Random
 
 import rustworkx
 
-from bot.store.tournament_rows import NOBODY, Pairing
+from bot.model.tournament import NOBODY, Pairing
 from bot.tournaments import standings
 
 Pair = tuple[int, int]

@@ -1,38 +1,38 @@
 """Messages, their catalogues, and the language that is being spoken.
 
-`say` gives a message in that language now. `later` gives one that a constant or an error can keep.
+`say` translates a message now. `lazy_text` returns one that a constant can keep until it is shown.
 """
 
-from bot.words.formats import Listed, listed, moment, number, percent
+from bot.words.formats import Listed, listed, number, percent, timestamp
 from bot.words.languages import (
     ENGLISH,
     LANGUAGES,
     Language,
+    cached_per_language,
+    current_language,
     language_of,
-    remembered,
-    speaking,
-    spoken,
+    using_language,
 )
-from bot.words.messages import Text, later, later_as, said, say, say_as, say_n
+from bot.words.messages import LazyText, lazy_text, lazy_text_as, say, say_as, say_n, translate
 
 __all__ = [
     "ENGLISH",
     "LANGUAGES",
     "Language",
+    "LazyText",
     "Listed",
-    "Text",
+    "cached_per_language",
+    "current_language",
     "language_of",
-    "later",
-    "later_as",
+    "lazy_text",
+    "lazy_text_as",
     "listed",
-    "moment",
     "number",
     "percent",
-    "remembered",
-    "said",
     "say",
     "say_as",
     "say_n",
-    "speaking",
-    "spoken",
+    "timestamp",
+    "translate",
+    "using_language",
 ]

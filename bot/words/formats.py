@@ -7,7 +7,7 @@ from babel import Locale
 from babel.lists import format_list
 from babel.numbers import format_decimal, format_percent
 
-from bot.words.languages import spoken
+from bot.words.languages import current_language
 
 _locale = cache(Locale.parse)
 
@@ -20,7 +20,7 @@ class Listed(str):
     conjunction: str
 
     def joined(self, parts: Sequence[str]) -> str:
-        locale = _locale(spoken().conventions)
+        locale = _locale(current_language().conventions)
         return format_list(parts, "or" if self.conjunction == "or" else "standard", locale)
 
 
@@ -33,14 +33,18 @@ def listed(parts: Iterable[str], conjunction: str = "and") -> Listed:
 
 
 def number(value: int) -> str:
-    return str(value) if abs(value) < 1000 else format_decimal(value, locale=spoken().conventions)
+    return (
+        str(value)
+        if abs(value) < 1000
+        else format_decimal(value, locale=current_language().conventions)
+    )
 
 
 def percent(share: float) -> str:
-    return _percent(round(100 * share), spoken().conventions)
+    return _percent(round(100 * share), current_language().conventions)
 
 
-def moment(seconds: float | None, style: str = "R") -> str:
+def timestamp(seconds: float | None, style: str = "R") -> str:
     """Discord shows this in the reader's own language and time zone."""
     return f"<t:{int(seconds or 0)}:{style}>"
 

@@ -52,12 +52,12 @@ def language_of(*wishes: object) -> Language:
     return next((one for one in LANGUAGES.values() if wish in (one.code, *one.locales)), ENGLISH)
 
 
-def spoken() -> Language:
+def current_language() -> Language:
     return _spoken.get()
 
 
 @contextmanager
-def speaking(language: Language) -> Iterator[None]:
+def using_language(language: Language) -> Iterator[None]:
     """A task inherits this from the one that starts it, so whatever draws for others sets it."""
     token = _spoken.set(language)
     try:
@@ -66,7 +66,7 @@ def speaking(language: Language) -> Iterator[None]:
         _spoken.reset(token)
 
 
-def remembered(function: Callable[P, T]) -> Callable[P, T]:
+def cached_per_language(function: Callable[P, T]) -> Callable[P, T]:
     """Keeps a function's recent results, apart for each language."""
 
     @lru_cache(maxsize=4096, typed=True)
@@ -75,7 +75,7 @@ def remembered(function: Callable[P, T]) -> Callable[P, T]:
 
     @wraps(function)
     def recalled(*args: Any, **kwargs: Any) -> T:
-        return kept(spoken().code, *args, **kwargs)
+        return kept(current_language().code, *args, **kwargs)
 
     return recalled
 

@@ -20,8 +20,8 @@ import click
 import cogs
 from bot.cli import main
 from bot.client import create_bot
+from bot.runtime.settings import Settings
 from bot.screens.parts import PREFIX
-from bot.settings import Settings
 
 
 def broken(released, current):

@@ -22,10 +22,10 @@ import pytest
 from sqlalchemy import MetaData
 
 from bot.host.database_check import problems
-from bot.settings import Settings
+from bot.model.match import Status
+from bot.model.tournament import Settlement, Stage
+from bot.runtime.settings import Settings
 from bot.store.database import Database
-from bot.store.rows import Status
-from bot.store.tournament_rows import How, Stage
 from tests.support.program import run, sql
 from tests.support.samples import DATA
 
@@ -147,8 +147,8 @@ async def test_the_swiss_goes_on_to_its_end_and_the_sign_up_starts(upgraded):
     swiss = await event(2)
     assert swiss.tournament.stage is Stage.FINISHED
     assert settled < {(p.round, p.seeds, p.how, p.winner) for p in swiss.pairings}
-    assert sorted(p.first for p in swiss.pairings if p.how is How.BYE) == [1, 2, 3]
-    played = sorted(sorted(p.seeds) for p in swiss.pairings if p.how is How.PLAYED)
+    assert sorted(p.first for p in swiss.pairings if p.how is Settlement.BYE) == [1, 2, 3]
+    played = sorted(sorted(p.seeds) for p in swiss.pairings if p.how is Settlement.PLAYED)
     assert played == [[1, 2], [1, 3], [2, 3]]
     assert {wins[e.user_id] for e in swiss.entrants if e.place == 1} == {max(wins.values())}
 

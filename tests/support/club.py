@@ -16,8 +16,8 @@ from bot.demo.installs import Disguise, with_installs
 from bot.demo.world import bot_member, with_locales
 from bot.engine.notation import read_cards, read_move
 from bot.engine.view import legal_moves
+from bot.model.match import Status
 from bot.screens.admin import PERMISSIONS
-from bot.store.rows import Status
 from tests.support.samples import DECK
 
 SILENT = 1 << 12

@@ -7,7 +7,7 @@ from bot.engine.pieces import ACTIONS, Item
 from bot.engine.view import legal_moves
 from bot.learning import puzzles
 from bot.learning.analysis import PLACES, Entry
-from bot.matches.limits import DAY
+from bot.model.limits import DAY
 
 LESSON = ("secret g", "trade-off aa", "take g", "gift fff", "pile 1", "competition bd/db")
 

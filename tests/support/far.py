@@ -2,7 +2,7 @@
 
 import re
 
-from bot.store.rows import Status
+from bot.model.match import Status
 from tests.support.samples import DECK
 
 

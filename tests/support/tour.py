@@ -4,7 +4,7 @@ import re
 
 from bot.engine.notation import write_move
 from bot.engine.record import read_record
-from bot.matches.limits import MINUTE
+from bot.model.limits import MINUTE
 from tests.support.exercises import LESSON, enter, make, todays, wrong_moves
 from tests.support.samples import conformance
 

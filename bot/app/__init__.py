@@ -1,0 +1,1 @@
+"""The core: it wires everything below together, and offers use cases to the front ends."""

@@ -1,0 +1,26 @@
+"""A whole match as plain text, for `hanamikoji replay`."""
+
+from collections.abc import Iterator
+
+from bot.delivery.sights import frames_of
+from bot.engine.game import Game
+from bot.screens import narration
+
+_SEATS = narration.Names("seat 0", "seat 1")
+
+
+def replay_lines(game: Game) -> Iterator[str]:
+    yield f"{game.rules.title()} rules."
+    for frame in frames_of(game):
+        view = frame.fullest
+        if not view.log:
+            yield from ("", frame.happening(_SEATS))
+            yield from (f"  {line}" for line in frame.hidden_cards(_SEATS))
+            continue
+        yield f"  {frame.happening(_SEATS)}"
+        if frame.scored:
+            yield "Scoring:"
+            yield from (f"  {line}" for line in narration.scoring_lines(view.scorings[-1], _SEATS))
+            yield narration.verdict(view.scorings[-1], _SEATS)
+    if not game.outcome or not game.outcome.by_play:
+        yield narration.outcome_words(game.view(None), _SEATS)

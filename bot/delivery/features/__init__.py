@@ -1,0 +1,1 @@
+"""The messages of searches, tournaments, the daily puzzle and the channel test."""

@@ -1,0 +1,128 @@
+"""The private message that shows a search, and what becomes of it when the search ends."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import partial
+
+import discord
+from cachetools import TTLCache
+
+from bot.delivery.interactions import tokens
+from bot.delivery.interactions.replies import Replies
+from bot.delivery.live.boards import Boards
+from bot.delivery.live.panels import Panels
+from bot.delivery.transport.faults import DISCORD_ERRORS
+from bot.matches.referee import Referee
+from bot.model.limits import PING_AFTER
+from bot.model.match import Match, Origin, Status
+from bot.model.match_state import MatchState
+from bot.model.search import Search
+from bot.runtime.background import Background
+from bot.runtime.clock import Clock
+from bot.screens import finding
+from bot.screens.parts import Screen
+from bot.store.formats import StoreError
+from bot.words import using_language
+
+_BOARD_PATIENCE = 3
+"""Seconds that a panel waits for its board, so as to stand below it."""
+
+
+@dataclass
+class _Lobby:
+    interaction: discord.Interaction
+    since: float
+    earlier: frozenset[int]
+    """The matches that were running before this search."""
+    editing: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+
+class SearchMessages:
+    def __init__(
+        self,
+        referee: Referee,
+        replies: Replies,
+        boards: Boards,
+        panels: Panels,
+        clock: Clock,
+        background: Background,
+        search_of: Callable[[int], Awaitable[object]] | None = None,
+    ) -> None:
+        """`search_of` returns a player's search, or None once it is over."""
+        self._search_of = search_of
+        self._referee, self._replies, self._boards = referee, replies, boards
+        self._panels, self._clock, self._background = panels, clock, background
+        self._open: TTLCache[int, _Lobby] = TTLCache(10_000, tokens.LIFE, clock.now)
+        referee.subscribe(self._changed)
+
+    @contextmanager
+    def tracking(self, interaction: discord.Interaction, earlier: frozenset[int]) -> Iterator[None]:
+        """From now on this interaction's message is the player's lobby, unless the block fails."""
+        user_id, old = interaction.user.id, self._open.get(interaction.user.id)
+        self._open[user_id] = _Lobby(interaction, self._clock.now(), earlier)
+        try:
+            yield
+        except Exception:
+            self.close(user_id)
+            if old:
+                self._open[user_id] = old  # Its search goes on.
+            raise
+        clicked = interaction.message and interaction.message.id
+        if old and not (clicked and clicked == old.interaction.extras.get("shown")):
+            self._background.start(self._end(old, finding.superseded))
+
+    def close(self, user_id: int, last_words: Callable[[], Screen] | None = None) -> None:
+        if (lobby := self._open.pop(user_id, None)) and last_words:
+            self._background.start(self._end(lobby, last_words))
+
+    async def show(
+        self, interaction: discord.Interaction, screen: Callable[[], Awaitable[Screen]]
+    ) -> None:
+        """Unless a match has taken the message over, which it may do at any moment."""
+        lobby = self._open.get(interaction.user.id)
+        if lobby and lobby.interaction is interaction:
+            async with lobby.editing:
+                if self._open.get(interaction.user.id) is lobby:
+                    await self._replies.show(interaction, await screen(), finding.at_rest())
+
+    def expired(self, search: Search) -> None:
+        self.close(search.user_id, finding.expired)
+
+    def _changed(self, table: MatchState) -> None:
+        for user_id in table.match.people if table.match.status is Status.RUNNING else ():
+            lobby = self._open.get(user_id)
+            if lobby is None or table.match.id in lobby.earlier:
+                continue
+            if table.match.origin is not Origin.QUEUE:
+                lobby.earlier |= {table.match.id}
+                self._background.start(self._end_if_over(lobby, table.match.id))
+                continue
+            self.close(user_id)
+            match = table.match.at(table.match.side_of(user_id))
+            self._boards.use_token(match, lobby.interaction, since=lobby.since)
+            if self._clock.now() < lobby.since + PING_AFTER:
+                self._referee.touch(match.id, user_id)
+            self._background.start(self._seat(lobby, match))
+
+    async def _end_if_over(self, lobby: _Lobby, match_id: int) -> None:
+        """A match that began in another way may have ended the search."""
+        user_id = lobby.interaction.user.id
+        with suppress(StoreError):
+            over = self._search_of and not await self._search_of(user_id)
+            if over and self._open.get(user_id) is lobby:
+                self.close(user_id, partial(finding.found, match_id))
+
+    async def _seat(self, lobby: _Lobby, match: Match) -> None:
+        await self._end(lobby, partial(finding.found, match.id))
+        await asyncio.wait([self._boards.redraw_place(match)], timeout=_BOARD_PATIENCE)
+        self._panels.open(lobby.interaction, match.id, follow_up=True, since=lobby.since)
+
+    async def _end(self, lobby: _Lobby, screen: Callable[[], Screen]) -> None:
+        async with lobby.editing:
+            with (
+                suppress(*DISCORD_ERRORS),
+                using_language(await self._replies.language(lobby.interaction)),
+            ):
+                await self._replies.show(lobby.interaction, screen())

@@ -1,0 +1,160 @@
+"""Keeps each tournament's living message and news current, and opens the threads for its boards."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import partial
+
+from cachetools import LRUCache
+
+from bot.delivery.features.tournament_news import TournamentNews
+from bot.delivery.live.boards import Boards
+from bot.delivery.live.redraws import Redraws
+from bot.delivery.transport import permissions
+from bot.delivery.transport.channels import ChannelClient
+from bot.delivery.transport.faults import DISCORD_ERRORS, Fault, by_automod, fault_of, try_edit
+from bot.matches.referee import Referee
+from bot.model.limits import DAY
+from bot.model.refusals import Refusal
+from bot.model.shard import Shard
+from bot.model.tournament import Pairing, Stage, Tournament, TournamentState
+from bot.players.directory import PlayerDirectory
+from bot.runtime.background import Background
+from bot.runtime.clock import Clock
+from bot.screens import tournament as screens
+from bot.screens.parts import Screen
+from bot.store import tournament_log
+from bot.store.database import Database
+from bot.store.match_log import DamagedMatch
+from bot.tournaments import course
+from bot.tournaments.director import Director
+from bot.tournaments.series import Games
+from bot.words import using_language
+
+_LINKS = 15
+"""As many as fit in a message beside the standings."""
+
+
+async def open_thread(channels: ChannelClient, tournament: Tournament, index: int) -> int | None:
+    """Its thread, or a new one if that is gone or locked. Failing that, the channel."""
+    channel_id, old = tournament.channel_id, tournament.room(index)
+    assert channel_id is not None
+    if old and old != channel_id and await _still_serves(channels, old):
+        return old
+    try:
+        if permissions.may_open_thread(channels.client, channel_id):
+            return await channels.open_thread(channel_id, screens.thread_name(tournament, index))
+        await channels.is_locked(channel_id)  # Only to learn whether it is still there.
+    except DISCORD_ERRORS as error:
+        if fault_of(error) is Fault.CHANNEL_GONE:
+            return None
+    return channel_id
+
+
+async def _still_serves(channels: ChannelClient, thread_id: int) -> bool:
+    try:
+        return not await channels.is_locked(thread_id)
+    except DISCORD_ERRORS as error:
+        return fault_of(error) is not Fault.CHANNEL_GONE
+
+
+class TournamentMessages:
+    def __init__(
+        self,
+        database: Database,
+        director: Director,
+        referee: Referee,
+        directory: PlayerDirectory,
+        boards: Boards,
+        channels: ChannelClient,
+        clock: Clock,
+        background: Background,
+    ) -> None:
+        self._database, self._director, self._referee = database, director, referee
+        self._directory, self._boards, self._channels = directory, boards, channels
+        self._clock, self._news = clock, TournamentNews(database, directory, channels)
+        self._shown: LRUCache[int, tuple[int | None, int]] = LRUCache(1000)
+        self.redraws = Redraws("tournament", self._draw, clock, background)
+        director.subscribe(self.changed)
+
+    def changed(self, number: int) -> None:
+        self.redraws.request(number)
+
+    def force_redraw(self, number: int) -> None:
+        """Edits it in any case, since nobody tells us of a deletion."""
+        self._shown.pop(number, None)
+        self.changed(number)
+
+    async def catch_up(self, shard: Shard) -> None:
+        async with self._database.read() as connection:
+            for number in await tournament_log.undrawn(connection, shard):
+                self.changed(number)
+
+    async def links(
+        self, pairings: Iterable[Pairing], games: Games | None = None
+    ) -> dict[int, str]:
+        """Return links to the pairings' latest boards, and while there is room to earlier ones."""
+        found, pairings = {}, list(pairings)
+        latest = [pairing.match_id for pairing in pairings if pairing.match_id]
+        earlier = [number for pairing in pairings for number in (games or {}).get(pairing, ())[:-1]]
+        for match_id in [*latest, *earlier[: max(0, _LINKS - len(latest))]]:
+            with suppress(Refusal, DamagedMatch):
+                if link := await self._boards.last_link(
+                    (await self._referee.table(match_id)).match
+                ):
+                    found[match_id] = link
+        return found
+
+    async def _draw(self, number: int) -> None:
+        event = await self._director.event(number)
+        tournament = event.tournament
+        if tournament.channel_id is None:
+            return
+        try:
+            try:
+                await self._update(event, tournament.channel_id)
+            except DISCORD_ERRORS as error:
+                if not by_automod(error):  # One that cannot be edited must not keep the news back.
+                    await self._news.post(event, tournament.channel_id)
+                raise
+            await self._news.post(event, tournament.channel_id)
+        except DISCORD_ERRORS as error:
+            if fault_of(error) is Fault.CHANNEL_GONE:
+                await self._director.move_to_channel(tournament, None)
+            elif by_automod(error) and not tournament.name_blocked:
+                await self._director.change(tournament, partial(course.changed, name_blocked=True))
+            else:
+                raise
+
+    async def _update(self, event: TournamentState, channel_id: int) -> None:
+        tournament, number = event.tournament, event.tournament.id
+        games = await self._director.games(event, tournament.round)
+        with using_language(await self._directory.language_of_server(tournament.guild_id)):
+            screen = screens.main_message(
+                event, await self.links(screens.pairings_on_page(event), games), games
+            )
+        if self._shown.get(number) == (tournament.message_id, hash(screen)):
+            return
+        self._shown.pop(number, None)  # A call that fails may yet have gone through.
+        message_id = await self._show(tournament, channel_id, screen)
+        async with self._database.write(tournament.guild_id) as connection:
+            await tournament_log.mark_drawn(connection, tournament, message_id)
+        self._shown[number] = message_id, hash(screen)
+
+    async def _show(self, tournament: Tournament, channel_id: int, screen: Screen) -> int:
+        guild_id, old = tournament.guild_id, tournament.message_id
+        if old:
+            fault = await try_edit(self._channels.edit(guild_id, channel_id, old, screen))
+            if not fault or (fault is Fault.MESSAGE_GONE and not self._is_missed(tournament)):
+                return old
+        new = await self._channels.post(
+            guild_id, channel_id, screen, ("tournament", tournament.id, old)
+        )
+        if old:
+            with suppress(*DISCORD_ERRORS):
+                await self._channels.delete(channel_id, old)
+        return new
+
+    def _is_missed(self, tournament: Tournament) -> bool:
+        """Neither a cancellation nor an old podium is worth a new message."""
+        recent = self._clock.now() - tournament.changed_at < DAY
+        return tournament.open or (tournament.stage is Stage.FINISHED and recent)

@@ -1,0 +1,100 @@
+"""Posts a tournament's news in its channel: one message, and one ping, for each reader."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from bot.delivery.transport.channels import ChannelClient
+from bot.model.match import COMPUTER
+from bot.model.tournament import NewsItem, NewsKind, Stage, TournamentState
+from bot.players.directory import PlayerDirectory
+from bot.screens import tournament_news as screens
+from bot.screens.parts import lines
+from bot.screens.phrases import comma_separated, person
+from bot.store import tournament_log
+from bot.store.database import Database
+from bot.tournaments import news
+from bot.words import Language, using_language
+
+_ROOM = 1700
+"""Characters of a plain message's 2,000 that the tournament's name leaves."""
+_MENTIONS_A_LINE = 40
+
+
+class _Line(NamedTuple):
+    words: str
+    notify: Sequence[int]
+    podium: bool
+
+
+class TournamentNews:
+    def __init__(
+        self, database: Database, directory: PlayerDirectory, channels: ChannelClient
+    ) -> None:
+        self._database, self._directory, self._channels = database, directory, channels
+
+    async def post(self, event: TournamentState, channel_id: int) -> None:
+        """Post what is untold, and take down a podium that no longer holds."""
+        tournament, podium_id = event.tournament, event.tournament.podium_id
+        async with self._database.read() as connection:
+            untold = await tournament_log.untold_news(connection, tournament.id)
+        untold = [(version, item) for version, item in untold if version <= tournament.version]
+        # What came twice, such as an award that was undone and given again, is told once, last.
+        items = list(reversed(dict.fromkeys(item for _, item in reversed(untold))))
+        outdated = tournament.stage is not Stage.FINISHED or NewsItem(NewsKind.PODIUM) in items
+        if podium_id and outdated:
+            await self._channels.delete(channel_id, podium_id)
+            podium_id = None
+        for language, told in (await self._by_language(event, items)).items():
+            for part in _messages(told):
+                notify = list(dict.fromkeys(user for line in part for user in line.notify))
+                with using_language(language):
+                    screen = screens.bulletin(event, (line.words for line in part), notify)
+                identity = tournament.id, untold[0][0], screen.blocks[0]
+                posted = await self._channels.post(
+                    tournament.guild_id, channel_id, screen, identity
+                )
+                podium_id = posted if any(line.podium for line in part) else podium_id
+        if untold or podium_id != tournament.podium_id:
+            async with self._database.write(tournament.guild_id) as connection:
+                await tournament_log.mark_told(
+                    connection, tournament.id, tournament.version, podium_id
+                )
+
+    async def _by_language(
+        self, event: TournamentState, items: Sequence[NewsItem]
+    ) -> dict[Language, list[_Line]]:
+        """A player reads their own news in their language, and everyone's in the server's."""
+        guild_id, found = event.tournament.guild_id, defaultdict[Language, list[_Line]](list)
+        common = await self._directory.language_of_server(guild_id)
+        for item in items:
+            groups: dict[Language, list[int]] = {} if item.player else {common: []}
+            for user in (user for user in news.readers(event, item) if user > COMPUTER):
+                own = await self._directory.language_of_player(user, guild_id)
+                wants_pings = (await self._directory.player(user)).pings
+                groups.setdefault(own if item.player else common, []).extend([user] * wants_pings)
+            for language, notify in groups.items():
+                with using_language(language):
+                    found[language] += _lines(event, item, notify)
+        return found
+
+
+def _lines(event: TournamentState, item: NewsItem, notify: Sequence[int]) -> Iterator[_Line]:
+    """Discord pings only those whom a message mentions, so the unnamed are listed under it."""
+    if words := screens.told(event, item):
+        podium = item.kind is NewsKind.PODIUM
+        named = [user for user in notify if person(user) in words]
+        others = [] if podium else [user for user in notify if user not in named]
+        for start in range(0, len(others) or 1, _MENTIONS_A_LINE):
+            group = others[start : start + _MENTIONS_A_LINE]
+            listing = f"-# {comma_separated(map(person, group))}" if group else None
+            yield _Line(lines(words, listing), [*named, *group], podium)
+
+
+def _messages(told: Sequence[_Line]) -> list[list[_Line]]:
+    messages: list[list[_Line]] = []
+    for line in told:
+        if not messages or sum(len(one.words) + 1 for one in [*messages[-1], line]) > _ROOM:
+            messages.append([])
+        messages[-1].append(line)
+    return messages

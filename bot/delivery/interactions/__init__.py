@@ -1,0 +1,1 @@
+"""Commands and clicks: answering them in time, and using their tokens."""

@@ -1,0 +1,33 @@
+"""What kind of place an interaction happened in."""
+
+import discord
+
+from bot.model.match import NO_SERVER, Place
+
+_USER_INSTALL = 1
+
+
+def server_of(interaction: discord.Interaction) -> int | None:
+    """None in a DM, and in a server that has only a member's own install of the app."""
+    guild_id = interaction.guild_id
+    # No public call says this. `is_user_integration` is false for a friend's click on the
+    # installer's message, and `is_guild_integration` is true where a server added only commands.
+    brought = _USER_INSTALL in interaction._integration_owners
+    return None if brought and not interaction.client.get_guild(guild_id or 0) else guild_id
+
+
+def bot_is_absent(interaction: discord.Interaction) -> bool:
+    if interaction.guild_id is None:
+        return interaction.context.private_channel
+    return server_of(interaction) is None
+
+
+def place_of(interaction: discord.Interaction, wants_thread: bool = False) -> Place:
+    guild_id = server_of(interaction) or NO_SERVER
+    return Place(guild_id, interaction.channel_id, wants_thread, bot_is_absent(interaction))
+
+
+def forces_privacy(interaction: discord.Interaction) -> bool:
+    """Whether Discord makes every reply here private, whatever we ask."""
+    visiting = interaction.guild_id is not None and server_of(interaction) is None
+    return visiting and not interaction.permissions.use_external_apps

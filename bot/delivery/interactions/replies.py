@@ -1,0 +1,189 @@
+"""Answers to interactions: the acknowledgement, a private screen, or a refusal."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, nullcontext, suppress
+from functools import partial
+
+import discord
+import structlog
+
+from bot.ai.worker import Busy, WorkerLost
+from bot.delivery.interactions import tokens
+from bot.delivery.interactions.answers import (
+    acknowledge,
+    answerable,
+    answering_in_place,
+    answers_privately,
+    clicked_privately,
+    note_filled,
+)
+from bot.delivery.interactions.idle import IdleMessages
+from bot.delivery.transport.faults import DISCORD_ERRORS, Fault, count_fault, describe_error
+from bot.delivery.transport.sender import MessageSender
+from bot.engine.moves import IllegalMove
+from bot.engine.notation import Unreadable
+from bot.model.refusals import Refusal
+from bot.players.directory import PlayerDirectory
+from bot.runtime.background import Background
+from bot.runtime.clock import Clock
+from bot.screens.parts import Screen
+from bot.screens.phrases import sentences
+from bot.store.formats import StoreError
+from bot.store.match_log import DamagedMatch
+from bot.words import Language, language_of, lazy_text, translate, using_language
+
+log = structlog.get_logger()
+
+UNKNOWN_CONTROL = lazy_text("I do not know that control. `/hand` opens a fresh panel.")
+_STORE_TROUBLE = lazy_text(
+    "I cannot use my database just now, so that may not have gone through. Nothing that I "
+    "confirmed earlier is lost. Try again in a moment; if it goes on, tell whoever hosts me."
+)
+_BUSY = lazy_text("The computer has too much to think about just now. Try again in a minute.")
+_DAMAGED = lazy_text("Its record is damaged. An admin can strike it out with `/settings match:`.")
+_BUG = lazy_text(
+    "Something went wrong on my side, and is in my log. Your match is safe: `/hand` reopens it."
+)
+_PREFERENCE_PATIENCE = 0.5
+
+
+async def tell(interaction: discord.Interaction, words: str) -> None:
+    """A private line of text, which leaves the clicked message as it is."""
+    words, nobody = translate(words), discord.AllowedMentions.none()
+    thinking = interaction.response.type is discord.InteractionResponseType.deferred_channel_message
+    if not answerable(interaction):
+        return
+    if not interaction.response.is_done():
+        await interaction.response.send_message(words, ephemeral=True, allowed_mentions=nobody)
+    elif thinking and "shown" not in interaction.extras:
+        await interaction.edit_original_response(content=words, allowed_mentions=nobody)
+    else:
+        await interaction.followup.send(words, ephemeral=True, allowed_mentions=nobody)
+    note_filled(interaction)
+
+
+class Replies:
+    def __init__(
+        self,
+        painter: MessageSender,
+        directory: PlayerDirectory,
+        background: Background,
+        clock: Clock | None = None,
+    ) -> None:
+        """Without a clock, no message is ever put to rest."""
+        self._idle = IdleMessages(clock, background) if clock else None
+        self._painter, self._directory, self._background = painter, directory, background
+        self.under_way = 0
+
+    async def fit_to_reader(self, interaction: discord.Interaction, screen: Screen) -> Screen:
+        wanted = not (await self._directory.player(interaction.user.id)).text_mode
+        return screen if wanted and interaction.app_permissions.attach_files else screen.in_words()
+
+    async def show(
+        self, interaction: discord.Interaction, screen: Screen, at_rest: Screen | None = None
+    ) -> None:
+        """Fills the private message that acknowledging opened, or replaces the clicked one.
+
+        A public message is never replaced: a private one follows it. A screen that tells how things
+        stand comes with `at_rest`, which takes its place before it can no longer be edited.
+        """
+        if not answerable(interaction):
+            return
+        screen = await self.fit_to_reader(interaction, screen)
+        if answers_privately(interaction):
+            sent = await self._painter.deliver(
+                screen, interaction.edit_original_response, edit=True
+            )
+            message, message_id = tokens.Message(interaction, None), sent.id
+        else:
+            send = partial(interaction.followup.send, wait=True)
+            message_id = (await self._painter.deliver(screen, send, edit=False, ephemeral=True)).id
+            message = tokens.Message(interaction, message_id)
+        interaction.extras["shown"] = message_id
+        note_filled(interaction)
+        self.hand_over(message_id)
+        if self._idle and at_rest:
+            since = interaction.extras.get("since") or self._idle.clock.now()
+            self._idle.watch(message_id, since, partial(self._rest, message, at_rest))
+
+    def hand_over(self, message_id: int) -> None:
+        """A message has been given something else to show, so what it showed is not put to rest."""
+        if self._idle:
+            self._idle.forget(message_id)
+
+    async def _rest(self, message: tokens.Message, at_rest: Screen) -> None:
+        with suppress(*DISCORD_ERRORS):  # Its reader may have dismissed it.
+            await self._painter.deliver(at_rest, message.edit, edit=True)
+
+    async def language(self, interaction: discord.Interaction) -> Language:
+        """The player's choice; with none, or with the database away, that of their Discord."""
+        try:
+            chosen = (await self._directory.player(interaction.user.id)).language
+        except StoreError:
+            chosen = None
+        return language_of(chosen, interaction.locale)
+
+    @asynccontextmanager
+    async def handling(
+        self,
+        interaction: discord.Interaction,
+        new_message: bool | None = None,
+        in_place: bool = False,
+    ) -> AsyncIterator[None]:
+        """Speaks the player's language, and is the one place where errors become replies.
+
+        With `new_message` it acknowledges first. With `in_place`, a panel may be the answer.
+        """
+        if task := asyncio.current_task():
+            self._background.adopt(task)  # Or it would outlive the connections that it uses.
+        self.under_way += 1
+        if self._idle:
+            interaction.extras.setdefault("since", self._idle.clock.now())
+        try:
+            in_place = in_place and clicked_privately(interaction)
+            if new_message is not None and not in_place:
+                await acknowledge(interaction, new_message)
+            language = language_of(interaction.locale)
+            try:
+                async with answering_in_place(interaction) if in_place else nullcontext():
+                    asking = self.language if in_place else self._language_in_time
+                    with using_language(language := await asking(interaction)):
+                        yield
+            except DISCORD_ERRORS:
+                raise
+            except Exception as error:
+                with using_language(language):
+                    await tell(interaction, _explained(error))
+        except DISCORD_ERRORS as error:
+            report = log.error if count_fault(error) is Fault.REFUSED else log.warning
+            report("a reply failed", cause=describe_error(error))
+        finally:
+            self.under_way -= 1
+
+    async def _language_in_time(self, interaction: discord.Interaction) -> Language:
+        if interaction.response.is_done():
+            return await self.language(interaction)
+        asking = asyncio.ensure_future(self.language(interaction))
+        if (await asyncio.wait([asking], timeout=_PREFERENCE_PATIENCE))[0]:
+            return asking.result()
+        asking.cancel()
+        return language_of(interaction.locale)
+
+
+def _explained(error: Exception) -> str:
+    match error:
+        case Refusal() | IllegalMove():
+            return translate(error.args[0])
+        case Unreadable():
+            return UNKNOWN_CONTROL
+        case Busy() | WorkerLost():
+            return _BUSY
+        case DamagedMatch():
+            log.error("a stored match is damaged", cause=str(error))
+            return sentences([error.args[0], _DAMAGED])
+        case StoreError():
+            log.warning("the database failed a request", cause=str(error))
+            return _STORE_TROUBLE
+    log.exception("a request failed")
+    return _BUG

@@ -1,0 +1,1 @@
+"""The messages that follow a match: boards, panels, pings and results."""

@@ -1,0 +1,332 @@
+"""Keeps a match's public messages current in each of its places: the board, then the rest."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, suppress
+from functools import partial
+from weakref import WeakValueDictionary
+
+import discord
+from cachetools import LRUCache
+
+from bot.delivery.interactions.idle import IdleMessages
+from bot.delivery.interactions.tokens import NoToken
+from bot.delivery.live.board_message import BoardMessage
+from bot.delivery.live.match_news import MatchNews
+from bot.delivery.live.place_cache import PlaceCache
+from bot.delivery.live.place_messages import PlaceMessages
+from bot.delivery.live.player_access import PlayerAccess
+from bot.delivery.live.redraw_queue import Priority, RedrawQueue
+from bot.delivery.live.redraws import Redraws
+from bot.delivery.live.reminders import Reminders
+from bot.delivery.live.threads import Threads
+from bot.delivery.sights import rematched
+from bot.delivery.transport.channels import ChannelClient
+from bot.delivery.transport.faults import DISCORD_ERRORS, Fault, fault_of
+from bot.matches.referee import KEPT_IN_MEMORY, Referee
+from bot.model.limits import DAY, MINUTE
+from bot.model.match import Alert, Match, Status
+from bot.model.match_state import MatchState
+from bot.model.shard import Shard
+from bot.players.directory import PlayerDirectory
+from bot.runtime.background import Background
+from bot.runtime.clock import Clock
+from bot.screens import board as screens
+from bot.screens.parts import Screen, control
+from bot.screens.phrases import message_link
+from bot.store import match_log
+from bot.store.database import Database
+from bot.store.formats import StoreError
+from bot.words import using_language
+
+_AT_ONCE = 48
+"""With the bot's own token: enough for its requests a second if each takes a second."""
+_CATCHING_UP_AT_ONCE = 6
+_SIDES = (0, 1)
+
+
+class Boards:
+    """A `Match` that is handed in means the place that it was seen from."""
+
+    def __init__(
+        self,
+        database: Database,
+        referee: Referee,
+        directory: PlayerDirectory,
+        channels: ChannelClient,
+        clock: Clock,
+        background: Background,
+        attending: Callable[[int, int], bool] = lambda _match_id, _user_id: True,
+        owns: Callable[[int], bool] = lambda _guild_id: True,
+        gate: RedrawQueue | None = None,
+    ) -> None:
+        """`attending` says whether a player would see a change in a match without being told.
+
+        `owns` says whether a server is this process's.
+        """
+        self._database, self._referee, self._directory = database, referee, directory
+        self._clock, self._background, self._owns = clock, background, owns
+        self._gate = gate or RedrawQueue()
+        self.reach = PlayerAccess(channels)
+        self._threads = Threads(referee, directory)
+        self._postings = PlaceCache(database, channels, clock, background)
+        self._by_side = [
+            Redraws[int]("board", partial(self._draw, side), clock, background) for side in _SIDES
+        ]
+        self.redraws = self._by_side[0]
+        idle = IdleMessages(clock, background)
+        self._updates: tuple[Callable[[MatchState, PlaceMessages], Awaitable[None]], ...] = (
+            BoardMessage(referee, directory, clock, self._hurried).update,
+            self._threads.update_signpost,
+            Reminders(referee, directory, self.reach, clock, attending, idle).update,
+            MatchNews(referee, directory, attending).update,
+            lambda _table, posting: self._postings.discard_spares(posting),
+            lambda _table, posting: posting.delete_discarded(),
+        )
+        # The server of each place that a change of permissions could matter to.
+        self._watched: LRUCache[tuple[int, int], int] = LRUCache(10 * KEPT_IN_MEMORY)
+        self._queues: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._slots = asyncio.Semaphore(_AT_ONCE)
+        self._introducing: set[int] = set()
+        referee.subscribe(self._changed)
+
+    def redraw(self, match_id: int) -> None:
+        for redraws in self._by_side:
+            redraws.request(match_id)
+
+    def redraw_place(self, match: Match) -> asyncio.Task[None]:
+        return self._by_side[match.side].request(match.id)
+
+    async def finish(self) -> None:
+        for redraws in self._by_side:
+            await redraws.finish()
+
+    def use_token(
+        self,
+        match: Match,
+        interaction: discord.Interaction,
+        message_id: int | None = None,
+        since: float | None = None,
+    ) -> None:
+        """Lets a place use an interaction's token, which may reach a message already."""
+        self._postings.add_token(match, interaction, message_id, since or self._clock.now())
+
+    def expect_reply(self, table: MatchState) -> None:
+        """An interaction's own reply will announce this new match: nothing is posted till then."""
+        self._introducing.add(table.match.id)
+
+    async def first_screen(self, table: MatchState) -> Screen:
+        """What that reply says. It is the board's first form, so it has the place's language."""
+        match = (await self._directory.seen(table, 0)).match
+        with using_language(await self._directory.language_of_place(match)):
+            if table.game:
+                return screens.dealing(match)
+            return screens.challenge(match, await self._directory.has_newcomer(match))
+
+    async def adopt_reply(self, table: MatchState, message_id: int | None) -> None:
+        """Takes over the reply that announced a new match; with none, posts one."""
+        match = table.match
+        if message_id:
+            posting = await self._postings.of(match.at(0), known_new=True)
+            posting.note(board_channel_id=match.channel_id, board_id=message_id)
+            if table.game is None:
+                posting.shown[message_id] = hash(await self.first_screen(table))
+            with suppress(StoreError):  # The redraw tries again.
+                await self._postings.save(posting)
+        self._introducing.discard(match.id)
+        self._changed(table)
+
+    @contextmanager
+    def paused(self, match_ids: Collection[int]) -> Iterator[None]:
+        """For changes whose first half must not be posted."""
+        self._introducing.update(match_ids)
+        try:
+            yield
+        finally:
+            self._introducing.difference_update(match_ids)
+            for match_id in match_ids:
+                self.redraw(match_id)
+
+    def redraw_if_behind(self, match: Match) -> None:
+        """Catches up a board that was given up on; an interaction is the cue to try again."""
+        posting = self._postings.cached(match.id, match.side)
+        if posting is None or posting.version < match.version:
+            self.redraw_place(match)
+
+    def recheck(self, match_id: int, side: int = 0) -> None:
+        """Looks at all of a place's messages. A void can outdate them with no new version."""
+        if posting := self._postings.cached(match_id, side):
+            posting.may_sweep = True
+        self._by_side[side].request(match_id)
+
+    async def clicked(self, match: Match, interaction: discord.Interaction) -> None:
+        """Mend a place's messages. The clicked one goes if a kill kept it from being noted."""
+        message = interaction.message
+        if message and not match.by_token and _leads_into(message, match.id):
+            (await self._postings.of(match)).clicked.add((message.channel.id, message.id))
+        self.recheck(match.id, match.side)
+
+    def recheck_server(self, guild_id: int) -> None:
+        """Something has changed in a server that may let us, or a player, in or out."""
+        for key in [key for key, guild in self._watched.items() if guild == guild_id]:
+            self.recheck(*key)
+
+    async def place_changed(self, guild_id: int, place_id: int, closed: bool) -> None:
+        """A server's outage, or a thread's lock, has begun or ended."""
+        self.reach.note(place_id, closed)
+        self.recheck_server(guild_id)
+        for match in await self._running_in(guild_id) if closed else ():
+            if place_id in (guild_id, match.channel_id):
+                self.redraw_place(match)
+
+    async def redraw_server(self, guild_id: int) -> None:
+        running = await self._running_in(guild_id)
+        self._background.start(self._work_through((match.id, match.side) for match in running))
+
+    async def link(self, match: Match) -> str | None:
+        """To a board that is there: an edit finds out, since nobody tells us of a deletion."""
+        posting = await self._postings.of(match)
+        if abs(self._clock.now() - posting.linked_at) > MINUTE:
+            posting.linked_at = self._clock.now()
+            posting.shown.pop(posting.posts.board_id or 0, None)
+            await asyncio.wait([self.redraw_place(match)])
+        return await self.last_link(match)
+
+    async def last_link(self, match: Match) -> str | None:
+        """To where its board was last known to be."""
+        posting = await self._postings.of(match)
+        channel_id, board_id = posting.posts.board_channel_id, posting.posts.board_id
+        return (
+            message_link(posting.guild_id, channel_id, board_id)
+            if channel_id and board_id
+            else None
+        )
+
+    async def repost_board(
+        self, match: Match, channel_id: int, guild_id: int | None = None
+    ) -> bool:
+        """Posts the board anew at the bottom of a channel. If that fails, the match stays put."""
+        moved = await self._referee.move_to_channel(match.id, channel_id, match.side, guild_id)
+        posting = await self._postings.of(moved.match.at(match.side))
+        posting.to_bottom = True
+        await asyncio.wait([self.redraw_place(match)])
+        failed, posting.to_bottom = posting.to_bottom, False
+        if failed:
+            await self._referee.move_to_channel(
+                match.id, match.channel_id, match.side, match.place.guild_id
+            )
+        return not failed
+
+    async def catch_up(self, shard: Shard) -> None:
+        """Redraws what fell behind while the bot was down, a few at a time so play comes first."""
+        keys, since = list[tuple[int, int]](), self._clock.now() - 30 * DAY
+        async with self._database.read() as connection:
+            for side in _SIDES:
+                keys += [(n, side) for n in await match_log.undrawn(connection, shard, side)]
+                for match in await match_log.refused_since(connection, shard, since, side):
+                    self._watched[match.id, side] = match.place.guild_id
+                    keys += [(match.id, side)] if self.reach.may_post(match) else []
+        behind = iter(keys)
+        for _ in range(_CATCHING_UP_AT_ONCE):
+            self._background.start(self._work_through(behind))
+
+    async def note_drawn(self) -> None:
+        await self._postings.save_drawn()
+
+    def _changed(self, table: MatchState) -> None:
+        for side in range(len(table.match.places)):
+            self._by_side[side].request(table.match.id)
+        if earlier := rematched(table):
+            self.redraw(earlier)
+
+    def _hurried(self, match: Match) -> bool:
+        if overloaded := self._gate.overloaded:
+            self._by_side[match.side].again_later(match.id)
+        return overloaded
+
+    async def _running_in(self, guild_id: int) -> list[Match]:
+        async with self._database.read() as connection:
+            running = await match_log.shown_in(connection, guild_id, Status.RUNNING)
+        seen = (match.at(side) for match in running for side in range(len(match.places)))
+        return [match for match in seen if match.place.guild_id == guild_id]
+
+    async def _work_through(self, keys: Iterator[tuple[int, int]]) -> None:
+        for match_id, side in keys:
+            await asyncio.wait([self._by_side[side].request(match_id)])
+
+    async def _draw(self, side: int, match_id: int) -> None:
+        if match_id in self._introducing:
+            return
+        match = (await self._referee.table(match_id)).match
+        if side >= len(match.places):
+            return
+        match = match.at(side)
+        ours, lent = self._owns(match.place.guild_id), self._postings.has_token(match)
+        if not lent and (match.by_token or not ours):
+            self._postings.forget(match)
+        if not lent and not ours:
+            return
+        posting = await self._postings.of(match)
+        async with self._turn(match, posting):
+            self._by_side[side].mark_current(match_id)
+            try:
+                table = await self._directory.seen(await self._referee.table(match_id), side)
+                with using_language(await self._directory.language_of_place(table.match)):
+                    table = await self._threads.move_to_thread(table, posting)
+                    failures = await self._update_each(table, posting)
+                faults = [fault_of(failure) for failure in failures]
+                self._note_refusal(table.match, posting, Fault.FORBIDDEN in faults)
+            finally:
+                await self._postings.save(posting)
+        match = table.match
+        if Fault.PASSING in faults:
+            raise failures[faults.index(Fault.PASSING)]
+        # Also after a refusal: those count towards a ban, so no start or reconnection repeats it.
+        self._postings.note_drawn(match)
+        if Fault.CHANNEL_GONE in faults:
+            await self._referee.move_to_channel(match_id, None, side)
+        elif failures:
+            raise failures[0]
+        posting.version = match.version
+
+    def _turn(self, match: Match, posting: PlaceMessages) -> AbstractAsyncContextManager[None]:
+        by_token = match.by_token or posting.token_for(posting.posts.board_id)
+        return self._gate.turn(Priority.BOARD) if by_token else self._turn_in(match.channel_id or 0)
+
+    @asynccontextmanager
+    async def _turn_in(self, channel_id: int) -> AsyncIterator[None]:
+        # Waiting here rather than in the library's queue for the channel keeps the picture fresh.
+        queue = self._queues.setdefault(channel_id, asyncio.Lock())
+        async with queue, self._slots, self._gate.turn(Priority.BOARD):
+            yield
+
+    def _note_refusal(self, match: Match, posting: PlaceMessages, forbidden: bool) -> None:
+        refused = forbidden or posting.posts.strays
+        posting.note(
+            refused_at=(posting.posts.refused_at or self._clock.now()) if refused else None
+        )
+        self._watched.pop((match.id, match.side), None)
+        if refused or match.held_at is not None or match.alert is Alert.WARNING:
+            self._watched[match.id, match.side] = match.place.guild_id
+
+    async def _update_each(self, table: MatchState, posting: PlaceMessages) -> list[Exception]:
+        """A board that cannot be drawn must not keep a warning back."""
+        failures: list[Exception] = []
+        for update in self._updates:
+            try:
+                with suppress(NoToken):
+                    await update(table, posting)
+                if posting.posts.board_id != posting.saved.board_id:
+                    await self._postings.save(posting)  # At once: a follow-up has no nonce.
+            except DISCORD_ERRORS as error:
+                failures.append(error)
+        return failures
+
+
+def _leads_into(message: discord.Message, match_id: int) -> bool:
+    """Whether it is a match's challenge, board or ping, and not a result that someone shared."""
+    ways_in = {control(verb, match_id) for verb in ("hand", "accept", "withdraw")}
+    parts: list[object] = [*message.components]
+    for part in parts:
+        parts += getattr(part, "children", ())
+    return any(getattr(part, "custom_id", None) in ways_in for part in parts)

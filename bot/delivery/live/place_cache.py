@@ -1,0 +1,121 @@
+"""Each place's posting and tokens: in memory, and as far as they can be, in the database."""
+
+from contextlib import suppress
+
+import discord
+from cachetools import LRUCache, TTLCache
+
+from bot.delivery.interactions import context, tokens
+from bot.delivery.interactions.answers import answerable
+from bot.delivery.interactions.tokens import Token
+from bot.delivery.live.place_messages import PlaceMessages
+from bot.delivery.transport.channels import ChannelClient
+from bot.matches.referee import KEPT_IN_MEMORY
+from bot.model.match import Match
+from bot.model.posted_messages import PostedMessages
+from bot.runtime.background import Background
+from bot.runtime.clock import Alarm, Clock
+from bot.store import places
+from bot.store.database import Database
+from bot.store.formats import StoreError
+
+_NOTE_DRAWN_AFTER = 10
+_KEPT = 2 * KEPT_IN_MEMORY
+
+
+class PlaceCache:
+    def __init__(
+        self, database: Database, channels: ChannelClient, clock: Clock, background: Background
+    ) -> None:
+        self._database, self._channels, self._clock = database, channels, clock
+        self._kept: LRUCache[tuple[int, int], PlaceMessages] = LRUCache(_KEPT)
+        self._tokens: TTLCache[tuple[int, int], list[Token]] = TTLCache(
+            _KEPT, tokens.LIFE, clock.now
+        )
+        self._drawn: tuple[dict[int, int], ...] = ({}, {})
+        self._noting = Alarm(clock, background, self.save_drawn)
+
+    def cached(self, match_id: int, side: int) -> PlaceMessages | None:
+        return self._kept.get((match_id, side))
+
+    def forget(self, match: Match) -> None:
+        """Another process may draw the place, so what is kept here may be stale."""
+        self._kept.pop((match.id, match.side), None)
+
+    async def of(self, match: Match, known_new: bool = False) -> PlaceMessages:
+        key = match.id, match.side
+        if (posting := self._kept.get(key)) is None:
+            posts = PostedMessages(match.id, side=match.side)
+            if not known_new:
+                async with self._database.read() as connection:
+                    posts = await places.load_posts(connection, *key)
+            posting = self._kept.setdefault(key, PlaceMessages(self._channels, 0, posts, posts))
+        posting.guild_id, posting.tokens = match.place.guild_id, self._live(key)
+        posting.tokens_only = match.channel_id if match.by_token else None
+        if match.by_token:
+            _clear_clicked(posting)
+        return posting
+
+    async def save(self, posting: PlaceMessages) -> None:
+        if (posts := posting.posts) != posting.saved:
+            async with self._database.write() as connection:
+                await places.save_posts(connection, posts)
+            posting.saved = posts
+
+    async def discard_spares(self, posting: PlaceMessages) -> None:
+        """A kill between posting a message and noting it leaves one that no place knows of."""
+        clicked, posting.clicked = posting.clicked, set()
+        posts = posting.posts
+        if spares := {spare for spare in clicked if spare[1] not in _messages(posts)}:
+            async with self._database.read() as connection:
+                other = await places.load_posts(connection, posts.match_id, 1 - posts.side)
+            for spare in (spare for spare in spares if spare[1] not in _messages(other)):
+                posting.discard(*spare)
+
+    def add_token(
+        self, match: Match, interaction: discord.Interaction, message_id: int | None, since: float
+    ) -> None:
+        key = match.id, match.side
+        here = interaction.channel_id == match.channel_id
+        if not here or not answerable(interaction) or context.forces_privacy(interaction):
+            return
+        live = self._tokens[key] = self._live(key)
+        if all(token.interaction is not interaction for token in live):
+            new = Token(interaction, self._channels.painter, since + tokens.LIFE, message_id)
+            # An older one is worth keeping only for a message that it alone reaches.
+            live[:] = [new, *(t for t in live if t.posted or t.original not in (None, message_id))]
+
+    def has_token(self, match: Match) -> bool:
+        return match.by_token and bool(self._live((match.id, match.side)))
+
+    def note_drawn(self, match: Match) -> None:
+        self._drawn[match.side][match.id] = match.version
+        self._noting.set(self._clock.now() + _NOTE_DRAWN_AFTER)
+
+    async def save_drawn(self) -> None:
+        """Batched: if a crash loses these notes, a few boards are only drawn once more."""
+        drawn, self._drawn = self._drawn, ({}, {})
+        for side, versions in enumerate(drawn):
+            if versions:
+                with suppress(StoreError):
+                    async with self._database.write() as connection:
+                        await places.mark_drawn(connection, versions, side)
+
+    def _live(self, key: tuple[int, int]) -> list[Token]:
+        found = self._tokens.get(key, [])
+        found[:] = [token for token in found if token.expires_at > self._clock.now()]
+        return found
+
+
+def _messages(posts: PostedMessages) -> tuple[int | None, ...]:
+    return posts.board_id, posts.alert_id, posts.news_id, posts.signpost_id
+
+
+def _clear_clicked(posting: PlaceMessages) -> None:
+    """A board or a ping that outlived its token can be removed once somebody clicks on it."""
+    posts = posting.posts
+    for token in posting.tokens:
+        current = token.original in (None, *_messages(posts))
+        if posts.board_id and not current and not token.spent:
+            token.spent = True
+            posting.discard(posting.tokens_only, token.original)

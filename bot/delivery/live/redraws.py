@@ -1,0 +1,102 @@
+"""One edit in flight for each message, and the newest state wins."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Hashable
+from typing import Generic, TypeVar
+
+import structlog
+
+from bot.delivery.transport.faults import DISCORD_ERRORS, Fault, count_fault, describe_error
+from bot.model.refusals import Refusal
+from bot.runtime import metrics
+from bot.runtime.background import Background
+from bot.runtime.clock import Alarm, Clock
+from bot.store.formats import StoreError
+from bot.store.match_log import DamagedMatch
+
+log = structlog.get_logger()
+K = TypeVar("K", bound=Hashable)
+
+_FIRST_RETRY, _LONGEST_RETRY = 2, 600
+_AFTER_HASTE = 30
+
+
+class Redraws(Generic[K]):
+    """A redraw reads its match only when its turn comes, so under load stale ones never happen."""
+
+    def __init__(
+        self, kind: str, draw: Callable[[K], Awaitable[None]], clock: Clock, background: Background
+    ) -> None:
+        self._kind, self._draw, self._clock, self._background = kind, draw, clock, background
+        self._running: dict[K, asyncio.Task[None]] = {}
+        self._wanted: set[K] = set()
+        self._retries: dict[K, asyncio.Task[None]] = {}
+        self._hasty: set[K] = set()
+        self._calmer = Alarm(clock, background, self._redo_hasty)
+        self._gauge = metrics.REDRAWS.labels(kind)
+
+    def request(self, key: K, patience: float = _FIRST_RETRY) -> asyncio.Task[None]:
+        if key in self._wanted:
+            metrics.REDRAWS_DROPPED.inc()
+        self._wanted.add(key)
+        self._hasty.discard(key)
+        if retry := self._retries.pop(key, None):
+            retry.cancel()
+        if key not in self._running:
+            self._gauge.inc()
+            self._running[key] = self._background.start(self._run(key, patience))
+        return self._running[key]
+
+    def mark_current(self, key: K) -> None:
+        """The redraw is about to read the newest state, which serves every request so far."""
+        self._wanted.discard(key)
+
+    def again_later(self, key: K) -> None:
+        """For what was drawn in haste. Any request before then takes its place."""
+        self._hasty.add(key)
+        self._calmer.set(self._clock.now() + _AFTER_HASTE)
+
+    async def caught_up(self, key: K) -> None:
+        if running := self._running.get(key):
+            await asyncio.wait([running])
+
+    async def finish(self) -> None:
+        while self._running:
+            await asyncio.wait(list(self._running.values()))
+
+    async def _redo_hasty(self) -> None:
+        for key in list(self._hasty):
+            self.request(key)
+
+    async def _run(self, key: K, patience: float) -> None:
+        try:
+            while key in self._wanted:
+                self._wanted.discard(key)
+                if not await self._attempt(key) and key not in self._wanted:
+                    self._retries[key] = self._background.start(self._retry(key, patience))
+        finally:
+            del self._running[key]
+            self._gauge.dec()
+
+    async def _attempt(self, key: K) -> bool:
+        """False if trying again may help."""
+        try:
+            await self._draw(key)
+        except (Refusal, DamagedMatch):
+            pass  # The match is gone, or cannot be read.
+        except StoreError as error:
+            log.warning("a redraw waits", kind=self._kind, cause=str(error))
+            return False
+        except DISCORD_ERRORS as error:
+            fault = count_fault(error)
+            report = log.error if fault is Fault.REFUSED else log.warning
+            report(
+                "a redraw failed", kind=self._kind, fault=fault.value, cause=describe_error(error)
+            )
+            return fault is not Fault.PASSING
+        return True
+
+    async def _retry(self, key: K, patience: float) -> None:
+        await self._clock.sleep(patience)
+        del self._retries[key]
+        self.request(key, min(2 * patience, _LONGEST_RETRY))

@@ -1,0 +1,163 @@
+"""Keeps a turn's ping or warning standing, and tells the referee whether it arrived."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from bot.delivery.interactions import tokens
+from bot.delivery.interactions.idle import IdleMessages
+from bot.delivery.live.direct_messages import DirectMessages
+from bot.delivery.live.place_messages import PlaceMessages
+from bot.delivery.live.player_access import Access, PlayerAccess
+from bot.delivery.transport.faults import DISCORD_ERRORS
+from bot.matches import lifecycle, turn_clock
+from bot.matches.referee import Referee
+from bot.model.match import Alert, Match, Pace
+from bot.model.match_state import MatchState
+from bot.players.directory import PlayerDirectory
+from bot.runtime.clock import Clock
+from bot.screens import board as screens
+from bot.words import using_language
+
+
+class Reminders:
+    def __init__(
+        self,
+        referee: Referee,
+        directory: PlayerDirectory,
+        reach: PlayerAccess,
+        clock: Clock,
+        attending: Callable[[int, int], bool],
+        idle: IdleMessages | None = None,
+    ) -> None:
+        """`attending` says whether a player would see a change in a match without being told."""
+        self._referee, self._directory, self._reach = referee, directory, reach
+        self._clock, self._attending = clock, attending
+        self._inboxes, self._idle = DirectMessages(clock), idle
+        referee.require_receipts()
+
+    async def update(self, table: MatchState, posting: PlaceMessages) -> None:
+        match, mover = table.match, lifecycle.mover_of(table)
+        if mover is None or mover not in match.audience:
+            _take_down(posting)
+            return
+        try:
+            await self._remind(table, mover, posting)
+        finally:
+            if match.shared and match.held_at is not None:
+                await self._call_away(table, mover, posting)
+
+    async def _remind(self, table: MatchState, mover: int, posting: PlaceMessages) -> None:
+        match = table.match
+        try:
+            access = await self._access(match, mover, posting)
+            if access is not Access.BARRED:
+                await self._show(table, mover, access, posting)
+        except DISCORD_ERRORS:
+            if match.alert and not match.warned:
+                await self._hold(match)
+            raise
+        if access is Access.BARRED:
+            await self._hold(match)
+            # Whenever they are back, an old warning will not do.
+            posting.note(alert_key=f"until {match.version}")
+            _take_down(posting)
+        elif match.held_at is not None or (match.alert is Alert.WARNING and not match.warned):
+            await self._referee.reached(match)
+        elif self._would_miss_turn(table, mover) and (match.timed or posting.tokens):
+            await self._referee.not_watching(match)
+
+    async def _call_away(self, table: MatchState, mover: int, posting: PlaceMessages) -> None:
+        """On the shared ladder a held clock ends in a loss, which nobody may suffer untold."""
+        assert table.game is not None
+        match, key = (await self._referee.table(table.match.id)).match, str(table.game.ply)
+        if match.held_at is not None and posting.posts.called_key != key:
+            with using_language(await self._directory.language_of_place(table.match)):
+                screen = screens.out_of_reach(table.match, mover)
+            await self._inboxes.post(posting, mover, screen, ("called", key))
+            posting.note(called_key=key)
+
+    async def _access(self, match: Match, mover: int, posting: PlaceMessages) -> Access:
+        if self._reach.is_closed(match):
+            return Access.BARRED
+        if match.alert is Alert.WARNING or match.held_at is not None:
+            access = await self._reach.access(match, mover)
+            if match.shared and access is Access.LEFT:
+                return Access.BARRED  # They may have been thrown out, and can play on elsewhere.
+            posting.left = mover if access is Access.LEFT else None
+            return access
+        # Or a ping that fails for one who has left would hold the clock and free it, without end.
+        return Access.LEFT if posting.left == mover else Access.OPEN
+
+    async def _hold(self, match: Match) -> None:
+        if match.held_at is None:
+            await self._referee.not_reached(match)
+
+    async def _show(
+        self, table: MatchState, mover: int, access: Access, posting: PlaceMessages
+    ) -> None:
+        match, old = table.match, posting.posts
+        assert table.game is not None and match.channel_id is not None
+        # With no clock, a ping that found no token is not owed to someone who has come by since.
+        unowed = not (match.timed or old.alert_id) and self._referee.is_present(match.id, mover)
+        if match.alert is None or unowed:
+            posting.left = None
+            _take_down(posting)
+            posting.note(alert_key=None)
+            return
+        # A held clock runs on once this arrives, so that is the deadline to name.
+        running = (
+            match
+            if match.held_at is None
+            else turn_clock.reminder_arrived(match, self._clock.now())
+        )
+        with using_language(await self._directory.language_of_player(mover, match.place.guild_id)):
+            screen = screens.alert(running, mover)
+            by_dm = screens.alert_elsewhere(running, mover) if match.by_token else screen
+        occasion = f"{match.alert} {table.game.ply} "
+        key = f"{occasion}{running.deadline}"
+        player = await self._directory.player(mover)
+        wanted = access is not Access.LEFT and player.pings
+        stands = old.alert_channel_id == match.channel_id or (player.pings_by_dm and old.alert_id)
+        here = stands or not (wanted or old.alert_id)
+        if here and f"{old.alert_key} ".startswith(occasion):
+            # At most the deadline has moved, and an edit wakes nobody a second time.
+            if old.alert_channel_id and old.alert_id and key != old.alert_key:
+                await posting.edit(old.alert_channel_id, old.alert_id, screen)
+        else:
+            _take_down(posting)
+            if wanted:
+                identity = occasion, match.deadline, old.alert_key
+                sent = player.pings_by_dm and await self._inboxes.post(
+                    posting, mover, by_dm, identity
+                )
+                sent = sent or (
+                    match.channel_id,
+                    await posting.post(match.channel_id, screen, identity),
+                )
+                posting.note(alert_channel_id=sent[0], alert_id=sent[1])
+                if self._idle and match.by_token and (token := posting.token_for(sent[1])):
+                    rest = partial(self._rest, match, mover, posting, *sent)
+                    self._idle.watch(match.id, token.expires_at - tokens.LIFE, rest)
+        posting.note(alert_key=key)
+
+    async def _rest(
+        self, match: Match, mover: int, posting: PlaceMessages, channel_id: int, message_id: int
+    ) -> None:
+        if posting.posts.alert_id == message_id:
+            language = await self._directory.language_of_player(mover, match.place.guild_id)
+            with suppress(*DISCORD_ERRORS), using_language(language):
+                await posting.edit(channel_id, message_id, screens.alert_at_rest(match, mover))
+
+    def _would_miss_turn(self, table: MatchState, mover: int) -> bool:
+        """A live player cannot spare the usual minute, nor can a token. A first turn is news."""
+        match, game = table.match, table.game
+        assert game is not None
+        if match.pinged or self._attending(match.id, mover) or game.view(None).forced:
+            return False
+        return match.pace is not Pace.RELAXED or game.ply == 0 or not match.timed
+
+
+def _take_down(posting: PlaceMessages) -> None:
+    posting.discard(posting.posts.alert_channel_id, posting.posts.alert_id)
+    posting.note(alert_channel_id=None, alert_id=None)

@@ -1,0 +1,1 @@
+"""Requests to Discord: building messages, rate limits, permissions and errors."""

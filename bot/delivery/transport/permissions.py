@@ -1,0 +1,112 @@
+"""What the bot needs in a channel, and the link that asks for exactly that."""
+
+import discord
+
+from bot.delivery.interactions.context import server_of
+from bot.screens.admin import PERMISSIONS
+
+_VOCAL = (discord.VoiceChannel, discord.StageChannel)
+
+
+def invite_link(application_id: int) -> str:
+    wanted = discord.Permissions(**dict.fromkeys(PERMISSIONS, True))
+    return discord.utils.oauth_url(application_id, permissions=wanted)
+
+
+def missing_for_board(
+    interaction: discord.Interaction, new_thread: bool = False, pictures: bool = True
+) -> list[str]:
+    """The permissions that a board needs where this interaction happened, and the bot has not."""
+    if server_of(interaction) is None:
+        return []
+    needed = ["view_channel", _to_send(interaction)]
+    if isinstance(interaction.channel, _VOCAL):
+        needed.append("connect")
+    if pictures:
+        needed.append("attach_files")
+    if new_thread:
+        needed += ["create_public_threads", "send_messages_in_threads"]
+    return [name for name in needed if not getattr(interaction.app_permissions, name)]
+
+
+def member_may_send(interaction: discord.Interaction) -> bool:
+    """Buttons work in a channel that is only for reading, too."""
+    return bool(getattr(interaction.permissions, _to_send(interaction)))
+
+
+def may_attach(client: discord.Client, guild_id: int, channel_id: int) -> bool:
+    """When the channel is not known, we try: a refusal falls back to words."""
+    guild = client.get_guild(guild_id)
+    channel = guild and guild.get_channel_or_thread(channel_id)
+    if not guild or not channel or not guild.me:
+        return True
+    place = channel.parent if isinstance(channel, discord.Thread) else channel
+    granted = place.permissions_for(guild.me) if place else None
+    # The library clears Attach Files wherever Send Messages is off, though threads ignore that.
+    return not granted or granted.attach_files or not granted.send_messages
+
+
+def may_open_thread(client: discord.Client, channel_id: int) -> bool:
+    """One that the bot could post in, which Discord does not check. If it is not known, we try."""
+    channel = client.get_channel(channel_id)
+    if not isinstance(channel, discord.TextChannel) or channel.is_news():
+        return channel is None
+    granted = channel.permissions_for(channel.guild.me)
+    return granted.create_public_threads and granted.send_messages_in_threads
+
+
+async def can_see(interaction: discord.Interaction, user_id: int) -> bool:
+    """Whether another member could follow a match where this interaction happened."""
+    channel, guild = interaction.channel, interaction.guild
+    if isinstance(channel, discord.Thread) and channel.is_private():
+        return False
+    if guild is None or not isinstance(channel, discord.abc.GuildChannel | discord.Thread):
+        return False
+    try:
+        member = await guild.fetch_member(user_id)
+    except discord.NotFound:
+        return True  # They have left, and would see it nowhere.
+    return can_read(member, channel)
+
+
+def caller_can_see(interaction: discord.Interaction, channel_id: int | None) -> bool:
+    """Whether the caller can see a channel of their server, as far as is known."""
+    member = interaction.user
+    channel = interaction.guild and interaction.guild.get_channel_or_thread(channel_id or 0)
+    private = isinstance(channel, discord.Thread) and channel.is_private()
+    if not channel or private or not isinstance(member, discord.Member):
+        return channel_id == interaction.channel_id
+    return can_read(member, channel)
+
+
+def can_read(member: discord.Member, channel: discord.abc.GuildChannel | discord.Thread) -> bool:
+    place = channel.parent if isinstance(channel, discord.Thread) else channel
+    if place is None:
+        return False
+    granted = place.permissions_for(member)
+    return granted.view_channel and (granted.connect or not isinstance(place, _VOCAL))
+
+
+def can_send(member: discord.Member, channel: discord.abc.GuildChannel | discord.Thread) -> bool:
+    """In a thread, Send Messages counts for nothing, and Send Messages in Threads for all."""
+    granted = channel.permissions_for(member)
+    return (
+        granted.send_messages_in_threads
+        if isinstance(channel, discord.Thread)
+        else granted.send_messages
+    )
+
+
+async def can_enter(channel: object) -> bool:
+    """Commands reach us in a private thread that we are not in, but our own token does not."""
+    if isinstance(channel, discord.Thread) and channel.is_private():
+        try:
+            await channel.join()
+        except discord.Forbidden:
+            return False
+    return True
+
+
+def _to_send(interaction: discord.Interaction) -> str:
+    in_thread = isinstance(interaction.channel, discord.Thread)
+    return "send_messages_in_threads" if in_thread else "send_messages"

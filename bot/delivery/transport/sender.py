@@ -1,0 +1,82 @@
+"""Turns a screen into what discord.py sends."""
+
+import asyncio
+import io
+import re
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import discord
+import structlog
+
+from bot.art import raster
+from bot.delivery.transport.components import Components
+from bot.delivery.transport.faults import Fault, describe_error, fault_of
+from bot.engine.pieces import Item
+from bot.screens.parts import (
+    Download,
+    Picture,
+    Screen,
+)
+
+log = structlog.get_logger()
+T = TypeVar("T")
+
+_MENTION = re.compile(r"<@(\d+)>")
+
+
+class MessageSender:
+    def __init__(self) -> None:
+        self.emojis: dict[Item, discord.PartialEmoji] = {}
+        self._thread = ThreadPoolExecutor(1, "painter")
+
+    def close(self) -> None:
+        self._thread.shutdown(wait=False)
+
+    async def deliver(
+        self, screen: Screen, call: Callable[..., Awaitable[T]], *, edit: bool, **options: Any
+    ) -> T:
+        """Sends or edits through `call`. If pictures are refused, their words go instead."""
+        try:
+            return await call(**await self.message(screen, edit), **options)
+        except discord.HTTPException as error:
+            refused = fault_of(error) is Fault.REFUSED or error.code == 50013
+            if not refused or not screen.has_pictures:
+                raise
+            log.warning("a picture was refused, so words go instead", cause=describe_error(error))
+        return await call(**await self.message(screen.in_words(), edit), **options)
+
+    async def message(self, screen: Screen, edit: bool) -> dict[str, Any]:
+        """The arguments of the library's call."""
+        uploads = {b.name: b.content for b in screen.blocks if isinstance(b, Download)}
+        pictures = [block for block in screen.blocks if isinstance(block, Picture)]
+        if all(raster.is_quick(picture.drawing) for picture in pictures):
+            uploads |= _encoded(pictures)  # Less work than handing it to a thread.
+        else:
+            loop = asyncio.get_running_loop()
+            uploads |= await loop.run_in_executor(self._thread, _encoded, pictures)
+        emojis = self.emojis if screen.icons else {}
+        words = "\n".join(block for block in screen.blocks if isinstance(block, str))
+        # Someone not allowed here may show as an unknown user. Edits and silent posts wake nobody,
+        # but a silent mention still leaves a badge.
+        mentioned = () if screen.plain else map(int, _MENTION.findall(words))
+        named = screen.notified or [user for user in mentioned if user not in screen.quiet]
+        users = [discord.Object(user) for user in dict.fromkeys(named)]
+        roles = [discord.Object(screen.role)] if screen.role else False
+        message: dict[str, Any] = {
+            "allowed_mentions": discord.AllowedMentions(everyone=False, roles=roles, users=users),
+            "attachments" if edit else "files": [
+                discord.File(io.BytesIO(content), name) for name, content in uploads.items()
+            ],
+        }
+        message["view"] = Components(screen, emojis)
+        if screen.plain or edit:
+            message["content"] = words if screen.plain else None
+        if not edit:
+            message["silent"] = not (screen.notified or screen.role)
+        return message
+
+
+def _encoded(pictures: list[Picture]) -> dict[str, bytes]:
+    return {picture.name: raster.png(picture.drawing) for picture in pictures}

@@ -1,0 +1,43 @@
+"""/health and /metrics, served only when METRICS_PORT is set."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from aiohttp import web
+from prometheus_client.aiohttp import make_aiohttp_handler
+
+from bot.client import HanamikojiBot
+from bot.runtime.settings import SettingsError
+from bot.store.formats import StoreError
+from bot.store.schema import heartbeats
+
+
+@asynccontextmanager
+async def serving(bot: HanamikojiBot) -> AsyncIterator[None]:
+    host, port = bot.settings.metrics_host, bot.settings.metrics_port
+
+    async def health(_request: web.Request) -> web.Response:
+        connected = all(keeper.running for keeper in bot.services.timekeepers.values())
+        checks = {"discord": connected, "database": True}
+        try:
+            async with bot.services.database.read() as connection:
+                await connection.execute(heartbeats.select().limit(1))
+        except StoreError:
+            checks["database"] = False
+        return web.json_response(checks, status=200 if all(checks.values()) else 503)
+
+    app = web.Application()
+    app.add_routes([web.get("/health", health), web.get("/metrics", make_aiohttp_handler())])
+    runner = web.AppRunner(app, access_log=None)
+    await runner.setup()
+    try:
+        if port:
+            try:
+                await web.TCPSite(runner, host, port).start()
+            except OSError as error:
+                raise SettingsError(
+                    f"METRICS_PORT: cannot listen there: {error.strerror}."
+                ) from None
+        yield
+    finally:
+        await runner.cleanup()

@@ -1,0 +1,106 @@
+"""Runs the bot against Discord until it is told to stop."""
+
+import asyncio
+import gc
+import signal
+import sys
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager, suppress
+from importlib import import_module
+from typing import Any
+
+import discord
+import structlog
+
+from bot.client import HanamikojiBot, create_bot
+from bot.delivery.interactions.command_sync import SyncRefused
+from bot.delivery.transport.faults import DISCORD_ERRORS, Fault, describe_error, fault_of
+from bot.delivery.transport.permissions import invite_link
+from bot.host import monitoring
+from bot.runtime.settings import Settings, SettingsError
+from bot.store.shard_claims import claimed
+
+log = structlog.get_logger()
+
+_YOUNG_OBJECTS = 20_000
+_ASK_THE_DOCTOR = "`hanamikoji doctor --discord` checks the application."
+
+
+class Unreachable(Exception):
+    """Discord would not have us, for a reason other than the settings."""
+
+
+def run_on_uvloop(work: Coroutine[Any, Any, None]) -> None:
+    """On uvloop, wherever there is one."""
+    loop = None if sys.platform == "win32" else import_module("uvloop").new_event_loop
+    with asyncio.Runner(loop_factory=loop) as runner:
+        runner.run(work)
+
+
+def stop_signal() -> asyncio.Event:
+    stop = asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        with suppress(NotImplementedError):  # Windows has only Ctrl-C, which asyncio handles.
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    return stop
+
+
+@contextmanager
+def explaining_connection_errors() -> Iterator[None]:
+    """Turns whatever keeps us from Discord into one line that names the cause."""
+    try:
+        yield
+    except discord.LoginFailure:
+        raise SettingsError(
+            "Discord rejected DISCORD_TOKEN. Reset it on the application's Bot page and copy it."
+        ) from None
+    except discord.ConnectionClosed as error:
+        advice = " Raise SHARD_COUNT: a shard holds 2,500 servers." if error.code == 4011 else ""
+        raise Unreachable(
+            f"Discord closed the connection with code {error.code}.{advice}"
+        ) from None
+    except SyncRefused as error:
+        raise Unreachable(str(error)) from None
+    except (*DISCORD_ERRORS, discord.GatewayNotFound) as error:
+        if isinstance(error, discord.HTTPException):
+            advice = "Try again later." if fault_of(error) is Fault.PASSING else _ASK_THE_DOCTOR
+            raise Unreachable(f"Discord answered with {describe_error(error)}. {advice}") from None
+        raise Unreachable(
+            f"Cannot reach Discord ({describe_error(error)}). Check the network."
+        ) from None
+
+
+async def host(settings: Settings, token: str) -> None:
+    stop, bot = stop_signal(), create_bot(settings)
+    async with claimed(bot.services.database, settings.shards) as claim:
+        await _serve_until(stop, claim, bot, token)
+    log.info("stopped")
+
+
+async def _serve_until(
+    stop: asyncio.Event, claim: asyncio.Task[None], bot: HanamikojiBot, token: str
+) -> None:
+    async def serve() -> None:
+        await bot.services.database.open()  # Before Discord, so that its errors come at once.
+        async with monitoring.serving(bot):
+            await bot.login(token)
+            log.info("logged in", database=bot.services.database.name)
+            print(f"Invite the bot to a server: {invite_link(bot.application_id or 0)}", flush=True)
+            # What is loaded by now stays, so no collection need pause to look through it.
+            gc.freeze()
+            gc.set_threshold(_YOUNG_OBJECTS)
+            await bot.connect()
+
+    serving, stopping = asyncio.create_task(serve()), asyncio.create_task(stop.wait())
+    try:
+        await asyncio.wait([serving, stopping, claim], return_when=asyncio.FIRST_COMPLETED)
+        if claim.done():
+            claim.result()
+        if serving.done():
+            with explaining_connection_errors():
+                serving.result()
+    finally:
+        await bot.close()
+        for task in (serving, stopping):
+            task.cancel()
+        await asyncio.gather(serving, stopping, return_exceptions=True)

@@ -1,0 +1,1 @@
+"""Ratings, history, leaderboards and exports."""

@@ -1,0 +1,295 @@
+"""Finished matches: pages of history, statistics, the leaderboard and records."""
+
+import asyncio
+import math
+from collections.abc import AsyncIterator, Callable
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.engine.pieces import Seat
+from bot.engine.record import write_record
+from bot.ladder.ratings import rating_of
+from bot.model.limits import DAY, LISTED_WHILE_IDLE
+from bot.model.match import COMPUTER, DIRECT, LADDERS_OUTSIDE_SERVERS, SHARED, Match, Status
+from bot.model.match_state import MatchState
+from bot.model.refusals import Refusal
+from bot.model.results import Result, Rivalry, Standing
+from bot.model.tournament import Title
+from bot.players import strangers
+from bot.runtime.clock import Clock
+from bot.store import ladder, match_log, places, reratings, seasons, tournament_log
+from bot.store.database import Database
+from bot.store.schema import matches
+from bot.words import lazy_text
+
+PAGE = 10
+CHARTED = 50
+PODIUM = 3
+
+
+class History(NamedTuple):
+    user_id: int
+    opponent_id: int | None
+    results: list[Result]
+    total: int
+    page: int
+
+
+class Stats(NamedTuple):
+    standing: Standing
+    rank: int | None
+    players: int
+    rivals: list[Rivalry]
+    ratings: list[int]
+    nickname: str | None = None
+    titles: tuple[Title, ...] = ()
+
+
+class Leaderboard(NamedTuple):
+    standings: list[Standing]
+    players: int
+    page: int
+    my_rank: int | None
+    shared: bool = False
+    season: int = 1
+    ended: bool = False
+
+
+def pages(total: int) -> int:
+    return max(1, math.ceil(total / PAGE))
+
+
+class Archive:
+    def __init__(self, database: Database, clock: Clock | None = None) -> None:
+        """Without a clock, nobody leaves the leaderboard for being idle."""
+        self._database, self._clock = database, clock
+
+    async def history(
+        self,
+        guild_id: int | None,
+        user_id: int,
+        opponent_id: int | None = None,
+        page: int = 1,
+        before: int | None = None,
+        after: int | None = None,
+        own: bool = False,
+    ) -> History:
+        """With no server, from every ladder. Only one's `own` takes in the shared ladder.
+
+        A filter leaves it out too, or naming a suspect would tell who a stranger is.
+        """
+        async with self._database.read() as connection:
+            standings = await _ladders(connection, guild_id, user_id, own and opponent_id is None)
+            results, total = list[Result](), 0
+            for standing in standings:
+                where = (connection, standing.guild_id, user_id)
+                results += await ladder.history(
+                    *where, PAGE, opponent_id=opponent_id, before=before, after=after
+                )
+                if opponent_id is None:
+                    total += standing.played
+                else:
+                    total += sum(met.played for met in await ladder.rivals(*where, opponent_id))
+        if not results and page > 1:
+            return await self.history(guild_id, user_id, opponent_id, own=own)
+        results.sort(key=lambda result: -result.id)
+        results = await self._masked(user_id, results[:PAGE] if after is None else results[-PAGE:])
+        return History(user_id, opponent_id, results, total, min(page, pages(total)))
+
+    async def stats(self, guild_id: int, user_id: int, asker_id: int) -> Stats:
+        async with self._database.read() as connection:
+            standing = await ladder.standing(connection, guild_id, user_id)
+            if guild_id == SHARED:  # Unrated play outside servers has no page of its own.
+                direct = await ladder.standing(connection, DIRECT, user_id)
+                totals = ("unrated", "computer_wins", "computer_losses")
+                more = {name: getattr(standing, name) + getattr(direct, name) for name in totals}
+                standing = replace(standing, **more)
+            rivals = await ladder.rivals(connection, guild_id, user_id)
+            if asker_id not in (rivalry.opponent_id for rivalry in rivals):
+                rivals += await ladder.rivals(connection, guild_id, user_id, asker_id)
+            recent = await ladder.history(
+                connection, guild_id, user_id, CHARTED, rated_only=True, season=standing.season
+            )
+            titles = [
+                title
+                for _, title in await seasons.places_of(connection, user_id, guild_id)
+                if title.place <= PODIUM
+            ]
+            titles += await tournament_log.titles(connection, guild_id, user_id, PODIUM)
+            rank = await self._rank(connection, standing)
+            players = await ladder.rated_players(connection, guild_id, None, self._active_since)
+        skills = [result.mu_before for result in recent[-1:]] + [r.mu for r in reversed(recent)]
+        ratings = [rating_of(mu) for mu in skills]
+        hidden = await self._masks(guild_id, {user_id, *(met.opponent_id for met in rivals)})
+        rivals = [Rivalry(hidden.get(id_, id_), met, won) for id_, met, won in rivals]
+        nickname = strangers.name_of(hidden.get(user_id, user_id))
+        return Stats(standing, rank, players, rivals, ratings, nickname, tuple(titles))
+
+    async def leaderboard(self, guild_id: int, asker_id: int, page: int = 1) -> Leaderboard:
+        async with self._database.read() as connection:
+            since = self._active_since
+            players = await ladder.rated_players(connection, guild_id, None, since)
+            page = min(max(page, 1), pages(players))
+            standings = await ladder.leaders(connection, guild_id, (page - 1) * PAGE, PAGE, since)
+            mine = await ladder.standing(connection, guild_id, asker_id)
+            rank = await self._rank(connection, mine)
+            season = await seasons.current(connection, guild_id)
+        hidden = await self._masks(guild_id, {leader.user_id for leader in standings} - {asker_id})
+        standings = [replace(s, user_id=hidden.get(s.user_id, s.user_id)) for s in standings]
+        return Leaderboard(standings, players, page, rank, guild_id == SHARED, season)
+
+    async def final_ladder(self, guild_id: int, season: int, page: int = 1) -> Leaderboard:
+        async with self._database.read() as connection:
+            _, players = await seasons.final_ladder(connection, guild_id, season, 0, 0)
+            page = min(max(page, 1), pages(players))
+            final, _ = await seasons.final_ladder(
+                connection, guild_id, season, (page - 1) * PAGE, PAGE
+            )
+        return Leaderboard(final, players, page, None, season=season, ended=True)
+
+    async def end_season(self, guild_id: int, season: int) -> None:
+        """`season` is the one that the admin was asked about."""
+        async with self._database.write(guild_id) as connection:
+            if season != await seasons.current(connection, guild_id):
+                raise Refusal(lazy_text("Season {season} has ended already.", season=season))
+            if await reratings.under_way(connection, guild_id):
+                raise Refusal(
+                    lazy_text("Ratings are being worked out after a void. Try again in a minute.")
+                )
+            if not await ladder.rated_players(connection, guild_id, None, self._active_since):
+                raise Refusal(
+                    lazy_text("Nobody is on the leaderboard, so there is no season to end.")
+                )
+            await seasons.end(connection, guild_id, season, self._active_since)
+
+    async def placings(self, user_id: int, guild_id: int | None) -> list[dict[str, Any]]:
+        """Every season and tournament that a player stands in, for their export."""
+        async with self._database.read() as connection:
+            ladders = await seasons.places_of(connection, user_id, guild_id)
+            entries = await tournament_log.entries_of(connection, user_id, guild_id)
+        return [
+            *({"server": str(g), "season": t.season, "place": t.place} for g, t in ladders),
+            *({"server": str(t.guild_id), "tournament": t.name, "place": p} for t, p in entries),
+        ]
+
+    async def plays_across_servers(self, user_id: int) -> bool:
+        async with self._database.read() as connection:
+            return (await ladder.standing(connection, SHARED, user_id)).played > 0
+
+    async def running(self, guild_id: int, limit: int) -> list[int]:
+        return [match.id for match in await self.latest(guild_id, Status.RUNNING, limit)]
+
+    async def latest(self, guild_id: int, status: Status, limit: int) -> list[Match]:
+        async with self._database.read() as connection:
+            return await match_log.in_server(connection, guild_id, status, limit)
+
+    async def shown_in(self, guild_id: int, status: Status) -> list[Match]:
+        async with self._database.read() as connection:
+            return await match_log.shown_in(connection, guild_id, status)
+
+    async def latest_of(self, guild_id: int | None, user_id: int, limit: int) -> list[Result]:
+        """For the player's own eyes."""
+        results = []
+        async with self._database.read() as connection:
+            for standing in await _ladders(connection, guild_id, user_id, shared=True):
+                results += await ladder.history(connection, standing.guild_id, user_id, limit)
+        return await self._masked(user_id, sorted(results, key=lambda result: -result.id)[:limit])
+
+    async def cancelled_lately(self, guild_id: int | None, user_id: int) -> list[Match]:
+        """They are in no history, and their board may have gone with its channel."""
+        since = self._clock.now() - 7 * DAY if self._clock else None
+        async with self._database.read() as connection:
+            return await match_log.active_of(
+                connection, user_id, guild_id, Status.CANCELLED, since, LADDERS_OUTSIDE_SERVERS
+            )
+
+    async def numbered(self, guild_id: int, match_id: int) -> Match | None:
+        async with self._database.read() as connection:
+            return await match_log.numbered(connection, guild_id, match_id)
+
+    async def records(
+        self,
+        user_id: int | None = None,
+        guild_id: int | None = None,
+        skipped: Callable[[int], object] = id,
+    ) -> AsyncIterator[dict[str, Any]]:
+        """Finished matches only: a running one's record would give its deck away.
+
+        `skipped` is told the number of each that is too damaged to replay. A player's own
+        records hide the strangers in them, and a server's take in those that they played there.
+        """
+        conditions = [matches.c.status == Status.FINISHED.value]
+        if user_id is not None:
+            conditions.append(
+                (matches.c.challenger_id == user_id) | (matches.c.opponent_id == user_id)
+            )
+        if guild_id is not None:
+            here = matches.c.guild_id == guild_id
+            if user_id is not None:
+                for player, host in zip(places.PLAYERS, places.HOSTS, strict=True):
+                    here |= (player == user_id) & (host == guild_id)
+            conditions.append(here)
+        async for row, log in match_log.scan(self._database, *conditions):
+            try:
+                table = match_log.replayed(row, log)
+            except match_log.DamagedMatch:
+                skipped(row["id"])
+                continue
+            if user_id is not None and table.match.shared:
+                hidden = await self._masks(SHARED, set(table.match.people) - {user_id})
+                table = strangers.masked(table, hidden)
+            yield full_record(table)
+            await asyncio.sleep(0)  # Replaying is all processor, and moves must not wait for it.
+
+    @property
+    def _active_since(self) -> float:
+        return self._clock.now() - LISTED_WHILE_IDLE if self._clock else 0
+
+    async def _masks(self, guild_id: int, user_ids: set[int]) -> strangers.Masks:
+        return await strangers.masks(self._database, user_ids if guild_id == SHARED else ())
+
+    async def _masked(self, user_id: int, results: list[Result]) -> list[Result]:
+        hidden = await self._masks(SHARED, strangers.unknown_to(user_id, results))
+        return [strangers.masked_result(result, hidden) for result in results]
+
+    async def _rank(self, connection: AsyncConnection, standing: Standing) -> int | None:
+        since = self._active_since
+        if not standing.rated or (standing.rated_at or since) < since:
+            return None
+        return 1 + await ladder.rated_players(connection, standing.guild_id, standing, since)
+
+
+async def _ladders(
+    connection: AsyncConnection, guild_id: int | None, user_id: int, shared: bool
+) -> list[Standing]:
+    """A player's totals in one server or everywhere, and perhaps on the shared ladder."""
+    return [
+        standing
+        for standing in await ladder.standings_of(connection, user_id)
+        if (shared if standing.guild_id == SHARED else guild_id in (None, standing.guild_id))
+    ]
+
+
+def full_record(table: MatchState) -> dict[str, Any]:
+    """A finished match's record, with who played it and when."""
+    match, game = table.match, table.game
+    assert game is not None and game.outcome is not None
+    ids = [match.player(seat) for seat in Seat]
+    names = [strangers.name_of(user_id) for user_id in ids]
+    tournament = {"id": match.tournament_id, "round": match.tournament_round}
+    ladders = {SHARED: {"ladder": "shared"}, DIRECT: {}}
+    return {
+        **write_record(game),
+        "match": match.id,
+        **ladders.get(match.guild_id, {"server": str(match.guild_id)}),
+        "players": [
+            f"computer:{match.level}" if user == COMPUTER else str(user) if user > 0 else None
+            for user in ids
+        ],
+        **({"names": names} if any(names) else {}),
+        **({"tournament": tournament} if match.tournament_id else {}),
+        "ended": datetime.fromtimestamp(match.moved_at, UTC).isoformat(timespec="seconds"),
+    }

@@ -1,0 +1,58 @@
+"""A player's own matches as a file, made so that nobody else waits for it."""
+
+import asyncio
+import gzip
+import json
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import NamedTuple
+
+from bot.ladder.archive import Archive
+from bot.model.refusals import Refusal
+from bot.words import lazy_text
+
+_COMPRESS_ABOVE = 8_000_000
+_PAUSE_SECONDS = 0.003
+"""A move takes dozens of turns of the event loop, and must not wait for a replay in each."""
+
+
+class Export(NamedTuple):
+    name: str
+    content: bytes
+    matches: int
+    damaged: list[int]
+
+
+class Exports:
+    """One is made at a time, and a member has one place in the queue."""
+
+    def __init__(self, archive: Archive) -> None:
+        self._archive = archive
+        self._asking: set[int] = set()
+        self._making = asyncio.Lock()
+
+    async def of(self, user_id: int, guild_id: int | None) -> Export:
+        async with self.turn(user_id):
+            return await self._make(user_id, guild_id)
+
+    @asynccontextmanager
+    async def turn(self, user_id: int) -> AsyncIterator[None]:
+        if user_id in self._asking:
+            raise Refusal(lazy_text("Your last export is still being made. It will appear above."))
+        self._asking.add(user_id)
+        try:
+            async with self._making:
+                yield
+        finally:
+            self._asking.discard(user_id)
+
+    async def _make(self, user_id: int, guild_id: int | None) -> Export:
+        damaged: list[int] = []
+        lines = []
+        async for record in self._archive.records(user_id, guild_id, damaged.append):
+            lines.append(f"{json.dumps(record)}\n".encode())
+            await asyncio.sleep(_PAUSE_SECONDS)
+        name, content = "hanamikoji-matches.jsonl", b"".join(lines)
+        if len(content) > _COMPRESS_ABOVE:
+            name, content = f"{name}.gz", await asyncio.to_thread(gzip.compress, content, 3)
+        return Export(name, content, len(lines), damaged)

@@ -1,0 +1,1 @@
+"""The values that every layer shares: matches, results, tournaments. No SQL and no Discord."""

@@ -1,0 +1,232 @@
+"""What the tables hold, as values."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import NamedTuple
+from zlib import crc32
+
+from bot.engine.pieces import Rules, Seat
+from bot.words import lazy_text_as
+
+COMPUTER = 0
+"""The computer's user id. Ids below it belong to nobody: they stand in for erased players."""
+STRANGERS = -(2**62) - 1
+"""From here down, an id stands for a stranger's generated name. No such id is stored."""
+
+SHARED, DIRECT = -2, -3
+"""In the place of a server's id: the ladder across servers, and unrated play outside any."""
+LADDERS_OUTSIDE_SERVERS = (SHARED, DIRECT)
+NO_SERVER = 0
+"""The server of a place that has none. Like Discord's DMs, it is on shard 0."""
+
+
+class Status(StrEnum):
+    WAITING = "waiting"
+    DECLINED = "declined"
+    WITHDRAWN = "withdrawn"
+    EXPIRED = "expired"
+    RUNNING = "running"
+    FINISHED = "finished"
+    CANCELLED = "cancelled"
+    VOIDED = "voided"
+
+    @property
+    def label(self) -> str:
+        return _STATUS_NAMES[self]
+
+
+_STATUS_NAMES = {
+    Status.WAITING: lazy_text_as("a match is", "waiting"),
+    Status.DECLINED: lazy_text_as("a match is", "declined"),
+    Status.WITHDRAWN: lazy_text_as("a match is", "withdrawn"),
+    Status.EXPIRED: lazy_text_as("a match is", "expired"),
+    Status.RUNNING: lazy_text_as("a match is", "running"),
+    Status.FINISHED: lazy_text_as("a match is", "finished"),
+    Status.CANCELLED: lazy_text_as("a match is", "cancelled"),
+    Status.VOIDED: lazy_text_as("a match is", "voided"),
+}
+
+
+class Ending(StrEnum):
+    GEISHAS = "geishas"
+    CHARM = "charm"
+    RESIGNATION = "resignation"
+    TIMEOUT = "timeout"
+    ADMIN = "admin"
+    NO_CHANNEL = "no-channel"
+    OUT_OF_REACH = "out-of-reach"
+    DAMAGED = "damaged"
+    IDLE = "idle"
+    ORGANISER = "organiser"
+    AWARDED = "awarded"
+    REMOVED = "removed"
+
+
+class Origin(StrEnum):
+    CHALLENGE = "challenge"
+    QUEUE = "queue"
+    TOURNAMENT = "tournament"
+    LESSON = "lesson"
+
+
+class Pace(StrEnum):
+    LIVE = "live"
+    RELAXED = "relaxed"
+    QUICK = "quick"
+
+
+class Alert(StrEnum):
+    PING = "ping"
+    WARNING = "warning"
+
+
+class Place(NamedTuple):
+    """A channel that shows a match."""
+
+    guild_id: int
+    channel_id: int | None
+    wants_thread: bool = False
+    by_token: bool = False
+    """The bot is not there, and has only the tokens of people's interactions."""
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """A challenge and what became of it. Only who a stranger is, and where, is secret."""
+
+    id: int
+    guild_id: int
+    """Its ladder: a server's id, SHARED or DIRECT."""
+    channel_id: int | None
+    """None once its channel is gone, until a player brings it to another."""
+    challenger_id: int
+    opponent_id: int | None
+    """None while anyone may accept."""
+    challenger_seat: Seat
+    rules: Rules
+    pace: Pace
+    created_at: float
+    moved_at: float
+    status: Status = Status.WAITING
+    level: str | None = None
+    rematch_of: int | None = None
+    wants_thread: bool = False
+    deadline: float | None = None
+    wake_at: float | None = None
+    """When the clock next has something to do; None once the match is over."""
+    alert: Alert | None = None
+    """The reminder that should be standing in the channel."""
+    pinged: bool = False
+    """Whoever is to move, or to accept, has had their ping."""
+    winner: Seat | None = None
+    ending: Ending | None = None
+    version: int = 1
+    origin: Origin = Origin.CHALLENGE
+    rated: bool = True
+    warned: bool = False
+    """This move's warning has arrived, or its player does without one."""
+    held_at: float | None = None
+    """Since when the clock waits, because the player to move is out of reach."""
+    forced: tuple[int, ...] = ()
+    """The plies that played themselves."""
+    quitter: Seat | None = None
+    """Who resigned or ran out of time before both had moved, or was ruled against."""
+    host_id: int | None = None
+    """The server of its channel, if that is not its ladder."""
+    by_token: bool = False
+    away: Place | None = None
+    """The opponent's own place, if the two do not share one."""
+    role_id: int | None = None
+    """The role that its open challenge pings."""
+    tournament_id: int | None = None
+    tournament_round: int | None = None
+    reader: int | None = None
+    """Never stored: the player whose place this copy was made for, by `at`."""
+
+    @property
+    def shared(self) -> bool:
+        return self.guild_id == SHARED
+
+    @property
+    def timed(self) -> bool:
+        """With only tokens nobody can be warned, so there is no clock."""
+        return not self.by_token
+
+    @property
+    def takes_more_time(self) -> bool:
+        """In a tournament, everyone else would wait too."""
+        return self.timed and self.tournament_id is None
+
+    @property
+    def place(self) -> Place:
+        guild_id = self.guild_id if self.host_id is None else self.host_id
+        return Place(guild_id, self.channel_id, self.wants_thread, self.by_token)
+
+    @property
+    def places(self) -> tuple[Place, ...]:
+        """By side: 0 is the challenger's or the only one, and 1 the opponent's."""
+        return (self.place, self.away) if self.away else (self.place,)
+
+    @property
+    def side(self) -> int:
+        return int(self.reader not in (None, self.challenger_id))
+
+    @property
+    def audience(self) -> tuple[int, ...]:
+        """The people whom its place is for."""
+        return tuple(user_id for user_id in self.people if self.reader in (None, user_id))
+
+    def side_of(self, user_id: int | None) -> int:
+        return int(self.away is not None and user_id == self.opponent_id)
+
+    def place_of(self, user_id: int | None) -> Place:
+        return self.places[self.side_of(user_id)]
+
+    def moved(self, side: int, place: Place) -> "Match":
+        if side:
+            return replace(self, away=place)
+        return replace(
+            self,
+            host_id=None if place.guild_id == self.guild_id else place.guild_id,
+            channel_id=place.channel_id,
+            wants_thread=place.wants_thread,
+            by_token=place.by_token,
+        )
+
+    def at(self, side: int) -> "Match":
+        """A copy that knows only one of its places."""
+        if self.away is None:
+            return self
+        reader = self.opponent_id if side else self.challenger_id
+        return replace(self.moved(0, self.places[side]), away=None, reader=reader)
+
+    @property
+    def active(self) -> bool:
+        return self.status in (Status.WAITING, Status.RUNNING)
+
+    @property
+    def against_computer(self) -> bool:
+        return self.opponent_id == COMPUTER
+
+    @property
+    def people(self) -> tuple[int, ...]:
+        """Its players, less the computer and anyone who has been erased."""
+        ids = (self.challenger_id, self.opponent_id)
+        return tuple(user_id for user_id in ids if user_id is not None and user_id > COMPUTER)
+
+    @property
+    def stamp(self) -> int:
+        """Tells this match from another that had its number before a backup was restored."""
+        # A checksum of a stranger's id would confirm a guess at it.
+        players = "" if self.shared else f"{self.challenger_id} {self.opponent_id}"
+        return crc32(f"{self.created_at:.3f} {players}".encode())
+
+    def player(self, seat: Seat) -> int:
+        user_id = self.challenger_id if seat is self.challenger_seat else self.opponent_id
+        assert user_id is not None
+        return user_id
+
+    def seat_of(self, user_id: int) -> Seat | None:
+        if user_id == self.challenger_id:
+            return self.challenger_seat
+        return self.challenger_seat.other if user_id == self.opponent_id else None

@@ -1,0 +1,43 @@
+"""What admins choose for their server, and players for themselves."""
+
+from dataclasses import dataclass
+
+from bot.engine.pieces import Colour, Rules
+from bot.model.match import Pace
+
+
+@dataclass(frozen=True, slots=True)
+class ServerSettings:
+    guild_id: int
+    rules: Rules = Rules.VEILED
+    pace: Pace = Pace.RELAXED
+    channels: tuple[int, ...] = ()
+    """Where matches may be played; with none, anywhere."""
+    threads: bool = False
+    language: str | None = None
+    """What an admin chose; with none, the server's own in Discord."""
+    locale: str | None = None
+    """That one, as last seen."""
+    across_servers: bool = True
+    role_id: int | None = None
+    """Whom open challenges ping."""
+    anyone_organises: bool = False
+    organiser_role_id: int | None = None
+    puzzle_channel_id: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Preferences:
+    user_id: int
+    text_mode: bool = False
+    pings: bool = True
+    colour: Colour | None = None
+    blocked: tuple[int, ...] = ()
+    language: str | None = None
+    """What the player chose; with none, that of their Discord."""
+    locale: str | None = None
+    """That one, as last seen in a match. A ping has no interaction to read it from."""
+    pings_by_dm: bool = False
+    lesson_step: int = 0
+    lesson_at: float | None = None
+    """When they reached that step."""

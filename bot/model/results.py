@@ -1,0 +1,97 @@
+"""Finished matches from one player's side, and their totals on a ladder."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class ResultWeight(StrEnum):
+    """How a result counts. It is settled when the match ends, and never judged again."""
+
+    FULL = "full"
+    EARLY = "early"
+    """In full, as one of the few early forfeits that one opponent can hand over."""
+    LOSS_ONLY = "loss-only"
+    UNRATED = "unrated"
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """A finished match, from one player's side. An unrated one has no mu or sigma."""
+
+    match_id: int
+    guild_id: int
+    user_id: int
+    opponent_id: int
+    won: bool
+    reason: str
+    level: str | None
+    geishas: int
+    charm: int
+    opponent_geishas: int
+    opponent_charm: int
+    ended_at: float
+    mu_before: float | None = None
+    sigma_before: float | None = None
+    mu: float | None = None
+    sigma: float | None = None
+    id: int = 0
+    counts: ResultWeight = ResultWeight.FULL
+    season: int = 1
+
+    @property
+    def rated(self) -> bool:
+        """Whether it moved this player's rating."""
+        return self.mu is not None and not (self.won and self.counts is ResultWeight.LOSS_ONLY)
+
+
+KEPT_ACROSS_SEASONS = ("guild_id", "user_id", "unrated", "computer_wins", "computer_losses")
+"""What a standing keeps from one season to the next."""
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """A player's totals in one server, kept as matches end so that no command counts history."""
+
+    guild_id: int
+    user_id: int
+    mu: float | None = None
+    sigma: float | None = None
+    wins: int = 0
+    losses: int = 0
+    streak: int = 0
+    """Negative for losses."""
+    best_streak: int = 0
+    by_geishas: int = 0
+    by_charm: int = 0
+    by_resignation: int = 0
+    by_timeout: int = 0
+    computer_wins: int = 0
+    computer_losses: int = 0
+    unrated: int = 0
+    """Matches against people that did not move the rating."""
+    rated_at: float | None = None
+    season: int = 1
+    """The rating and the rated totals are this season's alone."""
+    earlier: int = 0
+    """Rated matches of earlier seasons."""
+
+    def in_season(self, season: int) -> "Standing":
+        if season <= self.season:
+            return self
+        kept = {name: getattr(self, name) for name in KEPT_ACROSS_SEASONS}
+        return Standing(**kept, season=season, earlier=self.earlier + self.rated)
+
+    @property
+    def rated(self) -> int:
+        return self.wins + self.losses
+
+    @property
+    def played(self) -> int:
+        return self.earlier + self.rated + self.unrated + self.computer_wins + self.computer_losses
+
+
+class Rivalry(NamedTuple):
+    opponent_id: int
+    played: int = 0
+    wins: int = 0

@@ -1,0 +1,164 @@
+"""Servers' settings and players' preferences."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Any
+
+from cachetools import TTLCache
+
+from bot.engine.pieces import Colour, Seat
+from bot.model.match import COMPUTER, NO_SERVER, Match
+from bot.model.match_state import MatchState
+from bot.model.preferences import Preferences, ServerSettings
+from bot.model.shard import Shard
+from bot.players import strangers
+from bot.runtime.clock import Clock
+from bot.store import erasure, ladder, places, preference_log, searches
+from bot.store.database import Database
+from bot.words import Language, language_of
+
+
+class PlayerDirectory:
+    def __init__(self, database: Database, clock: Clock, alone: bool = False) -> None:
+        """`alone` says that no other process serves players."""
+        self._database, self._clock = database, clock
+        # Preferences cross servers, and so processes: a change made in another shows in a minute.
+        self._players: TTLCache[int, Preferences] = TTLCache(
+            10_000, 600 if alone else 60, clock.now
+        )
+        self._servers: TTLCache[int, ServerSettings] = TTLCache(5000, 600, clock.now)
+        self._masks: TTLCache[int, int] = TTLCache(10_000, 600, clock.now)
+
+    async def seen(self, table: MatchState, side: int) -> MatchState:
+        """A match as one of its places shows it: with no other place, and no stranger's id."""
+        if table.match.away is None:
+            return table
+        match = table.match.at(side)
+        table = table._replace(match=match)
+        if not match.shared:
+            return table
+        unknown = set(match.people) - {match.reader}
+        return strangers.masked(table, {user: await self.mask(user) for user in unknown})
+
+    async def seen_by(self, table: MatchState, user_id: int) -> MatchState:
+        return await self.seen(table, table.match.side_of(user_id))
+
+    async def mask(self, user_id: int) -> int:
+        found = self._masks.get(user_id)
+        if found is None:
+            found = (await strangers.masks(self._database, [user_id]))[user_id]
+            if strangers.name_of(found):
+                self._masks[user_id] = found
+        return found
+
+    async def server(self, guild_id: int) -> ServerSettings:
+        found = self._servers.get(guild_id)
+        if found is None:
+            async with self._database.read() as connection:
+                found = self._servers.setdefault(
+                    guild_id, await preference_log.server(connection, guild_id)
+                )
+        return found
+
+    async def can_hold_rematch(self, match: Match) -> bool:
+        """Whether the place of an old match could hold a new one. It may be another process's."""
+        place = match.place
+        async with self._database.read() as connection:
+            server = await preference_log.server(connection, place.guild_id)
+            removed = await erasure.is_removed(connection, place.guild_id)
+            posts = await places.load_posts(connection, match.id, match.side)
+        listed = not server.channels or {place.channel_id, posts.signpost_channel_id} & {
+            *server.channels
+        }
+        open_ = server.across_servers or not match.shared
+        return bool(place.channel_id and listed and open_ and not removed)
+
+    async def change_server(self, guild_id: int, **changes: Any) -> ServerSettings:
+        async with self._database.write(guild_id) as connection:
+            changed = replace(await preference_log.server(connection, guild_id), **changes)
+            await preference_log.save_server(connection, changed)
+            if not changed.across_servers:
+                await searches.keep_inside_server(connection, guild_id)
+        self._servers[guild_id] = changed
+        return changed
+
+    async def player(self, user_id: int) -> Preferences:
+        found = self._players.get(user_id) if user_id > COMPUTER else Preferences(user_id)
+        if found is None:
+            async with self._database.read() as connection:
+                found = self._players.setdefault(
+                    user_id, await preference_log.player(connection, user_id)
+                )
+        return found
+
+    async def change_player(self, user_id: int, **changes: Any) -> Preferences:
+        async with self._database.write(user_id) as connection:
+            changed = replace(await preference_log.player(connection, user_id), **changes)
+            await preference_log.save_player(connection, changed)
+        self._players[user_id] = changed
+        return changed
+
+    async def note_locales(
+        self, user_id: int, locale: str, guild_id: int, guild_locale: str | None
+    ) -> None:
+        """For the boards and pings that are drawn with no interaction at hand."""
+        if guild_id != NO_SERVER and (await self.server(guild_id)).locale != guild_locale:
+            await self.change_server(guild_id, locale=guild_locale)
+        if (await self.player(user_id)).locale != locale:
+            await self.change_player(user_id, locale=locale)
+
+    async def language_of_server(self, guild_id: int) -> Language:
+        server = await self.server(guild_id)
+        return language_of(server.language, server.locale)
+
+    async def language_of_place(self, match: Match) -> Language:
+        """A place that is one player's, or in no server, speaks as they do."""
+        guild_id = match.place.guild_id
+        if match.reader is None and guild_id != NO_SERVER:
+            return await self.language_of_server(guild_id)
+        return await self.language_of_player(match.reader or match.challenger_id, guild_id)
+
+    async def language_of_player(self, user_id: int, guild_id: int) -> Language:
+        """The server's, for someone whom we have not met."""
+        player, server = await self.player(user_id), await self.server(guild_id)
+        return language_of(player.language, player.locale, server.language, server.locale)
+
+    async def forget_player(self, user_id: int, everywhere: bool = False) -> None:
+        """Delete their preferences, which all servers share, so `everywhere` changes nothing."""
+        async with self._database.write(user_id) as connection:
+            await erasure.erase_preferences(connection, user_id)
+        self._players.pop(user_id, None)
+        self._masks.pop(user_id, None)
+
+    async def has_newcomer(self, match: Match) -> bool:
+        """Whether one of its players has neither begun the lesson nor finished a match."""
+        untaught = [user for user in match.audience if not (await self.player(user)).lesson_step]
+        async with self._database.read() as connection:
+            return not all([await ladder.standings_of(connection, user) for user in untaught])
+
+    async def without_pings(self, match: Match) -> frozenset[int]:
+        return frozenset([user for user in match.people if not (await self.player(user)).pings])
+
+    async def colours(self, match: Match) -> tuple[Colour, Colour]:
+        """Each seat's marker colour. A wish beats a default, and the first seat's wish wins."""
+        first, second = [(await self.player(match.player(seat))).colour for seat in Seat]
+        first = first or (Colour.BLUE if second is Colour.RED else Colour.RED)
+        if second is None or second is first:
+            second = Colour.RED if first is Colour.BLUE else Colour.BLUE
+        return first, second
+
+    async def set_present(self, guild_id: int, present: bool) -> None:
+        """Starts or stops the countdown to erasing a server's data."""
+        async with self._database.write() as connection:
+            await erasure.mark_removed(
+                connection, [guild_id], None if present else self._clock.now()
+            )
+
+    async def sync_servers(self, shard: Shard, present: Collection[int]) -> None:
+        """Catches up with the servers that removed the bot, or took it back, while it was down."""
+        async with self._database.write() as connection:
+            known = await erasure.known_servers(connection, shard)
+            gone = [guild for guild, at in known.items() if at is None and guild not in present]
+            back = [guild for guild, at in known.items() if at is not None and guild in present]
+            await erasure.mark_removed(connection, gone, self._clock.now())
+            await erasure.mark_removed(connection, back, None)

@@ -1,0 +1,250 @@
+"""Holds a member to the stated limits. Checked under the server's lock, so no race slips past."""
+
+from dataclasses import replace
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.model.limits import (
+    DAY,
+    HOUR,
+    KEPT_APART,
+    MAX_FREE_EXITS_A_DAY,
+    MAX_PINGS_AN_HOUR,
+    MAX_RUNNING,
+    MAX_UNPLAYED_AN_HOUR,
+    MAX_WAITING,
+    WAIT_AFTER_DECLINE,
+)
+from bot.model.match import COMPUTER, LADDERS_OUTSIDE_SERVERS, Match, Status
+from bot.model.refusals import Refusal
+from bot.store import conduct, match_log, penalties, preference_log, tournament_log
+from bot.store.penalties import Kind, Penalty
+from bot.words import lazy_text, timestamp
+
+_YOU_ARE_FULL = lazy_text(
+    "You are already playing {limit} matches in this server, which is the limit. "
+    "One must end first; `/matches` lists yours.",
+    limit=MAX_RUNNING,
+)
+_FULL_OUTSIDE = lazy_text(
+    "A player can have {limit} such matches running, and one of you has. "
+    "One must end first; `/matches` lists yours.",
+    limit=MAX_RUNNING,
+)
+_CHALLENGER_IS_FULL = lazy_text(
+    "The challenger is already playing {limit} matches in this server, which is the limit. "
+    "One must end first.",
+    limit=MAX_RUNNING,
+)
+NO_FREE_EXIT = lazy_text(
+    "You left {limit} matches right after the deal within a day, so this one counts as a loss.",
+    limit=MAX_FREE_EXITS_A_DAY,
+)
+
+
+async def before_challenge(connection: AsyncConnection, new: Match) -> None:
+    user_id, guild_id = new.challenger_id, new.guild_id
+    waiting = await match_log.active_of(connection, user_id, guild_id, Status.WAITING)
+    if new.rematch_of and (rematch := await match_log.rematch_of(connection, new.rematch_of)):
+        if rematch.active:
+            raise Refusal(
+                lazy_text("A rematch is already on offer or under way. `/matches` lists it.")
+            )
+        raise Refusal(
+            lazy_text(
+                "That match had its rematch, #{match}. `/challenge` starts another.",
+                match=rematch.id,
+            )
+        )
+    # No block keeps a stranger off, so they get to ask once.
+    if new.shared and await conduct.has_offered_rematch(connection, new):
+        raise Refusal(
+            lazy_text("You have offered this rematch once. `/find` brings you another match.")
+        )
+    await require_room(connection, guild_id, user_id, new.moved_at, new.rated)
+    if new.status is not Status.WAITING:
+        return
+    await _require_welcome(connection, new)
+    if sum(match.challenger_id == user_id for match in waiting) >= MAX_WAITING:
+        raise Refusal(
+            lazy_text(
+                "You have {limit} challenges waiting, which is the limit. "
+                "Withdraw one first; `/matches` lists them.",
+                limit=MAX_WAITING,
+            )
+        )
+    # Each challenge pings someone, so withdrawing and repeating must not get round the limit.
+    if await _has_challenged_enough(connection, guild_id, user_id, new.created_at):
+        raise Refusal(
+            lazy_text(
+                "{limit} of your challenges were withdrawn or declined in the last "
+                "hour, which is the limit. Try again later, or play the computer.",
+                limit=MAX_UNPLAYED_AN_HOUR,
+            )
+        )
+
+
+async def require_room(
+    connection: AsyncConnection,
+    guild_id: int,
+    user_id: int,
+    now: float,
+    rated: bool = True,
+    added: int = 0,
+) -> None:
+    """For one more running match on a ladder, which may have been `added` already."""
+    if await _running(connection, guild_id, user_id) - added >= MAX_RUNNING:
+        raise Refusal(_FULL_OUTSIDE if guild_id in LADDERS_OUTSIDE_SERVERS else _YOU_ARE_FULL)
+    if rated and (until := await _benched_until(connection, guild_id, user_id, now)):
+        raise _benched(until)
+
+
+async def has_pinged_enough(connection: AsyncConnection, new: Match) -> bool:
+    if new.status is not Status.WAITING or new.opponent_id is None:
+        return False
+    pings = await conduct.unanswered_pings(connection, new, new.created_at - HOUR)
+    return pings >= MAX_PINGS_AN_HOUR or bool(await _kept(connection, new, Kind.NO_PING))
+
+
+async def is_one_exit_too_many(connection: AsyncConnection, cancelled: Match) -> bool:
+    """Return whether whoever left this match at the deal has no free exit left today."""
+    if cancelled.quitter is None or not cancelled.rated or cancelled.tournament_id:
+        return False
+    quitter = cancelled.player(cancelled.quitter)
+    return bool(await _benched_until(connection, cancelled.guild_id, quitter, cancelled.moved_at))
+
+
+async def rematch_is_barred(
+    connection: AsyncConnection, old: Match, user_id: int, now: float
+) -> bool:
+    """Return whether what a player knows already would get their rematch refused."""
+    opponent_id = old.challenger_id if user_id == old.opponent_id else old.opponent_id or COMPUTER
+    new = replace(
+        old, challenger_id=user_id, opponent_id=opponent_id, rematch_of=old.id, created_at=now
+    )
+    if old.shared:
+        barred = await conduct.has_offered_rematch(connection, new)
+    else:
+        barred = await preference_log.has_blocked(connection, user_id, opponent_id)
+    return barred or bool(await _declined_until(connection, new))
+
+
+async def running_penalties(
+    connection: AsyncConnection, guild_id: int, user_id: int, now: float
+) -> list[Penalty]:
+    """Return all that holds a member back on a ladder, which erasing them must not lift."""
+    removals = await tournament_log.removed_from(connection, guild_id, user_id)
+    avoided = await conduct.walked_away(
+        connection, user_id, now - KEPT_APART, now, only_others=True
+    )
+    running = [Penalty(Kind.REMOVED, None, number) for number in removals]
+    running += [Penalty(Kind.KEPT_APART, when + KEPT_APART, user) for user, when in avoided.items()]
+    if until := await _benched_until(connection, guild_id, user_id, now):
+        running.append(Penalty(Kind.NO_RATED_MATCH, until))
+    if await _has_challenged_enough(connection, guild_id, user_id, now):
+        running.append(Penalty(Kind.NO_CHALLENGE, now + HOUR))
+    for status in (Status.DECLINED, Status.WITHDRAWN, Status.EXPIRED):
+        for old in await match_log.active_of(connection, user_id, guild_id, status, now - HOUR):
+            if old.challenger_id != user_id or old.opponent_id is None:
+                continue
+            again = replace(old, status=Status.WAITING, created_at=now)
+            if until := await _declined_until(connection, again):
+                running.append(Penalty(Kind.DECLINED, until, old.opponent_id))
+            if await has_pinged_enough(connection, again):
+                running.append(Penalty(Kind.NO_PING, now + HOUR, old.opponent_id))
+    return running
+
+
+async def after_accepting(connection: AsyncConnection, match: Match) -> None:
+    """The match is already stored as running; a refusal rolls that back."""
+    for user_id, cause in (
+        (match.opponent_id, _YOU_ARE_FULL),
+        (match.challenger_id, _CHALLENGER_IS_FULL),
+    ):
+        if await _running(connection, match.guild_id, user_id or 0) > MAX_RUNNING:
+            raise Refusal(_FULL_OUTSIDE if match.guild_id in LADDERS_OUTSIDE_SERVERS else cause)
+    assert match.opponent_id is not None
+    await _require_unblocked(connection, match, match.opponent_id, match.challenger_id)
+    if not match.rated:
+        return
+    if until := await _benched_until(connection, match.guild_id, match.opponent_id, match.moved_at):
+        raise _benched(until)
+    if await _benched_until(connection, match.guild_id, match.challenger_id, match.moved_at):
+        raise Refusal(
+            lazy_text("The challenger cannot start a rated match just now. Try someone else.")
+        )
+
+
+async def _running(connection: AsyncConnection, guild_id: int, user_id: int) -> int:
+    running = await match_log.active_of(connection, user_id, guild_id, Status.RUNNING)
+    return sum(match.tournament_id is None for match in running)
+
+
+async def _require_welcome(connection: AsyncConnection, new: Match) -> None:
+    if new.opponent_id is None:
+        return
+    await _require_unblocked(connection, new, new.challenger_id, new.opponent_id)
+    if until := await _declined_until(connection, new):
+        raise Refusal(
+            lazy_text(
+                "They declined your last challenge. You can ask again "
+                "{when}, or they can challenge you.",
+                when=timestamp(until),
+            )
+        )
+
+
+async def _require_unblocked(
+    connection: AsyncConnection, match: Match, user_id: int, other_id: int
+) -> None:
+    if match.shared:
+        return  # Blocking a guess and asking for a rematch would tell who a stranger is.
+    if await preference_log.has_blocked(connection, user_id, other_id):
+        raise Refusal(lazy_text("You have blocked that member. `/preferences` can undo it."))
+    if await preference_log.has_blocked(connection, other_id, user_id):
+        raise Refusal(
+            lazy_text("That member is not available for a match with you. Try someone else.")
+        )
+
+
+async def _benched_until(
+    connection: AsyncConnection, guild_id: int, user_id: int, now: float
+) -> float | None:
+    times = await conduct.exits_at_the_deal(connection, guild_id, user_id, now - DAY, now)
+    if len(times) >= MAX_FREE_EXITS_A_DAY:
+        return times[-MAX_FREE_EXITS_A_DAY] + DAY
+    kept = await penalties.of(connection, guild_id, user_id, Kind.NO_RATED_MATCH, now)
+    return kept.until if kept else None
+
+
+async def _declined_until(connection: AsyncConnection, new: Match) -> float | None:
+    if when := await conduct.declined_at(connection, new, new.created_at - WAIT_AFTER_DECLINE):
+        return when + WAIT_AFTER_DECLINE
+    kept = await _kept(connection, new, Kind.DECLINED)
+    return kept.until if kept else None
+
+
+async def _has_challenged_enough(
+    connection: AsyncConnection, guild_id: int, user_id: int, now: float
+) -> bool:
+    unplayed = await match_log.unplayed_since(connection, user_id, guild_id, now - HOUR, now)
+    kept = await penalties.of(connection, guild_id, user_id, Kind.NO_CHALLENGE, now)
+    return unplayed >= MAX_UNPLAYED_AN_HOUR or kept is not None
+
+
+async def _kept(connection: AsyncConnection, new: Match, kind: Kind) -> Penalty | None:
+    """Return what the challenger has towards this opponent from before they erased themselves."""
+    return await penalties.of(
+        connection, new.guild_id, new.challenger_id, kind, new.created_at, new.opponent_id or 0
+    )
+
+
+def _benched(until: float) -> Refusal:
+    return Refusal(
+        lazy_text(
+            "You left {limit} matches right after the deal within a day, which is the "
+            "limit. You can play rated again {when}, and the computer at any time.",
+            limit=MAX_FREE_EXITS_A_DAY,
+            when=timestamp(until),
+        )
+    )

@@ -1,0 +1,1 @@
+"""What any program needs: the clock, background tasks, metrics, settings and text files."""

@@ -1,0 +1,138 @@
+"""The host's settings, from the environment or from `.env`."""
+
+import io
+import os
+import re
+from collections.abc import Collection, Mapping
+from difflib import get_close_matches
+from itertools import islice
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from dotenv.parser import parse_stream
+from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from bot.engine.notation import Unreadable
+from bot.engine.record import Folded
+from bot.model.shard import Shard
+from bot.runtime.database_url import async_url
+from bot.runtime.textfiles import plain, text_lines
+
+MAX_LINES = 1000
+_LOOKS_LIKE_A_DATABASE = re.compile(r"^\W*(sqlite|postgres)\S*:/|\.(db|sqlite3?)\W*$", re.I)
+_FOR_OTHER_COMMANDS = {"postgres_url", "postgres_password", "test_postgres_url"}
+
+
+class SettingsError(Exception):
+    """Names the setting and the cause, and never the value, which may be a secret."""
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_ignore_empty=True, extra="ignore", frozen=True)
+
+    discord_token: SecretStr | None = None
+    discord_rate_limit: int = Field(50, ge=1, le=100_000)
+    database_url: str = Field("sqlite+aiosqlite:///data/hanamikoji.db", repr=False)
+    shard_count: int = Field(1, ge=1, le=65_536)
+    shard_ids: str | None = None
+    answer_mentions: bool = True
+    metrics_port: int | None = Field(None, ge=1, le=65_535)
+    metrics_host: str = "127.0.0.1"
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], Folded] = "info"
+    log_format: Annotated[Literal["text", "json"], Folded] = "text"
+
+    @property
+    def shards(self) -> list[Shard]:
+        ids = _numbers(self.shard_ids) if self.shard_ids else range(self.shard_count)
+        return [Shard(number, self.shard_count) for number in ids]
+
+    @property
+    def own_rate_limit(self) -> float:
+        """The limit is the token's, so a process gets the part that it has of the shards."""
+        return self.discord_rate_limit * len(self.shards) / self.shard_count
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _unquoted(cls, value: object) -> object:
+        """Docker's --env-file passes quotes and carriage returns on as they are."""
+        return value.strip().strip("\"'").strip() if isinstance(value, str) else value
+
+    @field_validator("discord_token")
+    @classmethod
+    def _token(cls, token: SecretStr | None) -> SecretStr | None:
+        text = token.get_secret_value().removeprefix("Bot ") if token else ""
+        if not re.fullmatch(r"[!-~]*", text):
+            raise ValueError("a token has no spaces or accents; copy it again")
+        return SecretStr(text) if text else None
+
+    @field_validator("database_url")
+    @classmethod
+    def _database(cls, text: str) -> str:
+        return async_url(text)
+
+    @model_validator(mode="after")
+    def _shards_exist(self) -> Self:
+        if any(shard.id >= self.shard_count for shard in self.shards):
+            raise ValueError("SHARD_IDS must be below SHARD_COUNT: shards count from 0")
+        return self
+
+
+def load_settings(env_file: Path = Path(".env")) -> Settings:
+    """The environment wins over the file."""
+    environment = {name.lower(): value for name, value in os.environ.items() if value}
+    in_file = _read(env_file)
+    given = Settings.model_fields.keys() & {*environment, *in_file}
+    _refuse_misspelt(in_file, given, ours=True)
+    _refuse_misspelt(environment, given, ours=False)
+    try:
+        return Settings(**{name: in_file[name] for name in given - environment.keys()})
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = f"{str(first['loc'][0]).upper()}: " if first["loc"] else ""
+        raise SettingsError(f"{name}{first['msg'].removeprefix('Value error, ')}.") from None
+
+
+def _refuse_misspelt(values: Mapping[str, str], given: Collection[str], ours: bool) -> None:
+    """Passed over, a misspelt DATABASE_URL would start a new, empty database.
+
+    The environment is not ours alone, so there it takes both a near name and a database's address.
+    """
+    unset = [name for name in Settings.model_fields if name not in given]
+    for name in sorted(values.keys() - Settings.model_fields.keys() - _FOR_OTHER_COMMANDS):
+        near = get_close_matches(name, unset, 1, 0.89)
+        address = "database_url" in unset and _LOOKS_LIKE_A_DATABASE.search(values[name])
+        if (near or address) if ours else (near and address):
+            meant = "database_url" if address else near[0]
+            raise SettingsError(f"{name.upper()} is not a setting. Did you mean {meant.upper()}?")
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as stream:
+            lines = [plain(line) for line in islice(text_lines(stream), MAX_LINES + 1)]
+    except FileNotFoundError:
+        return {}
+    except (OSError, Unreadable) as error:
+        raise SettingsError(f"Cannot read {path}: {error}") from None
+    if len(lines) > MAX_LINES:
+        raise SettingsError(f"{path} is longer than the limit of {MAX_LINES:,} lines.")
+    saved = {}
+    for number, line in enumerate(lines, 1):
+        for entry in parse_stream(io.StringIO(line)):
+            if entry.error or (entry.key and entry.value is None):
+                raise SettingsError(f"{path}, line {number}: expected NAME=value.")
+            if entry.key and entry.value:
+                saved[entry.key.lower()] = entry.value
+    return saved
+
+
+def _numbers(text: str) -> list[int]:
+    numbers: set[int] = set()
+    for part in text.split(","):
+        found = re.fullmatch(r"\s*(\d{1,5})\s*(?:[-–]\s*(\d{1,5})\s*)?", part)
+        span = range(int(found[1]), int(found[2] or found[1]) + 1) if found else None
+        if not span:
+            raise ValueError("SHARD_IDS: expected numbers and ranges, such as 0-3 or 0,2")
+        numbers.update(span)
+    return sorted(numbers)

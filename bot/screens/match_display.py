@@ -1,0 +1,189 @@
+"""A match as one viewer is shown it: the pieces that the board and the panel share."""
+
+from dataclasses import dataclass, replace
+
+from bot.art.table import Seating
+from bot.engine.pieces import Colour, Seat
+from bot.engine.view import View
+from bot.ladder.ratings import rating_of
+from bot.model.limits import MAX_EARLY_WINS, TIMINGS
+from bot.model.match import COMPUTER, Ending, Match, Status
+from bot.model.results import Result, ResultWeight
+from bot.screens import narration
+from bot.screens.narration import YOU, YOUR_OPPONENT, Names
+from bot.screens.parts import DOTS, Block, Button, Buttons, buttons, control, lines
+from bot.screens.phrases import THE_COMPUTER, duration, person, sentence, sentences, time_left
+from bot.screens.position_display import PositionDisplay
+from bot.words import lazy_text, lazy_text_as, say, say_as, timestamp, translate
+
+_CANCELLED = {
+    Ending.RESIGNATION: lazy_text("Cancelled: a player resigned before both had moved."),
+    Ending.TIMEOUT: lazy_text("Cancelled: time ran out before both players had moved."),
+    Ending.ADMIN: lazy_text("Cancelled: an admin ended it."),
+    Ending.NO_CHANNEL: lazy_text("Cancelled: its channel is gone and time ran out."),
+    Ending.OUT_OF_REACH: lazy_text(
+        "Cancelled: the player to move could not be reached for too long."
+    ),
+    Ending.DAMAGED: lazy_text("Cancelled: its record is damaged."),
+    Ending.IDLE: lazy_text("Cancelled: nobody moved for too long."),
+    Ending.ORGANISER: lazy_text("Cancelled: the tournament’s organiser called it off."),
+}
+_IN_A_TOURNAMENT = {
+    Ending.RESIGNATION: lazy_text("{winner} wins: {loser} resigned."),
+    Ending.TIMEOUT: lazy_text("Not played: {loser} made no move in time."),
+    Ending.AWARDED: lazy_text("The organiser awarded it to {winner}."),
+    Ending.REMOVED: lazy_text("Walkover for {winner}: the organiser removed {loser}."),
+}
+
+
+def why_it_does_not_count(match: Match) -> str | None:
+    """Why a match that is over counts for nothing."""
+    if match.status is Status.VOIDED:
+        return say("An admin voided this match. Ratings are as if it had not been played.")
+    if match.status is Status.CANCELLED and match.ending:
+        if not match.tournament_id:
+            return sentences([_CANCELLED[match.ending], say("It counts for nothing.")])
+        effect = say("It changes no rating. `/tournament show` has what follows from it.")
+        return sentences([_in_a_tournament(match, match.ending), effect])
+    return None
+
+
+def _in_a_tournament(match: Match, ending: Ending) -> str:
+    if match.quitter is None or ending not in _IN_A_TOURNAMENT:
+        return _CANCELLED.get(ending, _CANCELLED[Ending.ORGANISER])
+    loser, winner = (person(match.player(seat)) for seat in (match.quitter, match.quitter.other))
+    return sentence(say(_IN_A_TOURNAMENT[ending].message, winner=winner, loser=loser))
+
+
+@dataclass(frozen=True, slots=True)
+class MatchDisplay(PositionDisplay):
+    match: Match
+    view: View
+    colours: tuple[Colour, Colour]
+    results: tuple[Result, ...] = ()
+    rematch: Match | None = None
+    behind: Seat | None = None
+    """The seat behind which an onlooker sits, if not the first."""
+    may_ask_rematch: bool = True
+
+    @property
+    def seating(self) -> Seating:
+        return Seating(self.colours, self.view.seat, self.behind)
+
+    @property
+    def names(self) -> Names:
+        """To a player, "you" and "opponent": short, and kind to a screen reader."""
+        if self.view.seat is None:
+            return Names(*(self._onlookers_name(seat) for seat in Seat))
+        other = THE_COMPUTER if self.match.against_computer else YOUR_OPPONENT
+        return Names(*(YOU if seat is self.view.seat else other for seat in Seat))
+
+    @property
+    def key(self) -> int:
+        return self.match.id
+
+    def my_time(self) -> str:
+        if self.view.forced:
+            wait = duration(TIMINGS[self.match.pace].ping)
+            return say("It is your only move, so it plays itself after {time}.", time=wait)
+        when = timestamp(self.match.deadline)
+        return time_left(self.match, say("Your time ends {when}.", when=when))
+
+    def mention(self, seat: Seat) -> str:
+        return person(self.match.player(seat), self.match.level)
+
+    def badge(self, seat: Seat) -> str:
+        return f"{DOTS[self.colours[seat]]} {sentence(self.mention(seat))}"
+
+    def players(self, dots: bool = True) -> str:
+        """Both names, each with its colour and its side of the picture, which has no names."""
+
+        def placed(seat: Seat) -> str:
+            name = self.badge(seat) if dots else sentence(self.mention(seat))
+            who = {"player": name, "colour": self.colours[seat].label}
+            if seat is self.seating.near:
+                return say("{player} · {colour}, below", **who)
+            return say("{player} · {colour}, above", **who)
+
+        return lines(placed(self.seating.near.other), placed(self.seating.near))
+
+    @property
+    def forced(self) -> tuple[int, ...]:
+        return self.match.forced
+
+    def scoring_button(self) -> Button | None:
+        number = len(self.view.scorings)
+        label = say_as("button", "Round {round} scoring", round=number)
+        return Button(label, control("scoring", self.match.id, number)) if number else None
+
+    def ending(self) -> tuple[Block, ...]:
+        """How a match that is over looks, and why it ended."""
+        view = self.view
+        if cause := why_it_does_not_count(self.match):
+            return (cause,)
+        outcome = lines(f"**{narration.outcome_words(view, self.names)}**", self._ratings())
+        if view.outcome and view.outcome.by_play:
+            return self._scored(view.scorings[-1], outcome)
+        return self.table_picture(), lines(self.own_cards(), outcome)
+
+    def buttons_after_the_end(self) -> Buttons:
+        match = self.match
+        finished = match.status is Status.FINISHED
+        return buttons(
+            None if match.tournament_id else self._rematch_button(),
+            review_button(match.id) if finished else None,
+            replay_button(match.id) if finished else None,
+        )
+
+    def _onlookers_name(self, seat: Seat) -> str:
+        """The heading has the computer's level, so each line need not."""
+        return THE_COMPUTER if self.match.player(seat) == COMPUTER else self.mention(seat)
+
+    def _rematch_button(self) -> Button | None:
+        target, seat = control("rematch", self.match.id), self.view.seat
+        if self.rematch is None:
+            offer = Button(say_as("button", "Rematch"), target, "primary")
+            return offer if self.may_ask_rematch else None
+        mine = seat is not None and self.match.player(seat) == self.rematch.challenger_id
+        on_offer = self.rematch.status is Status.WAITING and not mine
+        return Button(say_as("button", "Accept rematch"), target, "success") if on_offer else None
+
+    def _ratings(self) -> str:
+        changes = " · ".join(
+            f"{sentence(person(result.user_id))} {rating_of(result.mu)} "
+            f"({rating_of(result.mu) - rating_of(result.mu_before):+})"
+            for result in self.results
+            if result.counts is not ResultWeight.UNRATED
+        )
+        capped = any(result.counts is ResultWeight.LOSS_ONLY for result in self.results)
+        cap = say(
+            "The winner gains nothing: they have had {limit} such first-round forfeits.",
+            limit=MAX_EARLY_WINS,
+        )
+        return lines(
+            say("Ratings: {changes}", changes=changes) if changes else f"-# {say('Unrated.')}",
+            f"-# {cap}" if capped else None,
+        )
+
+
+def hand_button(match_id: int) -> Button:
+    return Button(say_as("button", "My hand"), control("hand", match_id), "primary")
+
+
+def share_button(what: str, number: int) -> Button:
+    return Button(say_as("button", "Share"), control("share", what, number))
+
+
+def review_button(match_id: int) -> Button:
+    return Button(say_as("button", "Review"), control("review", match_id))
+
+
+def replay_button(match_id: int) -> Button:
+    return Button(say_as("button", "Replay"), control("replay", match_id))
+
+
+def guide_button() -> Button:
+    return replace(GUIDE_BUTTON, label=translate(GUIDE_BUTTON.label))
+
+
+GUIDE_BUTTON = Button(lazy_text_as("button", "How to play"), control("guide"))

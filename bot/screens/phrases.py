@@ -1,0 +1,183 @@
+"""People, cards, times and terms, as they read in a sentence."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from bot.engine.pieces import Item, Rules
+from bot.matches import turn_clock
+from bot.model.limits import DAY, EXPIRES_IDLE, HOUR, MINUTE, TIMINGS
+from bot.model.match import COMPUTER, Match, Pace
+from bot.players import strangers
+from bot.words import (
+    cached_per_language,
+    lazy_text,
+    lazy_text_as,
+    say,
+    say_as,
+    say_n,
+    timestamp,
+    translate,
+)
+
+RULES = {
+    Rules.VEILED: lazy_text(
+        "Competition piles show only their top card, and 4 geishas beat 11 charm"
+    ),
+    Rules.CLASSIC: lazy_text("Competition piles lie face up, and 11 charm beats 4 geishas"),
+}
+RULE_SETS = {Rules.VEILED: lazy_text("veiled rules"), Rules.CLASSIC: lazy_text("classic rules")}
+PACES = {
+    Pace.LIVE: lazy_text("live pace"),
+    Pace.RELAXED: lazy_text("relaxed pace"),
+    Pace.QUICK: lazy_text("quick pace"),
+}
+LEVELS = {
+    "easy": lazy_text_as("level", "easy"),
+    "normal": lazy_text_as("level", "normal"),
+    "hard": lazy_text_as("level", "hard"),
+    "master": lazy_text_as("level", "master"),
+}
+THE_COMPUTER = lazy_text_as("player", "the computer")
+
+
+def person(user_id: int, level: str | None = None) -> str:
+    """Names are always mentions: Discord draws them, so none can become markup."""
+    if user_id > COMPUTER:
+        return f"<@{user_id}>"
+    if user_id < COMPUTER:
+        return strangers.name_of(user_id) or say_as("player", "a former player")
+    if level is None:
+        return translate(THE_COMPUTER)
+    return say_as("player", "the computer ({level})", level=LEVELS.get(level, level))
+
+
+def versus(first: str, second: str) -> str:
+    return say("{first} against {second}", first=first, second=second)
+
+
+def sentence(text: str) -> str:
+    text = translate(text)
+    return text[:1].upper() + text[1:]
+
+
+def sentences(parts: Iterable[str | None]) -> str:
+    """Whole sentences in one paragraph. Some languages put no space between them."""
+    return _joined(parts, _separators()[0])
+
+
+def comma_separated(parts: Iterable[str]) -> str:
+    """A list with no "and"."""
+    return _joined(parts, _separators()[1])
+
+
+def counted(number: int, thing: str, things: str = "") -> str:
+    """In English only. What a player reads has its plurals from `say_n`."""
+    return f"{number:,} {thing if number == 1 else things or thing + 's'}"
+
+
+def matches(count: int) -> str:
+    return say_n("{n} match", "{n} matches", count)
+
+
+def cards(count: int) -> str:
+    return say_n("{n} card", "{n} cards", count)
+
+
+def position(round_number: int, move: int) -> str:
+    """The one way in which moves are numbered: through the whole match, from 1."""
+    return say("round {round} · move {move}", round=round_number, move=move)
+
+
+@cached_per_language
+def with_icon(item: Item) -> str:
+    return f"{{{item.letter}}} {translate(item.label)}"
+
+
+def card_list(cards: Iterable[Item], icons: bool = True) -> str:
+    """Such as "Fan, Tea ×2". A number in front would be taken for charm."""
+    return comma_separated(
+        (with_icon(item) if icons else translate(item.label)) + (f" ×{n}" if n > 1 else "")
+        for item, n in sorted(Counter(cards).items())
+    )
+
+
+def duration(seconds: int) -> str:
+    if seconds > 2 * DAY:
+        return say_n("{n} day", "{n} days", seconds // DAY)
+    if seconds >= HOUR:
+        return say_n("{n} hour", "{n} hours", seconds // HOUR)
+    if seconds % MINUTE:
+        return say_n("{n} second", "{n} seconds", seconds)
+    return say_n("{n} minute", "{n} minutes", seconds // MINUTE)
+
+
+@cached_per_language
+def pace_words(pace: Pace) -> str:
+    return say("{time} a move", time=duration(TIMINGS[pace].move))
+
+
+def clock_terms(match: Match) -> tuple[str, str]:
+    """The name of its pace, and what that means."""
+    if match.timed:
+        return PACES[match.pace], pace_words(match.pace)
+    return say("no clock"), say(
+        "unrated, and expires after {time} with no move", time=duration(EXPIRES_IDLE)
+    )
+
+
+def term_and_meaning(term: str, meaning: str) -> str:
+    return say("{term}: {meaning}", term=term, meaning=meaning)
+
+
+def bold_term_and_meaning(term: str, meaning: str) -> str:
+    return say("**{term}:** {meaning}", term=term, meaning=meaning)
+
+
+def time_left(match: Match, running: str) -> str:
+    """`running` is the sentence that names the deadline."""
+    if not match.timed:
+        return say("With no move, the match expires {when}.", when=timestamp(match.deadline))
+    if match.held_at is not None and match.shared:
+        return say(
+            "The player to move is out of reach, and their time ends {when}.",
+            when=timestamp(turn_clock.given_up_at(match)),
+        )
+    if match.held_at is not None:
+        return say("The clock waits until the player to move can be reached here.")
+    return running
+
+
+def message_link(guild_id: int, channel_id: int, message_id: int) -> str:
+    return f"https://discord.com/channels/{guild_id}/{channel_id}/{message_id}"
+
+
+def plain_name(user_id: int | None, level: str | None, names: Mapping[int, str]) -> str:
+    """For menus, which cannot show a mention, and draw no markup."""
+    if user_id is None or user_id <= COMPUTER:
+        return "?" if user_id is None else person(user_id, level)
+    name = "".join(filter(str.isprintable, names.get(user_id, "")))[:24].strip()
+    return name or say_as("player", "a member")
+
+
+def quoted(typed: str) -> str:
+    """Someone's own text, cut short and made inert."""
+    tame = "".join(c if c.isalnum() or c in " -#+,.'?/" else "·" for c in typed[:40]).strip()
+    return f"`{tame or '·'}`"
+
+
+@cached_per_language
+def _separators() -> tuple[str, str]:
+    return (
+        say_as("between two sentences", "{first} {second}", first="", second=""),
+        say_as("between two things", "{first}, {second}", first="", second=""),
+    )
+
+
+def escaped(text: str) -> str:
+    """Someone's own text in full: never markup, a mention, a link or an emoji."""
+    return re.sub(r"([<@:{/])", "\\1\u200b", re.sub(r"([\\*_~`|>#\[\]()-])", r"\\\1", text))
+
+
+def _joined(parts: Iterable[str | None], separator: str) -> str:
+    return separator.join(translate(part) for part in parts if part)

@@ -1,0 +1,92 @@
+"""What admins chose for their server, and players for themselves."""
+
+from dataclasses import asdict
+from typing import Any
+
+from sqlalchemy import select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.engine.pieces import Colour, Rules
+from bot.model.match import Pace
+from bot.model.preferences import Preferences, ServerSettings
+from bot.model.shard import Shard
+from bot.store.database import on_shard, upsert
+from bot.store.schema import blocks, preferences, servers
+
+
+async def server(connection: AsyncConnection, guild_id: int) -> ServerSettings:
+    row = (await connection.execute(servers.select().where(servers.c.guild_id == guild_id))).first()
+    if row is None:
+        return ServerSettings(guild_id)
+    channels = tuple(map(int, row.channels.split()))
+    plain = row.threads, row.language, row.locale, row.across_servers, row.role_id
+    club = row.anyone_organises, row.organiser_role_id, row.puzzle_channel_id
+    return ServerSettings(guild_id, Rules(row.rules), Pace(row.pace), channels, *plain, *club)
+
+
+async def save_server(connection: AsyncConnection, saved: ServerSettings) -> None:
+    await upsert(connection, servers, _server_row(saved))
+
+
+async def register_server(connection: AsyncConnection, guild_id: int) -> None:
+    """Notes that a server has data, so that it can be removed in time."""
+    await upsert(connection, servers, _server_row(ServerSettings(guild_id)), {"removed_at": None})
+
+
+async def claim_role_ping(
+    connection: AsyncConnection, guild_id: int, since: float, now: float
+) -> bool:
+    """Notes a ping of the server's role, unless there has been one in that span."""
+    pinged_at = servers.c.role_pinged_at
+    rested = pinged_at.is_(None) | ~pinged_at.between(since, now)
+    update = servers.update().where(servers.c.guild_id == guild_id, rested)
+    return bool((await connection.execute(update.values(role_pinged_at=now))).rowcount)
+
+
+async def puzzle_channels(
+    connection: AsyncConnection, shard: Shard, limit: int
+) -> list[tuple[int, int, int]]:
+    """Servers that have the daily puzzle posted, its channel and its last day, the oldest first."""
+    query = select(servers.c.guild_id, servers.c.puzzle_channel_id, servers.c.puzzle_day).where(
+        servers.c.puzzle_channel_id.is_not(None),
+        servers.c.removed_at.is_(None),
+        on_shard(servers.c.guild_id, shard),
+    )
+    rows = await connection.execute(query.order_by(servers.c.puzzle_day).limit(limit))
+    return [(row.guild_id, row.puzzle_channel_id, row.puzzle_day) for row in rows]
+
+
+async def note_puzzle(connection: AsyncConnection, guild_id: int, day: int) -> None:
+    await connection.execute(
+        servers.update().where(servers.c.guild_id == guild_id).values(puzzle_day=day)
+    )
+
+
+async def player(connection: AsyncConnection, user_id: int) -> Preferences:
+    query = preferences.select().where(preferences.c.user_id == user_id)
+    row = (await connection.execute(query)).first()
+    if row is None:
+        return Preferences(user_id)
+    theirs = select(blocks.c.blocked_id).where(blocks.c.user_id == user_id)
+    blocked = tuple(await connection.scalars(theirs.order_by(blocks.c.blocked_id)))
+    colour = Colour(row.colour) if row.colour else None
+    plain = row.language, row.locale, row.pings_by_dm, row.lesson_step, row.lesson_at
+    return Preferences(user_id, row.text_mode, row.pings, colour, blocked, *plain)
+
+
+async def save_player(connection: AsyncConnection, saved: Preferences) -> None:
+    values = asdict(saved)
+    rows = [{"user_id": saved.user_id, "blocked_id": other} for other in values.pop("blocked")]
+    await upsert(connection, preferences, values)
+    await connection.execute(blocks.delete().where(blocks.c.user_id == saved.user_id))
+    if rows:
+        await connection.execute(blocks.insert(), rows)
+
+
+async def has_blocked(connection: AsyncConnection, user_id: int, other_id: int) -> bool:
+    query = blocks.select().where(blocks.c.user_id == user_id, blocks.c.blocked_id == other_id)
+    return (await connection.execute(query)).first() is not None
+
+
+def _server_row(saved: ServerSettings) -> dict[str, Any]:
+    return {**asdict(saved), "channels": " ".join(map(str, saved.channels))}

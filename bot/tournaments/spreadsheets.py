@@ -1,0 +1,122 @@
+"""Results as CSV that a spreadsheet opens as it is. Its headers are English, like all keys."""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from datetime import UTC, datetime
+
+from bot.engine.pieces import Seat
+from bot.model.match import COMPUTER, Match, Status
+from bot.model.tournament import NOBODY, Format, TournamentState
+from bot.store import match_log
+from bot.store.database import Database
+from bot.tournaments import course, series
+from bot.tournaments.limits import without_control_characters
+
+MATCH_COLUMNS = ["match", "ended", "first", "second", "winner", "reason", "tournament", "round"]
+MATCH_COLUMNS += ["rules", "pace", "rated", "server"]
+NAME_COLUMNS = ("first_name", "second_name", "winner_name")
+MAX_ROWS = 20_000
+"""Of an admin's download, which must fit in a message."""
+_TIE_BREAKS = {
+    Format.SWISS: ("buchholz",),
+    Format.ROUND_ROBIN: ("head_to_head", "sonneborn_berger"),
+}
+_PLAIN = re.compile(r"[\w:+.-]*", re.ASCII)
+_DATE_OR_TRUTH = re.compile(
+    r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W*\d[\d\W]*|true|false", re.IGNORECASE
+)
+_PAGE = 50
+_PAUSE_SECONDS = 0.003
+
+Names = Mapping[int, str]
+
+
+def as_csv(rows: Iterable[Sequence[object]]) -> str:
+    return "".join(",".join(map(_cell, row)) + "\r\n" for row in rows)
+
+
+def as_file(text: str) -> bytes:
+    """Without the mark at its start, Excel takes it for the system's own encoding."""
+    return text.encode("utf-8-sig")
+
+
+async def finished(database: Database, guild_id: int | None = None) -> AsyncIterator[list[Match]]:
+    """All of them, or a server's latest `MAX_ROWS`, a page at a time so that no move waits."""
+    after = 0
+    if guild_id is not None:
+        async with database.read() as connection:
+            after = await match_log.before_the_latest(connection, guild_id, MAX_ROWS)
+    while True:
+        async with database.read() as connection:
+            page = await match_log.finished(connection, guild_id, after, _PAGE)
+        if not page:
+            return
+        yield page
+        after = page[-1].id
+        await asyncio.sleep(_PAUSE_SECONDS)
+
+
+def match_row(match: Match, names: Names | None = None) -> list[object]:
+    players = [match.player(seat) for seat in (*Seat, match.winner or Seat.FIRST)]
+    return [
+        match.id,
+        datetime.fromtimestamp(match.moved_at, UTC).isoformat(timespec="seconds"),
+        *(f"computer:{match.level}" if user == COMPUTER else _id(user) for user in players),
+        *(match.ending, match.tournament_id, match.tournament_round, match.rules, match.pace),
+        *(int(match.rated), _id(match.guild_id)),
+        *([] if names is None else [_name(user, names) for user in players]),
+    ]
+
+
+def match_rows(matches: Iterable[Match], names: Names) -> list[Sequence[object]]:
+    finished = (match for match in matches if match.status is Status.FINISHED)
+    return [(*MATCH_COLUMNS, *NAME_COLUMNS), *(match_row(match, names) for match in finished)]
+
+
+def pairing_rows(
+    event: TournamentState, names: Names, matches: Iterable[Match] = ()
+) -> list[Sequence[object]]:
+    """`match` is a pairing's latest, and `games` has every one of its series."""
+    games = series.games(event, matches)
+    users = {entrant.seed: entrant.user_id for entrant in event.entrants} | {NOBODY: COMPUTER}
+    header = ("round", "board", "first", "second", "winner", "reason", "first_wins", "second_wins")
+    rows: list[Sequence[object]] = [(*header, "match", *NAME_COLUMNS, "games")]
+    for p in event.pairings:
+        people = [users[seed] for seed in (p.first, p.second, p.winner)]
+        facts = (p.round, p.board + 1, *map(_id, people), p.how, p.first_wins, p.second_wins)
+        numbers = " ".join(f"#{number}" for number in games.get(p, ()))
+        rows.append((*facts, p.match_id, *(_name(user, names) for user in people), numbers))
+    return rows
+
+
+def standing_rows(event: TournamentState, names: Names) -> list[Sequence[object]]:
+    breaks = _TIE_BREAKS.get(event.tournament.format, ())
+    rows: list[Sequence[object]] = [
+        ("place", "player", "name", "seed", "status", "points", *breaks)
+    ]
+    for line in course.lines(event):
+        one = event.seeded(line.seed)
+        who = _id(one.user_id), _name(one.user_id, names), line.seed, one.presence
+        rows.append((line.place, *who, line.points, *line.tie_breaks))
+    return rows
+
+
+def _cell(value: object) -> str:
+    """Quotes more than `csv` would, or Gnumeric may take the apostrophe for the separator."""
+    text = "" if value is None else str(value)
+    return text if _PLAIN.fullmatch(text) else '"' + text.replace('"', '""') + '"'
+
+
+def _id(number: int) -> str:
+    """A spreadsheet keeps only 15 digits of a number, so an apostrophe makes it text."""
+    return f"'{number}" if number > COMPUTER else ""
+
+
+def _name(user_id: int, names: Names) -> str:
+    """An apostrophe marks any that could be read as a formula, a number or a date."""
+    name = without_control_characters(names.get(user_id, "")).strip()
+    # Where the list separator is a semicolon, each part after one starts a cell.
+    name = re.sub(r";(?=\s*\W)", ";'", name)
+    safe = not name or (name[0].isalpha() and not _DATE_OR_TRUTH.fullmatch(name))
+    return name if safe else f"'{name}"

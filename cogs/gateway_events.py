@@ -1,0 +1,76 @@
+"""Follows where the bot is: shards, servers and channels that come, go, close and open."""
+
+import discord
+import structlog
+from discord.ext import commands
+
+from bot.model.shard import Shard
+from cogs.base import Cog
+
+log = structlog.get_logger()
+
+
+class GatewayEvents(Cog):
+    @commands.Cog.listener()
+    async def on_shard_ready(self, shard_id: int) -> None:
+        self.services.boards.reach.forget()
+        self.services.timekeepers[shard_id].resume()
+        # Servers in an outage are listed too, so only one that really removed the bot is absent.
+        present = {guild.id for guild in self.bot.guilds}
+        await self.services.directory.sync_servers(
+            Shard(shard_id, self.bot.shard_count or 1), present
+        )
+        self.services.timekeepers[shard_id].reschedule()
+        log.info("ready", shard=shard_id, servers=len(present))
+
+    @commands.Cog.listener()
+    async def on_shard_resumed(self, shard_id: int) -> None:
+        self.services.timekeepers[shard_id].resume()
+
+    @commands.Cog.listener()
+    async def on_shard_disconnect(self, shard_id: int) -> None:
+        await self.services.timekeepers[shard_id].pause()
+
+    @commands.Cog.listener()
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        await self.services.directory.set_present(guild.id, True)
+
+    @commands.Cog.listener()
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await self.services.directory.set_present(guild.id, False)
+        await self._unhouse(guild.id)
+        self.services.timekeepers[guild.shard_id].reschedule()
+
+    @commands.Cog.listener()
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await self._unhouse(channel.guild.id, channel.id)
+
+    @commands.Cog.listener()
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        await self._unhouse(event.guild_id, event.thread_id)
+
+    @commands.Cog.listener()
+    async def on_guild_unavailable(self, guild: discord.Guild) -> None:
+        await self.services.boards.place_changed(guild.id, guild.id, closed=True)
+
+    @commands.Cog.listener()
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        await self.services.boards.place_changed(guild.id, guild.id, closed=False)
+
+    @commands.Cog.listener()
+    async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
+        locked = event.data["thread_metadata"].get("locked", False)
+        await self.services.boards.place_changed(event.guild_id, event.thread_id, locked)
+
+    @commands.Cog.listener("on_guild_channel_update")
+    @commands.Cog.listener("on_guild_role_update")
+    @commands.Cog.listener("on_member_update")
+    async def permissions_changed(
+        self, _before: object, after: discord.abc.GuildChannel | discord.Role | discord.Member
+    ) -> None:
+        self.services.boards.recheck_server(after.guild.id)
+
+    async def _unhouse(self, guild_id: int, channel_id: int | None = None) -> None:
+        await self.services.finder.detach_from_channel(guild_id, channel_id)
+        await self.services.director.detach_from_channel(guild_id, channel_id)
+        await self.referee.detach_from_channel(guild_id, channel_id)

@@ -1,0 +1,195 @@
+"""Getting to a match and leaving it: /hand, /board, /matches and /resign."""
+
+from collections.abc import Awaitable, Callable
+
+from discord import Interaction, app_commands
+
+from bot.delivery import sights
+from bot.delivery.interactions.answers import acknowledge, clicked_privately
+from bot.delivery.interactions.context import server_of
+from bot.delivery.interactions.replies import tell
+from bot.delivery.transport import permissions
+from bot.learning import lesson
+from bot.matches import lifecycle
+from bot.model.limits import HOUR
+from bot.model.match import NO_SERVER, Match, Status
+from bot.model.refusals import Refusal
+from bot.screens import admin, my_matches
+from bot.screens.parts import Button, control, screen
+from bot.screens.phrases import sentences
+from bot.words import lazy_text, say, say_as
+from cogs.base import Cog, guild_of, on_click, privately
+from cogs.lesson import show_step
+
+_LINKS = 5
+_LESSON_AT_HAND = HOUR
+"""For so long after its last step, `/hand` brings a lesson back. `/learn` always does."""
+
+
+class MyMatches(Cog):
+    @app_commands.command()
+    @privately
+    async def hand(self, interaction: Interaction) -> None:
+        """Open your private panel, with your cards and controls."""
+        player = await self.services.directory.player(interaction.user.id)
+        lately = self.services.clock.now() - (player.lesson_at or 0) < _LESSON_AT_HAND
+        learning = lately and lesson.under_way(player.lesson_step)
+        if learning and not await self.my_tables(interaction, Status.RUNNING):
+            await show_step(self, interaction, player.lesson_step)
+            return
+        await self._for_my_match(interaction, "hand", my_matches.open_label, self.open_hand)
+
+    @app_commands.command()
+    @privately
+    async def board(self, interaction: Interaction) -> None:
+        """Bring your match's board to the bottom of this channel, or find one to watch."""
+        guild_id = server_of(interaction)
+
+        def belongs(match: Match) -> bool:
+            """A board from another server comes here only if it is stranded there."""
+            stranded = match.shared and (match.channel_id is None or match.held_at is not None)
+            return stranded or guild_id in (None, match.place.guild_id)
+
+        running = await self.my_tables(interaction, Status.RUNNING)
+        if guild_id and not any(belongs(table.match) for table in running):
+            await self._link_boards(interaction)
+            return
+        await self._for_my_match(
+            interaction,
+            "board",
+            lambda n: say_as("button", "Bring #{match}", match=n),
+            self.bring_board,
+            belongs,
+        )
+
+    @app_commands.command()
+    @privately
+    async def resign(self, interaction: Interaction) -> None:
+        """Give up a match, after a confirmation."""
+        await self._for_my_match(
+            interaction,
+            "resign",
+            lambda n: say_as("button", "Resign #{match}", match=n),
+            self.ask_to_resign,
+        )
+
+    @app_commands.command()
+    @privately
+    async def matches(self, interaction: Interaction) -> None:
+        """List your running matches and waiting challenges."""
+        await self.list_matches(interaction)
+
+    @on_click("matches")
+    async def refresh_matches(self, interaction: Interaction) -> None:
+        await self.list_matches(interaction)
+
+    @on_click("hand", new_message=True)
+    async def open_hand(self, interaction: Interaction, match_id: int) -> None:
+        await self.sit_down(interaction, match_id, fresh=True)
+        self.panels.open(interaction, match_id)
+
+    @on_click("board", new_message=True)
+    async def bring_board(self, interaction: Interaction, match_id: int) -> None:
+        table = await self.table(interaction, match_id)
+        lifecycle.running_game_and_seat(table, interaction.user.id)
+        match = table.match
+        channel_id = (
+            match.channel_id if self.is_here(interaction, match) else interaction.channel_id
+        )
+        if channel_id != match.channel_id and (
+            problem := await self.unwelcoming(interaction, match)
+        ):
+            raise Refusal(problem)
+        self.referee.touch(match_id, interaction.user.id)
+        done = say("The board is now at the bottom of {channel}.", channel=f"<#{channel_id}>")
+        if (guild_id := server_of(interaction)) is None:
+            await tell(
+                interaction, say("Here comes the board.")
+            )  # A token can post only after its answer.
+        if not await self.services.boards.repost_board(
+            match, channel_id or 0, guild_id or NO_SERVER
+        ):
+            lacking = permissions.missing_for_board(interaction)
+            cause = admin.missing_permissions(lacking, channel_id or 0) if lacking else ""
+            refused = say("Discord would not let me post the board. `/hand` still works.")
+            raise Refusal(sentences([refused, cause]))
+        if guild_id:
+            await tell(interaction, done)
+
+    @on_click("resign", new_message=None)
+    async def resign_clicked(self, interaction: Interaction, match_id: int) -> None:
+        """The question takes the clicked message's place, so nothing stale stays behind it."""
+        await acknowledge(interaction, new_message=not clicked_privately(interaction))
+        await self.ask_to_resign(interaction, match_id)
+
+    async def ask_to_resign(self, interaction: Interaction, match_id: int) -> None:
+        table = await self.sit_down(interaction, match_id)
+        cost = await self.referee.cost_of_resigning(match_id, interaction.user.id)
+        question = my_matches.confirm_resignation(sights.mine(table, interaction.user.id), *cost)
+        await self.show(interaction, question, my_matches.at_rest())
+
+    @on_click("resign-yes")
+    async def really_resign(
+        self, interaction: Interaction, match_id: int, as_loss: int, stamp: int | None = None
+    ) -> None:
+        user_id = interaction.user.id
+        await self.table(interaction, match_id)
+        self.referee.touch(match_id, user_id)
+        try:
+            match = (await self.referee.resign(match_id, user_id, bool(as_loss), stamp)).match
+        except lifecycle.PromiseBroken:
+            await self.ask_to_resign(interaction, match_id)
+            return
+        done = say("You cancelled match #{match}.", match=match_id)
+        if match.status is Status.FINISHED:
+            done = say("You resigned match #{match}.", match=match_id)
+        await self.show(interaction, screen(done))
+
+    @on_click("scoring", new_message=True)
+    async def scoring(self, interaction: Interaction, match_id: int, number: int) -> None:
+        table = await self.table(interaction, match_id)
+        if table.game is None or not 0 < number <= len(table.game.scorings):
+            raise Refusal(lazy_text("Match #{match} has no such scoring to show.", match=match_id))
+        self.referee.touch(match_id, interaction.user.id)
+        sight = await self.sight(interaction, table)
+        await self.show(interaction, screen(*sight.scoring(sight.view.scorings[number - 1])))
+
+    @on_click("dismiss")
+    async def dismiss(self, interaction: Interaction) -> None:
+        await self.show(interaction, screen(say("Nothing was changed.")))
+
+    async def _link_boards(self, interaction: Interaction) -> None:
+        running = await self.services.archive.shown_in(guild_of(interaction), Status.RUNNING)
+        seen = (match.at(side) for match in running for side in range(len(match.places)))
+        here = [
+            (await self.table(interaction, match.id)).match
+            for match in [match for match in seen if self.is_here(interaction, match)][:_LINKS]
+        ]
+        links = [
+            (match, link) for match in here if (link := await self.services.boards.link(match))
+        ]
+        if not links:
+            raise Refusal(
+                lazy_text("No match is running in this channel. Start one with `/challenge`.")
+            )
+        await tell(interaction, my_matches.boards_here(links))
+
+    async def _for_my_match(
+        self,
+        interaction: Interaction,
+        verb: str,
+        label: Callable[[int], str],
+        act: Callable[[Interaction, int], Awaitable[None]],
+        fits: Callable[[Match], bool] = lambda _match: True,
+    ) -> None:
+        tables, _ = await self.candidates(interaction, fits)
+        if len(tables) == 1:
+            await act(interaction, tables[0].match.id)
+            return
+        mine = [sights.mine(table, interaction.user.id) for table in tables]
+        choices = [Button(label(m.match.id), control(verb, m.match.id)) for m in mine]
+        await self.show(
+            interaction,
+            my_matches.which_match(say("Which match?"), mine, choices),
+            my_matches.at_rest(),
+        )

@@ -1,0 +1,180 @@
+"""/play and /choose: the same moves by keyboard, with autocomplete."""
+
+from collections import Counter
+from contextlib import suppress
+
+from discord import Interaction, app_commands
+from discord.app_commands import Choice
+
+from bot.delivery import sights
+from bot.engine.moves import Competition, Gift, IllegalMove, Move, Secret, Take, TakePile, TradeOff
+from bot.engine.notation import write_move
+from bot.engine.pieces import Item, listed
+from bot.engine.view import View, legal_moves
+from bot.matches import lifecycle
+from bot.model.refusals import Refusal
+from bot.screens import my_matches, spelling
+from bot.screens.move_controls import answer_label, geisha_summary, play_button
+from bot.screens.phrases import quoted, sentences, term_and_meaning
+from bot.words import lazy_text, say, say_as, translate
+from cogs.base import Cog, privately, suggesting
+
+
+def card(typed: str) -> Item:
+    if (found := spelling.card(typed)) is None:
+        names = listed((item.label for item in Item), "or")
+        raise Refusal(
+            lazy_text(
+                "{typed} is not one card. Pick a suggestion, or type {cards}.",
+                typed=quoted(typed),
+                cards=names,
+            )
+        )
+    return found
+
+
+def answer(typed: str) -> Move:
+    index = spelling.pile(typed)
+    if index in (0, 1):
+        return TakePile(index)
+    return Take(card(typed))
+
+
+def _advice(view: View) -> str:
+    if isinstance(view.offer, Gift):
+        offered = listed((item.label for item in dict.fromkeys(view.offer.cards)), "or")
+        return say("Take {cards}.", cards=offered)
+    return say("A Competition has pile 1 and pile 2.")
+
+
+class TypedMoves(Cog):
+    play = app_commands.Group(name="play", description="Take your turn by keyboard.")
+
+    @play.command()
+    @app_commands.rename(kept="card")
+    @app_commands.describe(kept="The card to keep hidden")
+    @privately
+    async def secret(self, interaction: Interaction, kept: str) -> None:
+        """Keep one card face down until scoring."""
+        await self._submit(interaction, Secret(card(kept)))
+
+    @play.command(name="trade-off")
+    @app_commands.describe(first="A card to discard", second="Another card to discard")
+    @privately
+    async def trade_off(self, interaction: Interaction, first: str, second: str) -> None:
+        """Discard two cards unseen."""
+        await self._submit(interaction, TradeOff((card(first), card(second))))
+
+    @play.command()
+    @app_commands.describe(first="A card to offer", second="A second card", third="A third card")
+    @privately
+    async def gift(self, interaction: Interaction, first: str, second: str, third: str) -> None:
+        """Offer three cards. Your opponent takes one, and you get the other two."""
+        await self._submit(interaction, Gift((card(first), card(second), card(third))))
+
+    @play.command()
+    @app_commands.describe(
+        top1="The top card of pile 1",
+        under1="The card under it",
+        top2="The top card of pile 2",
+        under2="The card under it",
+    )
+    @privately
+    async def competition(
+        self, interaction: Interaction, top1: str, under1: str, top2: str, under2: str
+    ) -> None:
+        """Offer two piles of two. Your opponent takes one, and you get the other."""
+        piles = (card(top1), card(under1)), (card(top2), card(under2))
+        await self._submit(interaction, Competition(piles))
+
+    @app_commands.command()
+    @app_commands.describe(option="The card or the pile that you take")
+    @privately
+    async def choose(self, interaction: Interaction, option: str) -> None:
+        """Answer your opponent's Gift or Competition."""
+        try:
+            move = answer(option)
+        except Refusal:
+            views = await self._views(interaction)
+            advice = dict.fromkeys(_advice(view) for view in views if view.my_move and view.offer)
+            cause = say("{typed} is not on offer.", typed=quoted(option))
+            raise Refusal(sentences([cause, *(advice or [say("Nothing is, just now.")])])) from None
+        await self._submit(interaction, move)
+
+    @secret.autocomplete("kept")
+    @trade_off.autocomplete("first")
+    @trade_off.autocomplete("second")
+    @gift.autocomplete("first")
+    @gift.autocomplete("second")
+    @gift.autocomplete("third")
+    @competition.autocomplete("top1")
+    @competition.autocomplete("under1")
+    @competition.autocomplete("top2")
+    @competition.autocomplete("under2")
+    @suggesting
+    async def suggest_cards(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
+        others = [str(value) for _, value in interaction.namespace]
+        with suppress(ValueError):
+            others.remove(typed)
+        taken, found = Counter(map(spelling.card, others)), dict[Item, str]()
+        for view in await self._views(interaction):
+            for item in sorted({i for i in view.own.hand if view.own.hand.count(i) > taken[i]}):
+                if spelling.suggests(typed, item):
+                    found.setdefault(
+                        item, f"{translate(item.label)} ({geisha_summary(view, item)})"
+                    )
+        return [Choice(name=name, value=str(item.label)) for item, name in found.items()]
+
+    @choose.autocomplete("option")
+    @suggesting
+    async def suggest_answers(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
+        found: dict[str, str] = {}
+        for view in await self._views(interaction):
+            for move in legal_moves(view):
+                if isinstance(move, Take) and spelling.suggests(typed, move.card):
+                    found.setdefault(str(move.card.label), answer_label(view, move))
+                elif isinstance(move, TakePile) and spelling.pile(typed) in (None, move.index):
+                    found.setdefault(write_move(move), answer_label(view, move))
+        return [Choice(name=name, value=value) for value, name in found.items()]
+
+    async def _views(self, interaction: Interaction) -> list[View]:
+        """Of the matches that a move could be meant for."""
+        tables, _ = await self.candidates(interaction)
+        for table in tables:
+            self.referee.touch(table.match.id, interaction.user.id)
+        views = [sights.mine(table, interaction.user.id).view for table in tables]
+        return [view for view in views if view.my_move] or views
+
+    async def _submit(self, interaction: Interaction, move: Move) -> None:
+        user_id = interaction.user.id
+        tables, here = await self.candidates(interaction)
+        if here and len(tables) == 1:
+            table = await self.sit_down(interaction, tables[0].match.id)
+            game, _ = lifecycle.running_game_and_seat(tables[0], user_id)
+            await self.referee.play(table.match.id, user_id, move, game.ply)
+            self.panels.open(interaction, table.match.id)
+            return
+        fitting, causes = [], []
+        for table in tables:
+            game, seat = lifecycle.running_game_and_seat(table, user_id)
+            try:
+                game.play(seat, move)
+                fitting.append(sights.mine(table, user_id))
+            except IllegalMove as error:
+                causes.append(
+                    term_and_meaning(say("Match #{match}", match=table.match.id), error.args[0])
+                )
+        if not fitting:
+            raise Refusal("\n".join(causes))
+        choices = [
+            play_button(m.id, view.ply, move, say_as("button", "Play it in #{match}", match=m.id))
+            for m, view in fitting
+        ]
+        question = (
+            say("Which match is that move for?")
+            if here
+            else say("You have no match here. Play it there?")
+        )
+        await self.show(
+            interaction, my_matches.which_match(question, fitting, choices), my_matches.at_rest()
+        )

@@ -1,0 +1,144 @@
+"""Playing the computer, hints and reviews, through commands and clicks."""
+
+import multiprocessing
+from unittest.mock import patch
+
+import psutil
+import pytest
+
+from bot.ai import worker
+from bot.engine.pieces import Seat
+from bot.model.match import Status
+from tests.support.samples import DECK
+from tests.support.servers import until
+
+
+async def sit_down(club, **options):
+    club.dealer.decks = [DECK]
+    await club.first.slash("challenge", opponent=club.computer, **options)
+
+
+@pytest.mark.parametrize(("rules", "level"), [("veiled", "hard"), ("classic", None)])
+@pytest.mark.slow
+async def test_a_match_against_the_computer_starts_at_once_and_is_unrated(club, rules, level):
+    await sit_down(club, rules=rules, **{"level": level} if level else {})
+    assert f"The computer ({level or 'normal'})" in club.board
+    while (await club.table()).match.status is Status.RUNNING:
+        await club.first.move(club.rng)
+        await club.thought()
+    assert "wins with" in club.board and "Unrated" in club.board
+    assert "Against the computer:" in await club.first.slash("stats")
+    assert "Nobody has a rating" in await club.first.slash("leaderboard")
+    assert "1 match" in await club.first.slash("history", opponent=club.computer)
+
+    review = await club.first.click(club.board, "Review")
+    await club.thought()
+    assert "chances.png" in review.files and "estimates" in review and "Better:" in review
+    assert "Replay of match #1" in await club.first.press(review, "hk:replay:1:3")
+    assert "for the match's players" in await club.onlooker.click(club.board, "Review")
+
+    await club.first.click(club.board, "Rematch")
+    await club.thought()
+    assert (await club.table(2)).game.moves[0][0] is Seat.FIRST
+    assert (await club.table(2)).match.seat_of(club.first.id) is Seat.SECOND
+
+
+async def test_a_hint_is_ready_to_confirm_and_only_against_the_computer(club):
+    await sit_down(club, level="easy")
+    await club.first.click(club.first.panel, "Hint")
+    await club.thought()
+    assert "**Hint:** I suggest a " in club.first.panel and len(club.first.panel.moves) == 1
+    await club.start()
+    assert "Hint" not in club.first.panel.buttons
+    forged = club.first.send_click(club.first.panel, "hk:hint:2:0")
+    await club.env.settle()
+    assert "Hints are for matches against the computer" in club.reply(forged)
+
+
+async def test_the_computer_resumes_after_a_crash_and_after_its_worker_dies(club):
+    async def its_moves():
+        await club.thought()
+        return sum(seat is Seat.SECOND for seat, _ in (await club.table()).game.moves)
+
+    await sit_down(club)
+    await club.first.type("secret f")
+    assert "thinking" in club.first.panel
+    await club.restart(crash=True)
+    for process in club.services.computer.worker._pool._processes.values():
+        process.kill()
+    assert await its_moves() == 0
+    await club.wait(25)
+    assert await its_moves() == 1
+
+
+async def test_a_full_queue_makes_the_computer_wait_and_says_so_to_a_hint(club, monkeypatch):
+    await sit_down(club)
+    with monkeypatch.context() as full:
+        full.setattr(worker, "MAX_QUEUE", 0)
+        assert "too much to think about" in await club.first.click(club.first.panel, "Hint")
+        await club.first.type("secret f")
+        await club.wait(61)
+    assert not club.alerts and (await club.table()).game.ply == 1
+    await club.wait(20)
+    await club.thought()
+    assert (await club.table()).game.ply == 2
+
+
+@pytest.mark.parametrize(
+    "control",
+    ["hk:play:11:0:secret f", pytest.param("hk:hint:11:0", marks=pytest.mark.slow)],
+    ids=["move", "hint"],
+)
+async def test_one_members_many_matches_neither_delay_nor_hurry_nor_shut_out_anothers(
+    club, monkeypatch, control
+):
+    monkeypatch.setattr(worker, "MAX_QUEUE", 4)
+    panels, answered = [], []
+    for member in [club.first] * 10 + [club.second]:
+        club.dealer.decks.append(DECK)
+        await member.slash("challenge", level="easy")
+        panels.append(member.panel)
+    others, thinker = set(multiprocessing.active_children()), club.services.computer.worker
+    await club.first.press(panels[0], "hk:play:1:0:secret f")
+    await club.thought()
+    (process,) = (psutil.Process(p.pid) for p in set(multiprocessing.active_children()) - others)
+    process.suspend()  # So that the queue builds up, however fast the machine is.
+    for number, panel in enumerate(panels[1:10], 2):
+        await club.first.press(panel, f"hk:play:{number}:0:secret f")
+    assert thinker.effort == 1
+    await club.second.press(panels[10], control)
+    assert thinker.queued == 2, "one request of each member's, so the other's is next"
+    club.services.referee.subscribe(lambda table: answered.append(table.match.id))
+    process.resume()
+    await club.thought()
+    if "hint" in control:
+        assert "**Hint:**" in panels[10] and sorted(answered) == [*range(2, 11)]
+    else:
+        assert 11 in answered[:3] and sorted(answered) == [*range(2, 12)]
+
+
+async def test_a_move_that_could_not_be_asked_for_is_asked_for_again(club, logged_errors):
+    await sit_down(club, level="easy")
+    with patch.object(worker, "ProcessPoolExecutor", side_effect=OSError("Too many open files")):
+        await club.first.type("secret f")
+    assert "could not be asked" in logged_errors.pop()
+    await club.wait(25)
+    await club.thought()
+    assert (await club.table()).game.ply == 2
+
+
+async def test_closing_ends_the_worker_and_starts_none_for_the_matches_in_line(club):
+    others = set(multiprocessing.active_children())
+    for number in (1, 2):
+        await sit_down(club, level="easy")
+        await club.first.press(club.first.panel, f"hk:play:{number}:0:secret f")
+    with club.env._bot_scope():
+        await club.services.close()
+    await until(lambda: set(multiprocessing.active_children()) <= others)
+
+
+def test_it_spends_less_as_its_queue_grows():
+    thinker, efforts = worker.Worker(), []
+    for thinker.queued in (0, 2, 11, 63):
+        efforts.append(thinker.effort)
+    assert efforts == [1, 1, 0.25, 0.05]

@@ -1,0 +1,57 @@
+"""With more redraws than it can make, the bot sheds work and keeps moving."""
+
+import asyncio
+
+from bot.delivery.live import redraw_queue
+from bot.delivery.live.redraw_queue import Priority, RedrawQueue
+from tests.support.samples import DECK
+
+
+async def test_movers_come_first_and_within_a_rank_the_newest():
+    door, order = RedrawQueue(), []
+
+    async def redraw(name, rank):
+        async with door.turn(rank):
+            order.append(name)
+
+    ranks = [
+        Priority.BOARD,
+        Priority.MOVER,
+        Priority.PANEL,
+        Priority.BOARD,
+        Priority.MOVER,
+        Priority.MOVER,
+    ]
+    tasks = [asyncio.create_task(redraw(*entry)) for entry in enumerate(ranks)]
+    await asyncio.sleep(0)
+    tasks[5].cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)
+    assert order == [4, 1, 2, 3, 0]
+
+
+async def test_a_long_queue_that_stands_still_is_overload(monkeypatch):
+    monkeypatch.setattr(redraw_queue, "_AT_ONCE", 1)
+    monkeypatch.setattr(redraw_queue, "_LONG_WAIT", 0)
+    door, release = RedrawQueue(), asyncio.Event()
+
+    async def redraw():
+        async with door.turn(Priority.BOARD):
+            await release.wait()
+
+    redrawing = asyncio.gather(*(redraw() for _ in range(60)))
+    await asyncio.sleep(0.01)
+    assert door.overloaded
+    release.set()
+    await redrawing
+    assert not door.overloaded
+
+
+async def test_under_overload_words_come_first_and_pictures_follow(club, monkeypatch):
+    await club.start(deck=DECK)
+    with monkeypatch.context() as patch:
+        patch.setattr(RedrawQueue, "overloaded", True)
+        await club.first.press(club.first.panel, "hk:play:1:0:secret f")
+    shown = club.board, club.first.panel, club.second.panel
+    assert all("Blossom, 5 charm" in seen and not seen.files for seen in shown)
+    await club.wait(31)
+    assert all(seen.files for seen in shown)

@@ -1,0 +1,186 @@
+"""The coach's advice and its reasons, apart from Discord."""
+
+import json
+from collections import Counter
+from functools import cache
+from random import Random
+
+import pytest
+
+from benchmarks.engine import random_match
+from bot.ai import coach
+from bot.ai.advice import essence
+from bot.ai.luck import luck
+from bot.ai.ranking import advise
+from bot.ai.reasons import Why, reason
+from bot.engine.game import Game
+from bot.engine.moves import Answer, Offer, Secret, Take, TradeOff
+from bot.engine.notation import read_cards, read_move
+from bot.engine.pieces import Action, Item, Rules, Seat
+from bot.engine.position import write_view
+from bot.engine.scoring import favor_after, victory
+from bot.engine.view import legal_moves
+from bot.learning import puzzles
+from bot.screens import review
+from bot.screens.coaching import because
+from bot.screens.position_display import Exercise
+from tests.support.program import run
+from tests.unit.test_solver import dealt
+from training.reviews import hinted_match
+
+
+@cache
+def reasons_given():
+    rng, given = Random(1), []
+    for index in range(36):
+        for game in random_match(tuple(Rules)[index % 2], rng).positions():
+            view = game.view(game.mover)
+            for _ in range(2 if len(legal_moves(view)) > 1 else 0):
+                better, worse = rng.sample(legal_moves(view), 2)
+                given.append((game, better, reason(view, better)))
+                why = reason(view, better, worse)
+                given.append((game, worse if why.why.against else better, why))
+    return given
+
+
+class Trial:
+    """A move played by the engine in other deals: each answered table, and each round's end."""
+
+    def __init__(self, game, move, item, rng):
+        self.seat, self.item, self.move = game.mover, item, move
+        self.view = view = game.view(self.seat)
+        deals = [
+            dealt(game, self.seat, rng.sample(view.unseen, len(view.unseen))) for _ in range(6)
+        ]
+        played = [deal.play(self.seat, move) for deal in deals]
+        if isinstance(move, Offer):
+            other = self.seat.other
+            played = [g.play(other, m) for g in played for m in legal_moves(g.view(other))]
+        # A round's end would move the tokens.
+        self.tables = [table.view(self.seat)._replace(favor=view.favor) for table in played]
+        self.holders_after = {self.holder(table, rng) for table in played}
+        self.holders_before = {self.holder(deal, rng) for deal in deals}
+
+    def holder(self, game, rng):
+        while game.mover is not None:
+            game = game.play(game.mover, rng.choice(legal_moves(game.view(game.mover))))
+        return game.favor[self.item]
+
+    def lead(self, view):
+        return view.counted(self.seat, self.item) - view.counted(self.seat.other, self.item)
+
+    def tips(self, view, seat):
+        """Whether the geisha and the match are a seat's, by the cards that the viewer knows."""
+        sides = [view.counted(s, item) for item in Item for s in Seat]
+        favor = [favor_after(view.favor[i], *sides[2 * i : 2 * i + 2]) for i in Item]
+        won = victory(tuple(favor), view.rules)
+        return favor[self.item] is seat and won is not None and won.winner is seat
+
+    @property
+    def leads(self):
+        return [self.lead(table) for table in self.tables]
+
+    @property
+    def spent(self):
+        return self.move in (Secret(self.item), Take(self.item))
+
+    @property
+    def traded(self):
+        return isinstance(self.move, TradeOff) and self.item in self.move.cards
+
+
+CLAIMS = {
+    Why.CLINCHES: lambda t: t.holders_after == {t.seat},
+    Why.THREATENS: lambda t: all(t.tips(table, t.seat) for table in t.tables),
+    Why.ENDANGERS: lambda t: any(t.tips(table, t.seat.other) for table in t.tables),
+    Why.LEADS: lambda t: t.lead(t.view) <= 0 < min(t.leads),
+    Why.SHEDS_DECIDED: lambda t: t.traded and len(t.holders_before | t.holders_after) == 1,
+    Why.GAINS: lambda t: all(
+        table.counted(t.seat, t.item) > t.view.counted(t.seat, t.item) for table in t.tables
+    ),
+    Why.KEEPS: lambda t: all(
+        t.item in table.own.hand and set(table.actions[t.seat]) - {Action.TRADE_OFF}
+        for table in t.tables
+    ),
+    Why.ALREADY_YOURS: lambda t: t.spent and t.holders_before == {t.seat},
+    Why.ALREADY_THEIRS: lambda t: t.spent and t.holders_before == {t.seat.other},
+    Why.FORFEITS: lambda t: t.holders_after == {t.seat.other},
+    Why.OFFERS_LEAD: lambda t: t.item in t.move.cards and t.lead(t.view) >= 0 > min(t.leads),
+    Why.LEAVES_LEAD: lambda t: isinstance(t.move, Answer) and t.lead(t.view) >= 0 > max(t.leads),
+    Why.DISCARDS: lambda t: t.traded,
+}
+
+
+@pytest.mark.parametrize("why", [w for w in Why if w not in (Why.SURE_WIN, Why.ESTIMATE)])
+def test_a_reason_is_true_whenever_it_is_given(why):
+    cases, rng = [case for case in reasons_given() if case[2].why is why], Random(1)
+    assert len(cases) >= 8
+    for game, move, given in cases[:120]:
+        assert CLAIMS[why](Trial(game, move, given.item, rng)), (
+            write_view(game.view(game.mover)),
+            move,
+        )
+
+
+def test_most_reasons_name_a_fact_and_only_a_proof_is_called_sure():
+    kinds = Counter(given.why for *_, given in reasons_given())
+    assert kinds[Why.ESTIMATE] < 0.15 * kinds.total() and not kinds[Why.SURE_WIN]
+
+
+@pytest.mark.slow
+def test_every_missed_sure_win_is_named_however_little_it_cost():
+    for index in range(0, 1470, 150):
+        view, solution = puzzles.puzzle(index)
+        advice = advise(view)
+        assert [option.sure for option in advice.options] == [True, False, False, False]
+        assert essence(advice.best.move) == essence(solution) and advice.best.chance == 1
+        (slip,) = coach.review([(view, advice.options[1].move)]).slips
+        assert (slip.before, slip.reason.why) == (1, Why.SURE_WIN) and slip.cost > 0
+        assert not coach.review([(view, solution)]).slips
+
+
+@pytest.mark.parametrize("rules", Rules)
+@pytest.mark.slow
+def test_a_review_never_faults_a_hint_and_is_the_same_at_any_load(rules):
+    game = hinted_match(Random(5), rules, Seat.FIRST)
+    views = [p.view(Seat.FIRST) for p in game.positions() if not p.needs_deal]
+    made = [move if seat is Seat.FIRST else None for seat, move in game.moves]
+    positions = list(zip(views, [*made, None], strict=True))
+    found = coach.review(positions)
+    assert not found.slips and found.choices >= 4
+    assert coach.review(positions[2:9], effort=0.05).chances == found.chances[2:9]
+
+
+def test_piles_that_look_alike_are_a_coin_toss():
+    game = Game.start(Rules.VEILED, read_cards("a" + "ffggab" + "bccddd" + "eeeffggg"))
+    advice = advise(game.play(Seat.FIRST, read_move("competition gf/gf")).view(Seat.SECOND))
+    assert advice.toss and len(advice.options) == 2
+
+
+@pytest.mark.slow
+def test_luck_is_one_players_gain_and_the_others_loss_and_evens_out():
+    rng = Random(1)
+    games = [random_match(tuple(Rules)[index % 2], rng) for index in range(200)]
+    views = [[p.view(p.mover) for p in game.positions()] for game in games]
+    found = [luck(seen, Seat.FIRST) for seen in views]
+    assert luck(views[0], Seat.SECOND) == pytest.approx(-found[0])
+    assert abs(sum(found) / len(found)) < 0.03 < max(found)
+
+
+def test_think_explains_with_a_ranking():
+    view, solution = puzzles.puzzle(3)
+    answer = json.loads(run("think", "--explain", input=json.dumps(write_view(view))).stdout)
+    best, *others = answer["moves"]
+    assert essence(read_move(best["move"])) == essence(solution) and "move" in answer
+    assert (best["chance"], best["sure"]) == (1, True) and not any(o["sure"] for o in others)
+    assert [o["chance"] for o in others] == sorted((o["chance"] for o in others), reverse=True)
+
+
+def test_an_opened_mistake_says_what_is_wrong_with_one_move_and_right_with_the_other():
+    game = Game.start(Rules.CLASSIC, read_cards("a" + "gggfab" + "bccddd" + "eeefffgg"))
+    view = game.view(Seat.FIRST)
+    advice = advise(view, read_move("competition gg/ab"))
+    *_, told, _ = review.mistake(1, Exercise("", view), advice).blocks
+    _, mine, better = told.split("\n")
+    assert mine.endswith("They can take Blossom and lead there.")
+    assert better.startswith("Better:") and better.endswith(because(advice.best.reason))
