@@ -19,7 +19,7 @@ with atheris.instrument_imports(include=["bot", "cogs", "dotenv"]):
     from bot.runtime.settings import SettingsError, load_settings
     from bot.runtime.textfiles import json_documents, parsed
     from bot.store.database import Database
-    from cogs.base import match_number
+    from cogs.options import match_number
     from cogs.typed_moves import answer, card
 
 _ROOT = Path(__file__).parents[1]

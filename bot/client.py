@@ -55,7 +55,7 @@ class HanamikojiBot(commands.AutoShardedBot):
         self._winding_down: asyncio.Task[None] | None = None
 
     async def setup_hook(self) -> None:
-        await self.services.database.open()
+        await self.services.core.database.open()
         await cogs.install(self, self.services)
         await sync_if_changed(self)
         self.services.sender.emojis = await emojis.install(self)

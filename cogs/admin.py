@@ -6,41 +6,34 @@ from discord import Interaction, app_commands
 from discord.app_commands import Choice
 from discord.ext import commands
 
+from bot.app.moderation import Preview
 from bot.delivery.features.channel_test import ChannelTest
-from bot.delivery.interactions.replies import UNKNOWN_CONTROL
+from bot.delivery.interactions.channel_check import (
+    channel_problem,
+)
+from bot.delivery.interactions.context import caller_of
 from bot.delivery.services import Services
 from bot.engine.pieces import Rules
-from bot.matches import lifecycle
-from bot.model.match import Match, Pace, Status
-from bot.model.match_state import MatchState
+from bot.model.match import Pace, Status
 from bot.model.preferences import ServerSettings
 from bot.model.refusals import Refusal
 from bot.screens import admin, channel_test, tournament_news
 from bot.screens.parts import Screen, screen
 from bot.screens.personal import AS_IN_DISCORD
 from bot.screens.phrases import sentences
-from bot.store.match_log import DamagedMatch
-from bot.tournaments import course, rulings
+from bot.screens.refusals import UNKNOWN_CONTROL
 from bot.words import LANGUAGES, lazy_text, say
 from cogs import suggestions
-from cogs.base import (
-    Cog,
-    managed_guild,
-    match_number,
-    on_click,
-    picked,
-    picked_ids,
-    privately,
-    suggesting,
-    wants_thread,
-)
+from cogs.base import Cog
+from cogs.handlers import on_click, privately, suggesting
+from cogs.options import managed_guild, match_number, picked, picked_ids, wants_thread
 
-_STRIKABLE = (Status.RUNNING, Status.FINISHED)
-_ON_THE_CLUB_PAGE = ("anyone_organises", "organiser_role_id", "puzzle_channel_id")
+_CAN_BE_ENDED = (Status.RUNNING, Status.FINISHED)
+_ON_THE_EVENTS_PAGE = ("anyone_organises", "organiser_role_id", "puzzle_channel_id")
 
 
 def _settings(interaction: Interaction, server: ServerSettings) -> Screen:
-    """A menu cannot preselect a channel or a role that has been deleted."""
+    """Return the settings, less deleted channels and roles, which a menu cannot preselect."""
     guild = interaction.guild
     channels = [channel for channel in server.channels if guild and guild.get_channel(channel)]
     role = guild and guild.get_role(server.role_id or 0)
@@ -50,7 +43,7 @@ def _settings(interaction: Interaction, server: ServerSettings) -> Screen:
     return admin.settings(server, channels, notice if mute else None)
 
 
-def _club(interaction: Interaction, server: ServerSettings) -> Screen:
+def _events_page(interaction: Interaction, server: ServerSettings) -> Screen:
     role = interaction.guild and interaction.guild.get_role(server.organiser_role_id or 0)
     channel = interaction.guild and interaction.guild.get_channel(server.puzzle_channel_id or 0)
     role_id, channel_id = (found.id if found else None for found in (role, channel))
@@ -72,6 +65,11 @@ def _puzzle_channel(interaction: Interaction) -> int | None:
     return chosen
 
 
+def _confirmation(preview: Preview) -> Screen:
+    effect = tournament_news.void_effect(*preview.tournament) if preview.tournament else None
+    return admin.confirm_cancel_or_void(preview.match, effect, preview.effect_stamp)
+
+
 class Admin(Cog):
     def __init__(self, bot: commands.AutoShardedBot, services: Services) -> None:
         super().__init__(bot, services)
@@ -90,32 +88,24 @@ class Admin(Cog):
         guild_id = managed_guild(interaction)
         if match is None:
             await self.show(
-                interaction, _settings(interaction, await self.services.directory.server(guild_id))
+                interaction, _settings(interaction, await self.core.directory.server(guild_id))
             )
             return
-        number = match_number(match)
-        try:
-            table = await self._own_table(interaction, number)
-        except DamagedMatch as error:
-            if await self.referee.cancel_or_void_damaged(number, guild_id):
-                done = screen(
-                    sentences([error.args[0], say("Nobody can play it, so it is cancelled.")])
-                )
-                await self.show(interaction, done)
-                return
-            table = MatchState(await self._row(guild_id, number, error))
-        await self.show(
-            interaction, admin.confirm_cancel_or_void(table.match, *await self._effect(table))
-        )
+        found = await self.core.moderation.preview(caller_of(interaction), match_number(match))
+        if isinstance(found, Preview):
+            await self.show(interaction, _confirmation(found))
+        else:
+            done = sentences([found.args[0], say("Nobody can play it, so it is cancelled.")])
+            await self.show(interaction, screen(done))
 
     @settings.autocomplete("match")
     @suggesting
     async def suggest(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
         guild_id, latest = managed_guild(interaction), []
-        for status in _STRIKABLE:
-            latest += await self.services.archive.latest(guild_id, status, suggestions.MOST)
+        for status in _CAN_BE_ENDED:
+            latest += await self.core.archive.latest(guild_id, status, suggestions.MOST)
         labels = await suggestions.labelled(self.services, guild_id, latest)
-        return await suggestions.suggested(self.services, guild_id, typed, labels, _STRIKABLE)
+        return await suggestions.suggested(self.services, guild_id, typed, labels, _CAN_BE_ENDED)
 
     @on_click("set")
     async def change(self, interaction: Interaction, name: str, _old: object) -> None:
@@ -141,18 +131,18 @@ class Admin(Cog):
                 value = _puzzle_channel(interaction)
             case _:
                 raise Refusal(UNKNOWN_CONTROL)
-        server = await self.services.directory.change_server(guild_id, **{name: value})
+        server = await self.core.directory.change_server(guild_id, **{name: value})
         if name == "language":
             await self.services.boards.redraw_server(guild_id)
-        self.services.reschedule(guild_id)
-        page = _club if name in _ON_THE_CLUB_PAGE else _settings
+        self.core.reschedule(guild_id)
+        page = _events_page if name in _ON_THE_EVENTS_PAGE else _settings
         await self.show(interaction, page(interaction, server))
 
     @on_click("club", new_message=True)
     async def club(self, interaction: Interaction) -> None:
         await self.show(
             interaction,
-            _club(interaction, await self.services.directory.server(managed_guild(interaction))),
+            _events_page(interaction, await self.core.directory.server(managed_guild(interaction))),
         )
 
     @on_click("strike")
@@ -164,27 +154,17 @@ class Admin(Cog):
         stamp: int | None = None,
         effect_stamp: int | None = None,
     ) -> None:
-        guild_id = managed_guild(interaction)
+        managed_guild(interaction)
         if status not in tuple(Status):
             raise Refusal(UNKNOWN_CONTROL)
-        try:
-            table = await self._own_table(interaction, match_id)
-            if effect_stamp is not None and table.match.status == status:
-                effect = await self._effect(table)
-                if effect[1] != effect_stamp:
-                    await self.show(interaction, admin.confirm_cancel_or_void(table.match, *effect))
-                    return
-            now = (await self.referee.cancel_or_void(match_id, Status(status), stamp)).match.status
-        except DamagedMatch as error:
-            lifecycle.require_same_match(await self._row(guild_id, match_id, error), stamp)
-            finished = status == Status.FINISHED
-            if not await self.referee.cancel_or_void_damaged(match_id, guild_id, finished):
-                raise
-            now = Status.VOIDED if finished else Status.CANCELLED
-        await self.show(
-            interaction,
-            screen(say("Match #{match} is {status}.", match=match_id, status=now.label)),
+        now = await self.core.moderation.cancel_or_void(
+            caller_of(interaction), match_id, Status(status), stamp, effect_stamp
         )
+        if isinstance(now, Preview):
+            await self.show(interaction, _confirmation(now))
+        else:
+            done = say("Match #{match} is {status}.", match=match_id, status=now.label)
+            await self.show(interaction, screen(done))
 
     @on_click("test-channel", new_message=True)
     async def test_channel(self, interaction: Interaction) -> None:
@@ -193,8 +173,8 @@ class Admin(Cog):
             raise Refusal(lazy_text("A test is under way in this server. Wait for its report."))
         self._testing.add(guild_id)
         try:
-            server = await services.directory.server(guild_id)
-            advice = await self.unusable(interaction, server, wants_thread(interaction, server))
+            server = await services.core.directory.server(guild_id)
+            advice = await channel_problem(interaction, server, wants_thread(interaction, server))
             await self.show(interaction, screen(say("Testing this channel…")))
             steps = await ChannelTest(interaction, services.channels, services.sender).run()
         finally:
@@ -202,29 +182,3 @@ class Admin(Cog):
         await self.show(
             interaction, channel_test.report(interaction.channel_id or 0, steps, advice)
         )
-
-    async def _effect(self, table: MatchState) -> tuple[str | None, int | None]:
-        """Return what striking a match out would do to its tournament, in words and as a stamp."""
-        struck = lifecycle.cancelled_or_voided(table, self.services.clock.now())  # It may refuse.
-        if table.match.tournament_id is None:
-            return None, None
-        before = await self.services.director.event(table.match.tournament_id)
-        after = course.advanced(course.match_ended(before, struck))
-        return tournament_news.void_effect(before, after), rulings.stamp(before, after)
-
-    async def _own_table(self, interaction: Interaction, match_id: int) -> MatchState:
-        table = await self.table(interaction, match_id, fresh=True)
-        if table.match.guild_id != interaction.guild_id:
-            raise Refusal(
-                lazy_text(
-                    "Match #{match} does not count in this server, so admins cannot strike it.",
-                    match=match_id,
-                )
-            )
-        return table
-
-    async def _row(self, guild_id: int, match_id: int, damage: DamagedMatch) -> Match:
-        match = await self.services.archive.numbered(guild_id, match_id)
-        if match is None:
-            raise damage
-        return match

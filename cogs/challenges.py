@@ -1,27 +1,45 @@
 """/challenge, the answers to it, and Rematch."""
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
+from contextlib import ExitStack
+from functools import partial
 
 import discord
 from discord import Interaction, app_commands
 
 from bot.ai.levels import Level
+from bot.app.play import OnCreated
 from bot.delivery.interactions.answers import acknowledge, clicked_privately, note_filled
-from bot.delivery.interactions.context import place_of
-from bot.delivery.interactions.replies import UNKNOWN_CONTROL, tell
-from bot.matches import access, lifecycle, rematches
+from bot.delivery.interactions.channel_check import (
+    require_usable,
+)
+from bot.delivery.interactions.context import caller_of
+from bot.delivery.interactions.replies import tell
 from bot.matches.lifecycle import Terms
-from bot.matches.rematches import Rematch
-from bot.model.match import COMPUTER, DIRECT, Pace
-from bot.model.match_state import MatchState
+from bot.model import refusals
+from bot.model.match import COMPUTER, Status
+from bot.model.match_view import MatchView
 from bot.model.preferences import ServerSettings
 from bot.model.refusals import Refusal
+from bot.screens.refusals import UNKNOWN_CONTROL
 from bot.words import lazy_text, say
-from cogs.base import Cog, choices, on_click, taking_terms, terms_of, wants_thread
+from cogs.base import Cog
+from cogs.handlers import on_click
+from cogs.match_lists import list_matches
+from cogs.options import choices, taking_terms, terms_of, wants_thread
 
 # Only an undeferred reply notifies the opponent, so we wait this long before giving that up.
 _PATIENCE = 1.5
+
+
+async def accept_challenge(cog: Cog, interaction: Interaction, match_id: int) -> None:
+    """Accept a challenge, from its own message or from a list."""
+    match = await cog.find_match(interaction, match_id)
+    if match.status is Status.WAITING and match.channel_id == interaction.channel_id:
+        # The challenge was allowed here when it was made, so only permissions can have changed.
+        await require_usable(interaction, ServerSettings(match.place.guild_id))
+    await cog.core.play.accept(caller_of(interaction), match_id)
 
 
 class Challenges(Cog):
@@ -44,7 +62,7 @@ class Challenges(Cog):
     ) -> None:
         """Start a match of Hanamikoji."""
 
-        async def create() -> MatchState:
+        async def create(on_created: OnCreated) -> MatchView:
             opponent_id = self._opponent(interaction, opponent, level)
             if opponent_id != COMPUTER and interaction.context.dm_channel:
                 raise Refusal(
@@ -59,31 +77,31 @@ class Challenges(Cog):
                 *terms_of(server, rules, pace),
                 (level or Level.NORMAL.value) if opponent_id == COMPUTER else None,
             )
-            return await self._create(interaction, server, terms, rated)
+            return await self._create(interaction, server, terms, rated, on_created)
 
         async with self.services.replies.handling(interaction):
-            await self._introduce(interaction, create())
+            await self._introduce(interaction, create)
 
     @on_click("accept", new_message=None)
     async def accept(self, interaction: Interaction, match_id: int) -> None:
         listed = clicked_privately(interaction)
         await acknowledge(interaction, new_message=not listed)
         try:
-            await self.take_up(interaction, match_id)
+            await accept_challenge(self, interaction, match_id)
             self.panels.open(interaction, match_id, follow_up=listed)
         finally:
             if listed:
-                await self.list_matches(interaction)
+                await list_matches(self, interaction)
 
     @on_click("decline")
     async def decline(self, interaction: Interaction, match_id: int) -> None:
-        await self.table(interaction, match_id)
-        await self.referee.decline(match_id, interaction.user.id)
+        await self.find_match(interaction, match_id)
+        await self.core.play.decline(caller_of(interaction), match_id)
 
     @on_click("withdraw")
     async def withdraw(self, interaction: Interaction, match_id: int) -> None:
-        await self.table(interaction, match_id)
-        await self.referee.withdraw(match_id, interaction.user.id)
+        await self.find_match(interaction, match_id)
+        await self.core.play.withdraw(caller_of(interaction), match_id)
 
     @on_click("withdraw-listed")
     async def withdraw_listed(self, interaction: Interaction, match_id: int) -> None:
@@ -92,38 +110,39 @@ class Challenges(Cog):
             await self.withdraw(interaction, match_id)
             notice = say("You withdrew challenge #{match}.", match=match_id)
         finally:
-            await self.list_matches(interaction, notice)
+            await list_matches(self, interaction, notice)
 
     @on_click("rematch", new_message=None)
     async def rematch(self, interaction: Interaction, match_id: int) -> None:
         if clicked_privately(interaction):
             # The answer goes to the panel, or an idle one could never lose its spent button.
             await acknowledge(interaction, new_message=False)
-            lifecycle.game_and_seat(await self.table(interaction, match_id), interaction.user.id)
+            if (await self.find_match(interaction, match_id)).seat_of(interaction.user.id) is None:
+                raise refusals.NotAPlayer()
             self.panels.adopt(interaction, match_id)
             self.panels.redraw(match_id, interaction.user.id)
-        await self._introduce(interaction, self._rematch(interaction, match_id))
+        await self._introduce(interaction, partial(self._rematch, interaction, match_id))
 
     @on_click("computer", new_message=None)
     async def play_the_computer(self, interaction: Interaction, level: str = Level.NORMAL) -> None:
-        async def create() -> MatchState:
+        async def create(on_created: OnCreated) -> MatchView:
             if level not in tuple(Level):
                 raise Refusal(UNKNOWN_CONTROL)
             server = await self.server(interaction)
             terms = Terms(COMPUTER, server.rules, server.pace, str(level))
-            return await self._create(interaction, server, terms, rated=False)
+            return await self._create(interaction, server, terms, False, on_created)
 
-        await self._introduce(interaction, create())
+        await self._introduce(interaction, create)
 
-    async def _rematch(self, interaction: Interaction, match_id: int) -> MatchState:
-        old = (await self.table(interaction, match_id, fresh=True)).match
-        directory, server = self.services.directory, await self.server(interaction)
-        asked = await rematches.request(self.referee, directory, match_id, interaction.user.id)
-        if isinstance(asked, MatchState):
-            return asked
-        if not access.board_may_be_here(old, place_of(interaction), server):
-            raise Refusal(lazy_text("The rematch cannot be played here. Ask for it at the board."))
-        return await self._create(interaction, server, asked.terms, asked.rated, asked)
+    async def _rematch(
+        self, interaction: Interaction, match_id: int, on_created: OnCreated
+    ) -> MatchView:
+        await self.find_match(interaction, match_id)
+        server = await self.server(interaction)
+        in_thread = wants_thread(interaction, server)
+        check = partial(require_usable, interaction, server, in_thread)
+        caller = caller_of(interaction, in_thread)
+        return await self.core.play.rematch(caller, match_id, check, on_created)
 
     def _opponent(
         self,
@@ -170,58 +189,49 @@ class Challenges(Cog):
         server: ServerSettings,
         terms: Terms,
         rated: bool,
-        rematch: Rematch | None = None,
-    ) -> MatchState:
-        here = place_of(interaction, wants_thread(interaction, server))
-        if problem := await self.unusable(interaction, server, here.wants_thread):
-            raise Refusal(problem)
-        await self.note_locales(interaction)
+        on_created: OnCreated,
+    ) -> MatchView:
+        in_thread = wants_thread(interaction, server)
+        await require_usable(interaction, server, in_thread)
         role = interaction.guild and interaction.guild.get_role(server.role_id or 0)
-        return await self.referee.challenge(
-            rematch.ladder if rematch else here.guild_id or DIRECT,
-            interaction.channel_id or 0,
-            interaction.user.id,
-            terms._replace(pace=Pace.RELAXED) if here.by_token else terms,
-            rated=rated,
-            tell_first=self.services.boards.expect_reply,
-            places=[here, rematch.theirs] if rematch and rematch.theirs else [here],
-            role_id=role.id if role else None,
-        )
+        caller, role_id = caller_of(interaction, in_thread), role.id if role else None
+        return await self.core.play.challenge(caller, terms, rated, role_id, on_created)
 
-    async def _introduce(self, interaction: Interaction, creating: Awaitable[MatchState]) -> None:
-        """Replies in public with a new match; privately if that took too long, or on accepting."""
-        answered, task = interaction.response.is_done(), asyncio.ensure_future(creating)
-        try:
-            await asyncio.wait([task], timeout=_PATIENCE)
-            late = not answered and not task.done()
+    async def _introduce(
+        self, interaction: Interaction, create: Callable[[OnCreated], Awaitable[MatchView]]
+    ) -> None:
+        """Create a match and announce it in the public reply, or if that takes too long, apart."""
+        boards, answered = self.services.boards, interaction.response.is_done()
+        with ExitStack() as until_announced:
+            # No board is posted meanwhile, since the reply may become the board.
+            creating = create(lambda number: until_announced.enter_context(boards.paused([number])))
+            task = asyncio.ensure_future(creating)
+            try:
+                await asyncio.wait([task], timeout=_PATIENCE)
+                late = not answered and not task.done()
+                if late:
+                    await acknowledge(interaction, new_message=True)
+                seen = await task
+            finally:
+                task.cancel()
+            match = seen.match
+            if match.challenger_id != interaction.user.id:  # It accepted the opponent's rematch.
+                if not answered and not late:
+                    await acknowledge(interaction, new_message=True)
+                boards.use_token(match, interaction)
+                boards.redraw_place(match)
+                self.panels.open(interaction, match.id, follow_up=answered)
+                return
+            message_id = None
             if late:
-                await acknowledge(interaction, new_message=True)
-            table = await task
-        finally:
-            task.cancel()
-        match = table.match
-        if match.challenger_id != interaction.user.id:
-            if not answered and not late:
-                await acknowledge(interaction, new_message=True)
-            mine = match.at(match.side_of(interaction.user.id))
-            self.services.boards.use_token(mine, interaction)
-            self.services.boards.redraw_place(mine)
-            self.panels.open(interaction, match.id, follow_up=answered)
-            return
-        message_id = None
-        try:
-            if late:
-                await tell(
-                    interaction, say("Match #{match} is on its way to the channel.", match=match.id)
-                )
+                words = say("Match #{match} is on its way to the channel.", match=match.id)
+                await tell(interaction, words)
             elif not answered:
-                first = await self.services.boards.first_screen(table)
-                send = interaction.response.send_message
-                message_id = (
-                    await self.services.sender.deliver(first, send, edit=False)
-                ).message_id
+                first, send = await boards.first_screen(seen), interaction.response.send_message
+                sent = await self.services.sender.deliver(first, send, edit=False)
+                message_id = sent.message_id
                 note_filled(interaction)
-            self.services.boards.use_token(match.at(0), interaction, message_id)
+            boards.use_token(match, interaction, message_id)
             self.panels.open(interaction, match.id, follow_up=True)
-        finally:
-            await self.services.boards.adopt_reply(table, message_id)
+            if message_id:
+                await boards.adopt_reply(seen, message_id)

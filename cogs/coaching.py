@@ -3,34 +3,29 @@
 from discord import Interaction, app_commands
 
 from bot.ai.advice import Advice
-from bot.delivery.interactions.replies import UNKNOWN_CONTROL
+from bot.delivery.interactions.context import caller_of
 from bot.engine.moves import Move
 from bot.engine.pieces import Rules
-from bot.learning.analysis import Entry, same_table, view_of
-from bot.matches.computer import positions_of
-from bot.model.match import Status
-from bot.model.refusals import Refusal
+from bot.learning.analysis import Entry, view_of
 from bot.screens import analysis, review
 from bot.screens.panel import Draft
 from bot.screens.parts import control
 from bot.screens.position_display import Exercise
 from bot.screens.resting import resting
-from bot.words import lazy_text, say
-from cogs.base import Cog, choices, on_click, picked, privately
+from bot.words import say
+from cogs.base import Cog
 from cogs.drafts import drafted, legal
+from cogs.handlers import on_click, privately
+from cogs.options import choices, picked
 
 
 async def own_position(
     cog: Cog, interaction: Interaction, name: str, match_id: int, ply: int
 ) -> tuple[Exercise, Move]:
-    """A position of a finished match as the caller saw it, and the move that they made."""
-    table, _ = await cog.finished(interaction, match_id)
-    positions = positions_of(table, interaction.user.id)
-    if not 0 <= ply < len(positions) or (made := positions[ply][1]) is None:
-        raise Refusal(UNKNOWN_CONTROL)
-    return Exercise(
-        name, positions[ply][0], await cog.services.directory.colours(table.match)
-    ), made
+    """Return a position of a finished match as an exercise, and the move that the caller made."""
+    caller = caller_of(interaction)
+    view, made = await cog.core.study.own_position(caller, match_id, ply)
+    return Exercise(name, view, (await cog.core.views.for_caller(caller, match_id)).colours), made
 
 
 class Coaching(Cog):
@@ -73,21 +68,14 @@ class Coaching(Cog):
 
     @on_click("analyse")
     async def advise(self, interaction: Interaction, written: str) -> None:
-        entry, user_id = Entry.read(written), interaction.user.id
+        entry = Entry.read(written)
         view = view_of(entry)
-        for match, game, _ in await self.referee.tables_of(user_id, None, Status.RUNNING):
-            if game and not match.against_computer and same_table(view, game.view(None)):
-                raise Refusal(
-                    lazy_text(
-                        "That table is like one of your running matches. Ask me once it is over."
-                    )
-                )
 
         async def show(advice: Advice) -> None:
             await self.show(interaction, analysis.advice(entry, Exercise("", view), advice))
 
-        thought = self.services.computer.ask(user_id, lambda mind: mind.advise(view, infer=False))
-        self.once_thought(interaction, thought, show)
+        thought = await self.core.study.analyse(caller_of(interaction), view)
+        self.when_ready(interaction, thought, show)
 
     async def _show_retry(
         self, interaction: Interaction, match_id: int, seen: Exercise, draft: Draft
@@ -112,6 +100,6 @@ class Coaching(Cog):
         async def show(advice: Advice) -> None:
             await self.show(interaction, review.mistake(match_id, seen, advice, retried))
 
-        computer = self.services.computer
+        computer = self.core.computer
         thought = computer.ask(interaction.user.id, lambda mind: mind.advise(seen.view, move))
-        self.once_thought(interaction, thought, show)
+        self.when_ready(interaction, thought, show)

@@ -5,18 +5,18 @@ from collections import Counter
 from discord import Interaction
 
 from bot.ai.advice import essence
-from bot.delivery.interactions.replies import UNKNOWN_CONTROL
 from bot.engine.moves import Competition, Move, Take, TakePile
 from bot.engine.notation import read_cards, read_move
 from bot.engine.view import View, legal_moves
 from bot.model.refusals import Refusal
 from bot.screens.panel import Draft
+from bot.screens.refusals import UNKNOWN_CONTROL
 from bot.words import lazy_text
-from cogs.base import picked
+from cogs.options import picked
 
 
 def drafted(interaction: Interaction, view: View) -> Draft:
-    """What was just chosen, in the menu of cards or in that of piles."""
+    """Return what was just chosen, in the menu of cards or in that of piles."""
     values = picked(interaction)
     if values and "/" in values[0]:
         draft = draft_of(view.ply, read_move(values[0]))
@@ -37,7 +37,7 @@ def draft_of(ply: int, move: Move) -> Draft:
 
 
 def legal(view: View, written: str) -> Move:
-    """An exercise has no referee. Its own controls offer only legal moves."""
+    """Read an exercise's move. Its controls offer only legal ones, so another is refused."""
     move = read_move(written)
     if essence(move) not in map(essence, legal_moves(view)):
         raise Refusal(UNKNOWN_CONTROL)

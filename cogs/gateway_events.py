@@ -14,40 +14,38 @@ class GatewayEvents(Cog):
     @commands.Cog.listener()
     async def on_shard_ready(self, shard_id: int) -> None:
         self.services.boards.reach.forget()
-        self.services.timekeepers[shard_id].resume()
+        self.core.timekeepers[shard_id].resume()
         # Servers in an outage are listed too, so only one that really removed the bot is absent.
         present = {guild.id for guild in self.bot.guilds}
-        await self.services.directory.sync_servers(
-            Shard(shard_id, self.bot.shard_count or 1), present
-        )
-        self.services.timekeepers[shard_id].reschedule()
+        await self.core.directory.sync_servers(Shard(shard_id, self.bot.shard_count or 1), present)
+        self.core.timekeepers[shard_id].reschedule()
         log.info("ready", shard=shard_id, servers=len(present))
 
     @commands.Cog.listener()
     async def on_shard_resumed(self, shard_id: int) -> None:
-        self.services.timekeepers[shard_id].resume()
+        self.core.timekeepers[shard_id].resume()
 
     @commands.Cog.listener()
     async def on_shard_disconnect(self, shard_id: int) -> None:
-        await self.services.timekeepers[shard_id].pause()
+        await self.core.timekeepers[shard_id].pause()
 
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        await self.services.directory.set_present(guild.id, True)
+        await self.core.directory.set_present(guild.id, True)
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await self.services.directory.set_present(guild.id, False)
-        await self._unhouse(guild.id)
-        self.services.timekeepers[guild.shard_id].reschedule()
+        await self.core.directory.set_present(guild.id, False)
+        await self.core.detach_from_channel(guild.id)
+        self.core.timekeepers[guild.shard_id].reschedule()
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        await self._unhouse(channel.guild.id, channel.id)
+        await self.core.detach_from_channel(channel.guild.id, channel.id)
 
     @commands.Cog.listener()
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
-        await self._unhouse(event.guild_id, event.thread_id)
+        await self.core.detach_from_channel(event.guild_id, event.thread_id)
 
     @commands.Cog.listener()
     async def on_guild_unavailable(self, guild: discord.Guild) -> None:
@@ -69,8 +67,3 @@ class GatewayEvents(Cog):
         self, _before: object, after: discord.abc.GuildChannel | discord.Role | discord.Member
     ) -> None:
         self.services.boards.recheck_server(after.guild.id)
-
-    async def _unhouse(self, guild_id: int, channel_id: int | None = None) -> None:
-        await self.services.finder.detach_from_channel(guild_id, channel_id)
-        await self.services.director.detach_from_channel(guild_id, channel_id)
-        await self.referee.detach_from_channel(guild_id, channel_id)

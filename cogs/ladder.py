@@ -8,7 +8,9 @@ from bot.model.match import COMPUTER, NO_SERVER, SHARED
 from bot.model.refusals import Refusal
 from bot.screens import ladder
 from bot.words import lazy_text
-from cogs.base import Cog, guild_of, on_click, privately
+from cogs.base import Cog
+from cogs.handlers import on_click, privately
+from cogs.options import guild_of
 
 
 def _ladder(interaction: Interaction, scope: str) -> int:
@@ -55,15 +57,13 @@ class Ladder(Cog):
         if user_id == interaction.user.id:
             await self.own_stats(interaction, "server")
             return
-        found = await self.services.archive.stats(
-            guild_of(interaction), user_id, interaction.user.id
-        )
+        found = await self.core.archive.stats(guild_of(interaction), user_id, interaction.user.id)
         await self.show(interaction, ladder.stats(found))
 
     @on_click("stats")
     async def own_stats(self, interaction: Interaction, scope: str) -> None:
         user_id = interaction.user.id
-        found = await self.services.archive.stats(_ladder(interaction, scope), user_id, user_id)
+        found = await self.core.archive.stats(_ladder(interaction, scope), user_id, user_id)
         await self.show(interaction, ladder.stats(found, await self._has_both(interaction)))
 
     @app_commands.command()
@@ -76,19 +76,19 @@ class Ladder(Cog):
     async def turn_leaders(
         self, interaction: Interaction, page: int, scope: int | str = "server"
     ) -> None:
-        """A number names a season that has ended."""
+        """Show a page of a leaderboard. A number as the scope is a season that has ended."""
         if isinstance(scope, int):
-            final = await self.services.archive.final_ladder(guild_of(interaction), scope, page)
+            final = await self.core.archive.final_ladder(guild_of(interaction), scope, page)
             await self.show(interaction, ladder.leaderboard(final))
             return
-        found = await self.services.archive.leaderboard(
+        found = await self.core.archive.leaderboard(
             _ladder(interaction, scope), interaction.user.id, page
         )
         await self.show(interaction, ladder.leaderboard(found, await self._has_both(interaction)))
 
     async def _has_both(self, interaction: Interaction) -> bool:
         in_server = server_of(interaction) is not None
-        return in_server and await self.services.archive.plays_across_servers(interaction.user.id)
+        return in_server and await self.core.archive.plays_across_servers(interaction.user.id)
 
     async def _show_history(
         self,
@@ -101,7 +101,7 @@ class Ladder(Cog):
     ) -> None:
         own = user_id == interaction.user.id
         guild_id = server_of(interaction) if own else guild_of(interaction)
-        found = await self.services.archive.history(
+        found = await self.core.archive.history(
             guild_id, user_id, opponent_id, page, before, after, own
         )
         opponents = (result.opponent_id for result in found.results)

@@ -7,7 +7,6 @@ from cachetools import TTLCache
 from discord import Interaction, app_commands
 from discord.ext import commands
 
-from bot.delivery.interactions.replies import UNKNOWN_CONTROL
 from bot.delivery.services import Services
 from bot.delivery.transport.faults import DISCORD_ERRORS
 from bot.engine.moves import Move
@@ -19,10 +18,12 @@ from bot.screens import guide
 from bot.screens import lesson as screens
 from bot.screens.panel import Draft
 from bot.screens.position_display import Exercise
+from bot.screens.refusals import UNKNOWN_CONTROL
 from bot.store.formats import StoreError
 from bot.words import language_of, using_language
-from cogs.base import Cog, on_click, privately
+from cogs.base import Cog
 from cogs.drafts import drafted, legal
+from cogs.handlers import on_click, privately
 
 
 async def show_step(
@@ -40,7 +41,7 @@ async def show_step(
 class Lesson(Cog):
     def __init__(self, bot: commands.AutoShardedBot, services: Services) -> None:
         super().__init__(bot, services)
-        self._answered: TTLCache[int, bool] = TTLCache(10_000, MINUTE, services.clock.now)
+        self._answered: TTLCache[int, bool] = TTLCache(10_000, MINUTE, services.core.clock.now)
 
     @app_commands.command(name="help")
     @privately
@@ -50,12 +51,12 @@ class Lesson(Cog):
 
     @commands.Cog.listener()
     async def on_message(self, message: discord.Message) -> None:
-        """Only mentions get this far. A member and a channel each get one answer a minute."""
+        """Answer a mention with the help, at most once a minute for a member or a channel."""
         askers, guild = (message.author.id, message.channel.id), message.guild
         if any(asker in self._answered for asker in askers):
             return
         self._answered.update(dict.fromkeys(askers, True))
-        guild_id, directory = guild.id if guild else NO_SERVER, self.services.directory
+        guild_id, directory = guild.id if guild else NO_SERVER, self.core.directory
         with suppress(*DISCORD_ERRORS, StoreError):
             player, server = await directory.player(askers[0]), await directory.server(guild_id)
             here = {message.channel.id, getattr(message.channel, "parent_id", None)}
@@ -75,7 +76,7 @@ class Lesson(Cog):
 
     @on_click("learn", new_message=True)
     async def resume(self, interaction: Interaction) -> None:
-        step = (await self.services.directory.player(interaction.user.id)).lesson_step
+        step = (await self.core.directory.player(interaction.user.id)).lesson_step
         if lesson.under_way(step):
             await self.go_to(interaction, step)
         else:
@@ -88,8 +89,8 @@ class Lesson(Cog):
     @on_click("lesson")
     async def go_to(self, interaction: Interaction, step: int) -> None:
         step = min(max(step, lesson.WELCOME), lesson.STEPS)
-        progress = {"lesson_step": step, "lesson_at": self.services.clock.now()}
-        await self.services.directory.change_player(interaction.user.id, **progress)
+        progress = {"lesson_step": step, "lesson_at": self.core.clock.now()}
+        await self.core.directory.change_player(interaction.user.id, **progress)
         await show_step(self, interaction, step)
 
     @on_click("pick:lesson", "piles:lesson")

@@ -4,25 +4,33 @@ from collections.abc import Awaitable, Callable
 
 from discord import Interaction, app_commands
 
-from bot.delivery import sights
 from bot.delivery.interactions.answers import acknowledge, clicked_privately
-from bot.delivery.interactions.context import server_of
+from bot.delivery.interactions.channel_check import (
+    is_here,
+    moving_problem,
+)
+from bot.delivery.interactions.context import caller_of, server_of
 from bot.delivery.interactions.replies import tell
 from bot.delivery.transport import permissions
 from bot.learning import lesson
-from bot.matches import lifecycle
+from bot.model import refusals
 from bot.model.limits import HOUR
 from bot.model.match import NO_SERVER, Match, Status
 from bot.model.refusals import Refusal
 from bot.screens import admin, my_matches
+from bot.screens.match_display import MatchDisplay
+from bot.screens.my_matches import MyMatch
 from bot.screens.parts import Button, control, screen
 from bot.screens.phrases import sentences
 from bot.words import lazy_text, say, say_as
-from cogs.base import Cog, guild_of, on_click, privately
+from cogs.base import Cog
+from cogs.handlers import on_click, privately
 from cogs.lesson import show_step
+from cogs.match_lists import candidates, list_matches
+from cogs.options import guild_of
 
 _LINKS = 5
-_LESSON_AT_HAND = HOUR
+_LESSON_RESUMES_FOR = HOUR
 """For so long after its last step, `/hand` brings a lesson back. `/learn` always does."""
 
 
@@ -31,10 +39,10 @@ class MyMatches(Cog):
     @privately
     async def hand(self, interaction: Interaction) -> None:
         """Open your private panel, with your cards and controls."""
-        player = await self.services.directory.player(interaction.user.id)
-        lately = self.services.clock.now() - (player.lesson_at or 0) < _LESSON_AT_HAND
+        player = await self.core.directory.player(interaction.user.id)
+        lately = self.core.clock.now() - (player.lesson_at or 0) < _LESSON_RESUMES_FOR
         learning = lately and lesson.under_way(player.lesson_step)
-        if learning and not await self.my_tables(interaction, Status.RUNNING):
+        if learning and not await self.core.views.of_caller(caller_of(interaction), Status.RUNNING):
             await show_step(self, interaction, player.lesson_step)
             return
         await self._for_my_match(interaction, "hand", my_matches.open_label, self.open_hand)
@@ -46,12 +54,12 @@ class MyMatches(Cog):
         guild_id = server_of(interaction)
 
         def belongs(match: Match) -> bool:
-            """A board from another server comes here only if it is stranded there."""
+            """Return whether a board may come here. Another server's may if it is stuck there."""
             stranded = match.shared and (match.channel_id is None or match.held_at is not None)
             return stranded or guild_id in (None, match.place.guild_id)
 
-        running = await self.my_tables(interaction, Status.RUNNING)
-        if guild_id and not any(belongs(table.match) for table in running):
+        running = await self.core.views.of_caller(caller_of(interaction), Status.RUNNING)
+        if guild_id and not any(belongs(seen.match) for seen in running):
             await self._link_boards(interaction)
             return
         await self._for_my_match(
@@ -77,35 +85,31 @@ class MyMatches(Cog):
     @privately
     async def matches(self, interaction: Interaction) -> None:
         """List your running matches and waiting challenges."""
-        await self.list_matches(interaction)
+        await list_matches(self, interaction)
 
     @on_click("matches")
     async def refresh_matches(self, interaction: Interaction) -> None:
-        await self.list_matches(interaction)
+        await list_matches(self, interaction)
 
     @on_click("hand", new_message=True)
     async def open_hand(self, interaction: Interaction, match_id: int) -> None:
-        await self.sit_down(interaction, match_id, fresh=True)
+        await self.come_to_match(interaction, match_id, fresh=True)
         self.panels.open(interaction, match_id)
 
     @on_click("board", new_message=True)
     async def bring_board(self, interaction: Interaction, match_id: int) -> None:
-        table = await self.table(interaction, match_id)
-        lifecycle.running_game_and_seat(table, interaction.user.id)
-        match = table.match
-        channel_id = (
-            match.channel_id if self.is_here(interaction, match) else interaction.channel_id
-        )
+        await self.find_match(interaction, match_id)
+        match = (await self.core.play.running(caller_of(interaction), match_id)).match
+        channel_id = match.channel_id if is_here(interaction, match) else interaction.channel_id
         if channel_id != match.channel_id and (
-            problem := await self.unwelcoming(interaction, match)
+            problem := await moving_problem(interaction, match, await self.server(interaction))
         ):
             raise Refusal(problem)
-        self.referee.touch(match_id, interaction.user.id)
+        self.core.referee.presence.touch(match_id, interaction.user.id)
         done = say("The board is now at the bottom of {channel}.", channel=f"<#{channel_id}>")
         if (guild_id := server_of(interaction)) is None:
-            await tell(
-                interaction, say("Here comes the board.")
-            )  # A token can post only after its answer.
+            # A token can post only after its answer.
+            await tell(interaction, say("Here comes the board."))
         if not await self.services.boards.repost_board(
             match, channel_id or 0, guild_id or NO_SERVER
         ):
@@ -118,52 +122,55 @@ class MyMatches(Cog):
 
     @on_click("resign", new_message=None)
     async def resign_clicked(self, interaction: Interaction, match_id: int) -> None:
-        """The question takes the clicked message's place, so nothing stale stays behind it."""
+        """Ask in the clicked message's place, so that nothing stale stays behind it."""
         await acknowledge(interaction, new_message=not clicked_privately(interaction))
         await self.ask_to_resign(interaction, match_id)
 
     async def ask_to_resign(self, interaction: Interaction, match_id: int) -> None:
-        table = await self.sit_down(interaction, match_id)
-        cost = await self.referee.cost_of_resigning(match_id, interaction.user.id)
-        question = my_matches.confirm_resignation(sights.mine(table, interaction.user.id), *cost)
+        await self.come_to_match(interaction, match_id)
+        play, caller = self.core.play, caller_of(interaction)
+        mine = MyMatch.of(await play.running(caller, match_id))
+        cost = await play.cost_of_resigning(caller, match_id)
+        question = my_matches.confirm_resignation(mine, *cost)
         await self.show(interaction, question, my_matches.at_rest())
 
     @on_click("resign-yes")
     async def really_resign(
         self, interaction: Interaction, match_id: int, as_loss: int, stamp: int | None = None
     ) -> None:
-        user_id = interaction.user.id
-        await self.table(interaction, match_id)
-        self.referee.touch(match_id, user_id)
+        await self.find_match(interaction, match_id)
         try:
-            match = (await self.referee.resign(match_id, user_id, bool(as_loss), stamp)).match
-        except lifecycle.PromiseBroken:
+            status = await self.core.play.resign(
+                caller_of(interaction), match_id, bool(as_loss), stamp
+            )
+        except refusals.PromiseBroken:
             await self.ask_to_resign(interaction, match_id)
             return
         done = say("You cancelled match #{match}.", match=match_id)
-        if match.status is Status.FINISHED:
+        if status is Status.FINISHED:
             done = say("You resigned match #{match}.", match=match_id)
         await self.show(interaction, screen(done))
 
     @on_click("scoring", new_message=True)
     async def scoring(self, interaction: Interaction, match_id: int, number: int) -> None:
-        table = await self.table(interaction, match_id)
-        if table.game is None or not 0 < number <= len(table.game.scorings):
+        await self.find_match(interaction, match_id)
+        seen = await self.core.views.for_caller(caller_of(interaction), match_id)
+        if seen.game is None or not 0 < number <= len(seen.game.scorings):
             raise Refusal(lazy_text("Match #{match} has no such scoring to show.", match=match_id))
-        self.referee.touch(match_id, interaction.user.id)
-        sight = await self.sight(interaction, table)
-        await self.show(interaction, screen(*sight.scoring(sight.view.scorings[number - 1])))
+        self.core.referee.presence.touch(match_id, interaction.user.id)
+        scoring = MatchDisplay.of(seen).scoring(seen.game.scorings[number - 1])
+        await self.show(interaction, screen(*scoring))
 
     @on_click("dismiss")
     async def dismiss(self, interaction: Interaction) -> None:
         await self.show(interaction, screen(say("Nothing was changed.")))
 
     async def _link_boards(self, interaction: Interaction) -> None:
-        running = await self.services.archive.shown_in(guild_of(interaction), Status.RUNNING)
+        running = await self.core.archive.shown_in(guild_of(interaction), Status.RUNNING)
         seen = (match.at(side) for match in running for side in range(len(match.places)))
         here = [
-            (await self.table(interaction, match.id)).match
-            for match in [match for match in seen if self.is_here(interaction, match)][:_LINKS]
+            await self.find_match(interaction, match.id)
+            for match in [match for match in seen if is_here(interaction, match)][:_LINKS]
         ]
         links = [
             (match, link) for match in here if (link := await self.services.boards.link(match))
@@ -182,11 +189,11 @@ class MyMatches(Cog):
         act: Callable[[Interaction, int], Awaitable[None]],
         fits: Callable[[Match], bool] = lambda _match: True,
     ) -> None:
-        tables, _ = await self.candidates(interaction, fits)
-        if len(tables) == 1:
-            await act(interaction, tables[0].match.id)
+        views, _ = await candidates(self, interaction, fits)
+        if len(views) == 1:
+            await act(interaction, views[0].match.id)
             return
-        mine = [sights.mine(table, interaction.user.id) for table in tables]
+        mine = [MyMatch.of(seen) for seen in views]
         choices = [Button(label(m.match.id), control(verb, m.match.id)) for m in mine]
         await self.show(
             interaction,

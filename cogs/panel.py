@@ -6,17 +6,20 @@ from contextlib import asynccontextmanager
 from discord import Interaction
 
 from bot.ai.advice import Advice
-from bot.delivery.interactions.context import server_of
+from bot.app.caller import Caller
+from bot.delivery.interactions.context import caller_of, server_of
 from bot.engine.moves import IllegalMove
 from bot.engine.notation import read_move
-from bot.matches import lifecycle
-from bot.model.match_state import MatchState
+from bot.model import refusals
 from bot.model.refusals import Refusal
 from bot.screens import panel
+from bot.screens.match_display import MatchDisplay
+from bot.screens.my_matches import MyMatch
 from bot.screens.panel import Draft
 from bot.words import lazy_text
-from cogs.base import Cog, on_click
+from cogs.base import Cog
 from cogs.drafts import draft_of, drafted
+from cogs.handlers import on_click
 
 
 class Panel(Cog):
@@ -27,10 +30,9 @@ class Panel(Cog):
 
     @on_click("pick", in_place=True)
     async def pick(self, interaction: Interaction, match_id: int, ply: int, _state: str) -> None:
-        async with self._clicked(interaction, match_id) as table:
-            game, seat = lifecycle.running_game_and_seat(table, interaction.user.id)
-            lifecycle.require_current_ply(game, ply)
-            self.panels.redraw(match_id, interaction.user.id, drafted(interaction, game.view(seat)))
+        async with self._clicked(interaction, match_id) as caller:
+            mine = MyMatch.of(await self.core.play.running(caller, match_id, ply))
+            self.panels.redraw(match_id, caller.user_id, drafted(interaction, mine.view))
 
     @on_click("piles", in_place=True)
     async def piles(self, interaction: Interaction, match_id: int, ply: int, _state: str) -> None:
@@ -38,8 +40,8 @@ class Panel(Cog):
 
     @on_click("play", in_place=True)
     async def play(self, interaction: Interaction, match_id: int, ply: int, move: str) -> None:
-        async with self._clicked(interaction, match_id):
-            await self.referee.play(match_id, interaction.user.id, read_move(move), ply)
+        async with self._clicked(interaction, match_id) as caller:
+            await self.core.play.move(caller, match_id, read_move(move), ply)
 
     @on_click("hint", in_place=True)
     async def hint(self, interaction: Interaction, match_id: int, ply: int) -> None:
@@ -47,52 +49,51 @@ class Panel(Cog):
             draft = draft_of(ply, advice.best.move)._replace(hint=advice.best.move, advice=advice)
             self.panels.redraw(match_id, interaction.user.id, draft)
 
-        async with self._clicked(interaction, match_id) as table:
-            thought = self.services.computer.hint_with_reason(table, interaction.user.id, ply)
-            self.once_thought(interaction, thought, offer)
+        async with self._clicked(interaction, match_id) as caller:
+            self.when_ready(interaction, await self.core.study.hint(caller, match_id, ply), offer)
 
     @on_click("next", in_place=True)
     async def next_match(self, interaction: Interaction, match_id: int) -> None:
-        waiting = await self.referee.waiting_for(interaction.user.id, server_of(interaction))
-        await self.refresh(interaction, waiting[0].match.id if waiting else match_id)
+        waiting = await self.core.views.waiting_for(interaction.user.id, server_of(interaction))
+        await self.refresh(interaction, waiting[0] if waiting else match_id)
         if not waiting:
             raise Refusal(lazy_text("No match waits for you now."))
 
     @on_click("give-up", in_place=True)
     async def ask_to_resign(self, interaction: Interaction, match_id: int) -> None:
-        async with self._clicked(interaction, match_id) as table:
-            game, _ = lifecycle.running_game_and_seat(table, interaction.user.id)
-            cost = await self.referee.cost_of_resigning(match_id, interaction.user.id)
-            question = panel.ask_to_resign(await self.sight(interaction, table), *cost)
-            self.panels.redraw(match_id, interaction.user.id, Draft(game.ply, question=question))
+        async with self._clicked(interaction, match_id) as caller:
+            seen = await self.core.play.running(caller, match_id)
+            cost = await self.core.play.cost_of_resigning(caller, match_id)
+            question = panel.ask_to_resign(MatchDisplay.of(seen), *cost)
+            self.panels.redraw(match_id, caller.user_id, Draft(seen.ply, question=question))
 
     @on_click("give-up-yes", in_place=True)
     async def resign(
         self, interaction: Interaction, match_id: int, as_loss: int, stamp: int
     ) -> None:
-        async with self._clicked(interaction, match_id):
+        async with self._clicked(interaction, match_id) as caller:
             try:
-                await self.referee.resign(match_id, interaction.user.id, bool(as_loss), stamp)
-            except lifecycle.PromiseBroken:
-                self.panels.redraw(match_id, interaction.user.id, Draft())  # Its question is false.
+                await self.core.play.resign(caller, match_id, bool(as_loss), stamp)
+            except refusals.PromiseBroken:
+                self.panels.redraw(match_id, caller.user_id, Draft())  # Its question is false.
                 raise
 
     @on_click("time", in_place=True)
     async def ask_to_give_time(self, interaction: Interaction, match_id: int, ply: int) -> None:
-        async with self._clicked(interaction, match_id) as table:
-            lifecycle.opponents_deadline(table, interaction.user.id, ply)
-            question = panel.ask_to_give_time(await self.sight(interaction, table))
-            self.panels.redraw(match_id, interaction.user.id, Draft(ply, question=question))
+        async with self._clicked(interaction, match_id) as caller:
+            seen = await self.core.play.offer_time(caller, match_id, ply)
+            question = panel.ask_to_give_time(MatchDisplay.of(seen))
+            self.panels.redraw(match_id, caller.user_id, Draft(ply, question=question))
 
     @on_click("time-yes", in_place=True)
     async def give_time(
         self, interaction: Interaction, match_id: int, ply: int, seen: int, more: int
     ) -> None:
-        async with self._clicked(interaction, match_id):
+        async with self._clicked(interaction, match_id) as caller:
             try:
-                await self.referee.give_time(match_id, interaction.user.id, ply, seen, more)
+                await self.core.play.give_time(caller, match_id, ply, seen, more)
             finally:
-                self.panels.redraw(match_id, interaction.user.id, Draft())
+                self.panels.redraw(match_id, caller.user_id, Draft())
 
     @on_click("back", in_place=True)
     async def back(self, interaction: Interaction, match_id: int) -> None:
@@ -102,12 +103,12 @@ class Panel(Cog):
     @asynccontextmanager
     async def _clicked(
         self, interaction: Interaction, match_id: int, fresh: bool = False
-    ) -> AsyncIterator[MatchState]:
-        """A refused click came from a panel that is behind, so that panel is redrawn too."""
-        table = await self.sit_down(interaction, match_id, fresh)
+    ) -> AsyncIterator[Caller]:
+        """Handle a click on a panel. If it is refused the panel was behind, and is redrawn."""
+        await self.come_to_match(interaction, match_id, fresh)
         self.panels.adopt(interaction, match_id)
         try:
-            yield table
+            yield caller_of(interaction)
         except (Refusal, IllegalMove):
             self.panels.redraw(match_id, interaction.user.id)
             raise

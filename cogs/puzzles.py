@@ -1,27 +1,21 @@
 """/puzzle: today's, more at a player's level, and the sure wins that they missed."""
 
-from contextlib import suppress
-
 from discord import Interaction, app_commands
 
 from bot.ai.advice import Advice, Line, essence
-from bot.delivery.interactions.context import server_of
-from bot.delivery.interactions.replies import UNKNOWN_CONTROL
+from bot.delivery.interactions.context import caller_of, server_of
 from bot.engine.moves import Move
 from bot.learning import puzzles
 from bot.learning.attempts import Key, Progress, is_over
-from bot.matches.computer import positions_of
 from bot.model.refusals import Refusal
 from bot.screens import puzzle
 from bot.screens.panel import Draft
 from bot.screens.position_display import Exercise
-from bot.store.match_log import DamagedMatch
-from bot.words import lazy_text
-from cogs.base import Cog, on_click, privately
+from bot.screens.refusals import UNKNOWN_CONTROL
+from cogs.base import Cog
 from cogs.coaching import own_position
 from cogs.drafts import drafted, legal
-
-_MATCHES_SEARCHED = 10
+from cogs.handlers import on_click, privately
 
 
 class Puzzles(Cog):
@@ -33,27 +27,27 @@ class Puzzles(Cog):
 
     @on_click("puzzle", new_message=True)
     async def open_new(self, interaction: Interaction, key: str | None = None) -> None:
-        await self.open(interaction, key or str(Key("day", self.services.attempts.today)))
+        await self.open(interaction, key or str(Key("day", self.core.attempts.today)))
 
     @on_click("puzzle-open")
     async def open(self, interaction: Interaction, key: str) -> None:
-        progress = await self.services.attempts.progress(interaction.user.id)
+        progress = await self.core.attempts.progress(interaction.user.id)
         await self._show(interaction, Key.read(key), progress)
 
     @on_click("pick:puzzle", "piles:puzzle")
     async def pick(self, interaction: Interaction, key: str, _ply: int, _state: str) -> None:
         seen, _ = await self._position(interaction, Key.read(key))
-        progress = await self.services.attempts.progress(interaction.user.id)
+        progress = await self.core.attempts.progress(interaction.user.id)
         await self._show(interaction, Key.read(key), progress, drafted(interaction, seen.view))
 
     @on_click("play:puzzle")
     async def play(self, interaction: Interaction, name: str, _ply: int, written: str) -> None:
-        key, user_id, services = Key.read(name), interaction.user.id, self.services
+        key, user_id = Key.read(name), interaction.user.id
         seen, solution = await self._position(interaction, key)
         move = legal(seen.view, written)
 
         async def judged(line: Line | None) -> None:
-            progress = await services.attempts.note(user_id, key, move, right=line is None)
+            progress = await self.core.attempts.note(user_id, key, move, right=line is None)
             if line is None:
                 await self._show_over(interaction, key, seen, move, progress)
                 return
@@ -67,46 +61,21 @@ class Puzzles(Cog):
         if solution and essence(move) == essence(solution):
             await judged(None)
         else:
-            thought = services.computer.ask(user_id, lambda mind: mind.refute(seen.view, move))
-            self.once_thought(interaction, thought, judged)
+            thought = self.core.computer.ask(user_id, lambda mind: mind.refute(seen.view, move))
+            self.when_ready(interaction, thought, judged)
 
     @on_click("puzzle-another")
     async def another(self, interaction: Interaction) -> None:
-        user_id, services = interaction.user.id, self.services
-        progress, matches = await services.attempts.progress(user_id), {}
-        if progress.wants_own:
-            here = server_of(interaction)
-            for result in await services.archive.latest_of(here, user_id, _MATCHES_SEARCHED):
-                with suppress(Refusal, DamagedMatch):
-                    table, _ = await self.finished(interaction, result.match_id)
-                    matches[result.match_id] = positions_of(table, user_id)
-
-        async def serve(missed: list[list[int]]) -> None:
-            own = (
-                Key("own", ply, n)
-                for n, plies in zip(matches, missed, strict=True)
-                for ply in plies
-            )
-            key = next((k for k in own if not is_over(progress.at(k))), progress.next_extra())
-            if key is None:
-                raise Refusal(
-                    lazy_text("You have tried them all. `/puzzle` has a new one each day.")
-                )
-            await self._show(interaction, key, progress)
-
-        if matches:
-            played = list(matches.values())
-            thought = services.computer.ask(user_id, lambda mind: mind.missed_sure_wins(played))
-            self.once_thought(interaction, thought, serve)
-        else:
-            await serve([])
+        progress = await self.core.attempts.progress(interaction.user.id)
+        choice = await self.core.study.next_puzzle(caller_of(interaction), progress)
+        self.when_ready(interaction, choice, lambda key: self._show(interaction, key, progress))
 
     async def _position(self, interaction: Interaction, key: Key) -> tuple[Exercise, Move | None]:
-        """With its solution, if it is a shipped one."""
+        """Return a puzzle's position, and its solution if it is a shipped one."""
         name = f"puzzle:{key}"
         if key.match_id:
             return (await own_position(self, interaction, name, key.match_id, key.number))[0], None
-        if key.kind == "day" and key.number > self.services.attempts.today:
+        if key.kind == "day" and key.number > self.core.attempts.today:
             raise Refusal(UNKNOWN_CONTROL)
         view, solution = puzzles.puzzle(key.place)
         return Exercise(name, view), solution
@@ -128,8 +97,8 @@ class Puzzles(Cog):
         elif solution:
             await self._show_over(interaction, key, seen, solution, progress)
         else:
-            thought = self.services.computer.ask(interaction.user.id, lambda m: m.advise(seen.view))
-            self.once_thought(interaction, thought, reveal)
+            thought = self.core.computer.ask(interaction.user.id, lambda m: m.advise(seen.view))
+            self.when_ready(interaction, thought, reveal)
 
     async def _show_over(
         self, interaction: Interaction, key: Key, seen: Exercise, win: Move, progress: Progress

@@ -1,22 +1,22 @@
 """/replay, a match's record, and the review."""
 
 import json
-from dataclasses import replace
 
 from discord import Interaction, app_commands
 from discord.app_commands import Choice
 
 from bot.ai.levels import Review
-from bot.delivery import sights
-from bot.delivery.interactions.context import server_of
-from bot.ladder.archive import full_record
+from bot.delivery.interactions.context import caller_of, server_of
 from bot.model.match import NO_SERVER, Status
 from bot.model.refusals import Refusal
 from bot.screens import admin, narration, replay, review
 from bot.screens.ladder import result_label
+from bot.screens.match_display import MatchDisplay
 from bot.screens.parts import Download, screen
 from bot.words import say
-from cogs.base import Cog, match_number, on_click, picked, privately, suggesting
+from cogs.base import Cog
+from cogs.handlers import on_click, privately, suggesting
+from cogs.options import match_number, picked
 from cogs.suggestions import suggested
 
 _SEARCHED = 100
@@ -37,7 +37,7 @@ class Replays(Cog):
     @suggesting
     async def suggest(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
         services, guild_id = self.services, server_of(interaction)
-        latest = await services.archive.latest_of(guild_id, interaction.user.id, _SEARCHED)
+        latest = await services.core.archive.latest_of(guild_id, interaction.user.id, _SEARCHED)
         names = await services.names.of(
             guild_id or NO_SERVER, (result.opponent_id for result in latest)
         )
@@ -56,31 +56,31 @@ class Replays(Cog):
     async def step(
         self, interaction: Interaction, match_id: int, step: int, _tag: str = ""
     ) -> None:
-        table, game = await self.finished(interaction, match_id)
-        sight = await sights.sight_of(self.services.directory, table, None)
-        sight = replace(sight, behind=table.match.seat_of(interaction.user.id))
-        await self.show(interaction, replay.replay(sight, sights.frames_of(game), step))
+        match = await self.find_match(interaction, match_id)
+        seen, positions = await self.core.study.replay(caller_of(interaction), match_id)
+        display = MatchDisplay.of(seen, behind=match.seat_of(interaction.user.id))
+        frames = [replay.Frame(*position) for position in positions]
+        await self.show(interaction, replay.replay(display, frames, step))
 
     @on_click("record", new_message=True)
     async def record(self, interaction: Interaction, match_id: int) -> None:
-        table, _ = await self.finished(interaction, match_id)
+        record = await self.core.study.record(caller_of(interaction), match_id)
         if not interaction.app_permissions.attach_files:
             raise Refusal(admin.missing_permissions(["attach_files"], interaction.channel_id or 0))
-        file = Download(
-            f"hanamikoji-{match_id}.json", f"{json.dumps(full_record(table))}\n".encode()
-        )
+        file = Download(f"hanamikoji-{match_id}.json", f"{json.dumps(record)}\n".encode())
         await self.show(
             interaction, screen(say("The record of match #{match}.", match=match_id), file)
         )
 
     @on_click("review", new_message=True)
     async def review(self, interaction: Interaction, match_id: int) -> None:
-        table, game = await self.finished(interaction, match_id)
-        sight = await self.sight(interaction, table)
+        await self.find_match(interaction, match_id)
+        caller = caller_of(interaction)
+        thought = await self.core.study.review(caller, match_id)
+        display = MatchDisplay.of(await self.core.views.for_caller(caller, match_id))
 
         async def show(found: Review) -> None:
-            ending = narration.outcome_words(sight.view, sight.names)
-            await self.show(interaction, review.review(match_id, game.rules, found, ending))
+            ending = narration.outcome_words(display.view, display.names)
+            await self.show(interaction, review.review(match_id, display.view.rules, found, ending))
 
-        thought = self.services.computer.review(table, interaction.user.id)
-        self.once_thought(interaction, thought, show)
+        self.when_ready(interaction, thought, show)

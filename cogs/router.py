@@ -12,11 +12,12 @@ from collections.abc import Awaitable, Callable, Iterable
 import discord
 from discord.ext import commands
 
-from bot.delivery.interactions.replies import UNKNOWN_CONTROL
 from bot.delivery.services import Services
 from bot.model.refusals import Refusal
 from bot.screens.parts import PREFIX
-from cogs.base import Cog, Route
+from bot.screens.refusals import UNKNOWN_CONTROL
+from cogs.base import Cog
+from cogs.handlers import Route
 
 
 class Router(commands.Cog):
@@ -52,7 +53,7 @@ class Router(commands.Cog):
 
 
 def _arguments(signature: inspect.Signature, parts: list[str]) -> list[int | str]:
-    """An id's parts as the types that its handler takes. Raises TypeError if they do not fit."""
+    """Convert an id's parts to its handler's types. Raises TypeError if they do not fit."""
     _, *given = signature.bind(None, *parts).arguments.items()
     arguments: list[int | str] = []
     for name, part in given:

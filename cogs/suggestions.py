@@ -10,7 +10,7 @@ from bot.model.match import Match, Status
 from bot.model.refusals import Refusal
 from bot.screens.ladder import match_label
 from bot.screens.spelling import normalised
-from cogs.base import match_number
+from cogs.options import match_number
 
 MOST = 25
 
@@ -22,13 +22,13 @@ async def suggested(
     labels: Mapping[int, str],
     statuses: tuple[Status, ...],
 ) -> list[Choice[str]]:
-    """The match with the typed number, however old, then those of `labels` that fit the text."""
+    """Suggest the match with the typed number, and then those of `labels` that fit the text."""
     found: dict[int, str] = {}
     wanted = normalised(typed).strip()
     with suppress(Refusal):
         number = match_number(typed)
         wanted = f"#{number}"
-        match = await services.archive.numbered(guild_id, number)
+        match = await services.core.archive.numbered(guild_id, number)
         if match and match.status in statuses:
             found = await labelled(services, guild_id, [match])
     found |= {number: label for number, label in labels.items() if wanted in normalised(label)}
@@ -37,4 +37,7 @@ async def suggested(
 
 async def labelled(services: Services, guild_id: int, matches: list[Match]) -> dict[int, str]:
     names = await services.names.of(guild_id, (user for match in matches for user in match.people))
-    return {match.id: match_label(match, names) for match in matches}
+    return {
+        match.id: match_label(match, names)
+        for match in await services.core.views.all_masked(matches)
+    }

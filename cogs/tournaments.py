@@ -1,4 +1,4 @@
-"""/tournament, and the buttons of its living message."""
+"""/tournament, and the buttons of a tournament's messages."""
 
 import asyncio
 from contextlib import suppress
@@ -10,8 +10,14 @@ import discord
 from discord import Interaction, app_commands
 from discord.app_commands import Choice
 
-from bot.delivery.interactions.replies import UNKNOWN_CONTROL, tell
+from bot.app.organising import TournamentPlan, may_run
+from bot.delivery.interactions.channel_check import (
+    require_usable,
+)
+from bot.delivery.interactions.context import caller_of
+from bot.delivery.interactions.replies import tell
 from bot.delivery.transport import permissions
+from bot.model import refusals
 from bot.model.refusals import Refusal
 from bot.model.tournament import (
     EntrantStatus,
@@ -24,23 +30,15 @@ from bot.model.tournament import (
 from bot.screens import tournament as screens
 from bot.screens import tournament_news
 from bot.screens.phrases import sentences
+from bot.screens.refusals import UNKNOWN_CONTROL, words_for
 from bot.screens.spelling import normalised
 from bot.tournaments import course, limits
-from bot.tournaments.director import NO_SUCH_TOURNAMENT, RulingChanged
 from bot.tournaments.rulings import Action, Ruling
 from bot.words import lazy_text, listed, say, say_n
 from cogs import suggestions
-from cogs.base import (
-    Cog,
-    choices,
-    guild_of,
-    is_admin,
-    on_click,
-    privately,
-    suggesting,
-    taking_terms,
-    terms_of,
-)
+from cogs.base import Cog
+from cogs.handlers import on_click, privately, suggesting
+from cogs.options import choices, guild_of, taking_terms, terms_of
 
 T = TypeVar("T")
 Name = app_commands.Range[str, 1, 100]
@@ -49,16 +47,6 @@ _SIGN_UP_PATIENCE = 3
 
 def _naming_one(command: T) -> T:
     return app_commands.describe(name="Which tournament, if the server has several")(command)
-
-
-def runs(interaction: Interaction, tournament: Tournament) -> bool:
-    return is_admin(interaction) or interaction.user.id == tournament.organiser_id
-
-
-def require_runs(interaction: Interaction, tournament: Tournament) -> Tournament:
-    if not runs(interaction, tournament):
-        raise Refusal(lazy_text("Only its organiser or an admin can do that."))
-    return tournament
 
 
 class Tournaments(Cog):
@@ -95,41 +83,14 @@ class Tournaments(Cog):
         best_of: str = "1",
     ) -> None:
         """Post a sign-up for a new tournament."""
-        server, now = await self.server(interaction), self.services.clock.now()
-        roles = [role.id for role in getattr(interaction.user, "roles", ())]
-        if not (
-            is_admin(interaction) or server.anyone_organises or server.organiser_role_id in roles
-        ):
-            raise Refusal(
-                lazy_text(
-                    "You may not organise tournaments here. An admin sets who may, in `/settings`."
-                )
-            )
-        if (rounds and format_ != Format.SWISS) or (best_of != "1" and format_ != Format.KNOCKOUT):
-            raise Refusal(
-                lazy_text(
-                    "Only a Swiss takes a number of rounds, and only a knockout a best of three."
-                )
-            )
-        if problem := await self.unusable(interaction, server):
-            raise Refusal(problem)
-        await self.note_locales(interaction)
-        rules, pace = terms_of(server, rules, pace)
-        new = Tournament(
-            id=0,
-            guild_id=guild_of(interaction),
-            channel_id=interaction.channel_id,
-            organiser_id=interaction.user.id,
-            name=limits.name_of(name),
-            format=Format(format_),
-            rules=rules,
-            pace=pace,
-            changed_at=now,
-            starts_at=limits.start_of(starts, now) if starts else None,
-            rounds=rounds,
-            best_of=int(best_of),
-        )
-        number = (await self.services.director.create(new)).id
+        guild_of(interaction)  # Refuses outside a server.
+        server = await self.server(interaction)
+        roles = tuple(role.id for role in getattr(interaction.user, "roles", ()))
+        terms = terms_of(server, rules, pace)
+        plan = TournamentPlan(name, Format(format_), *terms, rounds, starts, int(best_of))
+        caller = caller_of(interaction)._replace(role_ids=roles)
+        check = partial(require_usable, interaction, server)
+        number = (await self.core.organising.create(caller, plan, check)).id
         await asyncio.wait(
             [self.services.tournament_messages.redraws.request(number)], timeout=_SIGN_UP_PATIENCE
         )
@@ -153,8 +114,8 @@ class Tournaments(Cog):
     @privately
     async def start(self, interaction: Interaction, name: Name | None = None) -> None:
         """Start a tournament now."""
-        before = require_runs(interaction, await self._meant(interaction, name))
-        await self.services.director.start(before)
+        before = await self._meant(interaction, name)
+        await self.core.organising.start(caller_of(interaction), before.id)
         rounds, fewer = (await self._numbered(interaction, before.id)).rounds or 0, None
         if before.rounds and rounds < before.rounds:
             fewer = say_n(
@@ -173,10 +134,10 @@ class Tournaments(Cog):
     async def show_command(self, interaction: Interaction, name: Name | None = None) -> None:
         """Show a tournament's pairings and standings."""
         tournament = await self._meant(interaction, name)
-        if tournament.open and tournament.channel_id is None and runs(interaction, tournament):
-            if problem := await self.unusable(interaction, await self.server(interaction)):
-                raise Refusal(problem)
-            await self.services.director.move_to_channel(tournament, interaction.channel_id)
+        caller = caller_of(interaction)
+        if tournament.open and tournament.channel_id is None and may_run(caller, tournament):
+            await require_usable(interaction, await self.server(interaction))
+            await self.core.organising.move_here(caller, tournament.id)
         await self.turn_details(interaction, tournament.id, 0, 0)
         self.services.tournament_messages.force_redraw(tournament.id)
 
@@ -233,9 +194,9 @@ class Tournaments(Cog):
     @privately
     async def cancel(self, interaction: Interaction, name: Name | None = None) -> None:
         """Cancel a tournament, after a confirmation."""
-        tournament = require_runs(interaction, await self._meant(interaction, name))
-        course.require_open(TournamentState(tournament))
-        await self.show(interaction, screens.confirm_cancelling(tournament))
+        event = await self._organised(interaction, name)
+        course.require_open(event)
+        await self.show(interaction, screens.confirm_cancelling(event.tournament))
 
     @start.autocomplete("name")
     @show_command.autocomplete("name")
@@ -245,7 +206,7 @@ class Tournaments(Cog):
     @cancel.autocomplete("name")
     @suggesting
     async def suggest(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
-        known = await self.services.director.names_in(guild_of(interaction))
+        known = await self.core.director.names_in(guild_of(interaction))
         labels = (screens.numbered_name(number, name) for number, name, _ in known)
         fitting = (label for label in labels if normalised(typed) in normalised(label))
         return [Choice(name=label, value=label) for label in islice(fitting, suggestions.MOST)]
@@ -257,15 +218,14 @@ class Tournaments(Cog):
         channel_id = tournament.channel_id
         if channel_id and not permissions.caller_can_see(interaction, channel_id):
             raise Refusal(lazy_text("You cannot see the channel where this tournament is played."))
-        await self.note_locales(interaction)
         user_id = interaction.user.id
-        event = await self.services.director.join(tournament, user_id)
+        event = await self.core.organising.join(caller_of(interaction), number)
         late = event.tournament.round and not event.pairing_of(user_id)
         entry = say("You are in.")
         if late and course.may_join(event):
             entry = say("You are in, from round {round}.", round=event.tournament.round + 1)
         promise = say("I will ping you when you are paired.")
-        if not (await self.services.directory.player(user_id)).pings:
+        if not (await self.core.directory.player(user_id)).pings:
             promise = say(
                 "Your pings are off, so watch this channel or turn them on in `/preferences`: "
                 "a match that you miss is lost."
@@ -275,9 +235,7 @@ class Tournaments(Cog):
     @on_click("withdraw-from", new_message=True)
     async def withdraw(self, interaction: Interaction, number: int) -> None:
         tournament = await self._numbered(interaction, number)
-        await self.services.director.change(
-            tournament, partial(course.left, user_id=interaction.user.id)
-        )
+        await self.core.organising.leave(caller_of(interaction), number)
         finish = (
             say("A match that has begun is still played to its end.")
             if tournament.stage is Stage.RUNNING
@@ -287,11 +245,11 @@ class Tournaments(Cog):
 
     @on_click("seat", new_message=True)
     async def open_match(self, interaction: Interaction, number: int) -> None:
-        event = await self.services.director.event(number, guild_of(interaction))
+        event = await self.core.organising.state(caller_of(interaction), number)
         pairing = event.pairing_of(interaction.user.id)
         if pairing is None or pairing.match_id is None:
             raise Refusal(lazy_text("You have no match in this round."))
-        await self.sit_down(interaction, pairing.match_id, fresh=True)
+        await self.come_to_match(interaction, pairing.match_id, fresh=True)
         self.panels.open(interaction, pairing.match_id)
 
     @on_click("tournament", new_message=True)
@@ -303,10 +261,10 @@ class Tournaments(Cog):
     async def turn_details(
         self, interaction: Interaction, number: int, round_: int, page: int, _tag: str = ""
     ) -> None:
-        event = await self.services.director.event(number, guild_of(interaction))
+        event = await self.core.organising.state(caller_of(interaction), number)
         round_ = round_ if 0 < round_ <= event.tournament.round else event.tournament.round
         page = min(max(page, 0), screens.pages(event) - 1)
-        games = await self.services.director.games(event, round_)
+        games = await self.core.director.games(event, round_)
         links = await self.services.tournament_messages.links(
             screens.pairings_on_page(event, round_, page), games
         )
@@ -317,7 +275,7 @@ class Tournaments(Cog):
                 round_,
                 page,
                 links,
-                runs(interaction, event.tournament),
+                may_run(caller_of(interaction), event.tournament),
                 interaction.user.id,
                 games,
             ),
@@ -326,8 +284,8 @@ class Tournaments(Cog):
 
     @on_click("call-off")
     async def call_off(self, interaction: Interaction, number: int) -> None:
-        tournament = require_runs(interaction, await self._numbered(interaction, number))
-        await self.services.director.change(tournament, course.cancelled)
+        tournament = await self._numbered(interaction, number)
+        await self.core.organising.cancel(caller_of(interaction), number)
         words = say("This tournament is cancelled.")
         await self._done(interaction, tournament, words, Ruling(Action.RESUME))
 
@@ -341,14 +299,16 @@ class Tournaments(Cog):
         round_: int,
         stamp: int,
     ) -> None:
-        tournament = require_runs(interaction, await self._numbered(interaction, number))
+        tournament = await self._numbered(interaction, number)
         if action not in tuple(Action) or not 0 <= round_ <= max(limits.MAX_PLAYERS.values()):
             raise Refusal(UNKNOWN_CONTROL)
         ruling = Ruling(Action(action), user_id, round_)
         try:
-            _, before, after = await self.services.director.rule(tournament, ruling, stamp)
-        except RulingChanged as changed:
-            await self._ask(interaction, tournament, ruling, changed.args[0])
+            _, before, after = await self.core.organising.rule(
+                caller_of(interaction), number, ruling, stamp
+            )
+        except refusals.RulingChanged as changed:
+            await self._ask(interaction, tournament, ruling, words_for(changed))
         else:
             words = tournament_news.consequences(before, after)
             await self._done(interaction, tournament, words, ruling.undoing)
@@ -360,7 +320,7 @@ class Tournaments(Cog):
         ruling: Ruling,
         notice: str | None = None,
     ) -> None:
-        verdict = await self.services.director.preview(tournament, ruling)
+        verdict = await self.core.organising.preview(caller_of(interaction), tournament.id, ruling)
         await self.show(interaction, tournament_news.question(verdict, notice))
 
     async def _done(
@@ -368,19 +328,23 @@ class Tournaments(Cog):
     ) -> None:
         undoing = None
         with suppress(Refusal):  # It can no longer be undone.
-            undoing = await self.services.director.preview(tournament, undo) if undo else None
+            if undo:
+                undoing = await self.core.organising.preview(
+                    caller_of(interaction), tournament.id, undo
+                )
         await self.show(interaction, tournament_news.done(tournament, words, undoing))
 
     async def _organised(self, interaction: Interaction, name: str | None) -> TournamentState:
-        tournament = require_runs(interaction, await self._meant(interaction, name))
-        return await self.services.director.event(tournament.id)
+        caller, number = caller_of(interaction), (await self._meant(interaction, name)).id
+        await self.core.organising.managed(caller, number)
+        return await self.core.organising.state(caller, number)
 
     async def _numbered(self, interaction: Interaction, number: int) -> Tournament:
-        return await self.services.director.tournament(number, guild_of(interaction))
+        return await self.core.organising.get(caller_of(interaction), number)
 
     async def _meant(self, interaction: Interaction, name: str | None) -> Tournament:
-        """The one named; else the only open one, or with none open the latest."""
-        known = await self.services.director.names_in(guild_of(interaction))
+        """Return the named tournament, or else the only open one, or else the latest."""
+        known = await self.core.director.names_in(guild_of(interaction))
         named = _named(known, name) if name else known
         found = [number for number, _, is_open in named if is_open] or [n for n, *_ in named[:1]]
         if len(found) > 1:
@@ -391,7 +355,7 @@ class Tournaments(Cog):
                 )
             )
         if not found:
-            raise Refusal(NO_SUCH_TOURNAMENT)
+            raise refusals.NoSuchTournament()
         return await self._numbered(interaction, found[0])
 
 

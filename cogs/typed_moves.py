@@ -6,18 +6,20 @@ from contextlib import suppress
 from discord import Interaction, app_commands
 from discord.app_commands import Choice
 
-from bot.delivery import sights
+from bot.delivery.interactions.context import caller_of
 from bot.engine.moves import Competition, Gift, IllegalMove, Move, Secret, Take, TakePile, TradeOff
 from bot.engine.notation import write_move
 from bot.engine.pieces import Item, listed
 from bot.engine.view import View, legal_moves
-from bot.matches import lifecycle
 from bot.model.refusals import Refusal
 from bot.screens import my_matches, spelling
 from bot.screens.move_controls import answer_label, geisha_summary, play_button
+from bot.screens.my_matches import MyMatch
 from bot.screens.phrases import quoted, sentences, term_and_meaning
 from bot.words import lazy_text, say, say_as, translate
-from cogs.base import Cog, privately, suggesting
+from cogs.base import Cog
+from cogs.handlers import privately, suggesting
+from cogs.match_lists import candidates
 
 
 def card(typed: str) -> Item:
@@ -138,31 +140,29 @@ class TypedMoves(Cog):
         return [Choice(name=name, value=value) for value, name in found.items()]
 
     async def _views(self, interaction: Interaction) -> list[View]:
-        """Of the matches that a move could be meant for."""
-        tables, _ = await self.candidates(interaction)
-        for table in tables:
-            self.referee.touch(table.match.id, interaction.user.id)
-        views = [sights.mine(table, interaction.user.id).view for table in tables]
-        return [view for view in views if view.my_move] or views
+        """Return the caller's views of the matches that a move could be meant for."""
+        mine = [MyMatch.of(seen) for seen in (await candidates(self, interaction))[0]]
+        for match, _ in mine:
+            self.core.referee.presence.touch(match.id, interaction.user.id)
+        return [view for _, view in mine if view.my_move] or [view for _, view in mine]
 
     async def _submit(self, interaction: Interaction, move: Move) -> None:
-        user_id = interaction.user.id
-        tables, here = await self.candidates(interaction)
-        if here and len(tables) == 1:
-            table = await self.sit_down(interaction, tables[0].match.id)
-            game, _ = lifecycle.running_game_and_seat(tables[0], user_id)
-            await self.referee.play(table.match.id, user_id, move, game.ply)
-            self.panels.open(interaction, table.match.id)
+        play, caller = self.core.play, caller_of(interaction)
+        views, here = await candidates(self, interaction)
+        if here and len(views) == 1:
+            match_id = views[0].match.id
+            await self.come_to_match(interaction, match_id)
+            await play.move(caller, match_id, move, views[0].ply)
+            self.panels.open(interaction, match_id)
             return
         fitting, causes = [], []
-        for table in tables:
-            game, seat = lifecycle.running_game_and_seat(table, user_id)
+        for seen in views:
             try:
-                game.play(seat, move)
-                fitting.append(sights.mine(table, user_id))
+                await play.check_move(caller, seen.match.id, move)
+                fitting.append(MyMatch.of(seen))
             except IllegalMove as error:
                 causes.append(
-                    term_and_meaning(say("Match #{match}", match=table.match.id), error.args[0])
+                    term_and_meaning(say("Match #{match}", match=seen.match.id), error.args[0])
                 )
         if not fitting:
             raise Refusal("\n".join(causes))

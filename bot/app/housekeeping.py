@@ -43,7 +43,7 @@ class Housekeeping:
             if due > self._clock.now():
                 return due
             await erasure.erase_server(self._database, guild_id)
-            self._referee.revised(guild_id)
+            self._referee.publisher.announce_revision(guild_id)
             log.info("erased a server that removed the bot", server=guild_id)
 
     async def erase_idle_cross_server_players(self, shard: Shard) -> float | None:
@@ -82,7 +82,7 @@ class Housekeeping:
         async with self._database.read() as connection:
             ended = await match_log.ended_undrawn(connection, shard)
         for match_id, version in ended.items():
-            await self._referee.notice(match_id, version)
+            await self._referee.publisher.announce_if_new(match_id, version)
 
     async def scrub(self, _shard: Shard) -> float | None:
         """An erasure that met a long reader is still in the write-ahead log."""

@@ -46,7 +46,7 @@ async def erase_from(
                 except match_log.DamagedMatch:
                     if not await referee.cancel_or_void_damaged(match.id, match.guild_id):
                         raise
-        referee.revised(guild)
+        referee.publisher.announce_revision(guild)
     async with database.write(SHARED) as connection:
         if set(LADDERS_OUTSIDE_SERVERS).isdisjoint(await erasure.servers_of(connection, user_id)):
             await cross_server_players.erase(connection, user_id)

@@ -1,17 +1,19 @@
 """A whole match as plain text, for `hanamikoji replay`."""
 
 from collections.abc import Iterator
+from itertools import starmap
 
-from bot.delivery.sights import frames_of
+from bot.app.study import open_positions
 from bot.engine.game import Game
 from bot.screens import narration
+from bot.screens.replay import Frame
 
 _SEATS = narration.Names("seat 0", "seat 1")
 
 
 def replay_lines(game: Game) -> Iterator[str]:
     yield f"{game.rules.title()} rules."
-    for frame in frames_of(game):
+    for frame in starmap(Frame, open_positions(game)):
         view = frame.fullest
         if not view.log:
             yield from ("", frame.happening(_SEATS))

@@ -39,7 +39,7 @@ class Finder:
     def __init__(self, database: Database, referee: Referee, clock: Clock) -> None:
         self._database, self._referee, self._clock = database, referee, clock
         self._subscribers = Subscribers[Search]()
-        referee.on_start(_end_searches)
+        referee.writer.on_start(_end_searches)
 
     def subscribe_to_expiries(self, subscriber: Callable[[Search], None]) -> None:
         self._subscribers.add(subscriber)
@@ -125,7 +125,7 @@ class Finder:
     async def _withdraw_hurried_challenges(self, found: MatchState) -> None:
         """Accepted during a match that was found, one would start a second short clock."""
         for user_id in found.match.people if found.match.pace is not Pace.RELAXED else ():
-            for match, *_ in await self._referee.tables_of(user_id, None, Status.WAITING):
+            for match, *_ in await self._referee.reader.of_player(user_id, None, Status.WAITING):
                 if match.challenger_id == user_id and match.pace is not Pace.RELAXED:
                     with suppress(Refusal):
                         await self._referee.withdraw(match.id, user_id)

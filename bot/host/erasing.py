@@ -1,12 +1,11 @@
 """Erases someone who can no longer reach /privacy."""
 
-import asyncio
-import time
 from random import SystemRandom
 
 from bot.app import privacy
 from bot.matches.referee import Referee
 from bot.players.directory import PlayerDirectory
+from bot.runtime.clock import SystemClock
 from bot.store import erasure
 from bot.store.database import Database
 from bot.tournaments.director import record_results
@@ -14,17 +13,9 @@ from bot.tournaments.director import record_results
 _TRIES = 25
 
 
-class _SystemClock:
-    def now(self) -> float:
-        return time.time()
-
-    async def sleep(self, seconds: float) -> None:
-        await asyncio.sleep(seconds)
-
-
 async def erased(database: Database, user_id: int) -> str:
     """Returns what was done, in words."""
-    clock = _SystemClock()
+    clock = SystemClock()
     async with database.read() as connection:
         servers = await erasure.servers_of(connection, user_id)
     referee, directory = Referee(database, clock, SystemRandom()), PlayerDirectory(database, clock)

@@ -17,10 +17,10 @@ async def serving(bot: HanamikojiBot) -> AsyncIterator[None]:
     host, port = bot.settings.metrics_host, bot.settings.metrics_port
 
     async def health(_request: web.Request) -> web.Response:
-        connected = all(keeper.running for keeper in bot.services.timekeepers.values())
+        connected = all(keeper.running for keeper in bot.services.core.timekeepers.values())
         checks = {"discord": connected, "database": True}
         try:
-            async with bot.services.database.read() as connection:
+            async with bot.services.core.database.read() as connection:
                 await connection.execute(heartbeats.select().limit(1))
         except StoreError:
             checks["database"] = False

@@ -72,7 +72,7 @@ def explaining_connection_errors() -> Iterator[None]:
 
 async def host(settings: Settings, token: str) -> None:
     stop, bot = stop_signal(), create_bot(settings)
-    async with claimed(bot.services.database, settings.shards) as claim:
+    async with claimed(bot.services.core.database, settings.shards) as claim:
         await _serve_until(stop, claim, bot, token)
     log.info("stopped")
 
@@ -81,10 +81,10 @@ async def _serve_until(
     stop: asyncio.Event, claim: asyncio.Task[None], bot: HanamikojiBot, token: str
 ) -> None:
     async def serve() -> None:
-        await bot.services.database.open()  # Before Discord, so that its errors come at once.
+        await bot.services.core.database.open()  # Before Discord, so that its errors come at once.
         async with monitoring.serving(bot):
             await bot.login(token)
-            log.info("logged in", database=bot.services.database.name)
+            log.info("logged in", database=bot.services.core.database.name)
             print(f"Invite the bot to a server: {invite_link(bot.application_id or 0)}", flush=True)
             # What is loaded by now stays, so no collection need pause to look through it.
             gc.freeze()

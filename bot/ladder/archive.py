@@ -12,10 +12,10 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.engine.pieces import Seat
 from bot.engine.record import write_record
 from bot.ladder.ratings import rating_of
+from bot.model import refusals
 from bot.model.limits import DAY, LISTED_WHILE_IDLE
 from bot.model.match import COMPUTER, DIRECT, LADDERS_OUTSIDE_SERVERS, SHARED, Match, Status
 from bot.model.match_state import MatchState
-from bot.model.refusals import Refusal
 from bot.model.results import Result, Rivalry, Standing
 from bot.model.tournament import Title
 from bot.players import strangers
@@ -23,7 +23,6 @@ from bot.runtime.clock import Clock
 from bot.store import ladder, match_log, places, reratings, seasons, tournament_log
 from bot.store.database import Database
 from bot.store.schema import matches
-from bot.words import lazy_text
 
 PAGE = 10
 CHARTED = 50
@@ -154,15 +153,11 @@ class Archive:
         """`season` is the one that the admin was asked about."""
         async with self._database.write(guild_id) as connection:
             if season != await seasons.current(connection, guild_id):
-                raise Refusal(lazy_text("Season {season} has ended already.", season=season))
+                raise refusals.SeasonAlreadyEnded(season)
             if await reratings.under_way(connection, guild_id):
-                raise Refusal(
-                    lazy_text("Ratings are being worked out after a void. Try again in a minute.")
-                )
+                raise refusals.RatingsBeingRedone()
             if not await ladder.rated_players(connection, guild_id, None, self._active_since):
-                raise Refusal(
-                    lazy_text("Nobody is on the leaderboard, so there is no season to end.")
-                )
+                raise refusals.NobodyRanked()
             await seasons.end(connection, guild_id, season, self._active_since)
 
     async def placings(self, user_id: int, guild_id: int | None) -> list[dict[str, Any]]:

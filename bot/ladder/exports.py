@@ -8,8 +8,7 @@ from contextlib import asynccontextmanager
 from typing import NamedTuple
 
 from bot.ladder.archive import Archive
-from bot.model.refusals import Refusal
-from bot.words import lazy_text
+from bot.model import refusals
 
 _COMPRESS_ABOVE = 8_000_000
 _PAUSE_SECONDS = 0.003
@@ -38,7 +37,7 @@ class Exports:
     @asynccontextmanager
     async def turn(self, user_id: int) -> AsyncIterator[None]:
         if user_id in self._asking:
-            raise Refusal(lazy_text("Your last export is still being made. It will appear above."))
+            raise refusals.ExportUnderWay()
         self._asking.add(user_id)
         try:
             async with self._making:

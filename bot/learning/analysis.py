@@ -21,8 +21,7 @@ from bot.engine.pieces import ACTIONS, HAND_SIZE, Action, Cards, Favor, Item, Ru
 from bot.engine.position import read_view
 from bot.engine.scoring import victory
 from bot.engine.view import View
-from bot.model.refusals import Refusal
-from bot.words import lazy_text
+from bot.model import refusals
 
 ME, THEM = Seat
 OFFERS = {"g": Action.GIFT, "c": Action.COMPETITION}
@@ -108,15 +107,8 @@ class Entry(NamedTuple):
         return read_cards(getattr(self, field))
 
 
-PLACES = {
-    "hand": lazy_text("Your hand"),
-    "mine": lazy_text("Face up on your side"),
-    "theirs": lazy_text("Face up on their side"),
-    "secret": lazy_text("Your Secret"),
-    "traded": lazy_text("Your Trade Off"),
-    "offer": lazy_text("Their Gift, or what you see of pile 1"),
-    "second": lazy_text("What you see of pile 2"),
-}
+CARD_FIELDS = ("hand", "mine", "theirs", "secret", "traded", "offer", "second")
+"""The fields of an entry that hold cards."""
 
 
 def view_of(entry: Entry) -> View:
@@ -156,16 +148,9 @@ def same_table(view: View, other: View) -> bool:
 def _starter(entry: Entry) -> Seat:
     acting, used = ME if entry.task == "t" else THEM, [len(entry.actions(seat)) for seat in Seat]
     if used[acting] == len(ACTIONS):
-        raise Refusal(lazy_text("With all four of your actions used, you have no turn left."))
+        raise refusals.NoTurnLeft()
     if (ahead := used[acting.other] - used[acting]) not in (0, 1):
-        raise Refusal(
-            lazy_text(
-                "The used actions do not fit: you have {mine} and they have {theirs}, "
-                "but players take turns. Check whose move it is.",
-                mine=used[ME],
-                theirs=used[THEM],
-            )
-        )
+        raise refusals.ActionsDoNotAlternate(mine=used[ME], theirs=used[THEM])
     return acting.other if ahead else acting
 
 
@@ -176,36 +161,22 @@ def _favor(entry: Entry) -> Favor:
             seat for seat in Seat if (item.letter, item.letter.upper())[seat] in entry.tokens
         ]
         if len(holders) > 1:
-            raise Refusal(
-                lazy_text("The token of {card} cannot be on both sides.", card=item.label)
-            )
+            raise refusals.TokenOnBothSides(item)
         favor.append(next(iter(holders), None))
     if victory(tuple(favor), Rules(entry.rules)):
-        raise Refusal(lazy_text("With those tokens the match is already won."))
+        raise refusals.TokensAlreadyWin()
     return tuple(favor)
 
 
 def _count_cards(entry: Entry) -> None:
     for field, size in entry.sizes.items():
         if len(entry.cards(field)) != size:
-            raise Refusal(
-                lazy_text(
-                    "**{place}:** pick {due}, not {chosen}. Or check the used actions.",
-                    place=PLACES[field],
-                    due=size,
-                    chosen=len(entry.cards(field)),
-                )
-            )
-    for item, count in Counter(card for field in PLACES for card in entry.cards(field)).items():
+            raise refusals.WrongCardCount(place=field, due=size, chosen=len(entry.cards(field)))
+    for item, count in Counter(
+        card for field in CARD_FIELDS for card in entry.cards(field)
+    ).items():
         if count > item.charm:
-            raise Refusal(
-                lazy_text(
-                    "That makes {count} {card} cards, and only {charm} exist.",
-                    count=count,
-                    card=item.label,
-                    charm=item.charm,
-                )
-            )
+            raise refusals.TooManyCopies(count=count, card=item, charm=item.charm)
 
 
 def _made_up(entry: Entry, action: Action, seat: Seat, sides: list[list[Item]]) -> list[SeenMove]:

@@ -1,9 +1,9 @@
 """Who may look at a match from where, and where its board may stand."""
 
+from bot.model import refusals
 from bot.model.match import LADDERS_OUTSIDE_SERVERS, NO_SERVER, Match, Place
 from bot.model.preferences import ServerSettings
 from bot.model.refusals import Refusal
-from bot.words import lazy_text
 
 
 def side_for(match: Match, user_id: int, here: Place) -> int | None:
@@ -31,11 +31,5 @@ def board_may_be_here(match: Match, here: Place, server: ServerSettings) -> bool
 
 def no_such_match(match_id: int, in_server: bool = True) -> Refusal:
     if not in_server:
-        return Refusal(
-            lazy_text("You have no match #{match}. `/history` lists yours.", match=match_id)
-        )
-    return Refusal(
-        lazy_text(
-            "There is no match #{match} in this server. `/history` lists yours.", match=match_id
-        )
-    )
+        return refusals.NoMatchOfYours(match_id)
+    return refusals.NoSuchMatch(match_id)

@@ -15,6 +15,7 @@ from bot.ai.worker import Busy, Positions, Worker, WorkerLost
 from bot.engine.moves import Move
 from bot.matches import lifecycle
 from bot.matches.referee import Referee
+from bot.model import refusals
 from bot.model.match import COMPUTER
 from bot.model.match_state import MatchState
 from bot.model.refusals import Refusal
@@ -23,29 +24,18 @@ from bot.runtime.background import Background
 from bot.store import match_log
 from bot.store.database import Database
 from bot.store.formats import StoreError
-from bot.words import lazy_text
 
 log = structlog.get_logger()
 T = TypeVar("T")
-
-_STILL_WORKING = {
-    "hint": lazy_text("I am still working on your last hint. Ask again once it is there."),
-    "review": lazy_text("I am still working on your last review. Ask again once it is there."),
-    "question": lazy_text(
-        "I am still working on your last question. Ask again once it is answered."
-    ),
-}
 
 
 def positions_of(table: MatchState, user_id: int) -> Positions:
     """A finished match as one of its players saw it. A position's index is its ply."""
     if table.match.seat_of(user_id) is None:
-        raise Refusal(
-            lazy_text("A review is for the match's players. **Replay** shows it to anyone.")
-        )
+        raise refusals.ReviewIsForPlayers()
     game, seat = lifecycle.game_and_seat(table, user_id)
     if game.outcome is None:
-        raise Refusal(lazy_text("Only a finished match can be reviewed."))
+        raise refusals.ReviewNeedsAResult()
     views = [position.view(seat) for position in game.positions() if not position.needs_deal]
     views += [] if game.outcome.by_play else [game.view(seat)]
     made = (move if mover is seat else None for mover, move in game.moves)
@@ -69,14 +59,14 @@ class Computer:
         self._lines: dict[int, deque[MatchState]] = {}
         """Each member's matches that wait for a move. The worker has only the first."""
         self._asked: set[tuple[int, str]] = set()
-        referee.subscribe(self._consider)
+        referee.publisher.subscribe(self._consider)
 
     async def catch_up(self, shard: Shard) -> None:
         async with self._database.read() as connection:
             match_ids = await match_log.against_computer(connection, shard)
         for match_id in match_ids:
             with suppress(match_log.DamagedMatch):
-                self._consider(await self._referee.table(match_id))
+                self._consider(await self._referee.reader.get(match_id))
 
     def hint(self, table: MatchState, user_id: int, ply: int) -> asyncio.Future[Move]:
         async def best(advice: asyncio.Future[Advice]) -> Move:
@@ -87,12 +77,10 @@ class Computer:
     def hint_with_reason(self, table: MatchState, user_id: int, ply: int) -> asyncio.Future[Advice]:
         game, seat = lifecycle.running_game_and_seat(table, user_id)
         if not table.match.against_computer:
-            raise Refusal(
-                lazy_text("Hints are for matches against the computer. This one is all yours.")
-            )
+            raise refusals.HintsNeedTheComputer()
         lifecycle.require_current_ply(game, ply)
         if game.mover is not seat:
-            raise Refusal(lazy_text("It is not your turn, so there is nothing to hint at yet."))
+            raise refusals.NothingToHint()
         return self._share(user_id, "hint", lambda: self.worker.hint(game.view(seat)))
 
     def review(self, table: MatchState, user_id: int) -> asyncio.Future[Review]:
@@ -111,7 +99,7 @@ class Computer:
     ) -> asyncio.Future[T]:
         """A member's share of the computer is one request of each kind at a time."""
         if (user_id, kind) in self._asked:
-            raise Refusal(_STILL_WORKING[kind])
+            raise refusals.StillThinking(kind)
         thought = ask()
         self._asked.add((user_id, kind))
         thought.add_done_callback(lambda _: self._asked.discard((user_id, kind)))

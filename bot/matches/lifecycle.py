@@ -12,28 +12,14 @@ from bot.engine.scoring import Reason
 from bot.engine.view import legal_moves
 from bot.matches import turn_clock
 from bot.matches.turn_clock import is_due
+from bot.model import refusals
 from bot.model.limits import MAX_TIME_LEFT, MORE_TIME, PING_AFTER, TIMINGS
 from bot.model.match import COMPUTER, DIRECT, Ending, Match, Origin, Pace, Status
 from bot.model.match_state import MatchState
-from bot.model.refusals import Refusal
-from bot.words import lazy_text
+from bot.model.match_view import MatchSummary
 
 COMPUTER_RETRY = 20
 """Seconds before the computer is asked again for a move that has not come."""
-
-_NOT_WAITING = {
-    Status.RUNNING: lazy_text(
-        "That challenge was already accepted. Players can press **My hand**."
-    ),
-    Status.DECLINED: lazy_text("That challenge was declined. Start a new one with `/challenge`."),
-    Status.WITHDRAWN: lazy_text("That challenge was withdrawn. Start a new one with `/challenge`."),
-    Status.EXPIRED: lazy_text("That challenge has expired. Start a new one with `/challenge`."),
-}
-_OVER = lazy_text("That match is over. Start a new one with `/challenge`.")
-
-
-class PromiseBroken(Refusal):
-    """What a confirmation said no longer holds, so nothing was done."""
 
 
 class Terms(NamedTuple):
@@ -52,12 +38,7 @@ def proposed(
     guild_id: int, channel_id: int, user_id: int, terms: Terms, rated: bool, now: float, rng: Random
 ) -> Match:
     if terms.opponent_id == user_id:
-        raise Refusal(
-            lazy_text(
-                "You cannot challenge yourself. Pick another member, leave the opponent out to "
-                "challenge anyone, or pick me to play the computer."
-            )
-        )
+        raise refusals.ChallengedSelf()
     expiry = now + TIMINGS[terms.pace].challenge
     return Match(
         id=0,
@@ -81,9 +62,7 @@ def proposed(
 def accepted(table: MatchState, user_id: int, now: float, rng: Random) -> MatchState:
     match = _waiting(table.match)
     if user_id == match.challenger_id:
-        raise Refusal(
-            lazy_text("This is your own challenge. Wait for an answer, or press **Withdraw**.")
-        )
+        raise refusals.OwnChallenge()
     _require_invited(match, user_id)
     game = Game.start(match.rules, shuffled(rng))
     match = replace(match, opponent_id=user_id, status=Status.RUNNING, pinged=False)
@@ -95,9 +74,7 @@ def declined(table: MatchState, user_id: int, now: float) -> MatchState:
     if user_id == match.challenger_id:
         return withdrawn(table, user_id, now)
     if match.opponent_id is None:
-        raise Refusal(
-            lazy_text("This challenge is open to everyone, so there is no need to decline it.")
-        )
+        raise refusals.OpenChallenge()
     _require_invited(match, user_id)
     return MatchState(_closed(match, Status.DECLINED, now))
 
@@ -105,11 +82,8 @@ def declined(table: MatchState, user_id: int, now: float) -> MatchState:
 def withdrawn(table: MatchState, user_id: int, now: float) -> MatchState:
     match = _waiting(table.match)
     if user_id != match.challenger_id:
-        raise Refusal(
-            lazy_text("Only the challenger can withdraw it. Press **Decline** instead.")
-            if user_id == match.opponent_id
-            else lazy_text("Only the challenger can withdraw it. Use `/challenge` instead.")
-        )
+        invited = user_id == match.opponent_id
+        raise refusals.InvitedCannotWithdraw() if invited else refusals.OnlookerCannotWithdraw()
     return MatchState(_closed(match, Status.WITHDRAWN, now))
 
 
@@ -134,9 +108,7 @@ def resigned(table: MatchState, user_id: int, now: float, as_loss: bool = True) 
     """Without `as_loss`, the player was promised that it would only cancel the match."""
     game, seat = running_game_and_seat(table, user_id)
     if not as_loss and both_have_moved(game, table.match.forced):
-        raise PromiseBroken(
-            lazy_text("You have both moved now, so resigning would count as a loss.")
-        )
+        raise refusals.ResigningNowLoses()
     after = _forfeited(table.match, game, seat, Reason.RESIGNATION, now)
     if _stood_up(table.match, game, seat, now):
         return after._replace(match=replace(after.match, quitter=None))
@@ -155,23 +127,11 @@ def cancelled_or_voided(table: MatchState, now: float, seen_as: Status | None = 
     """An admin's doing: a running match is cancelled, and a finished one voided."""
     match = table.match
     if seen_as not in (None, match.status):
-        raise PromiseBroken(
-            lazy_text(
-                "Match #{match} is {status} now. Use `/settings match:` again.",
-                match=match.id,
-                status=match.status.label,
-            )
-        )
+        raise refusals.MatchStatusChanged(match=match.id, status=match.status)
     if match.status is Status.FINISHED:
         return MatchState(replace(match, status=Status.VOIDED), table.game)
     if not match.active:
-        raise Refusal(
-            lazy_text(
-                "Match #{match} is already {status}, so it counts for nothing.",
-                match=match.id,
-                status=match.status.label,
-            )
-        )
+        raise refusals.MatchAlreadyClosed(match=match.id, status=match.status)
     return MatchState(_closed(match, Status.CANCELLED, now, Ending.ADMIN), table.game)
 
 
@@ -191,13 +151,9 @@ def given_time(
     """`seen` is the deadline that the giver was shown, so a doubled click gives nothing twice."""
     match, deadline = table.match, opponents_deadline(table, user_id, ply)
     if int(deadline) != seen or more not in MORE_TIME[match.pace]:
-        raise PromiseBroken(
-            lazy_text("Their time has changed since I asked, so that click added none.")
-        )
+        raise refusals.DeadlineChanged()
     if deadline + more > now + MAX_TIME_LEFT[match.pace]:
-        raise Refusal(
-            lazy_text("They have as much time as a clock can hold. You can give more later.")
-        )
+        raise refusals.ClockIsFull()
     return table._replace(match=turn_clock.extended(match, deadline + more, now))
 
 
@@ -244,29 +200,26 @@ def mover_of(table: MatchState) -> int | None:
     return match.player(game.mover)
 
 
+def summary_of(state: MatchState) -> MatchSummary:
+    return MatchSummary(state.match, mover_of(state), state.game.ply if state.game else 0)
+
+
 def game_and_seat(table: MatchState, user_id: int) -> tuple[Game, Seat]:
     """The game and the seat of someone who is, or was, playing it."""
     seat = table.match.seat_of(user_id)
     if seat is None:
-        raise Refusal(
-            lazy_text(
-                "You are watching this match, so you have no hand in it. "
-                "Start your own with `/challenge`."
-            )
-        )
+        raise refusals.NotAPlayer()
     if table.game is None and table.match.active:
-        raise Refusal(
-            lazy_text("This match has not started. The challenge must be accepted first.")
-        )
+        raise refusals.MatchNotStarted()
     if table.game is None:
-        raise _over(table.match)
+        raise refusals.MatchOver(table.match.id)
     return table.game, seat
 
 
 def running_game_and_seat(table: MatchState, user_id: int) -> tuple[Game, Seat]:
     game, seat = game_and_seat(table, user_id)
     if table.match.status is not Status.RUNNING:
-        raise _over(table.match)
+        raise refusals.MatchOver(table.match.id)
     return game, seat
 
 
@@ -274,27 +227,20 @@ def opponents_deadline(table: MatchState, user_id: int, ply: int) -> float:
     """The deadline of the opponent for whom a player is still waiting."""
     game, seat = running_game_and_seat(table, user_id)
     if not table.match.takes_more_time:
-        raise Refusal(lazy_text("No time can be given in this match."))
+        raise refusals.NoTimeToGive()
     if game.mover is seat or table.match.deadline is None or game.ply != ply:
-        raise Refusal(lazy_text("They have moved meanwhile, so they need no more time for it."))
+        raise refusals.OpponentHasMoved()
     return table.match.deadline
 
 
 def require_current_ply(game: Game, ply: int) -> None:
     if ply != game.ply:
-        raise Refusal(
-            lazy_text("The match has moved on since that was shown, so this click played nothing.")
-        )
+        raise refusals.StalePosition()
 
 
 def require_same_match(match: Match, stamp: int | None) -> None:
     if stamp not in (None, match.stamp):
-        raise Refusal(
-            lazy_text(
-                "That question was about an earlier match #{match}. Nothing changed.",
-                match=match.id,
-            )
-        )
+        raise refusals.StaleMatchNumber(match.id)
 
 
 def seats_that_moved(game: Game, forced: Collection[int]) -> set[Seat]:
@@ -350,20 +296,12 @@ def _closed(match: Match, status: Status, now: float, ending: Ending | None = No
     return replace(turn_clock.stopped(match, now), status=status, ending=ending)
 
 
-def _over(match: Match) -> Refusal:
-    return Refusal(
-        lazy_text("Match #{match} is over. Start another with `/challenge`.", match=match.id)
-    )
-
-
 def _waiting(match: Match) -> Match:
     if match.status is not Status.WAITING:
-        raise Refusal(_NOT_WAITING.get(match.status, _OVER))
+        raise refusals.ChallengeClosed(match.status)
     return match
 
 
 def _require_invited(match: Match, user_id: int) -> None:
     if match.opponent_id not in (None, user_id):
-        raise Refusal(
-            lazy_text("This challenge is for someone else. Start your own with `/challenge`.")
-        )
+        raise refusals.NotInvited()

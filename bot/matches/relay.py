@@ -35,8 +35,8 @@ class Relay:
         self._clock, self._background = clock, background
         self._name = secrets.token_hex(4)
         self._started = self._passing_on = False
-        referee.on_change(self._tell)
-        referee.subscribe_to_revisions(self._revised)
+        referee.writer.on_change(self._tell)
+        referee.publisher.subscribe_to_revisions(self._revised)
 
     def start(self) -> None:
         if not self._started:
@@ -63,18 +63,18 @@ class Relay:
                 pass
             case [_, "changed", match_id, version, *guild_ids]:
                 ours = any(shard.owns(int(id_)) for shard in self._shards for id_ in guild_ids)
-                if ours or self._referee.remembers(int(match_id)):
+                if ours or self._referee.publisher.may_be_shown(int(match_id)):
                     self._background.start(self._notice(int(match_id), int(version)))
             case [_, "revised", guild_id]:
                 self._passing_on = True
                 try:
-                    self._referee.revised(int(guild_id))
+                    self._referee.publisher.announce_revision(int(guild_id))
                 finally:
                     self._passing_on = False
 
     async def _notice(self, match_id: int, version: int) -> None:
         with suppress(StoreError):  # The next look finds it.
-            await self._referee.notice(match_id, version)
+            await self._referee.publisher.announce_if_new(match_id, version)
 
     async def _listen(self) -> None:
         while True:
@@ -86,7 +86,7 @@ class Relay:
                         await check()
             except StoreError as error:
                 log.warning("other processes cannot be heard", cause=str(error))
-                self._referee.forget()
+                self._referee.reader.forget()
                 await self._clock.sleep(_LOOK_EVERY)
 
     async def _look(self) -> None:
@@ -98,4 +98,4 @@ class Relay:
             ]
         for versions in found:
             for match_id, version in versions.items():
-                await self._referee.notice(match_id, version)
+                await self._referee.publisher.announce_if_new(match_id, version)

@@ -54,7 +54,10 @@ class Timekeeper:
         self._sources = [self._wake_matches, *sources]
         self._expected = self._latest = self._recovered_at = 0.0
         self.running = False
-        referee.subscribe(self._changed)
+        referee.publisher.subscribe(self._changed)
+
+    def add_source(self, source: Source) -> None:
+        self._sources.append(source)
 
     def resume(self) -> None:
         self.running = True
@@ -120,7 +123,7 @@ class Timekeeper:
         self._latest = now
         if was_down:
             self._recovered_at = now
-            self._referee.forget()
+            self._referee.reader.forget()
             await self._recovered(self._shard)
         if self.running:
             self._expected = float("inf")
@@ -141,8 +144,7 @@ class Timekeeper:
                 except (DamagedMatch, Refusal) as error:
                     log.error("a match is left out of the clocks", cause=str(error))
                     self._damaged.add(match_id)
-                    for (
-                        ladder
-                    ) in LADDERS_OUTSIDE_SERVERS:  # There it has no admin to strike it out.
+                    # Outside a server, it has no admin to cancel it.
+                    for ladder in LADDERS_OUTSIDE_SERVERS:
                         await self._referee.cancel_or_void_damaged(match_id, ladder)
         return None

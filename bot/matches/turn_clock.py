@@ -4,9 +4,12 @@ Time only runs out on a player who was warned and could move. Otherwise the cloc
 """
 
 from dataclasses import replace
+from typing import TypeVar
 
 from bot.model.limits import EXPIRES_IDLE, MINUTE, OUT_OF_REACH, SHARED_LADDER_GRACE, TIMINGS
 from bot.model.match import Alert, Match
+
+_M = TypeVar("_M", bound=Match)
 
 # Timers may ring a hair early, and rows round their times.
 _SLACK = 0.001
@@ -74,7 +77,7 @@ def given_up_at(match: Match) -> float:
     return max(match.held_at + (SHARED_LADDER_GRACE if match.shared else wait), _deadline(match))
 
 
-def reminder_arrived(match: Match, now: float) -> Match:
+def reminder_arrived(match: _M, now: float) -> _M:
     """The standing reminder has arrived: a held clock runs on, and a warning gets its full time."""
     notice, warned = TIMINGS[match.pace].warning, match.alert is Alert.WARNING
     if match.held_at is not None:

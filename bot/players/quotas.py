@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.model import refusals
 from bot.model.limits import (
     DAY,
     HOUR,
@@ -19,27 +20,6 @@ from bot.model.match import COMPUTER, LADDERS_OUTSIDE_SERVERS, Match, Status
 from bot.model.refusals import Refusal
 from bot.store import conduct, match_log, penalties, preference_log, tournament_log
 from bot.store.penalties import Kind, Penalty
-from bot.words import lazy_text, timestamp
-
-_YOU_ARE_FULL = lazy_text(
-    "You are already playing {limit} matches in this server, which is the limit. "
-    "One must end first; `/matches` lists yours.",
-    limit=MAX_RUNNING,
-)
-_FULL_OUTSIDE = lazy_text(
-    "A player can have {limit} such matches running, and one of you has. "
-    "One must end first; `/matches` lists yours.",
-    limit=MAX_RUNNING,
-)
-_CHALLENGER_IS_FULL = lazy_text(
-    "The challenger is already playing {limit} matches in this server, which is the limit. "
-    "One must end first.",
-    limit=MAX_RUNNING,
-)
-NO_FREE_EXIT = lazy_text(
-    "You left {limit} matches right after the deal within a day, so this one counts as a loss.",
-    limit=MAX_FREE_EXITS_A_DAY,
-)
 
 
 async def before_challenge(connection: AsyncConnection, new: Match) -> None:
@@ -47,41 +27,20 @@ async def before_challenge(connection: AsyncConnection, new: Match) -> None:
     waiting = await match_log.active_of(connection, user_id, guild_id, Status.WAITING)
     if new.rematch_of and (rematch := await match_log.rematch_of(connection, new.rematch_of)):
         if rematch.active:
-            raise Refusal(
-                lazy_text("A rematch is already on offer or under way. `/matches` lists it.")
-            )
-        raise Refusal(
-            lazy_text(
-                "That match had its rematch, #{match}. `/challenge` starts another.",
-                match=rematch.id,
-            )
-        )
+            raise refusals.RematchUnderWay()
+        raise refusals.RematchPlayed(rematch.id)
     # No block keeps a stranger off, so they get to ask once.
     if new.shared and await conduct.has_offered_rematch(connection, new):
-        raise Refusal(
-            lazy_text("You have offered this rematch once. `/find` brings you another match.")
-        )
+        raise refusals.RematchOfferedOnce()
     await require_room(connection, guild_id, user_id, new.moved_at, new.rated)
     if new.status is not Status.WAITING:
         return
     await _require_welcome(connection, new)
     if sum(match.challenger_id == user_id for match in waiting) >= MAX_WAITING:
-        raise Refusal(
-            lazy_text(
-                "You have {limit} challenges waiting, which is the limit. "
-                "Withdraw one first; `/matches` lists them.",
-                limit=MAX_WAITING,
-            )
-        )
+        raise refusals.TooManyChallengesWaiting(MAX_WAITING)
     # Each challenge pings someone, so withdrawing and repeating must not get round the limit.
     if await _has_challenged_enough(connection, guild_id, user_id, new.created_at):
-        raise Refusal(
-            lazy_text(
-                "{limit} of your challenges were withdrawn or declined in the last "
-                "hour, which is the limit. Try again later, or play the computer.",
-                limit=MAX_UNPLAYED_AN_HOUR,
-            )
-        )
+        raise refusals.TooManyChallengesUnplayed(MAX_UNPLAYED_AN_HOUR)
 
 
 async def require_room(
@@ -94,9 +53,9 @@ async def require_room(
 ) -> None:
     """For one more running match on a ladder, which may have been `added` already."""
     if await _running(connection, guild_id, user_id) - added >= MAX_RUNNING:
-        raise Refusal(_FULL_OUTSIDE if guild_id in LADDERS_OUTSIDE_SERVERS else _YOU_ARE_FULL)
+        raise _too_many_matches(guild_id)
     if rated and (until := await _benched_until(connection, guild_id, user_id, now)):
-        raise _benched(until)
+        raise refusals.TooManyExits(MAX_FREE_EXITS_A_DAY, until)
 
 
 async def has_pinged_enough(connection: AsyncConnection, new: Match) -> bool:
@@ -157,22 +116,17 @@ async def running_penalties(
 
 async def after_accepting(connection: AsyncConnection, match: Match) -> None:
     """The match is already stored as running; a refusal rolls that back."""
-    for user_id, cause in (
-        (match.opponent_id, _YOU_ARE_FULL),
-        (match.challenger_id, _CHALLENGER_IS_FULL),
-    ):
+    for user_id in (match.opponent_id, match.challenger_id):
         if await _running(connection, match.guild_id, user_id or 0) > MAX_RUNNING:
-            raise Refusal(_FULL_OUTSIDE if match.guild_id in LADDERS_OUTSIDE_SERVERS else cause)
+            raise _too_many_matches(match.guild_id, user_id == match.challenger_id)
     assert match.opponent_id is not None
     await _require_unblocked(connection, match, match.opponent_id, match.challenger_id)
     if not match.rated:
         return
     if until := await _benched_until(connection, match.guild_id, match.opponent_id, match.moved_at):
-        raise _benched(until)
+        raise refusals.TooManyExits(MAX_FREE_EXITS_A_DAY, until)
     if await _benched_until(connection, match.guild_id, match.challenger_id, match.moved_at):
-        raise Refusal(
-            lazy_text("The challenger cannot start a rated match just now. Try someone else.")
-        )
+        raise refusals.ChallengerCannotPlayRated()
 
 
 async def _running(connection: AsyncConnection, guild_id: int, user_id: int) -> int:
@@ -185,13 +139,7 @@ async def _require_welcome(connection: AsyncConnection, new: Match) -> None:
         return
     await _require_unblocked(connection, new, new.challenger_id, new.opponent_id)
     if until := await _declined_until(connection, new):
-        raise Refusal(
-            lazy_text(
-                "They declined your last challenge. You can ask again "
-                "{when}, or they can challenge you.",
-                when=timestamp(until),
-            )
-        )
+        raise refusals.DeclinedLately(until)
 
 
 async def _require_unblocked(
@@ -200,11 +148,9 @@ async def _require_unblocked(
     if match.shared:
         return  # Blocking a guess and asking for a rematch would tell who a stranger is.
     if await preference_log.has_blocked(connection, user_id, other_id):
-        raise Refusal(lazy_text("You have blocked that member. `/preferences` can undo it."))
+        raise refusals.BlockedByYou()
     if await preference_log.has_blocked(connection, other_id, user_id):
-        raise Refusal(
-            lazy_text("That member is not available for a match with you. Try someone else.")
-        )
+        raise refusals.OpponentUnavailable()
 
 
 async def _benched_until(
@@ -239,12 +185,9 @@ async def _kept(connection: AsyncConnection, new: Match, kind: Kind) -> Penalty 
     )
 
 
-def _benched(until: float) -> Refusal:
-    return Refusal(
-        lazy_text(
-            "You left {limit} matches right after the deal within a day, which is the "
-            "limit. You can play rated again {when}, and the computer at any time.",
-            limit=MAX_FREE_EXITS_A_DAY,
-            when=timestamp(until),
-        )
-    )
+def _too_many_matches(guild_id: int, of_challenger: bool = False) -> Refusal:
+    if guild_id in LADDERS_OUTSIDE_SERVERS:
+        return refusals.TooManyMatchesOutsideServers(MAX_RUNNING)
+    if of_challenger:
+        return refusals.ChallengerHasTooManyMatches(MAX_RUNNING)
+    return refusals.TooManyMatches(MAX_RUNNING)

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from bot.engine.pieces import Rules, listed
 from bot.model.limits import MAX_RUNNING, MAX_WAITING, ROLE_PING_EVERY
-from bot.model.match import Match, Pace, Status
+from bot.model.match import Pace, Status
+from bot.model.match_view import VisibleMatch
 from bot.model.preferences import ServerSettings
 from bot.screens.parts import Button, ChannelMenu, RoleMenu, Screen, control, lines, screen
 from bot.screens.personal import Choices, choice, language_choice
@@ -160,7 +161,7 @@ def confirm_season(season: int) -> Screen:
 
 
 def confirm_cancel_or_void(
-    match: Match, effect: str | None = None, effect_stamp: int | None = None
+    match: VisibleMatch, effect: str | None = None, effect_stamp: int | None = None
 ) -> Screen:
     """`effect` is what it does to the match's tournament, which the click then holds it to."""
     promised = () if effect_stamp is None else (effect_stamp,)

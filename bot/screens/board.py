@@ -7,7 +7,8 @@ from bot.engine.moves import Gift
 from bot.engine.pieces import Seat, listed
 from bot.engine.view import View
 from bot.matches.turn_clock import given_up_at
-from bot.model.match import Alert, Ending, Match, Status
+from bot.model.match import Alert, Ending, Status
+from bot.model.match_view import VisibleMatch
 from bot.screens import narration
 from bot.screens.guide import invitation
 from bot.screens.match_display import (
@@ -44,7 +45,7 @@ def title(match_id: int) -> str:
     return say("Hanamikoji #{match}", match=match_id)
 
 
-def challenge(match: Match, newcomer: bool = False) -> Screen:
+def challenge(match: VisibleMatch, newcomer: bool = False) -> Screen:
     who = {"player": person(match.challenger_id), "opponent": person(match.opponent_id or 0)}
     if match.status is not Status.WAITING:
         made = say("{player} made an open challenge.", **who)
@@ -93,14 +94,14 @@ def challenge(match: Match, newcomer: bool = False) -> Screen:
     return replace(offer, role=match.role_id)
 
 
-def without_cards(match: Match, newcomer: bool = False) -> Screen:
+def without_cards(match: VisibleMatch, newcomer: bool = False) -> Screen:
     """A challenge, or a match whose log was lost and which has been struck out for it."""
     if match.ending in (None, Ending.ADMIN):
         return challenge(match, newcomer)
     return screen(f"### {title(match.id)}\n{versus(*_names(match))}", why_it_does_not_count(match))
 
 
-def dealing(match: Match) -> Screen:
+def dealing(match: VisibleMatch) -> Screen:
     """Stands for a moment where a match against the computer is about to appear."""
     player = person(match.challenger_id)
     opponent = person(match.player(match.challenger_seat.other), match.level)
@@ -108,7 +109,7 @@ def dealing(match: Match) -> Screen:
     return screen(words, plain=True)
 
 
-def moved_to_thread(match: Match) -> Screen:
+def moved_to_thread(match: VisibleMatch) -> Screen:
     facts = {"players": listed(_names(match)), "match": match.id}
     if match.status is Status.RUNNING:
         words = say("{players} play match #{match}.", **facts)
@@ -152,7 +153,7 @@ def board(sight: MatchDisplay, spelled_out: bool = False) -> Screen:
     return screen(*blocks, f"-# {' · '.join(terms)}", controls)
 
 
-def alert(match: Match, user_id: int) -> Screen:
+def alert(match: VisibleMatch, user_id: int) -> Screen:
     facts = {"player": person(user_id), "match": match.id, "when": timestamp(match.deadline)}
     words = say("{player}, it’s your turn in Hanamikoji #{match}. Your time ends {when}.", **facts)
     if not match.timed:
@@ -165,7 +166,7 @@ def alert(match: Match, user_id: int) -> Screen:
     return screen(told, (hand_button(match.id),), plain=True, notify=user_id)
 
 
-def alert_at_rest(match: Match, user_id: int) -> Screen:
+def alert_at_rest(match: VisibleMatch, user_id: int) -> Screen:
     """What a ping becomes where it cannot be deleted once the turn is over."""
     words = say(
         "{player}, the latest board of Hanamikoji #{match} shows whose turn it is.",
@@ -175,7 +176,7 @@ def alert_at_rest(match: Match, user_id: int) -> Screen:
     return screen(_small(words), (hand_button(match.id),), plain=True)
 
 
-def alert_elsewhere(match: Match, user_id: int) -> Screen:
+def alert_elsewhere(match: VisibleMatch, user_id: int) -> Screen:
     """It has no button: only a click at the board can update that, and ping the opponent."""
     words = say(
         "It’s your turn in Hanamikoji #{match}. Press **My hand** at its board.", match=match.id
@@ -183,7 +184,7 @@ def alert_elsewhere(match: Match, user_id: int) -> Screen:
     return screen(words, plain=True, notify=user_id)
 
 
-def out_of_reach(match: Match, user_id: int) -> Screen:
+def out_of_reach(match: VisibleMatch, user_id: int) -> Screen:
     """For the DM of a player on the shared ladder."""
     words = say(
         "It’s your turn in Hanamikoji #{match}, and I cannot reach you at its board. "
@@ -194,7 +195,7 @@ def out_of_reach(match: Match, user_id: int) -> Screen:
     return screen(words, (hand_button(match.id),), plain=True, notify=user_id)
 
 
-def started(match: Match) -> Screen:
+def started(match: VisibleMatch) -> Screen:
     players = versus(*_names(match))
     words = say("Hanamikoji #{match} has started: {players}.", match=match.id, players=players)
     prompt = (
@@ -206,7 +207,7 @@ def started(match: Match) -> Screen:
     return screen(told, (hand_button(match.id),), plain=True)
 
 
-def ended(match: Match, view: View | None) -> Screen:
+def ended(match: VisibleMatch, view: View | None) -> Screen:
     """`view` is the onlookers'."""
     names = _names(match)
     words = say("Hanamikoji #{match} is over: {players}.", match=match.id, players=versus(*names))
@@ -222,7 +223,7 @@ def in_each_language(versions: Sequence[Screen], notify: Sequence[int] = ()) -> 
     return replace(first, blocks=(*first.blocks, *words), also_notify=tuple(notify))
 
 
-def _tournament_round(match: Match) -> str | None:
+def _tournament_round(match: VisibleMatch) -> str | None:
     facts = {"tournament": match.tournament_id, "round": match.tournament_round}
     return say("Tournament {tournament}, round {round}", **facts) if match.tournament_id else None
 
@@ -235,7 +236,7 @@ def _how_to_open() -> str:
     return say("Press **My hand** to see your cards.")
 
 
-def _names(match: Match) -> Names:
+def _names(match: VisibleMatch) -> Names:
     return Names(*(person(match.player(seat), match.level) for seat in Seat))
 
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from bot.engine.pieces import Rules
 from bot.finding.finder import SearchStatus
-from bot.model.match import Match, Pace
+from bot.model.match import Pace
+from bot.model.match_view import VisibleMatch
 from bot.model.search import Search
 from bot.screens.parts import Block, Button, Screen, control, lines, screen
 from bot.screens.phrases import PACES, RULE_SETS, person, sentences
@@ -17,7 +18,7 @@ _CHALLENGES_SHOWN = 5
 
 def lobby(
     found: SearchStatus,
-    challenges: Sequence[Match] = (),
+    challenges: Sequence[VisibleMatch] = (),
     confined: bool = False,
     pings: bool = True,
 ) -> Screen:
@@ -112,7 +113,7 @@ def _terms(rules: Rules, pace: Pace) -> str:
     return f"{translate(RULE_SETS[rules])} · {translate(PACES[pace])}"
 
 
-def _challenge_line(match: Match) -> str:
+def _challenge_line(match: VisibleMatch) -> str:
     return f"**#{match.id}** {person(match.challenger_id)} · {_terms(match.rules, match.pace)}"
 
 

@@ -7,7 +7,8 @@ from bot.art.charts import rating_chart
 from bot.ladder.archive import PAGE, History, Leaderboard, Stats, pages
 from bot.ladder.ratings import rating_of
 from bot.model.limits import DAY, LISTED_WHILE_IDLE
-from bot.model.match import SHARED, Match
+from bot.model.match import SHARED
+from bot.model.match_view import VisibleMatch
 from bot.model.results import Result, Standing
 from bot.model.tournament import Title
 from bot.screens.match_display import share_button
@@ -37,7 +38,7 @@ def result_label(result: Result, names: Mapping[int, str] = NO_NAMES) -> str:
     return f"#{result.match_id} · {_outcome(result, opponent).replace('**', '')}"
 
 
-def match_label(match: Match, names: Mapping[int, str]) -> str:
+def match_label(match: VisibleMatch, names: Mapping[int, str]) -> str:
     ids = (match.challenger_id, match.opponent_id)
     players = versus(*(plain_name(user_id, match.level, names) for user_id in ids))
     return f"#{match.id} · {translate(match.status.label)} · {players}"

@@ -7,7 +7,8 @@ from bot.engine.pieces import Colour, Seat
 from bot.engine.view import View
 from bot.ladder.ratings import rating_of
 from bot.model.limits import MAX_EARLY_WINS, TIMINGS
-from bot.model.match import COMPUTER, Ending, Match, Status
+from bot.model.match import COMPUTER, Ending, Status
+from bot.model.match_view import MatchView, VisibleMatch
 from bot.model.results import Result, ResultWeight
 from bot.screens import narration
 from bot.screens.narration import YOU, YOUR_OPPONENT, Names
@@ -36,7 +37,7 @@ _IN_A_TOURNAMENT = {
 }
 
 
-def why_it_does_not_count(match: Match) -> str | None:
+def why_it_does_not_count(match: VisibleMatch) -> str | None:
     """Why a match that is over counts for nothing."""
     if match.status is Status.VOIDED:
         return say("An admin voided this match. Ratings are as if it had not been played.")
@@ -48,7 +49,7 @@ def why_it_does_not_count(match: Match) -> str | None:
     return None
 
 
-def _in_a_tournament(match: Match, ending: Ending) -> str:
+def _in_a_tournament(match: VisibleMatch, ending: Ending) -> str:
     if match.quitter is None or ending not in _IN_A_TOURNAMENT:
         return _CANCELLED.get(ending, _CANCELLED[Ending.ORGANISER])
     loser, winner = (person(match.player(seat)) for seat in (match.quitter, match.quitter.other))
@@ -57,14 +58,28 @@ def _in_a_tournament(match: Match, ending: Ending) -> str:
 
 @dataclass(frozen=True, slots=True)
 class MatchDisplay(PositionDisplay):
-    match: Match
+    match: VisibleMatch
     view: View
     colours: tuple[Colour, Colour]
     results: tuple[Result, ...] = ()
-    rematch: Match | None = None
+    rematch: VisibleMatch | None = None
     behind: Seat | None = None
     """The seat behind which an onlooker sits, if not the first."""
     may_ask_rematch: bool = True
+
+    @classmethod
+    def of(cls, seen: MatchView, behind: Seat | None = None) -> "MatchDisplay":
+        """Return the display of a match whose cards have been dealt."""
+        assert seen.game is not None
+        return cls(
+            seen.match,
+            seen.game,
+            seen.colours,
+            seen.results,
+            seen.rematch,
+            behind,
+            seen.may_ask_rematch,
+        )
 
     @property
     def seating(self) -> Seating:

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from bot.engine.view import View
 from bot.matches.turn_clock import given_up_at
-from bot.model.match import NO_SERVER, Match
+from bot.model.match import NO_SERVER
+from bot.model.match_view import MatchView, VisibleMatch
+from bot.model.refusals import Refusal
 from bot.model.results import Result
 from bot.model.search import Search
 from bot.screens import finding
@@ -13,6 +15,7 @@ from bot.screens.ladder import history_line
 from bot.screens.match_display import why_it_does_not_count
 from bot.screens.parts import Button, Screen, control, in_rows, lines, screen
 from bot.screens.phrases import RULE_SETS, clock_terms, person, sentences, versus
+from bot.screens.refusals import words_for
 from bot.screens.resting import resting
 from bot.words import say, say_as, timestamp, translate
 
@@ -20,8 +23,13 @@ _RUNNING_SHOWN, _CHALLENGES_SHOWN, _CHOICES_SHOWN = 12, 8, 20
 
 
 class MyMatch(NamedTuple):
-    match: Match
+    match: VisibleMatch
     view: View
+
+    @classmethod
+    def of(cls, seen: MatchView) -> "MyMatch":
+        assert seen.game is not None
+        return cls(seen.match, seen.game)
 
     @property
     def opponent(self) -> str:
@@ -54,10 +62,10 @@ class MyMatch(NamedTuple):
 def listing(
     user_id: int,
     running: Sequence[MyMatch],
-    waiting: Sequence[Match],
+    waiting: Sequence[VisibleMatch],
     recent: Sequence[Result] = (),
     notice: str | None = None,
-    cancelled: Sequence[Match] = (),
+    cancelled: Sequence[VisibleMatch] = (),
     search: Search | None = None,
 ) -> Screen:
     ended = [
@@ -111,9 +119,9 @@ def which_match(question: str, candidates: Sequence[MyMatch], choices: Sequence[
     )
 
 
-def resignation_question(mine: MyMatch, counts: bool, cause: str | None = None) -> str:
+def resignation_question(mine: MyMatch, counts: bool, cause: Refusal | None = None) -> str:
     """`cause` says why it counts, where it would not usually."""
-    effect = cause or say("It counts as a loss.")
+    effect = words_for(cause) if cause else say("It counts as a loss.")
     if not counts and mine.match.tournament_id:
         effect = say("Not both of you have moved, so it is a loss in the tournament alone.")
     elif not counts:
@@ -122,7 +130,7 @@ def resignation_question(mine: MyMatch, counts: bool, cause: str | None = None) 
     return sentences([say("Resign match #{match} against {opponent}?", **which_one), effect])
 
 
-def confirm_resignation(mine: MyMatch, counts: bool, cause: str | None = None) -> Screen:
+def confirm_resignation(mine: MyMatch, counts: bool, cause: Refusal | None = None) -> Screen:
     yes = control("resign-yes", mine.match.id, int(counts), mine.match.stamp)
     return screen(
         resignation_question(mine, counts, cause),
@@ -133,16 +141,16 @@ def confirm_resignation(mine: MyMatch, counts: bool, cause: str | None = None) -
     )
 
 
-def boards_here(links: Sequence[tuple[Match, str]]) -> str:
+def boards_here(links: Sequence[tuple[VisibleMatch, str]]) -> str:
     """For an onlooker."""
 
-    def players(match: Match) -> str:
+    def players(match: VisibleMatch) -> str:
         return versus(person(match.challenger_id), person(match.opponent_id or 0, match.level))
 
     return lines(*(f"**#{m.id}** {players(m)} · {link}" for m, link in links))
 
 
-def playing_now(links: Sequence[tuple[Match, str]], more: int) -> Screen:
+def playing_now(links: Sequence[tuple[VisibleMatch, str]], more: int) -> Screen:
     return screen(
         lines(
             f"### {say('Playing now')}",
@@ -152,7 +160,7 @@ def playing_now(links: Sequence[tuple[Match, str]], more: int) -> Screen:
     )
 
 
-def _challenge_line(match: Match, user_id: int) -> str:
+def _challenge_line(match: VisibleMatch, user_id: int) -> str:
     what = say("challenge from {player}", player=person(match.challenger_id))
     if match.challenger_id == user_id and match.opponent_id:
         what = say("challenge to {opponent}", opponent=person(match.opponent_id))
@@ -163,7 +171,7 @@ def _challenge_line(match: Match, user_id: int) -> str:
     return " · ".join((f"**#{match.id}** {what}", *terms, expiry))
 
 
-def _challenge_button(match: Match, user_id: int) -> Button:
+def _challenge_button(match: VisibleMatch, user_id: int) -> Button:
     if match.challenger_id == user_id:
         label = say_as("button", "Withdraw #{match}", match=match.id)
         return Button(label, control("withdraw-listed", match.id))

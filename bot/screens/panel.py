@@ -8,6 +8,7 @@ from bot.engine.pieces import Action, Cards
 from bot.engine.view import View
 from bot.model.limits import MORE_TIME
 from bot.model.match import NO_SERVER, Status
+from bot.model.refusals import Refusal
 from bot.screens import coaching, move_controls, my_matches
 from bot.screens.match_display import MatchDisplay, guide_button, share_button
 from bot.screens.my_matches import MyMatch
@@ -99,7 +100,7 @@ def at_rest(sight: MatchDisplay, now: float = 0) -> Screen:
     return resting(_about(sight), control("refresh", sight.match.id))
 
 
-def ask_to_resign(sight: MatchDisplay, counts: bool, cause: str | None = None) -> Screen:
+def ask_to_resign(sight: MatchDisplay, counts: bool, cause: Refusal | None = None) -> Screen:
     """The way back is last and alone, where a second tap on Resign lands."""
     match = sight.match
     yes = control("give-up-yes", match.id, int(counts), match.stamp)

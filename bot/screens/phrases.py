@@ -7,7 +7,8 @@ from collections.abc import Iterable, Mapping
 from bot.engine.pieces import Item, Rules
 from bot.matches import turn_clock
 from bot.model.limits import DAY, EXPIRES_IDLE, HOUR, MINUTE, TIMINGS
-from bot.model.match import COMPUTER, Match, Pace
+from bot.model.match import COMPUTER, Pace
+from bot.model.match_view import VisibleMatch
 from bot.players import strangers
 from bot.words import (
     cached_per_language,
@@ -117,7 +118,7 @@ def pace_words(pace: Pace) -> str:
     return say("{time} a move", time=duration(TIMINGS[pace].move))
 
 
-def clock_terms(match: Match) -> tuple[str, str]:
+def clock_terms(match: VisibleMatch) -> tuple[str, str]:
     """The name of its pace, and what that means."""
     if match.timed:
         return PACES[match.pace], pace_words(match.pace)
@@ -134,7 +135,7 @@ def bold_term_and_meaning(term: str, meaning: str) -> str:
     return say("**{term}:** {meaning}", term=term, meaning=meaning)
 
 
-def time_left(match: Match, running: str) -> str:
+def time_left(match: VisibleMatch, running: str) -> str:
     """`running` is the sentence that names the deadline."""
     if not match.timed:
         return say("With no move, the match expires {when}.", when=timestamp(match.deadline))

@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from bot.matches import lifecycle
+from bot.model import refusals
 from bot.model.match import Ending, Match, Status
 from bot.model.match_state import MatchState
-from bot.model.refusals import Refusal
 from bot.model.tournament import (
     NOBODY,
     CancelledFor,
@@ -21,11 +21,6 @@ from bot.model.tournament import (
 )
 from bot.tournaments import schedules, standings, swiss
 from bot.tournaments.limits import ABSENCES_TO_WITHDRAW, MAX_PLAYERS
-from bot.words import lazy_text
-
-WAS_REMOVED = lazy_text("The organiser removed you from this tournament.")
-_CANCELLED = lazy_text("This tournament is cancelled.")
-_NOT_IN = lazy_text("That member is not in this tournament.")
 
 
 def changed(event: TournamentState, **changes: Any) -> TournamentState:
@@ -44,11 +39,11 @@ def joined(event: TournamentState, user_id: int) -> TournamentState:
     if entrant and entrant.playing and event.tournament.open:
         return event
     if not may_join(event):
-        raise Refusal(lazy_text("This tournament takes no more players."))
+        raise refusals.SignUpClosed()
     if entrant and entrant.presence is EntrantStatus.REMOVED:
-        raise Refusal(WAS_REMOVED)
+        raise refusals.YouWereRemoved()
     if len(event.playing) >= limit:
-        raise Refusal(lazy_text("This tournament is full, with {limit} players.", limit=limit))
+        raise refusals.TournamentFull(limit)
     if entrant:
         return event.with_entrant(entrant._replace(presence=EntrantStatus.PLAYING, absences=0))
     seed = 1 + max((entrant.seed for entrant in event.entrants), default=0)
@@ -59,7 +54,7 @@ def left(event: TournamentState, user_id: int) -> TournamentState:
     """A match that they have begun is played to its end."""
     entrant = require_open(event).entrant(user_id)
     if entrant is None or not entrant.playing:
-        raise Refusal(lazy_text("You are not in this tournament."))
+        raise refusals.YouAreNotEntered()
     if event.tournament.stage is Stage.SIGN_UP:
         return event._replace(entrants=tuple(e for e in event.entrants if e != entrant))
     return event.with_entrant(entrant._replace(presence=EntrantStatus.LEFT))
@@ -69,9 +64,9 @@ def removed(event: TournamentState, user_id: int) -> TournamentState:
     """Take a player out. Once the tournament is over, that takes their place and title away."""
     entrant, tournament = event.entrant(user_id), event.tournament
     if tournament.stage is Stage.CANCELLED:
-        raise Refusal(_CANCELLED)
+        raise refusals.TournamentCancelled()
     if entrant is None or entrant.presence is EntrantStatus.REMOVED:
-        raise Refusal(_NOT_IN)
+        raise refusals.MemberNotEntered()
     under_way = tournament.round if tournament.open else 0
     event = event.with_entrant(
         entrant._replace(presence=EntrantStatus.REMOVED, removed_in=under_way)
@@ -86,15 +81,11 @@ def awarded(event: TournamentState, user_id: int, round_: int | None = None) -> 
     """Give a player a pairing, by default this round's, even one that their opponent has won."""
     entrant, pairing = contested(event, user_id, round_)
     if pairing.winner == entrant.seed:
-        raise Refusal(
-            lazy_text("They have won their pairing of round {round} already.", round=pairing.round)
-        )
+        raise refusals.PairingAlreadyWon(pairing.round)
     if entrant.presence is EntrantStatus.REMOVED or (
         pairing.how is Settlement.WALKOVER and not entrant.playing
     ):
-        raise Refusal(
-            lazy_text("That member is out of the tournament, and can be awarded nothing.")
-        )
+        raise refusals.EntrantIsOut()
     if pairing.how is Settlement.NO_SHOW:
         event = excused(event, entrant.seed)
     pairing = pairing._replace(overruled=pairing.how, overruled_winner=pairing.winner)
@@ -120,20 +111,14 @@ def excused(event: TournamentState, seed: int) -> TournamentState:
 def contested(event: TournamentState, user_id: int, round_: int | None) -> tuple[Entrant, Pairing]:
     """Return a player and their pairing of a round. Refuses if they have no opponent in it."""
     if event.tournament.stage is Stage.CANCELLED:
-        raise Refusal(_CANCELLED)
+        raise refusals.TournamentCancelled()
     if event.tournament.stage is Stage.SIGN_UP:
-        raise Refusal(lazy_text("This tournament has not started."))
+        raise refusals.TournamentNotStarted()
     entrant, pairing = event.entrant(user_id), event.pairing_of(user_id, round_)
     if entrant is None:
-        raise Refusal(_NOT_IN)
+        raise refusals.MemberNotEntered()
     if pairing is None or len(pairing.seeds) < 2:
-        raise Refusal(
-            lazy_text(
-                "That member has no opponent in round {round}. "
-                "To correct an earlier result, give its `round`.",
-                round=round_ or event.tournament.round,
-            )
-        )
+        raise refusals.NoOpponentInRound(round_ or event.tournament.round)
     return entrant, pairing
 
 
@@ -147,9 +132,9 @@ def started(event: TournamentState, ratings: Mapping[int, float]) -> TournamentS
     """Seeds go by rating, and then by who joined first."""
     tournament = require_open(event).tournament
     if tournament.stage is not Stage.SIGN_UP:
-        raise Refusal(lazy_text("This tournament has started already."))
+        raise refusals.TournamentStarted()
     if len(event.playing) < 2:
-        raise Refusal(lazy_text("A tournament needs at least two players."))
+        raise refusals.TooFewEntrants()
     ranked = sorted(event.playing, key=lambda entrant: -ratings[entrant.user_id])
     entrants = [entrant._replace(seed=seed) for seed, entrant in enumerate(ranked, 1)]
     # Those removed at sign-up keep a row, so that they cannot join late, but no seed.
@@ -240,7 +225,7 @@ def placed(event: TournamentState) -> TournamentState:
 
 def require_open(event: TournamentState) -> TournamentState:
     if not event.tournament.open:
-        raise Refusal(lazy_text("This tournament is over."))
+        raise refusals.TournamentOver()
     return event
 
 

@@ -7,9 +7,10 @@ half" and "1時間半" are read by one pattern, and a language needs only its ca
 import re
 import unicodedata
 
+from bot.model import refusals
 from bot.model.limits import DAY, HOUR, MINUTE
 from bot.model.refusals import Refusal
-from bot.words import LazyText, lazy_text, lazy_text_as, translate
+from bot.words import LazyText, lazy_text_as, translate
 
 _SECONDS = {"m": MINUTE, "h": HOUR, "d": DAY, "w": 7 * DAY}
 _FROM_NOW = ""
@@ -47,16 +48,11 @@ def seconds_in(typed: str) -> float:
     clock_words = _entries(_CLOCK_WORDS)
     words = _words(typed, [*signs, *clock_words])
     if _tells_the_time(words, signs, clock_words):
-        raise Refusal(
-            lazy_text(
-                "That may be a time of day or a date, and Discord tells me no time zone. "
-                "Say how long from now, such as “in 8 hours”, or give a Discord timestamp."
-            )
-        )
+        raise refusals.StartMayBeATimeOfDay()
     text = "".join(f"{sign} " for word in words if (sign := signs.get(word, _number(word))))
     text = re.sub(r"(?<=h )((?:\+ )?[0-5][0-9] )$", r"\1m ", text)  # Such as "1h30".
     if re.fullmatch(r"[^?]*[0-9] ", text):
-        raise Refusal(lazy_text("That number needs a unit, such as “30 minutes” or “2 hours”."))
+        raise refusals.StartNeedsAUnit()
     amounts = list(_AMOUNT.finditer(text))
     if not amounts or _AMOUNT.sub("", text):
         raise _unreadable()
@@ -96,12 +92,7 @@ def _number(word: str) -> str:
     if re.fullmatch("[0-9]+([.,]([0-9]|25|75))?", word):
         return word.replace(",", ".")
     if re.fullmatch("[0-9][0-9.,]+", word):  # "1.234" may be thousands, and "1.30" minutes.
-        raise Refusal(
-            lazy_text(
-                "The point or comma in that number can be read in two ways. "
-                "Use whole numbers, such as “1 hour 30 minutes”."
-            )
-        )
+        raise refusals.StartNumberAmbiguous()
     return "?"
 
 
@@ -115,9 +106,4 @@ def _seconds(amount: re.Match[str]) -> float:
 
 
 def _unreadable() -> Refusal:
-    return Refusal(
-        lazy_text(
-            "I cannot read that start. Discord tells me no time zone, so give a delay, "
-            "such as “2h” or “3 days”, or a Discord timestamp."
-        )
-    )
+    return refusals.StartUnreadable()

@@ -15,8 +15,10 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.engine.pieces import Seat
 from bot.ladder.ratings import rating_of
 from bot.matches.lifecycle import Terms
-from bot.matches.referee import KEPT_IN_MEMORY, Referee
+from bot.matches.reader import KEPT_IN_MEMORY
+from bot.matches.referee import Referee
 from bot.matches.turn_clock import is_due
+from bot.model import refusals
 from bot.model.limits import MINUTE, TIMINGS
 from bot.model.match import Ending, Match, Origin, Status
 from bot.model.match_state import MatchState
@@ -39,7 +41,6 @@ from bot.store.formats import StoreError
 from bot.tournaments import course, news, rulings, series
 from bot.tournaments.limits import BOARDS_A_THREAD, MAX_AHEAD, MAX_OPEN, WAITS_FOR_A_CHANNEL
 from bot.tournaments.rulings import Ruling, Verdict
-from bot.words import lazy_text
 
 log = structlog.get_logger()
 
@@ -49,7 +50,7 @@ _LISTED = 25
 _LATE_START = 10 * MINUTE
 """How long people can be expected to wait, where a move's time is shorter still."""
 _CALLED_OFF = {Settlement.AWARDED: Ending.AWARDED, Settlement.WALKOVER: Ending.REMOVED}
-NO_SUCH_TOURNAMENT = lazy_text("There is no such tournament in this server.")
+
 
 OpenThread = Callable[[Tournament, int], Awaitable[int | None]]
 """Finds or opens a tournament's nth thread, or names its channel instead. None if that is gone."""
@@ -57,10 +58,6 @@ OpenThread = Callable[[Tournament, int], Awaitable[int | None]]
 
 class _Overtaken(Exception):
     """The pairing changed while its match was being dealt."""
-
-
-class RulingChanged(Refusal):
-    """A ruling would no longer do what its confirmation showed, so nothing was done."""
 
 
 class Director:
@@ -83,7 +80,7 @@ class Director:
         """The tournaments being worked on, and whether each needs another look."""
         self._came: LRUCache[tuple[int, int], bool] = LRUCache(2 * KEPT_IN_MEMORY)
         record_results(referee)
-        referee.subscribe(self._match_changed)
+        referee.publisher.subscribe(self._match_changed)
 
     def subscribe(self, subscriber: Callable[[int], None]) -> None:
         self._subscribers.add(subscriber)
@@ -98,7 +95,7 @@ class Director:
         async with self._database.read() as connection:
             found = await tournament_log.row(connection, number)
         if found is None or guild_id not in (None, found.guild_id):
-            raise Refusal(NO_SUCH_TOURNAMENT)
+            raise refusals.NoSuchTournament()
         return found
 
     async def in_server(self, guild_id: int) -> list[Tournament]:
@@ -145,7 +142,7 @@ class Director:
             if await penalties.of(
                 connection, tournament.guild_id, user_id, kind, now, tournament.id
             ):
-                raise Refusal(course.WAS_REMOVED)
+                raise refusals.YouWereRemoved()
             return course.joined(event, user_id)
 
         event = await self._write(tournament, step)
@@ -166,7 +163,7 @@ class Director:
         async with self._database.write(tournament.guild_id) as connection:
             verdict = await self._ruled(connection, tournament, ruling)
             if verdict.stamp != stamp:
-                raise RulingChanged(lazy_text("The tournament has moved on since I asked."))
+                raise refusals.RulingChanged()
             await self._commit(connection, verdict.before, verdict.after)
         self._attend(tournament.id)
         return verdict
@@ -342,16 +339,12 @@ def record_results(referee: Referee) -> None:
         if number and (before := await tournament_log.load(connection, number)):
             await _save(connection, before, course.match_ended(before, table))
 
-    referee.on_ending(record)
+    referee.writer.on_ending(record)
 
 
 async def _require_room(connection: AsyncConnection, guild_id: int) -> None:
     if len(await tournament_log.in_server(connection, guild_id, MAX_OPEN, True)) >= MAX_OPEN:
-        raise Refusal(
-            lazy_text(
-                "This server has {limit} open tournaments, which is the limit.", limit=MAX_OPEN
-            )
-        )
+        raise refusals.TooManyTournaments(MAX_OPEN)
 
 
 def _why_called_off(event: TournamentState, match: Match) -> tuple[Ending, Seat | None]:
@@ -409,7 +402,7 @@ async def _loaded(
 ) -> TournamentState:
     event = await tournament_log.load(connection, number)
     if event is None or guild_id not in (None, event.tournament.guild_id):
-        raise Refusal(NO_SUCH_TOURNAMENT)
+        raise refusals.NoSuchTournament()
     return event
 
 

@@ -3,11 +3,10 @@
 import re
 import unicodedata
 
+from bot.model import refusals
 from bot.model.limits import DAY, MINUTE
-from bot.model.refusals import Refusal
 from bot.model.tournament import Format
 from bot.tournaments import delays
-from bot.words import lazy_text
 
 MAX_PLAYERS = {Format.SWISS: 128, Format.ROUND_ROBIN: 20, Format.KNOCKOUT: 128}
 MAX_ROUNDS = 15
@@ -38,7 +37,7 @@ def name_of(typed: str) -> str:
         f" {_JOINERS}"
     )
     if not 0 < len(name) <= MAX_NAME:
-        raise Refusal(lazy_text("Give it a name of 1 to {limit} characters.", limit=MAX_NAME))
+        raise refusals.BadTournamentName(MAX_NAME)
     return name
 
 
@@ -53,14 +52,7 @@ def start_of(typed: str, now: float) -> float:
     stamp = _TIMESTAMP.fullmatch(typed.strip().lower().removeprefix("in "))
     start = float(stamp[1]) if stamp else now + delays.seconds_in(typed)
     if start < now + MINUTE:
-        raise Refusal(
-            lazy_text(
-                "The start must be at least a minute from now. Allow time to sign up, "
-                "or leave `starts` out and use `/tournament start` when everyone is in."
-            )
-        )
+        raise refusals.StartTooSoon()
     if start > now + MAX_AHEAD:
-        raise Refusal(
-            lazy_text("The start must be within the next {days} days.", days=MAX_AHEAD // DAY)
-        )
+        raise refusals.StartTooFar(MAX_AHEAD // DAY)
     return start

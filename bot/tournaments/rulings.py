@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 from zlib import crc32
 
-from bot.model.refusals import Refusal
+from bot.model import refusals
 from bot.model.tournament import (
     NOBODY,
     CancelledFor,
@@ -16,12 +16,9 @@ from bot.model.tournament import (
     TournamentState,
 )
 from bot.tournaments import course, news
-from bot.words import lazy_text
 
 Running = Mapping[int, int]
 """How many moves each of a tournament's running matches has had."""
-
-_NOTHING_TO_UNDO = lazy_text("That has been undone already, or changed since.")
 
 
 class Action(StrEnum):
@@ -99,7 +96,7 @@ def _award_undone(
 ) -> TournamentState:
     entrant, pairing = course.contested(event, user_id, round_)
     if (pairing.how, pairing.winner) != (Settlement.AWARDED, entrant.seed):
-        raise Refusal(_NOTHING_TO_UNDO)
+        raise refusals.NothingToUndo()
     how, winner = pairing.overruled, pairing.overruled_winner
     pairing = pairing._replace(overruled=None, overruled_winner=NOBODY)
     if how in (None, Settlement.PLAYED):  # A game may have been voided since.
@@ -113,12 +110,12 @@ def _award_undone(
 def _readmitted(event: TournamentState, user_id: int, running: Running) -> TournamentState:
     entrant = event.entrant(user_id)
     if entrant is None or entrant.presence is not EntrantStatus.REMOVED:
-        raise Refusal(_NOTHING_TO_UNDO)
+        raise refusals.NothingToUndo()
     if event.tournament.stage is Stage.SIGN_UP or entrant.seed < 0:  # They never had a seed.
         others = tuple(other for other in event.entrants if other != entrant)
         return course.joined(event._replace(entrants=others), user_id)
     if event.tournament.stage is Stage.CANCELLED:
-        raise Refusal(lazy_text("This tournament is cancelled."))
+        raise refusals.TournamentCancelled()
     event = event.with_entrant(entrant._replace(presence=EntrantStatus.PLAYING, removed_in=0))
     if not entrant.removed_in:
         return course.placed(event)
@@ -140,7 +137,7 @@ def _forfeits_reopened(
 def _resumed(event: TournamentState) -> TournamentState:
     tournament = event.tournament
     if tournament.cancelled_for is not CancelledFor.ORGANISER:
-        raise Refusal(_NOTHING_TO_UNDO)
+        raise refusals.NothingToUndo()
     stage = Stage.RUNNING if tournament.round else Stage.SIGN_UP
     return course.changed(event, stage=stage, cancelled_for=None)
 
@@ -149,7 +146,7 @@ def _start_undone(
     event: TournamentState, rounds: int | None, running: Running, now: float
 ) -> TournamentState:
     if event.tournament.stage is Stage.SIGN_UP:
-        raise Refusal(_NOTHING_TO_UNDO)
+        raise refusals.NothingToUndo()
     _require_unplayed(course.require_open(event).pairings, running)
     entrants = tuple(entrant._replace(seen_in=0, absences=0) for entrant in event.entrants)
     starts_at = event.tournament.starts_at
@@ -199,9 +196,4 @@ def _require_unplayed(pairings: Sequence[Pairing], running: Running) -> None:
             or pairing.first_wins + pairing.second_wins
             or running.get(pairing.match_id or 0)
         ):
-            raise Refusal(
-                lazy_text(
-                    "It is too late for that: round {round} has been played on top of it.",
-                    round=pairing.round,
-                )
-            )
+            raise refusals.RoundBuiltUpon(pairing.round)

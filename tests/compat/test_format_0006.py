@@ -69,7 +69,7 @@ async def upgraded(stored, kind, open_club, new_database, tmp_path):
         club.settings = stored
         await club.restart(down_for=3600)
         yield club
-        assert [problem async for problem in problems(club.services.database)] == []
+        assert [problem async for problem in problems(club.services.core.database)] == []
 
 
 async def rows_of(database, tables):
@@ -137,7 +137,7 @@ async def test_the_match_the_challenge_and_the_search_go_on(upgraded):
 
 
 async def test_the_swiss_goes_on_to_its_end_and_the_sign_up_starts(upgraded):
-    club, event = upgraded, upgraded.services.director.event
+    club, event = upgraded, upgraded.services.core.director.event
     settled = {(p.round, p.seeds, p.how, p.winner) for p in (await event(2)).pairings if p.how}
     assert "#12" in await press(club.second, "hk:seat:2")
     wins = Counter([club.admin.id])
@@ -166,7 +166,7 @@ async def test_titles_the_season_and_each_players_own_progress_are_kept(upgraded
         (club.second, {(3, "Winter Cup", None), (2, None, 1)}),
         (club.onlooker, {(2, "Winter Cup", None)}),
     ]:
-        stats = await club.services.archive.stats(SERVER, member.id, member.id)
+        stats = await club.services.core.archive.stats(SERVER, member.id, member.id)
         assert {(title.place, title.tournament, title.season) for title in stats.titles} == titles
         assert "Winter Cup" in await member.slash("stats")
     final_ladder = await press(club.admin, "hk:leaders:1:1")
@@ -174,7 +174,7 @@ async def test_titles_the_season_and_each_players_own_progress_are_kept(upgraded
 
     assert "2 days" in await club.first.slash("puzzle")
 
-    player, lesson = club.services.directory.player, await club.onlooker.slash("learn")
+    player, lesson = club.services.core.directory.player, await club.onlooker.slash("learn")
     assert "hk:play:lesson:4:take g" in str(lesson.parts)
     await club.onlooker.press(lesson, "hk:play:lesson:4:take g")
     assert (await player(club.onlooker.id)).lesson_step == 5

@@ -21,12 +21,12 @@ def far(club):
 
 
 async def stored(club):
-    async with club.services.database.read() as connection:
+    async with club.services.core.database.read() as connection:
         return str([list(await connection.execute(t.select())) for t in metadata.sorted_tables])
 
 
 async def sound(club):
-    return [problem async for problem in problems(club.services.database)] == []
+    return [problem async for problem in problems(club.services.core.database)] == []
 
 
 @pytest.mark.slow
@@ -241,13 +241,13 @@ async def test_a_stranger_asks_for_a_rematch_once_and_only_where_the_bot_is_welc
     old = board_of(far.first)
     await far.first.click(await far.first.click(old, "Rematch"), "Withdraw")
     assert "offered this rematch once" in await far.first.press(old, "hk:rematch:1")
-    await far.services.directory.change_server(far.guild.id, channels=(1,))
+    await far.services.core.directory.change_server(far.guild.id, channels=(1,))
     assert "no longer reach" in await club.first.press(board_of(club.first), "hk:rematch:1")
 
 
 async def test_a_damaged_match_with_no_admin_is_cancelled_by_its_clock(club, far, logged_errors):
     await both_move(await found(club.first, far.first), club.first, far.first)
-    async with club.services.database.write() as connection:
+    async with club.services.core.database.write() as connection:
         await connection.exec_driver_sql("UPDATE moves SET move = 'nonsense'")
     await club.restart()
     await club.wait(2 * MINUTE)

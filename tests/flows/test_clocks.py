@@ -173,7 +173,7 @@ async def test_nobody_loses_on_time_in_a_deleted_channel(club):
 async def test_nothing_ticks_while_no_match_runs(club):
     await club.quick_win(club.first, club.second)
     await club.wait(HOUR)
-    assert not club.services.background._tasks
+    assert not club.services.core.background._tasks
 
 
 async def test_a_standing_warning_shows_the_time_that_was_given_back(club, pings):

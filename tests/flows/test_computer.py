@@ -64,7 +64,7 @@ async def test_the_computer_resumes_after_a_crash_and_after_its_worker_dies(club
     await club.first.type("secret f")
     assert "thinking" in club.first.panel
     await club.restart(crash=True)
-    for process in club.services.computer.worker._pool._processes.values():
+    for process in club.services.core.computer.worker._pool._processes.values():
         process.kill()
     assert await its_moves() == 0
     await club.wait(25)
@@ -98,7 +98,7 @@ async def test_one_members_many_matches_neither_delay_nor_hurry_nor_shut_out_ano
         club.dealer.decks.append(DECK)
         await member.slash("challenge", level="easy")
         panels.append(member.panel)
-    others, thinker = set(multiprocessing.active_children()), club.services.computer.worker
+    others, thinker = set(multiprocessing.active_children()), club.services.core.computer.worker
     await club.first.press(panels[0], "hk:play:1:0:secret f")
     await club.thought()
     (process,) = (psutil.Process(p.pid) for p in set(multiprocessing.active_children()) - others)
@@ -108,7 +108,7 @@ async def test_one_members_many_matches_neither_delay_nor_hurry_nor_shut_out_ano
     assert thinker.effort == 1
     await club.second.press(panels[10], control)
     assert thinker.queued == 2, "one request of each member's, so the other's is next"
-    club.services.referee.subscribe(lambda table: answered.append(table.match.id))
+    club.services.core.referee.publisher.subscribe(lambda table: answered.append(table.match.id))
     process.resume()
     await club.thought()
     if "hint" in control:

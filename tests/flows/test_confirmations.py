@@ -9,7 +9,7 @@ from bot.model.match import Status
 from bot.model.refusals import Refusal
 from bot.runtime.settings import Settings
 from bot.store import backups
-from cogs.base import match_number
+from cogs.options import match_number
 from tests.support.samples import DECK
 
 

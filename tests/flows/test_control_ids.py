@@ -35,4 +35,4 @@ async def test_no_id_makes_a_handler_fail(club):
 async def test_a_picked_id_too_large_to_store_is_passed_over(club):
     preferences = await club.first.slash("preferences")
     await club.first.press(preferences, "hk:block:0", ["9" * 19, str(club.second.id)])
-    assert (await club.services.directory.player(club.first.id)).blocked == (club.second.id,)
+    assert (await club.services.core.directory.player(club.first.id)).blocked == (club.second.id,)

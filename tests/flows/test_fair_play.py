@@ -22,7 +22,7 @@ async def rating(member):
 
 
 async def findings(club):
-    return [problem async for problem in problems(club.services.database)]
+    return [problem async for problem in problems(club.services.core.database)]
 
 
 async def void(club, number):
@@ -152,7 +152,7 @@ async def test_losing_ten_matches_is_no_way_to_lead_and_idle_players_leave_the_b
 async def test_an_established_rating_leads_only_from_1500_up_on_the_ladder_and_in_its_season(club):
     records = {club.first: (26, 6, 4), club.second: (35, 3, 0), club.onlooker: (24.9, 20, 21)}
     records |= {club.admin: (20, 0, 1)}
-    async with club.services.database.write() as connection:
+    async with club.services.core.database.write() as connection:
         for member, (mu, wins, losses) in records.items():
             standing = Standing(club.guild.id, member.id, mu, 1, wins, losses)
             await ladder.save_standing(connection, standing)
@@ -168,7 +168,7 @@ async def test_each_member_has_one_review_at_a_time_and_a_move_overtakes_them(cl
     await club.play_out()
     board = club.board
     await club.onlooker.slash("challenge", opponent=club.computer, level="easy")
-    order, worker = [], club.services.computer.worker
+    order, worker = [], club.services.core.computer.worker
     submit = worker._submit
 
     def noting(queue, *arguments):
@@ -215,8 +215,8 @@ async def test_a_void_in_steps_lets_results_in_between_and_outlives_a_crash(
     async def watched(connection, rerating):
         steps.append((await club.table(running)).match.status)
         if len(steps) == 1:
-            resigning = club.services.referee.resign(running, club.first.id)
-            club.services.background.adopt(asyncio.ensure_future(resigning))
+            resigning = club.services.core.referee.resign(running, club.first.id)
+            club.services.core.background.adopt(asyncio.ensure_future(resigning))
         if len(steps) == 3 and interrupted:
             raise StoreError("the disk is full")
         return await rerate(connection, rerating)
@@ -228,7 +228,7 @@ async def test_a_void_in_steps_lets_results_in_between_and_outlives_a_crash(
     else:
         assert "is voided" in reply
     assert steps[0] is Status.RUNNING and steps[-2] is Status.FINISHED
-    async with club.services.database.read() as connection:
+    async with club.services.core.database.read() as connection:
         assert not (await connection.exec_driver_sql("SELECT * FROM reratings")).all()
     assert await findings(club) == []
 
@@ -236,7 +236,7 @@ async def test_a_void_in_steps_lets_results_in_between_and_outlives_a_crash(
 async def test_a_void_can_still_be_done_in_one_transaction(club):
     for _ in range(2):
         await club.quick_win(club.first, club.second)
-    async with club.services.database.write() as connection:
+    async with club.services.core.database.write() as connection:
         await connection.exec_driver_sql("UPDATE matches SET status = 'voided' WHERE id = 1")
         await ratings.remove_and_rerate(connection, 1)
     assert await rating(club.first) == 1579 and await findings(club) == []

@@ -227,7 +227,7 @@ async def test_a_locked_database_refuses_the_move_and_says_so(impatient, club):
 
 
 async def test_a_full_disk_loses_no_confirmed_move_and_costs_no_time(club):
-    store = club.services.database
+    store = club.services.core.database
     if not store.path:
         pytest.skip("PostgreSQL's disk is not ours to fill")
     await club.start(deck=DECK, pace="live")
@@ -271,7 +271,7 @@ async def test_a_move_that_races_its_deadline_in_another_process_has_one_outcome
     stores = [database.Database(club.settings.database_url) for _ in range(2)]
     one, two = (Referee(store, clock, Random(1)) for store in stores)
     for referee in (one, two):
-        await referee.table(1)
+        await referee.reader.get(1)
     racing = [one.play(1, club.first.id, read_move("trade-off ab"), 2), two.wake(1)]
     ends = await asyncio.gather(*racing[:: 1 if move_first else -1], return_exceptions=True)
     for store in stores:
@@ -290,8 +290,10 @@ async def test_two_processes_fire_each_ping_and_deadline_once_and_take_one_move(
     stores = [database.Database(club.settings.database_url) for _ in range(2)]
     referees = [Referee(store, clock, Random(1)) for store in stores]
     for referee in referees:
-        referee.subscribe(lambda table: heard.append(table.match.alert or table.match.status))
-        await referee.table(1)
+        referee.publisher.subscribe(
+            lambda table: heard.append(table.match.alert or table.match.status)
+        )
+        await referee.reader.get(1)
     moves = map(read_move, ("secret a", "secret b"))
     plays = (r.play(1, club.first.id, move, 0) for r, move in zip(referees, moves, strict=True))
     await asyncio.gather(*plays, return_exceptions=True)
@@ -307,7 +309,7 @@ async def test_two_processes_fire_each_ping_and_deadline_once_and_take_one_move(
 async def test_one_damaged_match_does_not_stop_the_other_clocks(club, logged_errors):
     for _ in range(2):
         await club.start(deck=DECK, pace="live")
-    async with club.services.database.write() as connection:
+    async with club.services.core.database.write() as connection:
         await connection.exec_driver_sql("UPDATE matches SET decks = 'abc' WHERE id = 1")
     await club.restart()
     await club.wait(301)
@@ -318,7 +320,7 @@ async def test_one_damaged_match_does_not_stop_the_other_clocks(club, logged_err
 @pytest.mark.parametrize("by_admin", [True, False])
 async def test_a_damaged_match_can_be_ended_and_blocks_no_erasure(club, by_admin):
     await club.start()
-    async with club.services.database.write() as connection:
+    async with club.services.core.database.write() as connection:
         await connection.exec_driver_sql("UPDATE matches SET decks = 'abc'")
     await club.restart()
     if by_admin:

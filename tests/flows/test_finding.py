@@ -14,11 +14,11 @@ from tests.support.far import board_of, finished, found, pings_of
 
 
 async def running(club, member):
-    return await club.services.referee.tables_of(member.id, None, Status.RUNNING)
+    return await club.services.core.referee.reader.of_player(member.id, None, Status.RUNNING)
 
 
 async def rate(club, member, points):
-    async with club.services.database.write() as connection:
+    async with club.services.core.database.write() as connection:
         mu = 25 + (points - 1500) / 30
         await ladder.save_standing(connection, Standing(SHARED, member.id, mu, 3))
 
@@ -98,7 +98,9 @@ async def test_the_nearest_of_several_is_taken(club):
 @pytest.mark.parametrize("blocker", [0, 1])
 async def test_a_block_keeps_two_apart(club, blocker):
     pair = club.first, club.abroad().first
-    await club.services.directory.change_player(pair[blocker].id, blocked=(pair[1 - blocker].id,))
+    await club.services.core.directory.change_player(
+        pair[blocker].id, blocked=(pair[1 - blocker].id,)
+    )
     for member in pair:
         await member.slash("find")
     await club.wait(5 * MINUTE)
@@ -167,7 +169,7 @@ async def test_accepting_from_a_lobby_checks_the_channel_as_the_challenge_does(c
 
 
 async def test_nobody_is_paired_twice_by_a_race(club):
-    finder = club.services.finder
+    finder = club.services.core.finder
     place = Place(club.guild.id, club.channel.id)
     members = [club.join(f"racer {number}") for number in range(7)]
 

@@ -12,7 +12,7 @@ from tests.support.samples import DECK, conformance
 
 
 async def standings(club, *members):
-    async with club.services.database.read() as connection:
+    async with club.services.core.database.read() as connection:
         found = [await ladder.standing(connection, club.guild.id, member.id) for member in members]
     return [
         (s.mu, s.sigma, s.wins, s.losses, s.streak, s.best_streak, s.by_resignation) for s in found
@@ -69,7 +69,9 @@ async def test_voiding_leaves_ratings_as_if_the_match_had_not_been_played(club):
 async def test_every_list_fits_with_10000_matches_1000_players_and_strange_names(club):
     odd = club.join("@everyone **`||‮𒐫𒐫𒐫𒐫 <@1> =SUM(A1)", nick="# _" * 10)
     players = [odd.id, *range(2**63 - 999, 2**63)]
-    await seed_finished(club.services.database, club.guild.id, players, 10_000, with_moves=10_000)
+    await seed_finished(
+        club.services.core.database, club.guild.id, players, 10_000, with_moves=10_000
+    )
     history = await odd.slash("history")
     first_page, numbers = history.text, re.findall(r"-# #(\d+)", history.text)
     for _ in range(3):

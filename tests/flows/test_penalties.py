@@ -26,12 +26,12 @@ async def resign(member, number):
 
 
 async def opponents(club, member):
-    tables = await club.services.referee.tables_of(member.id, None, Status.RUNNING)
+    tables = await club.services.core.referee.reader.of_player(member.id, None, Status.RUNNING)
     return [user for table in tables for user in table.match.people if user != member.id]
 
 
 def is_stored(club, member):
-    if path := club.services.database.path:
+    if path := club.services.core.database.path:
         with closing(sqlite3.connect(path)) as connection:
             return str(member.id) in "".join(connection.iterdump())
     return None
@@ -52,7 +52,7 @@ async def test_only_three_hands_a_day_are_thrown_back_for_free(club, on_time):
         assert ["counts as a loss" in words for words in asked] == [False] * 3 + [True] * 2
     assert [await club.status(n) for n in numbers] == [Status.CANCELLED] * 3 + [Status.FINISHED] * 2
     assert "0 won, 2 lost" in await club.first.slash("stats")
-    assert [problem async for problem in problems(club.services.database)] == []
+    assert [problem async for problem in problems(club.services.core.database)] == []
     assert (await club.first.use(await club.first.slash("replay", match="5"), "record")).files
 
 

@@ -238,13 +238,13 @@ async def test_a_wrong_clock_erases_no_server(club, monkeypatch):
 
 
 async def test_a_match_started_with_no_interaction_has_its_board_and_pings(club):
-    referee, written = club.services.referee, []
+    referee, written = club.services.core.referee, []
 
     async def consequence(connection, table):
         found = await connection.exec_driver_sql("SELECT count(*) FROM results")
         written.append((table.match.origin, found.scalar()))
 
-    referee.on_ending(consequence)
+    referee.writer.on_ending(consequence)
     club.dealer.decks = [DECK]
     with club.env._bot_scope():
         terms = Terms(club.second.id, Rules.VEILED, Pace.RELAXED)

@@ -186,7 +186,7 @@ async def test_a_running_match_is_never_exported_replayed_or_reviewed(club):
     await club.start(deck=DECK)
     export = await club.first.click(await club.first.slash("privacy"), "Export my data")
     assert len(export.files["hanamikoji-matches.jsonl"].splitlines()) == 1
-    assert [record["match"] async for record in club.services.archive.records()] == [1]
+    assert [record["match"] async for record in club.services.core.archive.records()] == [1]
     for verb in ("replay:2", "record:2", "review:2", "step:2:0:n"):
         click = club.first.send_click(club.board, f"hk:{verb}")
         await club.env.settle()

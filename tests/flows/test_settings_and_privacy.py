@@ -13,7 +13,7 @@ from tests.support.samples import DECK
 
 
 async def stored(club):
-    async with club.services.database.read() as connection:
+    async with club.services.core.database.read() as connection:
         return {t.name: (await connection.execute(select(t))).all() for t in metadata.sorted_tables}
 
 

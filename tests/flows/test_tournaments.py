@@ -29,7 +29,7 @@ async def win(club, number):
 
 
 async def sound(club):
-    return [problem async for problem in problems(club.services.database)] == []
+    return [problem async for problem in problems(club.services.core.database)] == []
 
 
 @pytest.mark.slow
@@ -58,7 +58,7 @@ async def test_each_format_reaches_its_podium_with_a_restart_at_every_stage(
     assert "**Champion:** Cup" in await next(m for m in everyone(club) if m.id == champion).slash(
         "stats"
     )
-    record = await anext(club.services.archive.records())
+    record = await anext(club.services.core.archive.records())
     assert record["tournament"] == {"id": 1, "round": 1} and await sound(club)
 
 

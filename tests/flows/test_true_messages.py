@@ -193,7 +193,7 @@ async def test_a_damaged_match_that_is_struck_out_says_so_everywhere(club, finis
     await club.under_way()
     if finished:
         await resign(club.first)
-    async with club.services.database.write() as connection:
+    async with club.services.core.database.write() as connection:
         await connection.exec_driver_sql("DELETE FROM moves WHERE ply = 1")
     question = await club.admin.slash("settings", match="1")
     if finished:
@@ -368,7 +368,7 @@ async def test_rematch_is_not_offered_where_it_could_only_be_refused(club, cause
 async def test_a_board_that_a_kill_left_unnoted_goes_when_it_is_clicked(club):
     await club.start(deck=DECK)
     spare = club.board
-    async with club.services.database.write() as connection:
+    async with club.services.core.database.write() as connection:
         await connection.exec_driver_sql("DELETE FROM posts")
         await connection.exec_driver_sql("UPDATE matches SET version = version + 1")
     await club.restart(crash=True)
@@ -404,7 +404,7 @@ async def test_a_forced_move_told_at_a_scoring_says_that_it_was_forced(club):
 async def test_a_subscriber_that_raises_spoils_a_move_for_nobody(club, monkeypatch, logged_errors):
     def subscribed_first(referee, *given):
         build(referee, *given)
-        referee.subscribe(lambda table: 1 / (1 - (table.game.ply if table.game else 0)))
+        referee.publisher.subscribe(lambda table: 1 / (1 - (table.game.ply if table.game else 0)))
 
     build = Referee.__init__
     monkeypatch.setattr(Referee, "__init__", subscribed_first)
@@ -444,7 +444,7 @@ async def test_a_board_in_a_thread_catches_up_with_no_send_messages_in_its_chann
     await club.deny("send_messages", "view_channel")
     await club.first.type("trade-off ab", where=thread)
     assert "Trade Off." not in club.board
-    await club.env.bot.services.background.close()  # The change comes while the bot is down.
+    await club.env.bot.services.core.background.close()  # The change comes while the bot is down.
     await club.deny("send_messages")
     await club.restart(crash=True)
     assert "Trade Off." in club.board

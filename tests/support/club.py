@@ -318,7 +318,10 @@ class Club:
             while True:
                 await asyncio.sleep(0.005)
                 await self.env.settle()
-                if not self.services.computer.worker.queued and not self.services.computer.thinking:
+                if (
+                    not self.services.core.computer.worker.queued
+                    and not self.services.core.computer.thinking
+                ):
                     return await self.env.settle()
 
     async def start(self, first=None, second=None, deck=None, where=None, **options):
@@ -331,7 +334,7 @@ class Club:
         return number
 
     async def table(self, number=1):
-        return await self.services.referee.table(number, fresh=True)
+        return await self.services.core.referee.reader.get(number, fresh=True)
 
     async def mover(self, number=1):
         match, game, _ = await self.table(number)

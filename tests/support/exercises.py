@@ -6,7 +6,7 @@ from bot.engine.notation import read_move, write_cards
 from bot.engine.pieces import ACTIONS, Item
 from bot.engine.view import legal_moves
 from bot.learning import puzzles
-from bot.learning.analysis import PLACES, Entry
+from bot.learning.analysis import CARD_FIELDS, Entry
 from bot.model.limits import DAY
 
 LESSON = ("secret g", "trade-off aa", "take g", "gift fff", "pile 1", "competition bd/db")
@@ -65,6 +65,6 @@ async def enter(member, view):
     for field in Entry._fields[1:]:
         if value := getattr(entry, field):
             await member.use(
-                page, f"analyse-set:{field}", picks(value) if field in PLACES else list(value)
+                page, f"analyse-set:{field}", picks(value) if field in CARD_FIELDS else list(value)
             )
     return page

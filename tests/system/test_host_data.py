@@ -266,7 +266,7 @@ async def test_a_damaged_match_is_named_skipped_and_voided(open_club, damage):
 async def test_a_damaged_match_does_not_keep_others_in_a_deleted_channel(club, damage):
     for _ in range(2):
         await club.start()
-    async with club.services.database.write() as connection:
+    async with club.services.core.database.write() as connection:
         await connection.exec_driver_sql(f"UPDATE matches SET {damage} WHERE id = 2")
     await club.restart()
     club.env.backend.delete_channel(club.channel.id)

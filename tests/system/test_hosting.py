@@ -98,14 +98,14 @@ async def test_no_move_is_lost_through_faults_and_kills(tmp_path):
 async def test_the_count_of_lost_moves_notices_a_missing_and_a_stray_move(club):
     await club.start()
     await club.play_out(moves=2)
-    ((_, log),) = [found async for found in match_log.scan(club.services.database)]
+    ((_, log),) = [found async for found in match_log.scan(club.services.core.database)]
     honest = {(1, ply): move for ply, move in enumerate(log)}
     for ledger, lost in [
         (Ledger(honest, {1: 2}), 0),
         (Ledger(honest, {1: 3}), 1),
         (Ledger({(1, 0): log[0]}, {1: 1}), 1),
     ]:
-        assert await faults.lost_moves(club.services.database, ledger) == lost
+        assert await faults.lost_moves(club.services.core.database, ledger) == lost
 
 
 @pytest.mark.slow

@@ -162,7 +162,7 @@ class Walk:
     # What must hold
 
     async def tables(self):
-        found = match_log.scan(self.club.services.database)
+        found = match_log.scan(self.club.services.core.database)
         return [await self.club.table(row["id"]) async for row, _ in found]
 
     async def check(self):
@@ -373,7 +373,7 @@ async def walk(open_club, monkeypatch, tmp_path, seed, kind=Walk):
             for _ in range(STEPS):
                 await walker.step()
             await walker.mend()
-        assert [problem async for problem in problems(club.services.database)] == []
+        assert [problem async for problem in problems(club.services.core.database)] == []
         return {table.match.ending for table in await walker.tables()} | walker.seen
 
 

@@ -17,7 +17,7 @@ from bot.delivery.transport.faults import DISCORD_ERRORS
 from bot.matches.referee import Referee
 from bot.model.limits import PING_AFTER
 from bot.model.match import Match, Origin, Status
-from bot.model.match_state import MatchState
+from bot.model.match_view import MatchSummary
 from bot.model.search import Search
 from bot.runtime.background import Background
 from bot.runtime.clock import Clock
@@ -55,7 +55,7 @@ class SearchMessages:
         self._referee, self._replies, self._boards = referee, replies, boards
         self._panels, self._clock, self._background = panels, clock, background
         self._open: TTLCache[int, _Lobby] = TTLCache(10_000, tokens.LIFE, clock.now)
-        referee.subscribe(self._changed)
+        referee.publisher.subscribe_to_summaries(self._changed)
 
     @contextmanager
     def tracking(self, interaction: discord.Interaction, earlier: frozenset[int]) -> Iterator[None]:
@@ -90,20 +90,20 @@ class SearchMessages:
     def expired(self, search: Search) -> None:
         self.close(search.user_id, finding.expired)
 
-    def _changed(self, table: MatchState) -> None:
-        for user_id in table.match.people if table.match.status is Status.RUNNING else ():
+    def _changed(self, change: MatchSummary) -> None:
+        for user_id in change.match.people if change.match.status is Status.RUNNING else ():
             lobby = self._open.get(user_id)
-            if lobby is None or table.match.id in lobby.earlier:
+            if lobby is None or change.match.id in lobby.earlier:
                 continue
-            if table.match.origin is not Origin.QUEUE:
-                lobby.earlier |= {table.match.id}
-                self._background.start(self._end_if_over(lobby, table.match.id))
+            if change.match.origin is not Origin.QUEUE:
+                lobby.earlier |= {change.match.id}
+                self._background.start(self._end_if_over(lobby, change.match.id))
                 continue
             self.close(user_id)
-            match = table.match.at(table.match.side_of(user_id))
+            match = change.match.at(change.match.side_of(user_id))
             self._boards.use_token(match, lobby.interaction, since=lobby.since)
             if self._clock.now() < lobby.since + PING_AFTER:
-                self._referee.touch(match.id, user_id)
+                self._referee.presence.touch(match.id, user_id)
             self._background.start(self._seat(lobby, match))
 
     async def _end_if_over(self, lobby: _Lobby, match_id: int) -> None:

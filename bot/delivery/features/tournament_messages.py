@@ -6,6 +6,7 @@ from functools import partial
 
 from cachetools import LRUCache
 
+from bot.app.views import Views
 from bot.delivery.features.tournament_news import TournamentNews
 from bot.delivery.live.boards import Boards
 from bot.delivery.live.redraws import Redraws
@@ -69,7 +70,7 @@ class TournamentMessages:
         clock: Clock,
         background: Background,
     ) -> None:
-        self._database, self._director, self._referee = database, director, referee
+        self._database, self._director, self._views = database, director, Views(referee, directory)
         self._directory, self._boards, self._channels = directory, boards, channels
         self._clock, self._news = clock, TournamentNews(database, directory, channels)
         self._shown: LRUCache[int, tuple[int | None, int]] = LRUCache(1000)
@@ -99,7 +100,7 @@ class TournamentMessages:
         for match_id in [*latest, *earlier[: max(0, _LINKS - len(latest))]]:
             with suppress(Refusal, DamagedMatch):
                 if link := await self._boards.last_link(
-                    (await self._referee.table(match_id)).match
+                    (await self._views.summary(match_id)).match
                 ):
                     found[match_id] = link
         return found

@@ -2,6 +2,7 @@
 
 import discord
 
+from bot.app.caller import Caller
 from bot.model.match import NO_SERVER, Place
 
 _USER_INSTALL = 1
@@ -31,3 +32,19 @@ def forces_privacy(interaction: discord.Interaction) -> bool:
     """Whether Discord makes every reply here private, whatever we ask."""
     visiting = interaction.guild_id is not None and server_of(interaction) is None
     return visiting and not interaction.permissions.use_external_apps
+
+
+def is_admin(interaction: discord.Interaction) -> bool:
+    """Check on every click, since a server can open a command to others, and roles change."""
+    return interaction.permissions.manage_guild or interaction.permissions.administrator
+
+
+def caller_of(interaction: discord.Interaction, wants_thread: bool = False) -> Caller:
+    """Return what the core needs to know about who made an interaction, and where."""
+    return Caller(
+        interaction.user.id,
+        place_of(interaction, wants_thread),
+        is_admin(interaction),
+        locale=str(interaction.locale),
+        server_locale=str(interaction.guild_locale) if interaction.guild_locale else None,
+    )

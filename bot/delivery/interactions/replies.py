@@ -29,13 +29,13 @@ from bot.runtime.background import Background
 from bot.runtime.clock import Clock
 from bot.screens.parts import Screen
 from bot.screens.phrases import sentences
+from bot.screens.refusals import UNKNOWN_CONTROL, words_for
 from bot.store.formats import StoreError
 from bot.store.match_log import DamagedMatch
 from bot.words import Language, language_of, lazy_text, translate, using_language
 
 log = structlog.get_logger()
 
-UNKNOWN_CONTROL = lazy_text("I do not know that control. `/hand` opens a fresh panel.")
 _STORE_TROUBLE = lazy_text(
     "I cannot use my database just now, so that may not have gone through. Nothing that I "
     "confirmed earlier is lost. Try again in a moment; if it goes on, tell whoever hosts me."
@@ -173,7 +173,9 @@ class Replies:
 
 def _explained(error: Exception) -> str:
     match error:
-        case Refusal() | IllegalMove():
+        case Refusal():
+            return words_for(error)
+        case IllegalMove():
             return translate(error.args[0])
         case Unreadable():
             return UNKNOWN_CONTROL

@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 import discord
 from cachetools import LRUCache
 
+from bot.app.views import Views
 from bot.delivery.interactions.idle import IdleMessages
 from bot.delivery.interactions.tokens import NoToken
 from bot.delivery.live.board_message import BoardMessage
@@ -20,13 +21,13 @@ from bot.delivery.live.redraw_queue import Priority, RedrawQueue
 from bot.delivery.live.redraws import Redraws
 from bot.delivery.live.reminders import Reminders
 from bot.delivery.live.threads import Threads
-from bot.delivery.sights import rematched
 from bot.delivery.transport.channels import ChannelClient
 from bot.delivery.transport.faults import DISCORD_ERRORS, Fault, fault_of
-from bot.matches.referee import KEPT_IN_MEMORY, Referee
+from bot.matches.reader import KEPT_IN_MEMORY
+from bot.matches.referee import Referee
 from bot.model.limits import DAY, MINUTE
 from bot.model.match import Alert, Match, Status
-from bot.model.match_state import MatchState
+from bot.model.match_view import MatchSummary, MatchView
 from bot.model.shard import Shard
 from bot.players.directory import PlayerDirectory
 from bot.runtime.background import Background
@@ -40,13 +41,13 @@ from bot.store.formats import StoreError
 from bot.words import using_language
 
 _AT_ONCE = 48
-"""With the bot's own token: enough for its requests a second if each takes a second."""
+"""Redraws with the bot's own token: enough to use its rate limit if each takes a second."""
 _CATCHING_UP_AT_ONCE = 6
 _SIDES = (0, 1)
 
 
 class Boards:
-    """A `Match` that is handed in means the place that it was seen from."""
+    """A method that takes a `Match` acts on one place: the side that the match was masked for."""
 
     def __init__(
         self,
@@ -66,29 +67,30 @@ class Boards:
         """
         self._database, self._referee, self._directory = database, referee, directory
         self._clock, self._background, self._owns = clock, background, owns
-        self._gate = gate or RedrawQueue()
+        self._views = Views(referee, directory)
+        self._queue = gate or RedrawQueue()
         self.reach = PlayerAccess(channels)
         self._threads = Threads(referee, directory)
-        self._postings = PlaceCache(database, channels, clock, background)
+        self._places = PlaceCache(database, channels, clock, background)
         self._by_side = [
             Redraws[int]("board", partial(self._draw, side), clock, background) for side in _SIDES
         ]
         self.redraws = self._by_side[0]
         idle = IdleMessages(clock, background)
-        self._updates: tuple[Callable[[MatchState, PlaceMessages], Awaitable[None]], ...] = (
-            BoardMessage(referee, directory, clock, self._hurried).update,
+        self._updates: tuple[Callable[[MatchView, PlaceMessages], Awaitable[None]], ...] = (
+            BoardMessage(referee, directory, clock, self._hurried).redraw,
             self._threads.update_signpost,
-            Reminders(referee, directory, self.reach, clock, attending, idle).update,
-            MatchNews(referee, directory, attending).update,
-            lambda _table, posting: self._postings.discard_spares(posting),
-            lambda _table, posting: posting.delete_discarded(),
+            Reminders(referee, directory, self.reach, clock, attending, idle).redraw,
+            MatchNews(referee, directory, attending).redraw,
+            lambda _seen, posting: self._places.discard_spares(posting),
+            lambda _seen, posting: posting.delete_discarded(),
         )
         # The server of each place that a change of permissions could matter to.
         self._watched: LRUCache[tuple[int, int], int] = LRUCache(10 * KEPT_IN_MEMORY)
         self._queues: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._slots = asyncio.Semaphore(_AT_ONCE)
-        self._introducing: set[int] = set()
-        referee.subscribe(self._changed)
+        self._paused: set[int] = set()
+        referee.publisher.subscribe_to_summaries(self._changed)
 
     def redraw(self, match_id: int) -> None:
         for redraws in self._by_side:
@@ -108,71 +110,63 @@ class Boards:
         message_id: int | None = None,
         since: float | None = None,
     ) -> None:
-        """Lets a place use an interaction's token, which may reach a message already."""
-        self._postings.add_token(match, interaction, message_id, since or self._clock.now())
+        """Let a place post with an interaction's token. `message_id` is what it can edit."""
+        self._places.add_token(match, interaction, message_id, since or self._clock.now())
 
-    def expect_reply(self, table: MatchState) -> None:
-        """An interaction's own reply will announce this new match: nothing is posted till then."""
-        self._introducing.add(table.match.id)
-
-    async def first_screen(self, table: MatchState) -> Screen:
-        """What that reply says. It is the board's first form, so it has the place's language."""
-        match = (await self._directory.seen(table, 0)).match
+    async def first_screen(self, table: MatchView) -> Screen:
+        """Return the reply that announces a new match. It has the place's language."""
+        match = await self._views.masked(table.match)
         with using_language(await self._directory.language_of_place(match)):
             if table.game:
                 return screens.dealing(match)
             return screens.challenge(match, await self._directory.has_newcomer(match))
 
-    async def adopt_reply(self, table: MatchState, message_id: int | None) -> None:
-        """Takes over the reply that announced a new match; with none, posts one."""
-        match = table.match
-        if message_id:
-            posting = await self._postings.of(match.at(0), known_new=True)
-            posting.note(board_channel_id=match.channel_id, board_id=message_id)
-            if table.game is None:
-                posting.shown[message_id] = hash(await self.first_screen(table))
-            with suppress(StoreError):  # The redraw tries again.
-                await self._postings.save(posting)
-        self._introducing.discard(match.id)
-        self._changed(table)
+    async def adopt_reply(self, seen: MatchView, message_id: int) -> None:
+        """Make the reply that announced a new match its board."""
+        posting = await self._places.of(seen.match.at(0), known_new=True)
+        posting.note(board_channel_id=seen.match.channel_id, board_id=message_id)
+        if seen.game is None:
+            posting.shown[message_id] = hash(await self.first_screen(seen))
+        with suppress(StoreError):  # The redraw tries again.
+            await self._places.save(posting)
 
     @contextmanager
     def paused(self, match_ids: Collection[int]) -> Iterator[None]:
-        """For changes whose first half must not be posted."""
-        self._introducing.update(match_ids)
+        """Post nothing for some matches until the block ends, and then redraw them."""
+        self._paused.update(match_ids)
         try:
             yield
         finally:
-            self._introducing.difference_update(match_ids)
+            self._paused.difference_update(match_ids)
             for match_id in match_ids:
                 self.redraw(match_id)
 
     def redraw_if_behind(self, match: Match) -> None:
-        """Catches up a board that was given up on; an interaction is the cue to try again."""
-        posting = self._postings.cached(match.id, match.side)
+        """Try again to draw a board whose last redraw failed for good."""
+        posting = self._places.cached(match.id, match.side)
         if posting is None or posting.version < match.version:
             self.redraw_place(match)
 
     def recheck(self, match_id: int, side: int = 0) -> None:
-        """Looks at all of a place's messages. A void can outdate them with no new version."""
-        if posting := self._postings.cached(match_id, side):
+        """Check all of a place's messages, since a void can outdate them with no new version."""
+        if posting := self._places.cached(match_id, side):
             posting.may_sweep = True
         self._by_side[side].request(match_id)
 
     async def clicked(self, match: Match, interaction: discord.Interaction) -> None:
-        """Mend a place's messages. The clicked one goes if a kill kept it from being noted."""
+        """Check a place's messages, and delete the clicked one if a crash left it unrecorded."""
         message = interaction.message
         if message and not match.by_token and _leads_into(message, match.id):
-            (await self._postings.of(match)).clicked.add((message.channel.id, message.id))
+            (await self._places.of(match)).clicked.add((message.channel.id, message.id))
         self.recheck(match.id, match.side)
 
     def recheck_server(self, guild_id: int) -> None:
-        """Something has changed in a server that may let us, or a player, in or out."""
+        """Try refused messages and paused clocks again, after a server's permissions changed."""
         for key in [key for key, guild in self._watched.items() if guild == guild_id]:
             self.recheck(*key)
 
     async def place_changed(self, guild_id: int, place_id: int, closed: bool) -> None:
-        """A server's outage, or a thread's lock, has begun or ended."""
+        """Note that a server's outage, or a thread's lock, has begun or ended."""
         self.reach.note(place_id, closed)
         self.recheck_server(guild_id)
         for match in await self._running_in(guild_id) if closed else ():
@@ -184,8 +178,8 @@ class Boards:
         self._background.start(self._work_through((match.id, match.side) for match in running))
 
     async def link(self, match: Match) -> str | None:
-        """To a board that is there: an edit finds out, since nobody tells us of a deletion."""
-        posting = await self._postings.of(match)
+        """Return a link to the board. It is edited first, since only that reveals a deletion."""
+        posting = await self._places.of(match)
         if abs(self._clock.now() - posting.linked_at) > MINUTE:
             posting.linked_at = self._clock.now()
             posting.shown.pop(posting.posts.board_id or 0, None)
@@ -193,8 +187,8 @@ class Boards:
         return await self.last_link(match)
 
     async def last_link(self, match: Match) -> str | None:
-        """To where its board was last known to be."""
-        posting = await self._postings.of(match)
+        """Return a link to where the board was last known to be."""
+        posting = await self._places.of(match)
         channel_id, board_id = posting.posts.board_channel_id, posting.posts.board_id
         return (
             message_link(posting.guild_id, channel_id, board_id)
@@ -205,9 +199,10 @@ class Boards:
     async def repost_board(
         self, match: Match, channel_id: int, guild_id: int | None = None
     ) -> bool:
-        """Posts the board anew at the bottom of a channel. If that fails, the match stays put."""
-        moved = await self._referee.move_to_channel(match.id, channel_id, match.side, guild_id)
-        posting = await self._postings.of(moved.match.at(match.side))
+        """Post the board anew at the bottom of a channel. If that fails, the match stays put."""
+        await self._referee.move_to_channel(match.id, channel_id, match.side, guild_id)
+        moved = await self._views.summary(match.id)
+        posting = await self._places.of(moved.match.at(match.side))
         posting.to_bottom = True
         await asyncio.wait([self.redraw_place(match)])
         failed, posting.to_bottom = posting.to_bottom, False
@@ -218,7 +213,7 @@ class Boards:
         return not failed
 
     async def catch_up(self, shard: Shard) -> None:
-        """Redraws what fell behind while the bot was down, a few at a time so play comes first."""
+        """Redraw what fell behind while the bot was down, a few at a time so play comes first."""
         keys, since = list[tuple[int, int]](), self._clock.now() - 30 * DAY
         async with self._database.read() as connection:
             for side in _SIDES:
@@ -231,16 +226,16 @@ class Boards:
             self._background.start(self._work_through(behind))
 
     async def note_drawn(self) -> None:
-        await self._postings.save_drawn()
+        await self._places.save_drawn()
 
-    def _changed(self, table: MatchState) -> None:
-        for side in range(len(table.match.places)):
-            self._by_side[side].request(table.match.id)
-        if earlier := rematched(table):
+    def _changed(self, change: MatchSummary) -> None:
+        for side in range(len(change.match.places)):
+            self._by_side[side].request(change.match.id)
+        if earlier := change.affected_rematch_of:
             self.redraw(earlier)
 
     def _hurried(self, match: Match) -> bool:
-        if overloaded := self._gate.overloaded:
+        if overloaded := self._queue.overloaded:
             self._by_side[match.side].again_later(match.id)
         return overloaded
 
@@ -255,34 +250,34 @@ class Boards:
             await asyncio.wait([self._by_side[side].request(match_id)])
 
     async def _draw(self, side: int, match_id: int) -> None:
-        if match_id in self._introducing:
+        if match_id in self._paused:
             return
-        match = (await self._referee.table(match_id)).match
+        match = (await self._views.summary(match_id)).match
         if side >= len(match.places):
             return
         match = match.at(side)
-        ours, lent = self._owns(match.place.guild_id), self._postings.has_token(match)
+        ours, lent = self._owns(match.place.guild_id), self._places.has_token(match)
         if not lent and (match.by_token or not ours):
-            self._postings.forget(match)
+            self._places.forget(match)
         if not lent and not ours:
             return
-        posting = await self._postings.of(match)
+        posting = await self._places.of(match)
         async with self._turn(match, posting):
             self._by_side[side].mark_current(match_id)
             try:
-                table = await self._directory.seen(await self._referee.table(match_id), side)
-                with using_language(await self._directory.language_of_place(table.match)):
-                    table = await self._threads.move_to_thread(table, posting)
-                    failures = await self._update_each(table, posting)
+                seen = await self._views.for_spectators(match_id, side)
+                with using_language(await self._directory.language_of_place(seen.match)):
+                    seen = await self._threads.move_to_thread(seen, posting)
+                    failures = await self._update_each(seen, posting)
                 faults = [fault_of(failure) for failure in failures]
-                self._note_refusal(table.match, posting, Fault.FORBIDDEN in faults)
+                self._note_refusal(seen.match, posting, Fault.FORBIDDEN in faults)
             finally:
-                await self._postings.save(posting)
-        match = table.match
+                await self._places.save(posting)
+        match = seen.match
         if Fault.PASSING in faults:
             raise failures[faults.index(Fault.PASSING)]
         # Also after a refusal: those count towards a ban, so no start or reconnection repeats it.
-        self._postings.note_drawn(match)
+        self._places.note_drawn(match)
         if Fault.CHANNEL_GONE in faults:
             await self._referee.move_to_channel(match_id, None, side)
         elif failures:
@@ -291,13 +286,15 @@ class Boards:
 
     def _turn(self, match: Match, posting: PlaceMessages) -> AbstractAsyncContextManager[None]:
         by_token = match.by_token or posting.token_for(posting.posts.board_id)
-        return self._gate.turn(Priority.BOARD) if by_token else self._turn_in(match.channel_id or 0)
+        return (
+            self._queue.turn(Priority.BOARD) if by_token else self._turn_in(match.channel_id or 0)
+        )
 
     @asynccontextmanager
     async def _turn_in(self, channel_id: int) -> AsyncIterator[None]:
         # Waiting here rather than in the library's queue for the channel keeps the picture fresh.
         queue = self._queues.setdefault(channel_id, asyncio.Lock())
-        async with queue, self._slots, self._gate.turn(Priority.BOARD):
+        async with queue, self._slots, self._queue.turn(Priority.BOARD):
             yield
 
     def _note_refusal(self, match: Match, posting: PlaceMessages, forbidden: bool) -> None:
@@ -309,15 +306,15 @@ class Boards:
         if refused or match.held_at is not None or match.alert is Alert.WARNING:
             self._watched[match.id, match.side] = match.place.guild_id
 
-    async def _update_each(self, table: MatchState, posting: PlaceMessages) -> list[Exception]:
-        """A board that cannot be drawn must not keep a warning back."""
+    async def _update_each(self, seen: MatchView, posting: PlaceMessages) -> list[Exception]:
+        """Update each message and return the failures, so that a board holds no warning back."""
         failures: list[Exception] = []
         for update in self._updates:
             try:
                 with suppress(NoToken):
-                    await update(table, posting)
+                    await update(seen, posting)
                 if posting.posts.board_id != posting.saved.board_id:
-                    await self._postings.save(posting)  # At once: a follow-up has no nonce.
+                    await self._places.save(posting)  # At once: a follow-up has no nonce.
             except DISCORD_ERRORS as error:
                 failures.append(error)
         return failures

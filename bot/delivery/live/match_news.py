@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 
 import discord
 
+from bot.app.views import Views
 from bot.delivery.live.place_messages import PlaceMessages
 from bot.delivery.transport.faults import Fault, fault_of
-from bot.matches import lifecycle
 from bot.matches.referee import Referee
 from bot.model.match import Ending, Match, Status
-from bot.model.match_state import MatchState
+from bot.model.match_view import MatchView
 from bot.players.directory import PlayerDirectory
 from bot.screens import board as screens
 from bot.screens.parts import Screen
@@ -23,43 +23,44 @@ class MatchNews:
     def __init__(
         self, referee: Referee, directory: PlayerDirectory, attending: Callable[[int, int], bool]
     ) -> None:
-        self._referee, self._directory, self._attending = referee, directory, attending
+        self._presence, self._directory, self._attending = referee.presence, directory, attending
+        self._views = Views(referee, directory)
 
-    async def update(self, table: MatchState, posting: PlaceMessages) -> None:
-        match, game, old = table.match, table.game, posting.posts
+    async def redraw(self, seen: MatchView, posting: PlaceMessages) -> None:
+        match, game, old = seen.match, seen.game, posting.posts
         if game is None and match.ending in (None, Ending.ADMIN):
             return  # It is, or was, only a challenge.
         running = match.status is Status.RUNNING
         news = _START if running else _END
         told, *codes = (old.news_key or "").split(" ")
-        spent = running and game is not None and lifecycle.both_have_moved(game, match.forced)
+        spent = running and seen.both_have_moved
         if old.news_channel_id and old.news_id:
             if spent or news != told:
                 posting.discard(old.news_channel_id, old.news_id)
                 posting.note(news_channel_id=None, news_id=None)
             elif match.channel_id:
-                screen = _screen(table, [language_of(code) for code in codes] or [ENGLISH])
+                screen = _screen(seen, [language_of(code) for code in codes] or [ENGLISH])
                 await posting.edit(old.news_channel_id, old.news_id, screen)
         if news != told:
-            away = [] if spent or _tournament_tells(match) else await self._away(table)
+            away = [] if spent or _tournament_tells(match) else await self._away(seen)
             theirs = [
                 await self._directory.language_of_player(u, match.place.guild_id) for u in away
             ]
             languages = list(dict.fromkeys(theirs))
             if away:
-                await self._post(match, posting, _screen(table, languages, away), news)
+                await self._post(match, posting, _screen(seen, languages, away), news)
             posting.note(news_key=" ".join([news, *(language.code for language in languages)]))
 
-    async def _away(self, table: MatchState) -> list[int]:
-        match = table.match
+    async def _away(self, seen: MatchView) -> list[int]:
+        match = seen.match
         # The player to move hears of the start from their ping. And a result may lie unseen on a
-        # panel, so only having been at the table counts.
-        knows = self._attending if match.active else self._referee.is_present
-        spared = {lifecycle.mover_of(table), *await self._directory.without_pings(match)}
+        # panel, so only having just looked at the match counts.
+        knows = self._attending if match.active else self._presence.is_present
+        spared = {seen.mover_id, *await self._directory.without_pings(match)}
         return [user for user in match.audience if user not in spared and not knows(match.id, user)]
 
     async def _post(self, match: Match, posting: PlaceMessages, screen: Screen, key: str) -> None:
-        """Beside the board, or if its thread is locked or gone, in the channel above it."""
+        """Post beside the board, or if its thread is locked or gone, in the channel above it."""
         thread = posting.channels.client.get_channel(match.channel_id or 0)
         public = isinstance(thread, discord.Thread) and not thread.is_private()
         above = getattr(thread, "parent_id", None) if public else posting.posts.signpost_channel_id
@@ -76,13 +77,13 @@ class MatchNews:
 
 
 def _tournament_tells(match: Match) -> bool:
-    """Whether the tournament's own news says what became of this match, and what follows."""
+    """Return whether the tournament's own news says what became of this match."""
     unplayed = match.status is Status.CANCELLED and match.ending in _FORFEITS
     return unplayed and match.tournament_id is not None
 
 
-def _screen(table: MatchState, languages: Sequence[Language], notify: Sequence[int] = ()) -> Screen:
-    match, view, versions = table.match, table.game and table.game.view(None), []
+def _screen(seen: MatchView, languages: Sequence[Language], notify: Sequence[int] = ()) -> Screen:
+    match, view, versions = seen.match, seen.game, []
     for language in languages:
         with using_language(language):
             versions.append(screens.started(match) if match.active else screens.ended(match, view))

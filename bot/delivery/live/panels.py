@@ -10,25 +10,25 @@ from weakref import WeakValueDictionary
 import discord
 from cachetools import LRUCache, TLRUCache
 
+from bot.app.views import Views
 from bot.delivery.interactions import answers, context, tokens
 from bot.delivery.interactions.answers import answerable, answers_privately
 from bot.delivery.interactions.idle import IdleMessages
 from bot.delivery.interactions.replies import Replies
 from bot.delivery.live.redraw_queue import Priority, RedrawQueue
 from bot.delivery.live.redraws import Redraws
-from bot.delivery.sights import rematched, sight_of, with_rematch
 from bot.delivery.transport import permissions
 from bot.delivery.transport.faults import DISCORD_ERRORS, Fault, fault_of
 from bot.delivery.transport.sender import MessageSender
-from bot.matches import lifecycle
 from bot.matches.referee import Referee
-from bot.model.match_state import MatchState
+from bot.model.match_view import MatchSummary, MatchView
 from bot.players.directory import PlayerDirectory
 from bot.runtime.background import Background
 from bot.runtime.clock import Clock
 from bot.screens.admin import missing_permissions
 from bot.screens.board import without_cards
 from bot.screens.guide import invitation
+from bot.screens.match_display import MatchDisplay
 from bot.screens.panel import Draft, at_rest, panel
 from bot.screens.parts import Screen
 from bot.words import using_language
@@ -68,7 +68,8 @@ class Panels:
         background: Background,
         gate: RedrawQueue | None = None,
     ) -> None:
-        self._referee, self._directory, self._painter = referee, directory, painter
+        self._views, self._presence = Views(referee, directory), referee.presence
+        self._directory, self._sender = directory, painter
         self._replies, self._clock = replies, clock
         self._open: TLRUCache[Key, _Panel] = TLRUCache(
             _MAX_OPEN, lambda _key, found, _now: found.opened_at + tokens.LIFE, clock.now
@@ -76,11 +77,11 @@ class Panels:
         self._latest: LRUCache[int, int] = LRUCache(_MAX_OPEN)
         self._by_message: WeakValueDictionary[int, _Panel] = WeakValueDictionary()
         self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
-        self._gate = gate or RedrawQueue()
+        self._queue = gate or RedrawQueue()
         self._idle = IdleMessages(clock, background)
         self.redraws = Redraws("panel", self._draw, clock, background)
-        referee.subscribe(self.changed)
-        referee.subscribe_to_revisions(self._revised)
+        referee.publisher.subscribe_to_summaries(self._changed)
+        referee.publisher.subscribe_to_revisions(self._revised)
 
     def open(
         self,
@@ -89,16 +90,16 @@ class Panels:
         follow_up: bool = False,
         since: float | None = None,
     ) -> None:
-        """A new panel, in the interaction's private reply or after its public one.
+        """Open a new panel in the interaction's private reply, or after its public one.
 
-        It appears once the match is running, and the old one is removed. `since` is when an
-        earlier interaction came.
+        It appears once the match is running, and the old one is removed. `since` is when the
+        interaction came, if that was some time ago.
         """
         self._replace(interaction, match_id, follow_up, since)
         self.redraws.request((match_id, interaction.user.id))
 
     def adopt(self, interaction: discord.Interaction, match_id: int) -> None:
-        """The clicked message is the player's panel from now on; the click renews its token."""
+        """Make the clicked message the player's panel. The click's token can edit it."""
         message = interaction.message
         new = self._replace(interaction, match_id, follow_up=False)
         if new and message and answers_privately(interaction):
@@ -115,19 +116,11 @@ class Panels:
             found.draft = draft or found.draft
             self.redraws.request((match_id, user_id))
 
-    def changed(self, table: MatchState) -> None:
-        for match_id in filter(None, (table.match.id, rematched(table))):
-            for user_id in table.match.people:
-                self.redraw(match_id, user_id)
-        mover = lifecycle.mover_of(table) or 0
-        if self._latest.get(mover, table.match.id) != table.match.id:
-            self.redraw(self._latest[mover], mover)  # It gains Next match.
-
     def is_watching(self, match_id: int, user_id: int) -> bool:
-        """Whether a player has a panel that will show the next change, or is at the table."""
+        """Return whether a player has a panel that will show the next change, or just looked."""
         found = self._open.get((match_id, user_id))
         live = found is not None and not found.rests
-        return live or self._referee.is_present(match_id, user_id)
+        return live or self._presence.is_present(match_id, user_id)
 
     def _replace(
         self,
@@ -148,6 +141,14 @@ class Panels:
         interaction.message = None  # Most of an interaction's memory, and no longer needed.
         return new
 
+    def _changed(self, change: MatchSummary) -> None:
+        for match_id in filter(None, (change.match.id, change.affected_rematch_of)):
+            for user_id in change.match.people:
+                self.redraw(match_id, user_id)
+        mover = change.mover_id or 0
+        if self._latest.get(mover, change.match.id) != change.match.id:
+            self.redraw(self._latest[mover], mover)  # It gains Next match.
+
     def _revised(self, guild_id: int) -> None:
         for key, found in list(self._open.items()):
             if found.over and found.interaction.guild_id == guild_id:
@@ -161,23 +162,22 @@ class Panels:
     async def _draw(self, key: Key) -> None:
         # One at a time for each player, whose message may pass from one match to the next.
         player = self._turns.setdefault(key[1], asyncio.Lock())
-        async with player, self._gate.turn(await self._rank(key)):
+        async with player, self._queue.turn(await self._priority(key)):
             self.redraws.mark_current(key)
             if found := self._open.get(key):
                 await self._attempt(found)
 
-    async def _rank(self, key: Key) -> Priority:
+    async def _priority(self, key: Key) -> Priority:
         found = self._open.get(key)
         if found and answers.awaits_answer(found.interaction):
             return Priority.MOVER
-        mover = lifecycle.mover_of(await self._referee.table(key[0]))
+        mover = (await self._views.summary(key[0])).mover_id
         return Priority.MOVER if mover == key[1] else Priority.PANEL
 
     async def _attempt(self, found: _Panel) -> None:
         try:
             with using_language(await self._replies.language(found.interaction)):
-                table = await self._referee.table(found.key[0])
-                await self._update(found, await self._directory.seen_by(table, found.key[1]))
+                await self._update(found, await self._views.for_player(*found.key))
         except DISCORD_ERRORS as error:
             fault = fault_of(error)
             if fault is Fault.ALREADY_ANSWERED:
@@ -202,45 +202,44 @@ class Panels:
             self._idle.watch(found.key, spare.opened_at, partial(self._rest, found.key))
             self.redraws.request(found.key)
 
-    async def _update(self, found: _Panel, table: MatchState) -> None:
-        match, erased = table.match, table.match.seat_of(found.key[1]) is None
+    async def _update(self, found: _Panel, seen: MatchView) -> None:
+        match, erased = seen.match, seen.seat is None
         found.over = not match.active
         if erased:
             self._forget(found)
             await self._remove(found)
-        elif table.game is not None:
-            await self._show(found, await self._screen(found, table))
+        elif seen.game is not None:
+            await self._show(found, await self._screen(found, seen))
         elif found.over:
             self._forget(found)
             if found.message_id:
                 await self._show(found, without_cards(match))
 
-    async def _screen(self, found: _Panel, table: MatchState) -> Screen:
-        interaction, match, user_id = found.interaction, table.match, found.key[1]
-        sight = await sight_of(self._directory, table, match.seat_of(user_id))
+    async def _screen(self, found: _Panel, seen: MatchView) -> Screen:
+        interaction, match, user_id = found.interaction, seen.match, found.key[1]
+        display = MatchDisplay.of(seen)
         if found.rests and match.active:
-            return at_rest(sight)
-        sight = await with_rematch(self._referee, self._directory, sight, user_id)
-        my_move = lifecycle.mover_of(table) == user_id
+            return at_rest(display)
+        my_move = seen.mover_id == user_id
         lacking = permissions.missing_for_board(interaction)
         notice = missing_permissions(lacking, interaction.channel_id or 0) if lacking else None
-        beginning = match.against_computer and sight.view.ply < 2
+        beginning = match.against_computer and display.view.ply < 2
         if beginning and not notice and await self._directory.has_newcomer(match):
             notice = invitation()
         elsewhere = match.channel_id != interaction.channel_id
         server = context.server_of(interaction)
-        more = not my_move and not found.rests and await self._referee.waiting_for(user_id, server)
-        return panel(sight, found.draft, notice, elsewhere, bool(more))
+        more = not my_move and not found.rests and await self._views.waiting_for(user_id, server)
+        return panel(display, found.draft, notice, elsewhere, bool(more))
 
     async def _show(self, found: _Panel, screen: Screen) -> None:
         interaction = found.interaction
         screen = await self._replies.fit_to_reader(interaction, screen)
         if (wanted := hash(screen)) == found.drawn:
             return  # An edit would close a menu that the player has open.
-        if screen.has_pictures and self._gate.overloaded:
+        if screen.has_pictures and self._queue.overloaded:
             screen, wanted = screen.in_words(), 0
             self.redraws.again_later(found.key)
-        deliver = partial(self._painter.deliver, screen)
+        deliver = partial(self._sender.deliver, screen)
         await answers.wait_for_answer(interaction)
         if answers.awaits_answer(interaction):
             edit = partial(deliver, interaction.response.edit_message, edit=True)
@@ -262,7 +261,7 @@ class Panels:
         return await deliver(send, edit=False, ephemeral=True)
 
     async def _remove(self, old: _Panel) -> None:
-        """Unless a click has made its message a panel again."""
+        """Delete a replaced panel, unless a click has made its message a panel again."""
         if self._by_message.get(old.message_id or 0, old) is not old:
             return
         with suppress(*DISCORD_ERRORS):
@@ -275,7 +274,7 @@ class Panels:
 
 
 def _message_of(found: _Panel) -> tokens.Message | None:
-    """A hand goes into an interaction's own answer only if that is private, whoever asked."""
+    """Return a panel's message. An interaction's own answer is used only if it is private."""
     if not found.follow_up and answers_privately(found.interaction):
         return tokens.Message(found.interaction, None)
     return tokens.Message(found.interaction, found.message_id) if found.message_id else None

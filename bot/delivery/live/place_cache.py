@@ -10,7 +10,7 @@ from bot.delivery.interactions.answers import answerable
 from bot.delivery.interactions.tokens import Token
 from bot.delivery.live.place_messages import PlaceMessages
 from bot.delivery.transport.channels import ChannelClient
-from bot.matches.referee import KEPT_IN_MEMORY
+from bot.matches.reader import KEPT_IN_MEMORY
 from bot.model.match import Match
 from bot.model.posted_messages import PostedMessages
 from bot.runtime.background import Background

@@ -1,19 +1,20 @@
-"""Keeps a turn's ping or warning standing, and tells the referee whether it arrived."""
+"""Posts and removes a turn's ping or warning, and reports whether it arrived."""
 
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
+from bot.app.views import Views
 from bot.delivery.interactions import tokens
 from bot.delivery.interactions.idle import IdleMessages
 from bot.delivery.live.direct_messages import DirectMessages
 from bot.delivery.live.place_messages import PlaceMessages
 from bot.delivery.live.player_access import Access, PlayerAccess
 from bot.delivery.transport.faults import DISCORD_ERRORS
-from bot.matches import lifecycle, turn_clock
+from bot.matches import turn_clock
 from bot.matches.referee import Referee
 from bot.model.match import Alert, Match, Pace
-from bot.model.match_state import MatchState
+from bot.model.match_view import MatchView, VisibleMatch
 from bot.players.directory import PlayerDirectory
 from bot.runtime.clock import Clock
 from bot.screens import board as screens
@@ -31,28 +32,29 @@ class Reminders:
         idle: IdleMessages | None = None,
     ) -> None:
         """`attending` says whether a player would see a change in a match without being told."""
-        self._referee, self._directory, self._reach = referee, directory, reach
+        self._views, self._directory, self._reach = Views(referee, directory), directory, reach
+        self._reports, self._presence = referee.reach, referee.presence
         self._clock, self._attending = clock, attending
-        self._inboxes, self._idle = DirectMessages(clock), idle
-        referee.require_receipts()
+        self._direct_messages, self._idle = DirectMessages(clock), idle
+        referee.reach.require()
 
-    async def update(self, table: MatchState, posting: PlaceMessages) -> None:
-        match, mover = table.match, lifecycle.mover_of(table)
+    async def redraw(self, seen: MatchView, posting: PlaceMessages) -> None:
+        match, mover = seen.match, seen.mover_id
         if mover is None or mover not in match.audience:
             _take_down(posting)
             return
         try:
-            await self._remind(table, mover, posting)
+            await self._remind(seen, mover, posting)
         finally:
             if match.shared and match.held_at is not None:
-                await self._call_away(table, mover, posting)
+                await self._warn_by_dm(seen, mover, posting)
 
-    async def _remind(self, table: MatchState, mover: int, posting: PlaceMessages) -> None:
-        match = table.match
+    async def _remind(self, seen: MatchView, mover: int, posting: PlaceMessages) -> None:
+        match = seen.match
         try:
             access = await self._access(match, mover, posting)
             if access is not Access.BARRED:
-                await self._show(table, mover, access, posting)
+                await self._show(seen, mover, access, posting)
         except DISCORD_ERRORS:
             if match.alert and not match.warned:
                 await self._hold(match)
@@ -63,18 +65,17 @@ class Reminders:
             posting.note(alert_key=f"until {match.version}")
             _take_down(posting)
         elif match.held_at is not None or (match.alert is Alert.WARNING and not match.warned):
-            await self._referee.reached(match)
-        elif self._would_miss_turn(table, mover) and (match.timed or posting.tokens):
-            await self._referee.not_watching(match)
+            await self._reports.reached(match)
+        elif self._would_miss_turn(seen, mover) and (match.timed or posting.tokens):
+            await self._reports.not_watching(match)
 
-    async def _call_away(self, table: MatchState, mover: int, posting: PlaceMessages) -> None:
-        """On the shared ladder a held clock ends in a loss, which nobody may suffer untold."""
-        assert table.game is not None
-        match, key = (await self._referee.table(table.match.id)).match, str(table.game.ply)
+    async def _warn_by_dm(self, seen: MatchView, mover: int, posting: PlaceMessages) -> None:
+        """Warn a player who is out of reach: on the shared ladder a pause ends in a loss."""
+        match, key = (await self._views.summary(seen.match.id)).match, str(seen.ply)
         if match.held_at is not None and posting.posts.called_key != key:
-            with using_language(await self._directory.language_of_place(table.match)):
-                screen = screens.out_of_reach(table.match, mover)
-            await self._inboxes.post(posting, mover, screen, ("called", key))
+            with using_language(await self._directory.language_of_place(seen.match)):
+                screen = screens.out_of_reach(seen.match, mover)
+            await self._direct_messages.post(posting, mover, screen, ("called", key))
             posting.note(called_key=key)
 
     async def _access(self, match: Match, mover: int, posting: PlaceMessages) -> Access:
@@ -91,15 +92,15 @@ class Reminders:
 
     async def _hold(self, match: Match) -> None:
         if match.held_at is None:
-            await self._referee.not_reached(match)
+            await self._reports.not_reached(match)
 
     async def _show(
-        self, table: MatchState, mover: int, access: Access, posting: PlaceMessages
+        self, seen: MatchView, mover: int, access: Access, posting: PlaceMessages
     ) -> None:
-        match, old = table.match, posting.posts
-        assert table.game is not None and match.channel_id is not None
+        match, old = seen.match, posting.posts
+        assert match.channel_id is not None
         # With no clock, a ping that found no token is not owed to someone who has come by since.
-        unowed = not (match.timed or old.alert_id) and self._referee.is_present(match.id, mover)
+        unowed = not (match.timed or old.alert_id) and self._presence.is_present(match.id, mover)
         if match.alert is None or unowed:
             posting.left = None
             _take_down(posting)
@@ -114,7 +115,7 @@ class Reminders:
         with using_language(await self._directory.language_of_player(mover, match.place.guild_id)):
             screen = screens.alert(running, mover)
             by_dm = screens.alert_elsewhere(running, mover) if match.by_token else screen
-        occasion = f"{match.alert} {table.game.ply} "
+        occasion = f"{match.alert} {seen.ply} "
         key = f"{occasion}{running.deadline}"
         player = await self._directory.player(mover)
         wanted = access is not Access.LEFT and player.pings
@@ -128,7 +129,7 @@ class Reminders:
             _take_down(posting)
             if wanted:
                 identity = occasion, match.deadline, old.alert_key
-                sent = player.pings_by_dm and await self._inboxes.post(
+                sent = player.pings_by_dm and await self._direct_messages.post(
                     posting, mover, by_dm, identity
                 )
                 sent = sent or (
@@ -142,18 +143,26 @@ class Reminders:
         posting.note(alert_key=key)
 
     async def _rest(
-        self, match: Match, mover: int, posting: PlaceMessages, channel_id: int, message_id: int
+        self,
+        match: VisibleMatch,
+        mover: int,
+        posting: PlaceMessages,
+        channel_id: int,
+        message_id: int,
     ) -> None:
         if posting.posts.alert_id == message_id:
             language = await self._directory.language_of_player(mover, match.place.guild_id)
             with suppress(*DISCORD_ERRORS), using_language(language):
                 await posting.edit(channel_id, message_id, screens.alert_at_rest(match, mover))
 
-    def _would_miss_turn(self, table: MatchState, mover: int) -> bool:
-        """A live player cannot spare the usual minute, nor can a token. A first turn is news."""
-        match, game = table.match, table.game
+    def _would_miss_turn(self, seen: MatchView, mover: int) -> bool:
+        """Return whether to ping at once, and not after the usual minute.
+
+        A live player cannot spare that minute, a token may expire in it, and a first turn is news.
+        """
+        match, game = seen.match, seen.game
         assert game is not None
-        if match.pinged or self._attending(match.id, mover) or game.view(None).forced:
+        if match.pinged or self._attending(match.id, mover) or game.forced:
             return False
         return match.pace is not Pace.RELAXED or game.ply == 0 or not match.timed
 

@@ -1,0 +1,150 @@
+"""Wires the game together, and starts and stops it. It needs no front end."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from random import Random, SystemRandom
+from typing import Self
+
+from bot.app.housekeeping import Housekeeping
+from bot.app.moderation import Moderation
+from bot.app.organising import Organising
+from bot.app.personal import PersonalData
+from bot.app.play import Play
+from bot.app.study import Study
+from bot.app.views import Views
+from bot.finding.finder import Finder
+from bot.ladder.archive import Archive
+from bot.ladder.exports import Exports
+from bot.learning.attempts import Attempts
+from bot.matches.computer import Computer
+from bot.matches.referee import Referee
+from bot.matches.relay import Relay
+from bot.matches.timekeeper import Timekeeper
+from bot.model.match_view import MatchSummary
+from bot.model.shard import Shard
+from bot.model.tournament import Tournament
+from bot.players.directory import PlayerDirectory
+from bot.runtime.background import Background
+from bot.runtime.clock import Clock, SystemClock
+from bot.runtime.settings import Settings, load_settings
+from bot.store.database import Database
+from bot.tournaments.director import Director, OpenThread
+
+_PAUSE_PATIENCE = 4
+
+
+async def _own_channel(tournament: Tournament, _index: int) -> int | None:
+    return tournament.channel_id
+
+
+class Core:
+    """Runs matches, clocks, the computer, searches and tournaments: `async with Core() as core`."""
+
+    def __init__(
+        self,
+        settings: Settings | None = None,
+        *,
+        clock: Clock | None = None,
+        rng: Random | None = None,
+        open_thread: OpenThread = _own_channel,
+    ) -> None:
+        """`open_thread` finds a place for a tournament's matches, by default its own channel."""
+        settings, rng = settings or load_settings(), rng or SystemRandom()
+        self.clock = clock = clock or SystemClock()
+        self._shards = shards = settings.shards
+        alone = len(shards) == settings.shard_count
+        self.background = background = Background()
+        self.database = database = Database(settings.database_url)
+        self.referee = referee = Referee(database, clock, rng)
+        self.directory = directory = PlayerDirectory(database, clock, alone)
+        self.archive = archive = Archive(database, clock)
+        self.exports = Exports(archive)
+        self.attempts = attempts = Attempts(database, clock)
+        self.finder = finder = Finder(database, referee, clock)
+        self.computer = Computer(database, referee, background, rng, self.owns)
+        self.director = director = Director(
+            database, referee, clock, background, open_thread, self.owns, self.reschedule
+        )
+
+        self.views = views = Views(referee, directory)
+        self.play = Play(referee, directory, director, views)
+        self.study = Study(referee, directory, archive, self.computer, views)
+        self.organising = Organising(director, directory, self.play, clock)
+        self.moderation = Moderation(referee, director, archive, views)
+        self.personal = PersonalData(database, referee, directory, archive, finder, attempts, views)
+
+        self._relay = None if alone else Relay(shards, database, referee, clock, background)
+        self._on_recovery: list[Callable[[Shard], Awaitable[None]]] = []
+        self._housekeeping = chores = Housekeeping(database, referee, clock, background)
+        sources = (
+            finder.run_due,
+            director.run_due,
+            chores.erase_servers,
+            chores.erase_idle_cross_server_players,
+            chores.forget_penalties,
+            chores.finish_voids,
+            chores.notice_endings,
+            chores.scrub,
+        )
+        self.timekeepers = {
+            shard.id: Timekeeper(
+                shard, database, referee, clock, background, self._recovered, sources
+            )
+            for shard in shards
+        }
+
+    async def __aenter__(self) -> Self:
+        """Open the database and start the clocks."""
+        await self.database.open()
+        for timekeeper in self.timekeepers.values():
+            timekeeper.resume()
+        return self
+
+    async def __aexit__(self, *_error: object) -> None:
+        await self.close()
+
+    def subscribe(self, subscriber: Callable[[MatchSummary], None]) -> None:
+        """Have a front end told of each saved change to a match. It must not block."""
+        self.referee.publisher.subscribe_to_summaries(subscriber)
+
+    def on_recovery(self, catch_up: Callable[[Shard], Awaitable[None]]) -> None:
+        """Have a front end called after each start or downtime, to redraw what fell behind."""
+        self._on_recovery.append(catch_up)
+
+    def owns(self, guild_id: int) -> bool:
+        """Return whether this process keeps a server's clocks."""
+        return any(shard.owns(guild_id) for shard in self._shards)
+
+    def reschedule(self, guild_id: int | None = None) -> None:
+        """Have a server's timer, or every timer, look again at what is due."""
+        for shard in self._shards:
+            if guild_id is None or shard.owns(guild_id):
+                self.timekeepers[shard.id].reschedule()
+
+    async def detach_from_channel(self, guild_id: int, channel_id: int | None = None) -> None:
+        """Deal with what was shown in a channel that is gone, or in a server that is."""
+        await self.finder.detach_from_channel(guild_id, channel_id)
+        await self.director.detach_from_channel(guild_id, channel_id)
+        await self.referee.detach_from_channel(guild_id, channel_id)
+
+    async def pause(self) -> None:
+        """Stop the clocks. The time until they run again is given back to the players."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_PAUSE_PATIENCE):
+                await asyncio.gather(*(keeper.pause() for keeper in self.timekeepers.values()))
+
+    async def close(self) -> None:
+        """Stop everything. Work that is cut off catches up at the next start."""
+        await self.pause()
+        await self.background.close()
+        self.computer.worker.close()
+        await self.database.close()
+
+    async def _recovered(self, shard: Shard) -> None:
+        self._housekeeping.time_jumped()
+        if self._relay:
+            self._relay.start()
+        for catch_up in self._on_recovery:
+            await catch_up(shard)
+        await self.computer.catch_up(shard)

@@ -1,0 +1,178 @@
+"""Use cases of playing: challenges and their answers, moves, resigning and giving time."""
+
+from collections.abc import Awaitable, Callable
+
+from bot.app.caller import Caller
+from bot.app.views import Views
+from bot.engine.moves import Move
+from bot.matches import access, lifecycle, rematches
+from bot.matches.lifecycle import Terms
+from bot.matches.referee import Referee
+from bot.model import refusals
+from bot.model.match import DIRECT, Pace, Place, Status
+from bot.model.match_state import MatchState
+from bot.model.match_view import MatchView, VisibleMatch
+from bot.model.refusals import Refusal
+from bot.players.directory import PlayerDirectory
+from bot.tournaments.director import Director
+
+OnCreated = Callable[[int], object]
+"""Is called with a new match's number before any subscriber hears of it."""
+PlaceCheck = Callable[[], Awaitable[None]]
+"""A front end's check that it could show something new in the caller's place. It may refuse."""
+
+
+class Play:
+    """Each method raises a `Refusal`, or the engine's `IllegalMove`, if it changes nothing."""
+
+    def __init__(
+        self, referee: Referee, directory: PlayerDirectory, director: Director, views: Views
+    ) -> None:
+        self._referee, self._directory = referee, directory
+        self._director, self._views = director, views
+
+    async def challenge(
+        self,
+        caller: Caller,
+        terms: Terms,
+        rated: bool = True,
+        role_id: int | None = None,
+        on_created: OnCreated | None = None,
+    ) -> MatchView:
+        """Propose a match in the caller's place. An open challenge may ping `role_id`."""
+        ladder = caller.server_id or DIRECT
+        return await self._propose(caller, ladder, terms, rated, on_created, role_id=role_id)
+
+    async def rematch(
+        self,
+        caller: Caller,
+        match_id: int,
+        check_place: PlaceCheck | None = None,
+        on_created: OnCreated | None = None,
+    ) -> MatchView:
+        """Accept the opponent's offer of a rematch, or if there is none, make one."""
+        old = await self._views.match(caller, match_id, fresh=True)
+        asked = await rematches.request(self._referee, self._directory, match_id, caller.user_id)
+        if isinstance(asked, MatchState):
+            return await self._own_view(caller, asked)
+        server = await self._directory.server(caller.place.guild_id)
+        if not access.board_may_be_here(old, caller.place, server):
+            raise refusals.RematchNotHere()
+        if check_place:
+            await check_place()
+        return await self._propose(
+            caller, asked.ladder, asked.terms, asked.rated, on_created, asked.theirs
+        )
+
+    async def accept(self, caller: Caller, match_id: int) -> None:
+        state, _ = await self._views.unmasked(caller, match_id)
+        if state.match.opponent_id in (None, caller.user_id):
+            await self.note_locales(caller)
+        await self._referee.accept(match_id, caller.user_id)
+
+    async def decline(self, caller: Caller, match_id: int) -> None:
+        await self._views.unmasked(caller, match_id)
+        await self._referee.decline(match_id, caller.user_id)
+
+    async def withdraw(self, caller: Caller, match_id: int) -> None:
+        await self._views.unmasked(caller, match_id)
+        await self._referee.withdraw(match_id, caller.user_id)
+
+    async def attend(self, caller: Caller, match_id: int) -> None:
+        """Note that a player has come to their match, which puts off their ping."""
+        state, _ = await self._views.unmasked(caller, match_id)
+        game, _ = lifecycle.game_and_seat(state, caller.user_id)
+        self._referee.presence.touch(match_id, caller.user_id)
+        await self.note_locales(caller)
+        if game.ply == 0:
+            await self._director.note_attendance(state.match, caller.user_id)
+
+    async def move(self, caller: Caller, match_id: int, move: Move, ply: int) -> None:
+        """Make a move in the position after `ply` moves, so that a stale one is refused."""
+        await self._views.unmasked(caller, match_id)
+        await self._referee.play(match_id, caller.user_id, move, ply)
+
+    async def check_move(self, caller: Caller, match_id: int, move: Move) -> None:
+        """Raise what making a move now would raise, and change nothing."""
+        state, _ = await self._views.unmasked(caller, match_id)
+        game, seat = lifecycle.running_game_and_seat(state, caller.user_id)
+        game.play(seat, move)
+
+    async def running(self, caller: Caller, match_id: int, ply: int | None = None) -> MatchView:
+        """Return the caller's view of a match that they are playing, and that is still at `ply`."""
+        state, side = await self._views.unmasked(caller, match_id)
+        game, _ = lifecycle.running_game_and_seat(state, caller.user_id)
+        if ply is not None:
+            lifecycle.require_current_ply(game, ply)
+        return await self._views.of(state, side, caller.user_id)
+
+    async def cost_of_resigning(self, caller: Caller, match_id: int) -> tuple[bool, Refusal | None]:
+        """Return whether it would count as a loss, and the cause where it usually would not."""
+        await self._views.unmasked(caller, match_id)
+        return await self._referee.cost_of_resigning(match_id, caller.user_id)
+
+    async def resign(
+        self, caller: Caller, match_id: int, as_loss: bool = True, stamp: int | None = None
+    ) -> Status:
+        """Give up a match, and return whether that finished or cancelled it.
+
+        `as_loss` and `stamp` are what a confirmation promised, and of which match.
+        """
+        await self._views.unmasked(caller, match_id)
+        self._referee.presence.touch(match_id, caller.user_id)
+        return (await self._referee.resign(match_id, caller.user_id, as_loss, stamp)).match.status
+
+    async def offer_time(self, caller: Caller, match_id: int, ply: int) -> MatchView:
+        """Return the caller's view of a match in which they could give the opponent more time."""
+        state, side = await self._views.unmasked(caller, match_id)
+        lifecycle.opponents_deadline(state, caller.user_id, ply)
+        return await self._views.of(state, side, caller.user_id)
+
+    async def give_time(
+        self, caller: Caller, match_id: int, ply: int, seen_deadline: int, seconds: int
+    ) -> None:
+        await self._views.unmasked(caller, match_id)
+        await self._referee.give_time(match_id, caller.user_id, ply, seen_deadline, seconds)
+
+    async def move_here(self, caller: Caller, match: VisibleMatch) -> None:
+        """Make the caller's channel the place of their side of a match."""
+        here = caller.place
+        await self._referee.move_to_channel(match.id, here.channel_id, match.side, here.guild_id)
+
+    async def note_locales(self, caller: Caller) -> None:
+        """Store a player's languages for their pings. Nothing is stored about onlookers."""
+        if caller.locale:
+            await self._directory.note_locales(
+                caller.user_id, caller.locale, caller.place.guild_id, caller.server_locale
+            )
+
+    async def _propose(
+        self,
+        caller: Caller,
+        ladder: int,
+        terms: Terms,
+        rated: bool,
+        on_created: OnCreated | None,
+        opponents_place: Place | None = None,
+        role_id: int | None = None,
+    ) -> MatchView:
+        def tell_first(state: MatchState) -> None:
+            if on_created:
+                on_created(state.match.id)
+
+        here = caller.place
+        await self.note_locales(caller)
+        state = await self._referee.challenge(
+            ladder,
+            here.channel_id or 0,
+            caller.user_id,
+            terms._replace(pace=Pace.RELAXED) if here.by_token else terms,
+            rated=rated,
+            tell_first=tell_first,
+            places=[here, opponents_place] if opponents_place else [here],
+            role_id=role_id,
+        )
+        return await self._own_view(caller, state)
+
+    async def _own_view(self, caller: Caller, state: MatchState) -> MatchView:
+        return await self._views.of(state, state.match.side_of(caller.user_id), caller.user_id)

@@ -1,0 +1,122 @@
+"""Use cases of studying: replays, records, and what the computer says about a position."""
+
+import asyncio
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from bot.ai.advice import Advice
+from bot.ai.levels import Review
+from bot.app.caller import Caller
+from bot.app.views import Views
+from bot.engine.game import Game
+from bot.engine.moves import Move
+from bot.engine.pieces import Item, Seat
+from bot.engine.view import View
+from bot.ladder.archive import Archive, full_record
+from bot.learning.analysis import same_table
+from bot.learning.attempts import Key, Progress, is_over
+from bot.matches.computer import Computer, positions_of
+from bot.matches.referee import Referee
+from bot.model import refusals
+from bot.model.match import Status
+from bot.model.match_state import MatchState
+from bot.model.match_view import MatchView
+from bot.model.refusals import Refusal
+from bot.players.directory import PlayerDirectory
+from bot.store.match_log import DamagedMatch
+
+_MATCHES_SEARCHED = 10
+"""How many of a player's latest matches are searched for a sure win that they missed."""
+
+
+class OpenPosition(NamedTuple):
+    """A position of a finished match, with every card shown."""
+
+    views: tuple[View, View]
+    removed: Item
+
+
+def open_positions(game: Game) -> list[OpenPosition]:
+    return [
+        OpenPosition((step.view(Seat.FIRST), step.view(Seat.SECOND)), step.rounds[-1].deck[0])
+        for step in game.positions()
+    ]
+
+
+class Study:
+    """What the computer must think about is returned as a future, so that no request waits."""
+
+    def __init__(
+        self,
+        referee: Referee,
+        directory: PlayerDirectory,
+        archive: Archive,
+        computer: Computer,
+        views: Views,
+    ) -> None:
+        self._reader, self._directory, self._archive = referee.reader, directory, archive
+        self._computer, self._views = computer, views
+
+    async def replay(self, caller: Caller, match_id: int) -> tuple[MatchView, list[OpenPosition]]:
+        """Return a spectator's view of a finished match, and each of its positions."""
+        state, side = await self._finished(caller, match_id)
+        assert state.game is not None
+        return await self._views.of(state, side), open_positions(state.game)
+
+    async def record(self, caller: Caller, match_id: int) -> dict[str, Any]:
+        state, side = await self._finished(caller, match_id)
+        return full_record(await self._directory.seen(state, side))
+
+    async def own_position(self, caller: Caller, match_id: int, ply: int) -> tuple[View, Move]:
+        """Return a position of a finished match as the caller saw it, and the move they made."""
+        state, _ = await self._finished(caller, match_id)
+        positions = positions_of(state, caller.user_id)
+        if not 0 <= ply < len(positions) or (made := positions[ply][1]) is None:
+            raise refusals.NoSuchPosition()
+        return positions[ply][0], made
+
+    async def hint(self, caller: Caller, match_id: int, ply: int) -> asyncio.Future[Advice]:
+        state, _ = await self._views.unmasked(caller, match_id)
+        return self._computer.hint_with_reason(state, caller.user_id, ply)
+
+    async def review(self, caller: Caller, match_id: int) -> asyncio.Future[Review]:
+        state, _ = await self._finished(caller, match_id)
+        return self._computer.review(state, caller.user_id)
+
+    async def analyse(self, caller: Caller, position: View) -> asyncio.Future[Advice]:
+        """Advise on a position from a real table, unless it could be the caller's running match."""
+        for match, game, _ in await self._reader.of_player(caller.user_id, None, Status.RUNNING):
+            if game and not match.against_computer and same_table(position, game.view(None)):
+                raise refusals.LikeARunningMatch()
+        return self._computer.ask(caller.user_id, lambda ai: ai.advise(position, infer=False))
+
+    async def next_puzzle(self, caller: Caller, progress: Progress) -> asyncio.Future[Key]:
+        """Choose a sure win that the caller missed, if one is due, or else a shipped puzzle."""
+        user_id, matches = caller.user_id, {}
+        if progress.wants_own:
+            for result in await self._archive.latest_of(
+                caller.server_id, user_id, _MATCHES_SEARCHED
+            ):
+                with suppress(Refusal, DamagedMatch):
+                    state, _ = await self._finished(caller, result.match_id)
+                    matches[result.match_id] = positions_of(state, user_id)
+        played = list(matches.values())
+        search = played and self._computer.ask(user_id, lambda ai: ai.missed_sure_wins(played))
+
+        async def choose() -> Key:
+            missed = zip(matches, await search if search else [], strict=True)
+            own = (Key("own", ply, number) for number, plies in missed for ply in plies)
+            key = next((k for k in own if not is_over(progress.at(k))), progress.next_extra())
+            if key is None:
+                raise refusals.NoPuzzleLeft()
+            return key
+
+        return asyncio.ensure_future(choose())
+
+    async def _finished(self, caller: Caller, match_id: int) -> tuple[MatchState, int]:
+        state, side = await self._views.unmasked(caller, match_id, fresh=True)
+        if state.match.active:
+            raise refusals.CardsStillSecret(match_id)
+        if state.match.status is not Status.FINISHED or state.game is None:
+            raise refusals.MatchNotFinished(match_id, state.match.status)
+        return state, side

@@ -1,0 +1,99 @@
+"""Makes the masked copies of matches, which are all that front ends are shown."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+
+from bot.app.caller import Caller
+from bot.matches import access, lifecycle, rematches
+from bot.matches.referee import Referee
+from bot.model.match import LADDERS_OUTSIDE_SERVERS, Match, Status
+from bot.model.match_state import MatchState
+from bot.model.match_view import MatchSummary, MatchView, VisibleMatch
+from bot.model.refusals import NoSuchMatch
+from bot.players.directory import PlayerDirectory
+
+
+class Views:
+    """A `side` is one of a match's places: 0 for the challenger's or the only one, else 1."""
+
+    def __init__(self, referee: Referee, directory: PlayerDirectory) -> None:
+        self._referee, self._reader, self._directory = referee, referee.reader, directory
+
+    async def for_caller(self, caller: Caller, match_id: int, fresh: bool = False) -> MatchView:
+        """Return the caller's own view of a match, or a spectator's if they do not play in it."""
+        state, side = await self.unmasked(caller, match_id, fresh)
+        return await self.of(state, side, caller.user_id)
+
+    async def for_player(self, match_id: int, user_id: int) -> MatchView:
+        """Return a player's view, to push to them. The front end must know that it is they."""
+        state = await self._reader.get(match_id)
+        return await self.of(state, state.match.side_of(user_id), user_id)
+
+    async def for_spectators(self, match_id: int, side: int = 0) -> MatchView:
+        return await self.of(await self._reader.get(match_id), side)
+
+    async def of_caller(self, caller: Caller, status: Status) -> list[MatchView]:
+        """Return the caller's waiting or running matches, less those of other servers."""
+        user_id = caller.user_id
+        states = await self._reader.of_player(
+            user_id, caller.server_id, status, LADDERS_OUTSIDE_SERVERS
+        )
+        return [await self.of(state, state.match.side_of(user_id), user_id) for state in states]
+
+    async def waiting_for(self, user_id: int, guild_id: int | None) -> list[int]:
+        """Return the numbers of the matches in which it is a player's turn, most urgent first."""
+        return [state.match.id for state in await self._reader.waiting_for(user_id, guild_id)]
+
+    async def summary(self, match_id: int) -> MatchSummary:
+        return lifecycle.summary_of(await self._reader.get(match_id))
+
+    async def match(self, caller: Caller, match_id: int, fresh: bool = False) -> VisibleMatch:
+        """Return a match without its cards, as the caller may see it."""
+        state, side = await self.unmasked(caller, match_id, fresh)
+        return await self.masked(state.match, side)
+
+    async def masked(self, match: Match, side: int = 0) -> VisibleMatch:
+        """Return a match without its other place, and with a generated name for a stranger."""
+        return VisibleMatch((await self._directory.seen(MatchState(match), side)).match)
+
+    async def all_masked(
+        self, matches: Iterable[Match], reader_id: int | None = None
+    ) -> list[VisibleMatch]:
+        return [await self.masked(match, match.side_of(reader_id)) for match in matches]
+
+    async def unmasked(
+        self, caller: Caller, match_id: int, fresh: bool = False
+    ) -> tuple[MatchState, int]:
+        """Return a whole match and the caller's side of it, for the core's own use cases.
+
+        A match that may not be seen from the caller's place is refused like one that is not there.
+        """
+        with suppress(NoSuchMatch):
+            state = await self._reader.get(match_id, fresh=fresh)
+            if (side := access.side_for(state.match, caller.user_id, caller.place)) is not None:
+                return state, side
+        raise access.no_such_match(match_id, caller.server_id is not None)
+
+    async def of(self, state: MatchState, side: int, viewer_id: int | None = None) -> MatchView:
+        """Take a viewer's copy of a whole match. This is where hidden cards are left behind."""
+        seen = await self._directory.seen(state, side)
+        match, game = VisibleMatch(seen.match), seen.game
+        seat = None if viewer_id is None else match.seat_of(viewer_id)
+        if game is None:
+            return MatchView(match, seat)
+        view = MatchView(
+            match,
+            seat,
+            game.view(seat),
+            await self._directory.colours(match),
+            seen.results,
+            lifecycle.both_have_moved(game, match.forced),
+        )
+        if match.active or match.tournament_id:
+            return view
+        reader_id = match.reader if seat is None else viewer_id
+        if rematch := await self._reader.rematch_of(match):
+            return replace(view, rematch=await self.masked(rematch, rematch.side_of(reader_id)))
+        may_ask = await rematches.may_ask(self._referee, self._directory, match.id, reader_id)
+        return replace(view, may_ask_rematch=may_ask)

@@ -1,0 +1,28 @@
+"""Which players have lately been looking at a match."""
+
+from cachetools import LRUCache
+
+from bot.model.limits import PING_AFTER
+from bot.runtime.clock import Clock
+
+_REMEMBERED = 25_000
+
+
+class Presence:
+    """Kept in memory only: after a restart, a player is at worst pinged a little early."""
+
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self._touches: LRUCache[tuple[int, int], float] = LRUCache(_REMEMBERED)
+
+    def touch(self, match_id: int, user_id: int) -> None:
+        """Note that a player is looking at a match now, which puts off their ping."""
+        self._touches[match_id, user_id] = self._clock.now()
+
+    def is_present(self, match_id: int, user_id: int) -> bool:
+        return self._clock.now() < self.touched_at(match_id, user_id) + PING_AFTER
+
+    def touched_at(self, match_id: int, user_id: int) -> float:
+        """Return when a player last looked at a match, or 0."""
+        when = self._touches.get((match_id, user_id), 0)
+        return when if when <= self._clock.now() else 0  # Stamped by a clock that was wrong.

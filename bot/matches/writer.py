@@ -1,0 +1,161 @@
+"""Saves each change to a match in one transaction, with all that follows from it."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import replace
+from weakref import WeakValueDictionary
+
+import structlog
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.engine.moves import IllegalMove
+from bot.ladder import ratings
+from bot.matches import lifecycle
+from bot.matches.publisher import Publisher
+from bot.matches.reader import MatchReader
+from bot.model import refusals
+from bot.model.limits import MAX_FREE_EXITS_A_DAY
+from bot.model.match import (
+    LADDERS_OUTSIDE_SERVERS,
+    NO_SERVER,
+    Match,
+    Status,
+)
+from bot.model.match_state import MatchState
+from bot.model.refusals import Refusal
+from bot.players import quotas
+from bot.runtime import metrics
+from bot.runtime.clock import Clock
+from bot.store import cross_server_players, match_log, preference_log
+from bot.store.database import Database
+
+log = structlog.get_logger()
+
+Consequence = Callable[[AsyncConnection, MatchState], Awaitable[None]]
+
+
+class MatchWriter:
+    def __init__(
+        self, database: Database, clock: Clock, reader: MatchReader, publisher: Publisher
+    ) -> None:
+        self._database, self._clock = database, clock
+        self._reader, self._publisher = reader, publisher
+        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._on_start: list[Consequence] = []
+        self._on_ending: list[Consequence] = []
+        self._on_change: list[Consequence] = []
+
+    def on_start(self, consequence: Consequence) -> None:
+        """Have a function run last in the transaction that starts a match between two people."""
+        self._on_start.append(consequence)
+
+    def on_ending(self, consequence: Consequence) -> None:
+        """Have a function run, after the ratings, in the transaction that ends or voids a match."""
+        self._on_ending.append(consequence)
+
+    def on_change(self, witness: Consequence) -> None:
+        """Have a function run in every transaction that adds or changes a match."""
+        self._on_change.append(witness)
+
+    async def add(self, connection: AsyncConnection, state: MatchState) -> MatchState:
+        """Insert a new match, and return it with its number. The caller announces it."""
+        await _note_activity(connection, state.match)
+        state = await match_log.add(connection, state)
+        await _run(self._on_change, connection, state)
+        return state
+
+    async def add_running(self, state: MatchState, claim: Consequence | None) -> MatchState:
+        """Insert and announce a match that is dealt already. `claim` may raise to prevent it."""
+        async with self._database.write(state.match.guild_id) as connection:
+            state = await self.add(connection, state)
+            if claim:
+                await claim(connection, state)
+            await _run(self._on_start, connection, state)
+        return self._publisher.announce(state)
+
+    async def end_damaged(self, match_id: int, guild_id: int, finished: bool) -> bool:
+        """Cancel or void a match without reading its moves. Return whether there was one."""
+        end = match_log.void_damaged if finished else match_log.cancel_damaged
+        async with self._database.write(guild_id) as connection:
+            if not await end(connection, match_id, guild_id):
+                return False
+            await ratings.withdraw(connection, match_id)
+            if match := await match_log.numbered(connection, guild_id, match_id):
+                await _run(self._on_ending + self._on_change, connection, MatchState(match))
+        with suppress(match_log.DamagedMatch):
+            self._publisher.announce(await self._reader.get(match_id, fresh=True))
+        return True
+
+    async def change(
+        self,
+        match_id: int,
+        decide: Callable[[MatchState, float], MatchState],
+        may_cost: bool = True,
+    ) -> MatchState:
+        """Apply `decide` to a match and the time, and save and announce what it returns.
+
+        It decides on the copy in memory. If the row's version shows that copy to be old, it
+        decides again on a fresh one.
+        """
+        async with self._locks.setdefault(match_id, asyncio.Lock()):
+            fresh = not self._reader.is_cached(match_id)
+            while True:
+                before = await self._reader.get(match_id, fresh=fresh)
+                try:
+                    after = decide(before, self._clock.now())
+                except (Refusal, IllegalMove):
+                    if fresh:
+                        raise
+                    after = before
+                if after == before and fresh:
+                    return before
+                if after != before and (saved := await self._save(before, after, may_cost)):
+                    return self._publisher.announce(saved)
+                fresh = True
+
+    async def _save(
+        self, before: MatchState, after: MatchState, may_cost: bool
+    ) -> MatchState | None:
+        """Return the saved match, or None if someone else changed it first.
+
+        Without `may_cost`, a player was promised that leaving would not count as a loss.
+        """
+        match = replace(after.match, version=before.match.version + 1)
+        after = after._replace(match=match)
+        became = match.status if match.status is not before.match.status else None
+        async with self._database.write(match.guild_id if became else None) as connection:
+            if became is Status.CANCELLED and await quotas.is_one_exit_too_many(connection, match):
+                if not may_cost:
+                    raise refusals.NoFreeExit(MAX_FREE_EXITS_A_DAY)
+                after, became = lifecycle.counted_as_loss(after), Status.FINISHED
+            if not await match_log.save_if_unchanged(connection, before, after):
+                return None
+            if became is Status.RUNNING:
+                await quotas.after_accepting(connection, match)
+                await _note_activity(connection, match)
+                await _run(self._on_start, connection, after)
+            elif became is Status.FINISHED:
+                after = after._replace(results=await ratings.record(connection, after))
+            elif became is Status.VOIDED:
+                await ratings.withdraw(connection, match.id)
+            if became in (Status.FINISHED, Status.CANCELLED, Status.VOIDED):
+                await _run(self._on_ending, connection, after)
+            await _run(self._on_change, connection, after)
+        if became:
+            log.info("match changed", match=match.id, status=became.value)
+            metrics.MATCHES.labels(became.value).inc()
+        return after
+
+
+async def _run(hooks: list[Consequence], connection: AsyncConnection, state: MatchState) -> None:
+    for hook in hooks:
+        await hook(connection, state)
+
+
+async def _note_activity(connection: AsyncConnection, match: Match) -> None:
+    """Note that its players and server are active, which decides how long their data is kept."""
+    if match.guild_id in LADDERS_OUTSIDE_SERVERS:
+        await cross_server_players.note_active(connection, match.people, match.moved_at)
+    if match.place.guild_id != NO_SERVER:
+        await preference_log.register_server(connection, match.place.guild_id)

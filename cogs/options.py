@@ -1,0 +1,86 @@
+"""Reads what someone typed or picked, and whether they may use a command where they are."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import TypeVar
+
+import discord
+from discord import Interaction, app_commands
+from discord.app_commands import Choice
+
+from bot.delivery.interactions.context import is_admin, server_of
+from bot.engine.pieces import Rules
+from bot.model import refusals
+from bot.model.match import Pace
+from bot.model.preferences import ServerSettings
+from bot.model.refusals import Refusal
+from bot.screens.commands import CHOICES
+from bot.screens.phrases import quoted
+from bot.words import lazy_text
+
+T = TypeVar("T")
+
+_MATCH_NUMBER = re.compile(
+    r"(?:match)?\s*#?\s*([0-9]{1,3}(?:[,. '’][0-9]{3}){1,4}|[0-9]{1,15})(?!\w)\D*"
+)
+
+
+def choices(option: str, values: Iterable[str]) -> list[Choice[str]]:
+    return [Choice(name=CHOICES[option](value), value=str(value)) for value in values]
+
+
+def taking_terms(command: T) -> T:
+    """Describe a command's `rules` and `pace`, which `terms_of` reads."""
+    described = app_commands.describe(
+        rules="Which rule set. The server's default if left out",
+        pace="How long each move may take. The server's default if left out",
+    )
+    offered = app_commands.choices(rules=choices("rules", Rules), pace=choices("pace", Pace))
+    return described(offered(command))
+
+
+def terms_of(server: ServerSettings, rules: str | None, pace: str | None) -> tuple[Rules, Pace]:
+    return Rules(rules or server.rules), Pace(pace or server.pace)
+
+
+def guild_of(interaction: Interaction) -> int:
+    if (guild_id := server_of(interaction)) is None:
+        raise Refusal(lazy_text("That works only in a server that has added me."))
+    return guild_id
+
+
+def managed_guild(interaction: Interaction) -> int:
+    if not is_admin(interaction):
+        raise refusals.NotAnAdmin()
+    return guild_of(interaction)
+
+
+def picked(interaction: Interaction) -> list[str]:
+    """Return the values that were chosen in a menu."""
+    values: list[str] = dict(interaction.data or {}).get("values", [])  # type: ignore[assignment]
+    return values
+
+
+def picked_ids(interaction: Interaction) -> tuple[int, ...]:
+    """Return the ids of the members, roles or channels that were chosen in a menu."""
+    numbers = {int(value) for value in picked(interaction) if re.fullmatch("[0-9]{1,19}", value)}
+    return tuple(sorted(number for number in numbers if number < 2**63))
+
+
+def wants_thread(interaction: Interaction, server: ServerSettings) -> bool:
+    return server.threads and getattr(interaction.channel, "type", None) is discord.ChannelType.text
+
+
+def match_number(typed: str) -> int:
+    """Return the number in a text such as "match #1,234", or in a suggestion's label."""
+    text = unicodedata.normalize("NFKC", typed).lower().partition("·")[0].strip()
+    found = _MATCH_NUMBER.fullmatch(text)
+    if not found:
+        raise Refusal(
+            lazy_text(
+                "{typed} is not a match number. Pick a suggestion, or type one like 12.",
+                typed=quoted(typed),
+            )
+        )
+    return int(re.sub(r"\D", "", found[1]))
