@@ -1,4 +1,4 @@
-"""Work that the timer starts beside the matches' clocks, so that it outlives any restart."""
+"""Erasure and clean-up jobs. The matches' timer runs them, so they resume after a restart."""
 
 from collections.abc import Awaitable
 
@@ -17,8 +17,8 @@ from bot.store.formats import StoreError
 
 log = structlog.get_logger()
 
-# Erasing cannot be undone, so it waits until the time has proved itself after any jump.
-_PROBATION = 15 * MINUTE
+# Erasing cannot be undone, so it is put off for this long after the system clock jumps.
+_ERASURE_DELAY_AFTER_JUMP = 15 * MINUTE
 
 
 class Housekeeping:
@@ -27,19 +27,20 @@ class Housekeeping:
     ) -> None:
         self._database, self._referee = database, referee
         self._clock, self._background = clock, background
-        self._trusted_from = 0.0
+        self._erase_not_before = 0.0
 
     def time_jumped(self) -> None:
-        self._trusted_from = self._clock.now() + _PROBATION
+        self._erase_not_before = self._clock.now() + _ERASURE_DELAY_AFTER_JUMP
 
     async def erase_servers(self, shard: Shard) -> float | None:
+        """Erase servers that removed the bot long enough ago. Return when the next is due."""
         while True:
             async with self._database.read() as connection:
                 removed = await erasure.longest_removed(connection, shard)
             if removed is None:
                 return None
             guild_id, removed_at = removed
-            due = max(removed_at + KEPT_AFTER_REMOVAL, self._trusted_from)
+            due = max(removed_at + KEPT_AFTER_REMOVAL, self._erase_not_before)
             if due > self._clock.now():
                 return due
             await erasure.erase_server(self._database, guild_id)
@@ -53,7 +54,7 @@ class Housekeeping:
             if idle is None:
                 break
             user_id, active_at = idle
-            due = max(active_at + KEPT_WHILE_IDLE, self._trusted_from)
+            due = max(active_at + KEPT_WHILE_IDLE, self._erase_not_before)
             if due > self._clock.now():
                 return due
             await privacy.erase_from(
@@ -63,7 +64,7 @@ class Housekeeping:
         return None
 
     async def forget_penalties(self, _shard: Shard) -> float | None:
-        """An erased player's id goes with the last penalty that was kept under it."""
+        """Delete expired penalties. An erased player's id is gone once their last one is."""
         async with self._database.read() as connection:
             if not await penalties.any_kept(connection):
                 return None
@@ -71,27 +72,28 @@ class Housekeeping:
             forgotten, next_end = await penalties.forget_spent(connection, self._clock.now())
         if forgotten:
             await self._database.scrub()
-        return next_end or self._clock.now() + DAY  # A tournament's end has no time to wait for.
+        return next_end or self._clock.now() + DAY  # Some last until a tournament ends.
 
     async def finish_voids(self, shard: Shard) -> None:
+        """Resume the rating recalculations that a restart or a failure interrupted."""
         for guild_id in await self._referee.rerater.interrupted_servers(shard):
-            self._background.start(_unless_stopped(self._referee.rerater.finish(guild_id)))
+            self._background.start(_logging_store_errors(self._referee.rerater.finish(guild_id)))
 
     async def notice_endings(self, shard: Shard) -> None:
-        """`hanamikoji erase` ends matches from a process of its own."""
+        """Announce matches that another process ended, as `hanamikoji erase` does."""
         async with self._database.read() as connection:
             ended = await match_log.ended_undrawn(connection, shard)
         for match_id, version in ended.items():
             await self._referee.publisher.announce_if_new(match_id, version)
 
     async def scrub(self, _shard: Shard) -> float | None:
-        """An erasure that met a long reader is still in the write-ahead log."""
+        """Clear erased data from the write-ahead log. Retry while a long read prevents that."""
         if self._database.holds_erased and not await self._database.scrub():
             return self._clock.now() + MINUTE
         return None
 
 
-async def _unless_stopped(work: Awaitable[None]) -> None:
+async def _logging_store_errors(work: Awaitable[None]) -> None:
     try:
         await work
     except StoreError as error:

@@ -1,4 +1,4 @@
-"""Erasing a player on request."""
+"""Erase a player's data on request."""
 
 import secrets
 from collections.abc import Collection
@@ -19,7 +19,7 @@ async def erase(
     user_id: int,
     guild_id: int | None,
 ) -> list[int]:
-    """Erases a player from one server, or from all. Returns the matches that this ended."""
+    """Erase a player from one server, or from all. Return the ids of the matches this ended."""
     async with database.write() as connection:
         await searches.remove(connection, user_id=user_id, guild_id=guild_id)
         guild_ids = [guild_id] if guild_id else await erasure.servers_of(connection, user_id)
@@ -32,7 +32,10 @@ async def erase(
 async def erase_from(
     database: Database, referee: Referee, user_id: int, guild_ids: Collection[int]
 ) -> list[int]:
-    """From some ladders. In a server, that takes in their matches across servers shown there."""
+    """Erase a player from the given ladders, and return the ids of the matches this ended.
+
+    Erasing from a server also ends the player's cross-server matches that are shown there.
+    """
     ended = []
     for guild in guild_ids:
         while active := await _erase_unless_playing(database, guild, user_id, referee.clock.now()):
@@ -42,7 +45,7 @@ async def erase_from(
                 try:
                     await leave(match.id, user_id)
                 except Refusal:
-                    pass  # It changed meanwhile, and is looked at again.
+                    pass  # The match changed meanwhile; the loop checks it again.
                 except match_log.DamagedMatch:
                     if not await referee.cancel_or_void_damaged(match.id, match.guild_id):
                         raise
@@ -56,7 +59,8 @@ async def erase_from(
 async def _erase_unless_playing(
     database: Database, guild_id: int, user_id: int, now: float
 ) -> list[Match]:
-    """Returns the matches that stand in the way. No new one can start under the server's lock."""
+    """Erase the player from a server, or return the active matches that must end first."""
+    # The server's lock keeps a new match from starting between the check and the erasure.
     async with database.write(guild_id) as connection:
         await tournament_log.withdraw(connection, guild_id, user_id)
         active = [

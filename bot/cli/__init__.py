@@ -7,7 +7,7 @@ import click
 from bot.cli import checks, data, records, serving
 from bot.cli.errors import Program
 
-# Our matrices are tiny: a pool of maths threads would only spin.
+# Our matrices are tiny, so more BLAS threads would only waste CPU time.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 

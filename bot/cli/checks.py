@@ -1,4 +1,4 @@
-"""`hanamikoji doctor`."""
+"""The `hanamikoji doctor` command, which checks the settings, the database or Discord."""
 
 import asyncio
 from typing import TYPE_CHECKING
@@ -61,7 +61,7 @@ async def _check_database(settings: "Settings") -> None:
     try:
         async with opened_read_only(database.url) as readable:
             await database.require_writable()
-            await database.close()  # Before the reader, so that it is not left to tidy the file.
+            await database.close()  # Before the read-only connection, which must not tidy up.
             state = "is up to date" if readable.url == database.url else "will be upgraded at start"
             click.echo(f"Database: {database.name} opens, is writable and {state}.")
             found = [problem async for problem in problems(readable)]

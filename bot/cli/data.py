@@ -1,4 +1,4 @@
-"""Commands that look after the database."""
+"""Commands that export, back up, restore, copy and erase data."""
 
 import asyncio
 import json

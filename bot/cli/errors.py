@@ -1,4 +1,4 @@
-"""One clear line for whatever a host can mend, and no traceback."""
+"""Report errors that the host can fix as one clear line, with no traceback."""
 
 import io
 import os
@@ -15,7 +15,7 @@ class BadSetting(click.ClickException):
 
 
 class Program(click.Group):
-    """Copes with a console that is not UTF-8, and with output that cannot be written."""
+    """A command group that copes with a console that is not UTF-8, and with unwritable output."""
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         for stream in (sys.stdout, sys.stderr):
@@ -27,19 +27,20 @@ class Program(click.Group):
             place = f"{error.filename}: " if error.filename else ""
             with suppress(OSError):
                 click.echo(f"Error: {place}{error.strerror or error}.", err=True)
-                # Or Python would complain again as it tries to write what is left.
+                # Otherwise Python reports the error again when it flushes stdout at exit.
                 os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             sys.exit(1)
 
 
 @contextmanager
 def reported() -> Iterator[None]:
+    """Turn settings and database errors into click's one-line errors."""
     import structlog
 
     from bot.runtime.settings import SettingsError
     from bot.store.formats import StoreError
 
-    if not structlog.is_configured():  # By default it logs into our output.
+    if not structlog.is_configured():  # By default it logs to stdout, among the results.
         structlog.configure(logger_factory=structlog.stdlib.LoggerFactory())
     try:
         yield

@@ -1,4 +1,4 @@
-"""Commands that read matches and views as JSON."""
+"""Commands that read or print matches, views and puzzles as JSON."""
 
 import json
 import secrets
@@ -69,7 +69,7 @@ def think(level: str, seed: int | None, explain: bool = False) -> None:
             try:
                 view = read_view(parsed(line))
             except (Unreadable, IllegalMove) as error:
-                # An answer all the same, so that a program waiting for one does not hang.
+                # Print a reply anyway, so that a program waiting for one does not hang.
                 click.echo(f"Error: line {number}: {error}", err=True)
                 click.echo(json.dumps({"error": str(error)}))
                 failed = True

@@ -1,4 +1,4 @@
-"""A whole match as plain text, for `hanamikoji replay`."""
+"""Describe a whole match in plain text, for `hanamikoji replay`."""
 
 from collections.abc import Iterator
 from itertools import starmap

@@ -1,4 +1,4 @@
-"""Commands that run the bot, or ask after it."""
+"""Commands that run the bot or the demo, and check the bot's health."""
 
 import asyncio
 from importlib.util import find_spec

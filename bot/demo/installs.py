@@ -1,6 +1,6 @@
-"""What the simulator lacks: DMs' permissions, and places that only a user's install reaches.
+"""Add what the simulator lacks: permissions in DMs, and places reached by a user install.
 
-Such a place is a server in the simulator, which its interactions do not admit to.
+Such a place is really a server in the simulator, whose interactions are rewritten to hide that.
 """
 
 from enum import Enum, auto
@@ -12,7 +12,7 @@ import simcord
 Json = dict[str, Any]
 _IN_A_DM = discord.Permissions(attach_files=True, embed_links=True, mention_everyone=True).value
 _ELSEWHERE = 1 << 40
-"""Added to a server's id, it names one that the bot does not know."""
+"""Adding this to a server's id gives an id that the bot does not know."""
 
 
 class Disguise(Enum):
@@ -22,7 +22,7 @@ class Disguise(Enum):
 
 
 def with_installs(env: simcord.Env) -> dict[int, Disguise]:
-    """Returns the disguises to put on, by server."""
+    """Patch the simulator's interactions, and return a dict to fill with each server's disguise."""
     disguises: dict[int, Disguise] = {}
     emit = env.backend.emit
 

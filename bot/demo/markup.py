@@ -1,4 +1,4 @@
-"""Discord's text, as HTML."""
+"""Render Discord's Markdown, mentions, timestamps and emojis as HTML."""
 
 import re
 import unicodedata
@@ -16,7 +16,7 @@ _LINE_KINDS = {"### ": "heading", "-# ": "small", "": "line"}
 
 
 def html(text: str, names: Mapping[int, str]) -> str:
-    """`names` holds the users and channels that may be mentioned."""
+    """Return a message's text as HTML. `names` has the users, roles and channels by id."""
 
     def special(found: re.Match[str]) -> str:
         kind, number = found[1], int(found[2])
@@ -29,7 +29,7 @@ def html(text: str, names: Mapping[int, str]) -> str:
     rendered = []
     for line in text.split("\n"):
         prefix = next(prefix for prefix in _LINE_KINDS if line.startswith(prefix))
-        line = _LINK.sub(r"**\1**", line)  # There is nowhere for it to lead.
+        line = _LINK.sub(r"**\1**", line)  # The demo has no page to link to.
         line = _MESSAGE_LINK.sub(r"<#\1>", line)  # Discord shows its channel's name.
         inner = _SPECIAL.sub(special, _MARKDOWN.renderInline(line.removeprefix(prefix)))
         rendered.append(f'<div class="{_LINE_KINDS[prefix]}">{inner}</div>')
@@ -37,6 +37,6 @@ def html(text: str, names: Mapping[int, str]) -> str:
 
 
 def _circle(found: re.Match[str]) -> str:
-    """Discord draws emojis itself; a browser may have no font for them."""
+    """Return a coloured circle emoji as a styled span, since a browser may have no font for it."""
     _large, colour, _shape = unicodedata.name(found[0]).lower().split()
     return f'<span class="circle {colour}" role="img" aria-label="{colour}"></span>'

@@ -1,4 +1,4 @@
-"""Serves the demo on loopback."""
+"""Serve the demo's web page on the loopback address."""
 
 import asyncio
 import mimetypes
@@ -61,8 +61,8 @@ def _until_today(env: simcord.Env) -> float:
 
 
 @web.middleware
-async def _only_this_page(request: web.Request, handler: Handler) -> web.StreamResponse:
-    """Another site in the same browser can reach loopback too, but not under this name."""
+async def _same_origin_only(request: web.Request, handler: Handler) -> web.StreamResponse:
+    """Refuse a foreign origin or host name: other sites in the browser can reach loopback too."""
     foreign = request.headers.get("Origin", f"http://{request.host}") != f"http://{request.host}"
     if foreign or request.url.host not in ("127.0.0.1", "localhost"):
         raise web.HTTPForbidden(text="Open the demo at the address that it printed.")
@@ -119,6 +119,6 @@ def _application(world: World) -> web.Application:
         await world.tick(60)
         return web.json_response([])
 
-    app = web.Application(middlewares=[_only_this_page])
+    app = web.Application(middlewares=[_same_origin_only])
     app.add_routes([*routes, web.static("/static", _STATIC)])
     return app

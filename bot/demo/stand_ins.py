@@ -1,4 +1,4 @@
-"""Members who join a tournament and play by themselves, by reading their screens and clicking."""
+"""Simulated members who join a tournament and play by reading their screens and clicking."""
 
 from random import Random
 from typing import Any
@@ -18,14 +18,14 @@ class StandIn:
         self._answered: set[int] = set()
 
     async def join(self) -> None:
-        """The latest sign-up."""
+        """Click Join on the newest tournament message that has that button."""
         for message in reversed(self._messages()):
             if buttons := _controls(message, "enter"):
                 await self._click(message, buttons[0])
                 return
 
     async def act(self) -> None:
-        """At most one click."""
+        """Make at most one click: answer a ping, confirm a move, or pick cards at random."""
         for message in reversed(self._messages()):
             pinged = self.member.id in message.ping_user_ids and message.content
             if pinged and message.id not in self._answered and _controls(message, "hand"):

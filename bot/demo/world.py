@@ -1,4 +1,4 @@
-"""Simulated servers, DMs and members. It passes actions on, and knows nothing of the game."""
+"""Simulate servers, DMs and members, and pass the page's actions on. No game logic is here."""
 
 import asyncio
 import time
@@ -31,12 +31,12 @@ _SHOWN = 30
 
 
 def bot_member(env: simcord.Env, guild: simcord.GuildHandle) -> MemberActor:
-    """The bot itself, as something to name in a command's option."""
+    """Return the bot as a member of the server, so that a command's option can name it."""
     return MemberActor(env, guild, UserHandle(env, env.backend.bot_user))
 
 
 def with_locales(env: simcord.Env) -> dict[int, str]:
-    """The simulator says en-US. Returns the locales to say instead, by user or by server."""
+    """Patch the simulator's fixed en-US. Return a dict to fill with locales by user or server."""
     locales: dict[int, str] = {}
     emit = env.backend.emit
 
@@ -75,11 +75,11 @@ class World:
 
     @property
     def players(self) -> list[MemberActor]:
-        """In the bot's DM, a seat's member of the first server."""
+        """Return each seat's member. For the bot's DM, that is their member of the first server."""
         return [self._people(seat)[_MEMBERS.index(seat.member)] for seat in self._seats]
 
     async def tick(self, extra: float = 0) -> None:
-        """The simulator's clock stands still unless it is pushed along."""
+        """Advance the simulator's clock, which never runs by itself, and let the stand-ins act."""
         async with self._turn:
             now = time.monotonic()
             elapsed, self._ticked = now - self._ticked, now
@@ -89,7 +89,7 @@ class World:
                 await stand_in.act()
 
     async def add_stand_ins(self) -> None:
-        """To the latest sign-up in the first server."""
+        """Have the stand-ins join the newest tournament in the first server."""
         async with self._turn:
             if not self._stand_ins:
                 guild = self._servers[_SERVERS[0]][0].guild
@@ -139,7 +139,7 @@ class World:
             channels = self._channels(seat)
             stored = [m for c in channels for m in self._env.backend.messages[c.id].values()]
             mine = [m for m in stored if m.visible_to(player.id) and m.type in (0, 19, 20)]
-            # As in Discord, other people's threads stay shut.
+            # As in Discord, other people's threads are not shown.
             mine = [
                 m
                 for m in mine
@@ -165,7 +165,7 @@ class World:
         }
 
     async def act(self, seat: int, action: Json) -> list[Json]:
-        """Returns suggestions if the action asked for them."""
+        """Carry out an action from the page. Return autocomplete suggestions, if it wants any."""
         async with self._turn:
             here, player = self._seats[seat], self.players[seat]
             if "locale" in action:
@@ -201,7 +201,7 @@ class World:
         stored = self._env.backend.messages[int(action["channel"])].get(int(action["message"]))
         parts = walk_components(stored.components if stored else [])
         if not stored or all(part.get("custom_id") != action["id"] for part in parts):
-            return  # A second click, on a control that the first has taken away.
+            return  # A second click, on a control that the first one removed.
         message = ResponseMessage(self._env, stored)
         actor = player.user if seat.room == _BOT_DM else player
         if "values" in action:
@@ -211,7 +211,7 @@ class World:
             await actor.click(message, custom_id=action["id"])
 
     def _server(self, name: str) -> list[MemberActor]:
-        """Its members, the bot last. The first is an admin."""
+        """Create a server and return its members: an admin first, and the bot last."""
         guild = self._env.create_guild(name)
         self._homes[name] = guild.create_text_channel("table")
         self._roles[name] = guild.create_role("Players", mentionable=True)
@@ -229,7 +229,7 @@ class World:
         return [self._homes[seat.room], *self._homes[seat.room].threads]
 
     def _named(self, seat: Seat) -> dict[str, Any]:
-        """What an id in an option or a menu can stand for."""
+        """Return, by id, the members, channel and role that an option or a menu can name."""
         if seat.room == _BOT_DM:
             return {str(member.id): member.user for member in self._people(seat)}
         things: list[Any] = [*self._people(seat), self._homes[seat.room], self._roles[seat.room]]

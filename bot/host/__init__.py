@@ -1,1 +1,1 @@
-"""Checks that only the host runs."""
+"""What the bot's operator runs: start-up, logs, monitoring, checks, and erasing a player."""

@@ -1,4 +1,4 @@
-"""Checks a database: its pages, every match's moves, and all that is derived from them."""
+"""Check a database: the file's integrity, every match's moves, and all derived from them."""
 
 import math
 from collections import Counter, defaultdict
@@ -63,6 +63,7 @@ async def _match_problems(connection: AsyncConnection) -> AsyncIterator[str]:
 
 
 def _match_problem(row: RowMapping, log: list[str], stored: list[dict[str, Any]]) -> str | None:
+    """Replay a match, and return how it disagrees with what is stored, if it does."""
     try:
         table = match_log.replayed_or_without_cards(row, log)
     except match_log.DamagedMatch as error:
@@ -94,7 +95,7 @@ def _agrees(table: MatchState, due: Result, stored: list[dict[str, Any]]) -> boo
 
 
 async def _ladder_problems(connection: AsyncConnection, guild_id: int) -> AsyncIterator[str]:
-    """Rates a server's whole history again, each match as it was stored to count."""
+    """Recompute a server's ratings and totals with the stored weights, and yield differences."""
     totals: dict[int, Standing] = {}
     met: Counter[tuple[int, int, bool]] = Counter()
     first_wrong = None
@@ -129,7 +130,7 @@ async def _ladder_problems(connection: AsyncConnection, guild_id: int) -> AsyncI
 async def _matches_in_order(
     connection: AsyncConnection, guild_id: int
 ) -> AsyncIterator[list[Result]]:
-    """Results that cannot be read are left out: the check of their match has named them."""
+    """Yield each match's results in order, except unreadable ones: the match check reports them."""
     query = results.select().where(
         results.c.guild_id == guild_id,
         results.c.counts.in_([counts.value for counts in ResultWeight]),
@@ -151,7 +152,7 @@ def _totals_differ(
 ) -> Iterator[bool]:
     for user_id in due.keys() | saved.keys():
         nothing = Standing(guild_id, user_id)
-        # An erased player's results stay, and their totals do not.
+        # An erased player's results are kept, but their totals are deleted.
         expected = due.get(user_id, nothing) if user_id > COMPUTER else nothing
         yield not _close(expected.in_season(season), saved.get(user_id, nothing).in_season(season))
 

@@ -1,4 +1,4 @@
-"""Asks Discord whether the application is set up as the bot needs. It changes nothing."""
+"""Ask Discord whether the application is set up as the bot needs, and change nothing."""
 
 from typing import NamedTuple
 
@@ -25,7 +25,7 @@ async def findings(settings: Settings, token: str) -> list[Finding]:
     bot = create_bot(settings)
     try:
         await cogs.install(bot, bot.services)
-        # A bare client logs in: the bot's own start would register the commands and emojis.
+        # Log in with a bare client: starting the bot would register the commands and emojis.
         async with discord.Client(intents=discord.Intents.none()) as client:
             await client.login(token)
             application = await client.application_info()

@@ -1,4 +1,4 @@
-"""Erases someone who can no longer reach /privacy."""
+"""Erase a player who can no longer use /privacy, for `hanamikoji erase`."""
 
 from random import SystemRandom
 
@@ -14,7 +14,7 @@ _TRIES = 25
 
 
 async def erased(database: Database, user_id: int) -> str:
-    """Returns what was done, in words."""
+    """Erase the player everywhere, and return a report of what was done."""
     clock = SystemClock()
     async with database.read() as connection:
         servers = await erasure.servers_of(connection, user_id)

@@ -1,4 +1,4 @@
-"""Structured logs, with no token and no hidden card in them."""
+"""Configure structured logs that never contain a token or a hidden card."""
 
 import logging
 import re
@@ -10,7 +10,7 @@ from bot.runtime.settings import Settings
 
 _TOKEN_IN_URL = re.compile(r"(/(?:webhooks|interactions)/\d+/)[\w.-]+")
 # At their debug level these print payloads, tokens and queries' values.
-_TALKATIVE = (
+_VERBOSE_LOGGERS = (
     "discord",
     "aiosqlite",
     "asyncpg",
@@ -48,9 +48,9 @@ def configure(settings: Settings) -> None:
         )
     formatter = _Redacting(processor=renderer, foreign_pre_chain=shared)
     formatter.token = settings.discord_token.get_secret_value() if settings.discord_token else ""
-    logging.raiseExceptions = False  # A full disk must not answer each line with a traceback.
+    logging.raiseExceptions = False  # With a full disk, do not print a traceback for each line.
     handler = logging.StreamHandler()
     handler.setFormatter(formatter)
     logging.basicConfig(level=settings.log_level.upper(), handlers=[handler], force=True)
-    for name in _TALKATIVE:
+    for name in _VERBOSE_LOGGERS:
         logging.getLogger(name).setLevel(max(logging.WARNING, logging.root.level))

@@ -1,4 +1,4 @@
-"""/health and /metrics, served only when METRICS_PORT is set."""
+"""Serve /health and /metrics, but only when METRICS_PORT is set."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager

@@ -1,4 +1,4 @@
-"""Runs the bot against Discord until it is told to stop."""
+"""Run the bot against Discord until it is told to stop."""
 
 import asyncio
 import gc
@@ -27,11 +27,11 @@ _ASK_THE_DOCTOR = "`hanamikoji doctor --discord` checks the application."
 
 
 class Unreachable(Exception):
-    """Discord would not have us, for a reason other than the settings."""
+    """Discord could not be reached or refused the bot, for a reason other than the settings."""
 
 
 def run_on_uvloop(work: Coroutine[Any, Any, None]) -> None:
-    """On uvloop, wherever there is one."""
+    """Run a coroutine on uvloop, or on asyncio's own loop on Windows."""
     loop = None if sys.platform == "win32" else import_module("uvloop").new_event_loop
     with asyncio.Runner(loop_factory=loop) as runner:
         runner.run(work)
@@ -47,7 +47,7 @@ def stop_signal() -> asyncio.Event:
 
 @contextmanager
 def explaining_connection_errors() -> Iterator[None]:
-    """Turns whatever keeps us from Discord into one line that names the cause."""
+    """Turn a failure to connect to Discord into an error of one line that names the cause."""
     try:
         yield
     except discord.LoginFailure:
@@ -81,12 +81,12 @@ async def _serve_until(
     stop: asyncio.Event, claim: asyncio.Task[None], bot: HanamikojiBot, token: str
 ) -> None:
     async def serve() -> None:
-        await bot.services.core.database.open()  # Before Discord, so that its errors come at once.
+        await bot.services.core.database.open()  # First, so that database errors show at once.
         async with monitoring.serving(bot):
             await bot.login(token)
             log.info("logged in", database=bot.services.core.database.name)
             print(f"Invite the bot to a server: {invite_link(bot.application_id or 0)}", flush=True)
-            # What is loaded by now stays, so no collection need pause to look through it.
+            # What is loaded by now is never freed, so the garbage collector need not scan it.
             gc.freeze()
             gc.set_threshold(_YOUNG_OBJECTS)
             await bot.connect()

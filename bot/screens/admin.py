@@ -1,4 +1,4 @@
-"""A server's settings, and what to say when a permission is missing."""
+"""Screens for a server's settings, admins' confirmations, and missing permissions."""
 
 from collections.abc import Sequence
 
@@ -19,7 +19,7 @@ PERMISSIONS = {
     "create_public_threads": lazy_text_as("Discord's permission", "Create Public Threads"),
     "send_messages_in_threads": lazy_text_as("Discord's permission", "Send Messages in Threads"),
 }
-"""All that the bot asks for."""
+"""Every permission that the invite link asks for, with its name in Discord."""
 PERMISSION_NAMES = PERMISSIONS | {"connect": lazy_text_as("Discord's permission", "Connect")}
 
 NOT_IN_THREAD = lazy_text(
@@ -163,7 +163,11 @@ def confirm_season(season: int) -> Screen:
 def confirm_cancel_or_void(
     match: VisibleMatch, effect: str | None = None, effect_stamp: int | None = None
 ) -> Screen:
-    """`effect` is what it does to the match's tournament, which the click then holds it to."""
+    """Ask an admin to confirm cancelling a running match or voiding a finished one.
+
+    `effect` says what that does to the match's tournament. The button carries `effect_stamp`, so
+    that the click applies only if the effect is still the same.
+    """
     promised = () if effect_stamp is None else (effect_stamp,)
     ids = (user_id for user_id in (match.challenger_id, match.opponent_id) if user_id is not None)
     facts = {"match": match.id, "players": listed(person(user_id, match.level) for user_id in ids)}

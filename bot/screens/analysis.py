@@ -1,4 +1,4 @@
-"""Entering a position from a real table, and the advice on it."""
+"""Screens for `/analyse`: the form for a position from a physical game, and the advice on it."""
 
 from dataclasses import replace
 
@@ -25,7 +25,7 @@ _LISTED = 4
 
 
 def form(entry: Entry) -> Screen:
-    """It has a menu of cards only where the actions chosen so far have put some."""
+    """Return the form, with a card menu only where the actions chosen so far have put cards."""
 
     def menu(field: str, options: list[Option], most: int, least: int = 0) -> Menu:
         empty = say_as("menu", "None")
@@ -79,7 +79,7 @@ def form(entry: Entry) -> Screen:
 
 def advice(entry: Entry, seen: Exercise, found: Advice) -> Screen:
     view = seen.view
-    # The order in which its cards came was made up.
+    # Drop the move log and the order of draws, which were made up to fit the position.
     seen = replace(seen, view=view._replace(log=(), own=view.own._replace(received=())))
     ranked = (
         lines(
@@ -108,5 +108,5 @@ def advice(entry: Entry, seen: Exercise, found: Advice) -> Screen:
 
 
 def _listed(move: str) -> str:
-    """In some languages a move's words cannot stand without a verb."""
+    """Return a move as a list entry. Some languages need to add a verb to it."""
     return sentence(say_as("a move in a list", "{move}", move=move))

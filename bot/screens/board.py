@@ -95,14 +95,14 @@ def challenge(match: VisibleMatch, newcomer: bool = False) -> Screen:
 
 
 def without_cards(match: VisibleMatch, newcomer: bool = False) -> Screen:
-    """A challenge, or a match whose log was lost and which has been struck out for it."""
+    """Return the screen of a challenge, or of a match cancelled or voided for a damaged log."""
     if match.ending in (None, Ending.ADMIN):
         return challenge(match, newcomer)
     return screen(f"### {title(match.id)}\n{versus(*_names(match))}", why_it_does_not_count(match))
 
 
 def dealing(match: VisibleMatch) -> Screen:
-    """Stands for a moment where a match against the computer is about to appear."""
+    """Return the placeholder shown until the board of a match against the computer appears."""
     player = person(match.challenger_id)
     opponent = person(match.player(match.challenger_seat.other), match.level)
     words = say("{player} sits down with {opponent}. Dealing…", player=player, opponent=opponent)
@@ -117,7 +117,7 @@ def moved_to_thread(match: VisibleMatch) -> Screen:
             thread = f"<#{match.channel_id}>"
             words = say("{players} play match #{match} in {channel}.", channel=thread, **facts)
         return screen(sentence(words), (hand_button(match.id),))
-    # It names no thread now, since nothing would mend it if that were deleted.
+    # Leave the thread out now: if it were deleted, nothing would update this message.
     return screen(
         lines(
             sentence(say("{players} played match #{match}.", **facts)), why_it_does_not_count(match)
@@ -127,7 +127,7 @@ def moved_to_thread(match: VisibleMatch) -> Screen:
 
 
 def board(sight: MatchDisplay, spelled_out: bool = False) -> Screen:
-    """`spelled_out` adds the words to each picture, for a player in text mode."""
+    """Return the public board. `spelled_out` adds each picture's text, for text mode."""
     match, view = sight.match, sight.view
     blocks: list[Block | None] = [f"### {title(match.id)}\n{sight.players(dots=not spelled_out)}"]
     controls = sight.buttons_after_the_end()
@@ -154,6 +154,7 @@ def board(sight: MatchDisplay, spelled_out: bool = False) -> Screen:
 
 
 def alert(match: VisibleMatch, user_id: int) -> Screen:
+    """Return the ping that tells a player that it is their turn, or that time is short."""
     facts = {"player": person(user_id), "match": match.id, "when": timestamp(match.deadline)}
     words = say("{player}, it’s your turn in Hanamikoji #{match}. Your time ends {when}.", **facts)
     if not match.timed:
@@ -167,7 +168,7 @@ def alert(match: VisibleMatch, user_id: int) -> Screen:
 
 
 def alert_at_rest(match: VisibleMatch, user_id: int) -> Screen:
-    """What a ping becomes where it cannot be deleted once the turn is over."""
+    """Return the text that replaces a ping which cannot be deleted once the turn is over."""
     words = say(
         "{player}, the latest board of Hanamikoji #{match} shows whose turn it is.",
         player=person(user_id),
@@ -177,7 +178,7 @@ def alert_at_rest(match: VisibleMatch, user_id: int) -> Screen:
 
 
 def alert_elsewhere(match: VisibleMatch, user_id: int) -> Screen:
-    """It has no button: only a click at the board can update that, and ping the opponent."""
+    """Return a DM ping with no button: only a click at the board can update it and ping back."""
     words = say(
         "It’s your turn in Hanamikoji #{match}. Press **My hand** at its board.", match=match.id
     )
@@ -185,7 +186,7 @@ def alert_elsewhere(match: VisibleMatch, user_id: int) -> Screen:
 
 
 def out_of_reach(match: VisibleMatch, user_id: int) -> Screen:
-    """For the DM of a player on the shared ladder."""
+    """Return the DM for a cross-server player whom the bot cannot reach at their board."""
     words = say(
         "It’s your turn in Hanamikoji #{match}, and I cannot reach you at its board. "
         "Your time ends {when}. You can move here, and `/board` brings the board here.",
@@ -208,7 +209,7 @@ def started(match: VisibleMatch) -> Screen:
 
 
 def ended(match: VisibleMatch, view: View | None) -> Screen:
-    """`view` is the onlookers'."""
+    """Return the message that says a match is over. `view` is the spectators' view."""
     names = _names(match)
     words = say("Hanamikoji #{match} is over: {players}.", match=match.id, players=versus(*names))
     outcome = why_it_does_not_count(match) or (view and narration.outcome_words(view, names))
@@ -217,7 +218,7 @@ def ended(match: VisibleMatch, view: View | None) -> Screen:
 
 
 def in_each_language(versions: Sequence[Screen], notify: Sequence[int] = ()) -> Screen:
-    """One message for readers of several languages, with the first one's button."""
+    """Merge translations of one message into one, keeping only the first one's buttons."""
     first, *others = versions
     words = (block for other in others for block in other.blocks if isinstance(block, str))
     return replace(first, blocks=(*first.blocks, *words), also_notify=tuple(notify))
@@ -258,7 +259,7 @@ def _progress(sight: MatchDisplay, spelled_out: bool) -> str:
             actions=listed(action.label for action in view.actions[seat]),
         )
         for seat in (sight.seating.near.other, sight.seating.near)  # As in the picture.
-        if not spelled_out  # The table's own words have said it.
+        if not spelled_out  # The picture's text already says this.
     )
     return lines(
         f"**{sentence(task)}** {due if match.deadline else say('Thinking…')}",

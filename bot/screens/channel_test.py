@@ -1,4 +1,4 @@
-"""Test this channel: the messages that it tries, and its report."""
+"""The messages that the "Test this channel" button sends, and its report."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""What the coach says of a move, in words."""
+"""Put the coach's judgement of a move into words."""
 
 from bot.ai.advice import Advice
 from bot.ai.levels import Slip
@@ -13,6 +13,7 @@ from bot.words import percent, say, say_as
 
 
 def because(reason: Reason) -> str:
+    """Return the coach's reason as a sentence."""
     card = None if reason.item is None else reason.item.label
     match reason.why:
         case Why.SURE_WIN:
@@ -49,7 +50,7 @@ def because(reason: Reason) -> str:
 
 
 def grounds(view: View, advice: Advice) -> list[str]:
-    """Why the best move is suggested, and whether another is as good."""
+    """Return sentences that say why the best move is suggested, and if another is as good."""
     told = [because(advice.best.reason)]
     if advice.toss:
         other = choice_words(advice.options[1].move, view.rules, view.offer)
@@ -58,7 +59,7 @@ def grounds(view: View, advice: Advice) -> list[str]:
 
 
 def compared(slip: Slip, rules: Rules) -> str:
-    """A line for each move, with the reason after the one that it is about."""
+    """Return lines for the played move and the better one, with the reason where it applies."""
     chosen = [say("Your move: {move}.", move=choice_words(slip.played, rules, slip.offer))]
     other = [say("Better: {move}.", move=choice_words(slip.better, rules, slip.offer))]
     if slip.reason:
@@ -67,11 +68,12 @@ def compared(slip: Slip, rules: Rules) -> str:
 
 
 def kind(move: Move) -> str:
-    """For a caption over the move's cards."""
+    """Return a move's short name, for the caption above its cards."""
     return say_as("picture", "take this") if isinstance(move, Answer) else move.action.label
 
 
 def fall(slip: Slip) -> str:
+    """Return how far a mistake lowered the player's chance to win."""
     chances = {"before": percent(slip.before), "after": percent(slip.before - slip.cost)}
     missed = say("You missed a sure win.") if slip.before == 1 else None
     return sentences([missed, say("Your chance to win went from {before} to {after}.", **chances)])

@@ -18,4 +18,4 @@ CHOICES: dict[str, Callable[[str], str]] = {
     "best_of": lambda value: say("best of three") if value == "3" else say("one match"),
     "where": lambda value: translate(WHERE[value]),
 }
-"""By the option's name."""
+"""For each option's name, a function that returns the label of one of its values."""

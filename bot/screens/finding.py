@@ -1,4 +1,4 @@
-"""A search for an opponent, as its player sees it."""
+"""Screens for `/find`: a search for an opponent, as its player sees it."""
 
 from collections.abc import Sequence
 
@@ -22,7 +22,7 @@ def lobby(
     confined: bool = False,
     pings: bool = True,
 ) -> Screen:
-    """`confined` says that the server's admin keeps searches inside it."""
+    """Return the screen of a running search. `confined` means that admins keep it in the server."""
     search, others = found.search, dict(found.others)
     alike = others.pop((search.rules, search.pace), 0)
     waiting = say("Nobody else is waiting on these terms.")
@@ -38,7 +38,7 @@ def lobby(
         lines(
             f"### {say('Looking for an opponent…')}",
             f"-# {_terms(search.rules, search.pace)} · {translate(where)}",
-            sentences([waiting, _promise(search, pings)]),
+            sentences([waiting, _ping_and_expiry(search, pings)]),
             f"-# {say('This server keeps its matches to its own members.')}" if confined else None,
             *(
                 f"-# {say('Waiting for {terms}: {count}', terms=_terms(*terms), count=count)}"
@@ -65,7 +65,7 @@ def lobby(
 
 
 def summary(search: Search) -> tuple[Block, ...]:
-    """For the list of a player's matches."""
+    """Return a search's line and Cancel button, for the list of a player's matches."""
     expiry = say("expires {when}", when=timestamp(search.expires_at))
     words = f"**{say('Looking for an opponent…')}** {_terms(search.rules, search.pace)} · {expiry}"
     return words, (_cancel_button(),)
@@ -97,7 +97,7 @@ def over() -> Screen:
     )
 
 
-def _promise(search: Search, pings: bool) -> str:
+def _ping_and_expiry(search: Search, pings: bool) -> str:
     if not pings:
         return say(
             "Your pings are off, so watch this channel. The search ends {when}.",

@@ -1,4 +1,4 @@
-"""How to play, in four short pages, and what else there is."""
+"""The four pages on how to play, and the overview of the commands."""
 
 from bot.art import guide, table
 from bot.art.table import Seating
@@ -117,7 +117,7 @@ def _rule_sets() -> list[Block]:
 
 
 def overview() -> Screen:
-    """Plain, so that it reads well as the reply to a mention too."""
+    """Return the overview of the commands, as a plain message that can also answer a mention."""
     return screen(
         say(
             "**Hanamikoji** is a card game for two.\n"

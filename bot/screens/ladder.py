@@ -33,7 +33,7 @@ _IDLE_DAYS = LISTED_WHILE_IDLE // DAY
 
 
 def result_label(result: Result, names: Mapping[int, str] = NO_NAMES) -> str:
-    """For menus. It has no date, since they cannot show the reader's own."""
+    """Return a result's menu label. It has no date: menus cannot use the reader's time zone."""
     opponent = plain_name(result.opponent_id, result.level, names)
     return f"#{result.match_id} · {_outcome(result, opponent).replace('**', '')}"
 
@@ -90,7 +90,7 @@ def history(found: History, names: Mapping[int, str] = NO_NAMES, in_server: bool
 
 
 def stats(found: Stats, switch: bool = False) -> Screen:
-    """With `switch`, a button leads from the server's ladder to the shared one, or back."""
+    """Return a player's statistics. `switch` adds a button between this server and cross-server."""
     mine, ratings, shared = found.standing, found.ratings, found.standing.guild_id == SHARED
     title = f"### {say('Record of {player}', player=person(mine.user_id))}"
     unrated = say("No rated match in this server yet.")

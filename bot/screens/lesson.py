@@ -1,4 +1,4 @@
-"""The lesson: one idea a step, with the controls of a real match."""
+"""Screens for `/learn`: one idea per step, with the controls of a real match."""
 
 from bot.art import guide
 from bot.engine.moves import Answer, Move
@@ -70,7 +70,7 @@ def step(number: int, seen: Exercise, draft: Draft, wrong: Move | None = None) -
     if FIRST_MOVE <= number < SCORING:
         task, why = _MOVES[number - FIRST_MOVE]
         news = (f"-# {line}" for line in seen.news())
-        told = lines(*news, task, f"\n{_kindly(seen, wrong, why)}" if wrong else None)
+        told = lines(*news, task, f"\n{_correction(seen, wrong, why)}" if wrong else None)
         return screen(f"### {heading}", *table_and_controls(seen, draft, told, guided=True))
     blocks = _welcome() if number == WELCOME else _scoring(seen) if number == SCORING else _onward()
     on = Button(say_as("button: of a step", "Next"), control("lesson", number + 1), "primary")
@@ -81,7 +81,7 @@ def at_rest() -> Screen:
     return resting(f"-# {say('The lesson')}", control("lesson-resume"))
 
 
-def _kindly(seen: Exercise, wrong: Move, why: str) -> str:
+def _correction(seen: Exercise, wrong: Move, why: str) -> str:
     wanted = lesson.wanted(seen.view)
     if (
         not isinstance(wrong, Answer)

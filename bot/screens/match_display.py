@@ -1,4 +1,4 @@
-"""A match as one viewer is shown it: the pieces that the board and the panel share."""
+"""The parts of a match's display that the board and the panel share, for one viewer."""
 
 from dataclasses import dataclass, replace
 
@@ -38,7 +38,7 @@ _IN_A_TOURNAMENT = {
 
 
 def why_it_does_not_count(match: VisibleMatch) -> str | None:
-    """Why a match that is over counts for nothing."""
+    """Return why a cancelled or voided match does not count, or None for any other match."""
     if match.status is Status.VOIDED:
         return say("An admin voided this match. Ratings are as if it had not been played.")
     if match.status is Status.CANCELLED and match.ending:
@@ -64,7 +64,7 @@ class MatchDisplay(PositionDisplay):
     results: tuple[Result, ...] = ()
     rematch: VisibleMatch | None = None
     behind: Seat | None = None
-    """The seat behind which an onlooker sits, if not the first."""
+    """The seat from whose side a spectator sees the table, if not the first."""
     may_ask_rematch: bool = True
 
     @classmethod
@@ -87,7 +87,7 @@ class MatchDisplay(PositionDisplay):
 
     @property
     def names(self) -> Names:
-        """To a player, "you" and "opponent": short, and kind to a screen reader."""
+        """Return the seats' names. A player reads "you" and "opponent", which are short aloud."""
         if self.view.seat is None:
             return Names(*(self._onlookers_name(seat) for seat in Seat))
         other = THE_COMPUTER if self.match.against_computer else YOUR_OPPONENT
@@ -111,7 +111,7 @@ class MatchDisplay(PositionDisplay):
         return f"{DOTS[self.colours[seat]]} {sentence(self.mention(seat))}"
 
     def players(self, dots: bool = True) -> str:
-        """Both names, each with its colour and its side of the picture, which has no names."""
+        """Return both names, each with its colour and side, since the picture shows no names."""
 
         def placed(seat: Seat) -> str:
             name = self.badge(seat) if dots else sentence(self.mention(seat))
@@ -132,7 +132,7 @@ class MatchDisplay(PositionDisplay):
         return Button(label, control("scoring", self.match.id, number)) if number else None
 
     def ending(self) -> tuple[Block, ...]:
-        """How a match that is over looks, and why it ended."""
+        """Return the blocks that show how a match ended, and why."""
         view = self.view
         if cause := why_it_does_not_count(self.match):
             return (cause,)
@@ -151,7 +151,7 @@ class MatchDisplay(PositionDisplay):
         )
 
     def _onlookers_name(self, seat: Seat) -> str:
-        """The heading has the computer's level, so each line need not."""
+        """Return a seat's name for spectators, without the computer's level: the heading has it."""
         return THE_COMPUTER if self.match.player(seat) == COMPUTER else self.mention(seat)
 
     def _rematch_button(self) -> Button | None:

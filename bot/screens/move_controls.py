@@ -45,7 +45,7 @@ def play_button(
 
 
 def answer_label(view: View, move: Take | TakePile) -> str:
-    """Says what each side gets, for a list of suggestions. It is too long for a button."""
+    """Return an answer's autocomplete label, with what each side gets. A button is too short."""
     shares = _shares(view.offer, move)
     if isinstance(move, Take):
         return say_as("menu", "Take {mine} (they get {theirs})", **shares)
@@ -53,7 +53,7 @@ def answer_label(view: View, move: Take | TakePile) -> str:
 
 
 def geisha_summary(view: View, item: Item) -> str:
-    """How a geisha stands, for wherever the picture is out of sight on a phone."""
+    """Return a geisha's charm, cards and token, for when a phone has scrolled the picture away."""
     assert view.seat is not None
     counts = say_as(
         "menu",
@@ -69,7 +69,7 @@ def geisha_summary(view: View, item: Item) -> str:
 
 
 def answer_controls(sight: PositionDisplay, marked: Move | None = None) -> list[Block | None]:
-    """What follows from each answer is in the text, since a phone cuts long labels short."""
+    """Return the buttons that answer an offer, with the details as text: phones cut long labels."""
     view, told, row = sight.view, [], []
     assert view.offer is not None
     for move in (move for move in legal_moves(view) if isinstance(move, Take | TakePile)):
@@ -97,7 +97,7 @@ def answer_controls(sight: PositionDisplay, marked: Move | None = None) -> list[
 def action_controls(
     sight: PositionDisplay, picked: Cards, piles: Competition | None
 ) -> tuple[list[Block | None], Play | None]:
-    """The controls, and the move that they are ready to confirm."""
+    """Return the controls for picking an action's cards, and the move to confirm, if any."""
     view, key = sight.view, sight.key
     assert view.seat is not None
     left = view.actions[view.seat]
@@ -136,7 +136,7 @@ def action_controls(
 
 
 def outlook(view: View) -> list[str]:
-    """The cards that may yet come, and the geishas that none can sway."""
+    """Return two lines: the unseen cards, and the geishas already decided this round."""
     assert view.seat is not None
     settled = decided(view)
     mine, theirs, nobodys = (
@@ -156,7 +156,7 @@ def outlook(view: View) -> list[str]:
 
 
 def choice_words(move: Move, rules: Rules, offer: SeenMove | None) -> str:
-    """A move as a noun, with a pile named by its cards."""
+    """Return a move as a noun phrase, naming a chosen pile by its cards."""
     if isinstance(move, TakePile):
         return say("taking pile {number} ({mine})", **_shares(offer, move))
     return move_words(move, rules)
@@ -168,7 +168,7 @@ def _help(action: Action) -> str:
 
 
 def _shares(offer: SeenMove | None, move: Take | TakePile) -> dict[str, object]:
-    """What an answer gives the chooser, and the giver."""
+    """Return the message fields for what an answer gives the chooser and the giver."""
     if isinstance(move, Take):
         assert isinstance(offer, Gift)
         return {"mine": move.card.label, "theirs": card_list(divide(offer, move)[1], False)}
@@ -201,12 +201,12 @@ def _card_options(view: View, picked: Cards) -> tuple[Option, ...]:
 
 
 def _distinct(plays: tuple[Play, ...]) -> list[Play]:
-    """One order for twin-topped piles: the referee tosses a coin for it anyway."""
+    """Keep one order of two piles with the same top card: the referee randomises it anyway."""
     return [p for p in plays if not isinstance(p, Competition) or p.piles[0] <= p.piles[1]]
 
 
 def _pile_menu(sight: PositionDisplay, ways: list[Play], chosen: Competition | None) -> Menu:
-    """The rows that pair the cards alike stand together."""
+    """Return the menu of pile arrangements, grouped by which cards they pair."""
     offers = (way for way in ways if isinstance(way, Competition))
     options = []
     for way in sorted(offers, key=lambda way: sorted(map(sorted, way.piles))):
@@ -224,7 +224,7 @@ def _pile_menu(sight: PositionDisplay, ways: list[Play], chosen: Competition | N
 
 
 def _preview(move: Play, rules: Rules) -> str | None:
-    """An offer in full, which its button has no room for."""
+    """Return a Gift or Competition in full, which is too long for its confirm button."""
     if isinstance(move, Gift):
         return say("**Your Gift:** {cards}.", cards=card_list(move.cards))
     if not isinstance(move, Competition):

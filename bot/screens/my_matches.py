@@ -1,4 +1,4 @@
-"""A player's running matches: the list, the question of which one, and giving up."""
+"""Screens that list running matches, ask which one is meant, and confirm a resignation."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -120,7 +120,7 @@ def which_match(question: str, candidates: Sequence[MyMatch], choices: Sequence[
 
 
 def resignation_question(mine: MyMatch, counts: bool, cause: Refusal | None = None) -> str:
-    """`cause` says why it counts, where it would not usually."""
+    """Return the question before resigning. `cause` says why it counts if it usually would not."""
     effect = words_for(cause) if cause else say("It counts as a loss.")
     if not counts and mine.match.tournament_id:
         effect = say("Not both of you have moved, so it is a loss in the tournament alone.")
@@ -142,7 +142,7 @@ def confirm_resignation(mine: MyMatch, counts: bool, cause: Refusal | None = Non
 
 
 def boards_here(links: Sequence[tuple[VisibleMatch, str]]) -> str:
-    """For an onlooker."""
+    """Return a line for each match with a link to its board, for a spectator."""
 
     def players(match: VisibleMatch) -> str:
         return versus(person(match.challenger_id), person(match.opponent_id or 0, match.level))

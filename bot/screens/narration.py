@@ -1,6 +1,6 @@
-"""A match in words: the moves, the table and the scoring.
+"""Describe a match in words: the moves, the cards on the table and the scoring.
 
-A sentence about the reader is a message of its own, since most languages change more than a verb.
+A sentence about the reader is translated separately, as most languages change more than a verb.
 """
 
 from collections.abc import Sequence
@@ -50,7 +50,7 @@ class Names(NamedTuple):
 
     @property
     def seats(self) -> tuple[Seat, Seat]:
-        """The reader's own first, so that a listener always knows whose number comes first."""
+        """Return both seats, the reader's first, so that a listener knows whose number is first."""
         near = Seat.SECOND if self.is_reader(Seat.SECOND) else Seat.FIRST
         return near, near.other
 
@@ -58,15 +58,15 @@ class Names(NamedTuple):
         return self[seat] == YOU
 
     def short(self, seat: Seat) -> str:
-        """For lines that are heard seven times over."""
+        """Return a seat's short name, for lines that are repeated for all seven geishas."""
         return _SHORT.get(self[seat], self[seat])
 
     def does(self, seat: Seat, verb: str) -> str:
-        """In English only."""
+        """Return a seat's name with the verb in agreement. This works in English only."""
         return f"{self[seat]} {verb}{'' if self.is_reader(seat) else 's'}"
 
     def whose(self, seat: Seat) -> str:
-        """In English only."""
+        """Return the possessive of a seat's name. This works in English only."""
         return "your" if self.is_reader(seat) else f"{self[seat]}’s"
 
 
@@ -78,7 +78,7 @@ def pile_words(pile: Pile, rules: Rules) -> str:
 
 
 def move_words(move: SeenMove, rules: Rules) -> str:
-    """A move as a noun: "a Gift of Fan, Tea and Tea"."""
+    """Return a move as a noun phrase, such as "a Gift of Fan, Tea and Tea"."""
     match move:
         case FaceDown(action):
             return say("a Secret") if action is Action.SECRET else say("a Trade Off")
@@ -100,12 +100,12 @@ def move_words(move: SeenMove, rules: Rules) -> str:
 
 
 def move_lines(view: View, names: Names) -> list[str]:
-    """One line for each of this round's moves."""
+    """Return one line for each of this round's moves."""
     return _log_lines(view.log, view.rules, names)
 
 
 def last_turn_lines(end: Scoring, rules: Rules, names: Names) -> list[str]:
-    """What came just before a scoring, which the next deal sweeps away."""
+    """Return the lines of a scored round's last turn, which the next deal clears from the log."""
     plays = [index for index, (_, move) in enumerate(end.log) if not isinstance(move, Answer)]
     return _log_lines(end.log, rules, names)[plays[-2] + 1 :] if plays else []
 
@@ -121,7 +121,7 @@ def holdings(favor: Favor, seat: Seat) -> str:
 
 
 def table_lines(view: View, names: Names) -> list[str]:
-    """The round, one line a geisha, then one a player."""
+    """Return the position as text: the round, each geisha, each player, any offer and the deck."""
     told = [say("The table in round {round}.", round=view.round_number)]
     for item, holder in zip(Item, view.favor, strict=True):
         counts = tuple(view.counted(seat, item) for seat in Seat)
@@ -150,7 +150,7 @@ def scoring_lines(end: Scoring, names: Names) -> list[str]:
 
 
 def tie_words(end: Scoring, names: Names) -> str:
-    """The tokens that stayed where they were because their geisha was tied."""
+    """Return sentences that say which tokens stayed in place because their geisha was tied."""
     tied, told = [item for item in Item if len({side.count(item) for side in end.sides}) == 1], []
     for holder in (*names.seats, None):
         if not (kept := [item for item in tied if end.after[item] is holder]):
@@ -166,7 +166,7 @@ def tie_words(end: Scoring, names: Names) -> str:
 
 
 def verdict(end: Scoring, names: Names) -> str:
-    """Why someone won, or why play goes on."""
+    """Return why someone won at this scoring, or why play goes on."""
     if end.outcome is None:
         return sentences([sentence(_standing(end.after, names)), _goes_on()])
     winner, loser = end.outcome.winner, end.outcome.winner.other

@@ -20,7 +20,7 @@ from bot.words import say, say_as, timestamp, translate
 
 
 class Draft(NamedTuple):
-    """A move in the making, or a question that the panel is asking. It holds for one position."""
+    """A move being composed, or a question that the panel asks. It is valid for one ply only."""
 
     ply: int = -1
     cards: Cards = ()
@@ -28,7 +28,7 @@ class Draft(NamedTuple):
     hint: Move | None = None
     question: Screen | None = None
     advice: Advice | None = None
-    """What lies behind the hint."""
+    """The analysis that the hint came from."""
 
 
 def panel(
@@ -38,7 +38,7 @@ def panel(
     elsewhere: bool = False,
     more_waiting: bool = False,
 ) -> Screen:
-    """`more_waiting` says that it is the player's turn in another match."""
+    """Return a player's panel. `more_waiting` means that it is their turn in another match."""
     match, view = sight.match, sight.view
     next_match = Button(say_as("button", "Next match"), control("next", match.id), "primary")
     onward = next_match if more_waiting else None
@@ -81,7 +81,10 @@ def panel(
 def table_and_controls(
     sight: PositionDisplay, draft: Draft, news: str, guided: bool = False
 ) -> list[Block | None]:
-    """The table, the player's cards and the controls of a move. `guided` news explains them."""
+    """Return the blocks for the table, the player's cards, `news` and the move controls.
+
+    With `guided`, `news` explains the move, so the usual prompt and the outlook are left out.
+    """
     view, drafted, task = sight.view, None, list[Block | None]()
     if view.my_move and view.offer:
         task = move_controls.answer_controls(sight, draft.hint)
@@ -96,12 +99,12 @@ def table_and_controls(
 
 
 def at_rest(sight: MatchDisplay, now: float = 0) -> Screen:
-    """What a running match's panel shrinks to. It is the same whenever that happens."""
+    """Return what replaces a panel before its token expires. It does not depend on `now`."""
     return resting(_about(sight), control("refresh", sight.match.id))
 
 
 def ask_to_resign(sight: MatchDisplay, counts: bool, cause: Refusal | None = None) -> Screen:
-    """The way back is last and alone, where a second tap on Resign lands."""
+    """Ask to confirm resigning. Keep playing is last and alone, where a double tap would land."""
     match = sight.match
     yes = control("give-up-yes", match.id, int(counts), match.stamp)
     return screen(
@@ -180,5 +183,5 @@ def _their_time(sight: MatchDisplay) -> str:
 def _waiting(sight: MatchDisplay) -> str:
     if sight.match.deadline is None:
         return say("The computer is thinking…")
-    # No promise that it updates: a restart takes away the only means to.
+    # Do not promise an update: a restart loses the token that edits this panel.
     return lines(_their_time(sight), f"-# {say('No news? Press Refresh.')}")

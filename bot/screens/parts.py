@@ -1,4 +1,4 @@
-"""What a message is made of, as plain values that can be compared."""
+"""The parts of a message, as plain values that can be compared."""
 
 import re
 from collections.abc import Iterable
@@ -11,13 +11,13 @@ from bot.words import translate
 
 PREFIX = "hk"
 ICON = re.compile(r"\{([a-g])\} ")
-"""In text, "{f} " stands for Tea's emoji where there is one, and otherwise for nothing."""
+"""In text, "{f} " is replaced by Tea's emoji if there is one, and is otherwise removed."""
 DOTS = dict(zip(Colour, "🔴🔵🟢🟡🟣🟠", strict=True))
 _DOT = re.compile(f"[{''.join(DOTS.values())}] ")
 
 
 def control(verb: str, *arguments: object) -> str:
-    """A button's or a menu's id. Posted ids live for ever, so a verb's arguments never change."""
+    """Return a component's custom id. Posted ids last for ever: never change a verb's arguments."""
     return ":".join((PREFIX, verb, *map(str, arguments)))
 
 
@@ -54,7 +54,7 @@ class ChannelMenu:
     placeholder: str
     chosen: tuple[int, ...]
     single: bool = False
-    """One channel, of a kind that a message can be posted in."""
+    """Whether to allow only one channel, of a kind that a message can be posted in."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +77,7 @@ class Picture:
     drawing: Drawing
     alt: str
     words: str
-    """All that the picture says, for when it is unwanted, forbidden or refused."""
+    """The text that replaces the picture when it is unwanted, forbidden or refused."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,14 +94,14 @@ Block = str | Picture | Buttons | Menu | ChannelMenu | MemberMenu | RoleMenu | D
 class Screen:
     blocks: tuple[Block, ...]
     plain: bool = False
-    """An ordinary message of text and buttons: only those show their text in a notification."""
+    """Whether it is an ordinary message of text and buttons: only those show in a notification."""
     notify: int | None = None
     icons: bool = True
     also_notify: tuple[int, ...] = field(default=(), compare=False)
     quiet: frozenset[int] = field(default=frozenset(), compare=False)
-    """Those whom a mention must not even give a badge."""
+    """The users whose mention must not even give them an unread badge."""
     role: int | None = None
-    """The one role that its mention may ping."""
+    """The only role that this message may ping."""
 
     @property
     def notified(self) -> tuple[int, ...]:
@@ -112,7 +112,7 @@ class Screen:
         return any(isinstance(block, Picture) for block in self.blocks)
 
     def in_words(self) -> "Screen":
-        """With no picture and no emoji."""
+        """Return a copy with text in place of pictures, and no emojis."""
         blocks = map(_in_words, self.blocks)
         return replace(self, blocks=tuple(block for block in blocks if block), icons=False)
 
@@ -130,7 +130,7 @@ def _in_words(block: Block) -> Block:
 
 
 def screen(*blocks: Block | None, plain: bool = False, notify: int | None = None) -> Screen:
-    """Leaves out the blocks that are empty."""
+    """Return a screen of the blocks that are not empty, with lazy text translated."""
     kept = (translate(block) if isinstance(block, str) else block for block in blocks if block)
     return Screen(tuple(kept), plain, notify)
 

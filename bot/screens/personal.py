@@ -1,4 +1,4 @@
-"""A player's own preferences and data."""
+"""Screens for `/preferences` and `/privacy`."""
 
 from collections.abc import Sequence
 
@@ -20,12 +20,12 @@ from bot.screens.parts import (
 from bot.words import LANGUAGES, say, say_as, say_n, translate
 
 Choices = dict[str, tuple[str, str | None]]
-"""Each value, with its label and description."""
+"""A menu's values, each with its label and description."""
 AS_IN_DISCORD = "auto"
 
 
 def choice(verb: str, name: str, options: Choices, chosen: str) -> Menu:
-    """A menu that shows a setting's value, and changes it."""
+    """Return a menu that shows a setting's value and changes it."""
     rows = tuple(
         Option(
             translate(label), value, description and translate(description), chosen=value == chosen
@@ -136,6 +136,6 @@ def confirm_erasure(in_server: bool = True) -> Screen:
             else None,
             Button(say_as("button", "Yes, in every server"), everywhere, "danger"),
         ),
-        # Where Erase me stood, so that a second tap on it lands here.
+        # In the same spot as Erase me, so that a double tap keeps the data.
         (Button(say_as("button", "Keep my data"), control("dismiss")),),
     )

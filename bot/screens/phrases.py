@@ -1,4 +1,4 @@
-"""People, cards, times and terms, as they read in a sentence."""
+"""Phrases for people, cards, times and match terms, for use inside sentences."""
 
 import re
 from collections import Counter
@@ -43,7 +43,7 @@ THE_COMPUTER = lazy_text_as("player", "the computer")
 
 
 def person(user_id: int, level: str | None = None) -> str:
-    """Names are always mentions: Discord draws them, so none can become markup."""
+    """Return a player's name. A member's is always a mention, so it can never become markup."""
     if user_id > COMPUTER:
         return f"<@{user_id}>"
     if user_id < COMPUTER:
@@ -58,22 +58,23 @@ def versus(first: str, second: str) -> str:
 
 
 def sentence(text: str) -> str:
+    """Return the text translated, with its first letter in upper case."""
     text = translate(text)
     return text[:1].upper() + text[1:]
 
 
 def sentences(parts: Iterable[str | None]) -> str:
-    """Whole sentences in one paragraph. Some languages put no space between them."""
+    """Join whole sentences into a paragraph. Some languages put no space between them."""
     return _joined(parts, _separators()[0])
 
 
 def comma_separated(parts: Iterable[str]) -> str:
-    """A list with no "and"."""
+    """Join the parts with the language's comma, and no "and"."""
     return _joined(parts, _separators()[1])
 
 
 def counted(number: int, thing: str, things: str = "") -> str:
-    """In English only. What a player reads has its plurals from `say_n`."""
+    """Return a number and its noun, in English only. Text for players uses `say_n` instead."""
     return f"{number:,} {thing if number == 1 else things or thing + 's'}"
 
 
@@ -86,7 +87,7 @@ def cards(count: int) -> str:
 
 
 def position(round_number: int, move: int) -> str:
-    """The one way in which moves are numbered: through the whole match, from 1."""
+    """Return a position's label. Moves are always numbered through the whole match, from 1."""
     return say("round {round} · move {move}", round=round_number, move=move)
 
 
@@ -96,7 +97,7 @@ def with_icon(item: Item) -> str:
 
 
 def card_list(cards: Iterable[Item], icons: bool = True) -> str:
-    """Such as "Fan, Tea ×2". A number in front would be taken for charm."""
+    """Return cards as "Fan, Tea ×2". A number in front would be mistaken for charm."""
     return comma_separated(
         (with_icon(item) if icons else translate(item.label)) + (f" ×{n}" if n > 1 else "")
         for item, n in sorted(Counter(cards).items())
@@ -119,7 +120,7 @@ def pace_words(pace: Pace) -> str:
 
 
 def clock_terms(match: VisibleMatch) -> tuple[str, str]:
-    """The name of its pace, and what that means."""
+    """Return the name of the match's pace, and what that pace means."""
     if match.timed:
         return PACES[match.pace], pace_words(match.pace)
     return say("no clock"), say(
@@ -136,7 +137,7 @@ def bold_term_and_meaning(term: str, meaning: str) -> str:
 
 
 def time_left(match: VisibleMatch, running: str) -> str:
-    """`running` is the sentence that names the deadline."""
+    """Return `running`, which names the deadline, unless the match is untimed or its clock held."""
     if not match.timed:
         return say("With no move, the match expires {when}.", when=timestamp(match.deadline))
     if match.held_at is not None and match.shared:
@@ -154,7 +155,7 @@ def message_link(guild_id: int, channel_id: int, message_id: int) -> str:
 
 
 def plain_name(user_id: int | None, level: str | None, names: Mapping[int, str]) -> str:
-    """For menus, which cannot show a mention, and draw no markup."""
+    """Return a player's name as plain text, for menus, which show neither mentions nor markup."""
     if user_id is None or user_id <= COMPUTER:
         return "?" if user_id is None else person(user_id, level)
     name = "".join(filter(str.isprintable, names.get(user_id, "")))[:24].strip()
@@ -162,7 +163,7 @@ def plain_name(user_id: int | None, level: str | None, names: Mapping[int, str])
 
 
 def quoted(typed: str) -> str:
-    """Someone's own text, cut short and made inert."""
+    """Return a user's text as inline code, cut short and with unsafe characters replaced."""
     tame = "".join(c if c.isalnum() or c in " -#+,.'?/" else "·" for c in typed[:40]).strip()
     return f"`{tame or '·'}`"
 
@@ -176,7 +177,7 @@ def _separators() -> tuple[str, str]:
 
 
 def escaped(text: str) -> str:
-    """Someone's own text in full: never markup, a mention, a link or an emoji."""
+    """Escape a user's text in full, so that it cannot become markup, a mention, link or emoji."""
     return re.sub(r"([<@:{/])", "\\1\u200b", re.sub(r"([\\*_~`|>#\[\]()-])", r"\\\1", text))
 
 

@@ -1,4 +1,4 @@
-"""A view in pictures and words, whether it is of a match or of an exercise."""
+"""Show a view in pictures and words, whether it is of a match or of an exercise."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ class PositionDisplay:
 
     @property
     def key(self) -> int | str:
-        """What a move's controls carry, to say where it is made."""
+        """Return the match id or exercise name that the move controls carry in their ids."""
         raise NotImplementedError
 
     @property
@@ -38,7 +38,7 @@ class PositionDisplay:
 
     @property
     def plain_names(self) -> Names:
-        """For alt text, where a mention would be read out as digits."""
+        """Return names for alt text, where a mention would be read out as digits."""
         return self.names if self.view.seat is not None else Names(*(c.label for c in self.colours))
 
     def my_time(self) -> str | None:
@@ -46,27 +46,27 @@ class PositionDisplay:
 
     @property
     def forced(self) -> tuple[int, ...]:
-        """The plies that played themselves."""
+        """Return the plies at which the only legal move was played automatically."""
         return ()
 
     def move_lines(self) -> list[str]:
         return self.with_forced(narration.move_lines(self.view, self.names), self.view.ply)
 
     def with_forced(self, told: Sequence[str], ply: int) -> list[str]:
-        """Mark the forced moves among the lines of those that led up to a ply."""
+        """Mark the forced moves in `told`, the lines of the moves that led up to `ply`."""
         return [
             sentences([line, say("(Forced, so it played itself.)")]) if n in self.forced else line
             for n, line in enumerate(told, ply - len(told))
         ]
 
     def news(self) -> list[str]:
-        """The opponent's moves since the viewer's last, or that last move itself."""
+        """Return the opponent's moves since the viewer's last, or else that last move itself."""
         view = self.view
         mine = [index for index, (seat, _) in enumerate(view.log) if seat is view.seat]
         return self.move_lines()[min(mine[-1] + 1, len(view.log) - 1) if mine else 0 :]
 
     def compared(self, moves: Sequence[tuple[str, Move]]) -> Picture:
-        """The table, with moves under it by their captions. The last is the one to make."""
+        """Return a picture of the table with captioned moves below it, the best one last."""
         drawing = table.with_moves(self.view, self.seating, moves)
         return self.picture("moves.png", drawing, partial(narration.table_lines, self.view))
 
@@ -82,7 +82,7 @@ class PositionDisplay:
         )
 
     def picture(self, name: str, drawing: Drawing, tell: Callable[[Names], list[str]]) -> Picture:
-        """Only an onlooker's alt text has other names than its words, and is told anew."""
+        """Return a picture with text from `tell`. Spectators' alt text uses colours as names."""
         told = tell(self.names)
         alt = told if self.view.seat is not None else tell(self.plain_names)
         if isinstance(drawing, Scene):

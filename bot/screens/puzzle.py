@@ -1,4 +1,4 @@
-"""A puzzle: the position, how a wrong answer fails, and the result."""
+"""Screens for a puzzle: the position, how a wrong answer fails, and the result."""
 
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -25,13 +25,14 @@ from bot.words import current_language, say, say_as, say_n, timestamp
 
 
 def asking(key: Key, seen: Exercise, draft: Draft, attempt: Attempt) -> Screen:
+    """Return the screen that sets a puzzle, with the controls to answer it."""
     tries = _tries_left(attempt) if attempt.misses else None
     news = lines(*seen.news(), sentences([_task(key), tries]))
     return screen(_heading(key, seen.view), *table_and_controls(seen, draft, news))
 
 
 def refuted(key: Key, seen: Exercise, end: View, draws: Cards, attempt: Attempt) -> Screen:
-    """`end` is the view once the round has gone wrong."""
+    """Show how a wrong answer can fail. `end` is the view after that round is scored."""
     assert end.seat is not None
     after, secret = replace(seen, view=end), end.scorings[-1].secrets[end.seat.other]
     label = (
@@ -56,6 +57,7 @@ def refuted(key: Key, seen: Exercise, end: View, draws: Cards, attempt: Attempt)
 
 
 def over(key: Key, seen: Exercise, solution: Move, progress: Progress, in_server: bool) -> Screen:
+    """Return the screen with a puzzle's solution and the player's result."""
     view, attempt, daily = seen.view, progress.at(key), key.kind == "day"
     move = choice_words(solution, view.rules, view.offer)
     # A date, which stays true after midnight, where "in 5 minutes" would not.
@@ -83,7 +85,7 @@ def at_rest(key: Key) -> Screen:
 
 
 def shared(key: Key, progress: Progress) -> Screen:
-    """It names no card and no action."""
+    """Return a player's result for sharing. It names no card or action, so it spoils nothing."""
     told = sentences([_result(progress.at(key)), _streak(progress)])
     return screen(lines(f"**{_title(key)}**", told), (_solve(key),))
 

@@ -1,4 +1,4 @@
-"""After a match: stepping through it with every card shown, and the coach's review."""
+"""Screens for stepping through a finished match with every card shown."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from bot.words import say, say_as, translate
 
 
 class Frame(NamedTuple):
-    """One position of a finished match, through both seats' eyes."""
+    """One position of a finished match, with both seats' views of it."""
 
     views: tuple[View, View]
     removed: Item
@@ -27,7 +27,7 @@ class Frame(NamedTuple):
 
     @property
     def fullest(self) -> View:
-        """The view that knows all about the last move."""
+        """Return the view of whoever moved last, which has all the cards of that move."""
         log = self.views[0].log
         return self.views[log[-1][0]] if log else self.views[0]
 
@@ -53,7 +53,7 @@ class Frame(NamedTuple):
 
 
 def replay(sight: MatchDisplay, frames: Sequence[Frame], step: int) -> Screen:
-    """`sight` is the onlookers' view of the finished match."""
+    """Return one step of a replay. `sight` shows the finished match as spectators see it."""
     match, last = sight.match, len(frames) - 1
     step = min(max(step, 0), last)
     frame = frames[step]

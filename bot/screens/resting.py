@@ -1,4 +1,4 @@
-"""What a private message shrinks to before Discord stops the bot from changing it."""
+"""The screen that replaces a private message just before the bot can no longer edit it."""
 
 from bot.screens.parts import Button, Screen, lines, screen
 from bot.words import say, say_as

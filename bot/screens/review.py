@@ -1,4 +1,4 @@
-"""The coach's review of a match, each mistake in it, and another try at one."""
+"""Screens for the coach's review of a match, for each mistake, and for retrying one."""
 
 from bot.ai.advice import Advice, essence
 from bot.ai.levels import Review, Slip
@@ -14,7 +14,7 @@ from bot.screens.position_display import Exercise
 from bot.words import percent, say, say_as, say_n
 
 LISTED = 8
-"""As many mistakes as fit one message in every language."""
+"""The number of mistakes that fit in one message in every language."""
 _EVEN_LUCK = 0.05
 
 
@@ -47,7 +47,7 @@ def review(match_id: int, rules: Rules, found: Review, ending: str | None = None
 
 
 def mistake(match_id: int, seen: Exercise, advice: Advice, retried: bool = False) -> Screen:
-    """The table as the player saw it, with a move of theirs and the best."""
+    """Show the position as the player saw it, with their move and any better one."""
     view, best, played = seen.view, advice.best, advice.played
     assert played is not None
     moves = [(say_as("picture", "You chose: {move}", move=coaching.kind(played.move)), played.move)]
@@ -62,7 +62,7 @@ def mistake(match_id: int, seen: Exercise, advice: Advice, retried: bool = False
         merit = coaching.because(best.reason) if played.reason.why.against else None
         told = lines(f"**{verdict}**", sentences([coaching.compared(slip, view.rules), merit]))
     else:
-        told = _sound(view, advice)
+        told = _good_move_verdict(view, advice)
     again = Button(say_as("button", "Try again"), control("retry", match_id, view.ply), "primary")
     return screen(
         _heading(match_id, view),
@@ -83,7 +83,7 @@ def _heading(match_id: int, view: View) -> str:
     return f"### {where}\n-# {say('Match #{match}, as you saw it', match=match_id)}"
 
 
-def _sound(view: View, advice: Advice) -> str:
+def _good_move_verdict(view: View, advice: Advice) -> str:
     best, played = advice.best, advice.played
     assert played is not None
     facts = {

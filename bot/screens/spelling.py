@@ -1,4 +1,4 @@
-"""Cards and piles as people type them: in any of our languages, case, accents or width."""
+"""Parse typed cards and piles, in any supported language, case, accents or character width."""
 
 import re
 import unicodedata
@@ -25,7 +25,7 @@ _CARDS = (
     lazy_text_as("typed", "blossoms"),
 )
 _PILES = (lazy_text_as("typed", "one, first"), lazy_text_as("typed", "two, second"))
-_AROUND = lazy_text_as("typed", "take, the, pile")
+_FILLER_WORDS = lazy_text_as("typed", "take, the, pile")
 _HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 
 _Spellings = dict[str, int]
@@ -37,9 +37,9 @@ def normalised(text: str) -> str:
 
 
 def card(typed: str) -> Item | None:
-    """The one item that a text names, or that its only word is an unmistakable start of.
+    """Return the one item that the text names or is an unambiguous prefix of, or None.
 
-    What stands in brackets is passed over: a phone may send a suggestion's whole label.
+    Anything from an opening bracket on is ignored: a phone may send a suggestion's whole label.
     """
     text = normalised(typed).partition("(")[0].strip()
     own = _cards(ENGLISH) | _cards(current_language())
@@ -52,18 +52,21 @@ def card(typed: str) -> Item | None:
 
 
 def pile(typed: str) -> int | None:
-    """The number that a text gives a pile, counted from 0, whether or not there is such a pile."""
+    """Return the index, from 0, of the pile that the text names, even if there is no such pile."""
     text = re.split("[(:]", normalised(typed))[0]
     if len(numbers := re.findall("[0-9]+", text)) == 1 and len(numbers[0]) < 9:
         return int(numbers[0]) - 1
     spellings = _spellings(_PILES, ENGLISH) | _spellings(_PILES, current_language())
-    # Any other word could change the meaning, as in "the right one".
-    for word in _spellings((_AROUND,), ENGLISH) | _spellings((_AROUND,), current_language()):
+    # Remove only known filler words: others could change the meaning, as in "the right one".
+    for word in _spellings((_FILLER_WORDS,), ENGLISH) | _spellings(
+        (_FILLER_WORDS,), current_language()
+    ):
         text = re.sub(_pattern(word), "", text)
     return spellings.get(text.strip(" ."))
 
 
 def suggests(typed: str, item: Item) -> bool:
+    """Return whether autocomplete should offer this item for the typed text."""
     spellings = _cards(current_language()) | _cards(ENGLISH)
     wanted = normalised(typed).strip()
     return card(typed) is item or any(wanted in word for word, n in spellings.items() if n == item)
@@ -85,5 +88,5 @@ def _named(text: str, spellings: _Spellings) -> set[int]:
 
 
 def _pattern(word: str) -> str:
-    """Scripts that put no space between words have no word boundary to ask for."""
+    """Return a regex for a word. Only ASCII ones get boundaries: some scripts have no spaces."""
     return rf"\b{re.escape(word)}\b" if word.isascii() else re.escape(word)

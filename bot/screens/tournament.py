@@ -1,4 +1,4 @@
-"""A tournament's living message, and the private pages behind it."""
+"""A tournament's main public message, and its private pages of results."""
 
 from collections.abc import Mapping, Sequence
 
@@ -42,7 +42,7 @@ _TIE_BREAKS = {
     Format.SWISS: lazy_text("Points, then Buchholz."),
     Format.ROUND_ROBIN: lazy_text("Points, then results among the tied, then Sonneborn-Berger."),
 }
-_HOW = {
+_SETTLEMENTS = {
     Settlement.NO_SHOW: lazy_text("no-show"),
     Settlement.WALKOVER: lazy_text("walkover"),
     Settlement.AWARDED: lazy_text("awarded"),
@@ -56,11 +56,11 @@ _CANCELLED_FOR = {
 }
 _GONE = {EntrantStatus.LEFT: lazy_text("withdrawn"), EntrantStatus.REMOVED: lazy_text("removed")}
 PAGE = 10
-"""With a link on each, that many pairings leave room for the standings."""
+"""Pairings per page. With a link on each, this many leave room for the standings."""
 _NAMED, _BRACKET_ROUNDS = 64, 4
 
 Links = Mapping[int, str]
-"""To boards, by match."""
+"""Links to boards, by match id."""
 
 
 def main_message(event: TournamentState, links: Links, games: Games | None = None) -> Screen:
@@ -95,7 +95,7 @@ def main_message(event: TournamentState, links: Links, games: Games | None = Non
 def pairings_on_page(
     event: TournamentState, round_: int | None = None, page: int = 0
 ) -> list[Pairing]:
-    """Byes come last."""
+    """Return one page of a round's pairings, with byes last."""
     pairings = (
         p for p in event.pairings if p.round == (round_ or event.tournament.round) and p.seeds
     )
@@ -115,7 +115,7 @@ def details(
     reader: int | None = None,
     games: Games | None = None,
 ) -> Screen:
-    """The `reader` has their own line of the standings on every page."""
+    """Return a page of results. Every page includes the `reader`'s own line of the standings."""
     tournament, number = event.tournament, event.tournament.id
     waiting = None
     if tournament.open and tournament.channel_id is None:
@@ -182,7 +182,7 @@ def confirm_cancelling(tournament: Tournament) -> Screen:
 
 
 def label(tournament: Tournament) -> str:
-    """For suggestions, which draw no markup."""
+    """Return a tournament's label for autocomplete, which shows no markup."""
     return numbered_name(tournament.id, tournament.name)
 
 
@@ -195,7 +195,7 @@ def thread_name(tournament: Tournament, index: int) -> str:
 
 
 def title(tournament: Tournament, in_private: bool = False) -> str:
-    """Return its name as text, or its number where AutoMod would block the name."""
+    """Return the tournament's escaped name, or its number where AutoMod would block the name."""
     blocked = tournament.name_blocked and not in_private
     return _numbered(tournament) if blocked else escaped(tournament.name)
 
@@ -297,9 +297,9 @@ def _pairings(
             told.append(f"{names[0]} · {say('bye')}")
             continue
         score = f"{pairing.first_wins}–{pairing.second_wins}"
-        if pairing.how in _HOW:
+        if pairing.how in _SETTLEMENTS:
             points = "–".join(str(int(seed == pairing.winner)) for seed in pairing.seeds)
-            score = f"{points} ({translate(_HOW[pairing.how])})"
+            score = f"{points} ({translate(_SETTLEMENTS[pairing.how])})"
         numbers = (
             f"[#{n}](<{links[n]}>)" if n in links else f"#{n}" for n in games.get(pairing, ())
         )

@@ -1,4 +1,4 @@
-"""A tournament's news, and the organiser's questions that show the same lines beforehand."""
+"""A tournament's news, and the organiser's confirmations, which preview the same lines."""
 
 from collections.abc import Iterable, Sequence
 
@@ -63,7 +63,7 @@ _CONSEQUENCES_SHOWN = 12
 
 
 def told(event: TournamentState, item: NewsItem) -> str | None:
-    """Return an item in words, or None if a later change has made it untrue."""
+    """Return a news item as text, or None if a later change has made it untrue."""
     tournament, kind = event.tournament, item.kind
     names = {"player": person(item.player or 0), "opponent": person(item.opponent or 0)}
     if kind in _OF_A_PAIRING:
@@ -114,7 +114,7 @@ def void_effect(before: TournamentState, after: TournamentState) -> str:
 
 
 def question(verdict: Verdict, notice: str | None = None) -> Screen:
-    """Ask an organiser to confirm a ruling. The way back is last, where a second tap lands."""
+    """Ask an organiser to confirm a ruling. Leave it is last, where a double tap would land."""
     ruling, before, after = verdict
     asked = say(_QUESTIONS[ruling.action].message, player=person(ruling.user_id))
     yes = Button(say_as("button", "Yes, do that"), _control(verdict), "danger")
@@ -127,7 +127,7 @@ def question(verdict: Verdict, notice: str | None = None) -> Screen:
 
 
 def done(tournament: Tournament, words: str, undoing: Verdict | None) -> Screen:
-    """Say what an organiser has done, with the way to take it back while there is one."""
+    """Say what an organiser has done, with an Undo button while undoing is possible."""
     undo = undoing and Button(say_as("button", "Undo"), _control(undoing))
     return screen(lines(_about(tournament), words), buttons(undo))
 

@@ -1,4 +1,4 @@
-"""Tries each kind of call that a match makes, and times it. Nothing falls back to words."""
+"""Try and time each kind of Discord call that a match makes, with no fallback to text."""
 
 import time
 from collections.abc import Awaitable

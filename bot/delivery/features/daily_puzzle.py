@@ -1,4 +1,4 @@
-"""Posts each day's puzzle in the servers that ask for it."""
+"""Post each day's puzzle in the servers that ask for it."""
 
 import asyncio
 
@@ -19,7 +19,7 @@ from bot.words import using_language
 
 log = structlog.get_logger()
 
-_A_MINUTE = 200
+_SERVERS_PER_MINUTE = 200
 
 
 class DailyPuzzle:
@@ -33,21 +33,22 @@ class DailyPuzzle:
     ) -> None:
         self._database, self._directory, self._channels = database, directory, channels
         self._clock, self._background = clock, background
-        self._rounds: dict[int, asyncio.Task[None]] = {}
+        self._posting_tasks: dict[int, asyncio.Task[None]] = {}
 
     async def run_due(self, shard: Shard) -> float | None:
-        """While any server waits it looks each minute, which tries a passing fault again."""
+        """Start posting the puzzles that are due, and return when to check again."""
+        # Checking each minute while any server is due also retries temporary failures.
         now = self._clock.now()
         day = int(now // DAY)
         async with self._database.read() as connection:
-            posted = await preference_log.puzzle_channels(connection, shard, _A_MINUTE)
+            posted = await preference_log.puzzle_channels(connection, shard, _SERVERS_PER_MINUTE)
         due = [(guild_id, channel_id) for guild_id, channel_id, last in posted if last < day]
-        if due and (shard.id not in self._rounds or self._rounds[shard.id].done()):
-            self._rounds[shard.id] = self._background.start(self._post_all(due, day))
+        if due and (shard.id not in self._posting_tasks or self._posting_tasks[shard.id].done()):
+            self._posting_tasks[shard.id] = self._background.start(self._post_all(due, day))
         return now + MINUTE if due else (day + 1) * DAY if posted else None
 
     async def _post_all(self, due: list[tuple[int, int]], day: int) -> None:
-        """One at a time, which leaves most of Discord's limit to the matches."""
+        """Post one server at a time, which leaves most of the rate limit to the matches."""
         try:
             for guild_id, channel_id in due:
                 if await self._settled(guild_id, channel_id, day):
@@ -57,7 +58,8 @@ class DailyPuzzle:
             log.warning("the daily puzzle waits", cause=str(error))
 
     async def _settled(self, guild_id: int, channel_id: int, day: int) -> bool:
-        """A channel that is gone or closed misses that day."""
+        """Post the puzzle, and return False if a temporary failure calls for a retry."""
+        # A channel that is deleted or forbidden misses that day's puzzle.
         try:
             with using_language(await self._directory.language_of_server(guild_id)):
                 await self._channels.post(guild_id, channel_id, puzzle.of_the_day(day), day)

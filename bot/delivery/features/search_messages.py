@@ -1,4 +1,4 @@
-"""The private message that shows a search, and what becomes of it when the search ends."""
+"""Keep a player's private search message up to date, and replace it when the search ends."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator
@@ -26,12 +26,12 @@ from bot.screens.parts import Screen
 from bot.store.formats import StoreError
 from bot.words import using_language
 
-_BOARD_PATIENCE = 3
-"""Seconds that a panel waits for its board, so as to stand below it."""
+_BOARD_TIMEOUT = 3
+"""Seconds that a new panel waits for the board to be posted, so that it appears below it."""
 
 
 @dataclass
-class _Lobby:
+class _SearchMessage:
     interaction: discord.Interaction
     since: float
     earlier: frozenset[int]
@@ -50,37 +50,38 @@ class SearchMessages:
         background: Background,
         search_of: Callable[[int], Awaitable[object]] | None = None,
     ) -> None:
-        """`search_of` returns a player's search, or None once it is over."""
+        """Subscribe to match changes. `search_of` returns a player's search, or None."""
         self._search_of = search_of
         self._referee, self._replies, self._boards = referee, replies, boards
         self._panels, self._clock, self._background = panels, clock, background
-        self._open: TTLCache[int, _Lobby] = TTLCache(10_000, tokens.LIFE, clock.now)
+        self._open: TTLCache[int, _SearchMessage] = TTLCache(10_000, tokens.LIFE, clock.now)
         referee.publisher.subscribe_to_summaries(self._changed)
 
     @contextmanager
     def tracking(self, interaction: discord.Interaction, earlier: frozenset[int]) -> Iterator[None]:
-        """From now on this interaction's message is the player's lobby, unless the block fails."""
+        """Make this interaction's message the player's search message, unless the block raises."""
         user_id, old = interaction.user.id, self._open.get(interaction.user.id)
-        self._open[user_id] = _Lobby(interaction, self._clock.now(), earlier)
+        self._open[user_id] = _SearchMessage(interaction, self._clock.now(), earlier)
         try:
             yield
         except Exception:
             self.close(user_id)
             if old:
-                self._open[user_id] = old  # Its search goes on.
+                self._open[user_id] = old  # The earlier search is still running.
             raise
         clicked = interaction.message and interaction.message.id
         if old and not (clicked and clicked == old.interaction.extras.get("shown")):
             self._background.start(self._end(old, finding.superseded))
 
     def close(self, user_id: int, last_words: Callable[[], Screen] | None = None) -> None:
+        """Stop tracking a player's search message, and show `last_words` in it if given."""
         if (lobby := self._open.pop(user_id, None)) and last_words:
             self._background.start(self._end(lobby, last_words))
 
     async def show(
         self, interaction: discord.Interaction, screen: Callable[[], Awaitable[Screen]]
     ) -> None:
-        """Unless a match has taken the message over, which it may do at any moment."""
+        """Update the search message, unless a match has taken it over, as one may at any time."""
         lobby = self._open.get(interaction.user.id)
         if lobby and lobby.interaction is interaction:
             async with lobby.editing:
@@ -106,20 +107,21 @@ class SearchMessages:
                 self._referee.presence.touch(match.id, user_id)
             self._background.start(self._seat(lobby, match))
 
-    async def _end_if_over(self, lobby: _Lobby, match_id: int) -> None:
-        """A match that began in another way may have ended the search."""
+    async def _end_if_over(self, lobby: _SearchMessage, match_id: int) -> None:
+        """Close the search message if a match that began in another way ended the search."""
         user_id = lobby.interaction.user.id
         with suppress(StoreError):
             over = self._search_of and not await self._search_of(user_id)
             if over and self._open.get(user_id) is lobby:
                 self.close(user_id, partial(finding.found, match_id))
 
-    async def _seat(self, lobby: _Lobby, match: Match) -> None:
+    async def _seat(self, lobby: _SearchMessage, match: Match) -> None:
+        """Say that an opponent was found, wait for the board, then open the player's panel."""
         await self._end(lobby, partial(finding.found, match.id))
-        await asyncio.wait([self._boards.redraw_place(match)], timeout=_BOARD_PATIENCE)
+        await asyncio.wait([self._boards.redraw_place(match)], timeout=_BOARD_TIMEOUT)
         self._panels.open(lobby.interaction, match.id, follow_up=True, since=lobby.since)
 
-    async def _end(self, lobby: _Lobby, screen: Callable[[], Screen]) -> None:
+    async def _end(self, lobby: _SearchMessage, screen: Callable[[], Screen]) -> None:
         async with lobby.editing:
             with (
                 suppress(*DISCORD_ERRORS),

@@ -1,4 +1,4 @@
-"""Keeps each tournament's living message and news current, and opens the threads for its boards."""
+"""Keep each tournament's main message and news up to date, and open threads for its boards."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -31,27 +31,30 @@ from bot.tournaments.director import Director
 from bot.tournaments.series import Games
 from bot.words import using_language
 
-_LINKS = 15
-"""As many as fit in a message beside the standings."""
+_MAX_LINKS = 15
+"""The number of board links that fit in a message beside the standings."""
 
 
 async def open_thread(channels: ChannelClient, tournament: Tournament, index: int) -> int | None:
-    """Its thread, or a new one if that is gone or locked. Failing that, the channel."""
+    """Return the id of the tournament's thread `index`, opening one if it is gone or locked.
+
+    Fall back to the tournament's channel, or to None if that is gone too.
+    """
     channel_id, old = tournament.channel_id, tournament.room(index)
     assert channel_id is not None
-    if old and old != channel_id and await _still_serves(channels, old):
+    if old and old != channel_id and await _thread_is_usable(channels, old):
         return old
     try:
         if permissions.may_open_thread(channels.client, channel_id):
             return await channels.open_thread(channel_id, screens.thread_name(tournament, index))
-        await channels.is_locked(channel_id)  # Only to learn whether it is still there.
+        await channels.is_locked(channel_id)  # Called only to raise if the channel is gone.
     except DISCORD_ERRORS as error:
         if fault_of(error) is Fault.CHANNEL_GONE:
             return None
     return channel_id
 
 
-async def _still_serves(channels: ChannelClient, thread_id: int) -> bool:
+async def _thread_is_usable(channels: ChannelClient, thread_id: int) -> bool:
     try:
         return not await channels.is_locked(thread_id)
     except DISCORD_ERRORS as error:
@@ -81,7 +84,7 @@ class TournamentMessages:
         self.redraws.request(number)
 
     def force_redraw(self, number: int) -> None:
-        """Edits it in any case, since nobody tells us of a deletion."""
+        """Edit the main message even if unchanged: the bot is not told when it is deleted."""
         self._shown.pop(number, None)
         self.changed(number)
 
@@ -93,11 +96,11 @@ class TournamentMessages:
     async def links(
         self, pairings: Iterable[Pairing], games: Games | None = None
     ) -> dict[int, str]:
-        """Return links to the pairings' latest boards, and while there is room to earlier ones."""
+        """Return links to the pairings' latest boards, and to as many earlier ones as fit."""
         found, pairings = {}, list(pairings)
         latest = [pairing.match_id for pairing in pairings if pairing.match_id]
         earlier = [number for pairing in pairings for number in (games or {}).get(pairing, ())[:-1]]
-        for match_id in [*latest, *earlier[: max(0, _LINKS - len(latest))]]:
+        for match_id in [*latest, *earlier[: max(0, _MAX_LINKS - len(latest))]]:
             with suppress(Refusal, DamagedMatch):
                 if link := await self._boards.last_link(
                     (await self._views.summary(match_id)).match
@@ -114,7 +117,7 @@ class TournamentMessages:
             try:
                 await self._update(event, tournament.channel_id)
             except DISCORD_ERRORS as error:
-                if not by_automod(error):  # One that cannot be edited must not keep the news back.
+                if not by_automod(error):  # A failed edit must not hold back the news.
                     await self._news.post(event, tournament.channel_id)
                 raise
             await self._news.post(event, tournament.channel_id)
@@ -135,13 +138,14 @@ class TournamentMessages:
             )
         if self._shown.get(number) == (tournament.message_id, hash(screen)):
             return
-        self._shown.pop(number, None)  # A call that fails may yet have gone through.
+        self._shown.pop(number, None)  # A failed call may still have changed the message.
         message_id = await self._show(tournament, channel_id, screen)
         async with self._database.write(tournament.guild_id) as connection:
             await tournament_log.mark_drawn(connection, tournament, message_id)
         self._shown[number] = message_id, hash(screen)
 
     async def _show(self, tournament: Tournament, channel_id: int, screen: Screen) -> int:
+        """Edit the main message, or post a new one if need be. Return its id."""
         guild_id, old = tournament.guild_id, tournament.message_id
         if old:
             fault = await try_edit(self._channels.edit(guild_id, channel_id, old, screen))
@@ -156,6 +160,6 @@ class TournamentMessages:
         return new
 
     def _is_missed(self, tournament: Tournament) -> bool:
-        """Neither a cancellation nor an old podium is worth a new message."""
+        """Return whether to repost a deleted main message: not if cancelled or long over."""
         recent = self._clock.now() - tournament.changed_at < DAY
         return tournament.open or (tournament.stage is Stage.FINISHED and recent)

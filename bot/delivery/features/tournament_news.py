@@ -1,4 +1,4 @@
-"""Posts a tournament's news in its channel: one message, and one ping, for each reader."""
+"""Post a tournament's news in its channel, grouped so that each reader is pinged once."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -16,9 +16,9 @@ from bot.store.database import Database
 from bot.tournaments import news
 from bot.words import Language, using_language
 
-_ROOM = 1700
-"""Characters of a plain message's 2,000 that the tournament's name leaves."""
-_MENTIONS_A_LINE = 40
+_MAX_CHARACTERS = 1700
+"""Characters left for news in a 2,000-character message, after the tournament's name."""
+_MENTIONS_PER_LINE = 40
 
 
 class _Line(NamedTuple):
@@ -34,12 +34,12 @@ class TournamentNews:
         self._database, self._directory, self._channels = database, directory, channels
 
     async def post(self, event: TournamentState, channel_id: int) -> None:
-        """Post what is untold, and take down a podium that no longer holds."""
+        """Post the news that is not posted yet, and delete an outdated podium message."""
         tournament, podium_id = event.tournament, event.tournament.podium_id
         async with self._database.read() as connection:
             untold = await tournament_log.untold_news(connection, tournament.id)
         untold = [(version, item) for version, item in untold if version <= tournament.version]
-        # What came twice, such as an award that was undone and given again, is told once, last.
+        # Keep only the last of repeated items, such as an award that was undone and given again.
         items = list(reversed(dict.fromkeys(item for _, item in reversed(untold))))
         outdated = tournament.stage is not Stage.FINISHED or NewsItem(NewsKind.PODIUM) in items
         if podium_id and outdated:
@@ -64,7 +64,7 @@ class TournamentNews:
     async def _by_language(
         self, event: TournamentState, items: Sequence[NewsItem]
     ) -> dict[Language, list[_Line]]:
-        """A player reads their own news in their language, and everyone's in the server's."""
+        """Group lines by language: a player's own for their news, the server's for the rest."""
         guild_id, found = event.tournament.guild_id, defaultdict[Language, list[_Line]](list)
         common = await self._directory.language_of_server(guild_id)
         for item in items:
@@ -80,13 +80,13 @@ class TournamentNews:
 
 
 def _lines(event: TournamentState, item: NewsItem, notify: Sequence[int]) -> Iterator[_Line]:
-    """Discord pings only those whom a message mentions, so the unnamed are listed under it."""
+    """Yield an item's lines, adding a mention of anyone to ping whom its text does not name."""
     if words := screens.told(event, item):
         podium = item.kind is NewsKind.PODIUM
         named = [user for user in notify if person(user) in words]
         others = [] if podium else [user for user in notify if user not in named]
-        for start in range(0, len(others) or 1, _MENTIONS_A_LINE):
-            group = others[start : start + _MENTIONS_A_LINE]
+        for start in range(0, len(others) or 1, _MENTIONS_PER_LINE):
+            group = others[start : start + _MENTIONS_PER_LINE]
             listing = f"-# {comma_separated(map(person, group))}" if group else None
             yield _Line(lines(words, listing), [*named, *group], podium)
 
@@ -94,7 +94,10 @@ def _lines(event: TournamentState, item: NewsItem, notify: Sequence[int]) -> Ite
 def _messages(told: Sequence[_Line]) -> list[list[_Line]]:
     messages: list[list[_Line]] = []
     for line in told:
-        if not messages or sum(len(one.words) + 1 for one in [*messages[-1], line]) > _ROOM:
+        if (
+            not messages
+            or sum(len(one.words) + 1 for one in [*messages[-1], line]) > _MAX_CHARACTERS
+        ):
             messages.append([])
         messages[-1].append(line)
     return messages

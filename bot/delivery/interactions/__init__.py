@@ -1,1 +1,1 @@
-"""Commands and clicks: answering them in time, and using their tokens."""
+"""Answer commands and clicks in time, use their tokens, and register the slash commands."""

@@ -1,4 +1,4 @@
-"""An interaction's first answer: Discord takes one, and only within three seconds."""
+"""Send an interaction's first response. Discord accepts only one, within three seconds."""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -20,14 +20,15 @@ from bot.runtime import metrics
 log = structlog.get_logger()
 
 PATIENCE = 1
-"""Seconds that a click waits for its new panel, which leaves two for uploading it."""
+"""Seconds to wait for a new panel before deferring, which leaves two for uploading it."""
 _FILLED_WITHIN = 3
 
 
 async def acknowledge(interaction: discord.Interaction, new_message: bool) -> None:
-    """Answers with nothing yet. If that fails, the work goes on.
+    """Defer the response. A failure is logged, and the work goes on.
 
-    Where there are only tokens, a click must keep its hold on the message, so replies follow it.
+    Where the bot is absent, only the click's token can edit the clicked public message. So it is
+    deferred as an update of that message, and replies are sent as follow-ups.
     """
     if interaction.message and not clicked_privately(interaction) and bot_is_absent(interaction):
         new_message = False
@@ -37,7 +38,7 @@ async def acknowledge(interaction: discord.Interaction, new_message: bool) -> No
 
 @asynccontextmanager
 async def answering_in_place(interaction: discord.Interaction) -> AsyncIterator[None]:
-    """Leaves a click on a private message open for `answer_with`, which saves a request."""
+    """Delay deferring a private click, so that `answer_with` can respond and save a request."""
 
     def give_up() -> None:
         if awaits_answer(interaction):
@@ -54,13 +55,14 @@ async def answering_in_place(interaction: discord.Interaction) -> AsyncIterator[
 
 
 def awaits_answer(interaction: discord.Interaction) -> bool:
+    """Return whether `answering_in_place` is still holding the first response back."""
     return interaction.extras.get("first", False) is None
 
 
 async def answer_with(
     interaction: discord.Interaction, edit: Callable[[], Awaitable[object]]
 ) -> None:
-    """Answers an open click with an edit of its message."""
+    """Respond to a click that is not deferred yet by editing its message."""
     interaction.extras["first"] = first = asyncio.get_running_loop().create_future()
     try:
         await edit()
@@ -77,19 +79,19 @@ async def answer_with(
 
 
 async def wait_for_answer(interaction: discord.Interaction) -> None:
-    """Waits for a first answer that is on its way."""
+    """Wait for the first response, if one is being sent."""
     first = interaction.extras.get("first")
     if first and not first.done():
         await asyncio.shield(first)
 
 
 def note_filled(interaction: discord.Interaction) -> None:
-    """Until its answer says something, Discord puts an interaction's follow-up in that answer."""
+    """Record that the response has content. Until then, a follow-up would replace it."""
     _filled(interaction).set()
 
 
 async def is_filled(interaction: discord.Interaction) -> bool:
-    """Waits a moment for it."""
+    """Return whether the response has content, waiting up to three seconds for that."""
     with suppress(TimeoutError):
         async with asyncio.timeout(_FILLED_WITHIN):
             await _filled(interaction).wait()
@@ -101,18 +103,19 @@ def clicked_privately(interaction: discord.Interaction) -> bool:
 
 
 def editable_public_message(interaction: discord.Interaction) -> int | None:
-    """The public message that a click's token can edit, given how it was answered."""
+    """Return the id of the clicked public message, if the click's token can edit it."""
     held = interaction.response.type is discord.InteractionResponseType.deferred_message_update
     message = interaction.message
     return message.id if held and message and not clicked_privately(interaction) else None
 
 
 def answers_privately(interaction: discord.Interaction) -> bool:
-    """Whether only its user sees the message that this interaction's answer edits."""
+    """Return whether only its user sees the message that this interaction's response edits."""
     return bool(interaction.extras.get("private"))
 
 
 def answerable(interaction: discord.Interaction) -> bool:
+    """Return False if the first response failed, so that no reply can follow."""
     return "unanswerable" not in interaction.extras
 
 

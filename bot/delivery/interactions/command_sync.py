@@ -1,4 +1,4 @@
-"""Registers the slash commands, but only when Discord's copy differs."""
+"""Register the slash commands, but only when Discord's copy differs."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -41,7 +41,7 @@ _ADVICE = {
 
 
 class SyncRefused(Exception):
-    """Discord answered, and would not take the commands."""
+    """Discord was reached, but refused the commands."""
 
 
 async def sync_if_changed(bot: commands.AutoShardedBot) -> None:
@@ -49,9 +49,9 @@ async def sync_if_changed(bot: commands.AutoShardedBot) -> None:
     theirs = await registered(bot, bot.application_id)
     if not differing(bot, theirs):
         return
-    # Enabling Activities makes a command of this kind, and Discord refuses to have it removed.
+    # Enabling Activities adds an entry point command, and Discord refuses to have it removed.
     kept = [command for command in theirs if command.get("type") == _ENTRY_POINT]
-    payloads: list[Any] = [*_ours(bot), *kept]
+    payloads: list[Any] = [*_our_payloads(bot), *kept]
     try:
         await bot.http.bulk_upsert_global_commands(bot.application_id, payloads)
     except discord.HTTPException as error:
@@ -65,7 +65,7 @@ async def sync_if_changed(bot: commands.AutoShardedBot) -> None:
 
 
 async def registered(client: discord.Client, application_id: int) -> list[dict[str, Any]]:
-    """Discord leaves the translations out unless asked, and the library's call cannot ask."""
+    """Fetch the registered commands with translations, which discord.py cannot ask for."""
     route = Route("GET", "/applications/{application_id}/commands", application_id=application_id)
     return list(await client.http.request(route, params={"with_localizations": "true"}))
 
@@ -75,8 +75,8 @@ def differing(
     theirs: Iterable[Mapping[str, Any]],
     application: discord.AppInfo | None = None,
 ) -> list[str]:
-    """The names of the commands that Discord's copy lacks, has otherwise, or has too many."""
-    mine = _by_name(_ours(bot, application))
+    """Return the names of the commands that are missing, different or extra in Discord's copy."""
+    mine = _by_name(_our_payloads(bot, application))
     others = _by_name(command for command in theirs if command.get("type") != _ENTRY_POINT)
     return sorted(name for name in mine | others if mine.get(name) != others.get(name))
 
@@ -86,30 +86,32 @@ def lacks_user_install(application: discord.AppInfo | None) -> bool:
     return bool(application and known and not application.user_integration_config)
 
 
-def _ours(
+def _our_payloads(
     bot: commands.AutoShardedBot, application: discord.AppInfo | None = None
 ) -> list[dict[str, Any]]:
-    """A command may name only the ways of installing that the application has turned on."""
+    """Return our commands' payloads, with only the install types that the application allows."""
     ways = {"integration_types": [0]} if lacks_user_install(application or bot.application) else {}
     return [localised(command.to_dict(bot.tree)) | ways for command in bot.tree.get_commands()]
 
 
 def _by_name(payloads: Iterable[Mapping[str, Any]]) -> dict[str, object]:
-    return {payload["name"]: _essence(payload) for payload in payloads}
+    return {payload["name"]: _comparable(payload) for payload in payloads}
 
 
-def _essence(value: object) -> object:
-    """Discord leaves defaults out, adds ids, and writes some numbers as strings."""
+def _comparable(value: object) -> object:
+    """Normalise a payload: Discord omits defaults, adds ids and sends some numbers as strings."""
     if isinstance(value, Mapping):
         kept = _COMPARED & value.keys()
-        plain = {key: _essence(value[key]) for key in kept if value[key] not in (None, False, [])}
+        plain = {
+            key: _comparable(value[key]) for key in kept if value[key] not in (None, False, [])
+        }
         return plain | {"translations": {key: _translations(value, key) for key in _LOCALISED}}
     if isinstance(value, list):
-        return [_essence(item) for item in value]
+        return [_comparable(item) for item in value]
     return str(value)
 
 
 def _translations(part: Mapping[str, Any], key: str) -> dict[str, str]:
-    """One that equals the English reads the same as none, and Discord may keep it or drop it."""
+    """Return a field's translations, except those equal to the English: Discord may drop them."""
     given = part.get(f"{key}_localizations") or {}
     return {locale: words for locale, words in given.items() if words != part.get(key)}

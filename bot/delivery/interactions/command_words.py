@@ -1,4 +1,4 @@
-"""Commands' names, descriptions and choices in every language. Their English is the API's."""
+"""Translate commands' names, descriptions and choices. The API identifies them in English."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -11,30 +11,32 @@ NAME, DESCRIPTION = "command name", "command help"
 
 
 def localised(payload: dict[str, Any]) -> dict[str, Any]:
-    """A command, subcommand or option."""
+    """Return the payload of a command, subcommand or option with its translations added."""
     translated = payload | {
-        "name_localizations": _in_each(partial(say_as, NAME, payload["name"])),
-        "description_localizations": _in_each(partial(say_as, DESCRIPTION, payload["description"])),
+        "name_localizations": _by_locale(partial(say_as, NAME, payload["name"])),
+        "description_localizations": _by_locale(
+            partial(say_as, DESCRIPTION, payload["description"])
+        ),
     }
     if payload.get("options"):
         translated["options"] = [localised(option) for option in payload["options"]]
     if payload.get("choices"):
         names = CHOICES[payload["name"]]
         translated["choices"] = [
-            choice | {"name_localizations": _in_each(partial(names, choice["value"]))}
+            choice | {"name_localizations": _by_locale(partial(names, choice["value"]))}
             for choice in payload["choices"]
         ]
     return translated
 
 
 def messages(payload: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    """Each context and message that a command needs in the catalogues."""
+    """Yield each (context, message) pair that a command needs in the translation catalogues."""
     yield from ((NAME, payload["name"]), (DESCRIPTION, payload["description"]))
     for option in payload.get("options", ()):
         yield from messages(option)
 
 
-def _in_each(words: Callable[[], str]) -> dict[str, str]:
+def _by_locale(words: Callable[[], str]) -> dict[str, str]:
     found: dict[str, str] = {}
     for language in LANGUAGES.values():
         with using_language(language):

@@ -1,4 +1,4 @@
-"""What kind of place an interaction happened in."""
+"""Work out where an interaction happened: in a server, in a DM, or through a user install."""
 
 import discord
 
@@ -9,9 +9,9 @@ _USER_INSTALL = 1
 
 
 def server_of(interaction: discord.Interaction) -> int | None:
-    """None in a DM, and in a server that has only a member's own install of the app."""
+    """Return the server's id, or None in a DM or a server that only a user install reaches."""
     guild_id = interaction.guild_id
-    # No public call says this. `is_user_integration` is false for a friend's click on the
+    # discord.py has no public test: `is_user_integration` is false for a friend's click on the
     # installer's message, and `is_guild_integration` is true where a server added only commands.
     brought = _USER_INSTALL in interaction._integration_owners
     return None if brought and not interaction.client.get_guild(guild_id or 0) else guild_id
@@ -29,7 +29,7 @@ def place_of(interaction: discord.Interaction, wants_thread: bool = False) -> Pl
 
 
 def forces_privacy(interaction: discord.Interaction) -> bool:
-    """Whether Discord makes every reply here private, whatever we ask."""
+    """Return whether Discord makes every reply here private, whatever the bot asks for."""
     visiting = interaction.guild_id is not None and server_of(interaction) is None
     return visiting and not interaction.permissions.use_external_apps
 

@@ -1,7 +1,7 @@
-"""The last edit of a message that only an interaction's token can change.
+"""Schedule the last edit of a message that only an interaction's token can change.
 
-Just before that token dies, a message that tells how things stand is put to rest: it is replaced
-by one that stays true, whatever happens later.
+Just before the token expires, a message that shows live state is replaced by its "at rest" screen,
+which stays true whatever happens later.
 """
 
 from collections.abc import Callable, Coroutine, Hashable
@@ -13,7 +13,7 @@ from bot.runtime.clock import Alarm, Clock
 
 REST_AFTER = tokens.LIFE - 30
 _EARLY = 10
-"""Seconds by which one may rest early, so that the timer rings once for many."""
+"""Seconds by which a last edit may come early, so that one alarm serves many messages."""
 
 Rest = Callable[[], Coroutine[Any, Any, None]]
 
@@ -22,17 +22,17 @@ class IdleMessages:
     def __init__(self, clock: Clock, background: Background) -> None:
         self.clock, self._background = clock, background
         self._watched: dict[Hashable, tuple[float, Rest]] = {}
-        self._alarm = Alarm(clock, background, self._put_to_rest)
+        self._alarm = Alarm(clock, background, self._make_due_edits)
 
     def watch(self, key: Hashable, since: float, rest: Rest) -> None:
-        """Call `rest` in time for a token that came at `since`, unless the key is used again."""
+        """Call `rest` before a token issued at `since` expires, unless the key is reused."""
         self._watched[key] = since + REST_AFTER, rest
         self._alarm.set(since + REST_AFTER)
 
     def forget(self, key: Hashable) -> None:
         self._watched.pop(key, None)
 
-    async def _put_to_rest(self) -> None:
+    async def _make_due_edits(self) -> None:
         soon = self.clock.now() + _EARLY
         for key in [key for key, (due, _) in self._watched.items() if due <= soon]:
             self._background.start(self._watched.pop(key)[1]())

@@ -1,4 +1,4 @@
-"""Answers to interactions: the acknowledgement, a private screen, or a refusal."""
+"""Reply to interactions: defer them, show private screens, and turn errors into messages."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -45,11 +45,11 @@ _DAMAGED = lazy_text("Its record is damaged. An admin can strike it out with `/s
 _BUG = lazy_text(
     "Something went wrong on my side, and is in my log. Your match is safe: `/hand` reopens it."
 )
-_PREFERENCE_PATIENCE = 0.5
+_LANGUAGE_TIMEOUT = 0.5
 
 
 async def tell(interaction: discord.Interaction, words: str) -> None:
-    """A private line of text, which leaves the clicked message as it is."""
+    """Send a private line of text, leaving the clicked message as it is."""
     words, nobody = translate(words), discord.AllowedMentions.none()
     thinking = interaction.response.type is discord.InteractionResponseType.deferred_channel_message
     if not answerable(interaction):
@@ -71,22 +71,23 @@ class Replies:
         background: Background,
         clock: Clock | None = None,
     ) -> None:
-        """Without a clock, no message is ever put to rest."""
+        """Set up replies. Without a clock, `show` ignores its `at_rest` screen."""
         self._idle = IdleMessages(clock, background) if clock else None
         self._painter, self._directory, self._background = painter, directory, background
         self.under_way = 0
 
     async def fit_to_reader(self, interaction: discord.Interaction, screen: Screen) -> Screen:
+        """Replace pictures with text in text mode, or where the bot may not attach files."""
         wanted = not (await self._directory.player(interaction.user.id)).text_mode
         return screen if wanted and interaction.app_permissions.attach_files else screen.in_words()
 
     async def show(
         self, interaction: discord.Interaction, screen: Screen, at_rest: Screen | None = None
     ) -> None:
-        """Fills the private message that acknowledging opened, or replaces the clicked one.
+        """Show a screen privately, in the deferred response or in place of the clicked message.
 
-        A public message is never replaced: a private one follows it. A screen that tells how things
-        stand comes with `at_rest`, which takes its place before it can no longer be edited.
+        A public message is never replaced: a private follow-up is sent instead. For a screen that
+        can go stale, pass `at_rest`, which replaces it just before the token expires.
         """
         if not answerable(interaction):
             return
@@ -108,7 +109,7 @@ class Replies:
             self._idle.watch(message_id, since, partial(self._rest, message, at_rest))
 
     def hand_over(self, message_id: int) -> None:
-        """A message has been given something else to show, so what it showed is not put to rest."""
+        """Cancel a message's pending `at_rest` edit, because it now shows something else."""
         if self._idle:
             self._idle.forget(message_id)
 
@@ -117,7 +118,7 @@ class Replies:
             await self._painter.deliver(at_rest, message.edit, edit=True)
 
     async def language(self, interaction: discord.Interaction) -> Language:
-        """The player's choice; with none, or with the database away, that of their Discord."""
+        """Return the player's language: their Discord's if none is set or the database fails."""
         try:
             chosen = (await self._directory.player(interaction.user.id)).language
         except StoreError:
@@ -131,12 +132,13 @@ class Replies:
         new_message: bool | None = None,
         in_place: bool = False,
     ) -> AsyncIterator[None]:
-        """Speaks the player's language, and is the one place where errors become replies.
+        """Run a handler in the player's language. This is the one place that replies to errors.
 
-        With `new_message` it acknowledges first. With `in_place`, a panel may be the answer.
+        If `new_message` is given, defer first. With `in_place`, a click on a private message is
+        deferred late, so that a panel can be its response.
         """
         if task := asyncio.current_task():
-            self._background.adopt(task)  # Or it would outlive the connections that it uses.
+            self._background.adopt(task)  # So that it ends before its connections are closed.
         self.under_way += 1
         if self._idle:
             interaction.extras.setdefault("since", self._idle.clock.now())
@@ -162,10 +164,11 @@ class Replies:
             self.under_way -= 1
 
     async def _language_in_time(self, interaction: discord.Interaction) -> Language:
+        """Return the player's language, or their Discord's if waiting would delay the response."""
         if interaction.response.is_done():
             return await self.language(interaction)
         asking = asyncio.ensure_future(self.language(interaction))
-        if (await asyncio.wait([asking], timeout=_PREFERENCE_PATIENCE))[0]:
+        if (await asyncio.wait([asking], timeout=_LANGUAGE_TIMEOUT))[0]:
             return asking.result()
         asking.cancel()
         return language_of(interaction.locale)

@@ -1,4 +1,4 @@
-"""An interaction's token, lent to a place. Its calls are outside Discord's requests a second."""
+"""Post and edit messages with an interaction's token, which the global rate limit exempts."""
 
 from dataclasses import dataclass, field
 from functools import partial
@@ -12,15 +12,15 @@ from bot.screens.parts import Screen
 
 LIFE = 15 * 60 - 10
 _POSTS = 3
-"""A user install has five follow-ups, and a panel and a refusal may need theirs."""
+"""Posts per token. A user install has five follow-ups; a panel and a refusal may need two."""
 
 
 class NoToken(Exception):
-    """Nothing can be posted there until somebody clicks."""
+    """No usable interaction token is left, so nothing can be sent until somebody clicks."""
 
 
 class Message(NamedTuple):
-    """One that a token reaches: a follow-up, or with no id the interaction's own answer."""
+    """A message that a token can edit: a follow-up, or the original response if it has no id."""
 
     interaction: discord.Interaction
     follow_up_id: int | None
@@ -43,12 +43,13 @@ class Token:
     painter: MessageSender
     expires_at: float
     original: int | None = None
-    """The public message that its own answer made, or was clicked on."""
+    """The id of the public message that the interaction's response created, or that was clicked."""
     posted: set[int] = field(default_factory=set)
     spent: bool = False
-    """Its original message is on its way out."""
+    """Whether the original message is deleted, or marked for deletion."""
 
     def reaches(self, message_id: int) -> bool:
+        """Return whether this token can edit or delete the message."""
         return message_id == self.original or message_id in self.posted
 
     async def may_post(self, channel_id: int) -> bool:
@@ -72,7 +73,8 @@ class Token:
         return Message(self.interaction, None if message_id == self.original else message_id)
 
     def _allowed(self, screen: Screen) -> Screen:
-        """In a server of ours, the permissions are known as they are now."""
+        """Replace pictures with text if the interaction may not attach files."""
+        # A server that the bot is in has newer permissions than these, checked by the caller.
         known = self.interaction.client.get_guild(self.interaction.guild_id or 0)
         return (
             screen if known or self.interaction.app_permissions.attach_files else screen.in_words()

@@ -1,4 +1,4 @@
-"""Players' DMs with the bot, for those who want their pings there."""
+"""Send pings by direct message to the players who ask for that."""
 
 from cachetools import LRUCache, TTLCache
 
@@ -11,7 +11,7 @@ from bot.screens.parts import Screen
 
 
 class DirectMessages:
-    """Discord asks that DMs be opened sparingly, and counts each refusal towards a ban."""
+    """Caches DM channels and refusals: Discord limits opening DMs, and bans for many refusals."""
 
     def __init__(self, clock: Clock) -> None:
         self._opened: LRUCache[int, int] = LRUCache(10_000)
@@ -20,7 +20,7 @@ class DirectMessages:
     async def post(
         self, posting: PlaceMessages, user_id: int, screen: Screen, identity: object
     ) -> tuple[int, int] | None:
-        """The channel and the message, unless their DMs are closed to us."""
+        """Send a DM. Return its channel id and message id, or None if their DMs are closed."""
         if user_id in self._refused:
             return None
         try:

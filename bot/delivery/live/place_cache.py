@@ -1,4 +1,4 @@
-"""Each place's posting and tokens: in memory, and as far as they can be, in the database."""
+"""Cache the messages and tokens of each place where a match is shown, and save message ids."""
 
 from contextlib import suppress
 
@@ -33,16 +33,17 @@ class PlaceCache:
             _KEPT, tokens.LIFE, clock.now
         )
         self._drawn: tuple[dict[int, int], ...] = ({}, {})
-        self._noting = Alarm(clock, background, self.save_drawn)
+        self._save_alarm = Alarm(clock, background, self.save_drawn)
 
     def cached(self, match_id: int, side: int) -> PlaceMessages | None:
         return self._kept.get((match_id, side))
 
     def forget(self, match: Match) -> None:
-        """Another process may draw the place, so what is kept here may be stale."""
+        """Drop the cached messages, which may be stale if another process draws this place."""
         self._kept.pop((match.id, match.side), None)
 
     async def of(self, match: Match, known_new: bool = False) -> PlaceMessages:
+        """Return the match's messages in its place, loading them unless cached or `known_new`."""
         key = match.id, match.side
         if (posting := self._kept.get(key)) is None:
             posts = PostedMessages(match.id, side=match.side)
@@ -50,7 +51,7 @@ class PlaceCache:
                 async with self._database.read() as connection:
                     posts = await places.load_posts(connection, *key)
             posting = self._kept.setdefault(key, PlaceMessages(self._channels, 0, posts, posts))
-        posting.guild_id, posting.tokens = match.place.guild_id, self._live(key)
+        posting.guild_id, posting.tokens = match.place.guild_id, self._unexpired_tokens(key)
         posting.tokens_only = match.channel_id if match.by_token else None
         if match.by_token:
             _clear_clicked(posting)
@@ -63,7 +64,8 @@ class PlaceCache:
             posting.saved = posts
 
     async def discard_spares(self, posting: PlaceMessages) -> None:
-        """A kill between posting a message and noting it leaves one that no place knows of."""
+        """Mark for deletion any clicked message of the match that neither place has on record."""
+        # Such a duplicate is left when the process dies between posting and saving the id.
         clicked, posting.clicked = posting.clicked, set()
         posts = posting.posts
         if spares := {spare for spare in clicked if spare[1] not in _messages(posts)}:
@@ -75,25 +77,26 @@ class PlaceCache:
     def add_token(
         self, match: Match, interaction: discord.Interaction, message_id: int | None, since: float
     ) -> None:
+        """Keep the interaction's token, if it can post publicly in the match's channel."""
         key = match.id, match.side
         here = interaction.channel_id == match.channel_id
         if not here or not answerable(interaction) or context.forces_privacy(interaction):
             return
-        live = self._tokens[key] = self._live(key)
+        live = self._tokens[key] = self._unexpired_tokens(key)
         if all(token.interaction is not interaction for token in live):
             new = Token(interaction, self._channels.painter, since + tokens.LIFE, message_id)
-            # An older one is worth keeping only for a message that it alone reaches.
+            # Keep an older token only if it can edit a message that the new one cannot.
             live[:] = [new, *(t for t in live if t.posted or t.original not in (None, message_id))]
 
     def has_token(self, match: Match) -> bool:
-        return match.by_token and bool(self._live((match.id, match.side)))
+        return match.by_token and bool(self._unexpired_tokens((match.id, match.side)))
 
     def note_drawn(self, match: Match) -> None:
         self._drawn[match.side][match.id] = match.version
-        self._noting.set(self._clock.now() + _NOTE_DRAWN_AFTER)
+        self._save_alarm.set(self._clock.now() + _NOTE_DRAWN_AFTER)
 
     async def save_drawn(self) -> None:
-        """Batched: if a crash loses these notes, a few boards are only drawn once more."""
+        """Save the drawn versions in a batch. Losing them in a crash only repeats some redraws."""
         drawn, self._drawn = self._drawn, ({}, {})
         for side, versions in enumerate(drawn):
             if versions:
@@ -101,7 +104,7 @@ class PlaceCache:
                     async with self._database.write() as connection:
                         await places.mark_drawn(connection, versions, side)
 
-    def _live(self, key: tuple[int, int]) -> list[Token]:
+    def _unexpired_tokens(self, key: tuple[int, int]) -> list[Token]:
         found = self._tokens.get(key, [])
         found[:] = [token for token in found if token.expires_at > self._clock.now()]
         return found
@@ -112,7 +115,7 @@ def _messages(posts: PostedMessages) -> tuple[int | None, ...]:
 
 
 def _clear_clicked(posting: PlaceMessages) -> None:
-    """A board or a ping that outlived its token can be removed once somebody clicks on it."""
+    """Mark outdated boards and pings for deletion, once a click brings a token that can do it."""
     posts = posting.posts
     for token in posting.tokens:
         current = token.original in (None, *_messages(posts))

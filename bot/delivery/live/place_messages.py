@@ -1,4 +1,4 @@
-"""Where a match's public messages stand in one place, what each shows, and how to reach it."""
+"""Post, edit and delete a match's public messages in one place, and track what each shows."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -14,7 +14,7 @@ from bot.screens.parts import Screen
 
 @dataclass
 class PlaceMessages:
-    """A live token is used where there is one, and else the bot's own."""
+    """A match's messages in one place. Edits use an interaction's token if any, else the bot's."""
 
     channels: ChannelClient
     guild_id: int
@@ -23,20 +23,21 @@ class PlaceMessages:
     shown: dict[int, int] = field(default_factory=dict)
     """The hash of the screen that each message was last given."""
     version: int = 0
-    """Of the match, when all its messages were last right."""
+    """The match's version when all these messages were last up to date."""
     to_bottom: bool = False
     linked_at: float = 0
     may_sweep: bool = True
     left: int | None = None
     """The player to move, if they are known to have left the server."""
     tokens: list[Token] = field(default_factory=list)
-    """The newest first."""
+    """The unexpired interaction tokens, newest first."""
     tokens_only: int | None = None
-    """The channel, if the bot's own token is refused there."""
+    """The channel's id, if only interaction tokens work there and the bot's own does not."""
     clicked: set[tuple[int, int]] = field(default_factory=set)
     """The channel and id of each message of the match that was clicked since the last redraw."""
 
     def note(self, **changes: Any) -> None:
+        """Update the record of posted messages, in memory only."""
         self.posts = replace(self.posts, **changes)
 
     def token_for(self, message_id: int | None) -> Token | None:
@@ -45,7 +46,7 @@ class PlaceMessages:
     async def post(
         self, channel_id: int, screen: Screen, identity: object, lasting: bool = False
     ) -> int:
-        """A `lasting` message goes by a token if it can, so that its edits can too."""
+        """Post a message. A `lasting` one prefers an interaction token, so its edits can too."""
         message_id = None
         if lasting or channel_id == self.tokens_only:
             message_id = await self._post_by_token(channel_id, screen)
@@ -58,9 +59,9 @@ class PlaceMessages:
         return message_id
 
     async def edit(self, channel_id: int, message_id: int, screen: Screen) -> Fault | None:
-        """Edits only if the message differs. Returns why it is beyond editing, if it is."""
+        """Edit the message if it differs. Return the fault if it can no longer be edited."""
         if self.shown.get(message_id) != (wanted := hash(screen)):
-            self.shown.pop(message_id, None)  # A call that fails may yet have gone through.
+            self.shown.pop(message_id, None)  # A failed call may still have changed it.
             try:
                 if fault := await try_edit(self._edit(channel_id, message_id, screen)):
                     return fault
@@ -70,14 +71,14 @@ class PlaceMessages:
         return None
 
     def discard(self, channel_id: int | None, message_id: int | None) -> None:
-        """Notes a message for the next sweep, so that none is left behind by a refusal."""
+        """Mark a message for `delete_discarded`, which remembers it if deleting is refused."""
         if channel_id and message_id:
             self.note(strays=f"{self.posts.strays} {channel_id}/{message_id}".strip())
             self.shown.pop(message_id, None)
             self.may_sweep = True
 
     async def delete_discarded(self) -> None:
-        """After a refusal it waits to be told that trying again may help."""
+        """Delete the discarded messages. After a refusal, do nothing until `may_sweep` is set."""
         failure = None
         for stray in self.posts.strays.split() if self.may_sweep else ():
             try:
@@ -93,7 +94,7 @@ class PlaceMessages:
     async def _post_by_token(self, channel_id: int, screen: Screen) -> int | None:
         for token in list(self.tokens):
             if await token.may_post(channel_id):
-                with self._unless_dead(token):
+                with self._dropping_if_dead(token):
                     return await token.post(
                         self.channels.fit_to_permissions(self.guild_id, channel_id, screen)
                     )
@@ -101,7 +102,7 @@ class PlaceMessages:
 
     async def _edit(self, channel_id: int, message_id: int, screen: Screen) -> None:
         while token := self.token_for(message_id):
-            with self._unless_dead(token):
+            with self._dropping_if_dead(token):
                 allowed = self.channels.fit_to_permissions(self.guild_id, channel_id, screen)
                 return await token.edit(message_id, allowed)
         if channel_id == self.tokens_only:
@@ -112,11 +113,12 @@ class PlaceMessages:
         if channel_id != self.tokens_only:
             await self.channels.delete(channel_id, message_id, insist=True)
         elif token := self.token_for(message_id):
-            with suppress(*DISCORD_ERRORS):  # Whoever clicks on it brings another chance.
+            with suppress(*DISCORD_ERRORS):  # The next click on it brings another try.
                 await token.delete(message_id)
 
     @contextmanager
-    def _unless_dead(self, token: Token) -> Iterator[None]:
+    def _dropping_if_dead(self, token: Token) -> Iterator[None]:
+        """Suppress a dead token's error, and stop using that token."""
         try:
             yield
         except DISCORD_ERRORS as error:

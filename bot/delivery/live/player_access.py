@@ -1,4 +1,4 @@
-"""Whether a player could move where their match stands."""
+"""Check whether a player can reach the channel of their match, and so make a move."""
 
 from enum import Enum, auto
 
@@ -21,22 +21,22 @@ class Access(Enum):
 class PlayerAccess:
     def __init__(self, channels: ChannelClient) -> None:
         self._channels = channels
-        # The library forgets a thread as soon as it is archived, which locking often does.
+        # discord.py forgets a thread as soon as it is archived, which locking it often does.
         self._closed: LRUCache[int, bool] = LRUCache(10_000)
 
     def note(self, place_id: int, closed: bool) -> None:
-        """Of a server's outage, or a thread's lock."""
+        """Record that a server became unavailable or a thread was locked, or that this ended."""
         if closed:
             self._closed[place_id] = True
         else:
             self._closed.pop(place_id, None)
 
     def forget(self) -> None:
-        """After a new connection, since the events that would have reopened a place are lost."""
+        """Forget all closed places. Call it on a new connection, since reopenings were missed."""
         self._closed.clear()
 
     def is_closed(self, match: Match) -> bool:
-        """Whether nobody can move there, as far as is known without a request."""
+        """Return whether nobody can move in the match's channel, judging without a request."""
         if (
             match.channel_id is None
             or {match.place.guild_id, match.channel_id} & self._closed.keys()
@@ -47,7 +47,7 @@ class PlayerAccess:
         return bool((guild and guild.unavailable) or (thread and thread.locked))
 
     def may_post(self, match: Match) -> bool:
-        """Whether the bot's permissions, as the gateway told them, allow a board."""
+        """Return whether the bot's cached permissions let it post a board in the channel."""
         guild = self._channels.client.get_guild(match.place.guild_id)
         channel = guild and guild.get_channel_or_thread(match.channel_id or 0)
         if not guild or not channel or self.is_closed(match):
@@ -55,7 +55,7 @@ class PlayerAccess:
         return permissions.can_read(guild.me, channel) and permissions.can_send(guild.me, channel)
 
     async def access(self, match: Match, user_id: int) -> Access:
-        """Asks Discord, which tells a bot nothing of members unasked."""
+        """Ask Discord whether the player can use the channel. The bot gets no member events."""
         if match.place.guild_id == NO_SERVER:
             return Access.OPEN
         guild = self._channels.client.get_guild(match.place.guild_id)
@@ -77,7 +77,7 @@ class PlayerAccess:
         return Access.OPEN if able and await self._is_let_in(member, channel) else Access.BARRED
 
     async def _is_let_in(self, member: discord.Member, channel: object) -> bool:
-        """A private thread shows only to its members, and to those who manage threads."""
+        """Return False for a private thread, unless the member is in it or manages threads."""
         if not isinstance(channel, discord.Thread) or not channel.is_private():
             return True
         if channel.permissions_for(member).manage_threads:

@@ -1,4 +1,4 @@
-"""One edit in flight for each message, and the newest state wins."""
+"""Run redraws with at most one edit in flight per message, always of the newest state."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Hashable
@@ -18,11 +18,11 @@ log = structlog.get_logger()
 K = TypeVar("K", bound=Hashable)
 
 _FIRST_RETRY, _LONGEST_RETRY = 2, 600
-_AFTER_HASTE = 30
+_REDO_SIMPLIFIED_AFTER = 30
 
 
 class Redraws(Generic[K]):
-    """A redraw reads its match only when its turn comes, so under load stale ones never happen."""
+    """Merges and retries redraws. Each reads its state only when it runs, so none is stale."""
 
     def __init__(
         self, kind: str, draw: Callable[[K], Awaitable[None]], clock: Clock, background: Background
@@ -31,15 +31,16 @@ class Redraws(Generic[K]):
         self._running: dict[K, asyncio.Task[None]] = {}
         self._wanted: set[K] = set()
         self._retries: dict[K, asyncio.Task[None]] = {}
-        self._hasty: set[K] = set()
-        self._calmer = Alarm(clock, background, self._redo_hasty)
+        self._simplified: set[K] = set()
+        self._redo_alarm = Alarm(clock, background, self._redo_simplified)
         self._gauge = metrics.REDRAWS.labels(kind)
 
     def request(self, key: K, patience: float = _FIRST_RETRY) -> asyncio.Task[None]:
+        """Ask for a redraw, and return its task. `patience` is the seconds before a retry."""
         if key in self._wanted:
             metrics.REDRAWS_DROPPED.inc()
         self._wanted.add(key)
-        self._hasty.discard(key)
+        self._simplified.discard(key)
         if retry := self._retries.pop(key, None):
             retry.cancel()
         if key not in self._running:
@@ -48,13 +49,13 @@ class Redraws(Generic[K]):
         return self._running[key]
 
     def mark_current(self, key: K) -> None:
-        """The redraw is about to read the newest state, which serves every request so far."""
+        """Drop pending requests, because the running redraw is about to read the newest state."""
         self._wanted.discard(key)
 
     def again_later(self, key: K) -> None:
-        """For what was drawn in haste. Any request before then takes its place."""
-        self._hasty.add(key)
-        self._calmer.set(self._clock.now() + _AFTER_HASTE)
+        """Repeat a redraw that was simplified under load, unless another is requested first."""
+        self._simplified.add(key)
+        self._redo_alarm.set(self._clock.now() + _REDO_SIMPLIFIED_AFTER)
 
     async def caught_up(self, key: K) -> None:
         if running := self._running.get(key):
@@ -64,8 +65,8 @@ class Redraws(Generic[K]):
         while self._running:
             await asyncio.wait(list(self._running.values()))
 
-    async def _redo_hasty(self) -> None:
-        for key in list(self._hasty):
+    async def _redo_simplified(self) -> None:
+        for key in list(self._simplified):
             self.request(key)
 
     async def _run(self, key: K, patience: float) -> None:
@@ -79,7 +80,7 @@ class Redraws(Generic[K]):
             self._gauge.dec()
 
     async def _attempt(self, key: K) -> bool:
-        """False if trying again may help."""
+        """Draw once. Return False if it failed in a way that a retry may fix."""
         try:
             await self._draw(key)
         except (Refusal, DamagedMatch):

@@ -1,4 +1,4 @@
-"""Calls that use the bot's own token, kept under Discord's limit of requests a second."""
+"""Call Discord with the bot's own token, staying under its limit of requests per second."""
 
 import asyncio
 import hashlib
@@ -17,23 +17,24 @@ from bot.delivery.transport.sender import MessageSender
 from bot.screens.parts import Screen
 
 USABLE = 0.84
-"""The part of the limit to use, since requests bunch up on their way."""
+"""The share of the rate limit to use, since requests bunch up on their way to Discord."""
 PATIENCE = 8
 """Seconds to wait for a call whose rate limit can last minutes."""
-_OLD = 3600
+_OLD_MESSAGE_AGE = 3600
 T = TypeVar("T")
 
 
 class ChannelClient:
     def __init__(self, client: discord.Client, painter: MessageSender, rate_limit: float) -> None:
         self.client, self.painter = client, painter
-        self._stragglers: set[asyncio.Task[Any]] = set()
+        self._pending_calls: set[asyncio.Task[Any]] = set()
         allowed = max(1, int(USABLE * rate_limit))
         self._window = allowed / (USABLE * rate_limit)
         self._turns: deque[float] = deque(maxlen=allowed)
 
     async def wait_for_rate_limit(self) -> None:
-        """Waits for room for one request. The library only reacts to 429s, which count to a ban."""
+        """Wait until one more request fits under the rate limit."""
+        # discord.py only reacts to 429 responses, and those count towards a ban.
         now = time.perf_counter()
         full = len(self._turns) == self._turns.maxlen
         start = max(now, self._turns[0] + self._window) if full else now
@@ -42,7 +43,7 @@ class ChannelClient:
             await asyncio.sleep(start - now)
 
     async def post(self, guild_id: int, channel_id: int, screen: Screen, identity: object) -> int:
-        """Discord drops a second post with the same identity, so a retry cannot double one."""
+        """Post a message and return its id. Discord drops a retry with the same `identity`."""
         nonce = hashlib.blake2b(repr((channel_id, identity)).encode(), digest_size=12).hexdigest()
         send = partial(self.client.get_partial_messageable(channel_id).send, nonce=nonce)
         screen = self.fit_to_permissions(guild_id, channel_id, screen)
@@ -50,16 +51,16 @@ class ChannelClient:
         return (await self.painter.deliver(screen, send, edit=False)).id
 
     async def edit(self, guild_id: int, channel_id: int, message_id: int, screen: Screen) -> None:
-        """Edits of hour-old messages have a limit of their own, which raises Throttled."""
+        """Edit a message. One over an hour old has its own rate limit, and may raise Throttled."""
         message = self.client.get_partial_messageable(channel_id).get_partial_message(message_id)
         screen = self.fit_to_permissions(guild_id, channel_id, screen)
         await self.wait_for_rate_limit()
         editing = self.painter.deliver(screen, message.edit, edit=True)
         age = discord.utils.utcnow() - message.created_at
-        await (self._impatiently(editing) if age.total_seconds() > _OLD else editing)
+        await (self._with_timeout(editing) if age.total_seconds() > _OLD_MESSAGE_AGE else editing)
 
     async def delete(self, channel_id: int, message_id: int, insist: bool = False) -> None:
-        """A message that is gone counts as deleted; so, unless we insist, does a forbidden one."""
+        """Delete a message. Raise only for a temporary failure or, with `insist`, if forbidden."""
         await self.wait_for_rate_limit()
         try:
             await self.client.http.delete_message(channel_id, message_id)
@@ -68,7 +69,7 @@ class ChannelClient:
                 raise
 
     async def open_thread(self, channel_id: int, name: str) -> int:
-        """Raises Throttled once the channel has had its share of new threads."""
+        """Open a public thread and return its id. Raise Throttled at the channel's limit."""
         wanted = True
 
         async def opened() -> int:
@@ -82,12 +83,12 @@ class ChannelClient:
 
         await self.wait_for_rate_limit()
         try:
-            return await self._impatiently(opened())
+            return await self._with_timeout(opened())
         finally:
             wanted = False
 
     async def is_locked(self, channel_id: int) -> bool:
-        """Asks Discord, so it raises if the channel is gone."""
+        """Ask Discord whether this is a locked thread. Raise if the channel is gone."""
         await self.wait_for_rate_limit()
         found = await self.client.fetch_channel(channel_id)
         return isinstance(found, discord.Thread) and found.locked
@@ -96,14 +97,15 @@ class ChannelClient:
         await self.wait_for_rate_limit()
         await self.client.http.edit_channel(thread_id, archived=True)
 
-    async def _impatiently(self, call: Coroutine[Any, Any, T]) -> T:
-        """The call is left to end by itself: cancelled, it could keep the library's global lock.
+    async def _with_timeout(self, call: Coroutine[Any, Any, T]) -> T:
+        """Await the call for `PATIENCE` seconds, then raise Throttled and leave it running.
 
-        The library's own `max_ratelimit_timeout` also refuses calls that the limit still allows.
+        Cancelling it could leave discord.py's global lock held. Its own `max_ratelimit_timeout` is
+        no use, because it also refuses calls that the limit still allows.
         """
         task = asyncio.create_task(call)
-        self._stragglers.add(task)
-        task.add_done_callback(self._stragglers.discard)
+        self._pending_calls.add(task)
+        task.add_done_callback(self._pending_calls.discard)
         task.add_done_callback(lambda done: done.cancelled() or done.exception())
         if not (await asyncio.wait([task], timeout=PATIENCE))[0]:
             raise Throttled

@@ -1,4 +1,4 @@
-"""A screen's blocks as Discord's JSON. The library's own objects cost more than the rest."""
+"""Convert a screen's blocks straight to Discord's JSON: discord.py's objects are too slow."""
 
 import re
 from collections.abc import Mapping
@@ -45,7 +45,7 @@ _ENTITY_MENUS: dict[type, tuple[ComponentType, str, Json]] = {
 class Components(ui.LayoutView):
     def __init__(self, screen: Screen, emojis: Emojis) -> None:
         super().__init__(timeout=None)
-        self.stop()  # A stopped view is never stored; cogs.router answers its clicks.
+        self.stop()  # discord.py never stores a stopped view; cogs.router answers its clicks.
         self._screen, self._emojis = screen, emojis
 
     def has_components_v2(self) -> bool:

@@ -1,4 +1,4 @@
-"""The seven items as the application's own emojis, uploaded once."""
+"""Upload the seven items as the application's own emojis, once."""
 
 import asyncio
 from functools import cache
@@ -16,7 +16,7 @@ NAMES = {f"hk_{item.name.lower()}": item for item in Item}
 
 
 async def install(client: discord.Client) -> dict[Item, discord.PartialEmoji]:
-    """Whatever cannot be had is left out: its item then goes by its name alone."""
+    """Upload missing emojis, and return them all. An item that fails is shown by name only."""
     found: list[discord.Emoji] = []
     try:
         found += await client.fetch_application_emojis()

@@ -1,4 +1,4 @@
-"""What a failed call to Discord means for us."""
+"""Classify failed Discord calls by what the bot should do about them."""
 
 from collections.abc import Awaitable
 from enum import StrEnum
@@ -10,11 +10,11 @@ from bot.runtime import metrics
 from bot.words import lazy_text
 
 DISCORD_ERRORS = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
-"""Everything that a call can raise; the library lets network errors through as they are."""
+"""Every error that a call can raise. discord.py lets network errors through unwrapped."""
 
 
 class Throttled(TimeoutError):
-    """The library is sleeping out a rate limit that may last minutes."""
+    """The bot gave up waiting for a rate limit that may last minutes."""
 
 
 class Fault(StrEnum):
@@ -30,7 +30,7 @@ class Fault(StrEnum):
 
 
 _AUTOMOD = (200000, 200001)
-"""It blocked a message, or a thread's title."""
+"""The error codes for AutoMod blocking a message, or a thread's title."""
 _BY_CODE = {
     10062: Fault.TOO_LATE,
     40060: Fault.ALREADY_ANSWERED,
@@ -65,7 +65,7 @@ def by_automod(error: BaseException) -> bool:
 
 
 async def try_edit(edit: Awaitable[object]) -> Fault | None:
-    """Makes an edit, and returns why its message must be posted anew, if it must."""
+    """Await an edit. Return the fault if the message must be posted again; raise any other."""
     try:
         await edit
     except DISCORD_ERRORS as error:
@@ -82,7 +82,7 @@ def count_fault(error: BaseException) -> Fault:
 
 
 def describe_error(error: BaseException) -> str:
-    """For logs. An error's own text can quote a URL with a token in it, or a payload."""
+    """Describe an error without its own text, which can quote a token or a payload."""
     if isinstance(error, discord.HTTPException):
         return lazy_text("HTTP {status}, code {code}", status=error.status, code=error.code)
     return type(error).__name__

@@ -1,4 +1,4 @@
-"""Members' names, for menus, which cannot show a mention. They stay in memory, for minutes."""
+"""Look up members' names for menus, which cannot show mentions. Names stay only in memory."""
 
 import asyncio
 from collections.abc import Iterable
@@ -12,7 +12,7 @@ from bot.model.limits import MINUTE
 from bot.model.match import COMPUTER
 from bot.runtime.clock import Clock
 
-# Suggestions must be there within three seconds, with or without names.
+# Seconds to wait for names: autocomplete must answer within three, with or without them.
 _PATIENCE = 1
 _AT_ONCE = 100
 MAX_FETCHED = 2000
@@ -24,7 +24,7 @@ class MemberNames:
         self._known: TTLCache[tuple[int, int], str] = TTLCache(5000, 10 * MINUTE, clock.now)
 
     async def fetched(self, guild_id: int, user_ids: Iterable[int]) -> dict[int, str]:
-        """Asked for now, and not kept. Past `MAX_FETCHED`, the gateway's own limit is near."""
+        """Fetch up to `MAX_FETCHED` names, uncached. More would near the gateway's rate limit."""
         wanted = [user for user in dict.fromkeys(user_ids) if user > COMPUTER][:MAX_FETCHED]
         names: dict[int, str] = {}
         for start in range(0, len(wanted), _AT_ONCE):
@@ -32,7 +32,7 @@ class MemberNames:
         return names
 
     async def of(self, guild_id: int, user_ids: Iterable[int | None]) -> dict[int, str]:
-        """Whoever has left, or cannot be asked after in time, has an empty name."""
+        """Return names, cached for ten minutes. One is empty if its member left or it is late."""
         wanted = {user_id for user_id in user_ids if user_id and user_id > COMPUTER}
         missing = sorted(user for user in wanted if (guild_id, user) not in self._known)[:_AT_ONCE]
         names = await self._asked(guild_id, missing, _PATIENCE)
@@ -42,7 +42,7 @@ class MemberNames:
     async def _asked(
         self, guild_id: int, user_ids: list[int], patience: float | None = None
     ) -> dict[int, str]:
-        """One query. With no answer to it, nobody is in the result."""
+        """Query the gateway once for names. Return an empty dict if there is no answer."""
         guild = self._client.get_guild(guild_id)
         if user_ids and guild and not self._client.is_ws_ratelimited():
             with suppress(*DISCORD_ERRORS):

@@ -1,4 +1,4 @@
-"""Keeps every message that does not mention the bot from costing it anything more."""
+"""Ignore, as cheaply as possible, every server message that does not mention the bot."""
 
 from typing import Any
 
@@ -6,9 +6,10 @@ import discord
 
 
 def hear_only_mentions(client: discord.Client) -> None:
-    """The library has no public filter, and building its objects is most of an event's cost.
+    """Drop message events before discord.py parses them, except DMs and mentions of the bot.
 
-    Without the privileged intent, a message has content only if it mentions the bot or is a DM.
+    discord.py has no public filter, and building its objects is most of an event's cost. Without
+    the privileged intent, a message has content only if it mentions the bot or is a DM.
     """
     parsers = client._connection.parsers
     parse = parsers["MESSAGE_CREATE"]

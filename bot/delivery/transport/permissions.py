@@ -1,11 +1,11 @@
-"""What the bot needs in a channel, and the link that asks for exactly that."""
+"""Check the bot's and members' permissions, and build the invite link that asks for ours."""
 
 import discord
 
 from bot.delivery.interactions.context import server_of
 from bot.screens.admin import PERMISSIONS
 
-_VOCAL = (discord.VoiceChannel, discord.StageChannel)
+_VOICE_CHANNELS = (discord.VoiceChannel, discord.StageChannel)
 
 
 def invite_link(application_id: int) -> str:
@@ -16,11 +16,11 @@ def invite_link(application_id: int) -> str:
 def missing_for_board(
     interaction: discord.Interaction, new_thread: bool = False, pictures: bool = True
 ) -> list[str]:
-    """The permissions that a board needs where this interaction happened, and the bot has not."""
+    """Return the permissions that the bot lacks for a board where this interaction happened."""
     if server_of(interaction) is None:
         return []
     needed = ["view_channel", _to_send(interaction)]
-    if isinstance(interaction.channel, _VOCAL):
+    if isinstance(interaction.channel, _VOICE_CHANNELS):
         needed.append("connect")
     if pictures:
         needed.append("attach_files")
@@ -30,24 +30,25 @@ def missing_for_board(
 
 
 def member_may_send(interaction: discord.Interaction) -> bool:
-    """Buttons work in a channel that is only for reading, too."""
+    """Return whether the caller may send messages here. Buttons work even where they may not."""
     return bool(getattr(interaction.permissions, _to_send(interaction)))
 
 
 def may_attach(client: discord.Client, guild_id: int, channel_id: int) -> bool:
-    """When the channel is not known, we try: a refusal falls back to words."""
+    """Return whether the bot may attach files; True if unknown, as a refusal falls back to text."""
     guild = client.get_guild(guild_id)
     channel = guild and guild.get_channel_or_thread(channel_id)
     if not guild or not channel or not guild.me:
         return True
     place = channel.parent if isinstance(channel, discord.Thread) else channel
     granted = place.permissions_for(guild.me) if place else None
-    # The library clears Attach Files wherever Send Messages is off, though threads ignore that.
+    # discord.py clears Attach Files wherever Send Messages is off, though threads ignore that.
     return not granted or granted.attach_files or not granted.send_messages
 
 
 def may_open_thread(client: discord.Client, channel_id: int) -> bool:
-    """One that the bot could post in, which Discord does not check. If it is not known, we try."""
+    """Return whether the bot may open a thread and post in it; True if the channel is unknown."""
+    # Discord lets a bot open a thread that it cannot post in.
     channel = client.get_channel(channel_id)
     if not isinstance(channel, discord.TextChannel) or channel.is_news():
         return channel is None
@@ -56,7 +57,7 @@ def may_open_thread(client: discord.Client, channel_id: int) -> bool:
 
 
 async def can_see(interaction: discord.Interaction, user_id: int) -> bool:
-    """Whether another member could follow a match where this interaction happened."""
+    """Return whether another member could follow a match where this interaction happened."""
     channel, guild = interaction.channel, interaction.guild
     if isinstance(channel, discord.Thread) and channel.is_private():
         return False
@@ -65,12 +66,12 @@ async def can_see(interaction: discord.Interaction, user_id: int) -> bool:
     try:
         member = await guild.fetch_member(user_id)
     except discord.NotFound:
-        return True  # They have left, and would see it nowhere.
+        return True  # They have left the server, so no other channel would be better.
     return can_read(member, channel)
 
 
 def caller_can_see(interaction: discord.Interaction, channel_id: int | None) -> bool:
-    """Whether the caller can see a channel of their server, as far as is known."""
+    """Return whether the caller can see a channel of their server, judging without a request."""
     member = interaction.user
     channel = interaction.guild and interaction.guild.get_channel_or_thread(channel_id or 0)
     private = isinstance(channel, discord.Thread) and channel.is_private()
@@ -84,11 +85,11 @@ def can_read(member: discord.Member, channel: discord.abc.GuildChannel | discord
     if place is None:
         return False
     granted = place.permissions_for(member)
-    return granted.view_channel and (granted.connect or not isinstance(place, _VOCAL))
+    return granted.view_channel and (granted.connect or not isinstance(place, _VOICE_CHANNELS))
 
 
 def can_send(member: discord.Member, channel: discord.abc.GuildChannel | discord.Thread) -> bool:
-    """In a thread, Send Messages counts for nothing, and Send Messages in Threads for all."""
+    """Return whether the member may post. In a thread, only Send Messages in Threads counts."""
     granted = channel.permissions_for(member)
     return (
         granted.send_messages_in_threads
@@ -98,7 +99,8 @@ def can_send(member: discord.Member, channel: discord.abc.GuildChannel | discord
 
 
 async def can_enter(channel: object) -> bool:
-    """Commands reach us in a private thread that we are not in, but our own token does not."""
+    """Join the channel if it is a private thread, and return False if that is forbidden."""
+    # Commands arrive from a private thread that the bot is not in, but it cannot post there.
     if isinstance(channel, discord.Thread) and channel.is_private():
         try:
             await channel.join()

@@ -1,4 +1,4 @@
-"""Turns a screen into what discord.py sends."""
+"""Turn a screen into the arguments of a discord.py call, and send it."""
 
 import asyncio
 import io
@@ -37,7 +37,7 @@ class MessageSender:
     async def deliver(
         self, screen: Screen, call: Callable[..., Awaitable[T]], *, edit: bool, **options: Any
     ) -> T:
-        """Sends or edits through `call`. If pictures are refused, their words go instead."""
+        """Send or edit through `call`. If pictures are refused, send their text instead."""
         try:
             return await call(**await self.message(screen, edit), **options)
         except discord.HTTPException as error:
@@ -48,7 +48,7 @@ class MessageSender:
         return await call(**await self.message(screen.in_words(), edit), **options)
 
     async def message(self, screen: Screen, edit: bool) -> dict[str, Any]:
-        """The arguments of the library's call."""
+        """Return the keyword arguments for discord.py's `send` or `edit`."""
         uploads = {b.name: b.content for b in screen.blocks if isinstance(b, Download)}
         pictures = [block for block in screen.blocks if isinstance(block, Picture)]
         if all(raster.is_quick(picture.drawing) for picture in pictures):
@@ -58,8 +58,8 @@ class MessageSender:
             uploads |= await loop.run_in_executor(self._thread, _encoded, pictures)
         emojis = self.emojis if screen.icons else {}
         words = "\n".join(block for block in screen.blocks if isinstance(block, str))
-        # Someone not allowed here may show as an unknown user. Edits and silent posts wake nobody,
-        # but a silent mention still leaves a badge.
+        # A mention left out of allowed_mentions may show as an unknown user. Edits and silent posts
+        # notify nobody, but a silent mention still leaves an unread badge.
         mentioned = () if screen.plain else map(int, _MENTION.findall(words))
         named = screen.notified or [user for user in mentioned if user not in screen.quiet]
         users = [discord.Object(user) for user in dict.fromkeys(named)]

@@ -74,7 +74,7 @@ class Seat {
     member.onchange = room.onchange = () => change(this.path, { member: member.value, room: room.value });
   }
 
-  // What depends on who sits where, and on their language.
+  // Update the parts that depend on the chosen member, place and language.
   async furnish(all) {
     const { name, room, locale } = all[this.index];
     const other = all[1 - this.index];
