@@ -1,4 +1,4 @@
-"""Keeps the searches, and starts a match for two that fit."""
+"""Stores players' searches, and starts a match when two are compatible."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -26,13 +26,15 @@ from bot.store.database import Database
 
 
 class SearchStatus(NamedTuple):
+    """A player's search, and who else is waiting."""
+
     search: Search
     others: dict[tuple[Rules, Pace], int]
-    """How many it could reach are waiting, by their terms."""
+    """The number of other searches in reach, by rules and pace."""
 
 
-class _Gone(Exception):
-    """Carries the search that cannot be paired after all."""
+class _SearchGone(Exception):
+    """A search changed or ended while it was being paired. The argument is that search."""
 
 
 class Finder:
@@ -47,7 +49,7 @@ class Finder:
     async def search(
         self, user_id: int, place: Place, rules: Rules, pace: Pace, anywhere: bool
     ) -> Search:
-        """Takes the place of the player's earlier search, and on the same terms keeps its wait."""
+        """Save a search, replacing the player's last. On the same terms, it keeps its wait."""
         now, ladders = self._clock.now(), (SHARED, place.guild_id)
         async with self._database.write() as connection:
             await quotas.require_room(
@@ -66,7 +68,10 @@ class Finder:
         return search
 
     async def pair(self, search: Search) -> MatchState | None:
-        """Two who search at the same moment each look after saving, so one sees the other."""
+        """Start a match with the best waiting opponent, or return None if there is none.
+
+        Call it after saving the search, so that of two simultaneous searches one sees the other.
+        """
         now = self._clock.now()
         async with self._database.read() as connection:
             candidates = await searches.candidates(connection, search, now)
@@ -76,13 +81,13 @@ class Finder:
         ):
             try:
                 table = await self._start(other, search)
-            except _Gone as gone:
+            except _SearchGone as gone:
                 if gone.args[0] is search:
                     break
             except Refusal:
                 pass  # One of them is at a limit on that ladder.
             else:
-                await self._withdraw_hurried_challenges(table)
+                await self._withdraw_short_challenges(table)
                 return table
         return None
 
@@ -102,7 +107,7 @@ class Finder:
             await searches.remove(connection, guild_id=guild_id, channel_id=channel_id)
 
     async def run_due(self, shard: Shard) -> float | None:
-        """The timer's source: widens searches, and ends them."""
+        """Widen or expire the searches that are due, and return when the next one is."""
         while True:
             async with self._database.read() as connection:
                 found = await searches.next_to_wake(connection, shard)
@@ -122,8 +127,8 @@ class Finder:
             async with self._database.write() as connection:
                 await searches.set_wake(connection, search, look)
 
-    async def _withdraw_hurried_challenges(self, found: MatchState) -> None:
-        """Accepted during a match that was found, one would start a second short clock."""
+    async def _withdraw_short_challenges(self, found: MatchState) -> None:
+        """Withdraw the players' live and quick challenges, so neither gets two short clocks."""
         for user_id in found.match.people if found.match.pace is not Pace.RELAXED else ():
             for match, *_ in await self._referee.reader.of_player(user_id, None, Status.WAITING):
                 if match.challenger_id == user_id and match.pace is not Pace.RELAXED:
@@ -132,10 +137,10 @@ class Finder:
 
     async def _start(self, first: Search, second: Search) -> MatchState:
         async def claim(connection: AsyncConnection, table: MatchState) -> None:
-            # In one order for everyone, so that two processes cannot wait for each other.
+            # Always lock in the same order, so that two processes cannot deadlock.
             for search in sorted((first, second), key=lambda search: search.user_id):
                 if not await searches.take(connection, search):
-                    raise _Gone(search)
+                    raise _SearchGone(search)
                 await quotas.require_room(
                     connection, guild_id, search.user_id, table.match.moved_at, added=1
                 )
@@ -154,7 +159,7 @@ class Finder:
 
 
 async def _end_searches(connection: AsyncConnection, started: MatchState) -> None:
-    """A match ends its players' searches for one like it: with a short clock, or a relaxed one."""
+    """End the players' searches of the same kind as their new match: relaxed, or short-clocked."""
     relaxed = started.match.pace is Pace.RELAXED
     for user_id in sorted(started.match.people):
         search = await searches.of(connection, user_id)

@@ -1,4 +1,4 @@
-"""Which two searches make a match. Pure."""
+"""Decides which two searches make a match. Pure."""
 
 import math
 from collections.abc import Iterable
@@ -7,7 +7,7 @@ from bot.model.match import NO_SERVER, SHARED
 from bot.model.search import Search
 
 STEP, STEPS = 15, 8
-"""Every so many seconds a search accepts a wider gap in rating, and after so many steps any."""
+"""A search accepts a wider rating gap every STEP seconds, and any gap after STEPS steps."""
 FIRST_GAP, GAP_A_STEP = 200, 100
 
 
@@ -17,7 +17,7 @@ def ladder_of(one: Search, other: Search) -> int:
 
 
 def gap(one: Search, other: Search) -> int:
-    """On the ladder that their match would count on."""
+    """Return the difference in rating, on the ladder that the two would play on."""
     if ladder_of(one, other) == SHARED:
         return abs(one.shared_rating - other.shared_rating)
     return abs(one.server_rating - other.server_rating)
@@ -29,17 +29,17 @@ def widest_gap(search: Search, now: float) -> float:
 
 
 def ranked(search: Search, candidates: Iterable[Search], now: float) -> list[Search]:
-    """Those who are near enough for whichever has waited longer, the nearest first."""
+    """Return the candidates within the wider of the two searches' rating gaps, nearest first."""
     mine = widest_gap(search, now)
     near = (one for one in candidates if gap(search, one) <= max(mine, widest_gap(one, now)))
     return sorted(near, key=lambda one: (gap(search, one), one.since))
 
 
 def next_look(search: Search, now: float) -> float:
-    """When it next widens, or else expires."""
+    """Return when a search next widens, or else when it expires."""
     steps = _steps(search, now)
     return min(search.expires_at, search.since + STEP * (steps + 1) if steps < STEPS else math.inf)
 
 
 def _steps(search: Search, now: float) -> int:
-    return max(0, int((now - search.since + 0.001) // STEP))  # Timers may ring a hair early.
+    return max(0, int((now - search.since + 0.001) // STEP))  # Timers may fire a bit early.

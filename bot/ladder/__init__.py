@@ -1,1 +1,1 @@
-"""Ratings, history, leaderboards and exports."""
+"""Ratings and their recalculation, history, leaderboards, seasons and exports."""

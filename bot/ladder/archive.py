@@ -30,6 +30,8 @@ PODIUM = 3
 
 
 class History(NamedTuple):
+    """One page of a player's results."""
+
     user_id: int
     opponent_id: int | None
     results: list[Result]
@@ -38,6 +40,8 @@ class History(NamedTuple):
 
 
 class Stats(NamedTuple):
+    """A player's statistics on one ladder."""
+
     standing: Standing
     rank: int | None
     players: int
@@ -48,6 +52,8 @@ class Stats(NamedTuple):
 
 
 class Leaderboard(NamedTuple):
+    """One page of a current or final leaderboard."""
+
     standings: list[Standing]
     players: int
     page: int
@@ -63,7 +69,7 @@ def pages(total: int) -> int:
 
 class Archive:
     def __init__(self, database: Database, clock: Clock | None = None) -> None:
-        """Without a clock, nobody leaves the leaderboard for being idle."""
+        """Set up the archive. Without a clock, idle players stay on the leaderboard."""
         self._database, self._clock = database, clock
 
     async def history(
@@ -76,9 +82,10 @@ class Archive:
         after: int | None = None,
         own: bool = False,
     ) -> History:
-        """With no server, from every ladder. Only one's `own` takes in the shared ladder.
+        """Return a page of a player's results in one server, or with no `guild_id` everywhere.
 
-        A filter leaves it out too, or naming a suspect would tell who a stranger is.
+        The shared ladder is included only in one's `own` history, and never when filtering by
+        opponent, since trying a suspect's name would identify a stranger.
         """
         async with self._database.read() as connection:
             standings = await _ladders(connection, guild_id, user_id, own and opponent_id is None)
@@ -150,7 +157,7 @@ class Archive:
         return Leaderboard(final, players, page, None, season=season, ended=True)
 
     async def end_season(self, guild_id: int, season: int) -> None:
-        """`season` is the one that the admin was asked about."""
+        """End a season. Raises `SeasonAlreadyEnded` if `season` is no longer the current one."""
         async with self._database.write(guild_id) as connection:
             if season != await seasons.current(connection, guild_id):
                 raise refusals.SeasonAlreadyEnded(season)
@@ -161,7 +168,7 @@ class Archive:
             await seasons.end(connection, guild_id, season, self._active_since)
 
     async def placings(self, user_id: int, guild_id: int | None) -> list[dict[str, Any]]:
-        """Every season and tournament that a player stands in, for their export."""
+        """Return a player's place in every season and tournament, for their data export."""
         async with self._database.read() as connection:
             ladders = await seasons.places_of(connection, user_id, guild_id)
             entries = await tournament_log.entries_of(connection, user_id, guild_id)
@@ -186,7 +193,7 @@ class Archive:
             return await match_log.shown_in(connection, guild_id, status)
 
     async def latest_of(self, guild_id: int | None, user_id: int, limit: int) -> list[Result]:
-        """For the player's own eyes."""
+        """Return a player's latest results. They include the shared ladder, so show nobody else."""
         results = []
         async with self._database.read() as connection:
             for standing in await _ladders(connection, guild_id, user_id, shared=True):
@@ -194,7 +201,10 @@ class Archive:
         return await self._masked(user_id, sorted(results, key=lambda result: -result.id)[:limit])
 
     async def cancelled_lately(self, guild_id: int | None, user_id: int) -> list[Match]:
-        """They are in no history, and their board may have gone with its channel."""
+        """Return a player's matches that were cancelled in the last week.
+
+        No history lists them, and their board may have been deleted with its channel.
+        """
         since = self._clock.now() - 7 * DAY if self._clock else None
         async with self._database.read() as connection:
             return await match_log.active_of(
@@ -211,10 +221,10 @@ class Archive:
         guild_id: int | None = None,
         skipped: Callable[[int], object] = id,
     ) -> AsyncIterator[dict[str, Any]]:
-        """Finished matches only: a running one's record would give its deck away.
+        """Yield the records of finished matches. A running match's record would reveal its deck.
 
-        `skipped` is told the number of each that is too damaged to replay. A player's own
-        records hide the strangers in them, and a server's take in those that they played there.
+        `skipped` is called with the id of each match that is too damaged to replay. With `user_id`,
+        strangers are masked, and a server's records include cross-server matches played from it.
         """
         conditions = [matches.c.status == Status.FINISHED.value]
         if user_id is not None:
@@ -237,7 +247,7 @@ class Archive:
                 hidden = await self._masks(SHARED, set(table.match.people) - {user_id})
                 table = strangers.masked(table, hidden)
             yield full_record(table)
-            await asyncio.sleep(0)  # Replaying is all processor, and moves must not wait for it.
+            await asyncio.sleep(0)  # Replaying is CPU-bound, so let waiting moves run.
 
     @property
     def _active_since(self) -> float:
@@ -260,7 +270,7 @@ class Archive:
 async def _ladders(
     connection: AsyncConnection, guild_id: int | None, user_id: int, shared: bool
 ) -> list[Standing]:
-    """A player's totals in one server or everywhere, and perhaps on the shared ladder."""
+    """Return a player's standings in one server or all, and if `shared` on the shared ladder."""
     return [
         standing
         for standing in await ladder.standings_of(connection, user_id)
@@ -269,7 +279,7 @@ async def _ladders(
 
 
 def full_record(table: MatchState) -> dict[str, Any]:
-    """A finished match's record, with who played it and when."""
+    """Return a finished match's record, with who played it and when."""
     match, game = table.match, table.game
     assert game is not None and game.outcome is not None
     ids = [match.player(seat) for seat in Seat]

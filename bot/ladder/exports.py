@@ -1,4 +1,4 @@
-"""A player's own matches as a file, made so that nobody else waits for it."""
+"""Exports a player's own matches as a file, without holding up anyone else."""
 
 import asyncio
 import gzip
@@ -12,10 +12,12 @@ from bot.model import refusals
 
 _COMPRESS_ABOVE = 8_000_000
 _PAUSE_SECONDS = 0.003
-"""A move takes dozens of turns of the event loop, and must not wait for a replay in each."""
+"""The pause after each replay, or a move could wait for one in each of its many loop turns."""
 
 
 class Export(NamedTuple):
+    """A file of match records, and the ids of the matches too damaged to include."""
+
     name: str
     content: bytes
     matches: int
@@ -23,7 +25,7 @@ class Export(NamedTuple):
 
 
 class Exports:
-    """One is made at a time, and a member has one place in the queue."""
+    """Makes one export at a time. A member who is already in the queue gets `ExportUnderWay`."""
 
     def __init__(self, archive: Archive) -> None:
         self._archive = archive

@@ -21,11 +21,12 @@ _MATCHES_A_STEP = 25
 
 
 def rating_of(mu: float | None) -> int:
-    """Skill on the scale that players know from chess; a newcomer has 1500."""
+    """Convert a skill (mu) to a chess-like rating, on which a new player has 1500."""
     return 1500 if mu is None else round(1500 + 30 * (mu - _MODEL.mu))
 
 
 async def record(connection: AsyncConnection, table: MatchState) -> tuple[Result, ...]:
+    """Save a finished match's results, and update its players' ratings and totals."""
     counts = await _how_it_counts(connection, table)
     season = await seasons.current(connection, table.match.guild_id)
     results = [replace(result, counts=counts, season=season) for result in unrated(table)]
@@ -39,9 +40,9 @@ async def record(connection: AsyncConnection, table: MatchState) -> tuple[Result
 
 
 async def remove_and_rerate(connection: AsyncConnection, match_id: int) -> None:
-    """Leaves every rating and total as if the match had not been played, in one transaction.
+    """Recalculate every rating and total as if a match had not been played, in one transaction.
 
-    That can take seconds, so the bot itself has `Rerater` do it in steps.
+    That can take seconds, so the running bot uses `Rerater`, which works in steps.
     """
     if rerating := await withdraw(connection, match_id):
         rest: Rerating | None = rerating
@@ -53,7 +54,7 @@ async def remove_and_rerate(connection: AsyncConnection, match_id: int) -> None:
 
 
 async def withdraw(connection: AsyncConnection, match_id: int) -> Rerating | None:
-    """Takes a match out of the histories, and notes what is left to work out."""
+    """Delete a match's results, and save and return the recalculation that is now needed."""
     struck = await ladder.results_of(connection, match_id)
     if not struck:
         return None
@@ -66,7 +67,7 @@ async def withdraw(connection: AsyncConnection, match_id: int) -> Rerating | Non
 
 
 async def rerate(connection: AsyncConnection, rerating: Rerating) -> Rerating | None:
-    """Rates the next few matches again. Returns what is left, if anything is."""
+    """Recalculate the ratings of the next few matches. Return the progress, or None when done."""
     guild_id = rerating.guild_id
     old = await ladder.rated_since(connection, guild_id, rerating.after_result, 2 * _MATCHES_A_STEP)
     if not old:
@@ -78,7 +79,7 @@ async def rerate(connection: AsyncConnection, rerating: Rerating) -> Rerating | 
     sides: dict[int, list[Result]] = {}
     for result in old:
         sides.setdefault(result.match_id, []).append(result)
-    # A side without its other half is damage, or at the end the first of the next step.
+    # A result without its counterpart is damaged data or, at the end, belongs to the next step.
     pairs = [pair for pair in sides.values() if len(pair) == 2]
     for pair in pairs:
         before = [skills[result.user_id] for result in pair]
@@ -94,7 +95,7 @@ async def rerate(connection: AsyncConnection, rerating: Rerating) -> Rerating | 
 
 
 async def recount(connection: AsyncConnection, so_far: Standing, after: int) -> None:
-    """Saves a player's totals: those counted up to one result, and all that came after it."""
+    """Save a player's totals: `so_far`, plus every result with an id above `after`."""
     rest = await ladder.history(connection, so_far.guild_id, so_far.user_id, None, after=after)
     totals = reduce(totals_with, reversed(rest), so_far)
     await ladder.save_standing(
@@ -104,6 +105,7 @@ async def recount(connection: AsyncConnection, so_far: Standing, after: int) -> 
 
 
 def rated(pair: Sequence[Result], before: Sequence[Skill]) -> list[Result]:
+    """Return a match's two results with the skills before and after it filled in."""
     teams = [[_MODEL.rating(mu, sigma)] for mu, sigma in before]
     after = _MODEL.rate(teams, ranks=[0.0 if result.won else 1.0 for result in pair])
     results = []
@@ -115,7 +117,7 @@ def rated(pair: Sequence[Result], before: Sequence[Skill]) -> list[Result]:
 
 
 def unrated(table: MatchState) -> list[Result]:
-    """A finished match's results, as far as they follow from its moves. The computer has none."""
+    """Return a finished match's result for each human player, without ratings."""
     match, game = table.match, table.game
     assert game is not None and game.outcome is not None
     return [
@@ -139,7 +141,7 @@ def unrated(table: MatchState) -> list[Result]:
 
 
 def totals_with(old: Standing, result: Result) -> Standing:
-    """A player's totals with one more result."""
+    """Return a player's totals with one more result added."""
     old = old.in_season(result.season)
     if result.opponent_id == COMPUTER:
         return replace(
@@ -158,7 +160,11 @@ def totals_with(old: Standing, result: Result) -> Standing:
 
 
 async def _how_it_counts(connection: AsyncConnection, table: MatchState) -> ResultWeight:
-    """Giving up before the first scoring always costs, but one opponent's gifts soon run out."""
+    """Decide how a finished match counts for ratings.
+
+    A forfeit before the first scoring always costs the loser, but the winner gains from only
+    `MAX_EARLY_WINS` of them per opponent.
+    """
     match, game = table.match, table.game
     assert game is not None and game.outcome is not None
     if match.against_computer or not match.rated:

@@ -1,4 +1,4 @@
-"""Works ratings out again after a void, in steps so short that nobody's move waits for them."""
+"""Recalculates ratings after a match is voided, in steps short enough not to delay any move."""
 
 import asyncio
 from collections.abc import Callable
@@ -16,18 +16,18 @@ _RESULTS_A_STEP = 100
 
 
 class Rerater:
-    """Each step saves how far it has come, so the work outlives a crash.
+    """Runs recalculations, saving the progress after each step so that a crash loses nothing.
 
-    A match that ends meanwhile is rated from the old figures, and put right when its turn comes.
+    A match that ends meanwhile is rated from the old figures, and corrected when it is reached.
     """
 
     def __init__(self, database: Database, revised: Callable[[int], None]) -> None:
-        """`revised` is told of each server whose ratings are right again."""
+        """Call `revised` with a server's id whenever its ratings are correct again."""
         self._database, self._revised = database, revised
         self._working: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     async def interrupted_servers(self, shard: Shard) -> set[int]:
-        """The servers with work that a restart or a failure has interrupted."""
+        """Return the servers whose recalculation was interrupted by a restart or a failure."""
         return {r.guild_id for r in await self._unfinished(shard)} - set(self._working)
 
     async def finish(self, guild_id: int) -> None:
@@ -50,13 +50,13 @@ class Rerater:
             players = await reratings.players(connection, rerating)
         counted = {user_id: await self._count(rerating.guild_id, user_id) for user_id in players}
         async with self._database.write(rerating.guild_id) as connection:
-            # Asked again, since one of them may have been erased meanwhile.
+            # Read the players again, since one may have been erased meanwhile.
             for user_id in await reratings.players(connection, rerating):
                 await ratings.recount(connection, *counted[user_id])
             await reratings.finish(connection, rerating)
 
     async def _count(self, guild_id: int, user_id: int) -> tuple[Standing, int]:
-        """A player's totals, and the last result that they hold."""
+        """Recount a player's totals. Return them with the id of the last result counted."""
         totals, last = Standing(guild_id, user_id), 0
         while True:
             async with self._database.read() as connection:

@@ -1,4 +1,4 @@
-"""A position that someone enters from a real table, with no history."""
+"""Builds a position for analysis from what a user enters about a physical game, with no history."""
 
 import re
 from collections import Counter
@@ -42,22 +42,22 @@ _TO_CHOOSER = {Action.GIFT: 1, Action.COMPETITION: 2}
 
 
 class Entry(NamedTuple):
-    """What has been chosen in each menu, a character a choice, so that it fits a control's id."""
+    """The choices made in each menu, one character each, so that they fit in a component's id."""
 
     rules: str
     task: str = "t"
-    """A turn, or an offer to answer: a key of OFFERS."""
+    """What the caller must do: "t" to take a turn, or a key of OFFERS to answer that offer."""
     used: str = ""
-    """1 to 4 for the caller's actions, and 5 to 8 for the opponent's."""
+    """The actions used: 1 to 4 for the caller's, and 5 to 8 for the opponent's."""
     tokens: str = ""
-    """Small letters for the caller's, and capitals for the opponent's."""
+    """The favor tokens: lower-case letters for the caller's, and capitals for the opponent's."""
     hand: str = ""
     mine: str = ""
     theirs: str = ""
     secret: str = ""
     traded: str = ""
     offer: str = ""
-    """A Gift, or what shows of the first pile."""
+    """The cards of a Gift, or the visible cards of a Competition's first pile."""
     second: str = ""
 
     @classmethod
@@ -70,7 +70,7 @@ class Entry(NamedTuple):
         return ".".join(self)
 
     def changed(self, field: str, choices: Iterable[str]) -> "Entry":
-        """Drops what the change makes needless, so that nothing is kept out of sight."""
+        """Return the entry with one menu changed, clearing any menu that the change hides."""
         if field not in self._fields:
             raise Unreadable(field)
         entry = self._replace(**{field: "".join(sorted(choice[:1] for choice in choices))})
@@ -80,7 +80,7 @@ class Entry(NamedTuple):
         return Entry.read(str(entry._replace(**needless)))
 
     def actions(self, seat: Seat) -> list[Action]:
-        """Those that are over, which an offer that waits for its answer is not."""
+        """Return a seat's completed actions. An offer that awaits its answer is not completed."""
         pending = OFFERS.get(self.task) if seat is THEM else None
         return [a for a in ACTIONS if str(a + 4 * seat) in self.used and a is not pending]
 
@@ -112,14 +112,17 @@ CARD_FIELDS = ("hand", "mine", "theirs", "secret", "traded", "offer", "second")
 
 
 def view_of(entry: Entry) -> View:
-    """Its log is made up, and says nothing about the opponent's cards."""
+    """Return the caller's view of an entry. Raises a refusal if the position is impossible.
+
+    The view's move log is invented, and says nothing about the opponent's cards.
+    """
     starter, favor = _starter(entry), _favor(entry)
     _count_cards(entry)
     sides = [list(entry.cards("mine")), list(entry.cards("theirs"))]
     left = [entry.actions(seat) for seat in Seat]
     moves, received, seat = list[SeenMove](), list[Item](), starter
     while left[seat]:
-        play, *answer = _made_up(entry, left[seat].pop(), seat, sides)
+        play, *answer = _invented_moves(entry, left[seat].pop(), seat, sides)
         moves += [play, *answer]
         received += getattr(play, "cards", ()) if seat is ME else ()
         seat = seat.other
@@ -134,7 +137,7 @@ def view_of(entry: Entry) -> View:
 
 
 def same_table(view: View, other: View) -> bool:
-    """By what lies open alone, from either side."""
+    """Return whether two views have the same public cards, actions and favor, from either seat."""
 
     def side(of: View, seat: Seat) -> object:
         return sorted(of.shown[seat]), of.actions[seat], [holder is seat for holder in of.favor]
@@ -179,8 +182,10 @@ def _count_cards(entry: Entry) -> None:
             raise refusals.TooManyCopies(count=count, card=item, charm=item.charm)
 
 
-def _made_up(entry: Entry, action: Action, seat: Seat, sides: list[list[Item]]) -> list[SeenMove]:
-    """An action with its answer, taking the cards that it must have put on each side."""
+def _invented_moves(
+    entry: Entry, action: Action, seat: Seat, sides: list[list[Item]]
+) -> list[SeenMove]:
+    """Invent an action and its answer, removing from `sides` the cards that they placed."""
     own, other = sides[seat].pop, sides[seat.other].pop
     if action is Action.GIFT:
         return [Gift((taken := other(), own(), own())), Take(taken)]

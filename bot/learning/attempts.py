@@ -1,4 +1,4 @@
-"""Which puzzle is whose: tries, streaks and a player's level."""
+"""Each player's progress with puzzles: their attempts, streak and level."""
 
 import re
 from collections.abc import Mapping
@@ -20,7 +20,7 @@ _FIRST_LEVEL = 1
 
 
 class Key(NamedTuple):
-    """Names a puzzle: a day's, an extra one by its place in the file, or a match's by its ply."""
+    """Identifies a puzzle: a daily one by day, an extra by index, or one's own by match and ply."""
 
     kind: str
     number: int
@@ -56,7 +56,7 @@ class Progress(NamedTuple):
 
     @property
     def streak(self) -> int:
-        """Days in a row. A puzzle counts for a day longer than it is new, for every time zone."""
+        """Daily puzzles solved in a row. Each may be solved a day late, to suit every time zone."""
 
         def counts(day: int) -> bool:
             attempt = self.at(Key("day", day))
@@ -71,7 +71,7 @@ class Progress(NamedTuple):
 
     @property
     def level(self) -> int:
-        """A grade: up for a puzzle at least that hard, solved at once, and down for a loss."""
+        """The player's grade: up for a first-try solve at or above it, down for a failure."""
         level = _FIRST_LEVEL
         for attempt in self.attempts.values():
             if attempt.match_id is None and is_over(attempt):
@@ -81,7 +81,7 @@ class Progress(NamedTuple):
 
     @property
     def wants_own(self) -> bool:
-        """Their own missed wins take turns with the shipped puzzles."""
+        """Whether a puzzle from their own matches is next. These alternate with shipped ones."""
         latest = next(reversed(list(self.attempts.values())), None)
         return latest is None or latest.match_id is None
 
@@ -104,7 +104,7 @@ class Attempts:
 
     @property
     def today(self) -> int:
-        """In days since 1970, by UTC."""
+        """The current day, in days since 1970 (UTC)."""
         return int(self._clock.now() // DAY)
 
     async def progress(self, user_id: int) -> Progress:
@@ -112,7 +112,7 @@ class Attempts:
             return Progress(await attempt_log.of_player(connection, user_id), self.today)
 
     async def note(self, user_id: int, key: Key, move: Move, right: bool) -> Progress:
-        """The same wrong move costs one try, however often it is made."""
+        """Record a puzzle move and return the progress. Repeating a wrong move costs no try."""
         async with self._database.write(user_id) as connection:
             found = await attempt_log.of_player(connection, user_id)
             attempt = Progress(found, self.today).at(key)

@@ -1,4 +1,4 @@
-"""The lesson's one round. Both sides follow a script, so a step is all that there is to keep."""
+"""The lesson's one round. Both sides follow a script, so only the learner's step is stored."""
 
 import json
 from functools import cache
@@ -13,7 +13,7 @@ from bot.engine.view import View
 
 _ROUND = Path(__file__).with_name("lesson.json")
 PLIES = (0, 2, 4, 5, 8, 9)
-"""Where the learner moves. Each is a step, after the welcome and before the last two."""
+"""The plies at which the learner moves: one step each, between the welcome and the last two."""
 WELCOME, FIRST_MOVE = 1, 2
 SCORING = FIRST_MOVE + len(PLIES)
 STEPS = SCORING + 1

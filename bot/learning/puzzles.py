@@ -16,7 +16,7 @@ PUZZLES = Path(__file__).with_name("puzzles.jsonl")
 GRADES = 7
 WEEKS = 105
 DAILY = GRADES * WEEKS
-"""The file has week after week, from Monday to Sunday: so many for the days, then as many more."""
+"""The number of daily puzzles. The file has them by week, Monday first, then as many extras."""
 _A_MONDAY = 4
 """In days since 1970."""
 
@@ -31,7 +31,7 @@ def index_of_day(day: int) -> int:
 
 
 def extras(grade: int) -> range:
-    """Those that are never a daily puzzle. Grades go from 0, Monday's, to 6."""
+    """Return the indexes of a grade's non-daily puzzles. Grades go from 0 (Monday's) to 6."""
     return range(DAILY + grade, 2 * DAILY, GRADES)
 
 
@@ -43,7 +43,7 @@ def puzzle(index: int) -> Puzzle:
 
 
 def ending(view: View, line: Line) -> View:
-    """The view once the round has gone that way."""
+    """Return the view after the rest of the round has been played along `line`."""
     moves = [move for _, move in view.log if not isinstance(move, VeiledPiles)] + [*line.moves]
     moves[moves.index(FaceDown(Action.SECRET))] = Secret(line.secret)
     return played_on(view, line.draws, moves).view(view.seat)

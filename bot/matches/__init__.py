@@ -1,1 +1,1 @@
-"""What happens to a match: challenge, move, clock, rating. Nothing here knows Discord."""
+"""Running matches: challenges, moves, clocks, rematches and the computer's turns. No Discord."""

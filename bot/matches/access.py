@@ -1,4 +1,4 @@
-"""Who may look at a match from where, and where its board may stand."""
+"""Who may view a match from where, and where its board may be posted."""
 
 from bot.model import refusals
 from bot.model.match import LADDERS_OUTSIDE_SERVERS, NO_SERVER, Match, Place
@@ -7,7 +7,10 @@ from bot.model.refusals import Refusal
 
 
 def side_for(match: Match, user_id: int, here: Place) -> int | None:
-    """The side from which someone sees a match, if they may. A server sees no other's."""
+    """Return the side from which a user may view a match here, or None if they may not.
+
+    One server's matches are never visible from another.
+    """
     in_server = here.guild_id != NO_SERVER
     if match.seat_of(user_id) is not None:
         reaches = not in_server or match.guild_id in (here.guild_id, *LADDERS_OUTSIDE_SERVERS)
@@ -20,7 +23,10 @@ def side_for(match: Match, user_id: int, here: Place) -> int | None:
 
 
 def board_may_be_here(match: Match, here: Place, server: ServerSettings) -> bool:
-    """`match` is as its player sees it, and `server` is the one that they are in."""
+    """Return whether a player may move their board to the place that they are in.
+
+    `match` is the copy for the player's side, and `server` has the settings of `here`.
+    """
     if match.shared:
         return server.across_servers and not here.by_token
     return here.guild_id == match.guild_id or (here.channel_id, here.by_token) == (

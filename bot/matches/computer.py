@@ -1,4 +1,4 @@
-"""The computer's seat: it hears of its turn, thinks in another process, and moves like anyone."""
+"""The computer opponent: it thinks in a worker process, and moves through the referee."""
 
 import asyncio
 from collections import deque
@@ -30,7 +30,7 @@ T = TypeVar("T")
 
 
 def positions_of(table: MatchState, user_id: int) -> Positions:
-    """A finished match as one of its players saw it. A position's index is its ply."""
+    """Return a finished match's positions as one player saw them, by ply, each with their move."""
     if table.match.seat_of(user_id) is None:
         raise refusals.ReviewIsForPlayers()
     game, seat = lifecycle.game_and_seat(table, user_id)
@@ -51,22 +51,22 @@ class Computer:
         rng: Random,
         owns: Callable[[int], bool] = lambda _guild_id: True,
     ) -> None:
-        """`owns` says whether a server is this process's."""
+        """Subscribe to matches. `owns` says whether this process serves a server."""
         self._database, self._referee, self._background = database, referee, background
         self._rng, self._owns = rng, owns
         self.worker = Worker()
         self.thinking: set[int] = set()
-        self._lines: dict[int, deque[MatchState]] = {}
-        """Each member's matches that wait for a move. The worker has only the first."""
+        self._queues: dict[int, deque[MatchState]] = {}
+        """Each member's matches that wait for the computer. Only the first is with the worker."""
         self._asked: set[tuple[int, str]] = set()
-        referee.publisher.subscribe(self._consider)
+        referee.publisher.subscribe(self._queue_if_its_turn)
 
     async def catch_up(self, shard: Shard) -> None:
         async with self._database.read() as connection:
             match_ids = await match_log.against_computer(connection, shard)
         for match_id in match_ids:
             with suppress(match_log.DamagedMatch):
-                self._consider(await self._referee.reader.get(match_id))
+                self._queue_if_its_turn(await self._referee.reader.get(match_id))
 
     def hint(self, table: MatchState, user_id: int, ply: int) -> asyncio.Future[Move]:
         async def best(advice: asyncio.Future[Advice]) -> Move:
@@ -81,23 +81,23 @@ class Computer:
         lifecycle.require_current_ply(game, ply)
         if game.mover is not seat:
             raise refusals.NothingToHint()
-        return self._share(user_id, "hint", lambda: self.worker.hint(game.view(seat)))
+        return self._submit(user_id, "hint", lambda: self.worker.hint(game.view(seat)))
 
     def review(self, table: MatchState, user_id: int) -> asyncio.Future[Review]:
         positions, (game, _) = positions_of(table, user_id), lifecycle.game_and_seat(table, user_id)
         movers = [position.view(position.mover) for position in game.positions()]
-        return self._share(user_id, "review", lambda: self.worker.review(positions, movers))
+        return self._submit(user_id, "review", lambda: self.worker.review(positions, movers))
 
     def ask(
         self, user_id: int, question: Callable[[Worker], asyncio.Future[T]]
     ) -> asyncio.Future[T]:
-        """For anything but a hint or a review."""
-        return self._share(user_id, "question", lambda: question(self.worker))
+        """Submit a member's request, other than a hint or a review, to the worker."""
+        return self._submit(user_id, "question", lambda: question(self.worker))
 
-    def _share(
+    def _submit(
         self, user_id: int, kind: str, ask: Callable[[], asyncio.Future[T]]
     ) -> asyncio.Future[T]:
-        """A member's share of the computer is one request of each kind at a time."""
+        """Submit a request. Raises `StillThinking` if the member has one of this kind pending."""
         if (user_id, kind) in self._asked:
             raise refusals.StillThinking(kind)
         thought = ask()
@@ -105,32 +105,32 @@ class Computer:
         thought.add_done_callback(lambda _: self._asked.discard((user_id, kind)))
         return thought
 
-    def _consider(self, table: MatchState) -> None:
-        """If no move comes of this, the match's clock wakes it again."""
+    def _queue_if_its_turn(self, table: MatchState) -> None:
+        """Queue a match if it is the computer's turn. If no move results, its timer retries."""
         match, game = table.match, table.game
         if not game or lifecycle.mover_of(table) != COMPUTER or match.id in self.thinking:
             return
         if not self._owns(table.owner_id):
             return
         self.thinking.add(match.id)
-        line = self._lines.setdefault(match.challenger_id, deque())
+        line = self._queues.setdefault(match.challenger_id, deque())
         line.append(table)
         if len(line) == 1:
             self._think(match.challenger_id)
 
     def _think(self, user_id: int) -> None:
-        """Hands the worker the first of a member's matches, behind everybody else's.
+        """Send the first of a member's queued matches to the back of the worker's queue.
 
-        With one move each in its queue, members take turns, and none can fill or hurry it.
+        Each member has one move there at a time, so they take turns and none can fill or jump it.
         """
-        line = self._lines[user_id]
+        line = self._queues[user_id]
         while line:
             match, game, _ = line[0]
             assert game is not None
             try:
                 level, seed = Level(match.level or Level.NORMAL), self._rng.getrandbits(64)
                 thought = self.worker.choose(game.view(game.mover), level, seed)
-            except Exception as error:  # Left in line, it would block the member's other matches.
+            except Exception as error:  # Left queued, it would block the member's other matches.
                 if not isinstance(error, Busy):
                     log.exception("the computer could not be asked", match=match.id)
                 self.thinking.discard(line.popleft().match.id)
@@ -139,10 +139,10 @@ class Computer:
                     lambda done: self._background.start(self._play(user_id, done))
                 )
                 return
-        del self._lines[user_id]
+        del self._queues[user_id]
 
     async def _play(self, user_id: int, thought: asyncio.Future[Move]) -> None:
-        match, game, _ = self._lines[user_id].popleft()
+        match, game, _ = self._queues[user_id].popleft()
         assert game is not None
         self._think(user_id)
         try:
@@ -152,4 +152,4 @@ class Computer:
             return
         finally:
             self.thinking.discard(match.id)
-        self._consider(table)
+        self._queue_if_its_turn(table)

@@ -1,4 +1,4 @@
-"""How a match goes from challenge to result. Pure: a table and the time in, a table out."""
+"""The rules of a match, from challenge to result. Pure: a state and the time in, a state out."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -30,7 +30,7 @@ class Terms(NamedTuple):
     pace: Pace
     level: str | None = None
     seat: Seat | None = None
-    """The challenger's; drawn at random unless this is a rematch."""
+    """The challenger's seat. None draws it at random."""
     rematch_of: int | None = None
 
 
@@ -93,7 +93,7 @@ def played(
     game, seat = running_game_and_seat(table, user_id)
     require_current_ply(game, ply)
     if isinstance(move, Competition) and game.rules is Rules.VEILED and len(set(move.tops)) == 1:
-        # Two piles with the same top look alike, so only their order could betray them.
+        # Two piles with the same top card look alike, so shuffle them or their order is a clue.
         one, two = rng.sample(sorted(move.piles), 2)
         move = Competition((one, two))
     after = game.play(seat, move)
@@ -105,18 +105,21 @@ def played(
 
 
 def resigned(table: MatchState, user_id: int, now: float, as_loss: bool = True) -> MatchState:
-    """Without `as_loss`, the player was promised that it would only cancel the match."""
+    """Resign a match. That only cancels it, unless both players have moved.
+
+    Without `as_loss` the player was promised a cancellation, so a loss raises `ResigningNowLoses`.
+    """
     game, seat = running_game_and_seat(table, user_id)
     if not as_loss and both_have_moved(game, table.match.forced):
         raise refusals.ResigningNowLoses()
     after = _forfeited(table.match, game, seat, Reason.RESIGNATION, now)
-    if _stood_up(table.match, game, seat, now):
+    if _opponent_never_came(table.match, game, seat, now):
         return after._replace(match=replace(after.match, quitter=None))
     return after
 
 
 def counted_as_loss(table: MatchState) -> MatchState:
-    """Turn a match that its quitter would have cancelled into one that they have lost."""
+    """Turn a match that was cancelled by an early exit into a loss for the player who left."""
     match, game = table.match, table.game
     assert game is not None and match.quitter is not None and match.ending is not None
     lost = game.forfeit(match.quitter, Reason(match.ending))
@@ -124,7 +127,7 @@ def counted_as_loss(table: MatchState) -> MatchState:
 
 
 def cancelled_or_voided(table: MatchState, now: float, seen_as: Status | None = None) -> MatchState:
-    """An admin's doing: a running match is cancelled, and a finished one voided."""
+    """Cancel an active match, or void a finished one, for an admin who saw it as `seen_as`."""
     match = table.match
     if seen_as not in (None, match.status):
         raise refusals.MatchStatusChanged(match=match.id, status=match.status)
@@ -138,7 +141,7 @@ def cancelled_or_voided(table: MatchState, now: float, seen_as: Status | None = 
 def called_off(
     table: MatchState, now: float, ending: Ending = Ending.ORGANISER, loser: Seat | None = None
 ) -> MatchState:
-    """A tournament's match whose pairing has been settled without it."""
+    """Cancel a tournament match that is no longer needed, if it is still running."""
     if table.match.status is not Status.RUNNING:
         return table
     match = _closed(table.match, Status.CANCELLED, now, ending)
@@ -148,7 +151,10 @@ def called_off(
 def given_time(
     table: MatchState, user_id: int, ply: int, seen: int, more: int, now: float
 ) -> MatchState:
-    """`seen` is the deadline that the giver was shown, so a doubled click gives nothing twice."""
+    """Extend the opponent's deadline by `more` seconds.
+
+    Raises `DeadlineChanged` unless the deadline is still `seen`, so a double click gives time once.
+    """
     match, deadline = table.match, opponents_deadline(table, user_id, ply)
     if int(deadline) != seen or more not in MORE_TIME[match.pace]:
         raise refusals.DeadlineChanged()
@@ -164,7 +170,7 @@ def after_timer(
     needs_receipt: bool = False,
     rng: Random | None = None,
 ) -> MatchState:
-    """Whatever the clock owes a match: an expiry, a reminder, a forced move or the end.
+    """Apply whatever is due: an expiry, a reminder, a forced move, a pause or a timeout.
 
     With `needs_receipt`, a warning counts only once it is known to have arrived.
     """
@@ -176,10 +182,10 @@ def after_timer(
     if match.deadline is None:
         return MatchState(replace(match, wake_at=now + COMPUTER_RETRY), game)
     if game.view(None).forced:
-        return _played_itself(match, game, now, touched_at, rng or SystemRandom())
+        return _after_forced_move(match, game, now, touched_at, rng or SystemRandom())
     housed = match.place_of(match.player(game.mover)).channel_id
     if match.held_at is not None and is_due(turn_clock.given_up_at(match), now):
-        if match.shared:  # Anyone can own a server, and shut the bot out to escape a loss.
+        if match.shared:  # Anyone can own a server, and lock the bot out to escape a loss.
             return _forfeited(match, game, game.mover, Reason.TIMEOUT, now)
         ending = Ending.OUT_OF_REACH if housed else Ending.NO_CHANNEL
         return MatchState(_closed(match, Status.CANCELLED, now, ending), game)
@@ -193,7 +199,7 @@ def after_timer(
 
 
 def mover_of(table: MatchState) -> int | None:
-    """The player whom a running match waits for."""
+    """Return the user id of the player to move, or None if the match is not running."""
     match, game = table.match, table.game
     if match.status is not Status.RUNNING or game is None or game.mover is None:
         return None
@@ -205,7 +211,7 @@ def summary_of(state: MatchState) -> MatchSummary:
 
 
 def game_and_seat(table: MatchState, user_id: int) -> tuple[Game, Seat]:
-    """The game and the seat of someone who is, or was, playing it."""
+    """Return the game and a player's seat. Raises a refusal for a non-player, or with no game."""
     seat = table.match.seat_of(user_id)
     if seat is None:
         raise refusals.NotAPlayer()
@@ -224,7 +230,7 @@ def running_game_and_seat(table: MatchState, user_id: int) -> tuple[Game, Seat]:
 
 
 def opponents_deadline(table: MatchState, user_id: int, ply: int) -> float:
-    """The deadline of the opponent for whom a player is still waiting."""
+    """Return the opponent's deadline. Raises a refusal if the player cannot give them time now."""
     game, seat = running_game_and_seat(table, user_id)
     if not table.match.takes_more_time:
         raise refusals.NoTimeToGive()
@@ -244,7 +250,7 @@ def require_same_match(match: Match, stamp: int | None) -> None:
 
 
 def seats_that_moved(game: Game, forced: Collection[int]) -> set[Seat]:
-    """The seats that have made a move of their own."""
+    """Return the seats that have made a move themselves, not counting automatic ones."""
     return {seat for ply, (seat, _) in enumerate(game.moves) if ply not in forced}
 
 
@@ -252,13 +258,13 @@ def both_have_moved(game: Game, forced: Collection[int] = ()) -> bool:
     return len(seats_that_moved(game, forced)) == 2
 
 
-def _stood_up(match: Match, game: Game, seat: Seat, now: float) -> bool:
-    """Whether a player has waited for a found opponent who has not shown up."""
+def _opponent_never_came(match: Match, game: Game, seat: Seat, now: float) -> bool:
+    """Return whether a player has waited long enough for a `/find` opponent who never moved."""
     absent = game.mover is not seat and game.mover not in seats_that_moved(game, match.forced)
     return match.origin is Origin.QUEUE and absent and is_due(match.moved_at + PING_AFTER, now)
 
 
-def _played_itself(
+def _after_forced_move(
     match: Match, game: Game, now: float, touched_at: float, rng: Random
 ) -> MatchState:
     due = turn_clock.ping_time(match, touched_at)
@@ -286,6 +292,7 @@ def _next_turn(match: Match, game: Game, now: float) -> MatchState:
 
 
 def _forfeited(match: Match, game: Game, loser: Seat, reason: Reason, now: float) -> MatchState:
+    """End a match as a loss for `loser`, or cancel it if not both players have moved."""
     if not both_have_moved(game, match.forced):
         cancelled = _closed(match, Status.CANCELLED, now, Ending(reason))
         return MatchState(replace(cancelled, quitter=loser), game)

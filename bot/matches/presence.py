@@ -1,4 +1,4 @@
-"""Which players have lately been looking at a match."""
+"""Tracks which players have recently looked at a match."""
 
 from cachetools import LRUCache
 
@@ -9,14 +9,14 @@ _REMEMBERED = 25_000
 
 
 class Presence:
-    """Kept in memory only: after a restart, a player is at worst pinged a little early."""
+    """Last-seen times, in memory only: after a restart, a player is at worst pinged early."""
 
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
         self._touches: LRUCache[tuple[int, int], float] = LRUCache(_REMEMBERED)
 
     def touch(self, match_id: int, user_id: int) -> None:
-        """Note that a player is looking at a match now, which puts off their ping."""
+        """Record that a player is looking at a match now, which postpones their ping."""
         self._touches[match_id, user_id] = self._clock.now()
 
     def is_present(self, match_id: int, user_id: int) -> bool:
@@ -25,4 +25,4 @@ class Presence:
     def touched_at(self, match_id: int, user_id: int) -> float:
         """Return when a player last looked at a match, or 0."""
         when = self._touches.get((match_id, user_id), 0)
-        return when if when <= self._clock.now() else 0  # Stamped by a clock that was wrong.
+        return when if when <= self._clock.now() else 0  # A future time came from a wrong clock.

@@ -13,7 +13,7 @@ from bot.store import match_log
 
 
 class Publisher:
-    """Subscribers must not block. One that fails is logged, and the others still hear."""
+    """Calls subscribers, which must not block. One that fails is logged, and the rest still run."""
 
     def __init__(self, reader: MatchReader) -> None:
         self._reader = reader
@@ -21,15 +21,15 @@ class Publisher:
         self._revision_subscribers = Subscribers[int]()
 
     def subscribe(self, subscriber: Callable[[MatchState], None]) -> None:
-        """Have a part of the core called with each changed match, hidden cards and all."""
+        """Call `subscriber` with each changed match, hidden cards included. For the core only."""
         self._subscribers.add(subscriber)
 
     def subscribe_to_summaries(self, subscriber: Callable[[MatchSummary], None]) -> None:
-        """Have a front end called with a summary of each changed match, which has no cards."""
+        """Call `subscriber` with a summary of each changed match, without cards. For front ends."""
         self.subscribe(lambda state: subscriber(lifecycle.summary_of(state)))
 
     def subscribe_to_revisions(self, subscriber: Callable[[int], None]) -> None:
-        """Have a subscriber called with each server in which many matches changed at once."""
+        """Call `subscriber` with a server's id whenever many of its matches change at once."""
         self._revision_subscribers.add(subscriber)
 
     def announce(self, state: MatchState) -> MatchState:
@@ -42,7 +42,7 @@ class Publisher:
         self._revision_subscribers.tell(guild_id)
 
     async def announce_if_new(self, match_id: int, version: int) -> None:
-        """Announce a version that another process has saved."""
+        """Announce a version that another process saved, unless it was already announced here."""
         if (self._reader.announced_version(match_id) or 0) < version:
             with suppress(Refusal, match_log.DamagedMatch):
                 self.announce(await self._reader.get(match_id, fresh=True))

@@ -11,7 +11,7 @@ from bot.model.match_state import MatchState
 
 
 class ReachReports:
-    """Nobody loses on time unwarned: a clock is paused while its player cannot be reached."""
+    """Pauses a clock while its player cannot be reached, so that nobody times out unwarned."""
 
     def __init__(self, writer: MatchWriter) -> None:
         self._writer = writer
@@ -35,7 +35,7 @@ class ReachReports:
         await self._apply(seen, lambda match, _now: turn_clock.pinged(match))
 
     async def _apply(self, seen: Match, step: Callable[[Match, float], Match]) -> None:
-        """Drop a report on an older version, since the change after it brings a new report."""
+        """Apply a report. Ignore one about an older version: the newer one gets its own report."""
 
         def decide(table: MatchState, now: float) -> MatchState:
             current = table.match.version == seen.version

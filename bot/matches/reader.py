@@ -36,9 +36,9 @@ class MatchReader:
     async def get(
         self, match_id: int, guild_id: int | None = None, fresh: bool = False
     ) -> MatchState:
-        """Return a match with its hidden cards. `fresh` reads the database, and not the memory.
+        """Return a match with its hidden cards. `fresh` bypasses the cache.
 
-        Raises `NoSuchMatch`, which with `guild_id` also goes for a match of any other server.
+        Raises `NoSuchMatch` if there is none or, with `guild_id`, if it belongs to another server.
         """
         state = None if fresh else self._states.get(match_id)
         if state is None:
@@ -52,13 +52,13 @@ class MatchReader:
     async def of_player(
         self, user_id: int, guild_id: int | None, status: Status, also: Collection[int] = ()
     ) -> list[MatchState]:
-        """Return a player's waiting or running matches in a server and on `also`'s ladders."""
+        """Return a player's waiting or running matches in a server and the `also` ladders."""
         async with self._database.read() as connection:
             found = await match_log.active_of(connection, user_id, guild_id, status, also=also)
         states = []
         for match in found:
             kept = self._states.get(match.id)
-            with suppress(match_log.DamagedMatch):  # It must not lock them out of the others.
+            with suppress(match_log.DamagedMatch):  # It must not block their other matches.
                 states.append(await self.get(match.id, fresh=not kept or kept.match != match))
         return states
 
@@ -69,7 +69,7 @@ class MatchReader:
         process may be missing for some minutes.
         """
         if (known := self._running.get(user_id)) is None:
-            self._running[user_id] = known = []  # A match that starts meanwhile drops it.
+            self._running[user_id] = known = []  # A match starting meanwhile evicts this.
             try:
                 known += [s.match.id for s in await self.of_player(user_id, None, Status.RUNNING)]
             except BaseException:
@@ -86,7 +86,7 @@ class MatchReader:
         return sorted(mine, key=lambda state: state.match.deadline or 0)
 
     async def rematch_is_barred(self, match: Match, user_id: int) -> bool:
-        """Return whether a player's earlier offer, or their block, stands in a rematch's way."""
+        """Return whether a player's earlier offer, or their own block, prevents a rematch."""
         async with self._database.read() as connection:
             return await quotas.rematch_is_barred(connection, match, user_id, self._clock.now())
 
@@ -104,7 +104,7 @@ class MatchReader:
         return self._versions.get(match_id)
 
     def note_change(self, state: MatchState) -> None:
-        """Take in a version that is about to be announced."""
+        """Update the caches with a version that is about to be announced."""
         match = state.match
         self._remember(state)
         self._versions[match.id] = match.version
@@ -113,7 +113,7 @@ class MatchReader:
                 self._running.pop(user_id, None)
 
     def forget(self) -> None:
-        """Drop the copies in memory, after a change made to many rows at once."""
+        """Clear the cached matches, after a change to many rows at once."""
         self._states.clear()
 
     def forget_server(self, guild_id: int) -> None:

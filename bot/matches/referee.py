@@ -1,4 +1,4 @@
-"""The one door through which a match changes: for clicks, commands, clocks and the computer."""
+"""The entry point for changing a match: for buttons, commands, timers and the computer."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -63,9 +63,10 @@ class Referee:
         places: Sequence[Place] = (),
         role_id: int | None = None,
     ) -> MatchState:
-        """`tell_first` hears of the new match before any subscriber does.
+        """Create a challenge, or start a match at once if the opponent is the computer.
 
-        `places` stand in for the channel, by side. An open challenge may ping a role.
+        `tell_first` is called with the match before any subscriber. `places`, indexed by side,
+        override the channel. An open challenge may ping `role_id`.
         """
         now = self.clock.now()
         match = lifecycle.proposed(guild_id, channel_id, user_id, terms, rated, now, self._rng)
@@ -101,10 +102,10 @@ class Referee:
         claim: Consequence | None = None,
         tournament: tuple[int, int] | None = None,
     ) -> MatchState:
-        """Deals at once, for two who have agreed elsewhere. The caller keeps their limits.
+        """Start a match without a challenge. The caller must check the players' limits.
 
-        `claim` runs last in the same transaction, and may raise to prevent the match. With a
-        tournament and its round, the clock waits until the first player has been told.
+        `claim` runs in the same transaction, and may raise to prevent the match. With `tournament`,
+        an id and a round, the clock is paused until the first player has been notified.
         """
         assert terms.opponent_id is not None
         now = self.clock.now()
@@ -137,7 +138,7 @@ class Referee:
         )
 
     async def play(self, match_id: int, user_id: int, move: Move, ply: int) -> MatchState:
-        """`ply` is the position that the player saw, so a stale or doubled move is refused."""
+        """Play a move. Raises `StalePosition` unless `ply`, the position seen, is still current."""
         table = await self.writer.change(
             match_id, lambda t, now: lifecycle.played(t, user_id, move, ply, now, self._rng)
         )
@@ -147,7 +148,7 @@ class Referee:
     async def resign(
         self, match_id: int, user_id: int, as_loss: bool = True, stamp: int | None = None
     ) -> MatchState:
-        """`as_loss` and `stamp` are what the player's confirmation promised, and of which match."""
+        """Resign. It is refused if the match no longer fits the confirmed `stamp` and `as_loss`."""
 
         def decide(table: MatchState, now: float) -> MatchState:
             lifecycle.require_same_match(table.match, stamp)
@@ -156,7 +157,7 @@ class Referee:
         return await self.writer.change(match_id, decide, may_cost=as_loss)
 
     async def cost_of_resigning(self, match_id: int, user_id: int) -> tuple[bool, Refusal | None]:
-        """Return whether it would count as a loss, and why if not both have moved."""
+        """Return whether resigning would be a loss, and why if not both players have moved."""
         match = lifecycle.resigned(await self.reader.get(match_id), user_id, self.clock.now()).match
         async with self._database.read() as connection:
             if await quotas.is_one_exit_too_many(connection, match):
@@ -173,7 +174,7 @@ class Referee:
     async def cancel_or_void(
         self, match_id: int, seen_as: Status | None = None, stamp: int | None = None
     ) -> MatchState:
-        """Cancels or voids a match, and returns once every rating is right again."""
+        """Cancel an active match or void a finished one. Return once all ratings are correct."""
 
         def decide(table: MatchState, now: float) -> MatchState:
             lifecycle.require_same_match(table.match, stamp)
@@ -194,9 +195,9 @@ class Referee:
     async def cancel_or_void_damaged(
         self, match_id: int, guild_id: int, finished: bool = False
     ) -> bool:
-        """Cancels a match whose log no longer replays, and so can end in no other way.
+        """Cancel a match that cannot be replayed, and so cannot end in any other way.
 
-        With `finished`, it voids one instead.
+        With `finished`, void it instead. Return whether there was such a match.
         """
         if not await self.writer.end_damaged(match_id, guild_id, finished):
             return False
@@ -213,7 +214,7 @@ class Referee:
     async def move_to_channel(
         self, match_id: int, channel_id: int | None, side: int = 0, guild_id: int | None = None
     ) -> MatchState:
-        """Moves one of its places, by default within its server."""
+        """Move one side's place to another channel, by default in the same server."""
 
         def decide(table: MatchState, _now: float) -> MatchState:
             place = table.match.places[side]._replace(channel_id=channel_id, wants_thread=False)
@@ -223,7 +224,7 @@ class Referee:
         return await self.writer.change(match_id, decide)
 
     async def detach_from_channel(self, guild_id: int, channel_id: int | None = None) -> None:
-        """A channel is gone, or with none named all of a server's are."""
+        """Detach matches from a lost channel (by default, all), and withdraw challenges there."""
         async with self._database.read() as connection:
             running = await match_log.shown_in(connection, guild_id, Status.RUNNING)
             waiting = await match_log.shown_in(connection, guild_id, Status.WAITING)

@@ -19,7 +19,7 @@ from bot.store.formats import StoreError
 log = structlog.get_logger()
 
 _LOOK_EVERY = 2
-"""Seconds. On SQLite, looking is the only way to hear of a change."""
+"""Seconds between polls. On SQLite, polling is the only way to learn of a change."""
 
 
 class Relay:
@@ -35,7 +35,7 @@ class Relay:
         self._clock, self._background = clock, background
         self._name = secrets.token_hex(4)
         self._started = self._passing_on = False
-        referee.writer.on_change(self._tell)
+        referee.writer.on_change(self._broadcast)
         referee.publisher.subscribe_to_revisions(self._revised)
 
     def start(self) -> None:
@@ -43,7 +43,7 @@ class Relay:
             self._started = True
             self._background.start(self._listen())
 
-    async def _tell(self, connection: AsyncConnection, table: MatchState) -> None:
+    async def _broadcast(self, connection: AsyncConnection, table: MatchState) -> None:
         match = table.match
         facts = (match.id, match.version, *(place.guild_id for place in match.places))
         await signals.send(connection, " ".join(map(str, (self._name, "changed", *facts))))
@@ -57,7 +57,7 @@ class Relay:
         if not self._passing_on:
             self._background.start(tell())
 
-    def _hear(self, message: str) -> None:
+    def _receive(self, message: str) -> None:
         match message.split():
             case [sender, *_] if sender == self._name:
                 pass
@@ -73,13 +73,13 @@ class Relay:
                     self._passing_on = False
 
     async def _notice(self, match_id: int, version: int) -> None:
-        with suppress(StoreError):  # The next look finds it.
+        with suppress(StoreError):  # The next poll finds the change.
             await self._referee.publisher.announce_if_new(match_id, version)
 
     async def _listen(self) -> None:
         while True:
             try:
-                async with signals.listening(self._database, self._hear) as check:
+                async with signals.listening(self._database, self._receive) as check:
                     while True:
                         await self._look()
                         await self._clock.sleep(_LOOK_EVERY)

@@ -12,6 +12,8 @@ from bot.players.directory import PlayerDirectory
 
 
 class Rematch(NamedTuple):
+    """The rematch challenge that a player is about to make."""
+
     ladder: int
     terms: Terms
     rated: bool
@@ -22,7 +24,7 @@ class Rematch(NamedTuple):
 async def may_ask(
     referee: Referee, directory: PlayerDirectory, match_id: int, user_id: int | None
 ) -> bool:
-    """Return whether a player, or with none named either, could ask without being refused."""
+    """Return whether a player, or with no `user_id` either player, could offer a rematch."""
     match = (await referee.reader.get(match_id)).match
     if min(match.challenger_id, match.opponent_id or COMPUTER) < COMPUTER:
         return False
@@ -38,7 +40,7 @@ async def may_ask(
 async def request(
     referee: Referee, directory: PlayerDirectory, match_id: int, user_id: int
 ) -> MatchState | Rematch:
-    """The running match if the opponent had asked too, and otherwise what to propose."""
+    """Accept the opponent's rematch offer and return the match, or else return what to offer."""
     old = await referee.reader.get(match_id)
     match = old.match
     if match.seat_of(user_id) is None:

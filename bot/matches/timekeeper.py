@@ -1,4 +1,4 @@
-"""One timer for each shard, armed for the earliest deadline that any of its sources has."""
+"""One timer for each shard, set for the earliest deadline that any `Source` reports."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -21,17 +21,17 @@ from bot.store.match_log import DamagedMatch
 
 log = structlog.get_logger()
 
-# A crash gives back at most one beat too much. Nothing beats while no match runs.
+# Heartbeat intervals. A crash gives back at most one too much. Beats stop while no match runs.
 QUICK_BEAT, SLOW_BEAT, IDLE_BEAT = 30, 10 * MINUTE, HOUR
-# A sweep this late means that the machine slept or the database was away: that is downtime too.
+# A timer this many seconds late means that the machine slept or the database was down: downtime.
 _OVERDUE = 30
-_PUT_BACK = 5
-"""Seconds by which the time must have gone backwards for the clocks to follow it."""
+_BACKWARD_JUMP = 5
+"""How many seconds the system time must go backwards before deadlines are moved with it."""
 _RETRY = 5
 _BATCH = 100
 
 Source = Callable[[Shard], Awaitable[float | None]]
-"""Does what is due on a shard, quickly, and returns when it next has something to do."""
+"""Quickly does what is due on a shard, and returns when it is next due, if ever."""
 
 
 class Timekeeper:
@@ -45,7 +45,7 @@ class Timekeeper:
         recovered: Callable[[Shard], Awaitable[None]],
         sources: Sequence[Source] = (),
     ) -> None:
-        """`recovered` is called after each downtime, once its time has been given back."""
+        """Set up a stopped timer. `recovered` is called after each downtime is given back."""
         self._shard, self._database, self._referee = shard, database, referee
         self._clock, self._recovered = clock, recovered
         self._alarm = Alarm(clock, background, self._sweep)
@@ -68,7 +68,7 @@ class Timekeeper:
             self._alarm.set(self._clock.now())
 
     async def pause(self) -> None:
-        """Stops the clocks: nobody can move while the bot cannot hear Discord."""
+        """Stop the clocks, because nobody can move while the bot is disconnected from Discord."""
         was_up = self.running and self._clock.now() <= self._expected + _OVERDUE
         self.running, self._expected = False, 0
         self._alarm.cancel()
@@ -80,7 +80,7 @@ class Timekeeper:
     def _changed(self, table: MatchState) -> None:
         match, now = table.match, self._clock.now()
         self._latest = max(self._latest, now)
-        if now < self._latest - _PUT_BACK:
+        if now < self._latest - _BACKWARD_JUMP:
             self.reschedule()
         elif self.running and match.wake_at is not None and self._shard.owns(table.owner_id):
             self._arm(min(match.wake_at, self._next_beat(match.wake_at)))
@@ -93,7 +93,7 @@ class Timekeeper:
         now = self._clock.now()
         if earliest - now <= TIMINGS[Pace.LIVE].move:
             return now + QUICK_BEAT
-        # What looked like downtime may be a wrong clock, which a beat must soon see put right.
+        # Apparent downtime may be a wrong system clock, so beat sooner to notice its correction.
         return now + (SLOW_BEAT if now - self._recovered_at < HOUR else IDLE_BEAT)
 
     async def _sweep(self) -> None:
@@ -116,7 +116,7 @@ class Timekeeper:
 
     async def _beat(self) -> None:
         now = self._clock.now()
-        was_down = not self._latest - _PUT_BACK <= now <= self._expected + _OVERDUE
+        was_down = not self._latest - _BACKWARD_JUMP <= now <= self._expected + _OVERDUE
         async with self._database.write() as connection:
             step = deadlines.give_back_downtime if was_down else deadlines.save_heartbeat
             await step(connection, self._shard, now)
@@ -144,7 +144,6 @@ class Timekeeper:
                 except (DamagedMatch, Refusal) as error:
                     log.error("a match is left out of the clocks", cause=str(error))
                     self._damaged.add(match_id)
-                    # Outside a server, it has no admin to cancel it.
-                    for ladder in LADDERS_OUTSIDE_SERVERS:
+                    for ladder in LADDERS_OUTSIDE_SERVERS:  # No admin there could cancel it.
                         await self._referee.cancel_or_void_damaged(match_id, ladder)
         return None

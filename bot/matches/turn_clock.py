@@ -1,6 +1,6 @@
 """The clock of one move. Pure: a match and the time in, a match out.
 
-Time only runs out on a player who was warned and could move. Otherwise the clock is held.
+Time only runs out on a player who was warned and could move. Otherwise the clock is paused.
 """
 
 from dataclasses import replace
@@ -11,12 +11,12 @@ from bot.model.match import Alert, Match
 
 _M = TypeVar("_M", bound=Match)
 
-# Timers may ring a hair early, and rows round their times.
+# Timers may fire slightly early, and the database rounds times.
 _SLACK = 0.001
 _DELIVERY = 10
-"""Seconds that a warning may take to arrive before the deadline moves with it."""
-_LAST_LOOK = 5
-"""Seconds before the deadline at which delivery is asked once more if the player can move."""
+"""Seconds that a warning may take to arrive before the deadline is extended to match."""
+_LAST_CHECK = 5
+"""Seconds before the deadline at which the front end checks again that the player can move."""
 
 
 def is_due(when: float | None, now: float) -> bool:
@@ -24,6 +24,7 @@ def is_due(when: float | None, now: float) -> bool:
 
 
 def started(match: Match, now: float, forced: bool) -> Match:
+    """Start the clock for a new move."""
     deadline = now + (TIMINGS[match.pace].move if match.timed else EXPIRES_IDLE)
     match = replace(stopped(match, now), deadline=deadline)
     return replace(
@@ -39,14 +40,14 @@ def stopped(match: Match, now: float) -> Match:
 
 
 def ping_time(match: Match, touched_at: float) -> float:
-    """When a player who was last at the table then is pinged, or their forced move is made."""
+    """Return when a player last seen at `touched_at` is pinged, or has their forced move made."""
     return min(touched_at + TIMINGS[match.pace].ping, _warn_at(match))
 
 
 def with_due_reminder(match: Match, now: float, touched_at: float) -> Match:
-    """The reminder that is due before the deadline, and when to look again."""
+    """Return the match with any reminder that is due, and with its next wake time."""
     if is_due(_warn_at(match), now):
-        last_look = _deadline(match) - _LAST_LOOK
+        last_look = _deadline(match) - _LAST_CHECK
         wake_at = match.deadline if is_due(last_look, now) else last_look
         return replace(match, alert=Alert.WARNING, pinged=True, wake_at=wake_at)
     if match.pinged:
@@ -60,7 +61,7 @@ def pinged(match: Match) -> Match:
 
 
 def paused(match: Match, now: float) -> Match:
-    """Stops the clock until a reminder gets through. Each try comes later than the one before."""
+    """Pause the clock until a reminder gets through, retrying at growing intervals."""
     if match.held_at is None:
         alert = Alert.WARNING if is_due(_warn_at(match), now) else Alert.PING
         match = replace(match, held_at=now, moved_at=now, alert=alert, pinged=True, warned=False)
@@ -70,7 +71,10 @@ def paused(match: Match, now: float) -> Match:
 
 
 def given_up_at(match: Match) -> float:
-    """A deleted channel will not come back, so its players get one move's time to find another."""
+    """Return when a paused match stops waiting for its player.
+
+    A deleted channel will not come back, so its players get only one move's time to find another.
+    """
     assert match.held_at is not None
     housed = all(place.channel_id for place in match.places)
     wait = OUT_OF_REACH[match.pace] if housed else TIMINGS[match.pace].move
@@ -78,7 +82,7 @@ def given_up_at(match: Match) -> float:
 
 
 def reminder_arrived(match: _M, now: float) -> _M:
-    """The standing reminder has arrived: a held clock runs on, and a warning gets its full time."""
+    """Record that the reminder arrived: resume a paused clock, and give a warning its full time."""
     notice, warned = TIMINGS[match.pace].warning, match.alert is Alert.WARNING
     if match.held_at is not None:
         deadline = now + max(_deadline(match) - match.held_at, notice)
@@ -89,7 +93,7 @@ def reminder_arrived(match: _M, now: float) -> _M:
 
 
 def extended(match: Match, deadline: float, now: float) -> Match:
-    """A later deadline, which will have a warning of its own."""
+    """Return the match with a later deadline, which gets a warning of its own."""
     if match.held_at is not None:
         return replace(match, deadline=deadline, alert=Alert.PING)
     alert = None if match.alert is Alert.WARNING else match.alert

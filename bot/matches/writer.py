@@ -47,19 +47,19 @@ class MatchWriter:
         self._on_change: list[Consequence] = []
 
     def on_start(self, consequence: Consequence) -> None:
-        """Have a function run last in the transaction that starts a match between two people."""
+        """Register a hook to run last in the transaction that starts a match between two people."""
         self._on_start.append(consequence)
 
     def on_ending(self, consequence: Consequence) -> None:
-        """Have a function run, after the ratings, in the transaction that ends or voids a match."""
+        """Register a hook to run after rating, in the transaction that ends or voids a match."""
         self._on_ending.append(consequence)
 
     def on_change(self, witness: Consequence) -> None:
-        """Have a function run in every transaction that adds or changes a match."""
+        """Register a hook to run in every transaction that adds or changes a match."""
         self._on_change.append(witness)
 
     async def add(self, connection: AsyncConnection, state: MatchState) -> MatchState:
-        """Insert a new match, and return it with its number. The caller announces it."""
+        """Insert a new match, and return it with its id. The caller announces it."""
         await _note_activity(connection, state.match)
         state = await match_log.add(connection, state)
         await _run(self._on_change, connection, state)
@@ -93,10 +93,10 @@ class MatchWriter:
         decide: Callable[[MatchState, float], MatchState],
         may_cost: bool = True,
     ) -> MatchState:
-        """Apply `decide` to a match and the time, and save and announce what it returns.
+        """Apply `decide` to a match and the current time, then save and announce the result.
 
-        It decides on the copy in memory. If the row's version shows that copy to be old, it
-        decides again on a fresh one.
+        It is tried on the cached copy first. If that is stale, or `decide` refuses or changes
+        nothing, it is tried again on a fresh copy.
         """
         async with self._locks.setdefault(match_id, asyncio.Lock()):
             fresh = not self._reader.is_cached(match_id)
@@ -154,7 +154,7 @@ async def _run(hooks: list[Consequence], connection: AsyncConnection, state: Mat
 
 
 async def _note_activity(connection: AsyncConnection, match: Match) -> None:
-    """Note that its players and server are active, which decides how long their data is kept."""
+    """Record that a match's players and server are active, which decides how long data is kept."""
     if match.guild_id in LADDERS_OUTSIDE_SERVERS:
         await cross_server_players.note_active(connection, match.people, match.moved_at)
     if match.place.guild_id != NO_SERVER:

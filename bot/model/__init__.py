@@ -1,1 +1,1 @@
-"""The values that every layer shares: matches, results, tournaments. No SQL and no Discord."""
+"""The values that every layer shares, with the limits and refusals. No SQL and no Discord."""

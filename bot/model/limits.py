@@ -1,4 +1,4 @@
-"""The stated limits and times, and the error that a refused request raises."""
+"""The limits and durations that players are held to. Times are in seconds."""
 
 from typing import NamedTuple
 
@@ -10,30 +10,32 @@ MAX_WAITING = 3
 MAX_RUNNING = 10
 MAX_UNPLAYED_AN_HOUR = 10
 MAX_PINGS_AN_HOUR = 3
-"""From one member's challenges to another."""
+"""How many of one member's unanswered challenges to another may ping them in an hour."""
 MAX_FREE_EXITS_A_DAY = 3
 MAX_EARLY_WINS = 3
-"""Forfeits before the first scoring by which one opponent can raise a player's rating."""
+"""How many forfeits before the first scoring, by one opponent, can raise a player's rating."""
 MAX_BLOCKED = 25
 WAIT_AFTER_DECLINE = HOUR
 KEPT_APART = HOUR
-"""How long `/find` does not pair two again, after one has declined or walked away."""
+"""How long `/find` avoids pairing two players after one declined or left their match early."""
 PING_AFTER = MINUTE
 KEPT_AFTER_REMOVAL = 30 * DAY
 KEPT_WHILE_IDLE = 365 * DAY
-"""A player's matches outside the servers' ladders, which no removal would ever erase."""
+"""How long an idle player's matches outside servers are kept: no server's removal erases them."""
 LISTED_WHILE_IDLE = 90 * DAY
 ROLE_PING_EVERY = HOUR
 EXPIRES_IDLE = 14 * DAY
-"""A match with no clock."""
+"""How long a match with no clock may go without a move before it is cancelled."""
 SHARED_LADDER_GRACE = DAY
-"""For a player on the shared ladder whose own place is out of reach."""
+"""How long a paused clock waits for an unreachable player on the shared ladder."""
 
 
 class Timing(NamedTuple):
+    """The time limits of one pace, in seconds."""
+
     move: int
     warning: int
-    """How long before the deadline."""
+    """How long before the deadline the player is warned."""
     challenge: int
     ping: int = PING_AFTER
 
@@ -50,5 +52,5 @@ MORE_TIME = {
     Pace.RELAXED: (2 * DAY, 7 * DAY, 21 * DAY),
     Pace.QUICK: (MINUTE, 5 * MINUTE),
 }
-"""What the waiting player can give at once."""
+"""The amounts of extra time that the waiting player can give their opponent."""
 MAX_TIME_LEFT = {Pace.LIVE: HOUR, Pace.RELAXED: 45 * DAY, Pace.QUICK: 15 * MINUTE}

@@ -1,4 +1,4 @@
-"""What the tables hold, as values."""
+"""A match, from challenge to result, and the places where it is shown."""
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -9,15 +9,15 @@ from bot.engine.pieces import Rules, Seat
 from bot.words import lazy_text_as
 
 COMPUTER = 0
-"""The computer's user id. Ids below it belong to nobody: they stand in for erased players."""
+"""The computer's user id. Lower ids belong to nobody: they are aliases of erased players."""
 STRANGERS = -(2**62) - 1
-"""From here down, an id stands for a stranger's generated name. No such id is stored."""
+"""Ids from here down encode a stranger's generated name. They are never stored."""
 
 SHARED, DIRECT = -2, -3
-"""In the place of a server's id: the ladder across servers, and unrated play outside any."""
+"""Special server ids: the ladder shared across servers, and unrated play outside any server."""
 LADDERS_OUTSIDE_SERVERS = (SHARED, DIRECT)
 NO_SERVER = 0
-"""The server of a place that has none. Like Discord's DMs, it is on shard 0."""
+"""The server id of a place outside any server. Like Discord's DMs, it is on shard 0."""
 
 
 class Status(StrEnum):
@@ -48,6 +48,8 @@ _STATUS_NAMES = {
 
 
 class Ending(StrEnum):
+    """Why a match finished or was cancelled."""
+
     GEISHAS = "geishas"
     CHARM = "charm"
     RESIGNATION = "resignation"
@@ -63,6 +65,8 @@ class Ending(StrEnum):
 
 
 class Origin(StrEnum):
+    """How a match came to be started."""
+
     CHALLENGE = "challenge"
     QUEUE = "queue"
     TOURNAMENT = "tournament"
@@ -76,6 +80,8 @@ class Pace(StrEnum):
 
 
 class Alert(StrEnum):
+    """A reminder to the player to move: a first ping, or a warning of the deadline."""
+
     PING = "ping"
     WARNING = "warning"
 
@@ -87,18 +93,18 @@ class Place(NamedTuple):
     channel_id: int | None
     wants_thread: bool = False
     by_token: bool = False
-    """The bot is not there, and has only the tokens of people's interactions."""
+    """True where the bot is not a member, and can post only through interaction tokens."""
 
 
 @dataclass(frozen=True, slots=True)
 class Match:
-    """A challenge and what became of it. Only who a stranger is, and where, is secret."""
+    """A challenge and what became of it. Its only secrets are a stranger's id and place."""
 
     id: int
     guild_id: int
-    """Its ladder: a server's id, SHARED or DIRECT."""
+    """The ladder that it counts on: a server's id, SHARED or DIRECT."""
     channel_id: int | None
-    """None once its channel is gone, until a player brings it to another."""
+    """None once the channel is gone, until a player moves the match to another."""
     challenger_id: int
     opponent_id: int | None
     """None while anyone may accept."""
@@ -113,26 +119,26 @@ class Match:
     wants_thread: bool = False
     deadline: float | None = None
     wake_at: float | None = None
-    """When the clock next has something to do; None once the match is over."""
+    """When the timer must next look at this match; None once the match is over."""
     alert: Alert | None = None
-    """The reminder that should be standing in the channel."""
+    """The reminder that should be showing in the channel now."""
     pinged: bool = False
-    """Whoever is to move, or to accept, has had their ping."""
+    """Whether the player who is to move, or to accept, has been pinged."""
     winner: Seat | None = None
     ending: Ending | None = None
     version: int = 1
     origin: Origin = Origin.CHALLENGE
     rated: bool = True
     warned: bool = False
-    """This move's warning has arrived, or its player does without one."""
+    """Whether this move's warning has arrived, or its player does without one."""
     held_at: float | None = None
-    """Since when the clock waits, because the player to move is out of reach."""
+    """When the clock was paused because the player to move could not be reached."""
     forced: tuple[int, ...] = ()
-    """The plies that played themselves."""
+    """The plies that were played automatically, because only one move was legal."""
     quitter: Seat | None = None
-    """Who resigned or ran out of time before both had moved, or was ruled against."""
+    """The seat that resigned or timed out before both had moved, or that was ruled against."""
     host_id: int | None = None
-    """The server of its channel, if that is not its ladder."""
+    """The server that its channel is in, if that differs from `guild_id`."""
     by_token: bool = False
     away: Place | None = None
     """The opponent's own place, if the two do not share one."""
@@ -141,7 +147,7 @@ class Match:
     tournament_id: int | None = None
     tournament_round: int | None = None
     reader: int | None = None
-    """Never stored: the player whose place this copy was made for, by `at`."""
+    """In a copy made by `at`, the player whose place it shows. Never stored."""
 
     @property
     def shared(self) -> bool:
@@ -149,12 +155,12 @@ class Match:
 
     @property
     def timed(self) -> bool:
-        """With only tokens nobody can be warned, so there is no clock."""
+        """Whether the match has a clock. Tokens alone cannot warn anyone, so they get none."""
         return not self.by_token
 
     @property
     def takes_more_time(self) -> bool:
-        """In a tournament, everyone else would wait too."""
+        """Whether extra time may be given. Not in a tournament, where everyone would wait."""
         return self.timed and self.tournament_id is None
 
     @property
@@ -164,7 +170,7 @@ class Match:
 
     @property
     def places(self) -> tuple[Place, ...]:
-        """By side: 0 is the challenger's or the only one, and 1 the opponent's."""
+        """The places by side: 0 is the challenger's or the only one, and 1 the opponent's."""
         return (self.place, self.away) if self.away else (self.place,)
 
     @property
@@ -173,7 +179,7 @@ class Match:
 
     @property
     def audience(self) -> tuple[int, ...]:
-        """The people whom its place is for."""
+        """The user ids of the players whom this copy's place is for."""
         return tuple(user_id for user_id in self.people if self.reader in (None, user_id))
 
     def side_of(self, user_id: int | None) -> int:
@@ -183,6 +189,7 @@ class Match:
         return self.places[self.side_of(user_id)]
 
     def moved(self, side: int, place: Place) -> "Match":
+        """Return a copy with one side's place replaced."""
         if side:
             return replace(self, away=place)
         return replace(
@@ -194,7 +201,7 @@ class Match:
         )
 
     def at(self, side: int) -> "Match":
-        """A copy that knows only one of its places."""
+        """Return a copy that has only one side's place, with that side's player as `reader`."""
         if self.away is None:
             return self
         reader = self.opponent_id if side else self.challenger_id
@@ -210,14 +217,14 @@ class Match:
 
     @property
     def people(self) -> tuple[int, ...]:
-        """Its players, less the computer and anyone who has been erased."""
+        """The players' user ids, without the computer and erased players."""
         ids = (self.challenger_id, self.opponent_id)
         return tuple(user_id for user_id in ids if user_id is not None and user_id > COMPUTER)
 
     @property
     def stamp(self) -> int:
-        """Tells this match from another that had its number before a backup was restored."""
-        # A checksum of a stranger's id would confirm a guess at it.
+        """A checksum that tells this match from one that had its id before a backup restore."""
+        # Leave out strangers' ids: a checksum of one would confirm a guess at it.
         players = "" if self.shared else f"{self.challenger_id} {self.opponent_id}"
         return crc32(f"{self.created_at:.3f} {players}".encode())
 

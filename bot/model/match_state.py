@@ -8,7 +8,7 @@ from bot.model.results import Result
 
 
 class MatchState(NamedTuple):
-    """A match with its hidden cards. It goes no further than where views are taken from it."""
+    """A match with its hidden cards. Front ends get only views taken from it."""
 
     match: Match
     game: Game | None = None
@@ -16,9 +16,9 @@ class MatchState(NamedTuple):
 
     @property
     def owner_id(self) -> int:
-        """The server whose shard keeps its clock: where it waits for someone to act.
+        """The server of the player who must act next. Its shard runs the match's clock.
 
-        So that shard's downtime is given back to the one who could not move meanwhile.
+        That way a shard's downtime is given back to the player who could not move during it.
         """
         match, seat = self.match, self.game.mover if self.game else None
         return match.place_of(match.opponent_id if seat is None else match.player(seat)).guild_id

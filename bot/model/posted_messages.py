@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class PostedMessages:
-    """Where a match's public messages stand, in one of its places."""
+    """The ids of a match's public messages in one of its places."""
 
     match_id: int
     board_channel_id: int | None = None
@@ -16,16 +16,16 @@ class PostedMessages:
     news_channel_id: int | None = None
     news_id: int | None = None
     news_key: str | None = None
-    """The last news that the players were owed, "start" or "end", then its languages."""
+    """The last announcement due to the players, "start" or "end", then its language codes."""
     signpost_channel_id: int | None = None
     signpost_id: int | None = None
-    """The challenge's own message, once the board stands in a thread."""
+    """The original challenge message, once the board is in a thread."""
     strays: str = ""
     """Messages that are still to be deleted, each as "channel/message"."""
     refused_at: float | None = None
-    """Since when Discord has forbidden something that these messages need."""
+    """When Discord began to refuse a permission that these messages need."""
     side: int = 0
     board_key: str | None = None
-    """The position on a board that only a token can edit."""
+    """The position shown on a board that only an interaction token can edit."""
     called_key: str | None = None
-    """The move for which a player out of reach was told by DM."""
+    """The ply for which an unreachable player was last notified by DM."""

@@ -12,15 +12,15 @@ class ServerSettings:
     rules: Rules = Rules.VEILED
     pace: Pace = Pace.RELAXED
     channels: tuple[int, ...] = ()
-    """Where matches may be played; with none, anywhere."""
+    """The channels where matches may be played. Empty means anywhere."""
     threads: bool = False
     language: str | None = None
-    """What an admin chose; with none, the server's own in Discord."""
+    """The language that an admin chose. None means to follow `locale`."""
     locale: str | None = None
-    """That one, as last seen."""
+    """The server's locale in Discord, as last seen."""
     across_servers: bool = True
     role_id: int | None = None
-    """Whom open challenges ping."""
+    """The role that open challenges ping."""
     anyone_organises: bool = False
     organiser_role_id: int | None = None
     puzzle_channel_id: int | None = None
@@ -34,10 +34,10 @@ class Preferences:
     colour: Colour | None = None
     blocked: tuple[int, ...] = ()
     language: str | None = None
-    """What the player chose; with none, that of their Discord."""
+    """The language that the player chose. None means to follow `locale`."""
     locale: str | None = None
-    """That one, as last seen in a match. A ping has no interaction to read it from."""
+    """Their Discord locale, as last seen in a match. A ping has no interaction to read it from."""
     pings_by_dm: bool = False
     lesson_step: int = 0
     lesson_at: float | None = None
-    """When they reached that step."""
+    """When the player reached `lesson_step`."""

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 
 class ResultWeight(StrEnum):
-    """How a result counts. It is settled when the match ends, and never judged again."""
+    """How a result counts for ratings. Decided once, when the match ends."""
 
     FULL = "full"
     EARLY = "early"
-    """In full, as one of the few early forfeits that one opponent can hand over."""
+    """A forfeit before the first scoring that still counts in full: see `MAX_EARLY_WINS`."""
     LOSS_ONLY = "loss-only"
     UNRATED = "unrated"
 
@@ -46,12 +46,12 @@ class Result:
 
 
 KEPT_ACROSS_SEASONS = ("guild_id", "user_id", "unrated", "computer_wins", "computer_losses")
-"""What a standing keeps from one season to the next."""
+"""The fields of a `Standing` that a new season does not reset."""
 
 
 @dataclass(frozen=True, slots=True)
 class Standing:
-    """A player's totals in one server, kept as matches end so that no command counts history."""
+    """A player's totals on one ladder, updated as matches end so that no command counts history."""
 
     guild_id: int
     user_id: int
@@ -60,7 +60,7 @@ class Standing:
     wins: int = 0
     losses: int = 0
     streak: int = 0
-    """Negative for losses."""
+    """Wins in a row, or as a negative number losses in a row."""
     best_streak: int = 0
     by_geishas: int = 0
     by_charm: int = 0
@@ -69,12 +69,12 @@ class Standing:
     computer_wins: int = 0
     computer_losses: int = 0
     unrated: int = 0
-    """Matches against people that did not move the rating."""
+    """The number of matches against people that did not change the rating."""
     rated_at: float | None = None
     season: int = 1
-    """The rating and the rated totals are this season's alone."""
+    """The season that the rating and the rated totals belong to."""
     earlier: int = 0
-    """Rated matches of earlier seasons."""
+    """The number of rated matches in earlier seasons."""
 
     def in_season(self, season: int) -> "Standing":
         if season <= self.season:
@@ -92,6 +92,8 @@ class Standing:
 
 
 class Rivalry(NamedTuple):
+    """A player's record against one opponent."""
+
     opponent_id: int
     played: int = 0
     wins: int = 0

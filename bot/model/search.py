@@ -7,7 +7,7 @@ from bot.model.match import Pace, Place
 
 
 class Search(NamedTuple):
-    """Someone who waits for an opponent."""
+    """A player's entry in the `/find` queue."""
 
     user_id: int
     place: Place

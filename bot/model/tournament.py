@@ -1,4 +1,4 @@
-"""A tournament as values. Inside one, a player is their seed, and 0 is nobody."""
+"""Tournaments, entrants and pairings. Pairings name players by seed, and seed 0 is nobody."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -53,51 +53,52 @@ class Tournament:
     id: int
     guild_id: int
     channel_id: int | None
-    """None once its channel is gone, until an organiser brings it to another."""
+    """None once the channel is gone, until an organiser moves the tournament to another."""
     organiser_id: int
     name: str
     format: Format
     rules: Rules
     pace: Pace
     changed_at: float
-    """When it was made, or last lost or found a channel, or ended."""
+    """When it was created, last lost or gained a channel, or ended."""
     starts_at: float | None = None
     rounds: int | None = None
-    """Known from the start on; before it, only a Swiss can have been given one."""
+    """The number of rounds, fixed at the start. Before that, only a Swiss can have one set."""
     best_of: int = 1
     stage: Stage = Stage.SIGN_UP
     round: int = 0
     rooms: tuple[int, ...] = ()
-    """The threads that hold its boards, with 0 for one that is yet to be opened."""
+    """The ids of the threads that hold its boards, with 0 for one that is not open yet."""
     message_id: int | None = None
     wake_at: float | None = None
     version: int = 1
     cancelled_for: CancelledFor | None = None
     podium_id: int | None = None
-    """The message that announced its podium, which a correction must take down."""
+    """The id of the message that announced the podium, which a correction must delete."""
     name_blocked: bool = False
-    """The server's AutoMod refused a message with its name, so public ones leave that out."""
+    """Whether the server's AutoMod blocked its name, which public messages then leave out."""
 
     @property
     def open(self) -> bool:
         return self.stage in (Stage.SIGN_UP, Stage.RUNNING)
 
     def room(self, index: int) -> int:
+        """Return the id of the thread at `index`, or 0 if it is not open yet."""
         return self.rooms[index] if index < len(self.rooms) else 0
 
 
 class Entrant(NamedTuple):
     seed: int
-    """In the order of joining, until the start ranks them."""
+    """The order of joining, until the start reseeds the entrants by rating."""
     user_id: int
     presence: EntrantStatus = EntrantStatus.PLAYING
     seen_in: int = 0
-    """The last round in which they came to their match."""
+    """The last round in which they showed up for their match."""
     absences: int = 0
-    """In a row."""
+    """The number of rounds that they have missed in a row."""
     place: int | None = None
     opened: int | None = None
-    """The last match that they came to."""
+    """The id of the last match that they showed up for."""
     removed_in: int = 0
     """The round that was under way when they were removed, if any was."""
 
@@ -107,6 +108,8 @@ class Entrant(NamedTuple):
 
 
 class Pairing(NamedTuple):
+    """Two seeds who meet on one board of a round, and their result."""
+
     round: int
     board: int
     first: int
@@ -116,12 +119,12 @@ class Pairing(NamedTuple):
     first_wins: int = 0
     second_wins: int = 0
     match_id: int | None = None
-    """Its latest match."""
+    """The id of the pairing's latest match."""
     playing: bool = False
-    """Whether that is running."""
+    """Whether that match is running."""
     overruled: Settlement | None = None
     overruled_winner: int = NOBODY
-    """The result that an award has replaced, which undoing the award brings back."""
+    """The result that an award replaced. Undoing the award restores it."""
 
     @property
     def seeds(self) -> tuple[int, ...]:
@@ -132,17 +135,17 @@ class Pairing(NamedTuple):
 
     @property
     def meeting(self) -> tuple[int, frozenset[int]]:
-        """Its round and players, which stay the same if the round is paired again."""
+        """The round and seeds, which identify the pairing even if its round is paired again."""
         return self.round, frozenset(self.seeds)
 
     @property
     def unplayed(self) -> bool:
-        """Whether it is a bye or a forfeit. An award stands for a game's result."""
+        """Whether it is a bye or a forfeit. An award counts as a played game."""
         return self.how in (Settlement.BYE, Settlement.NO_SHOW, Settlement.WALKOVER)
 
 
 class TournamentState(NamedTuple):
-    """A tournament with everyone in it and every pairing so far, both in order."""
+    """A tournament with all its entrants and pairings so far, both in order."""
 
     tournament: Tournament
     entrants: tuple[Entrant, ...] = ()
@@ -163,7 +166,7 @@ class TournamentState(NamedTuple):
         return next(entrant for entrant in self.entrants if entrant.seed == seed)
 
     def pairing_of(self, user_id: int, round_: int | None = None) -> Pairing | None:
-        """In the round given, or else in this one."""
+        """Return a player's pairing in the given round, by default the current one."""
         entrant, number = self.entrant(user_id), round_ or self.tournament.round
         theirs = (p for p in self.pairings if entrant and entrant.seed in p.seeds)
         return next((pairing for pairing in theirs if pairing.round == number), None)
@@ -200,7 +203,7 @@ class NewsKind(StrEnum):
 
 
 class NewsItem(NamedTuple):
-    """Something that a tournament's people are to be told. It names them by id, not by seed."""
+    """An announcement for a tournament's players. It names them by user id, not by seed."""
 
     kind: NewsKind
     round: int = 0
@@ -210,6 +213,8 @@ class NewsItem(NamedTuple):
 
 
 class Title(NamedTuple):
+    """A player's final place in a tournament or a season."""
+
     place: int
     tournament: str | None = None
     season: int | None = None

@@ -1,1 +1,1 @@
-"""Who is who: preferences, generated names for strangers, and each member's limits."""
+"""Server settings, player preferences, generated names for strangers, and each member's limits."""

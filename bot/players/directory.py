@@ -1,4 +1,4 @@
-"""Servers' settings and players' preferences."""
+"""Reads, caches and changes server settings and player preferences."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -20,9 +20,9 @@ from bot.words import Language, language_of
 
 class PlayerDirectory:
     def __init__(self, database: Database, clock: Clock, alone: bool = False) -> None:
-        """`alone` says that no other process serves players."""
+        """Pass `alone` if no other process serves players: preferences are then cached longer."""
         self._database, self._clock = database, clock
-        # Preferences cross servers, and so processes: a change made in another shows in a minute.
+        # Another process may change a player's preferences. The change shows here within a minute.
         self._players: TTLCache[int, Preferences] = TTLCache(
             10_000, 600 if alone else 60, clock.now
         )
@@ -30,7 +30,7 @@ class PlayerDirectory:
         self._masks: TTLCache[int, int] = TTLCache(10_000, 600, clock.now)
 
     async def seen(self, table: MatchState, side: int) -> MatchState:
-        """A match as one of its places shows it: with no other place, and no stranger's id."""
+        """Return a match as one side sees it: with no other place, and strangers' ids masked."""
         if table.match.away is None:
             return table
         match = table.match.at(side)
@@ -61,7 +61,10 @@ class PlayerDirectory:
         return found
 
     async def can_hold_rematch(self, match: Match) -> bool:
-        """Whether the place of an old match could hold a new one. It may be another process's."""
+        """Return whether a match's place could host a rematch.
+
+        This bypasses the cache, because the place may belong to another process.
+        """
         place = match.place
         async with self._database.read() as connection:
             server = await preference_log.server(connection, place.guild_id)
@@ -101,7 +104,7 @@ class PlayerDirectory:
     async def note_locales(
         self, user_id: int, locale: str, guild_id: int, guild_locale: str | None
     ) -> None:
-        """For the boards and pings that are drawn with no interaction at hand."""
+        """Save the Discord locales, for boards and pings that are drawn without an interaction."""
         if guild_id != NO_SERVER and (await self.server(guild_id)).locale != guild_locale:
             await self.change_server(guild_id, locale=guild_locale)
         if (await self.player(user_id)).locale != locale:
@@ -112,26 +115,26 @@ class PlayerDirectory:
         return language_of(server.language, server.locale)
 
     async def language_of_place(self, match: Match) -> Language:
-        """A place that is one player's, or in no server, speaks as they do."""
+        """Return the server's language, or the player's if the place is theirs or in no server."""
         guild_id = match.place.guild_id
         if match.reader is None and guild_id != NO_SERVER:
             return await self.language_of_server(guild_id)
         return await self.language_of_player(match.reader or match.challenger_id, guild_id)
 
     async def language_of_player(self, user_id: int, guild_id: int) -> Language:
-        """The server's, for someone whom we have not met."""
+        """Return a player's language, or the server's if theirs is unknown."""
         player, server = await self.player(user_id), await self.server(guild_id)
         return language_of(player.language, player.locale, server.language, server.locale)
 
     async def forget_player(self, user_id: int, everywhere: bool = False) -> None:
-        """Delete their preferences, which all servers share, so `everywhere` changes nothing."""
+        """Delete a player's preferences. All servers share them, so `everywhere` has no effect."""
         async with self._database.write(user_id) as connection:
             await erasure.erase_preferences(connection, user_id)
         self._players.pop(user_id, None)
         self._masks.pop(user_id, None)
 
     async def has_newcomer(self, match: Match) -> bool:
-        """Whether one of its players has neither begun the lesson nor finished a match."""
+        """Return whether a player here has neither begun the lesson nor finished a match."""
         untaught = [user for user in match.audience if not (await self.player(user)).lesson_step]
         async with self._database.read() as connection:
             return not all([await ladder.standings_of(connection, user) for user in untaught])
@@ -140,7 +143,7 @@ class PlayerDirectory:
         return frozenset([user for user in match.people if not (await self.player(user)).pings])
 
     async def colours(self, match: Match) -> tuple[Colour, Colour]:
-        """Each seat's marker colour. A wish beats a default, and the first seat's wish wins."""
+        """Return each seat's colour. A choice beats a default, and the first seat wins a clash."""
         first, second = [(await self.player(match.player(seat))).colour for seat in Seat]
         first = first or (Colour.BLUE if second is Colour.RED else Colour.RED)
         if second is None or second is first:
@@ -148,14 +151,14 @@ class PlayerDirectory:
         return first, second
 
     async def set_present(self, guild_id: int, present: bool) -> None:
-        """Starts or stops the countdown to erasing a server's data."""
+        """Record that the bot joined or left a server. Leaving starts the countdown to erasure."""
         async with self._database.write() as connection:
             await erasure.mark_removed(
                 connection, [guild_id], None if present else self._clock.now()
             )
 
     async def sync_servers(self, shard: Shard, present: Collection[int]) -> None:
-        """Catches up with the servers that removed the bot, or took it back, while it was down."""
+        """Record which servers removed the bot, or added it back, while it was down."""
         async with self._database.write() as connection:
             known = await erasure.known_servers(connection, shard)
             gone = [guild for guild, at in known.items() if at is None and guild not in present]

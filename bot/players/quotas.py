@@ -1,4 +1,4 @@
-"""Holds a member to the stated limits. Checked under the server's lock, so no race slips past."""
+"""Enforces each member's limits. Checks run under the server's lock, so no race gets past them."""
 
 from dataclasses import replace
 
@@ -23,19 +23,20 @@ from bot.store.penalties import Kind, Penalty
 
 
 async def before_challenge(connection: AsyncConnection, new: Match) -> None:
+    """Raise a refusal if a new challenge would break one of its challenger's limits."""
     user_id, guild_id = new.challenger_id, new.guild_id
     waiting = await match_log.active_of(connection, user_id, guild_id, Status.WAITING)
     if new.rematch_of and (rematch := await match_log.rematch_of(connection, new.rematch_of)):
         if rematch.active:
             raise refusals.RematchUnderWay()
         raise refusals.RematchPlayed(rematch.id)
-    # No block keeps a stranger off, so they get to ask once.
+    # A stranger cannot be blocked, so they may offer a rematch only once.
     if new.shared and await conduct.has_offered_rematch(connection, new):
         raise refusals.RematchOfferedOnce()
     await require_room(connection, guild_id, user_id, new.moved_at, new.rated)
     if new.status is not Status.WAITING:
         return
-    await _require_welcome(connection, new)
+    await _require_challengeable(connection, new)
     if sum(match.challenger_id == user_id for match in waiting) >= MAX_WAITING:
         raise refusals.TooManyChallengesWaiting(MAX_WAITING)
     # Each challenge pings someone, so withdrawing and repeating must not get round the limit.
@@ -51,10 +52,13 @@ async def require_room(
     rated: bool = True,
     added: int = 0,
 ) -> None:
-    """For one more running match on a ladder, which may have been `added` already."""
+    """Raise a refusal if a player has too many running matches, or is barred from rated ones.
+
+    `added` is 1 if the new match is already stored.
+    """
     if await _running(connection, guild_id, user_id) - added >= MAX_RUNNING:
         raise _too_many_matches(guild_id)
-    if rated and (until := await _benched_until(connection, guild_id, user_id, now)):
+    if rated and (until := await _rated_ban_until(connection, guild_id, user_id, now)):
         raise refusals.TooManyExits(MAX_FREE_EXITS_A_DAY, until)
 
 
@@ -62,21 +66,21 @@ async def has_pinged_enough(connection: AsyncConnection, new: Match) -> bool:
     if new.status is not Status.WAITING or new.opponent_id is None:
         return False
     pings = await conduct.unanswered_pings(connection, new, new.created_at - HOUR)
-    return pings >= MAX_PINGS_AN_HOUR or bool(await _kept(connection, new, Kind.NO_PING))
+    return pings >= MAX_PINGS_AN_HOUR or bool(await _stored_penalty(connection, new, Kind.NO_PING))
 
 
 async def is_one_exit_too_many(connection: AsyncConnection, cancelled: Match) -> bool:
-    """Return whether whoever left this match at the deal has no free exit left today."""
+    """Return whether the player who quit this match early has no free exits left today."""
     if cancelled.quitter is None or not cancelled.rated or cancelled.tournament_id:
         return False
     quitter = cancelled.player(cancelled.quitter)
-    return bool(await _benched_until(connection, cancelled.guild_id, quitter, cancelled.moved_at))
+    return bool(await _rated_ban_until(connection, cancelled.guild_id, quitter, cancelled.moved_at))
 
 
 async def rematch_is_barred(
     connection: AsyncConnection, old: Match, user_id: int, now: float
 ) -> bool:
-    """Return whether what a player knows already would get their rematch refused."""
+    """Return whether a rematch offer would be refused for a reason the player already knows."""
     opponent_id = old.challenger_id if user_id == old.opponent_id else old.opponent_id or COMPUTER
     new = replace(
         old, challenger_id=user_id, opponent_id=opponent_id, rematch_of=old.id, created_at=now
@@ -91,14 +95,14 @@ async def rematch_is_barred(
 async def running_penalties(
     connection: AsyncConnection, guild_id: int, user_id: int, now: float
 ) -> list[Penalty]:
-    """Return all that holds a member back on a ladder, which erasing them must not lift."""
+    """Return a member's current restrictions on a ladder, which must outlast their erasure."""
     removals = await tournament_log.removed_from(connection, guild_id, user_id)
     avoided = await conduct.walked_away(
         connection, user_id, now - KEPT_APART, now, only_others=True
     )
     running = [Penalty(Kind.REMOVED, None, number) for number in removals]
     running += [Penalty(Kind.KEPT_APART, when + KEPT_APART, user) for user, when in avoided.items()]
-    if until := await _benched_until(connection, guild_id, user_id, now):
+    if until := await _rated_ban_until(connection, guild_id, user_id, now):
         running.append(Penalty(Kind.NO_RATED_MATCH, until))
     if await _has_challenged_enough(connection, guild_id, user_id, now):
         running.append(Penalty(Kind.NO_CHALLENGE, now + HOUR))
@@ -115,7 +119,7 @@ async def running_penalties(
 
 
 async def after_accepting(connection: AsyncConnection, match: Match) -> None:
-    """The match is already stored as running; a refusal rolls that back."""
+    """Check both players' limits and blocks. A refusal rolls back the already stored acceptance."""
     for user_id in (match.opponent_id, match.challenger_id):
         if await _running(connection, match.guild_id, user_id or 0) > MAX_RUNNING:
             raise _too_many_matches(match.guild_id, user_id == match.challenger_id)
@@ -123,9 +127,11 @@ async def after_accepting(connection: AsyncConnection, match: Match) -> None:
     await _require_unblocked(connection, match, match.opponent_id, match.challenger_id)
     if not match.rated:
         return
-    if until := await _benched_until(connection, match.guild_id, match.opponent_id, match.moved_at):
+    if until := await _rated_ban_until(
+        connection, match.guild_id, match.opponent_id, match.moved_at
+    ):
         raise refusals.TooManyExits(MAX_FREE_EXITS_A_DAY, until)
-    if await _benched_until(connection, match.guild_id, match.challenger_id, match.moved_at):
+    if await _rated_ban_until(connection, match.guild_id, match.challenger_id, match.moved_at):
         raise refusals.ChallengerCannotPlayRated()
 
 
@@ -134,7 +140,7 @@ async def _running(connection: AsyncConnection, guild_id: int, user_id: int) -> 
     return sum(match.tournament_id is None for match in running)
 
 
-async def _require_welcome(connection: AsyncConnection, new: Match) -> None:
+async def _require_challengeable(connection: AsyncConnection, new: Match) -> None:
     if new.opponent_id is None:
         return
     await _require_unblocked(connection, new, new.challenger_id, new.opponent_id)
@@ -146,14 +152,14 @@ async def _require_unblocked(
     connection: AsyncConnection, match: Match, user_id: int, other_id: int
 ) -> None:
     if match.shared:
-        return  # Blocking a guess and asking for a rematch would tell who a stranger is.
+        return  # Otherwise, blocking a suspect and offering a rematch would identify a stranger.
     if await preference_log.has_blocked(connection, user_id, other_id):
         raise refusals.BlockedByYou()
     if await preference_log.has_blocked(connection, other_id, user_id):
         raise refusals.OpponentUnavailable()
 
 
-async def _benched_until(
+async def _rated_ban_until(
     connection: AsyncConnection, guild_id: int, user_id: int, now: float
 ) -> float | None:
     times = await conduct.exits_at_the_deal(connection, guild_id, user_id, now - DAY, now)
@@ -166,7 +172,7 @@ async def _benched_until(
 async def _declined_until(connection: AsyncConnection, new: Match) -> float | None:
     if when := await conduct.declined_at(connection, new, new.created_at - WAIT_AFTER_DECLINE):
         return when + WAIT_AFTER_DECLINE
-    kept = await _kept(connection, new, Kind.DECLINED)
+    kept = await _stored_penalty(connection, new, Kind.DECLINED)
     return kept.until if kept else None
 
 
@@ -178,8 +184,8 @@ async def _has_challenged_enough(
     return unplayed >= MAX_UNPLAYED_AN_HOUR or kept is not None
 
 
-async def _kept(connection: AsyncConnection, new: Match, kind: Kind) -> Penalty | None:
-    """Return what the challenger has towards this opponent from before they erased themselves."""
+async def _stored_penalty(connection: AsyncConnection, new: Match, kind: Kind) -> Penalty | None:
+    """Return the challenger's penalty towards this opponent from before their erasure, if any."""
     return await penalties.of(
         connection, new.guild_id, new.challenger_id, kind, new.created_at, new.opponent_id or 0
     )

@@ -1,4 +1,7 @@
-"""Where a stranger's identity is left behind: what is shown of the shared ladder passes here."""
+"""Hides strangers' ids behind generated names, in everything shown from the shared ladder.
+
+A stranger is any other player on that ladder, which pairs people across servers.
+"""
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
@@ -9,21 +12,21 @@ from bot.model.results import Result
 from bot.store import cross_server_players
 from bot.store.database import Database
 
-# Plants, birds and weather. Stored nicknames count through them, so the list never changes.
+# Plants, birds and weather. Stored nicknames index into this list, so it must never change.
 _WORDS = (  # noqa: SIM905
     "Ajisai Akane Asagao Ayame Botan Chidori Fuji Hagi Hasu Hibari Hinoki Hotaru Ichou Kaede "
     "Kamome Kasumi Kikyou Kiku Kiri Kohaku Matsu Mejiro Momiji Nadeshiko Nagisa Sakura Sazanka "
     "Shigure Sumire Susuki Suzume Tsubaki Tsubame Tsuru Uguisu Ume Wakaba Yanagi Yuri Yuzu"
 ).split()
 _NAMELESS = -1
-"""Reads as a former player, which is what someone with no nickname has just become."""
+"""The mask of a player with no nickname, who was just erased. It shows as a former player."""
 
 Masks = Mapping[int, int]
-"""For each stranger's id, the id that stands for their generated name."""
+"""Maps each stranger's user id to the id that encodes their generated name."""
 
 
 def name_of(user_id: int) -> str | None:
-    """The generated name that an id stands for. It is the same in every language."""
+    """Return the generated name that a mask encodes, or None for other ids. Never translated."""
     if user_id > STRANGERS:
         return None
     number, words = STRANGERS - user_id, list[str]()
@@ -43,7 +46,7 @@ async def masks(database: Database, user_ids: Collection[int]) -> dict[int, int]
 
 
 def unknown_to(user_id: int, results: Iterable[Result]) -> set[int]:
-    """The strangers in a player's results."""
+    """Return the user ids of the strangers in a player's results."""
     return {result.opponent_id for result in results if result.guild_id == SHARED} - {user_id}
 
 

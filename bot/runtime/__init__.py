@@ -1,1 +1,1 @@
-"""What any program needs: the clock, background tasks, metrics, settings and text files."""
+"""What any program needs: clock, background tasks, subscribers, metrics, settings, text files."""

@@ -10,7 +10,7 @@ log = structlog.get_logger()
 
 
 class Background:
-    """Owns tasks that nobody awaits, so none is collected, fails unseen or outlives the bot."""
+    """Owns unawaited tasks, so none is garbage-collected, fails silently or outlives the bot."""
 
     def __init__(self) -> None:
         self._tasks: set[asyncio.Task[None]] = set()

@@ -1,4 +1,4 @@
-"""Time, which is always injected, and the work that waits on it."""
+"""The clock, which is always injected, and an alarm that runs on it."""
 
 import asyncio
 import time
@@ -10,7 +10,7 @@ from bot.runtime.background import Background
 
 class Clock(Protocol):
     def now(self) -> float:
-        """Seconds since 1970."""
+        """Return the time in seconds since 1970."""
 
     async def sleep(self, seconds: float) -> None: ...
 
@@ -24,7 +24,7 @@ class SystemClock:
 
 
 class Alarm:
-    """Rings once, at the earliest time that it has been set for."""
+    """Calls `ring` once, at the earliest time that it has been set for."""
 
     def __init__(
         self, clock: Clock, background: Background, ring: Callable[[], Awaitable[None]]

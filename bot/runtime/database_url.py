@@ -1,4 +1,4 @@
-"""A database's address, as people write it and as hosted databases hand it out."""
+"""Validates and normalises database URLs, as people type them and as hosts supply them."""
 
 import inspect
 import os
@@ -17,20 +17,20 @@ _DRIVERS = {
     "postgresql": "postgresql+asyncpg",
 }
 _EXAMPLE = "sqlite+aiosqlite:///data/hanamikoji.db"
-# libpq's options: those that asyncpg takes only inside an address, and those that it lacks.
-_IN_ADDRESS = re.compile(
+# libpq options that asyncpg accepts only inside a DSN, and then those that it does not support.
+_DSN_ONLY = re.compile(
     r"ssl(cert|key|rootcert|crl|password|negotiation)|ssl_m(in|ax)_protocol_version"
     r"|application_name|options"
 )
-_PASSED_OVER = re.compile(
+_IGNORED = re.compile(
     r"channel_binding|gssencmode|keepalives\w*|tcp_user_timeout|ssl(sni|compression)"
     r"|client_encoding|fallback_application_name|load_balance_hosts"
 )
-_OWN = {*inspect.signature(asyncpg.connect).parameters, "prepared_statement_cache_size"}
+_ASYNCPG_OPTIONS = {*inspect.signature(asyncpg.connect).parameters, "prepared_statement_cache_size"}
 
 
 def async_url(text: str) -> str:
-    """The address with the driver that the bot uses. A ValueError never quotes the password."""
+    """Return the URL with the bot's async driver. Raises ValueError, never quoting the password."""
     if re.search(r"@.*\?\w+=.*@", text, re.DOTALL):
         raise ValueError("it is unclear where the password ends; write each other @ as %40")
     try:
@@ -45,8 +45,8 @@ def async_url(text: str) -> str:
 
 
 def for_asyncpg(url: URL) -> tuple[URL, dict[str, Any]]:
-    """An address without libpq's options, and the arguments that stand for them."""
-    options = {key: value for key, value in url.query.items() if _IN_ADDRESS.fullmatch(key)}
+    """Split a URL into one without libpq's options, and asyncpg's arguments for those options."""
+    options = {key: value for key, value in url.query.items() if _DSN_ONLY.fullmatch(key)}
     arguments: dict[str, Any] = {"dsn": f"postgresql://?{urlencode(options)}"} if options else {}
     if seconds := int(str(url.query.get("connect_timeout", 0))):
         arguments["timeout"] = seconds
@@ -54,7 +54,7 @@ def for_asyncpg(url: URL) -> tuple[URL, dict[str, Any]]:
 
 
 def _with_password_quoted(text: str) -> str:
-    """The password runs to the last @."""
+    """Escape each @ in the password, which is taken to end at the URL's last @."""
     found = re.fullmatch(r"([^:/]+://[^:/]*:)(.*)(@[^@]*)", text, re.DOTALL)
     if not found:
         return text
@@ -65,17 +65,17 @@ def _postgres(url: URL) -> URL:
     if url.port is not None and not 0 < url.port < 2**16:
         raise ValueError("the port must be between 1 and 65535")
     query = {"ssl" if key == "sslmode" else key: value for key, value in url.query.items()}
-    query = {key: value for key, value in query.items() if not _PASSED_OVER.fullmatch(key)}
+    query = {key: value for key, value in query.items() if not _IGNORED.fullmatch(key)}
     if not re.fullmatch("[0-9]{1,5}", str(query.get("connect_timeout", 0))):
         raise ValueError("connect_timeout must be a whole number of seconds")
-    for key in query.keys() - _OWN - {"connect_timeout"}:
-        if not _IN_ADDRESS.fullmatch(key):
+    for key in query.keys() - _ASYNCPG_OPTIONS - {"connect_timeout"}:
+        if not _DSN_ONLY.fullmatch(key):
             raise ValueError(f"the option {key[:40]!r} is not one of PostgreSQL's; leave it out")
     return url.set(query=query)
 
 
 def _sqlite(url: URL) -> URL:
-    """A path that was meant otherwise would quietly start a new, empty database."""
+    """Validate an SQLite URL, since a mistyped path would silently start an empty database."""
     if url.host or url.username or url.port is not None:
         raise ValueError(f"SQLite needs three slashes before its file, as in {_EXAMPLE}")
     path = url.database or ""
@@ -89,7 +89,7 @@ def _sqlite(url: URL) -> URL:
     if not path.isprintable():
         raise ValueError("in double quotes a backslash is an escape; write the path with /")
     if os.path.exists(path):  # noqa: PTH110
-        return url  # Whatever it was meant to be, the matches are there.
+        return url  # However odd the path looks, the database is there.
     if os.name != "nt" and re.search(r"\\|^/?[A-Za-z]:/", path):
         raise ValueError("that is a Windows path, and this is not Windows; write it with /")
     if "/~/" in path:

@@ -25,7 +25,7 @@ _FOR_OTHER_COMMANDS = {"postgres_url", "postgres_password", "test_postgres_url"}
 
 
 class SettingsError(Exception):
-    """Names the setting and the cause, and never the value, which may be a secret."""
+    """An invalid setting. The message gives its name and the cause, never a value or secret."""
 
 
 class Settings(BaseSettings):
@@ -49,13 +49,13 @@ class Settings(BaseSettings):
 
     @property
     def own_rate_limit(self) -> float:
-        """The limit is the token's, so a process gets the part that it has of the shards."""
+        """This process's part of the token's rate limit, in proportion to its shards."""
         return self.discord_rate_limit * len(self.shards) / self.shard_count
 
     @field_validator("*", mode="before")
     @classmethod
     def _unquoted(cls, value: object) -> object:
-        """Docker's --env-file passes quotes and carriage returns on as they are."""
+        """Strip the quotes and carriage returns that Docker's --env-file leaves in values."""
         return value.strip().strip("\"'").strip() if isinstance(value, str) else value
 
     @field_validator("discord_token")
@@ -79,7 +79,7 @@ class Settings(BaseSettings):
 
 
 def load_settings(env_file: Path = Path(".env")) -> Settings:
-    """The environment wins over the file."""
+    """Load the settings, the environment overriding the file. Raises `SettingsError`."""
     environment = {name.lower(): value for name, value in os.environ.items() if value}
     in_file = _read(env_file)
     given = Settings.model_fields.keys() & {*environment, *in_file}
@@ -94,9 +94,10 @@ def load_settings(env_file: Path = Path(".env")) -> Settings:
 
 
 def _refuse_misspelt(values: Mapping[str, str], given: Collection[str], ours: bool) -> None:
-    """Passed over, a misspelt DATABASE_URL would start a new, empty database.
+    """Raise `SettingsError` for a name that looks like a misspelt setting.
 
-    The environment is not ours alone, so there it takes both a near name and a database's address.
+    An ignored DATABASE_URL would start a new, empty database. Other programs share the environment,
+    so a name there is refused only if it is both similar and set to a database URL.
     """
     unset = [name for name in Settings.model_fields if name not in given]
     for name in sorted(values.keys() - Settings.model_fields.keys() - _FOR_OTHER_COMMANDS):

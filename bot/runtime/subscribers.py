@@ -1,4 +1,4 @@
-"""Tells listeners of a change, so that one that fails harms nobody else."""
+"""A list of callbacks to notify of a change, where one that fails does not stop the others."""
 
 from collections.abc import Callable
 from typing import Generic, TypeVar
@@ -17,7 +17,7 @@ class Subscribers(Generic[T]):
         self._subscribers.append(subscriber)
 
     def tell(self, change: T) -> None:
-        """Call each in turn. The change is saved already, so a failure is only logged."""
+        """Call each subscriber. The change is already saved, so a failure is only logged."""
         for subscriber in self._subscribers:
             try:
                 subscriber(change)

@@ -1,1 +1,1 @@
-"""Tables, queries and migrations, on SQLite or PostgreSQL."""
+"""Tables, queries, migrations, backups and process locks, on SQLite or PostgreSQL."""

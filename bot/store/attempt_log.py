@@ -18,7 +18,7 @@ class Attempt(NamedTuple):
 
 
 async def of_player(connection: AsyncConnection, user_id: int) -> dict[str, Attempt]:
-    """By puzzle, the oldest first."""
+    """Return a player's attempts by puzzle key, oldest first."""
     query = attempts.select().where(attempts.c.user_id == user_id).order_by(attempts.c.tried_at)
     found = {}
     for row in await connection.execute(query):

@@ -23,13 +23,17 @@ _LAST_ID = "SELECT seq FROM sqlite_sequence WHERE name = :table"
 
 
 def snapshot(source: Path, target: Path) -> None:
-    """A consistent, checked copy of a database that may be in use. Never replaces a file."""
+    """Make a consistent, checked copy of a database that may be in use. Never overwrites a file."""
     with _copied(source, target):
         pass
 
 
 def restore(backup: Path, target: Path) -> None:
-    """Refuses while any part of a database is there: a stale log would corrupt the restored one."""
+    """Restore an SQLite backup to `target`.
+
+    Raises `StoreError` if a bot holds the target or any of its files exist: a stale write-ahead log
+    would corrupt the restored database.
+    """
     for suffix in ("", "-wal", "-shm"):
         part = target.with_name(target.name + suffix)
         if part.exists():
@@ -48,7 +52,7 @@ def restore(backup: Path, target: Path) -> None:
 
 @asynccontextmanager
 async def opened_read_only(url: str) -> AsyncIterator[Database]:
-    """A database that is left as it is. One in an earlier format is read from an upgraded copy."""
+    """Open a database without changing it. An older format is read from an upgraded copy."""
     database = Database(url, read_only=True)
     try:
         if database.path and not database.path.exists():
@@ -77,7 +81,7 @@ async def opened_read_only(url: str) -> AsyncIterator[Database]:
 async def copy_all_rows(
     source: Database, target: Database, advance: Callable[[int], object]
 ) -> int:
-    """Copies every row into an empty database, and commits only once both read back the same."""
+    """Copy every row into an empty database and return the count. Commits only if both agree."""
     copied = 0
     async with source.read_one_moment() as reader, target.write() as writer:
         for table in metadata.sorted_tables:
@@ -113,10 +117,10 @@ async def copy_all_rows(
 
 @contextmanager
 def _copied(source: Path, target: Path) -> Iterator[Path]:
-    """Yields a checked copy, which takes the target's name if all goes well."""
+    """Yield a checked temporary copy, and rename it to `target` if the block succeeds."""
     if not source.is_file():
         raise StoreError(f"There is no database at {source}.")
-    if not source.stat().st_size:  # Opening it would delete the log beside it.
+    if not source.stat().st_size:  # Opening it would delete its write-ahead log.
         raise StoreError(f"{source} is not a Hanamikoji database: the file is empty.")
     if target.exists():
         raise StoreError(f"{target} already exists. Move it away, or choose another name.")
@@ -127,7 +131,7 @@ def _copied(source: Path, target: Path) -> Iterator[Path]:
             partial.touch(0o600)
             original = sqlite3.connect(reading_uri(source), uri=True)
             with closing(original), closing(sqlite3.connect(partial)) as copy:
-                # Unlike a copy of the pages, this keeps no trace of what was erased.
+                # Unlike a page-by-page copy, this keeps no trace of erased data.
                 original.execute("VACUUM INTO ?", [str(partial)])
                 for checked in (original, copy):
                     (verdict,) = checked.execute("PRAGMA integrity_check(1)").fetchone()
@@ -145,9 +149,9 @@ def _copied(source: Path, target: Path) -> Iterator[Path]:
 
 
 def _skip_lost_numbers(connection: sqlite3.Connection) -> None:
-    """Matches made since the backup are lost, but their numbers stand in posted buttons.
+    """Skip the ids that were used since the backup, because posted buttons still carry them.
 
-    It allows for six times the pace of the backup's last hour, and a match a minute more.
+    The estimate is six times the rate of the backup's last hour, plus one match a minute.
     """
     now = time.time()
     (last,) = connection.execute(
@@ -173,7 +177,7 @@ async def _copy_as_it_is(source: Database, found: str, target: Database) -> None
 
 
 async def _copy_rows(source: Database, target: Database) -> None:
-    """Between two databases of one format, whichever that is."""
+    """Copy all rows between two databases of the same format, which may be an old one."""
     async with source.read_one_moment() as reader, target.write() as writer:
         await writer.run_sync((tables := MetaData()).reflect)
         for table in (table for table in tables.sorted_tables if table.name in metadata.tables):

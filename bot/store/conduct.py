@@ -1,6 +1,6 @@
-"""What a member has done lately, for the limits that keep play fair.
+"""Queries on a member's recent behaviour, for the limits that keep play fair.
 
-Every span ends now, so that a row stamped by a wrong clock holds nobody up.
+Every time window ends now, so that a row dated in the future by a wrong clock blocks nobody.
 """
 
 from sqlalchemy import ColumnElement, func, select, union_all
@@ -13,7 +13,7 @@ from bot.store.schema import matches
 async def exits_at_the_deal(
     connection: AsyncConnection, guild_id: int, user_id: int, since: float, now: float
 ) -> list[float]:
-    """When they left a rated match before both had moved, oldest first."""
+    """Return the times at which a player left a rated match before both had moved, oldest first."""
     cancelled = select(matches.c.moved_at).where(
         matches.c.status == Status.CANCELLED.value,
         matches.c.guild_id == guild_id,
@@ -32,9 +32,9 @@ async def exits_at_the_deal(
 async def walked_away(
     connection: AsyncConnection, user_id: int, since: float, now: float, only_others: bool = False
 ) -> dict[int, float]:
-    """Return each opponent with whom a match was declined or left at the deal, and when.
+    """Return each opponent whose match was declined or left before both had moved, and when.
 
-    With `only_others`, the times when it was plainly this player who walked away are left out.
+    With `only_others`, leave out the cases where it was clearly this player who did so.
     """
     declined = matches.c.status == Status.DECLINED.value
     endings = [Ending.RESIGNATION.value, Ending.TIMEOUT.value]
@@ -57,7 +57,7 @@ async def walked_away(
 
 
 async def declined_at(connection: AsyncConnection, new: Match, since: float) -> float | None:
-    """When this opponent last said no, unless they have since made a challenge in return."""
+    """Return when the opponent last declined this challenger, unless they challenged back since."""
     declined = select(func.max(matches.c.id), func.max(matches.c.moved_at)).where(
         *_between(new.guild_id, new.challenger_id, new.opponent_id),
         matches.c.status == Status.DECLINED.value,
@@ -73,7 +73,7 @@ async def declined_at(connection: AsyncConnection, new: Match, since: float) -> 
 
 
 async def unanswered_pings(connection: AsyncConnection, new: Match, since: float) -> int:
-    """This challenger's challenges to this opponent that are withdrawn or still waiting."""
+    """Count the challenger's withdrawn, expired and waiting challenges to this opponent."""
     query = select(func.count()).where(
         *_between(new.guild_id, new.challenger_id, new.opponent_id),
         matches.c.status.in_([Status.WITHDRAWN.value, Status.WAITING.value, Status.EXPIRED.value]),

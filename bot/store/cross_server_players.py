@@ -1,4 +1,4 @@
-"""Those who play outside the servers' ladders: their generated names, and when they last did."""
+"""The generated nickname and last activity of each player with matches outside server ladders."""
 
 import secrets
 from collections.abc import Collection
@@ -10,11 +10,14 @@ from bot.store.database import upsert
 from bot.store.schema import roamers
 
 _FIRST_NICKNAMES = 1600
-"""Those of two words. Longer ones are drawn as these are taken."""
+"""The number of two-word nicknames. Longer ones are drawn as these fill up."""
 
 
 async def note_active(connection: AsyncConnection, user_ids: Collection[int], now: float) -> None:
-    """A nickname is drawn at random: one made from the id would confirm a guess at it."""
+    """Record that players are active, and give each new one a random nickname.
+
+    A nickname derived from the user id would confirm a guess at that id.
+    """
     for user_id in sorted(user_ids):
         among = _FIRST_NICKNAMES
         while await _is_taken(connection, nickname := secrets.randbelow(among)):

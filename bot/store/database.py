@@ -40,13 +40,15 @@ _FAILURES = (
     sqlite3.Error,
     asyncpg.PostgresError,
     asyncpg.InterfaceError,
-    asyncpg.InternalClientError,  # A query that crosses the server's farewell raises this.
+    asyncpg.InternalClientError,  # Raised by a query sent as the server disconnects.
 )
 Check = Callable[[], Awaitable[object]]
-"""Raises an error once what it watches is gone."""
+"""A health check, which raises once the connection or lock that it watches is lost."""
 
 
 class Database:
+    """A connection pool that hands out read and write transactions."""
+
     def __init__(self, url: str, read_only: bool = False) -> None:
         address = make_url(url)
         self.url = url
@@ -59,14 +61,14 @@ class Database:
         self._engine = create_async_engine(
             address,
             connect_args=arguments,
-            hide_parameters=True,  # They hold decks and moves.
+            hide_parameters=True,  # Parameters hold decks and moves.
             max_overflow=0,
             pool_pre_ping=not self.path,
         )
-        # SQLite has one writer: queueing here is fair, where its own lock polls.
+        # SQLite allows one writer. This lock queues them fairly, whereas SQLite's own polls.
         self._writer = asyncio.Lock() if self.path else nullcontext()
         self.writes = 0
-        """Under way, or waiting their turn."""
+        """The number of write transactions that are running or waiting."""
         self.holds_erased = bool(self.path)  # A crash may have come between erasing and scrubbing.
         configure = _configure_sqlite if self.path else _configure_postgres
         event.listen(self._engine.sync_engine, "connect", configure)
@@ -76,10 +78,10 @@ class Database:
             event.listen(self._engine.sync_engine, "do_connect", _only_to_read)
 
     async def open(self, for_play: bool = True) -> None:
-        """Brings the database up to date. One from a newer release is refused untouched.
+        """Migrate the database to the current format. Raises `StoreError` if it cannot be used.
 
-        For play it is also created if need be, and must prove writable. An SQLite file that
-        exists without tables has lost them, and is refused.
+        With `for_play` it is also created if missing, and must be writable. A newer release's
+        database is refused unchanged, and so is an SQLite file without tables: it has lost them.
         """
         with self.failures():
             if self.path and not self.path.exists():
@@ -96,14 +98,14 @@ class Database:
             await self._switch_to_wal()
 
     async def require_writable(self) -> None:
-        """Asks for all that a write needs, and writes nothing."""
+        """Raise `StoreError` unless the database accepts writes. Changes nothing."""
         async with self.write() as connection:
             await connection.exec_driver_sql("DELETE FROM alembic_version WHERE 1 = 0")
 
     async def scrub(self) -> bool:
-        """Empties SQLite's write-ahead log, which still holds what was erased.
+        """Empty SQLite's write-ahead log, which still holds erased data, and return success.
 
-        A long reader prevents that; waiting for it would hold up every move.
+        It fails during a long read, because waiting for that would hold up every move.
         """
         if self.path:
             self.holds_erased = True
@@ -129,7 +131,7 @@ class Database:
 
     @asynccontextmanager
     async def read_one_moment(self) -> AsyncIterator[AsyncConnection]:
-        """Every query sees the same data, even while the bot is running."""
+        """Yield a connection whose queries all see one snapshot, even while the bot is writing."""
         async with self.read() as connection:
             if self.path:
                 await connection.exec_driver_sql("BEGIN")
@@ -139,7 +141,7 @@ class Database:
 
     @asynccontextmanager
     async def write(self, lock: int | None = None) -> AsyncIterator[AsyncConnection]:
-        """A durable transaction. Those that name the same lock, a server's id, take turns."""
+        """Yield a durable transaction. Those with one `lock`, such as a server id, take turns."""
         self.writes += 1
         try:
             with self.failures():
@@ -154,9 +156,9 @@ class Database:
 
     @asynccontextmanager
     async def own_session(self) -> AsyncIterator[tuple[AsyncConnection, Check]]:
-        """Yields a PostgreSQL connection outside the pool, and a check that its session lasts.
+        """Yield a PostgreSQL connection outside the pool, and a check that it is still alive.
 
-        Locks and listeners belong to a session, so a pool that reconnects would lose them unseen.
+        Locks and listeners belong to a session, so a pool that reconnects would silently lose them.
         """
         own = Database(self.url)
         try:
@@ -168,7 +170,7 @@ class Database:
                     try:
                         await driver.execute("SELECT 1", timeout=BUSY_SECONDS)
                     except _FAILURES:
-                        driver.terminate()  # A polite close would wait for a silent server.
+                        driver.terminate()  # A graceful close would hang on a dead server.
                         raise
 
                 try:
@@ -179,12 +181,12 @@ class Database:
             await own.close()
 
     def _refuse_empty_file(self, *_: object) -> None:
-        # SQLite would delete the log beside it, which may be all that is left of the matches.
+        # SQLite would delete its write-ahead log, which may be all that is left of the matches.
         if self.path and self.path.is_file() and not self.path.stat().st_size:
             raise formats.emptied(self.name)
 
     async def _switch_to_wal(self) -> None:
-        # This one statement does not wait for a process that is starting at the same moment.
+        # Retry, since this pragma does not wait for another process that is starting up too.
         for tries_left in range(20, -1, -1):
             try:
                 async with self.read() as connection:
@@ -197,7 +199,7 @@ class Database:
 
     @contextmanager
     def failures(self) -> Iterator[None]:
-        """Turns whatever a driver raises into a StoreError."""
+        """Convert any error of a database driver into a `StoreError`."""
         try:
             yield
         except _FAILURES as error:
@@ -207,7 +209,7 @@ class Database:
 
 
 def reading_uri(path: Path) -> str:
-    """Opens a file so that it stays as it is, with nothing left beside it."""
+    """Return an SQLite URI for reading a file without changing it or leaving files beside it."""
     if path.with_name(f"{path.name}-wal").exists():
         mode = "mode=ro"
     elif os.access(path, os.W_OK) and os.access(path.parent, os.W_OK):
@@ -218,7 +220,7 @@ def reading_uri(path: Path) -> str:
 
 
 def _create(path: Path) -> None:
-    """Makes an SQLite database under another name, so that it appears whole or not at all."""
+    """Create an SQLite database under a temporary name, so that it appears whole or not at all."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft, lock = (path.with_name(f".{path.name}.{end}") for end in ("new", "lock"))
     with FileLock(lock):
@@ -263,7 +265,7 @@ async def upsert(
     values: Mapping[str, Any],
     changes: Mapping[str, Any] | None = None,
 ) -> None:
-    """Inserts a row; if its key exists, applies the changes, by default all of the values."""
+    """Insert a row or, if its key exists, update it with `changes` (by default, all the values)."""
     insert = (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)
     key = list(table.primary_key)
     updated = insert.on_conflict_do_update(index_elements=key, set_=dict(changes or values))

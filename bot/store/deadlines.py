@@ -1,4 +1,4 @@
-"""Deadlines as rows, and the heartbeat that says how long the bot was down."""
+"""Queries on match deadlines, and the heartbeat that measures the bot's downtime."""
 
 from collections.abc import Sequence
 
@@ -11,14 +11,14 @@ from bot.store.database import on_shard, upsert
 from bot.store.places import OWNER, version_without_redraw
 from bot.store.schema import heartbeats, matches, searches
 
-# A board that shows a deadline this much too early is not worth an edit on every restart.
-_UNNOTICED = {Pace.LIVE.value: 10, Pace.RELAXED.value: 3600, Pace.QUICK.value: 5}
+# After a restart, a deadline that moved by at most this many seconds is not worth a redraw.
+_REDRAW_THRESHOLD = {Pace.LIVE.value: 10, Pace.RELAXED.value: 3600, Pace.QUICK.value: 5}
 
 
 async def upcoming(
     connection: AsyncConnection, shard: Shard, limit: int
 ) -> Sequence[tuple[int, float]]:
-    """The matches that wake soonest, and when."""
+    """Return the id and wake time of the matches whose timers are due soonest."""
     query = select(matches.c.id, matches.c.wake_at).where(
         matches.c.wake_at.is_not(None), on_shard(OWNER, shard)
     )
@@ -32,9 +32,9 @@ async def save_heartbeat(connection: AsyncConnection, shard: Shard, now: float) 
 
 
 async def give_back_downtime(connection: AsyncConnection, shard: Shard, now: float) -> None:
-    """Moves every running clock and search on by the time since the bot was last known to be up.
+    """Postpone every running clock and search by the time since the last heartbeat.
 
-    That time is negative after the system's clock has been put back.
+    That time is negative if the system clock has been set back.
     """
     # After a change in the number of shards, only the old layout's rows exist.
     relevant = (heartbeats.c.shard_id == shard.id) | (heartbeats.c.shard_count != shard.total)
@@ -42,7 +42,7 @@ async def give_back_downtime(connection: AsyncConnection, shard: Shard, now: flo
         await connection.scalar(select(func.max(heartbeats.c.alive_at)).where(relevant)) or 0.0
     )
     lost = now - case((matches.c.moved_at > alive_at, matches.c.moved_at), else_=alive_at)
-    unnoticed = lost.between(0, case(_UNNOTICED, value=matches.c.pace))
+    unnoticed = lost.between(0, case(_REDRAW_THRESHOLD, value=matches.c.pace))
     wrong = (lost > 0) | (matches.c.moved_at > now)
     await connection.execute(
         matches.update()

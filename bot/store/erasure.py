@@ -1,4 +1,4 @@
-"""Taking a person, or a whole server, out of the database."""
+"""Erases a player's data, or a whole server's, from the database."""
 
 from collections.abc import Collection
 
@@ -36,10 +36,10 @@ async def servers_of(connection: AsyncConnection, user_id: int) -> list[int]:
 async def erase_player(
     connection: AsyncConnection, guild_id: int, user_id: int, alias: int
 ) -> None:
-    """Puts an alias in a player's place, so that opponents' histories and ratings still add up."""
+    """Replace a player with an alias on one ladder, so that opponents' records still add up."""
     for side, role in enumerate(_ROLES):
         mine = (role == user_id, matches.c.guild_id == guild_id)
-        if guild_id in LADDERS_OUTSIDE_SERVERS:  # The id of a DM's channel names its people.
+        if guild_id in LADDERS_OUTSIDE_SERVERS:  # A DM's channel id identifies its members.
             await places.erase(connection, side if guild_id == SHARED else 0, *mine)
         else:
             await places.erase(
@@ -74,13 +74,16 @@ async def erase_preferences(connection: AsyncConnection, user_id: int) -> None:
 
 
 async def erase_from_block_lists(connection: AsyncConnection, user_id: int) -> list[int]:
-    """Returns whose lists held the player. Erasure does not call it: a block is not theirs."""
+    """Remove a player from all block lists, and return the owners of those lists.
+
+    Ordinary erasure does not call this, because a block belongs to whoever made it.
+    """
     naming = blocks.delete().where(blocks.c.blocked_id == user_id)
     return list(await connection.scalars(naming.returning(blocks.c.user_id)))
 
 
 async def known_servers(connection: AsyncConnection, shard: Shard) -> dict[int, float | None]:
-    """Each server with data, and when the bot was removed from it."""
+    """Return each server that has data, with when the bot was removed from it, if it was."""
     query = select(servers.c.guild_id, servers.c.removed_at)
     rows = await connection.execute(query.where(on_shard(servers.c.guild_id, shard)))
     return {row.guild_id: row.removed_at for row in rows}
@@ -108,9 +111,9 @@ async def longest_removed(connection: AsyncConnection, shard: Shard) -> tuple[in
 
 
 async def erase_server(database: Database, guild_id: int) -> None:
-    """In small transactions, so that other servers' moves slip in between.
+    """Delete a server's data, in small transactions so that other servers' moves are not held up.
 
-    A match that it shared with another server loses only its place here.
+    A match shared with another server is kept, and loses only its place in this one.
     """
     batch = select(matches.c.id).where(matches.c.guild_id == guild_id).limit(500)
     while True:

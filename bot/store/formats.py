@@ -1,4 +1,4 @@
-"""Which format a database is in, and bringing it to this release's."""
+"""Detects a database's format (its Alembic revision), and migrates it to this release's."""
 
 from functools import cache
 from pathlib import Path
@@ -15,17 +15,20 @@ class StoreError(Exception):
 
 
 class Empty(StoreError):
-    """New on PostgreSQL; on SQLite, more likely a file that was cut to nothing."""
+    """The database has no tables: new on PostgreSQL, but on SQLite probably a truncated file."""
 
 
 @cache
 def known_formats() -> list[str]:
-    """Newest first."""
+    """Return the revision of every migration, newest first."""
     return [script.revision for script in ScriptDirectory.from_config(_config()).walk_revisions()]
 
 
 def format_of(connection: Connection, name: str) -> str | None:
-    """None if it is empty. Another program's database and a newer release's are refused."""
+    """Return a database's revision, or None if it is empty.
+
+    Raises `StoreError` for another program's database, or a newer release's.
+    """
     tables = inspect(connection).get_table_names()
     found = MigrationContext.configure(connection).get_current_revision()
     # A PostgreSQL database may be shared, with any program that has no migrations of its own.
@@ -41,7 +44,7 @@ def format_of(connection: Connection, name: str) -> str | None:
 
 
 def emptied(name: str) -> Empty:
-    """The error for an SQLite file without tables, which no first start leaves behind."""
+    """Return the error for an SQLite file without tables, which the bot itself never creates."""
     return Empty(
         f"The database {name} is empty: the file has no tables, so it was cut short or made by "
         f"something else. Move {name}* away, then restore a backup or start afresh. "

@@ -14,9 +14,10 @@ from bot.store.schema import results, rivalries, standings
 
 PROVISIONAL_BELOW = 10
 FIRST_MU = 25.0
-"""A newcomer's skill."""
+"""A new player's skill."""
 RANKING = (
-    # Having played enough counts only from there up, or losing ten matches would be a way to lead.
+    # The sort key of leaderboards. Having played enough lifts only those with at least a new
+    # player's skill, or losing ten matches would be a way to lead.
     (standings.c.wins + standings.c.losses >= PROVISIONAL_BELOW) & (standings.c.mu >= FIRST_MU),
     standings.c.mu,
     standings.c.user_id,
@@ -60,7 +61,7 @@ async def results_of(connection: AsyncConnection, match_id: int) -> tuple[Result
 async def rated_since(
     connection: AsyncConnection, guild_id: int, result_id: int, limit: int | None = None
 ) -> list[Result]:
-    """Oldest first, so the two sides of each match stand together."""
+    """Return the rated results after one, oldest first, so that each match's two are adjacent."""
     query = results.select().where(
         results.c.guild_id == guild_id,
         results.c.id > result_id,
@@ -73,7 +74,10 @@ async def rated_since(
 async def early_wins(
     connection: AsyncConnection, guild_id: int, user_id: int, opponent_id: int
 ) -> int:
-    """Erased opponents count as this one, or erasing oneself would start the count again."""
+    """Count a player's wins by early forfeit against one opponent.
+
+    Erased opponents are counted too, or erasing oneself would reset the count.
+    """
     query = select(func.count()).where(
         results.c.guild_id == guild_id,
         results.c.user_id == user_id,
@@ -96,7 +100,7 @@ async def history(
     rated_only: bool = False,
     season: int | None = None,
 ) -> list[Result]:
-    """A player's results, newest first. Pages are found by result id, never by offset."""
+    """Return a player's results, newest first. Pages are found by result id, never by offset."""
     query = results.select().where(results.c.guild_id == guild_id, results.c.user_id == user_id)
     if opponent_id is not None:
         query = query.where(results.c.opponent_id == opponent_id)
@@ -128,7 +132,7 @@ async def skills(
 
 
 async def standings_of(connection: AsyncConnection, user_id: int) -> list[Standing]:
-    """On every ladder."""
+    """Return a player's standing on every ladder."""
     rows = await connection.execute(standings.select().where(standings.c.user_id == user_id))
     return [Standing(**row._asdict()) for row in rows]
 
@@ -140,7 +144,7 @@ async def save_standing(connection: AsyncConnection, saved: Standing) -> None:
 async def leaders(
     connection: AsyncConnection, guild_id: int, skip: int, limit: int, active_since: float = 0
 ) -> list[Standing]:
-    """Established players who are no worse than a newcomer, then the rest, each by rating."""
+    """Return a leaderboard page: established players of at least `FIRST_MU`, then the rest."""
     query = standings.select().where(*listed(guild_id, active_since))
     query = query.order_by(*(column.desc() for column in RANKING))
     rows = await connection.execute(query.offset(skip).limit(limit))
@@ -153,6 +157,7 @@ async def rated_players(
     above: Standing | None = None,
     active_since: float = 0,
 ) -> int:
+    """Count the players on a leaderboard, or only those ranked higher than `above`."""
     query = select(func.count()).where(*listed(guild_id, active_since))
     if above:
         leads = above.rated >= PROVISIONAL_BELOW and (above.mu or 0) >= FIRST_MU
@@ -164,7 +169,7 @@ async def rated_players(
 async def rivals(
     connection: AsyncConnection, guild_id: int, user_id: int, only: int | None = None
 ) -> list[Rivalry]:
-    """The people whom a player has met most, or their record against one opponent."""
+    """Return a player's records against the three people they met most, or against `only`."""
     opponent = rivalries.c.opponent_id
     query = select(opponent, rivalries.c.played, rivalries.c.wins).where(
         rivalries.c.guild_id == guild_id,
@@ -185,5 +190,6 @@ async def _results(connection: AsyncConnection, query: Select[*tuple[object, ...
 
 
 def listed(guild_id: int, active_since: float) -> tuple[ColumnElement[bool], ...]:
+    """Return the conditions for a standing to appear on a leaderboard."""
     active = standings.c.rated_at.is_(None) | (standings.c.rated_at >= active_since)
     return standings.c.guild_id == guild_id, standings.c.mu.is_not(None), active

@@ -1,4 +1,4 @@
-"""Matches and their moves. The log is the truth: a game is replayed from it."""
+"""Stores matches and their moves. A game is never stored: it is replayed from decks and moves."""
 
 import math
 from collections.abc import AsyncIterator, Collection, Iterable, Mapping, Sequence
@@ -38,7 +38,7 @@ _ENUMS: dict[str, Any] = {
     "quitter": Seat,
 }
 _AWAY = ("away_guild_id", "away_channel_id", "away_wants_thread")
-_STRUCK_OUT = (Status.CANCELLED, Status.VOIDED)
+_CANCELLED_OR_VOIDED = (Status.CANCELLED, Status.VOIDED)
 _UNPLAYED = [status.value for status in (Status.DECLINED, Status.WITHDRAWN, Status.EXPIRED)]
 _PAGE = 40
 # Built once: these run on every move.
@@ -51,7 +51,7 @@ _MOVES = select(moves.c.move).where(moves.c.match_id == bindparam("match")).orde
 
 
 class DamagedMatch(StoreError):
-    """A stored match that does not replay."""
+    """A stored match cannot be replayed."""
 
 
 async def add(connection: AsyncConnection, table: MatchState) -> MatchState:
@@ -64,7 +64,7 @@ async def add(connection: AsyncConnection, table: MatchState) -> MatchState:
 async def save_if_unchanged(
     connection: AsyncConnection, before: MatchState, after: MatchState
 ) -> bool:
-    """Saves a change and its move, unless someone else changed the match first."""
+    """Save a change and its move. Return False if someone else changed the match first."""
     old, new = _values(before), _values(after)
     changes = {name: value for name, value in new.items() if value != old[name]}
     key = {"match": before.match.id, "expected": before.match.version}
@@ -91,7 +91,7 @@ async def load(connection: AsyncConnection, match_id: int) -> MatchState | None:
 async def scan(
     database: Database, *conditions: ColumnElement[bool]
 ) -> AsyncIterator[tuple[RowMapping, list[str]]]:
-    """Every matching match with its moves, in order. Small pages let other work in between."""
+    """Yield each matching row with its moves, by id. Reads small pages, so other work can run."""
     async with database.read() as connection:
         query = select(matches.c.id).where(*conditions).order_by(matches.c.id)
         found = await connection.stream_scalars(query)
@@ -116,24 +116,25 @@ async def with_moves(
 
 
 def replayed_or_without_cards(row: RowMapping, played: Sequence[str]) -> MatchState:
-    """As `replayed`, but a damaged match that counts for nothing does without its cards."""
+    """Replay a match like `replayed`, but return a damaged cancelled or voided one with no game."""
     try:
         return replayed(row, played)
     except DamagedMatch:
-        for match in _readable([_patched(row)]):
-            if match.status in _STRUCK_OUT:
+        for match in _readable([_with_placeholders(row)]):
+            if match.status in _CANCELLED_OR_VOIDED:
                 return MatchState(match)
         raise
 
 
 def replayed(row: RowMapping, log: Sequence[str]) -> MatchState:
+    """Rebuild a match from its row and moves. Raises `DamagedMatch` if it cannot."""
     ply = 0
     try:
         match, decks = _match(row), iter(row["decks"].split())
         if not row["decks"] and match.status not in (Status.RUNNING, Status.FINISHED):
             return MatchState(match)
         game = Game.start(match.rules, read_cards(next(decks)))
-        # The row says how many moves are its own; a later one may have arrived since.
+        # Replay only as many moves as the row counts: another may have been saved since.
         for ply in range(row["ply"]):
             game = game.play(game.mover or Seat.FIRST, read_move(log[ply]))
             if game.needs_deal:
@@ -143,7 +144,7 @@ def replayed(row: RowMapping, log: Sequence[str]) -> MatchState:
         if match.status is (Status.RUNNING if game.outcome else Status.FINISHED):
             raise ValueError("its status and its moves disagree")
     except (IllegalMove, Unreadable, IndexError, StopIteration, ValueError, TypeError):
-        # The rules' own words could name hidden cards.
+        # Hide the engine's message, which could name hidden cards.
         raise DamagedMatch(
             lazy_text(
                 "Match {match} does not replay, at move {move}.", match=row["id"], move=ply + 1
@@ -160,7 +161,7 @@ async def active_of(
     since: float | None = None,
     also: Collection[int] = (),
 ) -> list[Match]:
-    """A player's matches of one status, on one ladder and those `also` named, or on all."""
+    """Return a player's matches of one status on the given ladders, or on all if none is given."""
     scope = [matches.c.status == status.value]
     if since is not None:
         scope.append(matches.c.moved_at > since)
@@ -187,12 +188,14 @@ async def unplayed_since(
 async def cancel_damaged(connection: AsyncConnection, match_id: int, guild_id: int) -> bool:
     ended = {"status": Status.CANCELLED.value, "ending": Ending.DAMAGED.value}
     no_clock = dict.fromkeys(("deadline", "wake_at", "alert", "held_at"))
-    return await _change_unread(connection, match_id, guild_id, Status.RUNNING, ended | no_clock)
+    return await _update_without_replay(
+        connection, match_id, guild_id, Status.RUNNING, ended | no_clock
+    )
 
 
 async def void_damaged(connection: AsyncConnection, match_id: int, guild_id: int) -> bool:
     voided = {"status": Status.VOIDED.value, "ending": Ending.DAMAGED.value}
-    return await _change_unread(connection, match_id, guild_id, Status.FINISHED, voided)
+    return await _update_without_replay(connection, match_id, guild_id, Status.FINISHED, voided)
 
 
 async def in_server(
@@ -204,7 +207,7 @@ async def in_server(
 
 
 async def shown_in(connection: AsyncConnection, guild_id: int, status: Status) -> list[Match]:
-    """Those with a place in a server, whichever ladder they count on. Newest first."""
+    """Return the matches shown in a server, whichever ladder they count on, newest first."""
     here = (
         matches.select().where(column == guild_id, matches.c.status == status.value)
         for column in (matches.c.guild_id, *places.HOSTS)
@@ -221,7 +224,7 @@ async def in_tournament(connection: AsyncConnection, number: int, status: Status
 
 
 async def moves_in_tournament(connection: AsyncConnection, number: int) -> dict[int, int]:
-    """How many moves each of its running matches has had."""
+    """Return the number of moves made in each running match of a tournament, by match id."""
     query = select(matches.c.id, matches.c.ply).where(
         matches.c.tournament_id == number, matches.c.status == Status.RUNNING.value
     )
@@ -231,7 +234,7 @@ async def moves_in_tournament(connection: AsyncConnection, number: int) -> dict[
 async def of_tournament(
     connection: AsyncConnection, number: int, round_: int | None = None
 ) -> list[Match]:
-    """All its matches, or one round's, in order."""
+    """Return a tournament's matches, or only one round's, oldest first."""
     query = matches.select().where(matches.c.tournament_id == number)
     if round_ is not None:
         query = query.where(matches.c.tournament_round == round_)
@@ -241,29 +244,31 @@ async def of_tournament(
 async def finished(
     connection: AsyncConnection, guild_id: int | None, after: int, limit: int
 ) -> list[Match]:
-    """The next page of rows, in order. No moves are read."""
+    """Return a page of the finished matches with ids above `after`, without reading their moves."""
     query = matches.select().where(matches.c.status == Status.FINISHED.value, matches.c.id > after)
     if guild_id is not None:
         query = query.where(matches.c.guild_id == guild_id)
     rows = await connection.execute(query.order_by(matches.c.id).limit(limit))
-    return [_match(_patched(row)) for row in rows.mappings()]
+    return [_match(_with_placeholders(row)) for row in rows.mappings()]
 
 
 async def before_the_latest(connection: AsyncConnection, guild_id: int, count: int) -> int:
-    """The number of the finished match that comes before so many, or 0."""
+    """Return the id of the finished match just before a server's latest `count`, or 0."""
     ours = matches.c.guild_id == guild_id, matches.c.status == Status.FINISHED.value
     query = select(matches.c.id).where(*ours).order_by(matches.c.id.desc())
     return await connection.scalar(query.offset(count).limit(1)) or 0
 
 
 async def numbered(connection: AsyncConnection, guild_id: int, match_id: int) -> Match | None:
-    """The row alone, which even a match with a damaged log has."""
+    """Return a match by id without replaying it, so this works even if its moves are damaged."""
     query = matches.select().where(matches.c.id == match_id, matches.c.guild_id == guild_id)
-    return next(iter(_readable(map(_patched, (await connection.execute(query)).mappings()))), None)
+    return next(
+        iter(_readable(map(_with_placeholders, (await connection.execute(query)).mappings()))), None
+    )
 
 
 async def rematch_of(connection: AsyncConnection, match_id: int) -> Match | None:
-    """The rematch that is on offer or has been played."""
+    """Return a match's rematch, unless there is none or it was declined, withdrawn or expired."""
     query = matches.select().where(
         matches.c.rematch_of == match_id, matches.c.status.not_in(_UNPLAYED)
     )
@@ -271,18 +276,19 @@ async def rematch_of(connection: AsyncConnection, match_id: int) -> Match | None
 
 
 async def against_computer(connection: AsyncConnection, shard: Shard) -> Sequence[int]:
-    """The running matches in which the computer is to move: it has no deadline."""
+    """Return the ids of the matches in which the computer is to move. They have no deadline."""
     waiting = (matches.c.wake_at.is_not(None), matches.c.deadline.is_(None))
     query = select(matches.c.id).where(*waiting, on_shard(places.OWNER, shard))
     return (await connection.scalars(query)).all()
 
 
 async def undrawn(connection: AsyncConnection, shard: Shard, side: int = 0) -> Sequence[int]:
+    """Return the ids of the matches whose messages on one side may be out of date."""
     return list(await places.undrawn_versions(connection, shard, side))
 
 
 async def ended_undrawn(connection: AsyncConnection, shard: Shard) -> dict[int, int]:
-    """The version of each match that is over, and whose messages may not say so."""
+    """Return the version of each ended match whose messages may be out of date."""
     over = matches.c.wake_at.is_(None)
     first, second = [
         await places.undrawn_versions(connection, shard, side, over) for side in (0, 1)
@@ -293,12 +299,13 @@ async def ended_undrawn(connection: AsyncConnection, shard: Shard) -> dict[int, 
 async def refused_since(
     connection: AsyncConnection, shard: Shard, since: float, side: int = 0
 ) -> list[Match]:
+    """Return the matches for which Discord began to refuse a permission after `since`."""
     query = matches.select().join(posts).where(posts.c.refused_at > since, posts.c.side == side)
     rows = await connection.execute(query.where(on_shard(places.SERVERS[side], shard)))
     return [match.at(side) for match in _readable(rows.mappings())]
 
 
-async def _change_unread(
+async def _update_without_replay(
     connection: AsyncConnection, match_id: int, guild_id: int, was: Status, changes: dict[str, Any]
 ) -> bool:
     update = matches.update().where(
@@ -308,8 +315,8 @@ async def _change_unread(
     return bool(changed.rowcount)
 
 
-def _patched(row: RowMapping) -> dict[str, Any]:
-    """With any value in the place of an unreadable one: enough to name it and strike it out."""
+def _with_placeholders(row: RowMapping) -> dict[str, Any]:
+    """Return a row with placeholders for unreadable values: enough to list, cancel or void it."""
     values = {**row, "forced": ""}
     for name, kind in _ENUMS.items():
         if name != "status" and values[name] not in (None, *kind):

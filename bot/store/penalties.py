@@ -1,4 +1,4 @@
-"""What was running against someone when they erased themselves, kept only until it runs out."""
+"""Restrictions that outlast a player's erasure of their data, each kept only until it expires."""
 
 from collections.abc import Iterable
 from enum import StrEnum
@@ -26,7 +26,7 @@ class Penalty(NamedTuple):
     until: float | None
     """None for a removal, which lasts as long as its tournament."""
     about: int = 0
-    """The other member, or the tournament."""
+    """The id of the other member, or of the tournament, that it concerns."""
 
 
 async def add(
@@ -64,7 +64,7 @@ async def any_kept(connection: AsyncConnection) -> bool:
 
 
 async def forget_spent(connection: AsyncConnection, now: float) -> tuple[int, float | None]:
-    """Delete those that have run out. Returns how many, and when the next one does."""
+    """Delete the expired penalties. Return how many there were, and when the next one expires."""
     deleted = await connection.execute(penalties.delete().where(~_running(now)))
     return deleted.rowcount, await connection.scalar(select(func.min(penalties.c.until)))
 

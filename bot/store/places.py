@@ -1,4 +1,4 @@
-"""Where matches are shown, which shard keeps each clock, and how far each place is drawn."""
+"""Where matches are shown, which shard runs each clock, and which version each place shows."""
 
 from collections.abc import Mapping
 from dataclasses import asdict
@@ -14,10 +14,10 @@ from bot.store.schema import matches, posts
 
 OWNER = func.coalesce(matches.c.owner_id, matches.c.guild_id)
 SERVERS = func.coalesce(matches.c.host_id, matches.c.guild_id), matches.c.away_guild_id
-"""Of each side's place."""
+"""The server of each side's place, indexed by side."""
 PLAYERS = matches.c.challenger_id, matches.c.opponent_id
 HOSTS = matches.c.host_id, matches.c.away_guild_id
-"""As `SERVERS`, for the matches that count on no server's ladder."""
+"""Like `SERVERS`, but only for the matches that count on no server's ladder."""
 _CHANNELS = matches.c.channel_id, matches.c.away_channel_id
 _DRAWN = "drawn", "away_drawn"
 
@@ -25,7 +25,7 @@ _DRAWN = "drawn", "away_drawn"
 async def undrawn_versions(
     connection: AsyncConnection, shard: Shard, side: int, *conditions: ColumnElement[bool]
 ) -> dict[int, int]:
-    """The version of each match whose messages on one side may not show it."""
+    """Return the current version of each match whose messages on one side may be out of date."""
     query = select(matches.c.id, matches.c.version).where(
         text(f"{_DRAWN[side]} < version"), on_shard(SERVERS[side], shard), *conditions
     )
@@ -49,7 +49,7 @@ async def load_posts(connection: AsyncConnection, match_id: int, side: int = 0) 
 
 
 async def save_posts(connection: AsyncConnection, saved: PostedMessages) -> None:
-    """Unless the place was erased while they were being drawn."""
+    """Save a place's message ids, unless the place was erased while they were being posted."""
     erased = HOSTS[saved.side] == NO_SERVER, _CHANNELS[saved.side].is_(None)
     if not await connection.scalar(
         select(matches.c.id).where(matches.c.id == saved.match_id, *erased)
@@ -58,7 +58,7 @@ async def save_posts(connection: AsyncConnection, saved: PostedMessages) -> None
 
 
 async def erase(connection: AsyncConnection, side: int, *conditions: ColumnElement[bool]) -> None:
-    """Forgets where one side of some matches was shown. The matches stay whole."""
+    """Erase where one side of the chosen matches was shown. The matches themselves are kept."""
     chosen = select(matches.c.id).where(*conditions)
     await connection.execute(
         posts.delete().where(posts.c.side == side, posts.c.match_id.in_(chosen))
@@ -70,5 +70,8 @@ async def erase(connection: AsyncConnection, side: int, *conditions: ColumnEleme
 
 
 def version_without_redraw(step: ColumnElement[int] | int = 1) -> dict[str, ColumnElement[int]]:
-    """A new version, so that no copy in memory is saved over it, which needs no redraw."""
+    """Return the column updates that raise a match's version without causing a redraw.
+
+    The new version stops a cached copy from overwriting the row. A `step` of 0 does cause one.
+    """
     return {"version": matches.c.version + 1} | {name: matches.c[name] + step for name in _DRAWN}

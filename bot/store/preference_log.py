@@ -29,14 +29,14 @@ async def save_server(connection: AsyncConnection, saved: ServerSettings) -> Non
 
 
 async def register_server(connection: AsyncConnection, guild_id: int) -> None:
-    """Notes that a server has data, so that it can be removed in time."""
+    """Record that a server has data, so that it is erased some time after the bot is removed."""
     await upsert(connection, servers, _server_row(ServerSettings(guild_id)), {"removed_at": None})
 
 
 async def claim_role_ping(
     connection: AsyncConnection, guild_id: int, since: float, now: float
 ) -> bool:
-    """Notes a ping of the server's role, unless there has been one in that span."""
+    """Record a ping of the server's role. Return False if there has been one since `since`."""
     pinged_at = servers.c.role_pinged_at
     rested = pinged_at.is_(None) | ~pinged_at.between(since, now)
     update = servers.update().where(servers.c.guild_id == guild_id, rested)
@@ -46,7 +46,7 @@ async def claim_role_ping(
 async def puzzle_channels(
     connection: AsyncConnection, shard: Shard, limit: int
 ) -> list[tuple[int, int, int]]:
-    """Servers that have the daily puzzle posted, its channel and its last day, the oldest first."""
+    """Return (server, channel, day last posted) for daily puzzles, longest unposted first."""
     query = select(servers.c.guild_id, servers.c.puzzle_channel_id, servers.c.puzzle_day).where(
         servers.c.puzzle_channel_id.is_not(None),
         servers.c.removed_at.is_(None),

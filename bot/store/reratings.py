@@ -1,4 +1,4 @@
-"""What is left to do after a void, and the queries that do it in small steps."""
+"""The progress of recalculating ratings after a match is voided, and the queries for each step."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -18,7 +18,7 @@ class Rerating(NamedTuple):
     match_id: int
     guild_id: int
     after_result: int
-    """Results up to this one are right."""
+    """The id of the last result that is known to be rated correctly."""
 
 
 async def save(connection: AsyncConnection, rerating: Rerating) -> None:
@@ -40,7 +40,7 @@ async def under_way(connection: AsyncConnection, guild_id: int) -> bool:
 
 
 async def players(connection: AsyncConnection, rerating: Rerating) -> list[int]:
-    """Those of the voided match who have not been erased."""
+    """Return the voided match's players, without any who have been erased."""
     theirs = standings.c.user_id.in_([matches.c.challenger_id, matches.c.opponent_id])
     query = select(standings.c.user_id).where(
         matches.c.id == rerating.match_id, standings.c.guild_id == rerating.guild_id, theirs
@@ -51,7 +51,7 @@ async def players(connection: AsyncConnection, rerating: Rerating) -> list[int]:
 async def skills_before(
     connection: AsyncConnection, result_ids: Collection[int]
 ) -> dict[int, Skill]:
-    """For the player of each of these results, the skill that they came to it with."""
+    """Return the skill that each result's player had just before it, by user id."""
     this = results.alias()
     earlier = (
         results.c.guild_id == this.c.guild_id,
@@ -67,7 +67,7 @@ async def skills_before(
 async def copy_latest_skills(
     connection: AsyncConnection, guild_id: int, user_ids: Collection[int]
 ) -> None:
-    """Gives each player the skill of their latest rated result."""
+    """Set each player's standing to the skill of their latest rated result this season."""
     theirs = (
         results.c.guild_id == guild_id,
         results.c.user_id == standings.c.user_id,

@@ -93,7 +93,7 @@ matches = Table(
     _partial("matches_by_host", "host_id", "host_id IS NOT NULL"),
     _partial("matches_by_away", "away_guild_id", "away_guild_id IS NOT NULL"),
     _partial("matches_by_tournament", "tournament_id", "tournament_id IS NOT NULL"),
-    # Ids stand in posted buttons, so none is ever used twice.
+    # Posted buttons carry match ids, so an id is never reused.
     sqlite_autoincrement=True,
 )
 
@@ -191,7 +191,7 @@ preferences = Table(
     *_optional(Double, "lesson_at"),
 )
 
-# At puzzles. One that is a position from the player's own match goes with that match.
+# Attempts at puzzles. One at a position from the player's own match is deleted with that match.
 attempts = Table(
     "attempts",
     metadata,
@@ -204,7 +204,7 @@ attempts = Table(
     _partial("attempts_by_match", "match_id", "match_id IS NOT NULL"),
 )
 
-# Everyone with a match outside the servers' ladders: their generated name, and for retention.
+# Players with a match outside server ladders: their nickname, and last activity for retention.
 roamers = Table(
     "roamers",
     metadata,
@@ -236,7 +236,7 @@ blocks = Table(
     Index("blocks_by_blocked", "blocked_id"),
 )
 
-# A voided match whose later ratings are still being worked out, and how far that has come.
+# Voided matches whose later ratings are still being recalculated, with the progress so far.
 reratings = Table(
     "reratings",
     metadata,
@@ -303,7 +303,7 @@ pairings = Table(
     *_optional(BigInteger, "match_id"),
 )
 
-# What a tournament's people have yet to be told. A row goes once it is posted.
+# Tournament announcements that are still to be posted. A row is deleted once it is.
 tournament_news = Table(
     "tournament_news",
     metadata,
@@ -314,7 +314,7 @@ tournament_news = Table(
     *_optional(BigInteger, "player", "opponent"),
 )
 
-# What was running against someone when they erased themselves. A row goes when it runs out.
+# Restrictions that outlast a player's erasure. A row is deleted when it expires.
 penalties = Table(
     "penalties",
     metadata,

@@ -1,4 +1,4 @@
-"""Who waits for an opponent. A player has one search at most."""
+"""The queue of players who are searching for an opponent. A player has at most one search."""
 
 from typing import Any
 
@@ -26,7 +26,7 @@ async def of(connection: AsyncConnection, user_id: int) -> Search | None:
 
 
 async def take(connection: AsyncConnection, search: Search) -> bool:
-    """Removes exactly this search. False if it has been paired, changed or cancelled since."""
+    """Delete exactly this search. Return False if it was paired, changed or cancelled since."""
     return bool((await connection.execute(searches.delete().where(*_same(search)))).rowcount)
 
 
@@ -41,7 +41,7 @@ async def remove(
     guild_id: int | None = None,
     channel_id: int | None = None,
 ) -> bool:
-    """Every search with all the values given."""
+    """Delete every search that has all the given values. Return whether there were any."""
     given = {"user_id": user_id, "guild_id": guild_id, "channel_id": channel_id}
     chosen = [searches.c[name] == value for name, value in given.items() if value is not None]
     return bool((await connection.execute(searches.delete().where(*chosen))).rowcount)
@@ -53,7 +53,7 @@ async def keep_inside_server(connection: AsyncConnection, guild_id: int) -> None
 
 
 async def candidates(connection: AsyncConnection, search: Search, now: float) -> list[Search]:
-    """Those with the same terms whom no block keeps apart from this one, longest waiting first."""
+    """Return unblocked searches in reach with the same rules and pace, longest waiting first."""
     theirs, mine = searches.c.user_id, search.user_id
     unblocked = (
         ~exists().where(blocks.c.user_id == mine, blocks.c.blocked_id == theirs),
@@ -67,7 +67,10 @@ async def candidates(connection: AsyncConnection, search: Search, now: float) ->
 async def others(
     connection: AsyncConnection, search: Search, now: float
 ) -> dict[tuple[Rules, Pace], int]:
-    """How many wait, by their terms. Blocks are not taken off, or the count would betray them."""
+    """Count the other searches in reach, by rules and pace.
+
+    Blocked players are included, or the count would reveal a block.
+    """
     terms = searches.c.rules, searches.c.pace
     query = select(*terms, func.count()).where(*_in_reach(search, now)).group_by(*terms)
     return {(Rules(rules), Pace(pace)): n for rules, pace, n in await connection.execute(query)}
@@ -80,6 +83,7 @@ async def next_to_wake(connection: AsyncConnection, shard: Shard) -> tuple[Searc
 
 
 def _in_reach(search: Search, now: float) -> tuple[ColumnElement[bool], ...]:
+    """Return the conditions for a live search in the same server, or if both agree anywhere."""
     at_home = (searches.c.guild_id == search.place.guild_id) & (searches.c.guild_id != NO_SERVER)
     near = at_home | searches.c.anywhere if search.anywhere else at_home
     return near, searches.c.user_id != search.user_id, searches.c.expires_at > now

@@ -19,7 +19,10 @@ async def current(connection: AsyncConnection, guild_id: int) -> int:
 
 
 async def end(connection: AsyncConnection, guild_id: int, season: int, active_since: float) -> None:
-    """The leaderboard must not be empty: its rows are all that says that the season was."""
+    """Save a season's final leaderboard, and reset the standings for the next.
+
+    The leaderboard must not be empty: its rows are the only record that the season ended.
+    """
     place = func.row_number().over(order_by=[column.desc() for column in ladder.RANKING])
     final = select(standings.c.guild_id, literal(season), place, *(standings.c[n] for n in _KEPT))
     final = final.where(*ladder.listed(guild_id, active_since))
@@ -43,7 +46,7 @@ async def end(connection: AsyncConnection, guild_id: int, season: int, active_si
 async def final_ladder(
     connection: AsyncConnection, guild_id: int, season: int, skip: int, limit: int
 ) -> tuple[list[Standing], int]:
-    """One page of it, and how many it holds."""
+    """Return one page of a season's final leaderboard, and its total number of players."""
     ours = season_places.c.guild_id == guild_id, season_places.c.season == season
     query = select(*(season_places.c[name] for name in _KEPT)).where(
         *ours, season_places.c.place > skip
@@ -56,7 +59,7 @@ async def final_ladder(
 async def places_of(
     connection: AsyncConnection, user_id: int, guild_id: int | None
 ) -> list[tuple[int, Title]]:
-    """Each with its server, newest first."""
+    """Return a player's final place in each ended season, with its server, newest first."""
     query = season_places.select().where(season_places.c.user_id == user_id)
     rows = await connection.execute(query.order_by(season_places.c.season.desc()))
     return [

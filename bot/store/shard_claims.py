@@ -1,4 +1,4 @@
-"""Keeps two processes off one shard. The system lifts a claim when its process dies."""
+"""Locks that stop two processes from running one shard. They are released if the process dies."""
 
 import asyncio
 import os
@@ -34,9 +34,9 @@ class _Taken(StoreError):
 
 @asynccontextmanager
 async def claimed(database: Database, shards: Sequence[Shard]) -> AsyncIterator[asyncio.Task[None]]:
-    """Claims the shards, and claims them again whenever the claim is lost.
+    """Claim the shards for this process, and claim them again whenever the claim is lost.
 
-    Yields the task that does so, which ends only with a StoreError: another process has them.
+    Yields the task that does so. It ends only with a `StoreError`, when another process has them.
     """
     first_claim = asyncio.get_running_loop().create_future()
     keeping = asyncio.create_task(_keep(database, shards, first_claim))
@@ -57,7 +57,7 @@ def is_claimed(path: Path) -> bool:
 async def _keep(
     database: Database, shards: Sequence[Shard], first_claim: asyncio.Future[None]
 ) -> None:
-    own_key = -2 - secrets.randbits(62)  # Below the locks of servers and of migrations.
+    own_key = -2 - secrets.randbits(62)  # Below the lock keys of servers and migrations.
     while True:
         held = False
         try:
@@ -88,7 +88,7 @@ async def _holding(
             yield _lock_files(database, database.path, shards, locks)
         return
     async with database.own_session() as (connection, check):
-        # Our last session may outlive its connection. Waiting for it tells it from a rival's.
+        # Wait for our previous session to end, so that its locks are not taken for a rival's.
         await connection.execute(select(func.pg_advisory_lock(own_key)))
         await _lock_in_postgres(database, connection, shards)
         yield check
@@ -97,7 +97,7 @@ async def _holding(
 async def _lock_in_postgres(
     database: Database, connection: AsyncConnection, shards: Sequence[Shard]
 ) -> None:
-    # So that the claim of a machine that lost its power ends within about a minute.
+    # Keepalives release the claim of a machine that lost power within about a minute.
     for setting in ("idle = 30", "interval = 10", "count = 3"):
         await connection.exec_driver_sql(f"SET tcp_keepalives_{setting}")
     for shard in shards:
@@ -125,7 +125,7 @@ def _lock_files(database: Database, path: Path, shards: Sequence[Shard], locks: 
     locked = {(file := folder / f"{shard.id}{layout}"): file.stat() for shard in shards}
 
     async def check() -> None:
-        # A lock on a deleted file keeps nobody from making a new one.
+        # A lock on a deleted file does not stop another process from locking a new one.
         if not all(os.path.samestat(file.stat(), was) for file, was in locked.items()):
             raise StoreError(f"The lock files in {folder} were replaced.")
 
@@ -133,7 +133,7 @@ def _lock_files(database: Database, path: Path, shards: Sequence[Shard], locks: 
 
 
 def _folder(path: Path) -> Path:
-    """Named so that moving "hanamikoji.db*" away leaves it behind."""
+    """Return the folder of lock files, named so that moving "hanamikoji.db*" leaves it behind."""
     return path.resolve().with_name(f".{path.stem}-shards")
 
 

@@ -13,14 +13,14 @@ _CHANNEL = "hanamikoji"
 
 
 async def send(connection: AsyncConnection, message: str) -> None:
-    """It goes out when the transaction commits. SQLite has no such means."""
+    """Notify the other processes when the transaction commits. Does nothing on SQLite."""
     if connection.dialect.name != "sqlite":
         await connection.execute(select(func.pg_notify(_CHANNEL, message)))
 
 
 @asynccontextmanager
 async def listening(database: Database, hear: Callable[[str], None]) -> AsyncIterator[Check]:
-    """Yields a check, which raises StoreError once messages no longer arrive."""
+    """Call `hear` with each message. Yields a check that raises once the connection is lost."""
     if database.path:
         yield lambda: asyncio.sleep(0)
         return

@@ -67,7 +67,7 @@ async def load(connection: AsyncConnection, number: int) -> TournamentState | No
 async def save(
     connection: AsyncConnection, before: TournamentState, after: TournamentState
 ) -> None:
-    """Writes only the rows that differ."""
+    """Save a tournament, writing only the entrants and pairings that changed."""
     number = before.tournament.id
     update = tournaments.update().where(tournaments.c.id == number)
     await connection.execute(update.values(_values(after.tournament)))
@@ -100,7 +100,7 @@ async def note_attendance(connection: AsyncConnection, match: Match, user_id: in
 async def in_server(
     connection: AsyncConnection, guild_id: int, limit: int, only_open: bool = False
 ) -> list[Tournament]:
-    """The open ones first, and then the newest."""
+    """Return a server's tournaments, open ones first and then newest first."""
     query = tournaments.select().where(tournaments.c.guild_id == guild_id, *[_OPEN] * only_open)
     rows = await connection.execute(
         query.order_by(_OPEN.desc(), tournaments.c.id.desc()).limit(limit)
@@ -109,7 +109,7 @@ async def in_server(
 
 
 async def names_in(connection: AsyncConnection, guild_id: int) -> list[tuple[int, str, bool]]:
-    """Every tournament's number and name, and whether it is open, in the order of `in_server`."""
+    """Return each tournament's id and name, and whether it is open, ordered like `in_server`."""
     query = select(tournaments.c.id, tournaments.c.name, _OPEN).where(
         tournaments.c.guild_id == guild_id
     )
@@ -126,7 +126,7 @@ async def add_news(
 
 
 async def untold_news(connection: AsyncConnection, number: int) -> list[tuple[int, NewsItem]]:
-    """Oldest first, each with the version of the tournament that brought it."""
+    """Return the unposted news, oldest first, each with the tournament version that caused it."""
     rows = await _parts(connection, tournament_news, ("version", *NewsItem._fields), number)
     return [(version, NewsItem(NewsKind(kind), *rest)) for version, kind, *rest in rows]
 
@@ -149,7 +149,7 @@ async def next_to_wake(connection: AsyncConnection, shard: Shard, limit: int) ->
 
 
 async def undrawn(connection: AsyncConnection, shard: Shard) -> Sequence[int]:
-    """Those whose living message is behind, or that have news to post."""
+    """Return the ids of the tournaments whose message is out of date, or that have news to post."""
     ours = select(tournaments.c.id).where(on_shard(tournaments.c.guild_id, shard))
     query = union(ours.where(text("drawn < version")), ours.join(tournament_news))
     return (await connection.scalars(query)).all()
@@ -167,7 +167,7 @@ async def mark_drawn(
 async def entries_of(
     connection: AsyncConnection, user_id: int, guild_id: int | None
 ) -> list[tuple[Tournament, int | None]]:
-    """Each with the player's final place, newest first."""
+    """Return the tournaments that a player entered, each with their final place, newest first."""
     query = (
         select(tournaments, entrants.c.place).join(entrants).where(entrants.c.user_id == user_id)
     )
@@ -199,7 +199,7 @@ async def removed_from(connection: AsyncConnection, guild_id: int, user_id: int)
 
 
 async def withdraw(connection: AsyncConnection, guild_id: int, user_id: int) -> None:
-    """From every open tournament of a server, whose director then does the rest."""
+    """Withdraw a player from a server's open tournaments. The director applies the consequences."""
     playing = _OPEN, entrants.c.presence == EntrantStatus.PLAYING.value
     await _change_entrant(
         connection, guild_id, user_id, *playing, presence=EntrantStatus.LEFT.value

@@ -1,1 +1,1 @@
-"""Pairing and standings, which are pure, and the director who runs a tournament by them."""
+"""Tournaments: pure rules for pairing, standings and rulings, their director, and CSV exports."""

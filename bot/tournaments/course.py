@@ -1,4 +1,4 @@
-"""How a tournament goes from sign-up to podium. Pure: an event in, an event out."""
+"""The rules of a tournament, from sign-up to podium. Pure: a state in, a state out."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -28,7 +28,7 @@ def changed(event: TournamentState, **changes: Any) -> TournamentState:
 
 
 def may_join(event: TournamentState) -> bool:
-    """A Swiss takes latecomers while a round is still to come."""
+    """Return whether joining is open: during sign-up, or in a Swiss with a round still to come."""
     tournament = event.tournament
     late = tournament.format is Format.SWISS and tournament.round < (tournament.rounds or 0)
     return tournament.stage is Stage.SIGN_UP or (tournament.stage is Stage.RUNNING and late)
@@ -51,7 +51,7 @@ def joined(event: TournamentState, user_id: int) -> TournamentState:
 
 
 def left(event: TournamentState, user_id: int) -> TournamentState:
-    """A match that they have begun is played to its end."""
+    """Withdraw a player at their own request. A match that they have begun is played to its end."""
     entrant = require_open(event).entrant(user_id)
     if entrant is None or not entrant.playing:
         raise refusals.YouAreNotEntered()
@@ -61,7 +61,7 @@ def left(event: TournamentState, user_id: int) -> TournamentState:
 
 
 def removed(event: TournamentState, user_id: int) -> TournamentState:
-    """Take a player out. Once the tournament is over, that takes their place and title away."""
+    """Remove a player. If the tournament is over, they lose their place and title."""
     entrant, tournament = event.entrant(user_id), event.tournament
     if tournament.stage is Stage.CANCELLED:
         raise refusals.TournamentCancelled()
@@ -78,7 +78,7 @@ def removed(event: TournamentState, user_id: int) -> TournamentState:
 
 
 def awarded(event: TournamentState, user_id: int, round_: int | None = None) -> TournamentState:
-    """Give a player a pairing, by default this round's, even one that their opponent has won."""
+    """Award a player their pairing, by default this round's, even if their opponent has won it."""
     entrant, pairing = contested(event, user_id, round_)
     if pairing.winner == entrant.seed:
         raise refusals.PairingAlreadyWon(pairing.round)
@@ -93,7 +93,7 @@ def awarded(event: TournamentState, user_id: int, round_: int | None = None) -> 
 
 
 def counted_absent(event: TournamentState, seed: int) -> TournamentState:
-    """Add a missed round to a player's row of them, and withdraw them if it is too long."""
+    """Count a missed round, and withdraw the player after `ABSENCES_TO_WITHDRAW` in a row."""
     entrant = event.seeded(seed)
     gone = entrant.playing and entrant.absences + 1 >= ABSENCES_TO_WITHDRAW
     presence = EntrantStatus.LEFT if gone else entrant.presence
@@ -109,7 +109,7 @@ def excused(event: TournamentState, seed: int) -> TournamentState:
 
 
 def contested(event: TournamentState, user_id: int, round_: int | None) -> tuple[Entrant, Pairing]:
-    """Return a player and their pairing of a round. Refuses if they have no opponent in it."""
+    """Return a player's entry and pairing. Raises `NoOpponentInRound` if they had no opponent."""
     if event.tournament.stage is Stage.CANCELLED:
         raise refusals.TournamentCancelled()
     if event.tournament.stage is Stage.SIGN_UP:
@@ -129,7 +129,7 @@ def cancelled(
 
 
 def started(event: TournamentState, ratings: Mapping[int, float]) -> TournamentState:
-    """Seeds go by rating, and then by who joined first."""
+    """Start a tournament, seeding the players by rating and then by who joined first."""
     tournament = require_open(event).tournament
     if tournament.stage is not Stage.SIGN_UP:
         raise refusals.TournamentStarted()
@@ -145,9 +145,9 @@ def started(event: TournamentState, ratings: Mapping[int, float]) -> TournamentS
 
 
 def advanced(event: TournamentState, paired_before: Sequence[Pairing] = ()) -> TournamentState:
-    """Settles what needs no match, and goes on until a round has one to play, or to the end.
+    """Settle byes and walkovers, and pair new rounds, until a match is needed or the end comes.
 
-    After a correction, each pairing of `paired_before` that comes about again goes on as it was.
+    After a correction, a pairing of `paired_before` that is made again keeps its state.
     """
     while event.tournament.stage is Stage.RUNNING:
         for pairing in event.current:
@@ -165,7 +165,7 @@ def dealt(event: TournamentState, pairing: Pairing, match_id: int) -> Tournament
 
 
 def starter(event: TournamentState, pairing: Pairing) -> int:
-    """A bracket's order says nothing of turns, so there they go by the board, and alternate."""
+    """Return the seed that moves first. In a knockout it alternates by round, board and game."""
     games = pairing.round + pairing.board + pairing.first_wins + pairing.second_wins
     in_bracket = event.tournament.format is Format.KNOCKOUT
     return pairing.second if in_bracket and games % 2 else pairing.first
@@ -198,7 +198,7 @@ def match_ended(event: TournamentState, table: MatchState) -> TournamentState:
 
 
 def as_played(event: TournamentState, pairing: Pairing) -> Pairing:
-    """Return a pairing as its games alone leave it: won, or still to be played."""
+    """Return a pairing settled by its game wins alone: won, or still to be played."""
     first, second = pairing.first_wins, pairing.second_wins
     if 2 * max(first, second) < event.tournament.best_of:
         return pairing._replace(how=None, winner=NOBODY)
@@ -210,7 +210,7 @@ def lines(event: TournamentState) -> list[standings.Line]:
     worked_out = _ranked(event)
     if event.tournament.stage is not Stage.FINISHED:
         return worked_out
-    # The titles were given by these places, which an earlier release may have ranked otherwise.
+    # Use the stored places: they gave the titles, and an earlier release may have ranked otherwise.
     final = (line._replace(place=event.seeded(line.seed).place) for line in worked_out)
     return sorted(final, key=lambda line: (line.place is None, line.place))
 
@@ -230,7 +230,7 @@ def require_open(event: TournamentState) -> TournamentState:
 
 
 def _attendance_noted(event: TournamentState) -> TournamentState:
-    """Coming breaks a row of absences, even if the pairing was settled before they could move."""
+    """Reset the absences of those who showed up, even if their pairing ended before they moved."""
     met = {seed for p in event.current if p.how is not Settlement.NO_SHOW for seed in p.seeds}
     entrants = (
         e._replace(absences=0) if e.seed in met and e.seen_in == event.tournament.round else e
@@ -278,13 +278,16 @@ def _ranked(event: TournamentState) -> list[standings.Line]:
 
 
 def _earns_a_place(entrant: Entrant, scores: bool) -> bool:
-    """Someone who never came has one only if they score, or still may, and missed no match."""
+    """Return whether an entrant is ranked. A removed one never is.
+
+    One who never showed up is ranked only if they scored, or still may, and missed no match.
+    """
     took_part = entrant.seen_in or (scores and not entrant.absences)
     return bool(took_part) and entrant.presence is not EntrantStatus.REMOVED
 
 
 def _may_be_champion(event: TournamentState, line: standings.Line) -> bool:
-    """It takes a point, and in a knockout a place in a final that someone has won."""
+    """Return whether a player may be first: with a point, or in a knockout from a decided final."""
     if event.tournament.format is not Format.KNOCKOUT:
         return line.points > 0
     (final,) = event.current
@@ -292,7 +295,10 @@ def _may_be_champion(event: TournamentState, line: standings.Line) -> bool:
 
 
 def _voided(event: TournamentState, match: Match) -> TournamentState:
-    """Too late for a replay, the winner loses the point, unless a bracket has been built on it."""
+    """Take back a voided match's win, so that it is replayed if its round is still going.
+
+    If it is too late for that, the winner loses the point, unless a knockout has moved on from it.
+    """
     tournament, pairing = (
         event.tournament,
         event.pairing_of(match.challenger_id, match.tournament_round),
@@ -318,12 +324,12 @@ def _voided(event: TournamentState, match: Match) -> TournamentState:
 def _unopposed(event: TournamentState, pairing: Pairing, seed: int) -> TournamentState:
     if len(pairing.seeds) == 2:
         return _settled(event, pairing, Settlement.WALKOVER, seed)
-    rests = event.tournament.format is Format.ROUND_ROBIN  # Everyone does once, so it is no point.
+    rests = event.tournament.format is Format.ROUND_ROBIN  # Everyone rests once: no point.
     return _settled(event, pairing, Settlement.BYE, NOBODY if rests else seed)
 
 
 def _no_show(event: TournamentState, pairing: Pairing, seed: int) -> TournamentState:
-    """The other wins if they came to this match. If neither did, whoever leads a series wins it."""
+    """Settle a pairing that `seed` missed: the opponent wins if present, else the series leader."""
     other = event.seeded(pairing.other(seed))
     there = other.opened == pairing.match_id
     event = counted_absent(event, seed)

@@ -1,7 +1,7 @@
-"""Reads a delay as people type it, in English or in the language being spoken.
+"""Parses a delay as people type it, in English or in the current language.
 
-Each typed word becomes a sign: a number, a unit's letter, "½", or "+" for "and". So "an hour and a
-half" and "1時間半" are read by one pattern, and a language needs only its catalogue.
+Each typed word becomes a symbol: a number, a unit's letter, "½", or "+" for "and". So "an hour and
+a half" and "1時間半" match one pattern, and a language needs only its catalogue.
 """
 
 import re
@@ -30,7 +30,7 @@ _NUMBERS = lazy_text_as(
 )
 _CLOCK_WORDS = lazy_text_as("typed", "at, am, pm, o'clock, noon, midnight")
 _ON_CLOCK_OR_CALENDAR = {"h": range(7, 24), "d": range(1, 32)}
-"""A unit can be a clock word too, as in French "20h". Nobody means "2h30" as a time of night."""
+"""Numbers that may be a time or date if the unit is a clock word: French "20h", but not "2h30"."""
 
 _AMOUNT = re.compile(
     r"""(?:\+[ ])?
@@ -42,7 +42,7 @@ _AMOUNT = re.compile(
 
 
 def seconds_in(typed: str) -> float:
-    """Returns the length of a typed delay. Raises `Refusal` if it is unreadable or ambiguous."""
+    """Return a typed delay in seconds. Raises `Refusal` if it is unreadable or ambiguous."""
     signs = {word: sign for sign, words in _SIGNS.items() for word in _entries(words)}
     signs |= {word: sign for word, _, sign in (e.partition("=") for e in _entries(_NUMBERS))}
     clock_words = _entries(_CLOCK_WORDS)
@@ -60,7 +60,7 @@ def seconds_in(typed: str) -> float:
 
 
 def _plain(text: str) -> str:
-    """In one case and width, and without the dot of "Std." or the hyphen of "demi-heure"."""
+    """Normalise case and width, and drop the dot of "Std." and the hyphen of "demi-heure"."""
     text = unicodedata.normalize("NFKC", text).lower().replace("’", "'")
     return " ".join(re.sub(r"(?<=[^\W\d])([.,、。]+|-(?=[a-z]))", " ", text).split())
 
@@ -70,7 +70,7 @@ def _entries(words: LazyText) -> list[str]:
 
 
 def _words(typed: str, known: list[str]) -> list[str]:
-    """Splits at the longest known phrase, since some scripts put no space between words."""
+    """Split text into words, longest known phrase first, since some scripts use no spaces."""
     phrases = (
         re.escape(phrase) + ("(?![a-z])" if phrase.isascii() and phrase[-1].isalpha() else "")
         for phrase in sorted(known, key=len, reverse=True)
@@ -88,7 +88,7 @@ def _tells_the_time(words: list[str], signs: dict[str, str], clock_words: list[s
 
 
 def _number(word: str) -> str:
-    """Returns a word's digits with a decimal point, or "?" if it is no number."""
+    """Return a word's digits with a decimal point, or "?" if it is not a number."""
     if re.fullmatch("[0-9]+([.,]([0-9]|25|75))?", word):
         return word.replace(",", ".")
     if re.fullmatch("[0-9][0-9.,]+", word):  # "1.234" may be thousands, and "1.30" minutes.
@@ -97,7 +97,7 @@ def _number(word: str) -> str:
 
 
 def _seconds(amount: re.Match[str]) -> float:
-    """A unit with no number counts once, but only before a half, as in "hora y media"."""
+    """Return an amount in seconds. A unit needs a number, except before a half: "hora y media"."""
     if not (amount["number"] or amount["half"] or amount["then_half"]):
         raise _unreadable()
     count = 0.5 if amount["half"] else float(amount["number"] or 1)

@@ -1,6 +1,6 @@
-"""Runs tournaments: each change is saved first, and then the matches are made to agree with it.
+"""Runs tournaments: each change is saved first, and then matches are started or ended to fit it.
 
-A tournament stays due until they do, so whatever a crash interrupts is done at the next start.
+A tournament stays due until that is done, so work that a crash interrupts resumes at startup.
 """
 
 from collections.abc import Awaitable, Callable
@@ -48,15 +48,18 @@ _RETRY = 5
 _AT_ONCE = 100
 _LISTED = 25
 _LATE_START = 10 * MINUTE
-"""How long people can be expected to wait, where a move's time is shorter still."""
+"""How late a scheduled start may still happen. If the pace's move time is longer, that applies."""
 _CALLED_OFF = {Settlement.AWARDED: Ending.AWARDED, Settlement.WALKOVER: Ending.REMOVED}
 
 
 OpenThread = Callable[[Tournament, int], Awaitable[int | None]]
-"""Finds or opens a tournament's nth thread, or names its channel instead. None if that is gone."""
+"""Returns the id of a tournament's nth thread, opened if need be, or else of its channel.
+
+Returns None if the channel is gone.
+"""
 
 
-class _Overtaken(Exception):
+class _PairingChanged(Exception):
     """The pairing changed while its match was being dealt."""
 
 
@@ -71,14 +74,14 @@ class Director:
         owns: Callable[[int], bool],
         poke: Callable[[int], None],
     ) -> None:
-        """`owns` says whether a server is this process's, and `poke` has its timer look again."""
+        """Subscribe to matches. `owns` tests for this process's servers; `poke` resets a timer."""
         self._database, self._referee, self._clock = database, referee, clock
-        self._background, self._open_room = background, open_room
-        self._owns, self._poke = owns, poke
+        self._background, self._open_thread = background, open_room
+        self._owns, self._reschedule = owns, poke
         self._subscribers = Subscribers[int]()
         self._wanted: dict[int, bool] = {}
-        """The tournaments being worked on, and whether each needs another look."""
-        self._came: LRUCache[tuple[int, int], bool] = LRUCache(2 * KEPT_IN_MEMORY)
+        """The tournaments being processed, and whether each needs another pass."""
+        self._attendance_noted: LRUCache[tuple[int, int], bool] = LRUCache(2 * KEPT_IN_MEMORY)
         record_results(referee)
         referee.publisher.subscribe(self._match_changed)
 
@@ -86,12 +89,12 @@ class Director:
         self._subscribers.add(subscriber)
 
     async def event(self, number: int, guild_id: int | None = None) -> TournamentState:
-        """With a server's id, a tournament of any other server does not exist."""
+        """Return a tournament's state. Raises `NoSuchTournament`, also for another server's."""
         async with self._database.read_one_moment() as connection:
             return await _loaded(connection, number, guild_id)
 
     async def tournament(self, number: int, guild_id: int | None = None) -> Tournament:
-        """As `event`, without its people and pairings."""
+        """Return a tournament like `event`, but without its entrants and pairings."""
         async with self._database.read() as connection:
             found = await tournament_log.row(connection, number)
         if found is None or guild_id not in (None, found.guild_id):
@@ -112,7 +115,7 @@ class Director:
             return await match_log.of_tournament(connection, number, round_)
 
     async def games(self, event: TournamentState, round_: int) -> series.Games:
-        """Return the games of a round's series. A single match needs no query."""
+        """Return the match ids of each pairing in a round. Best-of-one needs no query."""
         several = event.tournament.best_of > 1
         return series.games(
             event, await self.matches(event.tournament.id, round_) if several else ()
@@ -120,10 +123,10 @@ class Director:
 
     async def create(self, new: Tournament) -> Tournament:
         async with self._database.write(new.guild_id) as connection:
-            await _require_room(connection, new.guild_id)
+            await _require_below_limit(connection, new.guild_id)
             await preference_log.register_server(connection, new.guild_id)
             new = await tournament_log.add(connection, replace(new, wake_at=0))
-        self._attend(new.id)
+        self._schedule(new.id)
         return new
 
     async def change(
@@ -133,7 +136,7 @@ class Director:
             return decide(event)
 
         event = await self._write(tournament, step)
-        self._attend(tournament.id)
+        self._schedule(tournament.id)
         return event
 
     async def join(self, tournament: Tournament, user_id: int) -> TournamentState:
@@ -146,12 +149,12 @@ class Director:
             return course.joined(event, user_id)
 
         event = await self._write(tournament, step)
-        self._attend(tournament.id)
+        self._schedule(tournament.id)
         return event
 
     async def start(self, tournament: Tournament) -> None:
         await self._write(tournament, _started)
-        self._attend(tournament.id)
+        self._schedule(tournament.id)
 
     async def preview(self, tournament: Tournament, ruling: Ruling) -> Verdict:
         """Return what a ruling would do now, and change nothing."""
@@ -165,18 +168,22 @@ class Director:
             if verdict.stamp != stamp:
                 raise refusals.RulingChanged()
             await self._commit(connection, verdict.before, verdict.after)
-        self._attend(tournament.id)
+        self._schedule(tournament.id)
         return verdict
 
     async def note_attendance(self, match: Match, user_id: int) -> None:
-        """A player has opened a match in which they may never get to move."""
-        if match.tournament_id and match.active and (match.id, user_id) not in self._came:
+        """Record that a player opened their match, since they may never get a turn in it."""
+        if (
+            match.tournament_id
+            and match.active
+            and (match.id, user_id) not in self._attendance_noted
+        ):
             async with self._database.write(match.guild_id) as connection:
                 await tournament_log.note_attendance(connection, match, user_id)
-            self._came[match.id, user_id] = True
+            self._attendance_noted[match.id, user_id] = True
 
     async def detach_from_channel(self, guild_id: int, channel_id: int | None = None) -> None:
-        """A channel is gone, or with none named all of a server's are."""
+        """Detach open tournaments from a lost channel, or with no `channel_id` from any."""
         for tournament in await self.in_server(guild_id):
             if tournament.open and channel_id in (None, tournament.channel_id):
                 await self.move_to_channel(tournament, None)
@@ -184,11 +191,11 @@ class Director:
     async def move_to_channel(self, tournament: Tournament, channel_id: int | None) -> None:
         moved = {"channel_id": channel_id, "message_id": None, "rooms": ()}
         await self.change(tournament, lambda event: course.changed(event, **moved))
-        for room in set(filter(None, tournament.rooms)):  # Discord does not say that they went too.
+        for room in set(filter(None, tournament.rooms)):  # Discord reports no lost threads.
             await self._referee.detach_from_channel(tournament.guild_id, room)
 
     async def run_due(self, shard: Shard) -> float | None:
-        """The timer's source."""
+        """Start processing the tournaments that are due, and return when the next one is."""
         async with self._database.read() as connection:
             waking = await tournament_log.next_to_wake(
                 connection, shard, _AT_ONCE + len(self._wanted)
@@ -196,7 +203,7 @@ class Director:
         for number, when in waking.items():
             if not is_due(when, self._clock.now()):
                 return when
-            self._attend(number)
+            self._schedule(number)
         return None
 
     def _match_changed(self, table: MatchState) -> None:
@@ -204,11 +211,11 @@ class Director:
         if match.tournament_id is None or not self._owns(match.guild_id):
             return
         if not match.active or match.channel_id is None:
-            self._attend(match.tournament_id)
+            self._schedule(match.tournament_id)
         elif table.game and table.game.ply == 0:
             self._subscribers.tell(match.tournament_id)  # Its board may be up by now, to be linked.
 
-    def _attend(self, number: int) -> None:
+    def _schedule(self, number: int) -> None:
         if number not in self._wanted:
             self._background.start(self._work_on(number))
         self._wanted[number] = True
@@ -224,11 +231,12 @@ class Director:
                     self._wanted[number] = True
                     await self._clock.sleep(_RETRY)
                 except Refusal:
-                    pass  # It has been erased.
+                    pass  # The tournament has been erased.
         finally:
             del self._wanted[number]
 
     async def _advance(self, number: int) -> None:
+        """Do what is due, then cancel, move and start matches to fit the pairings."""
         event = await self._write(await self.tournament(number), self._due)
         self._subscribers.tell(number)
         tournament = event.tournament
@@ -236,27 +244,31 @@ class Director:
             running = await match_log.in_tournament(connection, number, Status.RUNNING)
         pending = [p for p in event.current if not p.how and tournament.stage is Stage.RUNNING]
         wanted = {pairing.match_id: pairing for pairing in pending}
-        lost = {_room_of(wanted[m.id]) for m in running if m.id in wanted and m.channel_id is None}
-        needed = {_room_of(pairing) for pairing in pending if not pairing.playing}
-        rooms = await self._rooms(tournament, needed | lost)
+        lost = {
+            _thread_index(wanted[m.id]) for m in running if m.id in wanted and m.channel_id is None
+        }
+        needed = {_thread_index(pairing) for pairing in pending if not pairing.playing}
+        rooms = await self._open_threads(tournament, needed | lost)
         for match in running:
             with suppress(match_log.DamagedMatch):
                 if match.id not in wanted:
                     await self._referee.call_off(match.id, *_why_called_off(event, match))
-                elif match.channel_id is None and (room := rooms.get(_room_of(wanted[match.id]))):
+                elif match.channel_id is None and (
+                    room := rooms.get(_thread_index(wanted[match.id]))
+                ):
                     await self._referee.move_to_channel(match.id, room)
         for pairing in pending:
-            if not pairing.playing and (room := rooms.get(_room_of(pairing))):
-                with suppress(_Overtaken):
+            if not pairing.playing and (room := rooms.get(_thread_index(pairing))):
+                with suppress(_PairingChanged):
                     await self._deal(event, pairing, room)
-        await self._rest(tournament)
+        await self._set_next_wake(tournament)
 
     async def _due(self, connection: AsyncConnection, event: TournamentState) -> TournamentState:
         tournament, now = event.tournament, self._clock.now()
         if not tournament.open:
             return event
         if is_due(_next_wake(tournament), now):
-            event = await _at_its_time(connection, event, now)
+            event = await _started_or_cancelled(connection, event, now)
         return course.advanced(event) if tournament.channel_id else event
 
     async def _deal(self, event: TournamentState, pairing: Pairing, room: int) -> None:
@@ -266,7 +278,7 @@ class Director:
                 e[:2] for e in (first, second)
             }
             if not (there and before.tournament.open and pairing in before.pairings):
-                raise _Overtaken
+                raise _PairingChanged
             await _save(connection, before, course.dealt(before, pairing, table.match.id))
 
         tournament, (first, second) = event.tournament, map(event.seeded, pairing.seeds)
@@ -281,20 +293,23 @@ class Director:
             tournament=(tournament.id, pairing.round),
         )
 
-    async def _rooms(self, tournament: Tournament, needed: set[int]) -> dict[int, int]:
-        """Each is looked at anew, since Discord may not have said what became of it."""
+    async def _open_threads(self, tournament: Tournament, needed: set[int]) -> dict[int, int]:
+        """Return the id of each needed thread by index, opening any that is missing.
+
+        Each is checked again, since Discord may not have reported what happened to it.
+        """
         rooms: dict[int, int] = {}
         for index in sorted(needed) if tournament.channel_id else ():
-            if (opened := await self._open_room(tournament, index)) is None:
+            if (opened := await self._open_thread(tournament, index)) is None:
                 await self.move_to_channel(tournament, None)
                 return {}
             rooms[index] = opened
             if opened != tournament.room(index):
-                await self.change(tournament, partial(_with_room, index, opened))
+                await self.change(tournament, partial(_with_thread, index, opened))
         return rooms
 
-    async def _rest(self, advanced: Tournament) -> None:
-        """Unless a change has come meanwhile, which needs another look."""
+    async def _set_next_wake(self, advanced: Tournament) -> None:
+        """Set the next wake time or, if the tournament changed meanwhile, ask for another pass."""
         async with self._database.write(advanced.guild_id) as connection:
             now = await tournament_log.row(connection, advanced.id)
             if now is None or self._wanted[advanced.id] or now.version != advanced.version:
@@ -302,7 +317,7 @@ class Director:
                 return
             await tournament_log.set_wake(connection, now.id, wake_at := _next_wake(now))
         if wake_at is not None:
-            self._poke(advanced.guild_id)
+            self._reschedule(advanced.guild_id)
 
     async def _write(
         self,
@@ -325,14 +340,14 @@ class Director:
     ) -> TournamentState:
         old, new = before.tournament, after.tournament
         if new.open and not old.open:
-            await _require_room(connection, new.guild_id)
+            await _require_below_limit(connection, new.guild_id)
         if (new.channel_id, new.open) != (old.channel_id, old.open):
             after = course.changed(after, changed_at=self._clock.now())
         return await _save(connection, before, after)
 
 
 def record_results(referee: Referee) -> None:
-    """Has each result written to its tournament in the transaction that ends the match."""
+    """Register a hook that scores each tournament match in the transaction that ends it."""
 
     async def record(connection: AsyncConnection, table: MatchState) -> None:
         number = table.match.tournament_id
@@ -342,7 +357,8 @@ def record_results(referee: Referee) -> None:
     referee.writer.on_ending(record)
 
 
-async def _require_room(connection: AsyncConnection, guild_id: int) -> None:
+async def _require_below_limit(connection: AsyncConnection, guild_id: int) -> None:
+    """Raise `TooManyTournaments` if the server cannot have another open tournament."""
     if len(await tournament_log.in_server(connection, guild_id, MAX_OPEN, True)) >= MAX_OPEN:
         raise refusals.TooManyTournaments(MAX_OPEN)
 
@@ -356,11 +372,11 @@ def _why_called_off(event: TournamentState, match: Match) -> tuple[Ending, Seat 
     return Ending.ORGANISER, None
 
 
-def _room_of(pairing: Pairing) -> int:
+def _thread_index(pairing: Pairing) -> int:
     return pairing.board // BOARDS_A_THREAD
 
 
-def _with_room(index: int, room: int, event: TournamentState) -> TournamentState:
+def _with_thread(index: int, room: int, event: TournamentState) -> TournamentState:
     rooms = dict(enumerate(event.tournament.rooms)) | {index: room}
     return course.changed(event, rooms=tuple(rooms.get(n, 0) for n in range(max(rooms) + 1)))
 
@@ -375,10 +391,13 @@ def _next_wake(tournament: Tournament) -> float | None:
     return None
 
 
-async def _at_its_time(
+async def _started_or_cancelled(
     connection: AsyncConnection, event: TournamentState, now: float
 ) -> TournamentState:
-    """Start a tournament, or cancel it. Long after its time, its players have gone, so it waits."""
+    """Start or cancel a tournament whose time has come.
+
+    If the start is long overdue the players will have gone, so clear the start time and wait.
+    """
     tournament = event.tournament
     if tournament.channel_id is None:
         return course.cancelled(event, CancelledFor.NO_CHANNEL)

@@ -1,4 +1,4 @@
-"""A tournament's stated limits, and the reading of what its organiser types."""
+"""The limits on tournaments, and parsers for the names and times that an organiser types."""
 
 import re
 import unicodedata
@@ -13,18 +13,18 @@ MAX_ROUNDS = 15
 MAX_NAME = 60
 MAX_OPEN = 5
 MAX_AHEAD = 60 * DAY
-"""For its start; one that nobody starts is cancelled after as long."""
+"""How far ahead a start may be set. A tournament that nobody starts is cancelled after as long."""
 WAITS_FOR_A_CHANNEL = 7 * DAY
 ABSENCES_TO_WITHDRAW = 2
 BOARDS_A_THREAD = 8
-"""Discord allows a channel about one edit a second."""
+"""Boards are spread over threads because Discord allows a channel about one edit a second."""
 
 _JOINERS = "\u200c\u200d"
 _TIMESTAMP = re.compile(r"<t:([0-9]{1,12})(?::[a-z])?>")
 
 
 def without_control_characters(text: str) -> str:
-    """Without controls and marks of direction. Scripts and emojis need their spaces and joiners."""
+    """Remove control and direction marks, but keep the spaces and joiners that scripts need."""
     return "".join(
         c
         for c in text
@@ -42,13 +42,13 @@ def name_of(typed: str) -> str:
 
 
 def number_in(typed: str) -> int | None:
-    """Of a suggestion, or of its label."""
+    """Return the tournament id in an autocomplete value or label, such as "#12 · Cup"."""
     found = re.match(r"#([0-9]{1,15})(?: ·|$)", typed.strip())
     return int(found[1]) if found else None
 
 
 def start_of(typed: str, now: float) -> float:
-    """Returns when a tournament starts, from a delay or one of Discord's timestamps."""
+    """Return when a tournament starts, from a typed delay or a Discord timestamp."""
     stamp = _TIMESTAMP.fullmatch(typed.strip().lower().removeprefix("in "))
     start = float(stamp[1]) if stamp else now + delays.seconds_in(typed)
     if start < now + MINUTE:

@@ -1,4 +1,4 @@
-"""What a change to a tournament means for its people. Pure: two events in, their news out."""
+"""Works out what to announce after a tournament changes. Pure: two states in, news items out."""
 
 from collections.abc import Iterator
 
@@ -29,7 +29,7 @@ _FOR_EVERYONE = (NewsKind.START_MISSED, NewsKind.START_UNDONE, NewsKind.CANCELLE
 
 
 def between(before: TournamentState, after: TournamentState) -> list[NewsItem]:
-    """Return all that changed, but for what a match tells its players itself."""
+    """Return the news between two states, except what a match tells its players itself."""
     old, new = before.tournament, after.tournament
     if (old.stage is Stage.CANCELLED) != (new.stage is Stage.CANCELLED):
         return [NewsItem(NewsKind.RESUMED if new.open else NewsKind.CANCELLED)]
@@ -52,7 +52,7 @@ def podium(event: TournamentState) -> list[tuple[int, int]]:
 
 
 def readers(event: TournamentState, item: NewsItem) -> list[int]:
-    """Return whom an item is for. Someone who has left hears no more of their walkovers."""
+    """Return the user ids that an item is for. A player who left is not told of their walkovers."""
     if item.kind in _FOR_EVERYONE:
         busy = {seed for pairing in event.current if not pairing.how for seed in pairing.seeds}
         people = [e.user_id for e in event.entrants if e.playing or e.seed in busy]
@@ -72,7 +72,7 @@ def _of_entrants(before: TournamentState, after: TournamentState) -> Iterator[Ne
 
 
 def _change_of(old: Entrant, new: Entrant) -> NewsKind | None:
-    """Someone who leaves or returns of their own accord needs no telling."""
+    """Return the news about a change in an entrant's status. A voluntary change has none."""
     if old.presence is new.presence:
         return None
     if EntrantStatus.REMOVED in (old.presence, new.presence):

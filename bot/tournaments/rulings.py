@@ -1,4 +1,4 @@
-"""An organiser's decisions, and taking them back. Pure: an event in, an event out."""
+"""An organiser's decisions, and undoing them. Pure: a state in, a state out."""
 
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
@@ -18,7 +18,7 @@ from bot.model.tournament import (
 from bot.tournaments import course, news
 
 Running = Mapping[int, int]
-"""How many moves each of a tournament's running matches has had."""
+"""The number of moves made in each running match of a tournament, by match id."""
 
 
 class Action(StrEnum):
@@ -34,6 +34,8 @@ _UNDOING = {Action.AWARD: Action.UNDO_AWARD, Action.REMOVE: Action.READMIT}
 
 
 class Ruling(NamedTuple):
+    """One decision by an organiser."""
+
     action: Action
     user_id: int = 0
     round: int = 0
@@ -57,13 +59,13 @@ class Verdict(NamedTuple):
 
 
 def stamp(before: TournamentState, after: TournamentState) -> int:
-    """Return a checksum of what a change does, so that a confirmation holds for that alone."""
+    """Return a checksum of a change's effects, so that a confirmation applies only to those."""
     items = [(item.kind.value, *item[1:]) for item in news.between(before, after)]
     return crc32(repr((items, news.podium(after))).encode())
 
 
 def ruled(event: TournamentState, ruling: Ruling, running: Running, now: float) -> Verdict:
-    """Apply a ruling and all that follows from it. Refuses one that makes no sense."""
+    """Apply a ruling and all its consequences. Raises a refusal if it does not apply."""
     action, user_id, round_ = ruling
     match action:
         case Action.AWARD:
@@ -165,14 +167,14 @@ def _reopened(event: TournamentState, pairing: Pairing, running: Running) -> Tou
 
 
 def _paired_again(event: TournamentState, round_: int, running: Running) -> TournamentState:
-    """Go on anew from a round whose result has changed. Later pairings stand if they still follow.
+    """Pair again after a round whose result changed, keeping later pairings that come out the same.
 
-    Refuses if one that does not has been played on.
+    Raises `RoundBuiltUpon` if a pairing that would be dropped has already been played in.
     """
     on_top = [pairing for pairing in event.pairings if pairing.round > round_]
     rewound = event._replace(pairings=tuple(p for p in event.pairings if p.round <= round_))
     rewound = course.placed(course.changed(rewound, stage=Stage.RUNNING, round=round_))
-    # Missing a match that should never have been is no absence, so they are paired too.
+    # Excuse no-shows in pairings that will be dropped, so that those players are paired too.
     for pairing in _dropped(on_top, course.advanced(rewound, on_top)):
         for seed in (
             set(pairing.seeds) - {pairing.winner} if pairing.how is Settlement.NO_SHOW else ()

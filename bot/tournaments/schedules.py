@@ -13,7 +13,7 @@ def rounds(format_: Format, players: int, wanted: int | None = None) -> int:
 
 
 def round_robin(players: int, number: int) -> list[tuple[int, int]]:
-    """The circle method. In each pair whoever starts is first, and starts even out."""
+    """Return a round's pairs by the circle method, the starter first. Starts even out overall."""
     circle = players - 1 + players % 2
     middle, hub = number - 1, NOBODY if players % 2 else players
     found = [
@@ -25,7 +25,7 @@ def round_robin(players: int, number: int) -> list[tuple[int, int]]:
 
 
 def knockout(players: int, last_round: Sequence[Pairing]) -> list[tuple[int, int]]:
-    """In the bracket's order. The top seeds get the byes, and meet as late as can be."""
+    """Return the next round's pairs in bracket order. Top seeds get the byes, and meet last."""
     if last_round:
         slots = [pairing.winner for pairing in last_round]
     else:

@@ -1,4 +1,4 @@
-"""Which matches make up each pairing, which itself knows only its latest."""
+"""Finds all the matches of each pairing, since a pairing stores only its latest."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,7 +10,7 @@ Games = Mapping[Pairing, Sequence[int]]
 
 
 def games(event: TournamentState, matches: Iterable[Match] = ()) -> Games:
-    """Return the numbers of each pairing's matches: those that gave a win, and the latest."""
+    """Return the ids of each pairing's matches: those that gave a win, and the latest."""
     scored = defaultdict(set)
     for match in matches:
         resigned = match.status is Status.CANCELLED and match.ending is Ending.RESIGNATION

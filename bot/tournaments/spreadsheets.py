@@ -1,4 +1,4 @@
-"""Results as CSV that a spreadsheet opens as it is. Its headers are English, like all keys."""
+"""Exports results as CSV that spreadsheets open correctly. Headers are English, like all keys."""
 
 import asyncio
 import re
@@ -17,7 +17,7 @@ MATCH_COLUMNS = ["match", "ended", "first", "second", "winner", "reason", "tourn
 MATCH_COLUMNS += ["rules", "pace", "rated", "server"]
 NAME_COLUMNS = ("first_name", "second_name", "winner_name")
 MAX_ROWS = 20_000
-"""Of an admin's download, which must fit in a message."""
+"""The most matches in an admin's download, which must fit in a Discord message."""
 _TIE_BREAKS = {
     Format.SWISS: ("buchholz",),
     Format.ROUND_ROBIN: ("head_to_head", "sonneborn_berger"),
@@ -37,12 +37,12 @@ def as_csv(rows: Iterable[Sequence[object]]) -> str:
 
 
 def as_file(text: str) -> bytes:
-    """Without the mark at its start, Excel takes it for the system's own encoding."""
+    """Encode CSV as UTF-8 with a byte order mark, or Excel assumes the system's encoding."""
     return text.encode("utf-8-sig")
 
 
 async def finished(database: Database, guild_id: int | None = None) -> AsyncIterator[list[Match]]:
-    """All of them, or a server's latest `MAX_ROWS`, a page at a time so that no move waits."""
+    """Yield all finished matches, or a server's latest `MAX_ROWS`, in pages so no move waits."""
     after = 0
     if guild_id is not None:
         async with database.read() as connection:
@@ -77,7 +77,7 @@ def match_rows(matches: Iterable[Match], names: Names) -> list[Sequence[object]]
 def pairing_rows(
     event: TournamentState, names: Names, matches: Iterable[Match] = ()
 ) -> list[Sequence[object]]:
-    """`match` is a pairing's latest, and `games` has every one of its series."""
+    """Return a header and a row per pairing. `match` is its latest match, `games` its series."""
     games = series.games(event, matches)
     users = {entrant.seed: entrant.user_id for entrant in event.entrants} | {NOBODY: COMPUTER}
     header = ("round", "board", "first", "second", "winner", "reason", "first_wins", "second_wins")
@@ -103,18 +103,18 @@ def standing_rows(event: TournamentState, names: Names) -> list[Sequence[object]
 
 
 def _cell(value: object) -> str:
-    """Quotes more than `csv` would, or Gnumeric may take the apostrophe for the separator."""
+    """Format a cell. Quotes more than `csv` does, or Gnumeric may take ' for the separator."""
     text = "" if value is None else str(value)
     return text if _PLAIN.fullmatch(text) else '"' + text.replace('"', '""') + '"'
 
 
 def _id(number: int) -> str:
-    """A spreadsheet keeps only 15 digits of a number, so an apostrophe makes it text."""
+    """Format an id as text with an apostrophe, since spreadsheets keep only 15 digits."""
     return f"'{number}" if number > COMPUTER else ""
 
 
 def _name(user_id: int, names: Names) -> str:
-    """An apostrophe marks any that could be read as a formula, a number or a date."""
+    """Return a name, with an apostrophe first if it could be read as a formula, number or date."""
     name = without_control_characters(names.get(user_id, "")).strip()
     # Where the list separator is a semicolon, each part after one starts a cell.
     name = re.sub(r";(?=\s*\W)", ";'", name)

@@ -12,8 +12,10 @@ _DRAW = 0.5
 
 
 class Line(NamedTuple):
+    """One player's row in the standings."""
+
     place: int | None
-    """Shared by those whom no tie-break parts, and None for someone who is unranked."""
+    """Shared by players whom no tie-break separates, and None for an unranked player."""
     seed: int
     points: float
     tie_breaks: tuple[float, ...]
@@ -32,17 +34,17 @@ def points(games: Games, seed: int) -> float:
 
 
 def buchholz(games: Games, seed: int) -> float:
-    """The points of everyone whom they met."""
+    """Return the total points of a player's opponents."""
     return sum(points(games, opponent) for opponent, _ in games[seed] if opponent != NOBODY)
 
 
 def sonneborn_berger(games: Games, seed: int) -> float:
-    """The points of everyone whom they beat."""
+    """Return the total points of the opponents whom a player beat."""
     return sum(scored * points(games, opponent) for opponent, scored in games[seed])
 
 
 def head_to_head(games: Games, seed: int) -> float:
-    """Their points against those who have as many as they have."""
+    """Return a player's points against opponents with the same total."""
     level = points(games, seed)
     return sum(
         scored for other, scored in games[seed] if other != NOBODY and points(games, other) == level
@@ -87,7 +89,10 @@ _TIE_BREAKS = {Format.SWISS: (buchholz,), Format.ROUND_ROBIN: (head_to_head, son
 def table(
     format_: Format, seeds: Iterable[int], pairings: Iterable[Pairing], last: Collection[int] = ()
 ) -> list[Line]:
-    """Best first. In a knockout a bye is a point like any win, so points say how far one came."""
+    """Return the standings, best first, with the seeds of `last` at the bottom.
+
+    In a knockout a bye scores like a win, so points show how far a player got.
+    """
     pairings = list(pairings)
     games, breaks = games_of(seeds, pairings), _TIE_BREAKS.get(format_, ())
     adjusts = format_ is Format.SWISS and pairings
@@ -105,5 +110,5 @@ def table(
 
 
 def _whole(score: float) -> float:
-    """A download writes 2, not 2.0."""
+    """Return a whole score as an int, so that a CSV shows 2 and not 2.0."""
     return int(score) if score == int(score) else score

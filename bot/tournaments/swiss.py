@@ -15,10 +15,10 @@ from bot.model.tournament import NOBODY, Pairing
 from bot.tournaments import standings
 
 Pair = tuple[int, int]
-"""The higher ranked player first. A bye's second is nobody."""
+"""Two seeds, the higher ranked first. In a bye, the second is NOBODY."""
 
 _STEP = 2**18
-"""More than the costs of one kind add up to in a round, so each kind outweighs the next."""
+"""The weight between kinds of cost. It exceeds a round's total of one kind, so order is strict."""
 _PLANS_TRIED, _PLANS_COMPARED = 60, 8
 
 
@@ -34,9 +34,9 @@ class _Claim(IntEnum):
 def pairs(
     seeds: Sequence[int], earlier: Sequence[Pairing], rounds_left: int = 1
 ) -> list[tuple[int, int]] | None:
-    """The leaders first, and in each pair whoever starts. None if no round keeps the rules.
+    """Return the next round's pairs, leaders and starters first, or None if no round is legal.
 
-    Where the best round would leave no way to pair the rest of `rounds_left`, another is taken.
+    If the best round would make the rest of `rounds_left` impossible to pair, another is chosen.
     """
     games = standings.games_of(seeds, earlier)
     points = {seed: int(standings.points(games, seed)) for seed in seeds}
@@ -55,7 +55,7 @@ def pairs(
 
 
 def _turns(seeds: Sequence[int], earlier: Sequence[Pairing]) -> dict[int, list[int]]:
-    """For each game that a player has had, the latest first: 1 if they started it, or else -1."""
+    """Return each player's games, latest first, as 1 if they moved first and -1 if second."""
     turns: dict[int, list[int]] = {seed: [] for seed in seeds}
     for pairing in (p for p in reversed(earlier) if len(p.seeds) == 2 and not p.unplayed):
         turns.get(pairing.first, []).append(1)
@@ -64,7 +64,10 @@ def _turns(seeds: Sequence[int], earlier: Sequence[Pairing]) -> dict[int, list[i
 
 
 def _claim(turns: Sequence[int]) -> int:
-    """Nobody should be three starts ahead or behind, or have the same seat three times running."""
+    """Return a player's `_Claim` to move first, negative for a claim to move second.
+
+    Nobody should be three starts ahead or behind, or have the same seat three times running.
+    """
     if abs(ahead := sum(turns)) > 1:
         return -_Claim.ABSOLUTE if ahead > 0 else _Claim.ABSOLUTE
     if abs(sum(turns[:2])) == 2:
@@ -80,7 +83,7 @@ def _costs(
     turns: Mapping[int, Sequence[int]],
     earlier: Sequence[Pairing],
 ) -> dict[Pair, int]:
-    """The cost of each pair that the rules allow."""
+    """Return the cost of each pair that the rules allow."""
     paired = {frozenset((pairing.first, pairing.second)) for pairing in earlier}
     barred = {frozenset((p.first, p.second)) for p in earlier if not p.unplayed}
     # No bye for someone who has had a point without playing.
@@ -95,7 +98,7 @@ def _costs(
             return _weighed(0, points[high], 0, 0, unplayed * len(nodes) + apart, 0, 0)
         gap, again = points[high] - points[low], frozenset((high, low)) in paired
         clash = min(abs(claims[high]), abs(claims[low])) * (claims[high] * claims[low] > 0)
-        # Level players meet top half against bottom half; one who floats meets the nearest.
+        # On equal points, top half meets bottom half. Across score groups, the nearest ranks meet.
         fold = apart if gap else (apart - level[points[high]] // 2) ** 2
         return _weighed(clash == _Claim.ABSOLUTE, 0, gap**2, again, 0, clash, fold)
 
@@ -103,7 +106,7 @@ def _costs(
 
 
 def _weighed(*costs: int) -> int:
-    """One number that compares as the costs do, the weightiest first."""
+    """Combine costs into one number that sorts like their tuple, the most important first."""
     total = 0
     for cost in costs:
         total = total * _STEP + cost
@@ -131,7 +134,7 @@ def _can_be_paired(nodes: Sequence[int], allowed: Collection[Pair], rounds: int)
 def _plans(
     nodes: Sequence[int], allowed: Collection[Pair], rounds: int
 ) -> Iterator[list[set[Pair]]]:
-    """Ways to pair so many rounds with no repeat, found by seeded trials."""
+    """Yield ways to pair `rounds` rounds with no repeat, found by seeded random trials."""
     rng = Random(0)
     for _ in range(_PLANS_TRIED):
         free, plan = set(allowed), list[set[Pair]]()
@@ -145,7 +148,7 @@ def _plans(
 
 
 def _starter_first(pair: Pair, board: int, turns: Mapping[int, Sequence[int]]) -> tuple[int, int]:
-    """The stronger claim wins, then whoever was second when the two last differed, then rank."""
+    """Order a pair, starter first: by claim, by who was second when they last differed, by rank."""
     high, low = pair
     if low == NOBODY:
         return pair

@@ -1,4 +1,4 @@
-"""Messages, their catalogues, and the language that is being spoken.
+"""Translation: messages, their catalogues, locale formats and the current language.
 
 `say` translates a message now. `lazy_text` returns one that a constant can keep until it is shown.
 """

@@ -1,4 +1,4 @@
-"""Lists, numbers and times, as the spoken language writes them."""
+"""Formats lists, numbers and times for the current language."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
@@ -13,7 +13,7 @@ _locale = cache(Locale.parse)
 
 
 class Listed(str):
-    """A list that is not yet translated. As a string it is the English."""
+    """A list that is not yet translated. Its string value is the English text."""
 
     __slots__ = ("conjunction", "parts")
     parts: Sequence[str]
@@ -25,7 +25,7 @@ class Listed(str):
 
 
 def listed(parts: Iterable[str], conjunction: str = "and") -> Listed:
-    """Such as "Fan, Tea and Blossom". The conjunction is "and" or "or"."""
+    """Join the parts, as in "Fan, Tea and Blossom". The conjunction is "and" or "or"."""
     *others, last = kept = list(parts)
     english = Listed(f"{', '.join(others)} {conjunction} {last}" if others else last)
     english.parts, english.conjunction = kept, conjunction
@@ -45,7 +45,7 @@ def percent(share: float) -> str:
 
 
 def timestamp(seconds: float | None, style: str = "R") -> str:
-    """Discord shows this in the reader's own language and time zone."""
+    """Return the markup for a time, which Discord shows in each reader's language and zone."""
     return f"<t:{int(seconds or 0)}:{style}>"
 
 

@@ -1,4 +1,4 @@
-"""The languages, their catalogues, and which one a task is speaking."""
+"""The supported languages, their catalogues, and each task's current language."""
 
 import io
 from collections.abc import Callable, Iterator
@@ -20,13 +20,13 @@ CATALOGUES = Path(__file__).with_name("catalogues")
 
 class Language(NamedTuple):
     code: str
-    """Names its catalogue, and is what the database stores."""
+    """The name of its catalogue, and the value that the database stores."""
     name: str
-    """In itself, so that anyone can find their own in a list."""
+    """Its name in the language itself, so that anyone can find their own in a list."""
     locales: tuple[str, ...]
-    """Discord's."""
+    """The Discord locales that map to it."""
     conventions: str
-    """The locale whose lists and numbers it uses."""
+    """The Babel locale that formats its lists and numbers."""
 
 
 ENGLISH = Language("en", "English", ("en-US", "en-GB"), "en_GB")
@@ -43,31 +43,31 @@ LANGUAGES = {
     )
 }
 
-_spoken = ContextVar("spoken", default=ENGLISH)
+_current = ContextVar("spoken", default=ENGLISH)
 
 
 def language_of(*wishes: object) -> Language:
-    """By the first wish that is there: a code of ours, or a locale of Discord's."""
+    """Return the language of the first non-empty code or Discord locale, or else English."""
     wish = next((str(wish) for wish in wishes if wish), "")
     return next((one for one in LANGUAGES.values() if wish in (one.code, *one.locales)), ENGLISH)
 
 
 def current_language() -> Language:
-    return _spoken.get()
+    return _current.get()
 
 
 @contextmanager
 def using_language(language: Language) -> Iterator[None]:
-    """A task inherits this from the one that starts it, so whatever draws for others sets it."""
-    token = _spoken.set(language)
+    """Set the current language. New tasks inherit it, so code that draws for others must set it."""
+    token = _current.set(language)
     try:
         yield
     finally:
-        _spoken.reset(token)
+        _current.reset(token)
 
 
 def cached_per_language(function: Callable[P, T]) -> Callable[P, T]:
-    """Keeps a function's recent results, apart for each language."""
+    """Cache a function's recent results separately for each language."""
 
     @lru_cache(maxsize=4096, typed=True)
     def kept(_code: str, /, *args: Any, **kwargs: Any) -> T:
@@ -82,7 +82,10 @@ def cached_per_language(function: Callable[P, T]) -> Callable[P, T]:
 
 @cache
 def catalogue(code: str) -> NullTranslations:
-    """Compiled on first use, so a corrected file needs no build. Fuzzy entries are left out."""
+    """Load a language's translations, without the fuzzy entries.
+
+    They are compiled on first use, so a corrected file needs no build step.
+    """
     file, compiled = CATALOGUES / f"{code}.po", io.BytesIO()
     if not file.exists():
         return NullTranslations()

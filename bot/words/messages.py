@@ -1,4 +1,4 @@
-"""Whole sentences from a catalogue. The English is each one's key, and its fallback."""
+"""Translates whole sentences. The English text is each message's key and its fallback."""
 
 from collections.abc import Mapping
 
@@ -9,7 +9,7 @@ _PLAIN = (str, int)
 
 
 class LazyText(str):
-    """A message that is not yet translated. As a string it is the English."""
+    """A message that is not yet translated. Its string value is the English text."""
 
     __slots__ = ("context", "fields", "message")
     context: str | None
@@ -22,7 +22,7 @@ def say(message: str, /, **fields: object) -> str:
 
 
 def say_as(context: str, message: str, /, **fields: object) -> str:
-    """The context tells a translator how little room there is, or which meaning is wanted."""
+    """Translate a message with a context, which tells translators its meaning or length limit."""
     return _filled(catalogue(current_language().code).pgettext(context, message), message, fields)
 
 
@@ -32,15 +32,15 @@ def say_n(one: str, many: str, n: int, /, **fields: object) -> str:
 
 
 def lazy_text(message: str, /, **fields: object) -> LazyText:
-    return _kept(None, message, fields)
+    return _lazy(None, message, fields)
 
 
 def lazy_text_as(context: str, message: str, /, **fields: object) -> LazyText:
-    return _kept(context, message, fields)
+    return _lazy(context, message, fields)
 
 
 def translate(value: object) -> str:
-    """A kept message or list in the spoken language; anything else as it is."""
+    """Translate a `LazyText` or `Listed` into the current language. Other values become `str`."""
     if type(value) is str:
         return value
     if isinstance(value, Listed):
@@ -55,7 +55,7 @@ def translate(value: object) -> str:
     return say(value.message, **value.fields)
 
 
-def _kept(context: str | None, message: str, fields: Mapping[str, object]) -> LazyText:
+def _lazy(context: str | None, message: str, fields: Mapping[str, object]) -> LazyText:
     with using_language(ENGLISH):
         text = LazyText(_filled(message, message, fields))
     text.context, text.message, text.fields = context, message, fields
