@@ -45,7 +45,7 @@ def on_click(
 
 
 def privately(command: Command[C, P]) -> Command[C, P]:
-    """Acknowledge a slash command at once with a private reply, and turn its errors into replies."""
+    """Acknowledge a slash command privately at once, and turn its errors into replies."""
 
     @wraps(command)
     async def answered(

@@ -1,6 +1,7 @@
 """Reads text and JSON as people and their editors really save them."""
 
 import codecs
+import io
 import json
 import re
 from collections.abc import Iterator
@@ -25,19 +26,14 @@ _TYPOGRAPHY = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "\x
 
 
 def text_lines(stream: IO[bytes]) -> Iterator[str]:
-    """Each line as soon as it has arrived, whatever the encoding and the line endings."""
+    """Yield each line once it has arrived, whatever the encoding and the line endings."""
     read = getattr(stream, "read1", stream.read)
     chunk, pending = read(_CHUNK), ""
-    decoder = codecs.getincrementaldecoder(_encoding(chunk))("replace")
-    after_return = False
+    characters = codecs.getincrementaldecoder(_encoding(chunk))("replace")
+    decoder = io.IncrementalNewlineDecoder(characters, translate=True)
     while chunk:
-        text = decoder.decode(chunk)
-        if text:
-            pending += text.removeprefix("\n") if after_return else text
-            after_return = text.endswith("\r")
-        *lines, pending = re.split(r"\r\n|\r|\n", pending)
-        for line in lines:
-            yield _within_limit(line)
+        *lines, pending = (pending + decoder.decode(chunk)).split("\n")
+        yield from map(_within_limit, lines)
         _within_limit(pending)
         chunk = read(_CHUNK)
     if pending:
@@ -45,7 +41,7 @@ def text_lines(stream: IO[bytes]) -> Iterator[str]:
 
 
 def json_documents(stream: IO[bytes]) -> Iterator[object]:
-    """Each JSON object in a stream: one a line, or indented over many."""
+    """Yield each JSON object in a stream: one a line, or indented over many."""
     document, depth = "", 0
     for line in text_lines(stream):
         line = line.replace("\ufeff", "")

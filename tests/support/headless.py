@@ -1,0 +1,95 @@
+"""Scenes that drive the core alone, with a clock that the scene moves."""
+
+import asyncio
+from random import Random
+
+from bot.app.caller import Caller
+from bot.app.core import Core
+from bot.app.organising import TournamentPlan
+from bot.engine.pieces import Rules
+from bot.engine.view import legal_moves
+from bot.matches.lifecycle import Terms
+from bot.model.match import COMPUTER, Ending, Pace, Place, Status
+from bot.model.tournament import Format, Stage
+
+HERE = Place(1, 1)
+RNG = Random(3)
+
+
+class SteppedClock:
+    def __init__(self):
+        self.time = 1_800_000_000.0
+
+    def now(self):
+        return self.time
+
+    async def sleep(self, seconds):
+        until = self.time + seconds
+        while self.time < until:  # noqa: ASYNC110
+            await asyncio.sleep(0.005)
+
+
+async def make_a_move(core, number):
+    """Moves for whichever person is to move, and returns whether there was one."""
+    if mover_id := (await core.views.for_spectators(number)).mover_id:
+        caller = Caller(mover_id, HERE)
+        mine = await core.views.for_caller(caller, number)
+        await core.play.move(caller, number, RNG.choice(legal_moves(mine.game)), mine.ply)
+    return bool(mover_id)
+
+
+async def clock_runs_out(core):
+    terms = Terms(2, Rules.VEILED, Pace.QUICK)
+    number = (await core.play.challenge(Caller(1, HERE), terms)).match.id
+    await core.play.accept(Caller(2, HERE), number)
+    while not (seen := await core.views.for_spectators(number)).both_have_moved:
+        await make_a_move(core, number)
+    while (match := (await core.views.for_spectators(number)).match).active:
+        core.clock.time += 1
+        await asyncio.sleep(0.02)
+    assert (match.status, match.ending) == (Status.FINISHED, Ending.TIMEOUT)
+    assert match.player(match.winner.other) == seen.mover_id
+    assert match.moved_at >= seen.match.deadline
+
+
+async def tournament(core):
+    organiser, players = Caller(9, HERE, is_admin=True), [Caller(n, HERE) for n in range(1, 5)]
+    plan = TournamentPlan("Spring Cup", Format.KNOCKOUT, Rules.VEILED, Pace.LIVE)
+    number = (await core.organising.create(organiser, plan)).id
+    for player in players:
+        await core.organising.join(player, number)
+    await core.organising.start(organiser, number)
+    while (await core.organising.get(organiser, number)).open:
+        await asyncio.sleep(0.01)
+        for player in players:
+            for seen in await core.views.of_caller(player, Status.RUNNING):
+                assert seen.match.held_at is None
+                while await make_a_move(core, seen.match.id):
+                    pass
+    assert (await core.organising.get(organiser, number)).stage is Stage.FINISHED
+    matches = await core.director.matches(number)
+    assert len(matches) >= 3 and {match.status for match in matches} == {Status.FINISHED}
+
+
+async def search_and_computer(core):
+    for user_id in (1, 2):
+        search = await core.finder.search(user_id, HERE, Rules.VEILED, Pace.LIVE, False)
+        await core.finder.pair(search)
+    (found,) = await core.views.of_caller(Caller(1, HERE), Status.RUNNING)
+    assert set(found.match.people) == {1, 2}
+
+    terms = Terms(COMPUTER, Rules.VEILED, Pace.LIVE, "easy")
+    number = (await core.play.challenge(Caller(3, HERE), terms)).match.id
+    while (match := (await core.views.for_spectators(number)).match).active:
+        if not await make_a_move(core, number):
+            await asyncio.sleep(0.02)
+    assert match.status is Status.FINISHED
+
+
+def run(scene):
+    async def main():
+        async with asyncio.timeout(240), Core(clock=SteppedClock(), rng=Random(1)) as core:
+            await globals()[scene](core)
+
+    asyncio.run(main())
+    print("done")

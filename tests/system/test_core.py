@@ -1,0 +1,54 @@
+"""The game without Discord: each script runs in a process where discord.py cannot be imported."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.program import sql
+from tests.support.samples import ROOT
+
+EXAMPLES = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "api.md").read_text(), re.S)
+
+
+def without_discord(source):
+    prelude = f"import sys; sys.modules['discord'] = None; sys.path.insert(0, {str(ROOT)!r})\n"
+    command = [sys.executable, "-W", "error::DeprecationWarning:__main__", "-c", prelude + source]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def test_the_first_example_plays_a_match_into_the_default_database():
+    assert re.search(r"Match 1 is finished: 10[12] wins", without_discord(EXAMPLES[0]))
+    assert sql("SELECT status FROM matches") == [("finished",)]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("number", range(1, len(EXAMPLES)))
+def test_the_other_examples_run(number):
+    assert without_discord(EXAMPLES[number])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("scene", ["clock_runs_out", "tournament", "search_and_computer"])
+def test_the_core_runs_by_itself(scene):
+    assert "done" in without_discord(f"from tests.support import headless; headless.run({scene!r})")
+
+
+@pytest.mark.slow
+def test_an_unmasked_match_on_a_screen_is_a_type_error(tmp_path):
+    (script := tmp_path / "leak.py").write_text(
+        "from bot.model.match_state import MatchState\n"
+        "from bot.model.match_view import MatchView\n"
+        "from bot.screens import board\n"
+        "from bot.screens.match_display import MatchDisplay\n"
+        "def show(whole: MatchState, seen: MatchView) -> None:\n"
+        "    board.challenge(seen.match), MatchDisplay.of(seen)\n"
+        "    board.challenge(whole.match)\n"
+        "    MatchDisplay.of(whole)\n"
+    )
+    command = [sys.executable, "-m", "mypy", str(script)]
+    found = subprocess.run(command, capture_output=True, text=True, cwd=ROOT, check=False).stdout
+    assert re.findall(r"leak.py:(\d+): error: .*\[arg-type]", found) == ["7", "8"], found
