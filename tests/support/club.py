@@ -300,9 +300,9 @@ class Club:
         old = self.services
         await self.env.settle()
         if crash:
-            await old.background.close()
-            old.computer.worker.close()
-            await old.database.close()
+            await old.core.background.close()
+            old.core.computer.worker.close()
+            await old.core.database.close()
         else:
             with self.env._bot_scope():
                 await old.close()

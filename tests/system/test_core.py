@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.support.program import sql
+from tests.support.program import run
 from tests.support.samples import ROOT
 
 EXAMPLES = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "api.md").read_text(), re.S)
@@ -22,7 +22,7 @@ def without_discord(source):
 
 def test_the_first_example_plays_a_match_into_the_default_database():
     assert re.search(r"Match 1 is finished: 10[12] wins", without_discord(EXAMPLES[0]))
-    assert sql("SELECT status FROM matches") == [("finished",)]
+    assert '"players": ["10' in run("export").output
 
 
 @pytest.mark.slow
