@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import logging
 import os
 import shutil
@@ -17,7 +18,7 @@ from bot.client import create_bot
 from bot.delivery.transport import channels
 from bot.runtime.settings import Settings
 from bot.store.database import Database
-from tests.support import limits
+from tests.support import limits, shortcuts
 from tests.support.club import Club, Dealer
 from tests.support.program import sql
 from tests.support.samples import DATA
@@ -30,6 +31,13 @@ POSTGRES = os.environ.get("TEST_POSTGRES_URL")
 """A server on which tests may create databases. Without one they use SQLite alone."""
 
 Request = namedtuple("Request", "method path json files")
+
+
+def pytest_collection_finish():
+    shortcuts.share_compiled_statements()
+    # The modules stay for the whole run, so the collector need not walk them again and again.
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 20)
 
 
 @pytest.fixture(autouse=True)
@@ -99,10 +107,8 @@ def requests(monkeypatch):
         return answer
 
     monkeypatch.setattr(router, "dispatch", checked)
-    # The simulator waits 50 ms between looks at the bot, and has no rate limit to stay under.
-    monkeypatch.setitem(simcord.Env._settle_internal.__kwdefaults__, "idle", 0.001)
-    monkeypatch.setattr(simcord.Env.settle, "__defaults__", (None, 0.001))
-    monkeypatch.setattr(channels, "USABLE", 10**7)
+    monkeypatch.setattr(channels, "USABLE", 10**7)  # The simulator has no rate limit to stay under.
+    shortcuts.take(monkeypatch)
     yield made
     assert not broken
 
