@@ -139,14 +139,14 @@ class Admin(Cog):
         await self.show(interaction, page(interaction, server))
 
     @on_click("club", new_message=True)
-    async def club(self, interaction: Interaction) -> None:
+    async def open_events_page(self, interaction: Interaction) -> None:
         await self.show(
             interaction,
             _events_page(interaction, await self.core.directory.server(managed_guild(interaction))),
         )
 
     @on_click("strike")
-    async def strike(
+    async def cancel_or_void(
         self,
         interaction: Interaction,
         match_id: int,

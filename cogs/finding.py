@@ -94,7 +94,9 @@ class Finding(Cog):
             return finding.over()
         confined = not (await self.server(interaction)).across_servers
         pings = (await self.core.directory.player(interaction.user.id)).pings
-        return finding.lobby(found, await self._open_challenges(interaction), confined, pings)
+        return finding.search_status(
+            found, await self._open_challenges(interaction), confined, pings
+        )
 
     async def _open_challenges(self, interaction: Interaction) -> list[VisibleMatch]:
         """Return other members' open challenges, in channels that the caller can see."""

@@ -131,7 +131,7 @@ class Results(Cog):
 
     async def _tournament_sheets(self, interaction: Interaction, number: int) -> dict[str, str]:
         guild_id = (await self.core.organising.managed(caller_of(interaction), number)).guild_id
-        event = await self.core.director.event(number)
+        event = await self.core.director.state(number)
         names = await self.services.names.fetched(guild_id, (one.user_id for one in event.entrants))
         matches = await self.core.director.matches(number)
         tables = {

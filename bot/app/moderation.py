@@ -74,7 +74,7 @@ class Moderation:
         match = await self._views.masked(state.match)
         if match.tournament_id is None:
             return Preview(match)
-        before = await self._director.event(match.tournament_id)
+        before = await self._director.state(match.tournament_id)
         return Preview(match, (before, course.advanced(course.match_ended(before, ended))))
 
     async def _own_match(self, caller: Caller, match_id: int) -> MatchState:

@@ -75,7 +75,7 @@ class Organising:
 
     async def state(self, caller: Caller, number: int) -> TournamentState:
         """Return a tournament with its entrants and pairings."""
-        return await self._director.event(number, caller.place.guild_id)
+        return await self._director.state(number, caller.place.guild_id)
 
     async def managed(self, caller: Caller, number: int) -> Tournament:
         """Return a tournament that the caller may run. Raises `NotTheOrganiser`."""

@@ -138,14 +138,14 @@ def copy_to_postgres(url: str) -> None:
 @reported()
 def erase(user_id: int) -> None:
     """Erase a player from every server, as /privacy does. The bot may be running."""
-    from bot.host.erasing import erased
+    from bot.host.erasing import erase_everywhere
     from bot.store.backups import opened_read_only
 
     async def work() -> str:
         async with opened_read_only(_configured().url):
             pass  # Refuses an empty PostgreSQL database, which opening would fill with tables.
         async with _opened(_configured()) as database:
-            return await erased(database, user_id)
+            return await erase_everywhere(database, user_id)
 
     if sys.stdin and sys.stdin.isatty():
         click.confirm(f"Erase user {user_id}? This cannot be undone.", abort=True)

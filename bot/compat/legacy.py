@@ -1,4 +1,4 @@
-"""Released functions and methods that today's code has no use for, written on top of it."""
+"""Released functions and methods whose arguments or results have changed, adapted to today's."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 from discord import Interaction
 
 from bot.app.organising import may_run
+from bot.compat.unused import seen_by
 from bot.delivery.interactions import channel_check
 from bot.delivery.interactions.context import caller_of
 from bot.delivery.live.boards import Boards
@@ -87,7 +88,7 @@ class OldCog(Cog):
         states = await self.core.referee.reader.of_player(
             caller.user_id, caller.server_id, status, LADDERS_OUTSIDE_SERVERS
         )
-        return [await self.core.directory.seen_by(state, caller.user_id) for state in states]
+        return [await seen_by(self.core.directory, state, caller.user_id) for state in states]
 
     async def sight(self, interaction: Interaction, table: MatchState) -> MatchDisplay:
         return MatchDisplay.of(

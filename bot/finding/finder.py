@@ -52,7 +52,7 @@ class Finder:
         """Save a search, replacing the player's last. On the same terms, it keeps its wait."""
         now, ladders = self._clock.now(), (SHARED, place.guild_id)
         async with self._database.write() as connection:
-            await quotas.require_room(
+            await quotas.require_free_slot(
                 connection, SHARED if anywhere else place.guild_id, user_id, now
             )
             old = await searches.of(connection, user_id)
@@ -141,7 +141,7 @@ class Finder:
             for search in sorted((first, second), key=lambda search: search.user_id):
                 if not await searches.take(connection, search):
                     raise _SearchGone(search)
-                await quotas.require_room(
+                await quotas.require_free_slot(
                     connection, guild_id, search.user_id, table.match.moved_at, added=1
                 )
 

@@ -13,7 +13,7 @@ from bot.tournaments.director import record_results
 _TRIES = 25
 
 
-async def erased(database: Database, user_id: int) -> str:
+async def erase_everywhere(database: Database, user_id: int) -> str:
     """Erase the player everywhere, and return a report of what was done."""
     clock = SystemClock()
     async with database.read() as connection:

@@ -181,9 +181,6 @@ class Archive:
         async with self._database.read() as connection:
             return (await ladder.standing(connection, SHARED, user_id)).played > 0
 
-    async def running(self, guild_id: int, limit: int) -> list[int]:
-        return [match.id for match in await self.latest(guild_id, Status.RUNNING, limit)]
-
     async def latest(self, guild_id: int, status: Status, limit: int) -> list[Match]:
         async with self._database.read() as connection:
             return await match_log.in_server(connection, guild_id, status, limit)

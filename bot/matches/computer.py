@@ -68,12 +68,6 @@ class Computer:
             with suppress(match_log.DamagedMatch):
                 self._queue_if_its_turn(await self._referee.reader.get(match_id))
 
-    def hint(self, table: MatchState, user_id: int, ply: int) -> asyncio.Future[Move]:
-        async def best(advice: asyncio.Future[Advice]) -> Move:
-            return (await advice).best.move
-
-        return asyncio.ensure_future(best(self.hint_with_reason(table, user_id, ply)))
-
     def hint_with_reason(self, table: MatchState, user_id: int, ply: int) -> asyncio.Future[Advice]:
         game, seat = lifecycle.running_game_and_seat(table, user_id)
         if not table.match.against_computer:

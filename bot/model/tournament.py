@@ -82,7 +82,7 @@ class Tournament:
     def open(self) -> bool:
         return self.stage in (Stage.SIGN_UP, Stage.RUNNING)
 
-    def room(self, index: int) -> int:
+    def thread_id(self, index: int) -> int:
         """Return the id of the thread at `index`, or 0 if it is not open yet."""
         return self.rooms[index] if index < len(self.rooms) else 0
 

@@ -40,9 +40,6 @@ class PlayerDirectory:
         unknown = set(match.people) - {match.reader}
         return strangers.masked(table, {user: await self.mask(user) for user in unknown})
 
-    async def seen_by(self, table: MatchState, user_id: int) -> MatchState:
-        return await self.seen(table, table.match.side_of(user_id))
-
     async def mask(self, user_id: int) -> int:
         found = self._masks.get(user_id)
         if found is None:

@@ -33,7 +33,7 @@ async def before_challenge(connection: AsyncConnection, new: Match) -> None:
     # A stranger cannot be blocked, so they may offer a rematch only once.
     if new.shared and await conduct.has_offered_rematch(connection, new):
         raise refusals.RematchOfferedOnce()
-    await require_room(connection, guild_id, user_id, new.moved_at, new.rated)
+    await require_free_slot(connection, guild_id, user_id, new.moved_at, new.rated)
     if new.status is not Status.WAITING:
         return
     await _require_challengeable(connection, new)
@@ -44,7 +44,7 @@ async def before_challenge(connection: AsyncConnection, new: Match) -> None:
         raise refusals.TooManyChallengesUnplayed(MAX_UNPLAYED_AN_HOUR)
 
 
-async def require_room(
+async def require_free_slot(
     connection: AsyncConnection,
     guild_id: int,
     user_id: int,

@@ -16,7 +16,7 @@ WHERE = {"anywhere": lazy_text("in any server"), "server": lazy_text("in this se
 _CHALLENGES_SHOWN = 5
 
 
-def lobby(
+def search_status(
     found: SearchStatus,
     challenges: Sequence[VisibleMatch] = (),
     confined: bool = False,

@@ -61,14 +61,6 @@ class Names(NamedTuple):
         """Return a seat's short name, for lines that are repeated for all seven geishas."""
         return _SHORT.get(self[seat], self[seat])
 
-    def does(self, seat: Seat, verb: str) -> str:
-        """Return a seat's name with the verb in agreement. This works in English only."""
-        return f"{self[seat]} {verb}{'' if self.is_reader(seat) else 's'}"
-
-    def whose(self, seat: Seat) -> str:
-        """Return the possessive of a seat's name. This works in English only."""
-        return "your" if self.is_reader(seat) else f"{self[seat]}’s"
-
 
 def pile_words(pile: Pile, rules: Rules) -> str:
     top, under = (card.label for card in pile)

@@ -73,11 +73,6 @@ def comma_separated(parts: Iterable[str]) -> str:
     return _joined(parts, _separators()[1])
 
 
-def counted(number: int, thing: str, things: str = "") -> str:
-    """Return a number and its noun, in English only. Text for players uses `say_n` instead."""
-    return f"{number:,} {thing if number == 1 else things or thing + 's'}"
-
-
 def matches(count: int) -> str:
     return say_n("{n} match", "{n} matches", count)
 

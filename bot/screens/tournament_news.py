@@ -62,7 +62,7 @@ _KNOCKING_OUT = (
 _CONSEQUENCES_SHOWN = 12
 
 
-def told(event: TournamentState, item: NewsItem) -> str | None:
+def news_line(event: TournamentState, item: NewsItem) -> str | None:
     """Return a news item as text, or None if a later change has made it untrue."""
     tournament, kind = event.tournament, item.kind
     names = {"player": person(item.player or 0), "opponent": person(item.opponent or 0)}
@@ -82,7 +82,9 @@ def told(event: TournamentState, item: NewsItem) -> str | None:
     return translate(_OF_THE_TOURNAMENT[kind])
 
 
-def bulletin(event: TournamentState, told_lines: Iterable[str], notify: Sequence[int]) -> Screen:
+def news_message(
+    event: TournamentState, told_lines: Iterable[str], notify: Sequence[int]
+) -> Screen:
     """Return a public message of news. It is plain, so that a notification shows its text."""
     details = Button(say_as("button", "All results"), control("tournament", event.tournament.id))
     words = lines(f"**{title(event.tournament)}**", *told_lines)
@@ -95,7 +97,7 @@ def consequences(before: TournamentState, after: TournamentState) -> str:
     shown = [i for n, i in enumerate(items) if n < _CONSEQUENCES_SHOWN or i is items[-1]]
     lost = news.podium(before) and after.tournament.open
     return lines(
-        *(told(after, item) for item in shown),
+        *(news_line(after, item) for item in shown),
         say("The titles are taken back until it is over again.") if lost else None,
         f"-# {say('More pairings change than fit here.')}" if shown != items else None,
     )

@@ -73,15 +73,6 @@ async def erase_preferences(connection: AsyncConnection, user_id: int) -> None:
         await connection.execute(table.delete().where(table.c.user_id == user_id))
 
 
-async def erase_from_block_lists(connection: AsyncConnection, user_id: int) -> list[int]:
-    """Remove a player from all block lists, and return the owners of those lists.
-
-    Ordinary erasure does not call this, because a block belongs to whoever made it.
-    """
-    naming = blocks.delete().where(blocks.c.blocked_id == user_id)
-    return list(await connection.scalars(naming.returning(blocks.c.user_id)))
-
-
 async def known_servers(connection: AsyncConnection, shard: Shard) -> dict[int, float | None]:
     """Return each server that has data, with when the bot was removed from it, if it was."""
     query = select(servers.c.guild_id, servers.c.removed_at)

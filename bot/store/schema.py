@@ -205,7 +205,7 @@ attempts = Table(
 )
 
 # Players with a match outside server ladders: their nickname, and last activity for retention.
-roamers = Table(
+shared_players = Table(
     "roamers",
     metadata,
     *_key(BigInteger, "user_id"),

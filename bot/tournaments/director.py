@@ -88,7 +88,7 @@ class Director:
     def subscribe(self, subscriber: Callable[[int], None]) -> None:
         self._subscribers.add(subscriber)
 
-    async def event(self, number: int, guild_id: int | None = None) -> TournamentState:
+    async def state(self, number: int, guild_id: int | None = None) -> TournamentState:
         """Return a tournament's state. Raises `NoSuchTournament`, also for another server's."""
         async with self._database.read_one_moment() as connection:
             return await _loaded(connection, number, guild_id)
@@ -304,7 +304,7 @@ class Director:
                 await self.move_to_channel(tournament, None)
                 return {}
             rooms[index] = opened
-            if opened != tournament.room(index):
+            if opened != tournament.thread_id(index):
                 await self.change(tournament, partial(_with_thread, index, opened))
         return rooms
 

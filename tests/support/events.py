@@ -27,7 +27,7 @@ async def begun(club, members, kind="swiss", **options):
 
 
 async def event(club, number=1):
-    return await club.services.core.director.event(number)
+    return await club.services.core.director.state(number)
 
 
 async def pairs(club, members):

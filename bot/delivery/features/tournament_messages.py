@@ -40,7 +40,7 @@ async def open_thread(channels: ChannelClient, tournament: Tournament, index: in
 
     Fall back to the tournament's channel, or to None if that is gone too.
     """
-    channel_id, old = tournament.channel_id, tournament.room(index)
+    channel_id, old = tournament.channel_id, tournament.thread_id(index)
     assert channel_id is not None
     if old and old != channel_id and await _thread_is_usable(channels, old):
         return old
@@ -109,7 +109,7 @@ class TournamentMessages:
         return found
 
     async def _draw(self, number: int) -> None:
-        event = await self._director.event(number)
+        event = await self._director.state(number)
         tournament = event.tournament
         if tournament.channel_id is None:
             return

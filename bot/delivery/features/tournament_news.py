@@ -49,7 +49,7 @@ class TournamentNews:
             for part in _messages(told):
                 notify = list(dict.fromkeys(user for line in part for user in line.notify))
                 with using_language(language):
-                    screen = screens.bulletin(event, (line.words for line in part), notify)
+                    screen = screens.news_message(event, (line.words for line in part), notify)
                 identity = tournament.id, untold[0][0], screen.blocks[0]
                 posted = await self._channels.post(
                     tournament.guild_id, channel_id, screen, identity
@@ -81,7 +81,7 @@ class TournamentNews:
 
 def _lines(event: TournamentState, item: NewsItem, notify: Sequence[int]) -> Iterator[_Line]:
     """Yield an item's lines, adding a mention of anyone to ping whom its text does not name."""
-    if words := screens.told(event, item):
+    if words := screens.news_line(event, item):
         podium = item.kind is NewsKind.PODIUM
         named = [user for user in notify if person(user) in words]
         others = [] if podium else [user for user in notify if user not in named]
