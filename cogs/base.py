@@ -59,7 +59,7 @@ class Cog(commands.Cog):
         await self.core.play.attend(caller, match_id)
         lost = match.active and match.channel_id is None
         if lost and not await moving_problem(interaction, match, await self.server(interaction)):
-            await self.core.play.move_here(caller, match)
+            await self.core.play.move_here(caller, match_id)
         else:
             self.services.boards.redraw_if_behind(match)
 

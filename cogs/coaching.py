@@ -23,6 +23,7 @@ async def own_position(
     cog: Cog, interaction: Interaction, name: str, match_id: int, ply: int
 ) -> tuple[Exercise, Move]:
     """Return a position of a finished match as an exercise, and the move that the caller made."""
+    await cog.find_match(interaction, match_id)
     caller = caller_of(interaction)
     view, made = await cog.core.study.own_position(caller, match_id, ply)
     return Exercise(name, view, (await cog.core.views.for_caller(caller, match_id)).colours), made

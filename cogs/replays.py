@@ -64,6 +64,7 @@ class Replays(Cog):
 
     @on_click("record", new_message=True)
     async def record(self, interaction: Interaction, match_id: int) -> None:
+        await self.find_match(interaction, match_id)
         record = await self.core.study.record(caller_of(interaction), match_id)
         if not interaction.app_permissions.attach_files:
             raise Refusal(admin.missing_permissions(["attach_files"], interaction.channel_id or 0))

@@ -100,8 +100,10 @@ class Organising:
         await self._director.change(await self.managed(caller, number), course.cancelled)
 
     async def move_here(self, caller: Caller, number: int) -> None:
+        """Give a tournament that has lost its channel the caller's."""
         tournament = await self.managed(caller, number)
-        await self._director.move_to_channel(tournament, caller.place.channel_id)
+        if tournament.open and tournament.channel_id is None:
+            await self._director.move_to_channel(tournament, caller.place.channel_id)
 
     async def preview(self, caller: Caller, number: int, ruling: Ruling) -> Verdict:
         """Return what a ruling would do, and change nothing."""

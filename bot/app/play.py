@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 
+from bot.ai.levels import Level
 from bot.app.caller import Caller
 from bot.app.views import Views
 from bot.engine.moves import Move
@@ -9,9 +10,9 @@ from bot.matches import access, lifecycle, rematches
 from bot.matches.lifecycle import Terms
 from bot.matches.referee import Referee
 from bot.model import refusals
-from bot.model.match import DIRECT, Pace, Place, Status
+from bot.model.match import COMPUTER, DIRECT, Pace, Place, Status
 from bot.model.match_state import MatchState
-from bot.model.match_view import MatchView, VisibleMatch
+from bot.model.match_view import MatchView
 from bot.model.refusals import Refusal
 from bot.players.directory import PlayerDirectory
 from bot.tournaments.director import Director
@@ -39,8 +40,13 @@ class Play:
         role_id: int | None = None,
         on_created: OnCreated | None = None,
     ) -> MatchView:
-        """Propose a match in the caller's place. An open challenge may ping `role_id`."""
-        ladder = caller.server_id or DIRECT
+        """Propose a match in the caller's place. An open challenge may ping `role_id`.
+
+        Seats are drawn at random, whatever `terms` say: only `rematch` chooses them.
+        """
+        if terms.opponent_id == COMPUTER:
+            terms = terms._replace(level=Level(terms.level or Level.NORMAL).value)
+        ladder, terms = caller.server_id or DIRECT, terms._replace(seat=None, rematch_of=None)
         return await self._propose(caller, ladder, terms, rated, on_created, role_id=role_id)
 
     async def rematch(
@@ -134,10 +140,15 @@ class Play:
         await self._views.unmasked(caller, match_id)
         await self._referee.give_time(match_id, caller.user_id, ply, seen_deadline, seconds)
 
-    async def move_here(self, caller: Caller, match: VisibleMatch) -> None:
+    async def move_here(self, caller: Caller, match_id: int) -> None:
         """Make the caller's channel the place of their side of a match."""
+        state, side = await self._views.unmasked(caller, match_id)
+        lifecycle.game_and_seat(state, caller.user_id)
         here = caller.place
-        await self._referee.move_to_channel(match.id, here.channel_id, match.side, here.guild_id)
+        server = await self._directory.server(here.guild_id)
+        if not access.board_may_be_here(state.match.at(side), here, server):
+            raise refusals.BoardNotHere()
+        await self._referee.move_to_channel(match_id, here.channel_id, side, here.guild_id)
 
     async def note_locales(self, caller: Caller) -> None:
         """Store a player's languages for their pings. Nothing is stored about onlookers."""

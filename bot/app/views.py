@@ -28,10 +28,10 @@ class Views:
     async def for_player(self, match_id: int, user_id: int) -> MatchView:
         """Return a player's view, to push to them. The front end must know that it is they."""
         state = await self._reader.get(match_id)
-        return await self.of(state, state.match.side_of(user_id), user_id)
+        return await self.of(state, state.match.side_of(user_id), user_id, with_rematch=True)
 
     async def for_spectators(self, match_id: int, side: int = 0) -> MatchView:
-        return await self.of(await self._reader.get(match_id), side)
+        return await self.of(await self._reader.get(match_id), side, with_rematch=True)
 
     async def of_caller(self, caller: Caller, status: Status) -> list[MatchView]:
         """Return the caller's waiting or running matches, less those of other servers."""
@@ -75,8 +75,13 @@ class Views:
                 return state, side
         raise access.no_such_match(match_id, caller.server_id is not None)
 
-    async def of(self, state: MatchState, side: int, viewer_id: int | None = None) -> MatchView:
-        """Take a viewer's copy of a whole match. This is where hidden cards are left behind."""
+    async def of(
+        self, state: MatchState, side: int, viewer_id: int | None = None, with_rematch: bool = False
+    ) -> MatchView:
+        """Take a viewer's copy of a whole match. This is where hidden cards are left behind.
+
+        Finding out about a rematch reads the database, so it is done only on request.
+        """
         seen = await self._directory.seen(state, side)
         match, game = VisibleMatch(seen.match), seen.game
         seat = None if viewer_id is None else match.seat_of(viewer_id)
@@ -90,7 +95,7 @@ class Views:
             seen.results,
             lifecycle.both_have_moved(game, match.forced),
         )
-        if match.active or match.tournament_id:
+        if not with_rematch or match.active or match.tournament_id:
             return view
         reader_id = match.reader if seat is None else viewer_id
         if rematch := await self._reader.rematch_of(match):

@@ -19,7 +19,6 @@ from bot.model import refusals
 from bot.model.match import LADDERS_OUTSIDE_SERVERS, Match, Status
 from bot.model.match_state import MatchState
 from bot.model.preferences import ServerSettings
-from bot.model.refusals import Refusal
 from bot.model.tournament import Tournament
 from bot.screens.match_display import MatchDisplay
 from bot.screens.parts import Screen
@@ -29,13 +28,6 @@ from cogs.base import Cog
 from cogs.challenges import accept_challenge
 
 NO_SUCH_TOURNAMENT = words_for(refusals.NoSuchTournament())
-
-
-def refusal_words(self: Refusal) -> str:
-    return str(words_for(self))
-
-
-refusal_args = property(lambda self: (words_for(self),))
 
 
 def runs(interaction: Interaction, tournament: Tournament) -> bool:
@@ -49,7 +41,7 @@ def require_runs(interaction: Interaction, tournament: Tournament) -> Tournament
 
 
 async def update(self: Any, table: MatchState, posting: PlaceMessages) -> None:
-    await self.redraw(await self._views.of(table, table.match.side), posting)
+    await self.redraw(await self._views.of(table, table.match.side, with_rematch=True), posting)
 
 
 async def move_in(self: Threads, table: MatchState, posting: PlaceMessages) -> MatchState:

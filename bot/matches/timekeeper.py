@@ -57,7 +57,8 @@ class Timekeeper:
         referee.publisher.subscribe(self._changed)
 
     def add_source(self, source: Source) -> None:
-        self._sources.append(source)
+        """Add a front end's source. It runs before the chores, so that they cannot hold it up."""
+        self._sources.insert(1, source)
 
     def resume(self) -> None:
         self.running = True

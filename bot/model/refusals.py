@@ -123,6 +123,9 @@ class MatchAlreadyClosed(CoreRefusal):
     status: Status
 
 
+class BoardNotHere(CoreRefusal): ...
+
+
 class NoTimeToGive(CoreRefusal): ...
 
 

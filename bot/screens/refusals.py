@@ -127,6 +127,9 @@ MESSAGES: dict[type[Refusal], LazyText] = {
     refusals.MatchAlreadyClosed: lazy_text(
         "Match #{match} is already {status}, so it counts for nothing."
     ),
+    refusals.BoardNotHere: lazy_text(
+        "This match’s board cannot stand here. `/hand` works anywhere."
+    ),
     refusals.NoTimeToGive: lazy_text("No time can be given in this match."),
     refusals.OpponentHasMoved: lazy_text(
         "They have moved meanwhile, so they need no more time for it."

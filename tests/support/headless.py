@@ -3,12 +3,15 @@
 import asyncio
 from random import Random
 
+import pytest
+
 from bot.app.caller import Caller
 from bot.app.core import Core
 from bot.app.organising import TournamentPlan
-from bot.engine.pieces import Rules
+from bot.engine.pieces import Rules, Seat
 from bot.engine.view import legal_moves
 from bot.matches.lifecycle import Terms
+from bot.model import refusals
 from bot.model.match import COMPUTER, Ending, Pace, Place, Status
 from bot.model.tournament import Format, Stage
 
@@ -84,6 +87,27 @@ async def search_and_computer(core):
         if not await make_a_move(core, number):
             await asyncio.sleep(0.02)
     assert match.status is Status.FINISHED
+
+
+async def use_cases_guard_themselves(core):
+    chosen = Terms(2, Rules.VEILED, Pace.LIVE, seat=Seat.FIRST, rematch_of=5)
+    match = (await core.play.challenge(Caller(1, HERE), chosen)).match
+    assert match.rematch_of is None
+    await core.play.accept(Caller(2, HERE), match.id)
+    onlooker, unknown_level = Caller(3, Place(1, 2)), Terms(COMPUTER, Rules.VEILED, Pace.LIVE, "?")
+    with pytest.raises(refusals.NotAPlayer, match="You are watching"):
+        await core.play.move_here(onlooker, match.id)
+    with pytest.raises(refusals.BoardNotHere):
+        await core.play.move_here(Caller(1), match.id)
+    with pytest.raises(refusals.NotAnAdmin):
+        await core.moderation.cancel_or_void(onlooker, match.id, Status.RUNNING)
+    with pytest.raises(refusals.CardsStillSecret):
+        await core.study.replay(onlooker, match.id)
+    with pytest.raises(ValueError, match="not a valid Level"):
+        await core.play.challenge(onlooker, unknown_level)
+    seen = await core.views.for_caller(onlooker, match.id)
+    assert (seen.match.channel_id, seen.match.status) == (1, Status.RUNNING)
+    assert not seen.game.own.hand
 
 
 def run(scene):

@@ -32,7 +32,9 @@ def test_the_other_examples_run(number):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("scene", ["clock_runs_out", "tournament", "search_and_computer"])
+@pytest.mark.parametrize(
+    "scene", ["clock_runs_out", "tournament", "search_and_computer", "use_cases_guard_themselves"]
+)
 def test_the_core_runs_by_itself(scene):
     assert "done" in without_discord(f"from tests.support import headless; headless.run({scene!r})")
 
