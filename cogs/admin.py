@@ -33,14 +33,14 @@ _ON_THE_EVENTS_PAGE = ("anyone_organises", "organiser_role_id", "puzzle_channel_
 
 
 def _settings(interaction: Interaction, server: ServerSettings) -> Screen:
-    """Return the settings, less deleted channels and roles, which a menu cannot preselect."""
+    """Build the settings screen without deleted channels and roles, which a menu refuses."""
     guild = interaction.guild
     channels = [channel for channel in server.channels if guild and guild.get_channel(channel)]
     role = guild and guild.get_role(server.role_id or 0)
-    mute = role and not role.mentionable and not interaction.app_permissions.mention_everyone
+    cannot_ping = role and not role.mentionable and not interaction.app_permissions.mention_everyone
     notice = say("I cannot ping that role until its settings allow anyone to mention it.")
     server = replace(server, role_id=role.id if role else None)
-    return admin.settings(server, channels, notice if mute else None)
+    return admin.settings(server, channels, notice if cannot_ping else None)
 
 
 def _events_page(interaction: Interaction, server: ServerSettings) -> Screen:

@@ -45,7 +45,7 @@ Name = app_commands.Range[str, 1, 100]
 _SIGN_UP_PATIENCE = 3
 
 
-def _naming_one(command: T) -> T:
+def _with_name_option(command: T) -> T:
     return app_commands.describe(name="Which tournament, if the server has several")(command)
 
 
@@ -110,11 +110,11 @@ class Tournaments(Cog):
         await tell(interaction, sentences([done, blocked, crowded]))
 
     @group.command()
-    @_naming_one
+    @_with_name_option
     @privately
     async def start(self, interaction: Interaction, name: Name | None = None) -> None:
         """Start a tournament now."""
-        before = await self._meant(interaction, name)
+        before = await self._find_tournament(interaction, name)
         await self.core.organising.start(caller_of(interaction), before.id)
         rounds, fewer = (await self._numbered(interaction, before.id)).rounds or 0, None
         if before.rounds and rounds < before.rounds:
@@ -129,11 +129,11 @@ class Tournaments(Cog):
         )
 
     @group.command(name="show")
-    @_naming_one
+    @_with_name_option
     @privately
     async def show_command(self, interaction: Interaction, name: Name | None = None) -> None:
         """Show a tournament's pairings and standings."""
-        tournament = await self._meant(interaction, name)
+        tournament = await self._find_tournament(interaction, name)
         caller = caller_of(interaction)
         if tournament.open and tournament.channel_id is None and may_run(caller, tournament):
             await require_usable(interaction, await self.server(interaction))
@@ -142,18 +142,18 @@ class Tournaments(Cog):
         self.services.tournament_messages.force_redraw(tournament.id)
 
     @group.command()
-    @_naming_one
+    @_with_name_option
     @privately
     async def leave(self, interaction: Interaction, name: Name | None = None) -> None:
         """Withdraw from a tournament."""
-        await self.withdraw(interaction, (await self._meant(interaction, name)).id)
+        await self.withdraw(interaction, (await self._find_tournament(interaction, name)).id)
 
     @group.command()
     @app_commands.rename(round_="round")
     @app_commands.describe(
         player="Who wins", round_="An earlier round to correct. This one if left out"
     )
-    @_naming_one
+    @_with_name_option
     @privately
     async def award(
         self,
@@ -163,7 +163,7 @@ class Tournaments(Cog):
         round_: app_commands.Range[int, 1, limits.MAX_PLAYERS[Format.ROUND_ROBIN]] | None = None,
     ) -> None:
         """Give a player their pairing, or correct a result, after a confirmation."""
-        event = await self._organised(interaction, name)
+        event = await self._state_for_organiser(interaction, name)
         entrant, pairing = course.contested(event, player.id, round_)
         ruling = Ruling(Action.AWARD, player.id, pairing.round)
         if (pairing.how, pairing.winner) == (Settlement.AWARDED, entrant.seed):
@@ -176,13 +176,16 @@ class Tournaments(Cog):
 
     @group.command()
     @app_commands.describe(player="Who is removed")
-    @_naming_one
+    @_with_name_option
     @privately
     async def remove(
         self, interaction: Interaction, player: discord.User, name: Name | None = None
     ) -> None:
         """Take a player out of a tournament, or take their title away, after a confirmation."""
-        event, ruling = await self._organised(interaction, name), Ruling(Action.REMOVE, player.id)
+        event, ruling = (
+            await self._state_for_organiser(interaction, name),
+            Ruling(Action.REMOVE, player.id),
+        )
         if (entrant := event.entrant(player.id)) and entrant.presence is EntrantStatus.REMOVED:
             words = say("{player} is out of the tournament.", player=player.mention)
             await self._done(interaction, event.tournament, words, ruling.undoing)
@@ -190,11 +193,11 @@ class Tournaments(Cog):
             await self._ask(interaction, event.tournament, ruling)
 
     @group.command()
-    @_naming_one
+    @_with_name_option
     @privately
     async def cancel(self, interaction: Interaction, name: Name | None = None) -> None:
         """Cancel a tournament, after a confirmation."""
-        event = await self._organised(interaction, name)
+        event = await self._state_for_organiser(interaction, name)
         course.require_open(event)
         await self.show(interaction, screens.confirm_cancelling(event.tournament))
 
@@ -334,16 +337,21 @@ class Tournaments(Cog):
                 )
         await self.show(interaction, tournament_news.done(tournament, words, undoing))
 
-    async def _organised(self, interaction: Interaction, name: str | None) -> TournamentState:
-        caller, number = caller_of(interaction), (await self._meant(interaction, name)).id
+    async def _state_for_organiser(
+        self, interaction: Interaction, name: str | None
+    ) -> TournamentState:
+        caller, number = caller_of(interaction), (await self._find_tournament(interaction, name)).id
         await self.core.organising.managed(caller, number)
         return await self.core.organising.state(caller, number)
 
     async def _numbered(self, interaction: Interaction, number: int) -> Tournament:
         return await self.core.organising.get(caller_of(interaction), number)
 
-    async def _meant(self, interaction: Interaction, name: str | None) -> Tournament:
-        """Return the named tournament, or else the only open one, or else the latest."""
+    async def _find_tournament(self, interaction: Interaction, name: str | None) -> Tournament:
+        """Return the named tournament, or else the only open one, or with none open the latest.
+
+        Refuse if several open ones fit, or if none is found.
+        """
         known = await self.core.director.names_in(guild_of(interaction))
         named = _named(known, name) if name else known
         found = [number for number, _, is_open in named if is_open] or [n for n, *_ in named[:1]]

@@ -105,11 +105,11 @@ class Core:
         await self.close()
 
     def subscribe(self, subscriber: Callable[[MatchSummary], None]) -> None:
-        """Have a front end told of each saved change to a match. It must not block."""
+        """Register a function to call after each saved change to a match. It must not block."""
         self.referee.publisher.subscribe_to_summaries(subscriber)
 
     def on_recovery(self, catch_up: Callable[[Shard], Awaitable[None]]) -> None:
-        """Have a front end called after each start or downtime, to redraw what fell behind."""
+        """Register `catch_up` to run after each start or downtime, to redraw what fell behind."""
         self._on_recovery.append(catch_up)
 
     def owns(self, guild_id: int) -> bool:

@@ -54,7 +54,11 @@ class Moderation:
         stamp: int | None = None,
         effect_stamp: int | None = None,
     ) -> Status | Preview:
-        """Return the match's new status, or a new preview if the confirmed one no longer holds."""
+        """Cancel a running match or void a finished one, and return its new status.
+
+        `stamp` identifies the match that was previewed, and `effect_stamp` the effect on its
+        tournament. If that effect has changed, do nothing and return a new preview.
+        """
         try:
             state = await self._own_match(caller, match_id)
             if effect_stamp is not None and state.match.status is seen_as:

@@ -141,7 +141,7 @@ class Play:
         await self._referee.give_time(match_id, caller.user_id, ply, seen_deadline, seconds)
 
     async def move_here(self, caller: Caller, match_id: int) -> None:
-        """Make the caller's channel the place of their side of a match."""
+        """Move the caller's board to the channel that they are in."""
         state, side = await self._views.unmasked(caller, match_id)
         lifecycle.game_and_seat(state, caller.user_id)
         here = caller.place

@@ -91,7 +91,7 @@ class Study:
         return self._computer.ask(caller.user_id, lambda ai: ai.advise(position, infer=False))
 
     async def next_puzzle(self, caller: Caller, progress: Progress) -> asyncio.Future[Key]:
-        """Choose a sure win that the caller missed, if one is due, or else a shipped puzzle."""
+        """Pick the next puzzle: a win that the caller missed, or else a built-in one."""
         user_id, matches = caller.user_id, {}
         if progress.wants_own:
             for result in await self._archive.latest_of(

@@ -183,17 +183,17 @@ def after_timer(
         return MatchState(replace(match, wake_at=now + COMPUTER_RETRY), game)
     if game.view(None).forced:
         return _after_forced_move(match, game, now, touched_at, rng or SystemRandom())
-    housed = match.place_of(match.player(game.mover)).channel_id
+    has_channel = match.place_of(match.player(game.mover)).channel_id
     if match.held_at is not None and is_due(turn_clock.given_up_at(match), now):
         if match.shared:  # Anyone can own a server, and lock the bot out to escape a loss.
             return _forfeited(match, game, game.mover, Reason.TIMEOUT, now)
-        ending = Ending.OUT_OF_REACH if housed else Ending.NO_CHANNEL
+        ending = Ending.OUT_OF_REACH if has_channel else Ending.NO_CHANNEL
         return MatchState(_closed(match, Status.CANCELLED, now, ending), game)
     if match.held_at is None and not is_due(match.deadline, now):
         return MatchState(turn_clock.with_due_reminder(match, now, touched_at), game)
     if not match.timed:
         return MatchState(_closed(match, Status.CANCELLED, now, Ending.IDLE), game)
-    if match.held_at is None and housed and (match.warned or not needs_receipt):
+    if match.held_at is None and has_channel and (match.warned or not needs_receipt):
         return _forfeited(match, game, game.mover, Reason.TIMEOUT, now)
     return MatchState(turn_clock.paused(match, now), game)
 

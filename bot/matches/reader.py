@@ -86,7 +86,7 @@ class MatchReader:
         return sorted(mine, key=lambda state: state.match.deadline or 0)
 
     async def rematch_is_barred(self, match: Match, user_id: int) -> bool:
-        """Return whether a player's earlier offer, or their own block, prevents a rematch."""
+        """Return whether a rematch would be refused for a reason that the player knows already."""
         async with self._database.read() as connection:
             return await quotas.rematch_is_barred(connection, match, user_id, self._clock.now())
 

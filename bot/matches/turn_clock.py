@@ -76,8 +76,8 @@ def given_up_at(match: Match) -> float:
     A deleted channel will not come back, so its players get only one move's time to find another.
     """
     assert match.held_at is not None
-    housed = all(place.channel_id for place in match.places)
-    wait = OUT_OF_REACH[match.pace] if housed else TIMINGS[match.pace].move
+    has_channels = all(place.channel_id for place in match.places)
+    wait = OUT_OF_REACH[match.pace] if has_channels else TIMINGS[match.pace].move
     return max(match.held_at + (SHARED_LADDER_GRACE if match.shared else wait), _deadline(match))
 
 

@@ -123,7 +123,7 @@ class Match:
     alert: Alert | None = None
     """The reminder that should be showing in the channel now."""
     pinged: bool = False
-    """Whether the player who is to move, or to accept, has been pinged."""
+    """Whether the player who is to move, or to accept, was pinged. A warning counts as one."""
     winner: Seat | None = None
     ending: Ending | None = None
     version: int = 1
@@ -155,7 +155,7 @@ class Match:
 
     @property
     def timed(self) -> bool:
-        """Whether the match has a clock. Tokens alone cannot warn anyone, so they get none."""
+        """Return whether it has a clock. It has none where the bot is absent and cannot warn."""
         return not self.by_token
 
     @property

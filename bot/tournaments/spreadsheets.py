@@ -77,7 +77,7 @@ def match_rows(matches: Iterable[Match], names: Names) -> list[Sequence[object]]
 def pairing_rows(
     event: TournamentState, names: Names, matches: Iterable[Match] = ()
 ) -> list[Sequence[object]]:
-    """Return a header and a row per pairing. `match` is its latest match, `games` its series."""
+    """Return a header and a row per pairing, with its latest match and all of its games."""
     games = series.games(event, matches)
     users = {entrant.seed: entrant.user_id for entrant in event.entrants} | {NOBODY: COMPUTER}
     header = ("round", "board", "first", "second", "winner", "reason", "first_wins", "second_wins")

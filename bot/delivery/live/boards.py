@@ -213,7 +213,7 @@ class Boards:
         return not failed
 
     async def catch_up(self, shard: Shard) -> None:
-        """Redraw what fell behind while the bot was down, a few at a time so play comes first."""
+        """Start redrawing boards that are behind or were refused, a few at a time."""
         keys, since = list[tuple[int, int]](), self._clock.now() - 30 * DAY
         async with self._database.read() as connection:
             for side in _SIDES:

@@ -11,7 +11,10 @@ from bot.screens.parts import Screen
 
 
 class DirectMessages:
-    """Caches DM channels and refusals: Discord limits opening DMs, and bans for many refusals."""
+    """Sends DMs, and remembers which are open and which were refused.
+
+    Discord limits how fast DMs are opened, and bans a bot that is refused too often.
+    """
 
     def __init__(self, clock: Clock) -> None:
         self._opened: LRUCache[int, int] = LRUCache(10_000)

@@ -60,7 +60,7 @@ class MatchNews:
         return [user for user in match.audience if user not in spared and not knows(match.id, user)]
 
     async def _post(self, match: Match, posting: PlaceMessages, screen: Screen, key: str) -> None:
-        """Post beside the board, or if its thread is locked or gone, in the channel above it."""
+        """Post beside the board, or if its thread is locked or gone, in the parent channel."""
         thread = posting.channels.client.get_channel(match.channel_id or 0)
         public = isinstance(thread, discord.Thread) and not thread.is_private()
         above = getattr(thread, "parent_id", None) if public else posting.posts.signpost_channel_id

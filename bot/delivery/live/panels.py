@@ -274,7 +274,7 @@ class Panels:
 
 
 def _message_of(found: _Panel) -> tokens.Message | None:
-    """Return a panel's message. An interaction's own answer is used only if it is private."""
+    """Return the interaction's response if it is private, or else the panel's known message."""
     if not found.follow_up and answers_privately(found.interaction):
         return tokens.Message(found.interaction, None)
     return tokens.Message(found.interaction, found.message_id) if found.message_id else None

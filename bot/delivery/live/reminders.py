@@ -32,7 +32,11 @@ class Reminders:
         idle: IdleMessages | None = None,
     ) -> None:
         """`attending` says whether a player would see a change in a match without being told."""
-        self._views, self._directory, self._reach = Views(referee, directory), directory, reach
+        self._views, self._directory, self._player_access = (
+            Views(referee, directory),
+            directory,
+            reach,
+        )
         self._reports, self._presence = referee.reach, referee.presence
         self._clock, self._attending = clock, attending
         self._direct_messages, self._idle = DirectMessages(clock), idle
@@ -79,15 +83,15 @@ class Reminders:
             posting.note(called_key=key)
 
     async def _access(self, match: Match, mover: int, posting: PlaceMessages) -> Access:
-        if self._reach.is_closed(match):
+        if self._player_access.is_closed(match):
             return Access.BARRED
         if match.alert is Alert.WARNING or match.held_at is not None:
-            access = await self._reach.access(match, mover)
+            access = await self._player_access.access(match, mover)
             if match.shared and access is Access.LEFT:
                 return Access.BARRED  # They may have been thrown out, and can play on elsewhere.
             posting.left = mover if access is Access.LEFT else None
             return access
-        # Or a ping that fails for one who has left would hold the clock and free it, without end.
+        # Remember who has left, or their failed pings would pause and resume the clock for ever.
         return Access.LEFT if posting.left == mover else Access.OPEN
 
     async def _hold(self, match: Match) -> None:
@@ -99,9 +103,9 @@ class Reminders:
     ) -> None:
         match, old = seen.match, posting.posts
         assert match.channel_id is not None
-        # With no clock, a ping that found no token is not owed to someone who has come by since.
-        unowed = not (match.timed or old.alert_id) and self._presence.is_present(match.id, mover)
-        if match.alert is None or unowed:
+        # With no clock, drop a ping that could not be sent if its player has since returned.
+        needless = not (match.timed or old.alert_id) and self._presence.is_present(match.id, mover)
+        if match.alert is None or needless:
             posting.left = None
             _take_down(posting)
             posting.note(alert_key=None)
@@ -156,9 +160,9 @@ class Reminders:
                 await posting.edit(channel_id, message_id, screens.alert_at_rest(match, mover))
 
     def _would_miss_turn(self, seen: MatchView, mover: int) -> bool:
-        """Return whether to ping at once, and not after the usual minute.
+        """Return whether to ping at once, and not after the pace's ping delay.
 
-        A live player cannot spare that minute, a token may expire in it, and a first turn is news.
+        A live player cannot spare that time, a token may expire in it, and a first turn is news.
         """
         match, game = seen.match, seen.game
         assert game is not None
