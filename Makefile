@@ -12,7 +12,7 @@ demo: .venv/running
 	$(BIN)/hanamikoji demo
 
 test: .venv/developing
-	$(BIN)/pytest -n 2 -m "$(MARKS)" $(ARGS)
+	$(BIN)/pytest -n 2 --dist worksteal -m "$(MARKS)" $(ARGS)
 
 lint: .venv/developing
 	$(BIN)/ruff check .

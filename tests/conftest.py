@@ -33,6 +33,17 @@ POSTGRES = os.environ.get("TEST_POSTGRES_URL")
 Request = namedtuple("Request", "method path json files")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Of a sweep, only the first case that could be quick stays so."""
+    swept = set()
+    for item in items:
+        if item.get_closest_marker("sweep") and not item.get_closest_marker("slow"):
+            if item.function in swept:
+                item.add_marker(pytest.mark.slow)
+            swept.add(item.function)
+
+
 def pytest_collection_finish():
     shortcuts.share_compiled_statements()
     # The modules stay for the whole run, so the collector need not walk them again and again.

@@ -120,6 +120,7 @@ def test_the_doctor_finds_nothing(stored):
     assert result.exit_code == 0 and "Every match replays" in result.stdout, result.output
 
 
+@pytest.mark.sweep
 async def test_the_match_the_challenge_and_the_search_go_on(upgraded):
     club = upgraded
     await club.first.press(await press(club.first, "hk:hand:13"), "hk:play:13:2:trade-off ab")
@@ -136,6 +137,7 @@ async def test_the_match_the_challenge_and_the_search_go_on(upgraded):
     assert {match.challenger_id, match.opponent_id} == {club.admin.id, club.far.second.id}
 
 
+@pytest.mark.sweep
 async def test_the_swiss_goes_on_to_its_end_and_the_sign_up_starts(upgraded):
     club, event = upgraded, upgraded.services.director.event
     settled = {(p.round, p.seeds, p.how, p.winner) for p in (await event(2)).pairings if p.how}
@@ -159,6 +161,7 @@ async def test_the_swiss_goes_on_to_its_end_and_the_sign_up_starts(upgraded):
     assert {e.user_id for e in league.playing} == {club.first.id, club.second.id, club.onlooker.id}
 
 
+@pytest.mark.sweep
 async def test_titles_the_season_and_each_players_own_progress_are_kept(upgraded):
     club = upgraded
     for member, titles in [

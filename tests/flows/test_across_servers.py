@@ -70,6 +70,7 @@ async def test_each_place_speaks_and_pings_for_its_own_player(club, far):
 
 
 @pytest.mark.parametrize("where", ["server", "dm"])
+@pytest.mark.sweep
 async def test_nothing_of_a_stranger_reaches_the_other_side(club, far, requests, where):
     me, stranger = club.first, far.first if where == "server" else far.first.in_dm
     number = await found(me, stranger, pace="live")
@@ -142,6 +143,7 @@ async def test_a_third_server_sees_nothing_and_players_keep_their_name(club, far
 
 
 @pytest.mark.parametrize("shut_out", ["the bot", "the player"])
+@pytest.mark.sweep
 async def test_a_player_whose_own_place_is_shut_is_told_and_loses_after_a_day(club, far, shut_out):
     number = await found(club.first, far.first, pace="live")
     await both_move(number, club.first, far.first)

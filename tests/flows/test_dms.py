@@ -67,6 +67,7 @@ async def test_two_friends_finish_a_match_in_their_dm_with_a_day_between_moves(c
 
 
 @pytest.mark.parametrize("disguise", Disguise)
+@pytest.mark.sweep
 async def test_a_click_renews_the_board_and_without_one_a_move_posts_a_new_board(club, disguise):
     place = club.without_the_bot(disguise)
     await place.start(deck=DECK)

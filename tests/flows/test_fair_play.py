@@ -31,6 +31,7 @@ async def void(club, number):
 
 
 @pytest.mark.parametrize("on_time", [False, True])
+@pytest.mark.slow
 async def test_only_three_early_forfeits_by_one_friend_raise_a_rating(club, on_time):
     seen = []
     for _ in range(5):
@@ -133,6 +134,7 @@ async def test_a_blocked_member_cannot_challenge_accept_or_ask_for_a_rematch(clu
     assert "Accept" in (await other.first.slash("challenge", opponent=other.second)).buttons
 
 
+@pytest.mark.slow
 async def test_losing_ten_matches_is_no_way_to_lead_and_idle_players_leave_the_board(club):
     async def ranked():
         return re.findall(r"\.\*\* (<@\d+>)", (await club.admin.slash("leaderboard")).text)
@@ -203,6 +205,7 @@ async def test_a_member_has_one_export_made_at_a_time(club):
 
 
 @pytest.mark.parametrize("interrupted", [False, True])
+@pytest.mark.sweep
 async def test_a_void_in_steps_lets_results_in_between_and_outlives_a_crash(
     club, monkeypatch, interrupted
 ):

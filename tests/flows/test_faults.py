@@ -72,6 +72,7 @@ async def assert_recovers(club):
         (BOARD, 502, 0),
     ],
 )
+@pytest.mark.sweep
 async def test_each_of_discords_errors_is_survived(club, call, status, code):
     await past_its_token(club)
     await confirm_a_secret(club, lambda: club.env.inject_error(*call, status=status, code=code))

@@ -96,6 +96,7 @@ async def test_the_nearest_of_several_is_taken(club):
 
 
 @pytest.mark.parametrize("blocker", [0, 1])
+@pytest.mark.sweep
 async def test_a_block_keeps_two_apart(club, blocker):
     pair = club.first, club.abroad().first
     await club.services.directory.change_player(pair[blocker].id, blocked=(pair[1 - blocker].id,))
@@ -105,6 +106,7 @@ async def test_a_block_keeps_two_apart(club, blocker):
     assert not await running(club, club.first)
 
 
+@pytest.mark.slow
 async def test_a_search_survives_a_restart_and_its_player_is_told(club):
     far = club.abroad()
     await club.first.slash("find")
@@ -118,6 +120,7 @@ async def test_a_search_survives_a_restart_and_its_player_is_told(club):
 
 
 @pytest.mark.parametrize(("pace", "life"), [("live", 15 * MINUTE), ("relaxed", DAY)])
+@pytest.mark.sweep
 async def test_a_search_expires_like_a_challenge(club, pace, life):
     lobby = await club.first.slash("find", pace=pace)
     await club.wait(life - 5)

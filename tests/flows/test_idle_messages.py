@@ -90,6 +90,7 @@ async def running_tournament(club):
         running_tournament,
     ],
 )
+@pytest.mark.sweep
 async def test_it_shrinks_to_one_button_which_brings_it_back(club, opened):
     page = await opened(club)
     (owner,) = (member for member in (club.first, club.second) if page.stored.visible_to(member.id))
@@ -135,6 +136,7 @@ async def test_a_result_stays_but_no_longer_says_that_another_match_waits(club):
     assert "You won" in panel and not claims(panel)
 
 
+@pytest.mark.slow
 async def test_in_a_group_dm_only_the_latest_ping_says_whose_turn_it_is(club):
     place = club.without_the_bot(Disguise.GROUP_DM)
     await place.start(deck=DECK)

@@ -46,6 +46,7 @@ async def test_stats_and_the_leaderboard(club):
     assert "1 match ·" in await first.slash("history", opponent=third)
 
 
+@pytest.mark.slow
 async def test_voiding_leaves_ratings_as_if_the_match_had_not_been_played(club):
     def members(place):
         return [place.first, place.second, place.onlooker, place.admin]
@@ -89,6 +90,7 @@ async def test_every_list_fits_with_10000_matches_1000_players_and_strange_names
     assert not any("everyone" in seen for seen in club.messages)
 
 
+@pytest.mark.slow
 async def test_a_replay_steps_through_moves_and_rounds_with_every_card_shown(club):
     record = conformance()[0][0]
     club.dealer.decks = [round_["deck"] for round_ in record["rounds"]]

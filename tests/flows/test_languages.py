@@ -81,6 +81,7 @@ class Pseudo(gettext.NullTranslations):
         return self.gettext(many)
 
 
+@pytest.mark.slow
 async def test_no_text_escapes_the_catalogues(club, readable, monkeypatch):
     monkeypatch.setitem(LANGUAGES, "xx", Language("xx", "Псевдо", ("ru",), "ru"))
     monkeypatch.setattr(
@@ -192,6 +193,7 @@ def test_a_pile_is_not_guessed(typed):
 
 
 @pytest.mark.parametrize("locale", ["en-GB", "de", "es-ES", "fr", "pt-BR", "ja", "zh-TW"])
+@pytest.mark.sweep
 async def test_a_suggestions_label_plays_as_its_value_does(club, locale):
     await club.start(deck=DECK)
     everyone_speaks(club, locale)

@@ -252,6 +252,7 @@ def test_any_real_position_can_be_entered_for_analysis(rules):
             assert len(legal_moves(entered)) == len(legal_moves(view))
 
 
+@pytest.mark.slow
 async def test_analysis_ranks_the_moves_of_an_entered_table(club):
     me, (view, _) = club.first.in_dm, puzzles.puzzle(6)
     page = await enter(me, view)
@@ -274,6 +275,7 @@ async def test_analysis_ranks_the_moves_of_an_entered_table(club):
         ("g...aabbcc.....gg", "Their Gift"),
     ],
 )
+@pytest.mark.sweep
 async def test_an_impossible_position_is_told_what_is_wrong(club, entry, cause):
     page = await club.first.slash("analyse")
     written = f"veiled.{entry}".ljust(len(entry) + 7 + 9 - entry.count("."), ".")

@@ -43,6 +43,7 @@ async def five_deals(club, pace="relaxed"):
 
 
 @pytest.mark.parametrize("on_time", [False, True])
+@pytest.mark.sweep
 async def test_only_three_hands_a_day_are_thrown_back_for_free(club, on_time):
     numbers = await five_deals(club, "live")
     if on_time:
@@ -102,6 +103,7 @@ async def challenged_enough(club):
 
 
 @pytest.mark.parametrize("penalised", [benched, declined, pinged_enough, challenged_enough])
+@pytest.mark.sweep
 async def test_a_running_penalty_outlasts_erasure_and_then_takes_the_id_with_it(club, penalised):
     attempt, words, lasts = await penalised(club)
     await erase(club.first)
@@ -130,6 +132,7 @@ async def test_a_block_outlasts_the_erasure_of_whoever_is_blocked(club):
 
 
 @pytest.mark.parametrize("way", ["left", "left, and the other erased", "declined"])
+@pytest.mark.sweep
 async def test_two_who_have_just_parted_are_not_paired_for_an_hour(club, way):
     one, other = club.first, club.second
     if way == "declined":

@@ -11,6 +11,7 @@ from tests.support.samples import DECK, conformance
 
 
 @pytest.mark.parametrize("rules", ["veiled", "classic"])
+@pytest.mark.sweep
 async def test_a_match_is_played_by_clicks_and_kept_after_a_restart(club, rules):
     await club.start(rules=rules)
     while (await club.table()).match.status is Status.RUNNING:
@@ -33,6 +34,7 @@ async def test_a_match_is_played_by_clicks_and_kept_after_a_restart(club, rules)
 
 
 @pytest.mark.parametrize("rules", ["veiled", "classic"])
+@pytest.mark.sweep
 async def test_a_reference_match_typed_as_commands_has_its_reference_result(club, rules):
     def fits(record):
         moves = [move for round_ in record["rounds"] for move in round_["moves"]]
@@ -184,6 +186,7 @@ async def test_the_last_turn_comes_preselected_and_scoring_stays_readable(club):
         ),
     ],
 )
+@pytest.mark.sweep
 async def test_a_bad_move_is_explained_in_private_and_changes_nothing(
     club, before, who, command, options, reply
 ):

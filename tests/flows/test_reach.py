@@ -56,6 +56,7 @@ async def in_a_thread(club, pace="live"):
 
 
 @pytest.mark.parametrize("mishap", MISHAPS)
+@pytest.mark.sweep
 async def test_the_clock_waits_and_runs_on_with_a_warning(club, mishap):
     thread = await in_a_thread(club)
     await mishap(club, thread, True)
@@ -87,6 +88,7 @@ async def test_none_of_the_time_in_which_nobody_could_move_is_lost(club, mishap)
 
 @pytest.mark.parametrize("mishap", CANNOT_MOVE)
 @pytest.mark.parametrize("pings", ["on", "off"])
+@pytest.mark.sweep
 async def test_a_warning_does_not_count_for_someone_who_then_could_not_move(club, mishap, pings):
     await club.first.select(await club.first.slash("preferences"), [pings], menu=1)
     thread = await in_a_thread(club)
@@ -178,6 +180,7 @@ async def test_a_last_competition_of_four_alike_is_not_seen_to_be_forced(club):
 @pytest.mark.parametrize(
     ("pace", "label", "more"), [("live", "+ 5 minutes", 300), ("relaxed", "+ 48 hours", 2 * DAY)]
 )
+@pytest.mark.sweep
 async def test_the_waiting_player_gives_more_time(club, pace, label, more):
     await club.under_way(pace)
     assert "Give time" not in club.first.panel.buttons
@@ -205,6 +208,7 @@ async def test_every_wait_still_ends(club):
 
 @pytest.mark.parametrize("error", [YEAR, -YEAR, HOUR, -HOUR])
 @pytest.mark.parametrize("meanwhile", ["nothing", "a move", "a restart"])
+@pytest.mark.sweep
 async def test_a_clock_that_was_wrong_for_a_minute_leaves_no_mark(
     club, monkeypatch, error, meanwhile
 ):
@@ -262,6 +266,7 @@ async def test_a_match_started_with_no_interaction_has_its_board_and_pings(club)
 
 
 @pytest.mark.parametrize("permission", ["send_messages", "view_channel"])
+@pytest.mark.sweep
 async def test_a_player_who_left_counts_as_warned_though_the_bot_cannot_post(
     club, requests, permission
 ):
@@ -274,6 +279,7 @@ async def test_a_player_who_left_counts_as_warned_though_the_bot_cannot_post(
 
 
 @pytest.mark.parametrize("let_in", ["before the restart", "after it"])
+@pytest.mark.sweep
 async def test_a_board_that_was_out_of_reach_mends_across_a_restart(club, let_in):
     await club.under_way()
     await club.deny("view_channel")

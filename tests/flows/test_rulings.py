@@ -98,6 +98,7 @@ async def test_rulings_that_make_no_sense_are_refused(club):
 
 @pytest.mark.parametrize("kind", ["knockout", "swiss"])
 @pytest.mark.parametrize("undo_first", [True, False])
+@pytest.mark.sweep
 async def test_a_mistaken_award_that_ended_a_round_is_corrected(club, kind, undo_first):
     members = crowd(club, 4)
     await begun(club, members, kind)
@@ -114,6 +115,7 @@ async def test_a_mistaken_award_that_ended_a_round_is_corrected(club, kind, undo
     assert "no longer paired" in bulletins(club, through)[-1]
 
 
+@pytest.mark.slow
 async def test_a_correction_is_refused_only_once_a_pairing_built_on_it_is_played(club):
     members = crowd(club, 8)
     await begun(club, members, "knockout")
@@ -131,6 +133,7 @@ async def test_a_correction_is_refused_only_once_a_pairing_built_on_it_is_played
     assert (await club.table(number)).game.ply == 1 and await club.status(number) is Status.RUNNING
 
 
+@pytest.mark.slow
 async def test_a_round_robins_result_is_corrected_at_any_time_and_the_podium_with_it(club):
     one, two, three = members = crowd(club, 3)
     living = await begun(club, members, "round-robin")
@@ -164,6 +167,7 @@ async def test_an_awarded_final_says_so_and_gives_each_player_one_message(club):
 
 
 @pytest.mark.parametrize("kind", ["knockout", "swiss", "round-robin"])
+@pytest.mark.slow
 async def test_a_removal_is_taken_back_until_the_next_round_is_played(club, kind):
     members = crowd(club, 4)
     await begun(club, members, kind)
@@ -180,6 +184,7 @@ async def test_a_removal_is_taken_back_until_the_next_round_is_played(club, kind
     assert "too late" in await club.admin.click(removal, "Undo")
 
 
+@pytest.mark.slow
 async def test_a_start_and_a_cancellation_are_taken_back(club):
     members = crowd(club, 4)
     living = await signed_up(club, members[:3], rounds=5)
@@ -201,6 +206,7 @@ async def test_a_start_and_a_cancellation_are_taken_back(club):
 
 
 @pytest.mark.parametrize("comes", ["nobody", "the loser of game 1"])
+@pytest.mark.slow
 async def test_each_game_of_a_series_has_its_own_attendance(club, comes):
     members = crowd(club, 2)
     living = await begun(club, members, "knockout", best_of="3")
@@ -213,6 +219,7 @@ async def test_each_game_of_a_series_has_its_own_attendance(club, comes):
     assert (await agreed_places(club, living))[champion.id] == 1
 
 
+@pytest.mark.slow
 async def test_every_game_of_a_series_is_in_the_table_and_the_download(club):
     members = crowd(club, 2)
     await begun(club, members, "knockout", best_of="3")
@@ -224,6 +231,7 @@ async def test_every_game_of_a_series_is_in_the_table_and_the_download(club):
     assert [row["match"] for row in files["matches"]] == ["1", "2", "3"]
 
 
+@pytest.mark.slow
 async def test_a_voided_final_gives_no_title_until_the_organiser_awards_it(club):
     members = crowd(club, 2)
     living = await begun(club, members, "knockout")
@@ -244,6 +252,7 @@ async def test_a_voided_final_gives_no_title_until_the_organiser_awards_it(club)
         ("knockout", "stays as it is", Settlement.PLAYED),
     ],
 )
+@pytest.mark.slow
 async def test_an_admin_is_told_what_a_void_does_and_is_held_to_that(club, kind, told, how):
     members = crowd(club, 4)
     await begun(club, members, kind)
@@ -258,6 +267,7 @@ async def test_an_admin_is_told_what_a_void_does_and_is_held_to_that(club, kind,
     assert (await event(club)).pairings[0].how is how
 
 
+@pytest.mark.slow
 async def test_a_title_is_taken_away_and_given_back(club):
     members = crowd(club, 2)
     living = await begun(club, members, "knockout")
@@ -271,6 +281,7 @@ async def test_a_title_is_taken_away_and_given_back(club):
     assert await agreed_places(club, living) == {winner.id: 1, loser.id: 2}
 
 
+@pytest.mark.slow
 async def test_a_no_show_takes_no_place_from_those_who_played(club):
     members = crowd(club, 4)
     living = await begun(club, members, rounds=1)
@@ -285,6 +296,7 @@ async def test_a_no_show_takes_no_place_from_those_who_played(club):
 
 
 @pytest.mark.parametrize(("pace", "begins"), [("live", False), ("relaxed", True)])
+@pytest.mark.slow
 async def test_a_start_missed_in_downtime_throws_nobody_out(club, pace, begins):
     members = crowd(club, 4)
     await signed_up(club, members, pace=pace, starts="2h")
@@ -299,6 +311,7 @@ async def test_a_start_missed_in_downtime_throws_nobody_out(club, pace, begins):
         assert len(await pairs(club, members)) == 2
 
 
+@pytest.mark.slow
 async def test_a_tournament_says_why_it_is_cancelled_or_ends_early(club):
     members = crowd(club, 3)
     living = await signed_up(club, members[:1], starts="10m")
@@ -313,6 +326,7 @@ async def test_a_tournament_says_why_it_is_cancelled_or_ends_early(club):
         assert "ended early, after round 1 of 3" in seen and "would repeat a pairing" in seen
 
 
+@pytest.mark.slow
 async def test_news_is_in_its_readers_language_and_outlives_a_crash(club):
     _, two = members = crowd(club, 2)
     two.speaks("de")
@@ -345,6 +359,7 @@ async def test_nobody_with_pings_off_is_promised_one(club):
 
 
 @pytest.mark.parametrize("name", ["#2", "#2 · Cup", "Cafe", "two  spaces", "🌸", "CUP"], ids=ascii)
+@pytest.mark.sweep
 async def test_a_tournament_is_found_by_whatever_name_it_was_given(club, name):
     for given in (name, "Other", "Café", "cup"):
         await signed_up(club, [], name=given)
@@ -357,6 +372,7 @@ async def test_a_tournament_is_found_by_whatever_name_it_was_given(club, name):
         )
 
 
+@pytest.mark.slow
 async def test_an_old_tournament_is_found_and_namesakes_are_told_apart(club):
     for number in range(27):
         await club.admin.slash("tournament create", name=f"Week {number}", format="swiss")
@@ -385,6 +401,7 @@ async def test_the_command_is_offered_only_in_servers_that_have_the_bot(club, re
 
 
 @pytest.mark.parametrize("first_result", ["no-show", "award"])
+@pytest.mark.slow
 async def test_undoing_an_award_brings_back_the_result_that_it_replaced(club, first_result):
     members = crowd(club, 2)
     living = await begun(club, members, "knockout")
@@ -396,6 +413,7 @@ async def test_undoing_an_award_brings_back_the_result_that_it_replaced(club, fi
     assert await agreed_places(club, living) == before == {present.id: 1, absent.id: None}
 
 
+@pytest.mark.slow
 async def test_voiding_the_game_that_a_series_was_led_by_takes_the_title(club):
     members = crowd(club, 2)
     living = await begun(club, members, "knockout", best_of="3")
@@ -406,6 +424,7 @@ async def test_voiding_the_game_that_a_series_was_led_by_takes_the_title(club):
 
 
 @pytest.mark.parametrize("ruling", ["award", "remove", "cancel"])
+@pytest.mark.sweep
 async def test_someone_who_has_left_but_still_plays_can_be_ruled_on_and_is_told(club, ruling):
     leaver, _ = members = crowd(club, 2)
     await begun(club, members, "knockout")
@@ -431,6 +450,7 @@ async def miss_two_rounds(club, living, members):
     assert not (await event(club)).entrant(members[-1].id).playing
 
 
+@pytest.mark.slow
 async def test_awarding_a_missed_round_lifts_the_withdrawal_that_it_led_to(club):
     members = crowd(club, 4)
     living = await begun(club, members, "round-robin")
@@ -440,6 +460,7 @@ async def test_awarding_a_missed_round_lifts_the_withdrawal_that_it_led_to(club)
     assert "is back in the tournament" in bulletins(club, members[-1])[-1]
 
 
+@pytest.mark.slow
 async def test_a_swiss_round_is_paired_again_among_those_who_were_in_it(club):
     *members, late = crowd(club, 5)
     living = await begun(club, members, rounds=3)
@@ -454,6 +475,7 @@ async def test_a_swiss_round_is_paired_again_among_those_who_were_in_it(club):
 @pytest.mark.parametrize(
     ("then", "told"), [("cancel", "neither has the win"), ("leave", "walkover")]
 )
+@pytest.mark.slow
 async def test_a_void_promises_no_replay_that_cannot_be(club, then, told):
     members = crowd(club, 4)
     await begun(club, members, "knockout")
@@ -468,6 +490,7 @@ async def test_a_void_promises_no_replay_that_cannot_be(club, then, told):
 
 
 @pytest.mark.parametrize("after", [30, 130])
+@pytest.mark.sweep
 async def test_a_start_that_is_taken_back_keeps_its_time_only_if_that_is_still_ahead(club, after):
     living = await signed_up(club, crowd(club, 2), starts="2m")
     started = await club.admin.slash("tournament start")

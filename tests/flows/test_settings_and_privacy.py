@@ -200,6 +200,7 @@ async def test_erasing_me_leaves_opponents_their_history_and_no_trace_of_me(club
 
 
 @pytest.mark.parametrize("while_down", [False, True])
+@pytest.mark.sweep
 async def test_a_servers_data_goes_30_days_after_the_bot_is_removed(club, while_down):
     staying = club.elsewhere()
     for place in (club, staying):

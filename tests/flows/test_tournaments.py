@@ -95,6 +95,7 @@ async def test_a_no_show_loses_two_lose_both_and_two_in_a_row_withdraw(club):
     assert "challenges" in await club.first.slash("challenge", opponent=club.second)
 
 
+@pytest.mark.slow
 async def test_the_organiser_awards_removes_and_cancels_and_a_swiss_takes_latecomers(club):
     living = await begun(club, everyone(club), rounds=3)
     late = club.join("late")
@@ -110,6 +111,7 @@ async def test_the_organiser_awards_removes_and_cancels_and_a_swiss_takes_lateco
     assert "cancelled" in living and await club.status(3) is Status.CANCELLED
 
 
+@pytest.mark.slow
 async def test_a_void_in_its_own_round_is_replayed_and_erasure_withdraws(club):
     await begun(club, everyone(club), "round-robin")
     await win(club, 1)
@@ -214,6 +216,7 @@ async def rooms_of(club, numbers):
 
 
 @pytest.mark.parametrize("told", [True, False])
+@pytest.mark.slow
 async def test_a_deleted_thread_is_replaced_by_one_and_no_more(club, told, monkeypatch):
     await begun(club, members := crowd(club, 12))
     (old,) = club.channel.threads
@@ -239,6 +242,7 @@ async def test_a_board_that_loses_another_channel_goes_back_to_its_thread(club):
 
 
 @pytest.mark.parametrize("trouble", ["locked", "not opened"])
+@pytest.mark.sweep
 async def test_the_next_round_has_a_thread_that_can_be_played_in(club, trouble):
     if trouble == "not opened":
         club.env.inject_error("POST", "/channels/*/threads", status=503)
@@ -265,6 +269,7 @@ async def test_nobody_joins_a_tournament_in_a_channel_that_they_cannot_see(club)
         assert words in await member.click(await member.slash("tournament show", lobby), "Join")
 
 
+@pytest.mark.slow
 async def test_a_removed_leader_comes_last_and_gets_no_title(club):
     living = await begun(club, everyone(club)[:3], "round-robin")
     for _ in range(2):
@@ -276,6 +281,7 @@ async def test_a_removed_leader_comes_last_and_gets_no_title(club):
     assert "Cup" not in await club.onlooker.slash("stats")
 
 
+@pytest.mark.slow
 async def test_a_bye_alone_makes_no_champion(club):
     living = await begun(club, everyone(club)[:3])
     for _ in range(2):
@@ -283,6 +289,7 @@ async def test_a_bye_alone_makes_no_champion(club):
     assert "is over" in living and "Champion" not in living
 
 
+@pytest.mark.slow
 async def test_coming_to_a_match_that_is_then_awarded_breaks_a_row_of_absences(club):
     living = await begun(club, [*crowd(club, 5), club.first], "round-robin")
     await club.wait(5 * MINUTE + 1)
@@ -339,6 +346,7 @@ async def test_a_sheet_quotes_every_apostrophe_and_no_name_is_a_date(club):
     assert [row["name"] for row in rows] == ["'Jan 5", "'TRUE", 'x",=1', "Mary"]
 
 
+@pytest.mark.slow
 async def test_a_player_finds_their_own_line_on_every_page(club):
     living = await begun(club, members := crowd(club, 12))
     page = await members[-1].click(living, "All results")

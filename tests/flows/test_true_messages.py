@@ -44,6 +44,7 @@ async def test_the_absent_player_gets_one_result_message(club):
 
 
 @pytest.mark.parametrize("fate", ["open", "archived", "locked", "deleted"])
+@pytest.mark.sweep
 async def test_a_result_arrives_from_a_thread_and_its_signpost_stays_true(club, fate):
     await club.admin.select(await club.admin.slash("settings"), ["on"], 2)
     await club.under_way("relaxed")
@@ -281,12 +282,14 @@ async def test_a_refusal_names_only_what_is_missing(club, move, reply):
         ("gift dff", "3", "is not on offer. Take Parasol or Tea."),
     ],
 )
+@pytest.mark.sweep
 async def test_choose_takes_the_pile_or_gives_advice_that_fits_the_offer(club, offer, typed, reply):
     await club.start(deck=DECK)
     await club.first.type(offer)
     assert reply in await club.second.slash("choose", option=typed)
 
 
+@pytest.mark.slow
 async def test_a_match_is_found_by_its_number_or_its_players(club):
     await club.quick_win(club.first, club.onlooker)
     for _ in range(12):
@@ -313,6 +316,7 @@ async def test_an_onlookers_board_links_to_a_board_that_is_there(club):
     "control",
     ["refresh:1", "pick:1:0:-", "give-up:1", "next:1", "back:1", "dismiss", "guide-page:2"],
 )
+@pytest.mark.sweep
 async def test_nothing_private_is_ever_drawn_on_a_public_message(club, control):
     await club.start(deck=DECK)
     before = club.board.text
@@ -348,6 +352,7 @@ async def test_next_match_appears_when_another_match_comes_to_me(club):
 
 
 @pytest.mark.parametrize("cause", ["declined", "erased", "blocked", "offered to a stranger"])
+@pytest.mark.sweep
 async def test_rematch_is_not_offered_where_it_could_only_be_refused(club, cause):
     other = club.abroad().first if "stranger" in cause else club.second
     await finished(club.first, other)

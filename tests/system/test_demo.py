@@ -51,6 +51,7 @@ def test_old_messages_keep_their_place_a_double_click_is_quiet_and_thinking_show
         expect(seat.get_by_role("status")).to_have_text("Hanamikoji is thinking…")
 
 
+@pytest.mark.slow
 def test_each_seat_has_a_language_of_its_own():
     with running_demo() as address, visiting(address, 390, 844) as visitor:
         visitor.seat(1).get_by_label("Language").select_option("ja")

@@ -57,6 +57,7 @@ async def played(open_club):
 
 @pytest.mark.parametrize("command", [["export"], ["doctor"], ["backup", "copy.db"]])
 @pytest.mark.parametrize("database", ["first_format", "played", "another program's", "cut"])
+@pytest.mark.sweep
 def test_commands_that_only_read_never_write(request, command, database):
     if database == "another program's":
         sql("CREATE TABLE notes (text)")
@@ -192,6 +193,7 @@ def test_a_read_only_folder_is_backed_up(played, monkeypatch):
         "DELETE FROM matches WHERE id = 3",
     ],
 )
+@pytest.mark.sweep
 def test_the_doctor_works_out_again_all_that_is_derived(played, damage):
     sql(damage)
     result = run("doctor")
@@ -248,6 +250,7 @@ async def test_a_claim_whose_lock_files_are_deleted_is_made_again(caplog):
         "UPDATE matches SET rules = 'odd' WHERE id = 1",
     ],
 )
+@pytest.mark.sweep
 async def test_a_damaged_match_is_named_skipped_and_voided(open_club, damage):
     async with open_club(Settings()) as club:
         for _ in range(3):
@@ -275,6 +278,7 @@ async def test_a_damaged_match_does_not_keep_others_in_a_deleted_channel(club, d
 
 
 @pytest.mark.parametrize("reader", [False, True])
+@pytest.mark.sweep
 async def test_an_erased_id_is_in_no_file(open_club, reader):
     async with open_club(Settings()) as club:
         await club.quick_win(club.first, club.second)
@@ -391,6 +395,7 @@ def test_a_full_disk_gives_one_line(first_format):
     assert (result.returncode, result.stderr) == (1, "Error: No space left on device.\n")
 
 
+@pytest.mark.slow
 def test_a_console_that_is_not_utf8_gets_what_it_can_show():
     record = (DATA / "format-0001.jsonl").read_text().splitlines()[0]
     options = {"env": {"PYTHONIOENCODING": "latin-1"}, "stdout": subprocess.PIPE, "input": record}

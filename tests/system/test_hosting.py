@@ -26,6 +26,7 @@ def free_port():
         return str(probe.getsockname()[1])
 
 
+@pytest.mark.slow
 async def test_it_prints_the_invite_serves_health_logs_no_secret_and_stops_cleanly(tmp_path):
     port, ledger = free_port(), Ledger()
     options = {"METRICS_PORT": port, "LOG_FORMAT": "json", "LOG_LEVEL": "debug"}
@@ -65,6 +66,7 @@ async def test_it_prints_the_invite_serves_health_logs_no_secret_and_stops_clean
     assert "token" not in str(events)
 
 
+@pytest.mark.slow
 async def test_it_stops_cleanly_while_commands_keep_coming(tmp_path):
     async with StandIn(1, 0.1).serving() as stand_in, BotProcess(stand_in, tmp_path) as bot:
         person, asking = Pair(stand_in, 0, Ledger()).people[0], []
@@ -129,6 +131,7 @@ async def test_two_processes_start_together_and_each_serves_its_own_shard(settin
     assert all("status=finished" in bot.log.read_text() for bot in bots)
 
 
+@pytest.mark.slow
 async def test_a_challenge_is_acknowledged_in_time_though_the_database_is_locked(tmp_path):
     async with StandIn(1, 0).serving() as stand_in, BotProcess(stand_in, tmp_path) as bot:
         first, second = Pair(stand_in, 0, Ledger()).people

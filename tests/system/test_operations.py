@@ -130,6 +130,7 @@ def test_a_database_from_a_newer_release_is_refused_untouched(first_format):
         ("UPDATE standings SET wins = wins + 1", "totals differ"),
     ],
 )
+@pytest.mark.sweep
 def test_the_doctor_finds_damage(first_format, damage, finding):
     sql(damage)
     result = run("doctor")
@@ -151,6 +152,7 @@ def test_export_and_doctor_create_no_database():
     assert not DEFAULT.exists()
 
 
+@pytest.mark.slow
 async def test_a_backup_made_while_playing_restores_to_a_match_that_goes_on(open_club):
     async with open_club(Settings()) as club:
         await club.start(deck=DECK)
@@ -198,6 +200,7 @@ def test_a_postgres_error_never_shows_the_password(postgres_url):
     assert "hunter2" not in result.output
 
 
+@pytest.mark.slow
 async def test_the_first_releases_database_and_buttons_play_on(first_format, open_club):
     server = int(json.loads(first_format.splitlines()[0])["server"])
     async with open_club(Settings(), first_id=server) as club:

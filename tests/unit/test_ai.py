@@ -91,6 +91,7 @@ def test_the_hidden_cards_never_change_its_move(level):
 
 
 @pytest.mark.parametrize("level", Level)
+@pytest.mark.sweep
 def test_the_order_of_its_piles_says_nothing_about_their_hidden_cards(level):
     moves = ["secret ?", "secret d", "trade-off ??", "trade-off dd", "gift bbe", "take e"]
     view = read_view(
@@ -103,6 +104,7 @@ def test_the_order_of_its_piles_says_nothing_about_their_hidden_cards(level):
 
 
 @pytest.mark.parametrize("level", Level)
+@pytest.mark.sweep
 def test_every_level_plays_legal_matches_and_beats_random_play(level):
     searches = level in (Level.HARD, Level.MASTER)
     name, games = (f"{level}:0.05", 24) if searches else (level.value, 100)
@@ -174,6 +176,7 @@ def test_the_compiled_judge_is_the_network_in_its_file_however_it_is_read():
             fast.place(state, work.moves[fast.list_moves(state, work.moves, False) // 2])
 
 
+@pytest.mark.slow
 def test_following_the_gradients_shrinks_the_error():
     net = train.untrained(np.random.default_rng(1))
     rows = np.zeros((network.STAGES, train.BATCH, network.FEATURES), np.int64)
@@ -192,6 +195,7 @@ def test_following_the_gradients_shrinks_the_error():
     assert error() < before / 5
 
 
+@pytest.mark.slow
 def test_the_arenas_interval_and_baseline():
     assert arena.wilson(700, 1000) == pytest.approx((0.671, 0.728), abs=0.001)
     played = [arena.play_match(("baseline:300", "random"), 1, index) for index in range(24)]

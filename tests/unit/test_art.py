@@ -28,6 +28,7 @@ def scenes():
 
 
 @pytest.mark.parametrize("scene", scenes())
+@pytest.mark.sweep
 def test_a_joined_png_is_valid_and_looks_as_it_does_in_true_colour(scene):
     content = raster.png(scene)
     Image.open(io.BytesIO(content)).verify()

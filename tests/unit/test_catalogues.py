@@ -139,6 +139,7 @@ def drawings():
 
 
 @pytest.mark.parametrize("code", LANGUAGES)
+@pytest.mark.sweep
 def test_pictures_have_every_glyph_and_no_text_too_small(code):
     fonts = {font.family: font.path for font in (lettering.LATIN, *lettering.FONTS.values())}
     glyphs = {family: set(map(chr, TTFont(path).getBestCmap())) for family, path in fonts.items()}

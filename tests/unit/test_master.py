@@ -102,6 +102,7 @@ def test_a_seed_fixes_its_move_and_other_seeds_mix_its_guesses(games):
     assert Counter(len(set(moves)) for moves in made).keys() == {1, 2}
 
 
+@pytest.mark.slow
 def test_the_two_seats_chances_add_up_whoever_is_to_move(games):
     def chance(view):
         search = Search(networks.load(), view, Random(1), 0.02)

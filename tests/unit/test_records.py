@@ -121,6 +121,7 @@ def test_a_missing_file_exits_1():
     assert result.exit_code == 1 and "Cannot read nowhere.json" in result.stderr
 
 
+@pytest.mark.slow
 def test_think_answers_each_view_before_the_next_arrives():
     command = [sys.executable, "-m", "bot.cli", "think", "--level", "hard"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}

@@ -97,6 +97,7 @@ def check_round(event):
 
 
 @pytest.mark.parametrize("fields", [300, pytest.param(2000, marks=pytest.mark.slow)])
+@pytest.mark.slow
 def test_random_fields_with_latecomers_and_withdrawals_keep_the_rules(fields):
     early = 0
     for seed in range(fields):
