@@ -24,6 +24,12 @@ from bot.runtime.settings import Settings
 from bot.screens.parts import PREFIX
 
 
+def _handlers(cog):
+    """Looks statically, so as not to touch the released names that the cog also has."""
+    members = inspect.getmembers_static(cog, inspect.isfunction)
+    return [(name, getattr(cog, name)) for name, _ in members]
+
+
 def broken(released, current):
     """Returns a sentence for each use that the first listing allows and the second does not."""
     problems, now = [], _read(current)
@@ -83,7 +89,7 @@ def _option_words(option):
 
 def _verbs(bot):
     for cog in bot.cogs.values():
-        for _, handler in inspect.getmembers(cog, inspect.ismethod):
+        for _, handler in _handlers(cog):
             if route := getattr(handler, "route", None):
                 _, *parameters = inspect.signature(handler).parameters.values()
                 inputs = [

@@ -139,7 +139,7 @@ async def test_the_match_the_challenge_and_the_search_go_on(upgraded):
 
 @pytest.mark.sweep
 async def test_the_swiss_goes_on_to_its_end_and_the_sign_up_starts(upgraded):
-    club, event = upgraded, upgraded.services.core.director.event
+    club, event = upgraded, upgraded.services.core.director.state
     settled = {(p.round, p.seeds, p.how, p.winner) for p in (await event(2)).pairings if p.how}
     assert "#12" in await press(club.second, "hk:seat:2")
     wins = Counter([club.admin.id])

@@ -301,7 +301,7 @@ async def test_two_processes_fire_each_ping_and_deadline_once_and_take_one_move(
     await referees[0].play(1, club.second.id, read_move("secret g"), 1)
     for seconds in (60, 180, 60):
         clock.time += seconds
-        await asyncio.gather(*(referee.wake(1) for referee in referees))
+        await asyncio.gather(*(referee.run_timer(1) for referee in referees))
     for store in stores:
         await store.close()
     assert heard == ["running", "running", "ping", "warning", "finished"]
