@@ -137,7 +137,7 @@ async def test_the_match_the_challenge_and_the_search_go_on(upgraded):
     assert {match.challenger_id, match.opponent_id} == {club.admin.id, club.far.second.id}
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 async def test_the_swiss_goes_on_to_its_end_and_the_sign_up_starts(upgraded):
     club, event = upgraded, upgraded.services.director.event
     settled = {(p.round, p.seeds, p.how, p.winner) for p in (await event(2)).pairings if p.how}
@@ -161,7 +161,7 @@ async def test_the_swiss_goes_on_to_its_end_and_the_sign_up_starts(upgraded):
     assert {e.user_id for e in league.playing} == {club.first.id, club.second.id, club.onlooker.id}
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 async def test_titles_the_season_and_each_players_own_progress_are_kept(upgraded):
     club = upgraded
     for member, titles in [

@@ -49,6 +49,7 @@ async def test_members_of_two_servers_finish_a_match_through_restarts(club, far)
     assert await sound(club)
 
 
+@pytest.mark.slow
 async def test_board_leaves_a_board_in_another_server_where_it_is(club, far):
     other = club.elsewhere()
     await found(club.first, far.first)
@@ -58,6 +59,7 @@ async def test_board_leaves_a_board_in_another_server_where_it_is(club, far):
     assert [(await club.table(n)).match.channel_id for n in (1, 2)] == [club.channel.id, side.id]
 
 
+@pytest.mark.slow
 async def test_each_place_speaks_and_pings_for_its_own_player(club, far):
     far.first.speaks("de")
     await found(club.first, far.first)
@@ -118,6 +120,7 @@ async def test_nothing_of_a_stranger_reaches_the_other_side(club, far, requests,
     assert len(ours) > 10**5 and not [id_ for id_ in theirs if str(id_) in ours]
 
 
+@pytest.mark.slow
 async def test_a_guess_at_a_stranger_cannot_be_confirmed(club):
     far = club.elsewhere()
     me, suspect = club.first, far.second
@@ -132,6 +135,7 @@ async def test_a_guess_at_a_stranger_cannot_be_confirmed(club):
     assert await club.status(2) is Status.RUNNING
 
 
+@pytest.mark.slow
 async def test_a_third_server_sees_nothing_and_players_keep_their_name(club, far):
     await finished(club.first, far.first)
     assert "no match #1" in await club.abroad().first.slash("replay", match="1")
@@ -143,7 +147,7 @@ async def test_a_third_server_sees_nothing_and_players_keep_their_name(club, far
 
 
 @pytest.mark.parametrize("shut_out", ["the bot", "the player"])
-@pytest.mark.sweep
+@pytest.mark.slow
 async def test_a_player_whose_own_place_is_shut_is_told_and_loses_after_a_day(club, far, shut_out):
     number = await found(club.first, far.first, pace="live")
     await both_move(number, club.first, far.first)
@@ -193,6 +197,7 @@ async def test_erasing_one_server_leaves_the_match_whole_for_the_other(club, far
     assert await sound(club)
 
 
+@pytest.mark.slow
 async def test_erasing_a_player_everywhere_covers_all_that_they_did_outside_servers(club, far):
     home = club.first.in_dm
     await finished(home, far.first)
@@ -238,6 +243,7 @@ async def test_found_matches_move_into_each_servers_own_thread(club, far):
     assert "played a Secret" in board_of(far.first)
 
 
+@pytest.mark.slow
 async def test_a_stranger_asks_for_a_rematch_once_and_only_where_the_bot_is_welcome(club, far):
     await finished(club.first, far.first)
     old = board_of(far.first)
@@ -247,6 +253,7 @@ async def test_a_stranger_asks_for_a_rematch_once_and_only_where_the_bot_is_welc
     assert "no longer reach" in await club.first.press(board_of(club.first), "hk:rematch:1")
 
 
+@pytest.mark.slow
 async def test_a_damaged_match_with_no_admin_is_cancelled_by_its_clock(club, far, logged_errors):
     await both_move(await found(club.first, far.first), club.first, far.first)
     async with club.services.database.write() as connection:

@@ -24,6 +24,7 @@ async def test_anyone_may_accept_an_open_challenge_but_only_one_does(club):
         ("second", "Withdraw", "Only the challenger"),
     ],
 )
+@pytest.mark.sweep
 async def test_the_wrong_person_cannot_answer_a_challenge(club, who, label, reply):
     challenge = await club.first.slash("challenge", opponent=club.second)
     answer = await getattr(club, who).click(challenge, label)
@@ -57,6 +58,7 @@ async def test_yourself_and_other_bots_cannot_be_challenged(club):
 @pytest.mark.parametrize(
     ("permission", "name"), [("attach_files", "Attach Files"), ("send_messages", "Send Messages")]
 )
+@pytest.mark.sweep
 async def test_a_missing_permission_is_named_with_its_channel(club, permission, name):
     waiting = await club.first.slash("challenge")
     await club.deny(permission)
@@ -73,6 +75,7 @@ async def test_a_waiting_challenge_blocks_nothing(club):
 
 
 @pytest.mark.parametrize(("pace", "lifetime"), [("live", 15 * MINUTE), ("relaxed", DAY)])
+@pytest.mark.sweep
 async def test_a_challenge_expires(club, pace, lifetime):
     challenge = await club.first.slash("challenge", opponent=club.second, pace=pace)
     await club.wait(lifetime - 1)
@@ -89,6 +92,7 @@ async def test_a_fourth_waiting_challenge_is_refused_until_one_is_withdrawn(club
     assert "challenges anyone" in await club.first.slash("challenge")
 
 
+@pytest.mark.slow
 async def test_an_eleventh_running_match_is_refused_from_either_side(club):
     early = await club.first.slash("challenge")
     for _ in range(10):

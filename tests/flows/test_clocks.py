@@ -28,6 +28,7 @@ async def under_way(club, pace="live"):
 @pytest.mark.parametrize(
     ("pace", "allowed", "notice"), [("live", 5 * MINUTE, MINUTE), ("relaxed", 48 * HOUR, 6 * HOUR)]
 )
+@pytest.mark.sweep
 async def test_a_ping_then_a_warning_then_the_loss(club, pings, pace, allowed, notice):
     await under_way(club, pace)
     await club.wait(59)
@@ -111,6 +112,7 @@ async def test_before_both_have_moved_the_match_is_only_cancelled(club, resignin
 
 
 @pytest.mark.parametrize(("crash", "slack"), [(False, 0), (True, 30)])
+@pytest.mark.sweep
 async def test_downtime_is_given_back(club, crash, slack):
     await under_way(club)
     await club.wait(200)
@@ -150,6 +152,7 @@ async def test_a_player_who_left_the_server_loses_on_time(club):
     assert f"{club.second.mention} wins" in club.board
 
 
+@pytest.mark.slow
 async def test_a_match_outlives_its_channel(club):
     lounge = club.guild.create_text_channel("lounge")
     await under_way(club)

@@ -55,6 +55,7 @@ async def test_a_hint_is_ready_to_confirm_and_only_against_the_computer(club):
     assert "Hints are for matches against the computer" in club.reply(forged)
 
 
+@pytest.mark.slow
 async def test_the_computer_resumes_after_a_crash_and_after_its_worker_dies(club):
     async def its_moves():
         await club.thought()
@@ -71,6 +72,7 @@ async def test_the_computer_resumes_after_a_crash_and_after_its_worker_dies(club
     assert await its_moves() == 1
 
 
+@pytest.mark.slow
 async def test_a_full_queue_makes_the_computer_wait_and_says_so_to_a_hint(club, monkeypatch):
     await sit_down(club)
     with monkeypatch.context() as full:
@@ -89,6 +91,7 @@ async def test_a_full_queue_makes_the_computer_wait_and_says_so_to_a_hint(club, 
     ["hk:play:11:0:secret f", pytest.param("hk:hint:11:0", marks=pytest.mark.slow)],
     ids=["move", "hint"],
 )
+@pytest.mark.slow
 async def test_one_members_many_matches_neither_delay_nor_hurry_nor_shut_out_anothers(
     club, monkeypatch, control
 ):
@@ -117,6 +120,7 @@ async def test_one_members_many_matches_neither_delay_nor_hurry_nor_shut_out_ano
         assert 11 in answered[:3] and sorted(answered) == [*range(2, 12)]
 
 
+@pytest.mark.slow
 async def test_a_move_that_could_not_be_asked_for_is_asked_for_again(club, logged_errors):
     await sit_down(club, level="easy")
     with patch.object(worker, "ProcessPoolExecutor", side_effect=OSError("Too many open files")):

@@ -36,6 +36,7 @@ async def test_ending_a_match_does_not_void_one_that_ended_at_the_same_moment(cl
 
 
 @pytest.mark.parametrize("put_back", [backups.restore, shutil.copy])
+@pytest.mark.sweep
 async def test_an_old_confirmation_does_not_act_on_a_new_match_after_a_restore(open_club, put_back):
     async with open_club(Settings()) as club:
         backups.snapshot(Path("data/hanamikoji.db"), Path("backup.db"))

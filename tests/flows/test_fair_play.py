@@ -54,6 +54,7 @@ async def test_only_three_early_forfeits_by_one_friend_raise_a_rating(club, on_t
     assert await findings(club) == []
 
 
+@pytest.mark.slow
 async def test_a_resignation_after_a_whole_round_always_counts(club):
     for _ in range(3):
         await club.quick_win(club.first, club.second)
@@ -67,6 +68,7 @@ async def test_a_resignation_after_a_whole_round_always_counts(club):
     assert await rating(club.first) > before
 
 
+@pytest.mark.slow
 async def test_after_three_hands_thrown_back_a_member_waits_a_day_for_a_rated_match(club):
     early = await club.first.slash("challenge")
     for on_time in (False, True, False):
@@ -205,7 +207,7 @@ async def test_a_member_has_one_export_made_at_a_time(club):
 
 
 @pytest.mark.parametrize("interrupted", [False, True])
-@pytest.mark.sweep
+@pytest.mark.slow
 async def test_a_void_in_steps_lets_results_in_between_and_outlives_a_crash(
     club, monkeypatch, interrupted
 ):

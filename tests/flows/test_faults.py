@@ -227,6 +227,7 @@ async def test_a_locked_database_refuses_the_move_and_says_so(impatient, club):
     await assert_recovers(club)
 
 
+@pytest.mark.slow
 async def test_a_full_disk_loses_no_confirmed_move_and_costs_no_time(club):
     store = club.services.database
     if not store.path:

@@ -21,6 +21,7 @@ from tests.support.samples import DECK, conformance
 
 
 @pytest.mark.parametrize("where", ["server", "dm in words"])
+@pytest.mark.sweep
 async def test_the_lesson_goes_from_first_sight_to_the_computer_over_restarts(club, where):
     me = club.first if where == "server" else club.first.in_dm
     if where != "server":

@@ -132,7 +132,7 @@ async def test_a_block_outlasts_the_erasure_of_whoever_is_blocked(club):
 
 
 @pytest.mark.parametrize("way", ["left", "left, and the other erased", "declined"])
-@pytest.mark.sweep
+@pytest.mark.slow
 async def test_two_who_have_just_parted_are_not_paired_for_an_hour(club, way):
     one, other = club.first, club.second
     if way == "declined":
@@ -150,6 +150,7 @@ async def test_two_who_have_just_parted_are_not_paired_for_an_hour(club, way):
 
 
 @pytest.mark.parametrize("way", ["accepts", "is accepted", "is dealt a match"])
+@pytest.mark.sweep
 async def test_a_match_ends_a_search_that_would_add_a_second_short_clock(club, way):
     me, friend = club.first, club.second
     lobby = await me.slash("find", pace="quick")
@@ -171,6 +172,7 @@ async def test_a_found_match_withdraws_a_live_challenge_and_a_relaxed_one_ends_n
     assert "withdrawn" in live
 
 
+@pytest.mark.slow
 async def test_someone_removed_from_a_private_thread_does_not_lose_on_time(club):
     thread, backend = await club.thread(private=True), club.env.backend
     for user in (backend.bot_user, club.first):

@@ -34,7 +34,7 @@ async def test_a_match_is_played_by_clicks_and_kept_after_a_restart(club, rules)
 
 
 @pytest.mark.parametrize("rules", ["veiled", "classic"])
-@pytest.mark.sweep
+@pytest.mark.slow
 async def test_a_reference_match_typed_as_commands_has_its_reference_result(club, rules):
     def fits(record):
         moves = [move for round_ in record["rounds"] for move in round_["moves"]]
@@ -122,6 +122,7 @@ async def test_a_competition_is_previewed_and_then_shown_veiled(club):
     )
 
 
+@pytest.mark.slow
 async def test_the_last_turn_comes_preselected_and_scoring_stays_readable(club):
     record = conformance()[0][0]
     club.dealer.decks = [round_["deck"] for round_ in record["rounds"]]
@@ -296,6 +297,7 @@ async def test_resigning_asks_first_and_then_ends_everything(club):
     assert "Match #1 is over" in club.reply(late)
 
 
+@pytest.mark.slow
 async def test_a_match_is_played_in_a_thread(club):
     club.env.backend.create_thread(club.channel.id, "side table", club.first.id)
     (thread,) = club.channel.threads

@@ -56,7 +56,7 @@ async def in_a_thread(club, pace="live"):
 
 
 @pytest.mark.parametrize("mishap", MISHAPS)
-@pytest.mark.sweep
+@pytest.mark.slow
 async def test_the_clock_waits_and_runs_on_with_a_warning(club, mishap):
     thread = await in_a_thread(club)
     await mishap(club, thread, True)
@@ -102,6 +102,7 @@ async def test_a_warning_does_not_count_for_someone_who_then_could_not_move(club
     assert [seen.id in old for seen in club.alerts] == [False] * (pings == "on")
 
 
+@pytest.mark.slow
 async def test_a_match_that_stays_out_of_reach_is_cancelled_after_few_tries(club, requests):
     await club.under_way()
     await club.deny("view_channel")
@@ -139,6 +140,7 @@ async def test_a_held_match_is_carried_on_in_another_channel(club):
     assert club.alerts[0].stored.channel_id == lounge.id and await club.time_left() == 300
 
 
+@pytest.mark.slow
 async def test_a_last_secret_plays_itself_when_the_ping_would_be_due(club):
     await club.start(deck=DECK, pace="live")
     for _ in range(50):
@@ -180,7 +182,7 @@ async def test_a_last_competition_of_four_alike_is_not_seen_to_be_forced(club):
 @pytest.mark.parametrize(
     ("pace", "label", "more"), [("live", "+ 5 minutes", 300), ("relaxed", "+ 48 hours", 2 * DAY)]
 )
-@pytest.mark.sweep
+@pytest.mark.slow
 async def test_the_waiting_player_gives_more_time(club, pace, label, more):
     await club.under_way(pace)
     assert "Give time" not in club.first.panel.buttons
@@ -279,7 +281,7 @@ async def test_a_player_who_left_counts_as_warned_though_the_bot_cannot_post(
 
 
 @pytest.mark.parametrize("let_in", ["before the restart", "after it"])
-@pytest.mark.sweep
+@pytest.mark.slow
 async def test_a_board_that_was_out_of_reach_mends_across_a_restart(club, let_in):
     await club.under_way()
     await club.deny("view_channel")

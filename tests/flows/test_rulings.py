@@ -79,6 +79,7 @@ async def test_a_confirmation_asks_again_if_it_would_now_do_more(club):
     assert not (await event(club)).tournament.open
 
 
+@pytest.mark.slow
 async def test_rulings_that_make_no_sense_are_refused(club):
     *members, outsider = crowd(club, 4)
     await signed_up(club, members, rounds=2)
@@ -98,7 +99,7 @@ async def test_rulings_that_make_no_sense_are_refused(club):
 
 @pytest.mark.parametrize("kind", ["knockout", "swiss"])
 @pytest.mark.parametrize("undo_first", [True, False])
-@pytest.mark.sweep
+@pytest.mark.slow
 async def test_a_mistaken_award_that_ended_a_round_is_corrected(club, kind, undo_first):
     members = crowd(club, 4)
     await begun(club, members, kind)

@@ -17,6 +17,7 @@ async def stored(club):
         return {t.name: (await connection.execute(select(t))).all() for t in metadata.sorted_tables}
 
 
+@pytest.mark.slow
 async def test_a_whole_match_is_played_in_text_mode(club):
     await club.first.select(await club.first.slash("preferences"), ["text"])
     await club.restart()
@@ -51,6 +52,7 @@ async def test_my_marker_colour_shows_at_once_and_never_matches_my_opponents(clu
     assert club.board.files != before
 
 
+@pytest.mark.slow
 async def test_the_guide_has_four_illustrated_pages_and_both_rule_sets(club):
     guide = await club.onlooker.click(await club.first.slash("challenge"), "How to play")
     pictures = list(guide.files)

@@ -75,6 +75,7 @@ async def test_each_player_gets_one_ping_and_no_clock_runs_before_it(club):
     assert "Match #" in await club.first.click(living, "My match")
 
 
+@pytest.mark.slow
 async def test_a_no_show_loses_two_lose_both_and_two_in_a_row_withdraw(club):
     living = await begun(club, everyone(club), rounds=3)
     pairing = (await event(club)).current[0]
@@ -123,6 +124,7 @@ async def test_a_void_in_its_own_round_is_replayed_and_erasure_withdraws(club):
     assert now.current[0].how and await sound(club)
 
 
+@pytest.mark.slow
 async def test_a_tournament_waits_for_a_new_channel(club):
     old, club.channel = club.channel, club.guild.create_text_channel("doomed")
     await begun(club, everyone(club)[:2])
@@ -149,6 +151,7 @@ async def test_admins_say_who_may_organise_and_a_name_stays_text(club):
     assert "at least two" in await club.first.slash("tournament start")
 
 
+@pytest.mark.slow
 async def test_a_season_is_posted_and_kept_and_ratings_start_afresh(club):
     await club.quick_win(club.first, club.second)
     await club.quick_win(club.first, club.second)

@@ -87,6 +87,7 @@ async def test_a_round_that_ends_on_an_answer_tells_who_took_what_and_its_ties(c
         assert f"took {taken};" in seen and re.search("A tie keeps .* in the centre", seen.text)
 
 
+@pytest.mark.slow
 async def test_a_tie_that_keeps_a_token_with_a_player_is_named(club):
     def kept(end):
         tied = [i for i in range(7) if end.sides[0].count(i) == end.sides[1].count(i)]
@@ -131,6 +132,7 @@ async def test_there_is_one_live_panel_whichever_is_clicked(club):
 
 
 @pytest.mark.parametrize("from_panel", [False, True])
+@pytest.mark.sweep
 async def test_a_spent_rematch_goes_and_starts_nothing(club, from_panel):
     await club.quick_win(club.first, club.second)
     board, mine, theirs = club.board, club.first.panel, club.second.panel
@@ -267,6 +269,7 @@ async def test_text_mode_tells_all_that_a_picture_shows_and_has_no_emoji(club):
         ("gift cgg", "Missing: Scroll and Blossom."),
     ],
 )
+@pytest.mark.sweep
 async def test_a_refusal_names_only_what_is_missing(club, move, reply):
     await club.start(deck=DECK)
     assert reply in await club.first.type(move)
@@ -435,6 +438,7 @@ async def test_a_result_from_a_locked_forum_post_is_not_sent_to_the_forum(club, 
 
 
 @pytest.mark.parametrize("code", [200000, 50008])
+@pytest.mark.sweep
 async def test_a_ping_that_discord_will_never_take_holds_the_clock_and_is_no_bug(club, code):
     await club.under_way()
     club.env.inject_error("POST", "/channels/*/messages", status=400, code=code, times=None)

@@ -99,6 +99,7 @@ def test_stand_ins_fill_a_tournament_and_play_by_themselves():
         expect(visitor.seat(0).locator(".public")).to_contain_text("Round 2 of 3", timeout=240_000)
 
 
+@pytest.mark.slow
 def test_the_demo_answers_no_other_site_and_reads_no_settings(monkeypatch):
     monkeypatch.setenv("DATABASE_URL", "nonsense")
     with running_demo() as address:

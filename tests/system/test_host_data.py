@@ -250,7 +250,7 @@ async def test_a_claim_whose_lock_files_are_deleted_is_made_again(caplog):
         "UPDATE matches SET rules = 'odd' WHERE id = 1",
     ],
 )
-@pytest.mark.sweep
+@pytest.mark.slow
 async def test_a_damaged_match_is_named_skipped_and_voided(open_club, damage):
     async with open_club(Settings()) as club:
         for _ in range(3):
@@ -266,6 +266,7 @@ async def test_a_damaged_match_is_named_skipped_and_voided(open_club, damage):
 
 
 @pytest.mark.parametrize("damage", ["decks = 'abc'", "rules = 'odd'"])
+@pytest.mark.sweep
 async def test_a_damaged_match_does_not_keep_others_in_a_deleted_channel(club, damage):
     for _ in range(2):
         await club.start()
@@ -389,6 +390,7 @@ async def test_the_first_format_on_postgres_is_read_without_being_upgraded(postg
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.slow
 def test_a_full_disk_gives_one_line(first_format):
     with Path("/dev/full").open("w") as full:
         result = program("export", stdout=full)

@@ -112,6 +112,7 @@ CLAIMS = {
 
 
 @pytest.mark.parametrize("why", [w for w in Why if w not in (Why.SURE_WIN, Why.ESTIMATE)])
+@pytest.mark.slow
 def test_a_reason_is_true_whenever_it_is_given(why):
     cases, rng = [case for case in reasons_given() if case[2].why is why], Random(1)
     assert len(cases) >= 8
@@ -122,6 +123,7 @@ def test_a_reason_is_true_whenever_it_is_given(why):
         )
 
 
+@pytest.mark.slow
 def test_most_reasons_name_a_fact_and_only_a_proof_is_called_sure():
     kinds = Counter(given.why for *_, given in reasons_given())
     assert kinds[Why.ESTIMATE] < 0.15 * kinds.total() and not kinds[Why.SURE_WIN]
