@@ -7,6 +7,7 @@ and the player would see only "This interaction failed".
 
 import inspect
 import re
+from collections import ChainMap
 from collections.abc import Awaitable, Callable, Iterable
 
 import discord
@@ -27,7 +28,7 @@ class Router(commands.Cog):
             str, tuple[Route, Callable[..., Awaitable[None]], inspect.Signature]
         ] = {}
         for cog in cogs:
-            for name, member in inspect.getmembers_static(cog):
+            for name, member in ChainMap(*(dict(vars(c)) for c in type(cog).__mro__)).items():
                 if route := getattr(member, "route", None):
                     handler = getattr(cog, name)
                     for verb in (route.verb, *route.aliases):

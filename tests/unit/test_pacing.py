@@ -29,5 +29,5 @@ async def test_a_backlog_goes_out_at_the_pace_that_the_settings_allow(
     monkeypatch.setattr(channels, "asyncio", SimpleNamespace(sleep=sleep))
     paced = channels.ChannelClient(None, None, Settings(**options).own_rate_limit)
     for _ in range(round(100 * a_second) + 1):
-        await paced.turn()
+        await paced.wait_for_rate_limit()
     assert waits[-1] == pytest.approx(100)
