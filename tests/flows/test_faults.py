@@ -274,7 +274,7 @@ async def test_a_move_that_races_its_deadline_in_another_process_has_one_outcome
     one, two = (Referee(store, clock, Random(1)) for store in stores)
     for referee in (one, two):
         await referee.reader.get(1)
-    racing = [one.play(1, club.first.id, read_move("trade-off ab"), 2), two.wake(1)]
+    racing = [one.play(1, club.first.id, read_move("trade-off ab"), 2), two.run_timer(1)]
     ends = await asyncio.gather(*racing[:: 1 if move_first else -1], return_exceptions=True)
     for store in stores:
         await store.close()
