@@ -5,7 +5,7 @@ import pytest
 from bot.demo.installs import Disguise
 from bot.model.limits import DAY, MINUTE
 from bot.model.match import Status
-from tests.support.far import board_of, finished, mover_among, pings_of
+from tests.support.far import board_of, finished, mover_among
 from tests.support.samples import DECK
 
 
@@ -57,7 +57,8 @@ async def test_two_friends_finish_a_match_in_their_dm_with_a_day_between_moves(c
     while mover := await mover_among(1, dm.first, dm.second):
         before = len(boards(dm))
         await (club.restart(down_for=DAY) if (moves := moves + 1) % 6 == 0 else club.wait(DAY))
-        await mover.click(dm.public[-1] if mover is last else pings_of(mover)[-1], "My hand")
+        assert mover is last or dm.public[-1].text.removeprefix("-# ").startswith(mover.mention)
+        await mover.click(dm.public[-1], "My hand")
         assert len(boards(dm)) == before, "only a move posts a board"
         await mover.move(club.rng)
         last = mover

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from bot.engine.pieces import Rules
-from bot.model.limits import DAY, HOUR, MINUTE
+from bot.model.limits import DAY, HOUR, KEPT_APART, MINUTE
 from bot.model.match import SHARED, Origin, Pace, Place, Status
 from bot.model.results import Standing
 from bot.store import ladder
@@ -197,10 +197,12 @@ async def test_an_opponent_who_never_shows_up_costs_nothing(club):
         await club.wait(2 * MINUTE)
         await club.first.press(club.first.panel, f"hk:resign-yes:{number}:0")
         assert await club.status(number) is Status.CANCELLED
+    await club.wait(KEPT_APART)
     number = await found(far.first, club.first, pace="live")
     await club.wait(6 * MINUTE)
     assert await club.status(number) is Status.CANCELLED
     assert "No finished match" in await club.first.slash("history")
+    await club.wait(KEPT_APART)
     assert await finished(club.first, far.first)
 
 

@@ -96,7 +96,8 @@ def test_stand_ins_fill_a_tournament_and_play_by_themselves():
         visitor.press(form, "Send")
         visitor.press(visitor.page, "Stand-ins")
         visitor.command(0, "tournament start")
-        expect(visitor.seat(0).locator(".public")).to_contain_text("Round 2 of 3", timeout=240_000)
+        standings = visitor.seat(0).locator(".public").first
+        expect(standings).to_contain_text("Round 2 of 3", timeout=240_000)
 
 
 @pytest.mark.slow
