@@ -72,11 +72,7 @@ class Challenges(Cog):
                     )
                 )
             server = await self.server(interaction)
-            terms = Terms(
-                opponent_id,
-                *terms_of(server, rules, pace),
-                (level or Level.NORMAL.value) if opponent_id == COMPUTER else None,
-            )
+            terms = Terms(opponent_id, *terms_of(server, rules, pace), level)
             return await self._create(interaction, server, terms, rated, on_created)
 
         async with self.services.replies.handling(interaction):

@@ -60,7 +60,7 @@ class Play:
         old = await self._views.match(caller, match_id, fresh=True)
         asked = await rematches.request(self._referee, self._directory, match_id, caller.user_id)
         if isinstance(asked, MatchState):
-            return await self._own_view(caller, asked)
+            return await self._views.of_player(asked, caller.user_id)
         server = await self._directory.server(caller.place.guild_id)
         if not access.board_may_be_here(old, caller.place, server):
             raise refusals.RematchNotHere()
@@ -183,7 +183,4 @@ class Play:
             places=[here, opponents_place] if opponents_place else [here],
             role_id=role_id,
         )
-        return await self._own_view(caller, state)
-
-    async def _own_view(self, caller: Caller, state: MatchState) -> MatchView:
-        return await self._views.of(state, state.match.side_of(caller.user_id), caller.user_id)
+        return await self._views.of_player(state, caller.user_id)

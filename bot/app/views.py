@@ -27,8 +27,7 @@ class Views:
 
     async def for_player(self, match_id: int, user_id: int) -> MatchView:
         """Return a player's view, to push to them. The front end must know that it is they."""
-        state = await self._reader.get(match_id)
-        return await self.of(state, state.match.side_of(user_id), user_id, with_rematch=True)
+        return await self.of_player(await self._reader.get(match_id), user_id, with_rematch=True)
 
     async def for_spectators(self, match_id: int, side: int = 0) -> MatchView:
         return await self.of(await self._reader.get(match_id), side, with_rematch=True)
@@ -39,7 +38,7 @@ class Views:
         states = await self._reader.of_player(
             user_id, caller.server_id, status, LADDERS_OUTSIDE_SERVERS
         )
-        return [await self.of(state, state.match.side_of(user_id), user_id) for state in states]
+        return [await self.of_player(state, user_id) for state in states]
 
     async def waiting_for(self, user_id: int, guild_id: int | None) -> list[int]:
         """Return the numbers of the matches in which it is a player's turn, most urgent first."""
@@ -74,6 +73,12 @@ class Views:
             if (side := access.side_for(state.match, caller.user_id, caller.place)) is not None:
                 return state, side
         raise access.no_such_match(match_id, caller.server_id is not None)
+
+    async def of_player(
+        self, state: MatchState, user_id: int, with_rematch: bool = False
+    ) -> MatchView:
+        """Take a player's copy of a whole match, from their own side."""
+        return await self.of(state, state.match.side_of(user_id), user_id, with_rematch)
 
     async def of(
         self, state: MatchState, side: int, viewer_id: int | None = None, with_rematch: bool = False
