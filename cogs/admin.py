@@ -8,9 +8,7 @@ from discord.ext import commands
 
 from bot.app.moderation import Preview
 from bot.delivery.features.channel_test import ChannelTest
-from bot.delivery.interactions.channel_check import (
-    channel_problem,
-)
+from bot.delivery.interactions.channel_check import channel_problem
 from bot.delivery.interactions.context import caller_of
 from bot.delivery.services import Services
 from bot.engine.pieces import Rules

@@ -9,9 +9,7 @@ from discord import Interaction
 from discord.ext import commands
 
 from bot.delivery.interactions.answers import clicked_privately, editable_public_message
-from bot.delivery.interactions.channel_check import (
-    moving_problem,
-)
+from bot.delivery.interactions.channel_check import moving_problem
 from bot.delivery.interactions.context import caller_of, server_of
 from bot.delivery.services import Services
 from bot.model.match import COMPUTER, NO_SERVER

@@ -11,9 +11,7 @@ from discord import Interaction, app_commands
 from bot.ai.levels import Level
 from bot.app.play import OnCreated
 from bot.delivery.interactions.answers import acknowledge, clicked_privately, note_filled
-from bot.delivery.interactions.channel_check import (
-    require_usable,
-)
+from bot.delivery.interactions.channel_check import require_usable
 from bot.delivery.interactions.context import caller_of
 from bot.delivery.interactions.replies import tell
 from bot.matches.lifecycle import Terms

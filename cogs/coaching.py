@@ -32,7 +32,7 @@ async def own_position(
 class Coaching(Cog):
     @on_click("mistake", new_message=True)
     async def open_mistake(self, interaction: Interaction, match_id: int, ply: int) -> None:
-        self._judge(interaction, match_id, *await self._position(interaction, match_id, ply))
+        await self._judge(interaction, match_id, *await self._position(interaction, match_id, ply))
 
     @on_click("retry")
     async def retry(self, interaction: Interaction, match_id: int, ply: int) -> None:
@@ -47,7 +47,7 @@ class Coaching(Cog):
     @on_click("play:retry")
     async def play(self, interaction: Interaction, match_id: int, ply: int, move: str) -> None:
         seen, _ = await self._position(interaction, match_id, ply)
-        self._judge(interaction, match_id, seen, legal(seen.view, move), retried=True)
+        await self._judge(interaction, match_id, seen, legal(seen.view, move), retried=True)
 
     @app_commands.command()
     @app_commands.describe(rules="Which rule set. The server's default if left out")
@@ -90,7 +90,7 @@ class Coaching(Cog):
     ) -> tuple[Exercise, Move]:
         return await own_position(self, interaction, f"retry:{match_id}", match_id, ply)
 
-    def _judge(
+    async def _judge(
         self,
         interaction: Interaction,
         match_id: int,
@@ -101,6 +101,5 @@ class Coaching(Cog):
         async def show(advice: Advice) -> None:
             await self.show(interaction, review.mistake(match_id, seen, advice, retried))
 
-        computer = self.core.computer
-        thought = computer.ask(interaction.user.id, lambda mind: mind.advise(seen.view, move))
+        thought = await self.core.study.judge(caller_of(interaction), match_id, seen.view.ply, move)
         self.when_ready(interaction, thought, show)

@@ -6,13 +6,10 @@ from functools import partial
 from discord import Interaction, app_commands
 
 from bot.app.caller import Caller
-from bot.delivery.interactions.channel_check import (
-    require_usable,
-)
-from bot.delivery.interactions.context import caller_of, place_of, server_of
+from bot.delivery.interactions.channel_check import require_usable
+from bot.delivery.interactions.context import caller_of
 from bot.delivery.transport import permissions
 from bot.model.match import Status
-from bot.model.match_view import VisibleMatch
 from bot.model.refusals import Refusal
 from bot.screens import finding
 from bot.screens.parts import Screen
@@ -20,9 +17,7 @@ from bot.words import lazy_text
 from cogs.base import Cog
 from cogs.challenges import accept_challenge
 from cogs.handlers import on_click, privately
-from cogs.options import choices, guild_of, taking_terms, terms_of, wants_thread
-
-_CHALLENGES_SEARCHED = 100
+from cogs.options import choices, taking_terms, terms_of, wants_thread
 
 
 class Finding(Cog):
@@ -41,19 +36,13 @@ class Finding(Cog):
     ) -> None:
         """Wait for an opponent, in this server or any other."""
         services, server = self.services, await self.server(interaction)
-        here = place_of(interaction, wants_thread(interaction, server))
-        if here.by_token:
+        caller = caller_of(interaction, wants_thread(interaction, server))
+        if caller.place.by_token:
             raise Refusal(lazy_text("I could not ping you here. Use `/find` in your DM with me."))
-        if where == "server":
-            guild_of(interaction)  # Refuses outside one.
-        await require_usable(interaction, server, here.wants_thread)
-        await self.core.play.note_locales(caller_of(interaction))
+        await require_usable(interaction, server, caller.place.wants_thread)
         terms = terms_of(server, rules, pace)
-        anywhere = where != "server" and server.across_servers
         with services.search_messages.tracking(interaction, await self._running(interaction)):
-            search = await services.core.finder.search(interaction.user.id, here, *terms, anywhere)
-        services.core.reschedule(here.guild_id)
-        await services.core.finder.pair(search)
+            await self.core.searching.start(caller, *terms, anywhere=where != "server")
         await services.search_messages.show(interaction, partial(self._status, interaction))
 
     @on_click("search")
@@ -94,21 +83,6 @@ class Finding(Cog):
             return finding.over()
         confined = not (await self.server(interaction)).across_servers
         pings = (await self.core.directory.player(interaction.user.id)).pings
-        return finding.search_status(
-            found, await self._open_challenges(interaction), confined, pings
-        )
-
-    async def _open_challenges(self, interaction: Interaction) -> list[VisibleMatch]:
-        """Return other members' open challenges, in channels that the caller can see."""
-        guild_id, member = server_of(interaction), interaction.user
-        if guild_id is None:
-            return []
-        waiting = await self.core.archive.latest(guild_id, Status.WAITING, _CHALLENGES_SEARCHED)
-        unwanted = {member.id, *(await self.core.directory.player(member.id)).blocked}
-        offers = (match for match in waiting if match.opponent_id is None)
-        return await self.core.views.all_masked(
-            match
-            for match in offers
-            if match.challenger_id not in unwanted
-            and permissions.caller_can_see(interaction, match.channel_id)
-        )
+        offers = await self.core.searching.open_challenges(caller_of(interaction))
+        in_sight = [m for m in offers if permissions.caller_can_see(interaction, m.channel_id)]
+        return finding.search_status(found, in_sight, confined, pings)

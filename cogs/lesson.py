@@ -7,6 +7,7 @@ from cachetools import TTLCache
 from discord import Interaction, app_commands
 from discord.ext import commands
 
+from bot.delivery.interactions.context import caller_of
 from bot.delivery.services import Services
 from bot.delivery.transport.faults import DISCORD_ERRORS
 from bot.engine.moves import Move
@@ -76,8 +77,7 @@ class Lesson(Cog):
 
     @on_click("learn", new_message=True)
     async def resume(self, interaction: Interaction) -> None:
-        step = (await self.core.directory.player(interaction.user.id)).lesson_step
-        if lesson.under_way(step):
+        if step := await self.core.practice.lesson_under_way(caller_of(interaction)):
             await self.go_to(interaction, step)
         else:
             await show_step(self, interaction, lesson.WELCOME)
@@ -88,9 +88,7 @@ class Lesson(Cog):
 
     @on_click("lesson")
     async def go_to(self, interaction: Interaction, step: int) -> None:
-        step = min(max(step, lesson.WELCOME), lesson.STEPS)
-        progress = {"lesson_step": step, "lesson_at": self.core.clock.now()}
-        await self.core.directory.change_player(interaction.user.id, **progress)
+        step = await self.core.practice.reach_lesson_step(caller_of(interaction), step)
         await show_step(self, interaction, step)
 
     @on_click("pick:lesson", "piles:lesson")

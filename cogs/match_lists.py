@@ -4,9 +4,7 @@ from collections.abc import Callable
 
 from discord import Interaction
 
-from bot.delivery.interactions.channel_check import (
-    is_here,
-)
+from bot.delivery.interactions.channel_check import is_here
 from bot.delivery.interactions.context import caller_of
 from bot.model import refusals
 from bot.model.match import Match, Status

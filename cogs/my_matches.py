@@ -5,14 +5,10 @@ from collections.abc import Awaitable, Callable
 from discord import Interaction, app_commands
 
 from bot.delivery.interactions.answers import acknowledge, clicked_privately
-from bot.delivery.interactions.channel_check import (
-    is_here,
-    moving_problem,
-)
+from bot.delivery.interactions.channel_check import is_here, moving_problem
 from bot.delivery.interactions.context import caller_of, server_of
 from bot.delivery.interactions.replies import tell
 from bot.delivery.transport import permissions
-from bot.learning import lesson
 from bot.model import refusals
 from bot.model.limits import HOUR
 from bot.model.match import NO_SERVER, Match, Status
@@ -27,7 +23,6 @@ from cogs.base import Cog
 from cogs.handlers import on_click, privately
 from cogs.lesson import show_step
 from cogs.match_lists import candidates, list_matches
-from cogs.options import guild_of
 
 _LINKS = 5
 _LESSON_RESUMES_FOR = HOUR
@@ -39,11 +34,10 @@ class MyMatches(Cog):
     @privately
     async def hand(self, interaction: Interaction) -> None:
         """Open your private panel, with your cards and controls."""
-        player = await self.core.directory.player(interaction.user.id)
-        lately = self.core.clock.now() - (player.lesson_at or 0) < _LESSON_RESUMES_FOR
-        learning = lately and lesson.under_way(player.lesson_step)
-        if learning and not await self.core.views.of_caller(caller_of(interaction), Status.RUNNING):
-            await show_step(self, interaction, player.lesson_step)
+        caller = caller_of(interaction)
+        step = await self.core.practice.lesson_under_way(caller, _LESSON_RESUMES_FOR)
+        if step and not await self.core.views.of_caller(caller, Status.RUNNING):
+            await show_step(self, interaction, step)
             return
         await self._for_my_match(interaction, "hand", my_matches.open_label, self.open_hand)
 
@@ -166,12 +160,8 @@ class MyMatches(Cog):
         await self.show(interaction, screen(say("Nothing was changed.")))
 
     async def _link_boards(self, interaction: Interaction) -> None:
-        running = await self.core.archive.shown_in(guild_of(interaction), Status.RUNNING)
-        seen = (match.at(side) for match in running for side in range(len(match.places)))
-        here = [
-            await self.find_match(interaction, match.id)
-            for match in [match for match in seen if is_here(interaction, match)][:_LINKS]
-        ]
+        running = await self.core.results.running(caller_of(interaction))
+        here = [match for match in running if is_here(interaction, match)][:_LINKS]
         links = [
             (match, link) for match in here if (link := await self.services.boards.link(match))
         ]

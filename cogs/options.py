@@ -9,9 +9,8 @@ import discord
 from discord import Interaction, app_commands
 from discord.app_commands import Choice
 
-from bot.delivery.interactions.context import is_admin, server_of
+from bot.delivery.interactions.context import caller_of
 from bot.engine.pieces import Rules
-from bot.model import refusals
 from bot.model.match import Pace
 from bot.model.preferences import ServerSettings
 from bot.model.refusals import Refusal
@@ -45,15 +44,11 @@ def terms_of(server: ServerSettings, rules: str | None, pace: str | None) -> tup
 
 
 def guild_of(interaction: Interaction) -> int:
-    if (guild_id := server_of(interaction)) is None:
-        raise Refusal(lazy_text("That works only in a server that has added me."))
-    return guild_id
+    return caller_of(interaction).require_server()
 
 
 def managed_guild(interaction: Interaction) -> int:
-    if not is_admin(interaction):
-        raise refusals.NotAnAdmin()
-    return guild_of(interaction)
+    return caller_of(interaction).require_admin()
 
 
 def picked(interaction: Interaction) -> list[str]:

@@ -7,15 +7,12 @@ from cachetools import TTLCache
 from discord import Interaction, app_commands
 from discord.ext import commands
 
-from bot.delivery.interactions.channel_check import (
-    known_problem,
-)
+from bot.delivery.interactions.channel_check import known_problem
 from bot.delivery.interactions.context import caller_of
 from bot.delivery.services import Services
 from bot.delivery.transport import permissions
 from bot.learning.attempts import Key, is_over
 from bot.model.match import Status
-from bot.model.match_view import VisibleMatch
 from bot.model.refusals import Refusal
 from bot.screens import admin, board, ladder, my_matches, puzzle
 from bot.screens.match_display import MatchDisplay, replay_button
@@ -48,21 +45,14 @@ class Results(Cog):
 
     @on_click("playing")
     async def list_playing(self, interaction: Interaction) -> None:
-        guild_id, services = guild_of(interaction), self.services
-        running = await services.core.archive.shown_in(guild_id, Status.RUNNING)
-        here = [
-            (match, side)
-            for match in sorted(running, key=lambda match: -match.moved_at)
-            for side, place in enumerate(match.places)
-            if place.guild_id == guild_id
-            and permissions.caller_can_see(interaction, place.channel_id)
-        ]
+        running = await self.core.results.running(caller_of(interaction))
+        here = [m for m in running if permissions.caller_can_see(interaction, m.channel_id)]
         if not here:
             raise Refusal(lazy_text("Nobody is playing here just now. `/find` starts a match."))
-        links: list[tuple[VisibleMatch, str]] = []
-        for match, side in here[:_LISTED]:
-            seen = await self.core.views.masked(match, side)
-            links.append((seen, await services.boards.last_link(seen) or f"<#{seen.channel_id}>"))
+        links = [
+            (match, await self.services.boards.last_link(match) or f"<#{match.channel_id}>")
+            for match in here[:_LISTED]
+        ]
         await self.show(
             interaction,
             my_matches.playing_now(links, len(here[_LISTED:])),
@@ -90,7 +80,7 @@ class Results(Cog):
 
     @on_click("season-yes")
     async def end_season(self, interaction: Interaction, season: int) -> None:
-        await self.core.archive.end_season(managed_guild(interaction), season)
+        await self.core.results.end_season(caller_of(interaction), season)
         await self.show(interaction, screen(say("Season {season} has begun.", season=season + 1)))
         await self._post(interaction, await self._signed(interaction, "leaders", season))
 
@@ -154,7 +144,7 @@ class Results(Cog):
             return replace(shown, blocks=(*shown.blocks, by))
 
     async def _public(self, interaction: Interaction, what: str, number: int) -> Screen:
-        archive, guild_id = self.core.archive, guild_of(interaction)
+        results, caller = self.core.results, caller_of(interaction)
         if what == "match":
             match = await self.find_match(interaction, number, fresh=True)
             if match.status is not Status.FINISHED:
@@ -172,9 +162,9 @@ class Results(Cog):
                 raise Refusal(UNKNOWN_CONTROL)
             return puzzle.shared(key, progress)
         if what == "stats":
-            private = ladder.stats(await archive.stats(guild_id, number, number))
+            private = ladder.stats(await results.stats(caller._replace(user_id=number), number))
         elif number:
-            private = ladder.leaderboard(await archive.final_ladder(guild_id, number))
+            private = ladder.leaderboard(await results.past_season(caller, number))
         else:
-            private = ladder.leaderboard(await archive.leaderboard(guild_id, 0))
+            private = ladder.leaderboard(await results.leaderboard(caller._replace(user_id=0)))
         return screen(*(block for block in private.blocks if not isinstance(block, tuple)))

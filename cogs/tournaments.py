@@ -11,9 +11,7 @@ from discord import Interaction, app_commands
 from discord.app_commands import Choice
 
 from bot.app.organising import TournamentPlan, may_run
-from bot.delivery.interactions.channel_check import (
-    require_usable,
-)
+from bot.delivery.interactions.channel_check import require_usable
 from bot.delivery.interactions.context import caller_of
 from bot.delivery.interactions.replies import tell
 from bot.delivery.transport import permissions

@@ -13,18 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.ai import lanes
-from bot.ai.fast_rules import (
-    FAVOR,
-    HAND,
-    HIDDEN,
-    SHOWN,
-    STARTER,
-    TRADED,
-    TURN,
-    USED,
-    VEILED,
-    count,
-)
+from bot.ai.fast_rules import FAVOR, HAND, HIDDEN, SHOWN, STARTER, TRADED, TURN, USED, VEILED, count
 from bot.ai.jit import Floats, Ints, compiled, inlined
 from bot.engine.pieces import CHARM, TURNS
 

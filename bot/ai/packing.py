@@ -6,15 +6,7 @@ import numpy as np
 
 from bot.ai import fast_rules as rules
 from bot.ai.jit import Ints
-from bot.engine.moves import (
-    Competition,
-    FaceDown,
-    Move,
-    SeenMove,
-    Take,
-    TakePile,
-    VeiledPiles,
-)
+from bot.engine.moves import Competition, FaceDown, Move, SeenMove, Take, TakePile, VeiledPiles
 from bot.engine.pieces import ITEMS, Item, Rules, Seat
 from bot.engine.view import View, plays_of
 

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from bot.model import refusals
 from bot.model.match import NO_SERVER, Place
 
 
@@ -19,3 +20,15 @@ class Caller(NamedTuple):
     def server_id(self) -> int | None:
         """The server that they are in, or None outside one."""
         return self.place.guild_id or None
+
+    def require_server(self) -> int:
+        """Return the server that they are in. Raises `NotInAServer`."""
+        if self.server_id is None:
+            raise refusals.NotInAServer()
+        return self.server_id
+
+    def require_admin(self) -> int:
+        """Return the server that they manage. Raises `NotAnAdmin` or `NotInAServer`."""
+        if not self.is_admin:
+            raise refusals.NotAnAdmin()
+        return self.require_server()

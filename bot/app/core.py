@@ -11,6 +11,9 @@ from bot.app.moderation import Moderation
 from bot.app.organising import Organising
 from bot.app.personal import PersonalData
 from bot.app.play import Play
+from bot.app.practice import Practice
+from bot.app.results import Results
+from bot.app.searching import Searching
 from bot.app.study import Study
 from bot.app.views import Views
 from bot.finding.finder import Finder
@@ -69,7 +72,10 @@ class Core:
 
         self.views = views = Views(referee, directory)
         self.play = Play(referee, directory, director, views)
+        self.searching = Searching(finder, directory, archive, self.play, views, self.reschedule)
+        self.results = Results(archive, views)
         self.study = Study(referee, directory, archive, self.computer, views)
+        self.practice = Practice(directory, attempts, self.computer, self.study, clock)
         self.organising = Organising(director, directory, self.play, clock)
         self.moderation = Moderation(referee, director, archive, views)
         self.personal = PersonalData(database, referee, directory, archive, finder, attempts, views)

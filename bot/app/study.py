@@ -90,6 +90,13 @@ class Study:
                 raise refusals.LikeARunningMatch()
         return self._computer.ask(caller.user_id, lambda ai: ai.advise(position, infer=False))
 
+    async def judge(
+        self, caller: Caller, match_id: int, ply: int, move: Move
+    ) -> asyncio.Future[Advice]:
+        """Compare a move with the best one, in a position of the caller's finished match."""
+        view, _ = await self.own_position(caller, match_id, ply)
+        return self._computer.ask(caller.user_id, lambda ai: ai.advise(view, move))
+
     async def next_puzzle(self, caller: Caller, progress: Progress) -> asyncio.Future[Key]:
         """Pick the next puzzle: a win that the caller missed, or else a built-in one."""
         user_id, matches = caller.user_id, {}

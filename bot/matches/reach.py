@@ -4,9 +4,7 @@ from collections.abc import Callable
 
 from bot.matches import turn_clock
 from bot.matches.writer import MatchWriter
-from bot.model.match import (
-    Match,
-)
+from bot.model.match import Match
 from bot.model.match_state import MatchState
 
 

@@ -8,11 +8,7 @@ from cachetools import LRUCache, TTLCache
 from bot.matches import lifecycle
 from bot.model import refusals
 from bot.model.limits import MINUTE
-from bot.model.match import (
-    LADDERS_OUTSIDE_SERVERS,
-    Match,
-    Status,
-)
+from bot.model.match import LADDERS_OUTSIDE_SERVERS, Match, Status
 from bot.model.match_state import MatchState
 from bot.model.refusals import Refusal
 from bot.players import quotas

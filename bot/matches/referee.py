@@ -19,14 +19,7 @@ from bot.matches.reader import MatchReader
 from bot.matches.writer import Consequence, MatchWriter
 from bot.model import refusals
 from bot.model.limits import MAX_FREE_EXITS_A_DAY, ROLE_PING_EVERY
-from bot.model.match import (
-    COMPUTER,
-    Ending,
-    Match,
-    Origin,
-    Place,
-    Status,
-)
+from bot.model.match import COMPUTER, Ending, Match, Origin, Place, Status
 from bot.model.match_state import MatchState
 from bot.model.refusals import Refusal
 from bot.players import quotas

@@ -16,12 +16,7 @@ from bot.matches.publisher import Publisher
 from bot.matches.reader import MatchReader
 from bot.model import refusals
 from bot.model.limits import MAX_FREE_EXITS_A_DAY
-from bot.model.match import (
-    LADDERS_OUTSIDE_SERVERS,
-    NO_SERVER,
-    Match,
-    Status,
-)
+from bot.model.match import LADDERS_OUTSIDE_SERVERS, NO_SERVER, Match, Status
 from bot.model.match_state import MatchState
 from bot.model.refusals import Refusal
 from bot.players import quotas

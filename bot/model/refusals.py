@@ -165,6 +165,9 @@ class MatchNotFinished(CoreRefusal):
     status: Status
 
 
+class NotInAServer(CoreRefusal): ...
+
+
 class NotAnAdmin(CoreRefusal): ...
 
 
@@ -257,6 +260,9 @@ class NoPuzzleLeft(CoreRefusal): ...
 
 
 # The ladder.
+
+
+class ComputerHasNoRecord(CoreRefusal): ...
 
 
 class SeasonAlreadyEnded(CoreRefusal):

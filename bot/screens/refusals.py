@@ -161,6 +161,7 @@ MESSAGES: dict[type[Refusal], LazyText] = {
     refusals.MatchNotFinished: lazy_text(
         "Match #{match} was {status}. `/history` lists finished ones."
     ),
+    refusals.NotInAServer: lazy_text("That works only in a server that has added me."),
     refusals.NotAnAdmin: lazy_text("That needs the **Manage Server** permission. Ask an admin."),
     refusals.MatchOfAnotherLadder: lazy_text(
         "Match #{match} does not count in this server, so admins cannot strike it."
@@ -213,6 +214,9 @@ MESSAGES: dict[type[Refusal], LazyText] = {
     ),
     refusals.NoPuzzleLeft: lazy_text("You have tried them all. `/puzzle` has a new one each day."),
     # The ladder.
+    refusals.ComputerHasNoRecord: lazy_text(
+        "I keep no record of my own. Use `/history` with me as the `opponent`."
+    ),
     refusals.SeasonAlreadyEnded: lazy_text("Season {season} has ended already."),
     refusals.RatingsBeingRedone: lazy_text(
         "Ratings are being worked out after a void. Try again in a minute."

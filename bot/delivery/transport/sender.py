@@ -14,11 +14,7 @@ from bot.art import raster
 from bot.delivery.transport.components import Components
 from bot.delivery.transport.faults import Fault, describe_error, fault_of
 from bot.engine.pieces import Item
-from bot.screens.parts import (
-    Download,
-    Picture,
-    Screen,
-)
+from bot.screens.parts import Download, Picture, Screen
 
 log = structlog.get_logger()
 T = TypeVar("T")
