@@ -22,6 +22,7 @@ from bot.words import LANGUAGES
 MATCHES, PERIOD, SERVERS = 600, 15, 100
 LATENCY, UPLOAD = 0.1, 0.6
 ACROSS_ONE_IN = 5
+CLICKS_A_MOVE = 2.5
 PANEL_SECONDS = 2
 """At the 99th percentile, for a number of matches to count as held."""
 YARDSTICK_WIDTH = 888
@@ -189,7 +190,7 @@ async def capacity(folder: Path, step: int) -> Capacity:
 
 
 async def measure(folder: Path, seconds: float, matches: int = MATCHES) -> Load:
-    ledger, rng, clicks_a_second = Ledger(), Random(1), 2 * matches / PERIOD
+    ledger, rng, clicks_a_second = Ledger(), Random(1), CLICKS_A_MOVE * matches / PERIOD
     async with _stand_in().serving() as discord:
         pairs = [_pair(discord, number, ledger) for number in range(matches)]
         solo_ledgers = [Ledger() for _ in range(20)]

@@ -49,9 +49,9 @@ class HanamikojiBot(commands.AutoShardedBot):
             shard_count=settings.shard_count,
             shard_ids=[shard.id for shard in settings.shards],
         )
-        hear_only_mentions(self)
         self.settings = settings
         self.services = Services(self, settings, clock or ClientClock(self), rng)
+        hear_only_mentions(self, self.services.panels.activity.note_message)
         self._winding_down: asyncio.Task[None] | None = None
 
     async def setup_hook(self) -> None:

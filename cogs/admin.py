@@ -174,9 +174,11 @@ class Admin(Cog):
             server = await services.core.directory.server(guild_id)
             advice = await channel_problem(interaction, server, wants_thread(interaction, server))
             await self.show(interaction, screen(say("Testing this channel…")))
-            steps = await ChannelTest(interaction, services.channels, services.sender).run()
+            test = ChannelTest(interaction, services.channels, services.sender)
+            steps = await test.run()
         finally:
             self._testing.discard(guild_id)
-        await self.show(
-            interaction, channel_test.report(interaction.channel_id or 0, steps, advice)
+        report = channel_test.report(
+            interaction.channel_id or 0, steps, advice, test.keeps_pictures
         )
+        await self.show(interaction, report)

@@ -14,7 +14,7 @@ from bot.delivery.interactions.context import caller_of, server_of
 from bot.delivery.services import Services
 from bot.model.match import COMPUTER, NO_SERVER
 from bot.model.match_view import VisibleMatch
-from bot.model.preferences import ServerSettings
+from bot.model.preferences import Preferences, ServerSettings
 from bot.screens.parts import Screen
 
 T = TypeVar("T")
@@ -37,6 +37,9 @@ class Cog(commands.Cog):
         """Return the server's settings, or outside a server the defaults."""
         return await self.core.directory.server(server_of(interaction) or NO_SERVER)
 
+    async def player(self, interaction: Interaction) -> Preferences:
+        return await self.core.directory.player(interaction.user.id)
+
     async def find_match(
         self, interaction: Interaction, match_id: int, fresh: bool = False
     ) -> VisibleMatch:
@@ -47,6 +50,7 @@ class Cog(commands.Cog):
             self.services.boards.use_token(match, interaction, editable_public_message(interaction))
         if in_public:
             await self.services.boards.clicked(match, interaction)
+        self.services.boards.visited(match, interaction.user.id)
         return match
 
     async def come_to_match(

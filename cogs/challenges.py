@@ -25,7 +25,7 @@ from bot.words import lazy_text, say
 from cogs.base import Cog
 from cogs.handlers import on_click
 from cogs.match_lists import list_matches
-from cogs.options import choices, taking_terms, terms_of, wants_thread
+from cogs.options import choices, taking_own_terms, terms_of, wants_thread
 
 # Only an undeferred reply notifies the opponent, so we wait this long before giving that up.
 _PATIENCE = 1.5
@@ -48,7 +48,7 @@ class Challenges(Cog):
         rated="False makes a friendly, which changes nobody's rating",
     )
     @app_commands.choices(level=choices("level", Level))
-    @taking_terms
+    @taking_own_terms
     async def challenge(
         self,
         interaction: Interaction,
@@ -70,7 +70,9 @@ class Challenges(Cog):
                     )
                 )
             server = await self.server(interaction)
-            terms = Terms(opponent_id, *terms_of(server, rules, pace), level)
+            terms = Terms(
+                opponent_id, *terms_of(server, rules, pace, await self.player(interaction)), level
+            )
             return await self._create(interaction, server, terms, rated, on_created)
 
         async with self.services.replies.handling(interaction):
@@ -123,7 +125,9 @@ class Challenges(Cog):
             if level not in tuple(Level):
                 raise Refusal(UNKNOWN_CONTROL)
             server = await self.server(interaction)
-            terms = Terms(COMPUTER, server.rules, server.pace, str(level))
+            terms = Terms(
+                COMPUTER, *terms_of(server, None, None, await self.player(interaction)), str(level)
+            )
             return await self._create(interaction, server, terms, False, on_created)
 
         await self._introduce(interaction, create)

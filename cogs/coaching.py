@@ -1,20 +1,22 @@
 """A review's mistakes and other tries at them, and /analyse."""
 
+from functools import partial
+
 from discord import Interaction, app_commands
 
 from bot.ai.advice import Advice
 from bot.delivery.interactions.context import caller_of
+from bot.delivery.live.exercises import Change, raising
 from bot.engine.moves import Move
 from bot.engine.pieces import Rules
 from bot.learning.analysis import Entry, view_of
 from bot.screens import analysis, review
-from bot.screens.panel import Draft
 from bot.screens.parts import control
 from bot.screens.position_display import Exercise
 from bot.screens.resting import resting
 from bot.words import say
 from cogs.base import Cog
-from cogs.drafts import drafted, legal
+from cogs.drafts import drafted, legal, tap
 from cogs.handlers import on_click, privately
 from cogs.options import choices, picked
 
@@ -37,12 +39,19 @@ class Coaching(Cog):
     @on_click("retry")
     async def retry(self, interaction: Interaction, match_id: int, ply: int) -> None:
         seen, _ = await self._position(interaction, match_id, ply)
-        await self._show_retry(interaction, match_id, seen, Draft())
+        await self._show_retry(interaction, match_id, seen, raising())
+
+    @on_click("card:retry", in_place=True)
+    async def tap_card(self, interaction: Interaction, match_id: int, ply: int, card: str) -> None:
+        seen, _ = await self._position(interaction, match_id, ply)
+        await self._show_retry(interaction, match_id, seen, tap(interaction, seen.view, card))
 
     @on_click("pick:retry", "piles:retry")
     async def pick(self, interaction: Interaction, match_id: int, ply: int, _state: str) -> None:
         seen, _ = await self._position(interaction, match_id, ply)
-        await self._show_retry(interaction, match_id, seen, drafted(interaction, seen.view))
+        await self._show_retry(
+            interaction, match_id, seen, raising(drafted(interaction, seen.view))
+        )
 
     @on_click("play:retry")
     async def play(self, interaction: Interaction, match_id: int, ply: int, move: str) -> None:
@@ -79,11 +88,12 @@ class Coaching(Cog):
         self.when_ready(interaction, thought, show)
 
     async def _show_retry(
-        self, interaction: Interaction, match_id: int, seen: Exercise, draft: Draft
+        self, interaction: Interaction, match_id: int, seen: Exercise, change: Change
     ) -> None:
         about = f"-# {say('Another try at a move of match #{match}', match=match_id)}"
         at_rest = resting(about, control("retry", match_id, seen.view.ply))
-        await self.show(interaction, review.retry(match_id, seen, draft), at_rest)
+        draw = partial(review.retry, match_id, seen)
+        await self.services.exercises.show(interaction, change, draw, at_rest)
 
     async def _position(
         self, interaction: Interaction, match_id: int, ply: int

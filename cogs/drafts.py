@@ -2,21 +2,45 @@
 
 from collections import Counter
 
-from discord import Interaction
+from discord import ButtonStyle, Interaction, Message
 
 from bot.ai.advice import essence
+from bot.delivery.live.exercises import Change
 from bot.engine.moves import Competition, Move, Take, TakePile
 from bot.engine.notation import read_cards, read_move
 from bot.engine.view import View, legal_moves
 from bot.model.refusals import Refusal
-from bot.screens.panel import Draft
+from bot.screens.draft import Draft, numbered
+from bot.screens.parts import control
 from bot.screens.refusals import UNKNOWN_CONTROL
 from bot.words import lazy_text
 from cogs.options import picked
 
 
+def tap(
+    interaction: Interaction, view: View, written: str, message: Message | None = None
+) -> Change:
+    """Return the change that a tap on a card makes to a draft.
+
+    If the draft was lost, as in a restart, it goes on from what the clicked `message` shows.
+    """
+    hand = {str(card): card for card in numbered(view.own.hand)}
+    if written not in hand or not view.my_move or view.offer:
+        raise Refusal(UNKNOWN_CONTROL)
+
+    def change(draft: Draft) -> Draft:
+        if draft.ply != view.ply:
+            shown = (
+                hand[card] for card in _raised_in(message or interaction.message) if card in hand
+            )
+            draft = Draft(view.ply, taps=tuple(enumerate(shown)))
+        return draft.tapped(hand[written], interaction.id)
+
+    return change
+
+
 def drafted(interaction: Interaction, view: View) -> Draft:
-    """Return what was just chosen, in the menu of cards or in that of piles."""
+    """Return what was just chosen in a menu of cards or piles, which older messages have."""
     values = picked(interaction)
     if values and "/" in values[0]:
         draft = draft_of(view.ply, read_move(values[0]))
@@ -42,3 +66,12 @@ def legal(view: View, written: str) -> Move:
     if essence(move) not in map(essence, legal_moves(view)):
         raise Refusal(UNKNOWN_CONTROL)
     return move
+
+
+def _raised_in(message: Message | None) -> list[str]:
+    """Return the cards that a message shows raised."""
+    tops = message.components if message else ()
+    rows = (row for top in tops for row in getattr(top, "children", ()))
+    buttons = (button for row in rows for button in getattr(row, "children", ()))
+    ids = (b.custom_id or "" for b in buttons if getattr(b, "style", None) is ButtonStyle.primary)
+    return [id_.rpartition(":")[2] for id_ in ids if id_.startswith(control("card", ""))]

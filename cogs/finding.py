@@ -17,7 +17,7 @@ from bot.words import lazy_text
 from cogs.base import Cog
 from cogs.challenges import accept_challenge
 from cogs.handlers import on_click, privately
-from cogs.options import choices, taking_terms, terms_of, wants_thread
+from cogs.options import choices, taking_own_terms, terms_of, wants_thread
 
 
 class Finding(Cog):
@@ -25,7 +25,7 @@ class Finding(Cog):
     @app_commands.allowed_contexts(guilds=True, dms=True, private_channels=False)
     @app_commands.describe(where="Where to look. In any server if left out")
     @app_commands.choices(where=choices("where", finding.WHERE))
-    @taking_terms
+    @taking_own_terms
     @privately
     async def find(
         self,
@@ -40,7 +40,7 @@ class Finding(Cog):
         if caller.place.by_token:
             raise Refusal(lazy_text("I could not ping you here. Use `/find` in your DM with me."))
         await require_usable(interaction, server, caller.place.wants_thread)
-        terms = terms_of(server, rules, pace)
+        terms = terms_of(server, rules, pace, await self.player(interaction))
         with services.search_messages.tracking(interaction, await self._running(interaction)):
             await self.core.searching.start(caller, *terms, anywhere=where != "server")
         await services.search_messages.show(interaction, partial(self._status, interaction))
@@ -82,7 +82,7 @@ class Finding(Cog):
         if found is None:
             return finding.over()
         confined = not (await self.server(interaction)).across_servers
-        pings = (await self.core.directory.player(interaction.user.id)).pings
+        pings = (await self.player(interaction)).pings
         offers = await self.core.searching.open_challenges(caller_of(interaction))
         in_sight = [m for m in offers if permissions.caller_can_see(interaction, m.channel_id)]
         return finding.search_status(found, in_sight, confined, pings)

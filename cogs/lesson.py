@@ -1,6 +1,7 @@
 """/learn, /help, and the answer to a mention."""
 
 from contextlib import suppress
+from functools import partial
 
 import discord
 from cachetools import TTLCache
@@ -8,6 +9,7 @@ from discord import Interaction, app_commands
 from discord.ext import commands
 
 from bot.delivery.interactions.context import caller_of
+from bot.delivery.live.exercises import Change, raising
 from bot.delivery.services import Services
 from bot.delivery.transport.faults import DISCORD_ERRORS
 from bot.engine.moves import Move
@@ -17,13 +19,13 @@ from bot.model.match import NO_SERVER
 from bot.model.refusals import Refusal
 from bot.screens import guide
 from bot.screens import lesson as screens
-from bot.screens.panel import Draft
+from bot.screens.draft import Draft
 from bot.screens.position_display import Exercise
 from bot.screens.refusals import UNKNOWN_CONTROL
 from bot.store.formats import StoreError
 from bot.words import language_of, using_language
 from cogs.base import Cog
-from cogs.drafts import drafted, legal
+from cogs.drafts import drafted, legal, tap
 from cogs.handlers import on_click, privately
 
 
@@ -33,10 +35,13 @@ async def show_step(
     step: int,
     draft: Draft | None = None,
     wrong: Move | None = None,
+    change: Change | None = None,
 ) -> None:
+    """Show a step with `draft` raised, or with a `change` to what was raised before."""
     seen = Exercise("lesson", lesson.view_at(max(step, lesson.FIRST_MOVE)))
     at_rest = screens.at_rest() if lesson.FIRST_MOVE <= step < lesson.SCORING else None
-    await cog.show(interaction, screens.step(step, seen, draft or Draft(), wrong), at_rest)
+    draw = partial(screens.step, step, seen, wrong=wrong)
+    await cog.services.exercises.show(interaction, change or raising(draft), draw, at_rest)
 
 
 class Lesson(Cog):
@@ -90,6 +95,13 @@ class Lesson(Cog):
     async def go_to(self, interaction: Interaction, step: int) -> None:
         step = await self.core.practice.reach_lesson_step(caller_of(interaction), step)
         await show_step(self, interaction, step)
+
+    @on_click("card:lesson", in_place=True)
+    async def tap_card(self, interaction: Interaction, ply: int, card: str) -> None:
+        step = _step_at(ply)
+        await show_step(
+            self, interaction, step, change=tap(interaction, lesson.view_at(step), card)
+        )
 
     @on_click("pick:lesson", "piles:lesson")
     async def pick(self, interaction: Interaction, ply: int, _state: str) -> None:

@@ -12,7 +12,7 @@ from discord.app_commands import Choice
 from bot.delivery.interactions.context import caller_of
 from bot.engine.pieces import Rules
 from bot.model.match import Pace
-from bot.model.preferences import ServerSettings
+from bot.model.preferences import Preferences, ServerSettings
 from bot.model.refusals import Refusal
 from bot.screens.commands import CHOICES
 from bot.screens.phrases import quoted
@@ -39,8 +39,21 @@ def taking_terms(command: T) -> T:
     return described(offered(command))
 
 
-def terms_of(server: ServerSettings, rules: str | None, pace: str | None) -> tuple[Rules, Pace]:
-    return Rules(rules or server.rules), Pace(pace or server.pace)
+def taking_own_terms(command: T) -> T:
+    """Describe `rules` and `pace` for a command that follows its caller's preferences."""
+    described = app_commands.describe(
+        rules="Which rule set. Your preference, or else the server's, if left out",
+        pace="How long each move may take. Your preference, or else the server's, if left out",
+    )
+    return described(taking_terms(command))
+
+
+def terms_of(
+    server: ServerSettings, rules: str | None, pace: str | None, player: Preferences | None = None
+) -> tuple[Rules, Pace]:
+    """Return the terms that were typed, or else the player's, or else the server's."""
+    player = player or Preferences(0)
+    return Rules(rules or player.rules or server.rules), Pace(pace or player.pace or server.pace)
 
 
 def guild_of(interaction: Interaction) -> int:

@@ -8,17 +8,18 @@ from discord import Interaction
 from bot.ai.advice import Advice
 from bot.app.caller import Caller
 from bot.delivery.interactions.context import caller_of, server_of
+from bot.delivery.live.exercises import Change
 from bot.engine.moves import IllegalMove
 from bot.engine.notation import read_move
 from bot.model import refusals
 from bot.model.refusals import Refusal
 from bot.screens import panel
+from bot.screens.draft import Draft
 from bot.screens.match_display import MatchDisplay
 from bot.screens.my_matches import MyMatch
-from bot.screens.panel import Draft
 from bot.words import lazy_text
 from cogs.base import Cog
-from cogs.drafts import draft_of, drafted
+from cogs.drafts import draft_of, drafted, tap
 from cogs.handlers import on_click
 
 
@@ -27,6 +28,19 @@ class Panel(Cog):
     async def refresh(self, interaction: Interaction, match_id: int) -> None:
         async with self._clicked(interaction, match_id, fresh=True):
             self.panels.redraw(match_id, interaction.user.id)
+
+    @on_click("card", in_place=True)
+    async def tap_card(self, interaction: Interaction, match_id: int, ply: int, card: str) -> None:
+        clicked = interaction.message  # Adopting the panel lets go of it.
+        async with self._clicked(interaction, match_id) as caller:
+            mine = MyMatch.of(await self.core.play.running(caller, match_id, ply))
+            self._change_draft(interaction, match_id, tap(interaction, mine.view, card, clicked))
+
+    @on_click("more", in_place=True)
+    async def more(self, interaction: Interaction, match_id: int, _ply: int) -> None:
+        async with self._clicked(interaction, match_id) as caller:
+            ply = (await self.core.play.running(caller, match_id)).ply
+            self._change_draft(interaction, match_id, lambda d: d.at(ply)._replace(more=True))
 
     @on_click("pick", in_place=True)
     async def pick(self, interaction: Interaction, match_id: int, ply: int, _state: str) -> None:
@@ -98,7 +112,13 @@ class Panel(Cog):
     @on_click("back", in_place=True)
     async def back(self, interaction: Interaction, match_id: int) -> None:
         async with self._clicked(interaction, match_id):
-            self.panels.redraw(match_id, interaction.user.id, Draft())
+            self._change_draft(
+                interaction, match_id, lambda d: d._replace(question=None, more=False)
+            )
+
+    def _change_draft(self, interaction: Interaction, match_id: int, change: Change) -> None:
+        user_id = interaction.user.id
+        self.panels.redraw(match_id, user_id, change(self.panels.draft(match_id, user_id)))
 
     @asynccontextmanager
     async def _clicked(

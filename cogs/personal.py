@@ -6,8 +6,8 @@ import json
 from discord import Interaction, app_commands
 
 from bot.delivery.interactions.context import caller_of, server_of
-from bot.engine.pieces import Colour
-from bot.model.match import LADDERS_OUTSIDE_SERVERS, Status
+from bot.engine.pieces import Colour, Rules
+from bot.model.match import LADDERS_OUTSIDE_SERVERS, Pace, Status
 from bot.model.refusals import Refusal
 from bot.screens import admin, finding, guide, personal
 from bot.screens.parts import Download, screen
@@ -38,8 +38,8 @@ class Personal(Cog):
     @app_commands.command()
     @privately
     async def preferences(self, interaction: Interaction) -> None:
-        """Choose your language, pictures or text, pings and a colour, or block a member."""
-        mine = await self.core.directory.player(interaction.user.id)
+        """Choose language, rules, pace, pictures or text, pings and colour, or block a member."""
+        mine = await self.player(interaction)
         await self.show(interaction, personal.preferences(mine))
 
     @on_click("prefer")
@@ -53,6 +53,10 @@ class Personal(Cog):
                 changes = {"text_mode": value == "text"}
             case "colour", _ if value in ("any", *Colour):
                 changes = {"colour": None if value == "any" else Colour(value)}
+            case "rules", _ if value in (personal.AS_THE_SERVER, *Rules):
+                changes = {"rules": None if value == personal.AS_THE_SERVER else Rules(value)}
+            case "pace", _ if value in (personal.AS_THE_SERVER, *Pace):
+                changes = {"pace": None if value == personal.AS_THE_SERVER else Pace(value)}
             case "language", _ if value in (personal.AS_IN_DISCORD, *LANGUAGES):
                 changes = {"language": None if value == personal.AS_IN_DISCORD else value}
             case _:

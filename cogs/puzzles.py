@@ -6,15 +6,15 @@ from discord import Interaction, app_commands
 
 from bot.app.practice import Judgement
 from bot.delivery.interactions.context import caller_of, server_of
+from bot.delivery.live.exercises import Change, raising
 from bot.engine.moves import Move
 from bot.learning import puzzles
 from bot.learning.attempts import Key, Progress, is_over
 from bot.screens import puzzle
-from bot.screens.panel import Draft
 from bot.screens.position_display import Exercise
 from cogs.base import Cog
 from cogs.coaching import own_position
-from cogs.drafts import drafted, legal
+from cogs.drafts import drafted, legal, tap
 from cogs.handlers import on_click, privately
 
 
@@ -32,13 +32,21 @@ class Puzzles(Cog):
     @on_click("puzzle-open")
     async def open(self, interaction: Interaction, key: str) -> None:
         progress = await self.core.attempts.progress(interaction.user.id)
-        await self._show(interaction, Key.read(key), progress)
+        await self._show(interaction, Key.read(key), progress, raising())
+
+    @on_click("card:puzzle", in_place=True)
+    async def tap_card(self, interaction: Interaction, key: str, _ply: int, card: str) -> None:
+        seen = await self._position(interaction, Key.read(key))
+        progress = await self.core.attempts.progress(interaction.user.id)
+        await self._show(interaction, Key.read(key), progress, tap(interaction, seen.view, card))
 
     @on_click("pick:puzzle", "piles:puzzle")
     async def pick(self, interaction: Interaction, key: str, _ply: int, _state: str) -> None:
         seen = await self._position(interaction, Key.read(key))
         progress = await self.core.attempts.progress(interaction.user.id)
-        await self._show(interaction, Key.read(key), progress, drafted(interaction, seen.view))
+        await self._show(
+            interaction, Key.read(key), progress, raising(drafted(interaction, seen.view))
+        )
 
     @on_click("play:puzzle")
     async def play(self, interaction: Interaction, name: str, _ply: int, written: str) -> None:
@@ -60,7 +68,9 @@ class Puzzles(Cog):
     async def another(self, interaction: Interaction) -> None:
         progress = await self.core.attempts.progress(interaction.user.id)
         choice = await self.core.study.next_puzzle(caller_of(interaction), progress)
-        self.when_ready(interaction, choice, lambda key: self._show(interaction, key, progress))
+        self.when_ready(
+            interaction, choice, lambda key: self._show(interaction, key, progress, raising())
+        )
 
     async def _position(self, interaction: Interaction, key: Key) -> Exercise:
         name = f"puzzle:{key}"
@@ -69,7 +79,7 @@ class Puzzles(Cog):
         return Exercise(name, await self.core.practice.puzzle(caller_of(interaction), key))
 
     async def _show(
-        self, interaction: Interaction, key: Key, progress: Progress, draft: Draft | None = None
+        self, interaction: Interaction, key: Key, progress: Progress, change: Change
     ) -> None:
         seen, attempt = await self._position(interaction, key), progress.at(key)
         if is_over(attempt):
@@ -77,8 +87,8 @@ class Puzzles(Cog):
             show = partial(self._show_over, interaction, key, seen, progress)
             self.when_ready(interaction, solution, show)
         else:
-            asking = puzzle.asking(key, seen, draft or Draft(), attempt)
-            await self.show(interaction, asking, puzzle.at_rest(key))
+            draw = partial(puzzle.asking, key, seen, attempt=attempt)
+            await self.services.exercises.show(interaction, change, draw, puzzle.at_rest(key))
 
     async def _show_over(
         self, interaction: Interaction, key: Key, seen: Exercise, progress: Progress, win: Move

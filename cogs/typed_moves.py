@@ -13,7 +13,8 @@ from bot.engine.pieces import Item, listed
 from bot.engine.view import View, legal_moves
 from bot.model.refusals import Refusal
 from bot.screens import my_matches, spelling
-from bot.screens.move_controls import answer_label, geisha_summary, play_button
+from bot.screens.hand import play_button
+from bot.screens.move_controls import answer_label, geisha_summary
 from bot.screens.my_matches import MyMatch
 from bot.screens.phrases import quoted, sentences, term_and_meaning
 from bot.words import lazy_text, say, say_as, translate

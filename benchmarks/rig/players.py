@@ -16,6 +16,8 @@ from benchmarks.rig.standin import StandIn
 
 COMMAND, CLICK, AUTOCOMPLETE = 2, 3, 4
 STALLED_AFTER = 60
+_RAISED = 1
+_BETWEEN_TAPS = 0.2, 0.8
 
 
 @dataclass
@@ -125,11 +127,12 @@ class Pair:
         self.match: int | None = None
         self.starting = True
         self.double_clicks = 0.0
+        self._hurried = True
         self._rng = Random(number)
 
     async def play(self, period: float = 0, delay: float = 0, spread: float = 0) -> None:
         """A move every `period` ± `spread` seconds, until no match is left or may start."""
-        due = time.monotonic() + delay
+        due, self._hurried = time.monotonic() + delay, period < 5
         while self.starting or self.match:
             await asyncio.sleep(max(0, due - time.monotonic()))
             due = max(due + period + self._rng.uniform(-spread, spread), time.monotonic())
@@ -197,7 +200,7 @@ class Pair:
                 panel = person.panel
                 await panel.until(lambda: not panel.controls("refresh"))  # noqa: B023
                 self._note(panel)
-            if person.panel.controls("play") or person.panel.controls("pick"):
+            if person.panel.controls("play") or person.panel.controls("card"):
                 await self._click_through(person, person.panel)
                 return
         # Each panel says that it is the other's turn, so one of them has lost its token.
@@ -226,15 +229,8 @@ class Pair:
     async def _click_through(self, person: Person, panel: Message) -> None:
         assert self.match is not None
         ply = _ply(panel)
-        rng = Random(f"{self.match} {ply}")  # So that a second try picks the same move.
-        if not panel.controls("play") and not panel.controls("piles"):
-            (menu,) = panel.controls("pick")
-            size = int(rng.choice(re.findall("[1-4]", menu["placeholder"])))
-            await self._use(
-                person, panel, menu, rng.sample([o["value"] for o in menu["options"]], size)
-            )
-        for menu in panel.controls("piles"):
-            await self._use(person, panel, menu, [Random(ply).choice(menu["options"])["value"]])
+        if not panel.controls("play"):
+            await self._raise_cards(person, panel)
         if _ply(panel) != ply or not panel.controls("play"):
             return
         button = Random(ply).choice(panel.controls("play"))
@@ -249,10 +245,20 @@ class Pair:
         self.ledger.redraw_seconds.append(time.monotonic() - began)
         self._note(panel, ply + 1)
 
-    async def _use(self, person: Person, panel: Message, menu: Json, values: list[str]) -> None:
-        edits = panel.edits
-        await person.click(panel, menu["custom_id"], values)
-        await panel.until(lambda: panel.edits > edits)
+    async def _raise_cards(self, person: Person, panel: Message) -> None:
+        """Taps one card after another without waiting for the panel, and then looks at it."""
+
+        def raised() -> set[str]:
+            return {c["custom_id"] for c in panel.controls("card") if c["style"] == _RAISED}
+
+        ply, hand = _ply(panel), [card["custom_id"] for card in panel.controls("card")]
+        rng = Random(f"{self.match} {ply}")  # So that a second try picks the same move.
+        sizes = re.findall("(?:# |· )([1-4])\xa0", panel.text.rstrip().rpartition("\n")[2])
+        wanted = rng.sample(hand, int(rng.choice(sizes or "4")))
+        for card in [*(raised() - set(wanted)), *(c for c in wanted if c not in raised())]:
+            await person.click(panel, card)
+            await asyncio.sleep(0 if self._hurried else self._rng.uniform(*_BETWEEN_TAPS))
+        await panel.until(lambda: raised() == set(wanted) or _ply(panel) != ply)
 
     def _note(self, panel: Message, at_least: int = 0) -> None:
         assert self.match is not None
@@ -274,16 +280,14 @@ async def reply_to(record: Interaction) -> Message:
 
 def _number(message: Message) -> int | None:
     """Of a running match. Ids say it in every language."""
-    controls = message.controls("hand") or message.controls("give-up")
+    controls = message.controls("hand") or message.controls("more")
     return int(controls[0]["custom_id"].split(":")[2]) if controls else None
 
 
 def _ply(panel: Message) -> int:
-    """The move's number is the last in the line under the title, before any channel."""
-    if not panel.controls("give-up"):
-        return -1
-    line = panel.text.partition("-# ")[2].partition("\n")[0].partition("<#")[0]
-    return int(re.findall("[0-9]+", line)[-1]) - 1
+    """Of a running match's panel, or else -1. The id of More ends with it."""
+    more = panel.controls("more")
+    return int(more[0]["custom_id"].rpartition(":")[2]) if more else -1
 
 
 def _over(panel: Message | None) -> bool:

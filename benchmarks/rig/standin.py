@@ -50,6 +50,8 @@ class StandIn:
         self.port = 0
         self.public: dict[int, Message] = {}
         self.no_pictures: set[int] = set()
+        self.keeps_pictures = True
+        """Whether an edit can keep a file that a gallery shows. If not, it is refused."""
         self.locales = ["en-US"]
         """Members and servers take theirs from these, in turn."""
         self.fault_rate = 0.0
@@ -244,7 +246,12 @@ class StandIn:
         return _shown(message)
 
     def _write(self, message: Message, body: Json) -> None:
+        kept = [file["id"] for file in body.get("attachments") or () if "filename" not in file]
+        if kept and not self.keeps_pictures:
+            raise _Refused(400, 50035)
         message.write(body)
+        for item in (item for part in message.parts for item in part.get("items", ())):
+            item["media"].setdefault("attachment_id", kept.pop(0) if kept else self._snowflake())
         if not message.private:
             self.on_public(message)
 

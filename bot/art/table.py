@@ -44,12 +44,27 @@ class Seating(NamedTuple):
 
 def table(view: View, seating: Seating, draft: Competition | None = None) -> Scene:
     bands = _table(view, seating, {} if view.seat is None else {view.seat: view.own})
+    bands += _on_offer(view, seating)
     if view.own.hand:
         bands.append(_caption(say_as("picture", "Your hand"), HAZE))
         bands.append(band(_hand(view.own.hand, view.drawn)))
     if draft:
         bands.append(_caption(say_as("picture", "Your piles, not yet offered"), GOLD))
         bands.append(_offer(draft, veiled=view.rules is Rules.VEILED))
+    return Scene(tuple(bands))
+
+
+def for_player(view: View, seating: Seating, scored: Scoring | None = None) -> Scene:
+    """The table and the unseen cards, or a scoring; any offer; and a hand that is not buttons."""
+    assert view.seat is not None
+    if scored:
+        bands = list(scoring(scored, seating).bands)
+    else:
+        unseen = _caption(say_as("picture", "Unseen cards"), HAZE), _unseen(view.unseen)
+        bands = [*_table(view, seating, {view.seat: view.own}), *unseen]
+    bands += _on_offer(view, seating)
+    if view.own.hand and not (view.my_move and view.offer is None):
+        bands += [_caption(say_as("picture", "Your hand"), HAZE), band(_hand(view.own.hand, None))]
     return Scene(tuple(bands))
 
 
@@ -65,6 +80,7 @@ def open_table(views: tuple[View, View], removed: Item, seating: Seating) -> Sce
     """Both seats' views at once, for the replay of a finished match."""
     giver = views[views[0].log[-1][0]] if views[0].offer else views[0]
     bands = _table(giver, seating, {seat: views[seat].own for seat in Seat})
+    bands += _on_offer(giver, seating)
     for seat in (seating.near.other, seating.near):
         if views[seat].own.hand:
             whose = say_as("picture", "{side}’s hand", side=seating.name(seat))
@@ -153,11 +169,14 @@ def _table(view: View, seating: Seating, known: dict[Seat, Private]) -> list[Ban
         ]
     )
     geishas = _geishas(view.favor, seating)
-    bands = [header, *side(seating.near.other), *geishas, *side(seating.near)[::-1]]
-    if view.offer and view.mover is not None:
-        words = _task(isinstance(view.offer, Gift), view.mover, seating)
-        bands += [_caption(words, GOLD), _offer(view.offer)]
-    return bands
+    return [header, *side(seating.near.other), *geishas, *side(seating.near)[::-1]]
+
+
+def _on_offer(view: View, seating: Seating) -> list[Band]:
+    if view.offer is None or view.mover is None:
+        return []
+    words = _task(isinstance(view.offer, Gift), view.mover, seating)
+    return [_caption(words, GOLD), _offer(view.offer)]
 
 
 def _task(gift: bool, chooser: Seat, seating: Seating) -> str:
@@ -207,6 +226,11 @@ def _markers(
 @cached_per_language
 def _stacks(shown: Cards, secret: Item | None, placed: Cards) -> Band:
     return band([tiles.stack(i, shown.count(i), i is secret, placed.count(i)) for i in Item])
+
+
+@cached_per_language
+def _unseen(cards: Cards) -> Band:
+    return band([tiles.unseen(item, cards.count(item)) for item in Item])
 
 
 @cached_per_language

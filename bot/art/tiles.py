@@ -6,7 +6,7 @@ One with no words comes out equal in every language, and so is rasterised once f
 from bot.art import lettering
 from bot.art.colours import DUSK, GOLD, GREY, HAZE, INK, PAPER
 from bot.art.raster import Tile
-from bot.art.shapes import at, box, card, disc, line, marker, portrait, text, token, use
+from bot.art.shapes import at, box, card, disc, emblem, line, marker, portrait, text, token, use
 from bot.engine.pieces import Action, Cards, Item
 from bot.engine.scoring import CHARM_TO_WIN, GEISHAS_TO_WIN
 from bot.words import cached_per_language, say_as, translate
@@ -115,6 +115,12 @@ def stack(item: Item, shown: int, secret: bool, placed: int = 0) -> Tile:
     if size > 1:
         body += box(2, 62, 48, 33, PAPER, INK, radius=16) + text(26, 88, f"×{size}", 27, INK)
     return Tile(COLUMN, STACK, body)
+
+
+@cached_per_language
+def unseen(item: Item, count: int) -> Tile:
+    body = disc(34, 27, 25, PAPER) + at(12, 5, emblem(item), 0.44) + text(90, 39, f"×{count}", 34)
+    return Tile(COLUMN, 60, body if count else f'<g opacity="0.3">{body}</g>')
 
 
 _TOKEN_HEIGHTS = {-1: 23, 0: 149, 1: 277}

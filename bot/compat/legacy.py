@@ -14,14 +14,19 @@ from bot.delivery.live.panels import Panels
 from bot.delivery.live.place_messages import PlaceMessages
 from bot.delivery.live.threads import Threads
 from bot.engine.game import Game
+from bot.engine.moves import Competition, Play
+from bot.engine.pieces import Cards
 from bot.matches import lifecycle
 from bot.model import refusals
 from bot.model.match import LADDERS_OUTSIDE_SERVERS, Match, Status
 from bot.model.match_state import MatchState
 from bot.model.preferences import ServerSettings
 from bot.model.tournament import Tournament
+from bot.screens.draft import Draft
+from bot.screens.hand import confirm_button, hand_controls
 from bot.screens.match_display import MatchDisplay
-from bot.screens.parts import Screen
+from bot.screens.parts import Block, Screen
+from bot.screens.position_display import PositionDisplay
 from bot.screens.refusals import words_for
 from cogs import match_lists
 from cogs.base import Cog
@@ -62,6 +67,13 @@ async def introduced(self: Boards, table: MatchState, message_id: int | None) ->
         await self.adopt_reply(await self._views.of(table, 0), message_id)
     self._paused.discard(table.match.id)
     self._changed(lifecycle.summary_of(table))
+
+
+def acting(
+    sight: PositionDisplay, picked: Cards, piles: Competition | None
+) -> tuple[list[Block | None], Play | None]:
+    blocks, move = hand_controls(sight, Draft(sight.view.ply, picked, piles).raised)
+    return [*blocks, (confirm_button(sight, move),)] if move else blocks, move
 
 
 class OldCog(Cog):

@@ -13,6 +13,7 @@ from bot.delivery.features.search_messages import SearchMessages
 from bot.delivery.features.tournament_messages import TournamentMessages, open_thread
 from bot.delivery.interactions.replies import Replies
 from bot.delivery.live.boards import Boards
+from bot.delivery.live.exercises import Exercises
 from bot.delivery.live.panels import Panels
 from bot.delivery.live.redraw_queue import RedrawQueue
 from bot.delivery.transport.channels import ChannelClient
@@ -39,6 +40,7 @@ class Services:
         background, queue = core.background, RedrawQueue(lambda: database.writes)
         self.replies = replies = Replies(sender, directory, background, clock)
         self.panels = panels = Panels(referee, directory, sender, replies, clock, background, queue)
+        self.exercises = Exercises(replies, clock)
         self.boards = boards = Boards(
             database,
             referee,

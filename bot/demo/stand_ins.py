@@ -12,6 +12,9 @@ from simcord.results import ResponseMessage
 NAMES = ("Heron", "Otter", "Badger", "Wren", "Turtle")
 
 
+_RAISED = 1
+
+
 class StandIn:
     def __init__(self, env: simcord.Env, member: MemberActor) -> None:
         self._env, self.member, self._rng = env, member, Random(member.name)
@@ -25,7 +28,7 @@ class StandIn:
                 return
 
     async def act(self) -> None:
-        """Make at most one click: answer a ping, confirm a move, or pick cards at random."""
+        """Do one thing: answer a ping, confirm a move, or raise cards until they make one."""
         for message in reversed(self._messages()):
             pinged = self.member.id in message.ping_user_ids and message.content
             if pinged and message.id not in self._answered and _controls(message, "hand"):
@@ -33,12 +36,11 @@ class StandIn:
                 return await self._click(message, _controls(message, "hand")[0])
             if buttons := _controls(message, "play"):
                 return await self._click(message, self._rng.choice(buttons))
-            for menu in _controls(message, "piles") or _controls(message, "pick"):
-                size = self._rng.choice([menu["min_values"], menu["max_values"]])
-                values = [option["value"] for option in self._rng.sample(menu["options"], size)]
-                shown = ResponseMessage(self._env, message)
-                await self.member.select(shown, values, custom_id=menu["custom_id"])
-                return None
+            if lowered := [card for card in _controls(message, "card") if card["style"] != _RAISED]:
+                for card in self._rng.sample(lowered, len(lowered)):
+                    await self._click(message, card)
+                    if _controls(message, "play"):
+                        return None
         return None
 
     def _messages(self) -> list[Message]:

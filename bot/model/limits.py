@@ -54,3 +54,5 @@ MORE_TIME = {
 }
 """The amounts of extra time that the waiting player can give their opponent."""
 MAX_TIME_LEFT = {Pace.LIVE: HOUR, Pace.RELAXED: 45 * DAY, Pace.QUICK: 15 * MINUTE}
+BEGINNERS_MATCHES = 3
+"""A panel explains the actions until its player has finished so many matches."""

@@ -41,3 +41,6 @@ class Preferences:
     lesson_step: int = 0
     lesson_at: float | None = None
     """When the player reached `lesson_step`."""
+    rules: Rules | None = None
+    """For the player's own challenges and searches, as is `pace`. None means the server's."""
+    pace: Pace | None = None

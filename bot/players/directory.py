@@ -4,9 +4,10 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
-from cachetools import TTLCache
+from cachetools import LRUCache, TTLCache
 
 from bot.engine.pieces import Colour, Seat
+from bot.model.limits import BEGINNERS_MATCHES
 from bot.model.match import COMPUTER, NO_SERVER, Match
 from bot.model.match_state import MatchState
 from bot.model.preferences import Preferences, ServerSettings
@@ -28,6 +29,7 @@ class PlayerDirectory:
         )
         self._servers: TTLCache[int, ServerSettings] = TTLCache(5000, 600, clock.now)
         self._masks: TTLCache[int, int] = TTLCache(10_000, 600, clock.now)
+        self._beginners: LRUCache[tuple[int, int], bool] = LRUCache(10_000)
 
     async def seen(self, table: MatchState, side: int) -> MatchState:
         """Return a match as one side sees it: with no other place, and strangers' ids masked."""
@@ -135,6 +137,14 @@ class PlayerDirectory:
         untaught = [user for user in match.audience if not (await self.player(user)).lesson_step]
         async with self._database.read() as connection:
             return not all([await ladder.standings_of(connection, user) for user in untaught])
+
+    async def is_beginner(self, user_id: int, match_id: int) -> bool:
+        """Return whether a match is one of a player's first few. It is looked up once a match."""
+        if (found := self._beginners.get((user_id, match_id))) is None:
+            async with self._database.read() as connection:
+                finished = sum(s.played for s in await ladder.standings_of(connection, user_id))
+            found = self._beginners[user_id, match_id] = finished < BEGINNERS_MATCHES
+        return found
 
     async def without_pings(self, match: Match) -> frozenset[int]:
         return frozenset([user for user in match.people if not (await self.player(user)).pings])

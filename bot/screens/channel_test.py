@@ -11,6 +11,10 @@ from bot.words import lazy_text, number, say, translate
 
 _WORDS = lazy_text("A test of Hanamikoji. It removes itself in a moment.")
 THREAD_NAME = lazy_text("Hanamikoji test")
+_KEEPING = {
+    True: lazy_text("Discord keeps a panel’s picture, so a tap on a card uploads nothing."),
+    False: lazy_text("Discord did not keep a panel’s picture, so a tap on a card sends it again."),
+}
 
 
 class Step(NamedTuple):
@@ -33,13 +37,16 @@ def download() -> Screen:
     return screen(_WORDS, Download("test.txt", translate(_WORDS).encode()))
 
 
-def report(channel_id: int, steps: Sequence[Step], advice: str | None) -> Screen:
+def report(
+    channel_id: int, steps: Sequence[Step], advice: str | None, keeps_pictures: bool | None = None
+) -> Screen:
     refused = sum(step.refusal is not None for step in steps)
     verdict = say("Discord refused {refused} of {steps} steps.", refused=refused, steps=len(steps))
     title = say("Test of {channel}", channel=f"<#{channel_id}>")
     return screen(
         lines(f"### {title}", verdict if refused else say("All is well."), advice),
         lines(*map(_line, steps)),
+        None if keeps_pictures is None else _KEEPING[keeps_pictures],
     )
 
 

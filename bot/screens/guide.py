@@ -68,12 +68,12 @@ def _turn() -> list[Block]:
             "**Gift, 3 cards:** your opponent takes one, and you get the other two.\n"
             "**Competition, 4 cards:** make two piles of two. Your opponent takes one; you get "
             "the other.\n"
-            "Press **My hand**, pick cards from the list, and confirm. When you are offered "
-            "cards, you choose first and then take your own turn."
+            "When you are offered cards, you choose first and then take your own turn."
         ),
         say(
-            "**The number of cards that you pick chooses the action.** Each "
-            "move has a **clock**, and you lose if yours runs out."
+            "Press **My hand**, **tap cards to raise them**, and confirm. Their number chooses "
+            "the action, and a second tap lowers one. For piles, tap top, under, top, under.\n"
+            "Each move has a **clock**, and you lose if yours runs out."
         ),
     ]
 

@@ -4,8 +4,9 @@ from bot.art import guide
 from bot.engine.moves import Answer, Move
 from bot.learning import lesson
 from bot.learning.lesson import FIRST_MOVE, SCORING, STEPS, WELCOME
+from bot.screens.draft import Draft
 from bot.screens.guide import charms
-from bot.screens.panel import Draft, table_and_controls
+from bot.screens.panel import table_and_controls
 from bot.screens.parts import Block, Button, Picture, Screen, control, lines, screen
 from bot.screens.position_display import Exercise
 from bot.screens.resting import resting
@@ -15,16 +16,18 @@ _MOVES = (
     (
         lazy_text(
             "Each turn you draw a card and use one of your four actions. "
-            "**The number of cards that you pick chooses the action.**\n"
+            "The buttons below are your hand. **The number of cards that you tap chooses the "
+            "action.**\n"
             "One card is a **Secret**: it stays hidden, and counts for you. "
-            "Pick your **Blossom**, then confirm."
+            "Tap your **Blossom**, which has 5 charm, then confirm."
         ),
         lazy_text("Blossom has the most charm, so it is the best card to keep."),
     ),
     (
         lazy_text(
             "Each action works once a round. Two cards are a **Trade Off**: they leave the round, "
-            "and count for nobody.\nGive up what is worth least: pick **both Flutes**."
+            "and count for nobody.\nGive up what is worth least: tap **both Flutes**. "
+            "A second tap lowers a card again."
         ),
         lazy_text("A Flute is worth only 2 charm, so you will miss those two least."),
     ),
@@ -55,7 +58,8 @@ _MOVES = (
     (
         lazy_text(
             "Four cards are your **Competition**. They choose first, so make the piles equal.\n"
-            "Arrange them with **a Fan and a Parasol in each**."
+            "Your first two taps make one pile, and the next two the other. "
+            "Put **a Fan and a Parasol in each**."
         ),
         lazy_text(
             "They would take both Parasols, and win her. With one in each pile, she is tied."

@@ -1,4 +1,4 @@
-"""The part of a panel that makes a move: picking cards, arranging piles, answering an offer."""
+"""The controls that make a move, under the table's picture, in a match or an exercise."""
 
 from dataclasses import replace
 
@@ -6,42 +6,41 @@ from bot.engine.moves import (
     Competition,
     Gift,
     Move,
-    Play,
     SeenMove,
     Take,
     TakePile,
     VeiledPiles,
     divide,
 )
-from bot.engine.notation import write_cards, write_move
 from bot.engine.outlook import decided
-from bot.engine.pieces import Action, Cards, Item, Rules, listed, named
-from bot.engine.view import View, legal_moves, plays_of
+from bot.engine.pieces import Item, Rules, named
+from bot.engine.view import View, legal_moves
+from bot.screens.draft import Draft
+from bot.screens.hand import confirm_button, hand_controls, play_button
 from bot.screens.narration import move_words, pile_words
-from bot.screens.parts import Block, Button, Menu, Option, control, lines
+from bot.screens.parts import Block, Buttons
 from bot.screens.phrases import (
-    bold_term_and_meaning,
     card_list,
-    cards,
     sentences,
-    term_and_meaning,
-    with_icon,
 )
 from bot.screens.position_display import PositionDisplay
-from bot.words import lazy_text, say, say_as, translate
-
-ACTION_HELP = {
-    Action.SECRET: lazy_text("hidden, scores for you"),
-    Action.TRADE_OFF: lazy_text("discarded unseen"),
-    Action.GIFT: lazy_text("they take 1, you get 2"),
-    Action.COMPETITION: lazy_text("two piles; they take one, you get the other"),
-}
+from bot.words import say, say_as
 
 
-def play_button(
-    match_id: int | str, ply: int, move: Move, label: str, icon: Item | None = None
-) -> Button:
-    return Button(label, control("play", match_id, ply, write_move(move)), "success", icon)
+def turn_controls(
+    sight: PositionDisplay, draft: Draft, idle: Buttons = (), first: Buttons = ()
+) -> list[Block | None]:
+    """Return the controls for the viewer's move, if it is theirs, and a last row of buttons.
+
+    That row is `first` and then `idle`, whose place the confirming button takes.
+    """
+    view, blocks = sight.view, list[Block | None]()
+    if view.my_move and view.offer:
+        blocks = answer_controls(sight, draft.hint)
+    elif view.my_move:
+        blocks, move = hand_controls(sight, draft.raised)
+        idle = (confirm_button(sight, move),) if move else idle
+    return [*blocks, (*first, *idle)]
 
 
 def answer_label(view: View, move: Take | TakePile) -> str:
@@ -53,7 +52,7 @@ def answer_label(view: View, move: Take | TakePile) -> str:
 
 
 def geisha_summary(view: View, item: Item) -> str:
-    """Return a geisha's charm, cards and token, for when a phone has scrolled the picture away."""
+    """Return a geisha's charm, cards and token, for a suggestion, which has no picture."""
     assert view.seat is not None
     counts = say_as(
         "menu",
@@ -69,70 +68,30 @@ def geisha_summary(view: View, item: Item) -> str:
 
 
 def answer_controls(sight: PositionDisplay, marked: Move | None = None) -> list[Block | None]:
-    """Return the buttons that answer an offer, with the details as text: phones cut long labels."""
-    view, told, row = sight.view, [], []
-    assert view.offer is not None
-    for move in (move for move in legal_moves(view) if isinstance(move, Take | TakePile)):
-        shares = _shares(view.offer, move)
+    """Return the buttons that answer an offer. With a `marked` move, only its button is green."""
+    view, row = sight.view, []
+    for move in _answers(view):
         if isinstance(move, Take):
-            told.append(say("**{mine}:** they get {theirs}.", **shares))
             label, icon = say_as("button", "Take {card}", card=move.card.label), move.card
         else:
-            told.append(say("**Pile {number}:** you get {mine}; they get {theirs}.", **shares))
-            label, icon = say_as("button", "Take pile {number}", **shares), None
+            label, icon = say_as("button", "Take pile {number}", number=move.index + 1), None
         button = play_button(sight.key, view.ply, move, label, icon)
         row.append(button if marked in (None, move) else replace(button, style="secondary"))
-    gift = isinstance(view.offer, Gift)
-    ask = (
-        say("**Take one card** for your side.") if gift else say("**Take one pile** for your side.")
-    )
-    offered = view.offer.tops if isinstance(view.offer, VeiledPiles) else view.offer.cards
-    stakes = (
-        f"-# {term_and_meaning(with_icon(i), geisha_summary(view, i))}"
-        for i in sorted(set(offered))
-    )
-    return [lines(sentences([ask, sight.my_time()]), *stakes, *told), tuple(row)]
+    if isinstance(view.offer, Gift):
+        return [say("**Take one card** for your side."), tuple(row)]
+    return [say("**Take one pile** for your side."), tuple(row)]
 
 
-def action_controls(
-    sight: PositionDisplay, picked: Cards, piles: Competition | None
-) -> tuple[list[Block | None], Play | None]:
-    """Return the controls for picking an action's cards, and the move to confirm, if any."""
-    view, key = sight.view, sight.key
-    assert view.seat is not None
-    left = view.actions[view.seat]
-    picked = picked or (view.own.hand if len(left) == 1 else ())
-    prompt = say("**Pick cards.** The number decides the action.")
-    if len(left) == 1:
-        prompt = say("**Your last action** takes the cards that you have left.")
-    meant = [action for action in left if action == len(picked)] or left
-    sizes = listed((str(action.value) for action in left), "or")
-    blocks: list[Block | None] = [
-        lines(
-            sentences([prompt, sight.my_time()]),
-            *map(_help, meant),
-        ),
-        Menu(
-            # A new id for each state, or picking the same cards again would send nothing.
-            control("pick", key, view.ply, write_cards(picked) or "-"),
-            say_as("menu", "Pick {numbers} of your cards", numbers=sizes),
-            _card_options(view, picked),
-            least=min(left),
-            most=max(left),
-        ),
+def answer_lines(view: View) -> list[str]:
+    """Return a line for each answer that the viewer can give, with what each side gets."""
+    return [
+        say("**{mine}:** they get {theirs}.", **_shares(view.offer, move))
+        if isinstance(move, Take)
+        else say(
+            "**Pile {number}:** you get {mine}; they get {theirs}.", **_shares(view.offer, move)
+        )
+        for move in _answers(view)
     ]
-    if not picked:
-        return blocks, None
-    if (action := Action(len(picked))) not in left:
-        return [*blocks, _already_used(action, left)], None
-    ways = _distinct(plays_of(picked, view.rules))
-    move = ways[0] if len(ways) == 1 else piles
-    if len(ways) > 1:
-        blocks.append(_pile_menu(sight, ways, piles))
-    if move:
-        confirm = play_button(key, view.ply, move, _confirm_label(move))
-        blocks += [_preview(move, view.rules), (confirm,)]
-    return blocks, move
 
 
 def outlook(view: View) -> list[str]:
@@ -150,8 +109,8 @@ def outlook(view: View) -> list[str]:
             say("{geishas} nobody’s.", geishas=named(nobodys)) if nobodys else None,
         ]
     )
-    unseen = say("Unseen cards: {cards}.", cards=card_list(view.unseen, icons=False))
     fixed = say("Decided this round: {fates}", fates=fates)
+    unseen = say("Unseen cards: {cards}.", cards=card_list(view.unseen, icons=False))
     return [f"-# {unseen}", f"-# {fixed if fates else say('No geisha is decided this round yet.')}"]
 
 
@@ -162,9 +121,9 @@ def choice_words(move: Move, rules: Rules, offer: SeenMove | None) -> str:
     return move_words(move, rules)
 
 
-def _help(action: Action) -> str:
-    term = say("{cards}, {action}", cards=cards(action.value), action=action.label)
-    return bold_term_and_meaning(term, ACTION_HELP[action])
+def _answers(view: View) -> list[Take | TakePile]:
+    moves = legal_moves(view) if view.offer else ()
+    return [move for move in moves if isinstance(move, Take | TakePile)]
 
 
 def _shares(offer: SeenMove | None, move: Take | TakePile) -> dict[str, object]:
@@ -178,71 +137,3 @@ def _shares(offer: SeenMove | None, move: Take | TakePile) -> dict[str, object]:
         assert isinstance(offer, Competition)
         piles = [pile_words(pile, Rules.CLASSIC) for pile in offer.piles]
     return {"number": move.index + 1, "mine": piles[move.index], "theirs": piles[1 - move.index]}
-
-
-def _already_used(action: Action, left: tuple[Action, ...]) -> str:
-    ways = (say("{number} for {action}", number=a.value, action=a.label) for a in left)
-    return say(
-        "**You already used {action} this round.** Pick {choices}.",
-        action=action.label,
-        choices=listed(ways, "or"),
-    )
-
-
-def _card_options(view: View, picked: Cards) -> tuple[Option, ...]:
-    hand, options = view.own.hand, []
-    for index, item in enumerate(hand):
-        nth = hand[:index].count(item)
-        value, chosen = f"{item.letter}{nth}", nth < picked.count(item)
-        options.append(
-            Option(translate(item.label), value, geisha_summary(view, item), item, chosen)
-        )
-    return tuple(options)
-
-
-def _distinct(plays: tuple[Play, ...]) -> list[Play]:
-    """Keep one order of two piles with the same top card: the referee randomises it anyway."""
-    return [p for p in plays if not isinstance(p, Competition) or p.piles[0] <= p.piles[1]]
-
-
-def _pile_menu(sight: PositionDisplay, ways: list[Play], chosen: Competition | None) -> Menu:
-    """Return the menu of pile arrangements, grouped by which cards they pair."""
-    offers = (way for way in ways if isinstance(way, Competition))
-    options = []
-    for way in sorted(offers, key=lambda way: sorted(map(sorted, way.piles))):
-        piles, seen = [pile_words(pile, Rules.CLASSIC) for pile in way.piles], None
-        if sight.view.rules is Rules.VEILED:
-            piles = [
-                say_as("menu", "{top} hides {under}", top=top.label, under=under.label)
-                for top, under in way.piles
-            ]
-            seen = say_as("menu", "They see only {cards}", cards=named(way.tops))
-        options.append(Option(" | ".join(piles), write_move(way), seen, chosen=way == chosen))
-    state = write_move(chosen) if chosen else write_cards(ways[0].cards)
-    target = control("piles", sight.key, sight.view.ply, state)
-    return Menu(target, say_as("menu", "Arrange the two piles"), tuple(options))
-
-
-def _preview(move: Play, rules: Rules) -> str | None:
-    """Return a Gift or Competition in full, which is too long for its confirm button."""
-    if isinstance(move, Gift):
-        return say("**Your Gift:** {cards}.", cards=card_list(move.cards))
-    if not isinstance(move, Competition):
-        return None
-    piles, tops = (pile_words(pile, rules) for pile in move.piles), map(with_icon, move.tops)
-    return lines(
-        say("**Your piles:** {piles}.", piles=" | ".join(piles)),
-        say("They will see all four cards.")
-        if rules is Rules.CLASSIC
-        else say("They will see {cards}, each on top of a hidden card.", cards=listed(tops)),
-    )
-
-
-def _confirm_label(move: Play) -> str:
-    if move.action is Action.SECRET:
-        return say_as("button", "Keep {card} as my Secret", card=named(move.cards))
-    if move.action is Action.TRADE_OFF:
-        return say_as("button", "Trade off {cards}", cards=named(move.cards))
-    if move.action is Action.GIFT:
-        return say_as("button", "Offer this Gift")
-    return say_as("button", "Offer these piles")

@@ -1,34 +1,33 @@
 """A player's private panel: the table from their side, their cards, and the controls."""
 
-from typing import NamedTuple
-
-from bot.ai.advice import Advice
-from bot.engine.moves import Competition, Gift, Move
-from bot.engine.pieces import Action, Cards
+from bot.engine.moves import Gift
+from bot.engine.scoring import Scoring
 from bot.engine.view import View
 from bot.model.limits import MORE_TIME
 from bot.model.match import NO_SERVER, Status
 from bot.model.refusals import Refusal
-from bot.screens import coaching, move_controls, my_matches
+from bot.screens import coaching, my_matches
+from bot.screens.draft import Draft
+from bot.screens.hand import action_help
 from bot.screens.match_display import MatchDisplay, guide_button, share_button
+from bot.screens.move_controls import choice_words, outlook, turn_controls
 from bot.screens.my_matches import MyMatch
-from bot.screens.parts import Block, Button, Screen, buttons, control, in_rows, lines, screen
-from bot.screens.phrases import RULE_SETS, duration, position, sentences, time_left
+from bot.screens.own_table import own_table
+from bot.screens.parts import Block, Button, Screen, buttons, control, lines, screen
+from bot.screens.phrases import (
+    RULE_SETS,
+    RULES,
+    duration,
+    position,
+    sentence,
+    sentences,
+    term_and_meaning,
+    time_left,
+    with_icon,
+)
 from bot.screens.position_display import PositionDisplay
 from bot.screens.resting import resting
 from bot.words import say, say_as, timestamp, translate
-
-
-class Draft(NamedTuple):
-    """A move being composed, or a question that the panel asks. It is valid for one ply only."""
-
-    ply: int = -1
-    cards: Cards = ()
-    piles: Competition | None = None
-    hint: Move | None = None
-    question: Screen | None = None
-    advice: Advice | None = None
-    """The analysis that the hint came from."""
 
 
 def panel(
@@ -37,65 +36,56 @@ def panel(
     notice: str | None = None,
     elsewhere: bool = False,
     more_waiting: bool = False,
+    beginner: bool = False,
+    scorings_seen: int = 0,
 ) -> Screen:
-    """Return a player's panel. `more_waiting` means that it is their turn in another match."""
+    """Return a player's panel. Words go above the picture, which stays next to the controls.
+
+    `more_waiting` means that it is their turn in another match. A `beginner` gets the actions
+    explained. A new round shows the last one's scoring, unless `scorings_seen` includes it.
+    """
     match, view = sight.match, sight.view
     next_match = Button(say_as("button", "Next match"), control("next", match.id), "primary")
     onward = next_match if more_waiting else None
     if match.status is not Status.RUNNING:
-        won = match.status is Status.FINISHED and match.winner is view.seat
-        title = say("You won!") if won else say("The match is over")
-        shareable = match.status is Status.FINISHED and match.place.guild_id != NO_SERVER
-        controls = buttons(
-            onward,
-            *sight.buttons_after_the_end(),
-            share_button("match", match.id) if shareable else None,
-        )
-        return screen(f"### {title}\n{_about(sight)}", *sight.ending(), controls)
-
-    draft = draft if draft.ply == view.ply else Draft()
-    if draft.question:
-        return draft.question
-    assert view.seat is not None
+        return _after_the_end(sight, onward)
+    draft = draft.at(view.ply)
+    if draft.question or draft.more:
+        return draft.question or _more(sight)
     linked = elsewhere and match.channel_id and match.place.guild_id != NO_SERVER
     place = f" · <#{match.channel_id}>" if linked else ""
     if elsewhere and match.by_token:
         notice = say("A move made here cannot update the board, or ping your opponent there.")
-    just_scored = bool(view.scorings) and len(view.actions[view.seat]) == len(Action)
-    controls = buttons(
-        onward,
-        *_turn_buttons(sight),
-        None if just_scored else sight.scoring_button(),
-        guide_button(),
-        Button(say_as("button", "Resign"), control("give-up", match.id)),
-    )
+    scored = None if draft.raised else _new_scoring(view, scorings_seen)
+    news, earlier = _news(sight, scored)
     return screen(
-        f"### {_title(view)}\n{_about(sight)} · {position(view.round_number, view.ply + 1)}{place}",
-        *(sight.scoring(view.scorings[-1]) if just_scored else ()),
-        *table_and_controls(sight, draft, lines(*sight.news(), _hint(view, draft), notice)),
-        None if view.my_move else _waiting(sight),
-        *in_rows(controls),
+        lines(
+            f"### {_title(view)}\n{_about(sight)}{place}",
+            f"-# {sight.my_time() if view.my_move else _waiting(sight)}",
+            news,
+            *(_explained(view) if beginner and view.my_move and not view.offer else ()),
+            _hint(view, draft),
+            notice,
+        ),
+        own_table(sight, scored, earlier),
+        *turn_controls(
+            sight,
+            draft,
+            idle=buttons(onward, _idle_button(sight)),
+            first=(Button(say_as("button", "More"), control("more", match.id, view.ply)),),
+        ),
     )
 
 
 def table_and_controls(
     sight: PositionDisplay, draft: Draft, news: str, guided: bool = False
 ) -> list[Block | None]:
-    """Return the blocks for the table, the player's cards, `news` and the move controls.
+    """Return the blocks of an exercise: `news`, the table and the controls.
 
-    With `guided`, `news` explains the move, so the usual prompt and the outlook are left out.
+    With `guided`, `news` explains the move, so an offer needs no prompt.
     """
-    view, drafted, task = sight.view, None, list[Block | None]()
-    if view.my_move and view.offer:
-        task = move_controls.answer_controls(sight, draft.hint)
-    elif view.my_move:
-        task, drafted = move_controls.action_controls(sight, draft.cards, draft.piles)
-    return [
-        sight.table_picture(drafted if isinstance(drafted, Competition) else None),
-        lines(sight.own_cards(), *(() if guided else move_controls.outlook(view))),
-        news,
-        *(task[1:] if guided and not view.offer else task),
-    ]
+    controls = turn_controls(sight, draft)
+    return [news, own_table(sight), *(controls[1:] if guided and sight.view.offer else controls)]
 
 
 def at_rest(sight: MatchDisplay, now: float = 0) -> Screen:
@@ -132,6 +122,63 @@ def ask_to_give_time(sight: MatchDisplay) -> Screen:
     )
 
 
+def _after_the_end(sight: MatchDisplay, onward: Button | None) -> Screen:
+    match = sight.match
+    won = match.status is Status.FINISHED and match.winner is sight.view.seat
+    title = say("You won!") if won else say("The match is over")
+    shareable = match.status is Status.FINISHED and match.place.guild_id != NO_SERVER
+    share = share_button("match", match.id) if shareable else None
+    controls = buttons(onward, *sight.buttons_after_the_end(), share)
+    return screen(f"### {title}\n{_about(sight)}", *sight.ending(), controls)
+
+
+def _more(sight: MatchDisplay) -> Screen:
+    """Return the page behind More. No button is where a double tap would confirm anything."""
+    match, view = sight.match, sight.view
+    assert view.seat is not None
+    more_time = Button(say_as("button", "Give time"), control("time", match.id, view.ply))
+    may_give_time = not view.my_move and match.deadline and match.takes_more_time
+    rules = term_and_meaning(sentence(RULE_SETS[match.rules]), RULES[match.rules])
+    return screen(
+        f"### {sentence(position(view.round_number, view.ply + 1))}\n{_about(sight)}",
+        lines(*(line.removeprefix("-# ") for line in outlook(view))),
+        lines(*(f"-# {line}" for line in sight.move_lines())),
+        lines(*_explained(view), f"-# {rules}"),
+        buttons(more_time if may_give_time else None),
+        buttons(sight.scoring_button(), guide_button()),
+        (
+            Button(say_as("button: of a page", "Back"), control("back", match.id), "primary"),
+            Button(say_as("button", "Resign"), control("give-up", match.id)),
+        ),
+    )
+
+
+def _new_scoring(view: View, scorings_seen: int) -> Scoring | None:
+    unseen = len(view.scorings) > scorings_seen and all(
+        seat is not view.seat for seat, _ in view.log
+    )
+    return view.scorings[-1] if unseen else None
+
+
+def _news(sight: MatchDisplay, scored: Scoring | None) -> tuple[str, list[str]]:
+    """Return one line on what has just happened, and the moves before that, which are pictured."""
+    view = sight.view
+    moves = sight.news()[: -1 if view.offer else None]  # The picture shows an open offer.
+    if scored and not view.log:
+        moves = sight.last_turn(scored)
+    told = moves[-1:]
+    if scored:
+        begins = say("No winner yet, so round {round} begins.", round=view.round_number)
+        told.insert(0 if view.log else 1, f"**{begins}**")
+    drew = None if view.drawn is None else say("You drew {card}.", card=with_icon(view.drawn))
+    return sentences([*told, drew]), moves[:-1]
+
+
+def _explained(view: View) -> list[str]:
+    assert view.seat is not None
+    return [f"-# {line}" for line in action_help(view.actions[view.seat])]
+
+
 def _about(sight: MatchDisplay) -> str:
     assert sight.view.seat is not None
     match, opponent = sight.match, sight.mention(sight.view.seat.other)
@@ -139,20 +186,12 @@ def _about(sight: MatchDisplay) -> str:
     return f"-# {words} · {translate(RULE_SETS[match.rules])}"
 
 
-def _refresh_button(match_id: int) -> Button:
-    return Button(say_as("button", "Refresh"), control("refresh", match_id))
-
-
-def _turn_buttons(sight: MatchDisplay) -> list[Button | None]:
-    match, ply = sight.match, sight.view.ply
-    if sight.view.my_move:
-        hint = Button(say_as("button", "Hint"), control("hint", match.id, ply))
-        return [hint if match.against_computer else None]
-    more_time = Button(say_as("button", "Give time"), control("time", match.id, ply))
-    return [
-        _refresh_button(match.id),
-        more_time if match.deadline and match.takes_more_time else None,
-    ]
+def _idle_button(sight: MatchDisplay) -> Button | None:
+    match = sight.match
+    if not sight.view.my_move:
+        return Button(say_as("button", "Refresh"), control("refresh", match.id))
+    hint = Button(say_as("button", "Hint"), control("hint", match.id, sight.view.ply))
+    return hint if match.against_computer else None
 
 
 def _title(view: View) -> str:
@@ -169,7 +208,7 @@ def _hint(view: View, draft: Draft) -> str | None:
         return None
     hint = say(
         "**Hint:** I suggest {move}.",
-        move=move_controls.choice_words(draft.hint, view.rules, view.offer),
+        move=choice_words(draft.hint, view.rules, view.offer),
     )
     return sentences([hint, *(coaching.grounds(view, draft.advice) if draft.advice else ())])
 
@@ -184,4 +223,4 @@ def _waiting(sight: MatchDisplay) -> str:
     if sight.match.deadline is None:
         return say("The computer is thinking…")
     # Do not promise an update: a restart loses the token that edits this panel.
-    return lines(_their_time(sight), f"-# {say('No news? Press Refresh.')}")
+    return sentences([_their_time(sight), say("No news? Press Refresh.")])

@@ -28,6 +28,8 @@ class Button:
     style: Literal["primary", "secondary", "success", "danger"] = "secondary"
     icon: Item | None = None
     disabled: bool = False
+    label_without_icon: str | None = None
+    """The label in text mode, or if the emoji is missing, where `label` would say too little."""
 
 
 @dataclass(frozen=True, slots=True)

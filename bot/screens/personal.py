@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from bot.engine.pieces import Colour, listed
+from bot.engine.pieces import Colour, Rules, listed
 from bot.model.limits import DAY, KEPT_AFTER_REMOVAL, KEPT_WHILE_IDLE
+from bot.model.match import Pace
 from bot.model.preferences import Preferences
 from bot.screens.parts import (
     DOTS,
@@ -17,11 +18,13 @@ from bot.screens.parts import (
     lines,
     screen,
 )
+from bot.screens.phrases import PACES, RULE_SETS, RULES, pace_words, sentence
 from bot.words import LANGUAGES, say, say_as, say_n, translate
 
 Choices = dict[str, tuple[str, str | None]]
 """A menu's values, each with its label and description."""
 AS_IN_DISCORD = "auto"
+AS_THE_SERVER = "server"
 
 
 def choice(verb: str, name: str, options: Choices, chosen: str) -> Menu:
@@ -67,6 +70,10 @@ def preferences(mine: Preferences) -> Screen:
     for colour in Colour:
         label = say_as("menu", "{colour} markers", colour=colour.label)
         colours[colour.value] = (f"{DOTS[colour]} {label}", None)
+    rules: Choices = {AS_THE_SERVER: (say_as("menu", "The server’s rules"), None)}
+    rules |= {r.value: (sentence(RULE_SETS[r]), RULES[r]) for r in Rules}
+    paces: Choices = {AS_THE_SERVER: (say_as("menu", "The server’s pace"), None)}
+    paces |= {p.value: (sentence(PACES[p]), pace_words(p)) for p in Pace}
     nobody = say_as("menu", "Nobody is blocked")
     return screen(
         lines(f"### {say('Your preferences')}", say("Saved as you choose, for every server.")),
@@ -79,6 +86,9 @@ def preferences(mine: Preferences) -> Screen:
         say("**Blocked members** cannot challenge you, or accept your challenges."),
         MemberMenu(control("block", sum(mine.blocked)), nobody, mine.blocked),
         language_choice("prefer", say_as("menu", "Language: as in my Discord"), mine.language),
+        say("**Your own challenges and searches** use:"),
+        choice("prefer", "rules", rules, mine.rules or AS_THE_SERVER),
+        choice("prefer", "pace", paces, mine.pace or AS_THE_SERVER),
     )
 
 

@@ -109,12 +109,13 @@ class PositionDisplay:
             else None,
         )
 
-    def _scored(self, end: Scoring, conclusion: str) -> tuple[Block, ...]:
+    def last_turn(self, end: Scoring) -> list[str]:
+        """Return the lines of a scored round's last turn."""
         ply = sum(len(scoring.log) for scoring in self.view.scorings[: end.number])
-        last_turn = self.with_forced(
-            narration.last_turn_lines(end, self.view.rules, self.names), ply
-        )
-        told = lines(*last_turn, narration.tie_words(end, self.names), conclusion)
+        return self.with_forced(narration.last_turn_lines(end, self.view.rules, self.names), ply)
+
+    def _scored(self, end: Scoring, conclusion: str) -> tuple[Block, ...]:
+        told = lines(*self.last_turn(end), narration.tie_words(end, self.names), conclusion)
         return self.scoring_picture(end), told
 
 

@@ -12,10 +12,11 @@ from bot.learning import puzzles
 from bot.learning.attempts import TRIES, Key, Progress, is_over
 from bot.learning.puzzles import GRADES
 from bot.model.limits import DAY
+from bot.screens.draft import Draft
 from bot.screens.match_display import share_button
 from bot.screens.move_controls import choice_words
 from bot.screens.narration import YOUR_OPPONENT
-from bot.screens.panel import Draft, table_and_controls
+from bot.screens.panel import table_and_controls
 from bot.screens.parts import Button, Screen, buttons, control, lines, screen
 from bot.screens.phrases import RULE_SETS, RULES, sentence, sentences, term_and_meaning
 from bot.screens.position_display import Exercise

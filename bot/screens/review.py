@@ -6,8 +6,9 @@ from bot.art.charts import chances_chart
 from bot.engine.pieces import Rules
 from bot.engine.view import View
 from bot.screens import coaching
+from bot.screens.draft import Draft
 from bot.screens.move_controls import choice_words, outlook
-from bot.screens.panel import Draft, table_and_controls
+from bot.screens.panel import table_and_controls
 from bot.screens.parts import Button, Picture, Screen, control, in_rows, lines, screen
 from bot.screens.phrases import comma_separated, position, sentence, sentences
 from bot.screens.position_display import Exercise

@@ -71,7 +71,8 @@ async def player(connection: AsyncConnection, user_id: int) -> Preferences:
     blocked = tuple(await connection.scalars(theirs.order_by(blocks.c.blocked_id)))
     colour = Colour(row.colour) if row.colour else None
     plain = row.language, row.locale, row.pings_by_dm, row.lesson_step, row.lesson_at
-    return Preferences(user_id, row.text_mode, row.pings, colour, blocked, *plain)
+    terms = row.rules and Rules(row.rules), row.pace and Pace(row.pace)
+    return Preferences(user_id, row.text_mode, row.pings, colour, blocked, *plain, *terms)
 
 
 async def save_player(connection: AsyncConnection, saved: Preferences) -> None:

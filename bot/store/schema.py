@@ -189,6 +189,7 @@ preferences = Table(
     _defaulting(Boolean, "pings_by_dm", false()),
     _defaulting(Integer, "lesson_step", "0"),
     *_optional(Double, "lesson_at"),
+    *_optional(Text, "rules", "pace"),
 )
 
 # Attempts at puzzles. One at a position from the player's own match is deleted with that match.

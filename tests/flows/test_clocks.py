@@ -57,7 +57,7 @@ async def test_two_people_playing_briskly_get_no_ping(club, pings):
 async def test_touching_the_match_puts_the_ping_off(club):
     await club.start(deck=DECK)
     await club.wait(50)
-    await club.first.select(club.first.panel, ["f0"])
+    await club.first.tap(club.first.panel, "f0")
     await club.wait(55)
     await club.second.slash("hand")
     assert not club.alerts

@@ -18,7 +18,9 @@ async def test_a_promised_cancellation_is_no_loss_when_the_opponent_moves_at_onc
     await club.start(deck=DECK)
     await club.first.type("secret f")
     asking = (
-        club.first.click(club.first.panel, "Resign") if on_panel else club.first.slash("resign")
+        club.first.behind_more(club.first.panel, "Resign")
+        if on_panel
+        else club.first.slash("resign")
     )
     question = await asking
     assert "only cancelled" in question
@@ -63,6 +65,9 @@ async def test_a_second_tap_lands_on_the_safe_button(club, command, label, safe)
 
     await club.under_way()
     seen = await club.first.slash(command)
+    if command == "hand":
+        assert last_row(seen)[0] == "More"
+        assert last_row(await club.first.click(seen, "More"))[0] == "Back"
     assert label in last_row(seen)
     assert last_row(await club.first.click(seen, label)) == [safe]
 

@@ -8,7 +8,18 @@ from cogs.router import Router
 CLICKS_A_VERB = int(os.environ.get("FUZZ_CLICKS", 4))
 NUMBERS = ["1", "2", "2", "2", "0", "-1", "9", str(2**63 - 1), str(-(2**63) + 1), "9" * 25]
 WORDS = ["", "x", "any", "finished", "running", "rules", "colour", "channels", "here", "before"]
-WORDS += ["secret f", "pile 1", "take ß", "7", "day1", "own1-0", "veiled.t.........", "hand"]
+WORDS += [
+    "secret f",
+    "pile 1",
+    "take ß",
+    "f0",
+    "g1",
+    "7",
+    "day1",
+    "own1-0",
+    "veiled.t.........",
+    "hand",
+]
 VALUES = [None, [], ["x"], [""], ["1"], ["9" * 19], ["gift abc"], ["a0"] * 5, ["take a"], ["ß"]]
 VALUES += [["competition ab/de"], ["competition ??/??"]]
 SLOW = {"review", "hint", "test-channel"}

@@ -94,7 +94,9 @@ async def test_a_click_renews_the_board_and_without_one_a_move_posts_a_new_board
 async def test_with_no_clock_a_match_expires_after_14_idle_days_and_costs_nothing(club):
     dm = club.without_the_bot()
     await dm.under_way()
-    assert "Give time" not in dm.second.panel.buttons and "expires" in dm.second.panel
+    assert "expires" in dm.second.panel
+    assert "Give time" not in (await dm.second.use(dm.second.panel, "more")).buttons
+    await dm.second.use(dm.second.panel, "back")
     await club.wait(14 * DAY - 5)
     assert await club.status() is Status.RUNNING
     await club.wait(10)

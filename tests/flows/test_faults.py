@@ -22,7 +22,7 @@ BOARD = ("PATCH", "/channels/*")
 
 
 async def confirm_a_secret(club, then=lambda: None):
-    panel = await club.first.select(club.first.panel, ["f0"])
+    panel = await club.first.tap(club.first.panel, "f0")
     then()
     click = club.first.send_click(panel, panel.buttons[panel.moves[0]]["custom_id"])
     await club.env.settle()
@@ -123,9 +123,9 @@ async def test_a_board_goes_through_its_commands_token_while_that_lives(club, re
 async def test_a_click_is_answered_with_its_panel_in_one_request(club, requests):
     await club.start(deck=DECK)
     requests.clear()
-    panel = await club.first.select(club.first.panel, ["f0"])
+    panel = await club.first.tap(club.first.panel, "f0")
     (request,) = requests
-    assert request.json["type"] == 7 and request.files and panel.moves
+    assert request.json["type"] == 7 and panel.moves
 
 
 async def test_a_panel_whose_answer_came_too_late_goes_on_with_its_earlier_token(club):

@@ -16,7 +16,7 @@ from tests.support.tour import tour
 IDLE = 16 * MINUTE
 ABOUT_THE_PRESENT = re.compile(
     r"(?i)your turn|their turn|answer their|looking for|tr(y|ies) left|to move\b|<t:\d+:R>"
-    r"|resign match|hk:(pick|piles|play|next|time|give-up|resign|join|search-cancel)\b"
+    r"|resign match|hk:(card|more|play|next|time|give-up|resign|join|search-cancel)\b"
 )
 
 
@@ -42,7 +42,7 @@ async def typed_move_in_two_matches(club):
 
 
 async def question_in_a_panel(club):
-    return await club.first.use(await movers_panel(club), "give-up")
+    return await club.first.behind_more(await movers_panel(club), "Resign")
 
 
 async def resignation(club):
@@ -117,7 +117,7 @@ async def test_a_click_puts_its_rest_off_and_what_replaces_it_stays(club):
     await club.wait(10 * MINUTE)
     await club.first.press(page, f"hk:puzzle-open:day{today(club)}")
     await club.wait(10 * MINUTE)
-    assert page.menus or page.moves
+    assert page.cards or page.moves
     await make(club.first, page, write_move(todays(club)[1]))
     question = await typed_move_in_two_matches(club)
     await club.wait(10 * MINUTE)

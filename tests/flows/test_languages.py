@@ -238,7 +238,7 @@ async def test_an_icon_its_card_and_its_count_are_joined_by_no_break_spaces(club
     club.dealer.decks = [DECK]
     await club.second.use(await club.first.slash("challenge", opponent=club.second), "accept")
     club.first.speaks(locale)
-    panel = await club.first.slash("hand")
+    panel = await club.first.tap(await club.first.slash("hand"), "f0", "f1")
     sent = "\n".join(part.get("content", "") for part in panel.parts)
-    assert re.search(rf"<:hk_tea:\d+>\xa0{tea}\xa0×2", sent)
+    assert re.search(rf"<:hk_tea:\d+>\xa0{tea}", sent) and f"{tea}\xa0×2" in sent
     assert not re.search(r"<:\w+:\d+> | ×", sent)

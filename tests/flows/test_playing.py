@@ -18,8 +18,8 @@ async def test_a_match_is_played_by_clicks_and_kept_after_a_restart(club, rules)
         mover = await club.mover()
         before = mover.interactions
         await mover.move(club.rng)
-        kind = write_move((await club.table()).game.moves[-1][1]).split()[0]
-        assert mover.interactions - before <= {"competition": 3, "take": 1, "pile": 1}.get(kind, 2)
+        cards = getattr((await club.table()).game.moves[-1][1], "cards", ())
+        assert mover.interactions - before <= len(cards) + 1
     match = (await club.table()).match
     winner, loser = (club.first, club.second)[:: 1 if match.winner == 0 else -1]
     assert f"{winner.mention} wins with" in club.board
@@ -71,10 +71,7 @@ async def test_accepting_turns_the_challenge_into_the_board_and_opens_both_panel
     club.dealer.decks = [DECK]
     await club.second.click(challenge, "Accept")
     assert club.board.id == challenge.id
-    assert (
-        "**Your hand:** Flute, Fan, Parasol, Shamisen, Tea ×2, Blossom (you drew Tea)"
-        in club.first.panel
-    )
+    assert list(club.first.panel.cards) == ["a0", "b0", "d0", "e0", "f0", "f1", "g0"]
     assert "Their turn" in club.second.panel
 
 
@@ -82,7 +79,6 @@ async def test_a_panel_follows_the_opponents_move_until_its_token_dies(club):
     await club.start(deck=DECK)
     await club.first.type("gift dff")
     assert club.second.panel.moves == ["Take Parasol", "Take Tea"]
-    assert "**Parasol:** they get Tea ×2.\n**Tea:** they get Parasol, Tea." in club.second.panel
     await club.wait(16 * 60)
     await club.second.click(club.second.panel, "Refresh")
     await club.second.click(club.second.panel, club.second.panel.moves[0])
@@ -102,19 +98,15 @@ async def test_a_secret_survives_a_crash(club):
     await club.start(deck=DECK)
     await club.first.type("secret f")
     await club.restart(crash=True)
-    assert "**Your Secret:** Tea" in await club.first.slash("hand")
+    assert "Your Secret: Tea" in (await club.first.slash("hand")).alt
 
 
 async def test_a_competition_is_previewed_and_then_shown_veiled(club):
     await club.start(deck=DECK)
-    panel = await club.first.select(club.first.panel, ["g0", "a0", "f0", "b0"])
-    assert len(panel.menus[1]["options"]) == 12 and not panel.moves
-    await club.first.select(panel, ["competition ag/fb"], 1)
-    assert "They will see Flute and Tea, each on top of a hidden card." in panel
-    assert "**Your piles:** Flute over Blossom | Tea over Fan." in panel
+    panel = await club.first.tap(club.first.panel, "f0", "b0", "a0", "g0")
+    assert "Flute + hidden (Blossom)\nTea + hidden (Fan)" in panel
     await club.first.click(panel, "Offer these piles")
     assert "a Competition, with Flute and Tea on top" in club.board
-    assert "**Pile 2:** you get Tea + hidden; they get Flute + hidden." in club.second.panel
     await club.second.click(club.second.panel, "Take pile 2")
     assert (
         f"{club.second.mention} took Tea and Fan; {club.first.mention} got Flute and Blossom"
@@ -131,12 +123,11 @@ async def test_the_last_turn_comes_preselected_and_scoring_stays_readable(club):
     for move in moves:
         await (await club.mover()).type(move)
     assert last == "gift cgg"
-    assert "**Your Gift:** Scroll, Blossom ×2." in club.second.panel
+    assert "**Gift:** Scroll, Blossom ×2" in club.second.panel
     await club.second.click(club.second.panel, "Offer this Gift")
     await club.first.type(answer)
-    for seen in (club.board, club.first.panel, club.second.panel):
-        assert list(seen.files) == ["scoring.png", "table.png"]
-        assert "the tokens stay and play goes on" in seen
+    assert list(club.board.files) == ["scoring.png", "table.png"]
+    assert "the tokens stay and play goes on" in club.board
     await club.play_out(moves=4)
     assert list(club.board.files) == ["table.png"]
     assert list((await club.onlooker.click(club.board, "Round 1 scoring")).files) == ["scoring.png"]
@@ -204,15 +195,15 @@ async def test_picking_cards_for_a_used_action_says_what_is_left(club):
     await club.start(deck=DECK)
     await club.first.type("trade-off ab")
     await club.second.type("secret g")
-    panel = await club.first.select(club.first.panel, ["f0", "f1"])
-    assert "already used Trade Off this round.** Pick 1 for Secret, 3 for Gift or 4 for" in panel
+    panel = await club.first.tap(club.first.panel, "f0", "f1")
+    assert "Trade Off is used.** Tap more.\n-# 1\xa0Secret · 3\xa0Gift · 4\xa0Competition" in panel
     assert not panel.moves
 
 
 async def test_a_doubled_click_plays_once_and_a_stale_one_never(club):
     await club.start(deck=DECK)
-    panel = await club.first.select(club.first.panel, ["f0"])
-    confirm = panel.buttons["Keep Tea as my Secret"]["custom_id"]
+    panel = await club.first.tap(club.first.panel, "f0")
+    confirm = panel.buttons["Keep as Secret"]["custom_id"]
     clicks = [club.first.send_click(panel, confirm) for _ in range(2)]
     await club.env.settle()
     assert sorted("played nothing" in club.reply(click) for click in clicks) == [False, True]
@@ -310,6 +301,8 @@ async def test_the_panel_says_what_is_unseen_and_what_is_decided(club):
     await club.start(deck="caabbdegggggffffddeec")
     await club.first.type("gift aab")
     await club.second.type("take b")
+    for member in (club.first, club.second):
+        await member.click(member.panel, "More")
     assert "Decided this round: Flute yours." in club.first.panel
     assert "Decided this round: Flute theirs." in club.second.panel
     assert (
@@ -339,26 +332,6 @@ async def test_a_resignation_that_became_a_loss_is_confirmed_again(club):
     assert "only cancelled" in question
     assert "It counts as a loss" in await club.first.click(question, "Yes, resign")
     assert "You resigned" in await club.first.click(question, "Yes, resign")
-
-
-async def test_a_drafted_competition_shows_and_its_rows_say_what_is_paired_and_seen(club):
-    await club.start(deck=DECK)
-    panel = await club.first.select(club.first.panel, ["g0", "a0", "f0", "b0"])
-    rows, before = panel.menus[1]["options"], panel.files
-    assert [(row["label"], row["description"]) for row in rows[:2]] == [
-        ("Flute hides Fan | Tea hides Blossom", "They see only Flute and Tea"),
-        ("Flute hides Fan | Blossom hides Tea", "They see only Flute and Blossom"),
-    ]
-    await club.first.select(panel, [rows[0]["value"]], 1)
-    assert panel.files != before
-
-
-async def test_an_answer_says_how_its_geishas_stand(club):
-    await club.start(deck=DECK)
-    for move in ("gift dff", "take d", "gift def"):
-        await (await club.mover()).type(move)
-    assert "-# Parasol: 3 charm · you 0, them 1\n" in club.first.panel
-    assert "-# Tea: 4 charm · you 2, them 0\n" in club.first.panel
 
 
 async def test_names_are_tied_to_sides_and_a_replay_keeps_a_players_own_side_below(club):

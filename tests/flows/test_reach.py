@@ -174,7 +174,7 @@ async def test_a_last_competition_of_four_alike_is_not_seen_to_be_forced(club):
     moves = ["secret a", "secret a", "trade-off bc", "trade-off bc", "gift dde", "take d"]
     for move in [*moves, "gift dee", "take d"]:
         await (await club.mover()).type(move)
-    assert "**Your hand:** Tea ×4" in club.first.panel
+    assert club.first.panel.raised == ["f0", "f1", "f2", "f3"]
     await club.wait(61)
     assert (await club.table()).game.ply == 8 and club.alerts
 
@@ -185,10 +185,11 @@ async def test_a_last_competition_of_four_alike_is_not_seen_to_be_forced(club):
 @pytest.mark.slow
 async def test_the_waiting_player_gives_more_time(club, pace, label, more):
     await club.under_way(pace)
-    assert "Give time" not in club.first.panel.buttons
+    assert "Give time" not in (await club.first.use(club.first.panel, "more")).buttons
+    await club.first.use(club.first.panel, "back")
     await club.wait(await club.time_left() - 30)
     (warning,) = club.alerts
-    panel = await club.second.click(await club.second.slash("hand"), "Give time")
+    panel = await club.second.behind_more(await club.second.slash("hand"), "Give time")
     control = panel.buttons[label]["custom_id"]
     for _ in range(2):
         await club.second.press(panel, control)
@@ -203,7 +204,7 @@ async def test_the_waiting_player_gives_more_time(club, pace, label, more):
 async def test_every_wait_still_ends(club):
     await club.under_way("relaxed")
     for _ in range(3):
-        panel = await club.second.click(club.second.panel, "Give time")
+        panel = await club.second.behind_more(club.second.panel, "Give time")
         reply = await club.second.click(panel, "+ 21 days")
     assert "as much time as a clock can hold" in reply and await club.time_left() == 44 * DAY
 
@@ -337,6 +338,6 @@ async def test_a_click_under_a_wrong_clock_does_not_put_pings_off(club, monkeypa
 
 async def test_time_that_was_offered_before_a_restart_is_not_silently_swallowed(club):
     await club.under_way()
-    panel = await club.second.click(club.second.panel, "Give time")
+    panel = await club.second.behind_more(club.second.panel, "Give time")
     await club.restart(down_for=400)
     assert "that click added none" in await club.second.click(panel, "+ 5 minutes")

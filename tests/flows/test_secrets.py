@@ -3,7 +3,7 @@
 import logging
 import re
 from collections import defaultdict
-from itertools import count
+from itertools import count, permutations
 from random import Random
 
 import pytest
@@ -12,11 +12,14 @@ from bot.demo.installs import Disguise
 from bot.engine.game import Game
 from bot.engine.notation import read_cards, read_move, write_move
 from bot.engine.pieces import Rules, Seat
+from bot.engine.view import plays_of
 from bot.matches import lifecycle
 from bot.model.match import Match, Pace, Status
 from bot.model.match_state import MatchState
 from bot.runtime.settings import Settings
+from bot.screens.draft import move_of
 from bot.store import cross_server_players
+from tests.support.exercises import picks
 from tests.support.samples import DECK, conformance
 from tests.support.tour import panel_of
 
@@ -41,11 +44,18 @@ async def everything_sent_to(viewer, club, requests, rules, earlier, deck, hidde
         await mover.press(panel_of(mover), f"hk:play:1:{(await club.table()).game.ply}:{move}")
     for hidden, reply in zip(hidden_moves, ["secret d", "trade-off df", None], strict=True):
         await club.wait(245)  # A ping, then a warning.
-        await club.first.type(hidden)
+        panel = await club.first.slash("hand")
+        await club.first.tap(panel, *picks(hidden.split()[1].replace("/", "")))
+        for command in ("hand", "board"):
+            await watcher.slash(command)
+        ply = (await club.table()).game.ply
+        for card in ("b0", "c0", "g1"):  # The answer must not tell whether the mover holds it.
+            await watcher.press(club.public[-1], f"hk:card:1:{ply}:{card}")
+        await club.first.use(panel, "play")
         await watcher.press(club.public[-1], "hk:hand:1")
         for command in ("hand", "matches", "board", "resign", "history", "stats", "leaderboard"):
             await watcher.slash(command)
-        for control in ("scoring:1:1", "give-up:1", "back:1"):
+        for control in ("scoring:1:1", "more:1:0", "give-up:1", "back:1"):
             await watcher.press(club.public[-1], f"hk:{control}")
         await watcher.slash("replay", match="1")
         await watcher.slash("play gift", first="Flute", second="Fan", third="Scroll")
@@ -73,7 +83,7 @@ async def everything_sent_to(viewer, club, requests, rules, earlier, deck, hidde
             body = {key: value for key, value in (request.json or {}).items() if key != "nonce"}
             sent = repr((request.method, re.sub(r"\d+", "", request.path), body, request.files))
             sequences[0 if public else record.id].append(
-                re.sub(r"(/channels/\d+/\d+/)\d+", "", sent)
+                re.sub(r"(/channels/\d+/\d+/)\d+|'id': '\d+'", "", sent)
             )
     return [sequences[key] for key in sorted(sequences)]
 
@@ -174,11 +184,11 @@ def test_under_equal_tops_the_order_of_piles_says_nothing():
     assert 70 < stored("competition fa/fg").count("competition fa/fg") < 130
 
 
-async def test_the_menu_orders_piles_by_their_top_cards_alone(club):
-    await club.start(deck=DECK)
-    panel = await club.first.select(club.first.panel, ["g0", "f1", "a0", "f0"])
-    ways = [read_move(option["value"]) for option in panel.menus[1]["options"]]
-    assert len(ways) == 6 and all(way.tops[0] <= way.tops[1] for way in ways)
+@pytest.mark.parametrize("rules", Rules)
+def test_the_order_of_taps_says_nothing_beyond_the_piles(rules):
+    view = Game.start(rules, read_cards(DECK)).view(Seat.FIRST)
+    moves = {move_of(cards, view) for cards in permutations(read_cards("abfg"))}
+    assert moves == set(plays_of(read_cards("abfg"), rules))
 
 
 async def test_a_running_match_is_never_exported_replayed_or_reviewed(club):

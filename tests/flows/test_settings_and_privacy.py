@@ -79,7 +79,7 @@ async def test_without_emojis_items_go_by_their_names(club):
     club.env.inject_error("GET", "/applications/*/emojis", status=403)
     await club.restart()
     panel = await club.first.slash("hand")
-    assert "hk_" not in str(panel.parts) and "Your hand:** Flute, Fan" in panel
+    assert "hk_" not in str(panel.parts) and list(panel.buttons)[:2] == ["Flute 2", "Fan 2"]
 
 
 async def test_settings_need_manage_server_on_every_click(club):

@@ -37,10 +37,16 @@ async def test_the_absent_player_gets_one_result_message(club):
     await club.wait(HOUR)
     assert "You won!" in await club.second.click(news, "See how it ended")
     assert "**Won** by resignation" in await club.second.slash("matches")
+    assert not club.results
+
+
+async def test_a_result_that_is_still_unread_follows_a_void(club):
+    await club.under_way("relaxed")
+    await club.wait(HOUR)
+    await resign(club.first)
     await void(club, 1)
-    assert (
-        [seen.id for seen in club.results] == [news.id] and "voided" in news and "wins" not in news
-    )
+    (news,) = club.results
+    assert "voided" in news and "wins" not in news
 
 
 @pytest.mark.parametrize("fate", ["open", "archived", "locked", "deleted"])
@@ -83,8 +89,9 @@ async def test_a_round_that_ends_on_an_answer_tells_who_took_what_and_its_ties(c
         " and ".join(c.label for c in offer.piles[i]) for i in (answer.index, 1 - answer.index)
     )
     assert f"You took {taken}; your opponent got {left}." in club.first.panel
-    for seen in (club.board, club.second.panel):
-        assert f"took {taken};" in seen and re.search("A tie keeps .* in the centre", seen.text)
+    assert f"took {taken};" in club.board and f"took {taken};" in club.second.panel
+    assert re.search("A tie keeps .* in the centre", club.board.text)
+    assert "Her token stays in the centre" in club.second.panel.alt
 
 
 @pytest.mark.slow
@@ -109,10 +116,10 @@ async def test_resigning_from_an_idle_panel_ends_that_panel(club):
     await club.under_way("relaxed")
     await club.wait(IDLE)
     panel = await club.first.click(club.first.panel, "Refresh")
-    await club.first.click(panel, "Resign")
+    await club.first.behind_more(panel, "Resign")
     assert list(panel.buttons) == ["Yes, resign", "Keep playing"]
     assert "Your turn" in await club.first.click(panel, "Keep playing")
-    await club.first.click(panel, "Resign")
+    await club.first.behind_more(panel, "Resign")
     await club.restart()
     await club.first.click(panel, "Yes, resign")
     assert "The match is over" in panel and not panel.menus
@@ -252,7 +259,8 @@ async def test_text_mode_tells_all_that_a_picture_shows_and_has_no_emoji(club):
     await club.start(deck=DECK)
     assert "The table in round 1." in club.board
     await club.play_out(moves=12)
-    assert re.search("Round 1 scoring.*The table in round 2", club.first.panel.text, re.DOTALL)
+    assert re.search("Round 1 scoring.*You hold.*Your hand", club.first.panel.text, re.DOTALL)
+    assert "The table in round 2" in await club.first.use(club.first.panel, "refresh")
     await resign(club.second)
     assert "**Your hand:**" in club.first.panel
     await club.first.slash("replay", match="1")
@@ -317,7 +325,17 @@ async def test_an_onlookers_board_links_to_a_board_that_is_there(club):
 
 @pytest.mark.parametrize(
     "control",
-    ["refresh:1", "pick:1:0:-", "give-up:1", "next:1", "back:1", "dismiss", "guide-page:2"],
+    [
+        "refresh:1",
+        "pick:1:0:-",
+        "card:1:0:f0",
+        "more:1:0",
+        "give-up:1",
+        "next:1",
+        "back:1",
+        "dismiss",
+        "guide-page:2",
+    ],
 )
 @pytest.mark.sweep
 async def test_nothing_private_is_ever_drawn_on_a_public_message(club, control):

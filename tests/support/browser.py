@@ -82,16 +82,6 @@ class Visitor:
             form.locator(f"[name={key}]").fill(value)
         self.press(form, "Send")
 
-    def pick(self, menu, places):
-        menu.click()
-        dialog = self.page.get_by_role("dialog")
-        several = dialog.get_by_role("checkbox").count()
-        for place in places:
-            dialog.locator("input").nth(place).click()
-        if several:
-            self.press(dialog, "Done")
-        self.idle()
-
     def mover(self):
         for index in (0, 1):
             title = self.panel(index).locator(".heading").text_content()
@@ -102,12 +92,12 @@ class Visitor:
     def move(self, index, rng):
         self.seat(index)
         panel = self.panel(index)
-        confirm, menus = panel.locator(".style-3"), panel.locator(".menu")
-        if not confirm.count() and menus.count() == 1:
-            size = int(rng.choice(re.findall(r"(\d) cards?, [A-Z]", panel.text_content())))
-            self.pick(menus.first, range(size))
+        confirm, cards = panel.locator(".style-3"), panel.locator("[value^='hk:card:']")
         if not confirm.count():
-            self.pick(menus.last, [1])
+            size = int(rng.choice(re.findall(r"(\d)\xa0[A-Z]", panel.text_content()) or "4"))
+            for place in rng.sample(range(cards.count()), size):
+                cards.nth(place).click()
+                self.idle()
         confirm.first.click()
         self.idle()
 

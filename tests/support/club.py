@@ -52,6 +52,20 @@ class Seen:
         return [label for label, part in self.buttons.items() if ":play:" in part["custom_id"]]
 
     @property
+    def cards(self):
+        """The hand's buttons, by the card that each names, such as "f1" for a second Tea."""
+        hand = (part for part in self.parts if part.get("custom_id", "").startswith("hk:card:"))
+        return {part["custom_id"].rpartition(":")[2]: part for part in hand}
+
+    @property
+    def raised(self):
+        return [card for card, part in self.cards.items() if part["label"].startswith("↑")]
+
+    @property
+    def alt(self):
+        return "\n".join(item["description"] for p in self.parts for item in p.get("items", []))
+
+    @property
     def files(self):
         urls = [item["media"]["url"] for part in self.parts for item in part.get("items", [])]
         urls += [part["file"]["url"] for part in self.parts if part["type"] == 13]
@@ -148,15 +162,21 @@ class Member:
     async def move(self, rng):
         """Makes a random move by clicking, from what the panel shows."""
         if not self.panel.moves:
-            options = [option["value"] for option in self.panel.menus[0]["options"]]
-            if len(self.panel.menus) == 1:
-                size = int(rng.choice(re.findall(r"\*\*(\d) cards?,", self.panel.text)))
-                await self.select(self.panel, rng.sample(options, size))
-            if len(self.panel.menus) == 2:
-                await self.select(
-                    self.panel, [rng.choice(self.panel.menus[1]["options"])["value"]], 1
-                )
+            if self.panel.raised:
+                await self.tap(self.panel, *self.panel.raised)
+            size = int(rng.choice(re.findall(r"(?:# |· )(\d)\xa0", self.panel.text) or "4"))
+            await self.tap(self.panel, *rng.sample(list(self.panel.cards), size))
         await self.click(self.panel, rng.choice(self.panel.moves))
+
+    async def tap(self, message, *cards):
+        for card in cards:
+            custom_id = message.cards[card]["custom_id"]
+            await self._used(self.actor.click(self._handle(message), custom_id=custom_id))
+        return message
+
+    async def behind_more(self, panel, label):
+        await self.use(panel, "more")
+        return await self.click(panel, label)
 
     async def type(self, notation, **where):
         """Makes a move by slash command."""

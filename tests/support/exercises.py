@@ -1,7 +1,7 @@
 """Moves and positions, made with the controls of a lesson, a puzzle or an analysis."""
 
 from bot.ai.advice import essence
-from bot.engine.moves import Competition, Gift, VeiledPiles
+from bot.engine.moves import Gift, VeiledPiles
 from bot.engine.notation import read_move, write_cards
 from bot.engine.pieces import ACTIONS, Item
 from bot.engine.view import legal_moves
@@ -18,12 +18,8 @@ def picks(letters):
 
 async def make(member, page, notation):
     move = read_move(notation)
-    if hasattr(move, "cards"):
-        await member.use(page, "pick", picks(write_cards(move.cards)))
-    if isinstance(move, Competition) and len(page.menus) == 2:
-        ways = [option["value"] for option in page.menus[1]["options"]]
-        same = [way for way in ways if essence(read_move(way)) == essence(move)]
-        await member.use(page, "piles", [notation if notation in same else same[0]])
+    if hasattr(move, "cards") and not any(part["disabled"] for part in page.cards.values()):
+        await member.tap(page, *page.raised, *picks("".join(card.letter for card in move.cards)))
     buttons = [page.buttons[label]["custom_id"] for label in page.moves]
     assert buttons, page
     (target,) = [b for b in buttons if essence(read_move(b.rpartition(":")[2])) == essence(move)]

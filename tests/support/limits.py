@@ -38,7 +38,9 @@ def check_message(body, files, emoji_ids):
         check_component(part, emoji_ids)
         shown |= {item["media"]["url"] for item in part.get("items", [])}
         shown |= {part["file"]["url"]} if part["type"] == 13 else set()
-    assert shown == {f"attachment://{name}" for name in files}
+    kept = [file for file in body.get("attachments") or [] if "filename" not in file]
+    assert len(shown) == len(kept) + len(files)
+    assert shown >= {f"attachment://{name}" for name in files}
     assert all(0 < len(content) <= 10 * 2**20 for content in files.values())
 
 

@@ -5,7 +5,7 @@ import re
 from bot.engine.notation import write_move
 from bot.engine.record import read_record
 from bot.model.limits import MINUTE
-from tests.support.exercises import LESSON, enter, make, todays, wrong_moves
+from tests.support.exercises import LESSON, enter, make, picks, todays, wrong_moves
 from tests.support.samples import conformance
 
 
@@ -20,7 +20,7 @@ def two_rounds(rules):
 
 
 def panel_of(member):
-    verbs = ("hk:give-up:", "hk:rematch:")
+    verbs = ("hk:more:", "hk:rematch:")
     return [
         seen
         for seen in member.messages
@@ -198,12 +198,13 @@ async def _play(club, record, look, members, board):
         if kind not in looked or ply == 12:
             await mover.suggest("play secret", "card")
             await mover.suggest("choose", "option")
-            if hasattr(move, "cards"):
-                picks = [f"{c.letter}{move.cards[:i].count(c)}" for i, c in enumerate(move.cards)]
-                await mover.use(panel, "pick", picks)
-            if len(panel.menus) == 2:
-                await mover.use(panel, "piles", [write_move(move)])
-            look("panel after scoring" if ply == 12 else f"panel: {kind}", panel)
+            if ply == 12:
+                look("panel after scoring", panel)
+                look("panel: more", await mover.use(panel, "more"))
+                await mover.use(panel, "back")
+            if hasattr(move, "cards") and not panel.moves:
+                await mover.tap(panel, *picks("".join(card.letter for card in move.cards)))
+            look(f"panel: {kind}", panel)
             if kind == "TakePile":
                 look("board", board)
             looked.add(kind)

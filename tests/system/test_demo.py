@@ -43,6 +43,7 @@ def test_old_messages_keep_their_place_a_double_click_is_quiet_and_thinking_show
         visitor.idle()
         visitor.move(visitor.mover(), Random(1))
         visitor.move(visitor.mover(), Random(1))
+        visitor.press(visitor.seat(0), "More")
         visitor.press(visitor.seat(0), "Resign")
         visitor.seat(0).get_by_role("button", name="Yes, resign").dblclick(delay=150)
         visitor.idle()

@@ -10,7 +10,7 @@ import pytest
 from discord.utils import snowflake_time
 from simcord.http import router
 
-from bot.engine.notation import write_move
+from bot.engine.notation import write_cards, write_move
 from bot.engine.view import legal_moves
 from bot.host.database_check import problems
 from bot.ladder.ratings import rating_of
@@ -21,6 +21,7 @@ from bot.runtime.settings import Settings
 from bot.screens.phrases import card_list
 from bot.store import match_log
 from tests.support import events
+from tests.support.exercises import picks
 
 SOAK_MINUTES = float(os.environ.get("SOAK_MINUTES", 0))
 STEPS = 400 if SOAK_MINUTES else 130
@@ -170,7 +171,7 @@ class Walk:
         assert all(seen.text or seen.stored.attachments for seen in self.club.messages), "thinking"
         for seen in self.club.public:
             assert not re.search(r"Your (hand|Secret|Trade Off)|(Secret|Trade Off) of", seen.text)
-            assert not seen.menus and not seen.moves
+            assert not seen.cards and not seen.moves
         for table in tables.values():
             self.check_warning(table)
             if table.match.active and not self.shut_out:
@@ -192,12 +193,17 @@ class Walk:
         live = []
         for seen in member.panels:
             match, game, _ = tables[int(re.search(r"-# Match #(\d+)", seen.text)[1])]
-            seat, position = match.seat_of(member.id), re.search(r"· move (\d+)", seen.text)
+            seat, position = (
+                match.seat_of(member.id),
+                re.search(r"hk:more:\d+:(\d+)", str(seen.parts)),
+            )
             if position and seat is not None:
-                ply = int(position[1]) - 1
+                ply = int(position[1])
                 then = [p for p in game.positions() if p.ply == ply][-1]
                 hand = card_list(then.view(seat).own.hand, icons=False) or "empty"
-                assert re.search(rf"\*\*Your hand:\*\* {hand}( \(|\n)", seen.text)
+                assert re.search(rf"Your hand:\** {hand}( \(|$)", seen.alt or seen.text, re.M)
+                held = picks(write_cards(then.view(seat).own.hand))
+                assert list(seen.cards) in ([], held)
             if self.has_live_token(seen):
                 live.append(match.id)
                 assert seat is not None

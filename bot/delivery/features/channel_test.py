@@ -2,12 +2,14 @@
 
 import time
 from collections.abc import Awaitable
+from contextlib import suppress
 from typing import TypeVar
 
 import discord
 
 from bot.delivery.transport.channels import ChannelClient
 from bot.delivery.transport.faults import DISCORD_ERRORS, describe_error
+from bot.delivery.transport.kept_pictures import shown_files
 from bot.delivery.transport.sender import MessageSender
 from bot.screens import channel_test as screens
 from bot.screens.channel_test import Step
@@ -23,6 +25,8 @@ class ChannelTest:
     ) -> None:
         self._interaction, self._channels, self._painter = interaction, channels, painter
         self._steps: list[Step] = []
+        self.keeps_pictures: bool | None = None
+        """Whether an edit kept a panel's picture, or None if no picture could be sent."""
 
     async def run(self) -> list[Step]:
         interaction, here = self._interaction, self._interaction.channel_id or 0
@@ -65,9 +69,24 @@ class ChannelTest:
         arguments = await self._painter.message(first, edit=False)
         sending = webhook.send(**arguments, ephemeral=True, wait=True)
         if sent := await self._step(name, sending):
+            if first.has_pictures:
+                await self._try_keeping(sent, first)
             arguments = await self._painter.message(then, edit=True)
             await self._step(say("Edit it"), webhook.edit_message(sent.id, **arguments))
             await self._step(say("Remove it"), webhook.delete_message(sent.id))
+
+    async def _try_keeping(self, sent: discord.WebhookMessage, screen: Screen) -> None:
+        """Edit a message as a tap on a card does. Panels then follow what this finds."""
+        self.keeps_pictures = False
+        if kept := shown_files(sent):
+            arguments = await self._painter.message(screen, edit=True, kept=kept)
+            with suppress(*DISCORD_ERRORS):
+                edited = await self._interaction.followup.edit_message(sent.id, **arguments)
+                self.keeps_pictures = bool(shown_files(edited))
+        if self.keeps_pictures:
+            self._painter.kept.works = True
+        else:
+            self._painter.kept.note_failure()
 
     async def _step(self, name: str, call: Awaitable[T]) -> T | None:
         began, answer, refusal = time.perf_counter(), None, None

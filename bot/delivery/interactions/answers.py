@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
+from typing import Any
 
 import discord
 import structlog
@@ -71,11 +72,19 @@ async def answer_with(
     except DISCORD_ERRORS as error:
         if fault_of(error) is Fault.TOO_LATE:
             interaction.extras["unanswerable"] = True
-        else:
+        elif not interaction.response.is_done():
             await _defer(interaction, False)
         raise
     finally:
         first.set_result(None)
+
+
+async def edit_clicked(interaction: discord.Interaction, **contents: Any) -> object:
+    """Edit the clicked message, as the first response if none was sent, and return the message."""
+    if interaction.response.is_done():
+        return await interaction.edit_original_response(**contents)
+    answer = await interaction.response.edit_message(**contents)
+    return answer and answer.resource
 
 
 async def wait_for_answer(interaction: discord.Interaction) -> None:

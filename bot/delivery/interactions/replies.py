@@ -12,11 +12,15 @@ from bot.ai.worker import Busy, WorkerLost
 from bot.delivery.interactions import tokens
 from bot.delivery.interactions.answers import (
     acknowledge,
+    answer_with,
     answerable,
     answering_in_place,
     answers_privately,
+    awaits_answer,
     clicked_privately,
+    edit_clicked,
     note_filled,
+    wait_for_answer,
 )
 from bot.delivery.interactions.idle import IdleMessages
 from bot.delivery.transport.faults import DISCORD_ERRORS, Fault, count_fault, describe_error
@@ -46,12 +50,13 @@ _BUG = lazy_text(
     "Something went wrong on my side, and is in my log. Your match is safe: `/hand` reopens it."
 )
 _LANGUAGE_TIMEOUT = 0.5
+_THINKING = discord.InteractionResponseType.deferred_channel_message
 
 
 async def tell(interaction: discord.Interaction, words: str) -> None:
     """Send a private line of text, leaving the clicked message as it is."""
     words, nobody = translate(words), discord.AllowedMentions.none()
-    thinking = interaction.response.type is discord.InteractionResponseType.deferred_channel_message
+    thinking = interaction.response.type is _THINKING
     if not answerable(interaction):
         return
     if not interaction.response.is_done():
@@ -89,14 +94,24 @@ class Replies:
         A public message is never replaced: a private follow-up is sent instead. For a screen that
         can go stale, pass `at_rest`, which replaces it just before the token expires.
         """
+        screen = await self.fit_to_reader(interaction, screen)
+        await wait_for_answer(interaction)
         if not answerable(interaction):
             return
-        screen = await self.fit_to_reader(interaction, screen)
-        if answers_privately(interaction):
-            sent = await self._painter.deliver(
-                screen, interaction.edit_original_response, edit=True
+        clicked = interaction.message.id if interaction.message else None
+        if awaits_answer(interaction) and clicked:
+            edit = partial(edit_clicked, interaction)
+            await answer_with(
+                interaction, lambda: self._painter.edit_private(screen, edit, clicked)
             )
-            message, message_id = tokens.Message(interaction, None), sent.id
+            message, message_id = tokens.Message(interaction, None), clicked
+        elif answers_privately(interaction):
+            message = tokens.Message(interaction, None)
+            in_place = interaction.response.type is not _THINKING
+            sent = await self._painter.edit_private(
+                screen, message.edit, clicked if in_place else None
+            )
+            message_id = sent.id
         else:
             send = partial(interaction.followup.send, wait=True)
             message_id = (await self._painter.deliver(screen, send, edit=False, ephemeral=True)).id

@@ -13,7 +13,7 @@ from bot.app.views import Views
 from bot.delivery.interactions.idle import IdleMessages
 from bot.delivery.interactions.tokens import NoToken
 from bot.delivery.live.board_message import BoardMessage
-from bot.delivery.live.match_news import MatchNews
+from bot.delivery.live.match_news import MatchNews, awaited_seats
 from bot.delivery.live.place_cache import PlaceCache
 from bot.delivery.live.place_messages import PlaceMessages
 from bot.delivery.live.player_access import PlayerAccess
@@ -159,6 +159,13 @@ class Boards:
         if message and not match.by_token and _leads_into(message, match.id):
             (await self._places.of(match)).clicked.add((message.channel.id, message.id))
         self.recheck(match.id, match.side)
+
+    def visited(self, match: Match, user_id: int) -> None:
+        """Note that someone has come to a match, so that any news that waited for them can go."""
+        posting = self._places.cached(match.id, match.side)
+        if posting and match.seat_of(user_id) in awaited_seats(posting.posts):
+            self._referee.presence.touch(match.id, user_id)
+            self.redraw_place(match)
 
     def recheck_server(self, guild_id: int) -> None:
         """Try refused messages and paused clocks again, after a server's permissions changed."""

@@ -1,4 +1,4 @@
-"""Tells a player who is away that their match has started, or how it ended."""
+"""Tells a player who is away that their match has started, or how it ended, until they come."""
 
 from collections.abc import Callable, Sequence
 
@@ -7,9 +7,11 @@ import discord
 from bot.app.views import Views
 from bot.delivery.live.place_messages import PlaceMessages
 from bot.delivery.transport.faults import Fault, fault_of
+from bot.engine.pieces import Seat
 from bot.matches.referee import Referee
 from bot.model.match import Ending, Match, Status
 from bot.model.match_view import MatchView
+from bot.model.posted_messages import PostedMessages
 from bot.players.directory import PlayerDirectory
 from bot.screens import board as screens
 from bot.screens.parts import Screen
@@ -32,24 +34,31 @@ class MatchNews:
             return  # It is, or was, only a challenge.
         running = match.status is Status.RUNNING
         news = _START if running else _END
-        told, *codes = (old.news_key or "").split(" ")
+        told, *facts = (old.news_key or "").split(" ")
+        codes, awaited = [f for f in facts if not f.isdigit()], awaited_seats(old)
+        away = [s for s in awaited if not self._presence.is_present(match.id, match.player(s))]
         spent = running and seen.both_have_moved
         if old.news_channel_id and old.news_id:
-            if spent or news != told:
+            posting.note(news_key=_key(told, codes, away))
+            if spent or news != told or (awaited and not away):
                 posting.discard(old.news_channel_id, old.news_id)
                 posting.note(news_channel_id=None, news_id=None)
             elif match.channel_id:
                 screen = _screen(seen, [language_of(code) for code in codes] or [ENGLISH])
                 await posting.edit(old.news_channel_id, old.news_id, screen)
-        if news != told:
-            away = [] if spent or _tournament_tells(match) else await self._away(seen)
-            theirs = [
-                await self._directory.language_of_player(u, match.place.guild_id) for u in away
-            ]
-            languages = list(dict.fromkeys(theirs))
-            if away:
-                await self._post(match, posting, _screen(seen, languages, away), news)
-            posting.note(news_key=" ".join([news, *(language.code for language in languages)]))
+        if news != told and not spent and not _tournament_tells(match):
+            await self._tell(seen, posting, news)
+        elif news != told:
+            posting.note(news_key=news)
+
+    async def _tell(self, seen: MatchView, posting: PlaceMessages, news: str) -> None:
+        match, away = seen.match, await self._away(seen)
+        theirs = [await self._directory.language_of_player(u, match.place.guild_id) for u in away]
+        languages = list(dict.fromkeys(theirs))
+        if away:
+            await self._post(match, posting, _screen(seen, languages, away), news)
+        seats = [seat for seat in Seat if match.player(seat) in away]
+        posting.note(news_key=_key(news, [language.code for language in languages], seats))
 
     async def _away(self, seen: MatchView) -> list[int]:
         match = seen.match
@@ -74,6 +83,16 @@ class MatchNews:
             except discord.HTTPException as error:
                 if place == places[-1] or fault_of(error) is Fault.PASSING:
                     raise
+
+
+def awaited_seats(posts: PostedMessages) -> list[Seat]:
+    """Return the seats whose players were told the news, and have not come to the match since."""
+    facts = (posts.news_key or "").split(" ") if posts.news_id else ()
+    return [Seat(int(fact)) for fact in facts if fact.isdigit()]
+
+
+def _key(news: str, language_codes: Sequence[str], awaited: Sequence[Seat]) -> str:
+    return " ".join([news, *language_codes, *(str(seat.value) for seat in awaited)])
 
 
 def _tournament_tells(match: Match) -> bool:

@@ -1,9 +1,8 @@
 """Keeps one panel current for each player of a match, for as long as its token lives."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from weakref import WeakValueDictionary
 
@@ -15,6 +14,7 @@ from bot.delivery.interactions import answers, context, tokens
 from bot.delivery.interactions.answers import answerable, answers_privately
 from bot.delivery.interactions.idle import IdleMessages
 from bot.delivery.interactions.replies import Replies
+from bot.delivery.live.channel_activity import ChannelActivity
 from bot.delivery.live.redraw_queue import Priority, RedrawQueue
 from bot.delivery.live.redraws import Redraws
 from bot.delivery.transport import permissions
@@ -27,9 +27,10 @@ from bot.runtime.background import Background
 from bot.runtime.clock import Clock
 from bot.screens.admin import missing_permissions
 from bot.screens.board import without_cards
+from bot.screens.draft import Draft
 from bot.screens.guide import invitation
 from bot.screens.match_display import MatchDisplay
-from bot.screens.panel import Draft, at_rest, panel
+from bot.screens.panel import at_rest, panel
 from bot.screens.parts import Screen
 from bot.words import using_language
 
@@ -50,6 +51,10 @@ class _Panel:
     message_id: int | None = None
     draft: Draft = field(default_factory=Draft)
     drawn: int | None = None
+    drawn_ply: int | None = None
+    scorings_drawn: int = 0
+    scorings_seen: int = 0
+    """How many scorings the panel had shown when it was last tapped."""
     over: bool = False
     rests: bool = False
     replaced: list["_Panel"] = field(default_factory=list)
@@ -79,6 +84,7 @@ class Panels:
         self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._queue = gate or RedrawQueue()
         self._idle = IdleMessages(clock, background)
+        self.activity = ChannelActivity()
         self.redraws = Redraws("panel", self._draw, clock, background)
         referee.publisher.subscribe_to_summaries(self._changed)
         referee.publisher.subscribe_to_revisions(self._revised)
@@ -108,6 +114,7 @@ class Panels:
                 self._forget(earlier)
                 if earlier.key == new.key:
                     new.draft, new.spare, earlier.spare = earlier.draft, earlier, None
+                    new.scorings_seen = new.scorings_drawn = earlier.scorings_drawn
             new.message_id, self._by_message[message.id] = message.id, new
             new.replaced = [old for old in new.replaced if old.message_id != message.id]
 
@@ -115,6 +122,10 @@ class Panels:
         if found := self._open.get((match_id, user_id)):
             found.draft = draft or found.draft
             self.redraws.request((match_id, user_id))
+
+    def draft(self, match_id: int, user_id: int) -> Draft:
+        found = self._open.get((match_id, user_id))
+        return found.draft if found else Draft()
 
     def is_watching(self, match_id: int, user_id: int) -> bool:
         """Return whether a player has a panel that will show the next change, or just looked."""
@@ -138,6 +149,7 @@ class Panels:
             new.replaced, old.replaced = [*old.replaced, old], []
         self._open[new.key], self._latest[interaction.user.id] = new, match_id
         self._idle.watch(new.key, new.opened_at, partial(self._rest, new.key))
+        self.activity.watch(interaction.channel_id or 0)
         interaction.message = None  # Most of an interaction's memory, and no longer needed.
         return new
 
@@ -209,11 +221,29 @@ class Panels:
             self._forget(found)
             await self._remove(found)
         elif seen.game is not None:
+            if self._turn_began_out_of_sight(found, seen):
+                self._move_to_bottom(found)
             await self._show(found, await self._screen(found, seen))
+            found.drawn_ply = seen.ply
+            # A scoring that was never tapped away is shown again after a rest.
+            found.scorings_drawn = found.scorings_seen if found.rests else len(seen.game.scorings)
         elif found.over:
             self._forget(found)
             if found.message_id:
                 await self._show(found, without_cards(match))
+
+    def _turn_began_out_of_sight(self, found: _Panel, seen: MatchView) -> bool:
+        began = seen.mover_id == found.key[1] and found.drawn_ply not in (None, seen.ply)
+        if not began or found.rests or found.message_id is None:
+            return False
+        last_seen = max(found.message_id, found.interaction.id)
+        return self.activity.has_buried(found.interaction.channel_id or 0, last_seen)
+
+    def _move_to_bottom(self, found: _Panel) -> None:
+        """Have the next redraw send a new message, and then delete the old one."""
+        self._by_message.pop(found.message_id or 0, None)
+        found.replaced.append(replace(found, replaced=[]))
+        found.follow_up, found.message_id, found.drawn = True, None, None
 
     async def _screen(self, found: _Panel, seen: MatchView) -> Screen:
         interaction, match, user_id = found.interaction, seen.match, found.key[1]
@@ -229,7 +259,10 @@ class Panels:
         elsewhere = match.channel_id != interaction.channel_id
         server = context.server_of(interaction)
         more = not my_move and not found.rests and await self._views.waiting_for(user_id, server)
-        return panel(display, found.draft, notice, elsewhere, bool(more))
+        beginner = my_move and await self._directory.is_beginner(user_id, match.id)
+        return panel(
+            display, found.draft, notice, elsewhere, bool(more), beginner, found.scorings_seen
+        )
 
     async def _show(self, found: _Panel, screen: Screen) -> None:
         interaction = found.interaction
@@ -239,26 +272,24 @@ class Panels:
         if screen.has_pictures and self._queue.overloaded:
             screen, wanted = screen.in_words(), 0
             self.redraws.again_later(found.key)
-        deliver = partial(self._sender.deliver, screen)
         await answers.wait_for_answer(interaction)
         if answers.awaits_answer(interaction):
-            edit = partial(deliver, interaction.response.edit_message, edit=True)
-            await answers.answer_with(interaction, edit)
+            edit = partial(answers.edit_clicked, interaction)
+            answer = partial(self._sender.edit_private, screen, edit, found.message_id)
+            await answers.answer_with(interaction, answer)
         elif answerable(interaction):
-            message = await self._through_token(found, deliver)
+            message = await self._through_token(found, screen)
             answers.note_filled(interaction)
             if found.message_id is None:
                 found.message_id = message.id
                 self._by_message.setdefault(message.id, found)
         found.drawn = wanted
 
-    async def _through_token(
-        self, found: _Panel, deliver: Callable[..., Awaitable[discord.Message]]
-    ) -> discord.Message:
+    async def _through_token(self, found: _Panel, screen: Screen) -> discord.Message:
         if message := _message_of(found):
-            return await deliver(message.edit, edit=True)
+            return await self._sender.edit_private(screen, message.edit, found.message_id)
         send = partial(found.interaction.followup.send, wait=True)
-        return await deliver(send, edit=False, ephemeral=True)
+        return await self._sender.deliver(screen, send, edit=False, ephemeral=True)
 
     async def _remove(self, old: _Panel) -> None:
         """Delete a replaced panel, unless a click has made its message a panel again."""

@@ -94,8 +94,10 @@ def _menu(
 
 def _button(button: Button, emojis: Emojis) -> Json:
     style = discord.ButtonStyle[button.style].value
-    facts = {"label": button.label, "custom_id": button.id, "disabled": button.disabled}
-    return _typed(ComponentType.button, style=style, **facts, **_emoji(button.icon, emojis))
+    emoji = _emoji(button.icon, emojis)
+    label = button.label if emoji else button.label_without_icon or button.label
+    facts = {"label": label, "custom_id": button.id, "disabled": button.disabled}
+    return _typed(ComponentType.button, style=style, **facts, **emoji)
 
 
 def _option(option: Option, emojis: Emojis) -> Json:

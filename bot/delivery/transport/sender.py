@@ -3,7 +3,7 @@
 import asyncio
 import io
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
@@ -13,6 +13,7 @@ import structlog
 from bot.art import raster
 from bot.delivery.transport.components import Components
 from bot.delivery.transport.faults import Fault, describe_error, fault_of
+from bot.delivery.transport.kept_pictures import KeptFile, KeptPictures
 from bot.engine.pieces import Item
 from bot.screens.parts import Download, Picture, Screen
 
@@ -25,6 +26,7 @@ _MENTION = re.compile(r"<@(\d+)>")
 class MessageSender:
     def __init__(self) -> None:
         self.emojis: dict[Item, discord.PartialEmoji] = {}
+        self.kept = KeptPictures()
         self._thread = ThreadPoolExecutor(1, "painter")
 
     def close(self) -> None:
@@ -35,18 +37,45 @@ class MessageSender:
     ) -> T:
         """Send or edit through `call`. If pictures are refused, send their text instead."""
         try:
-            return await call(**await self.message(screen, edit), **options)
+            sent = await call(**await self.message(screen, edit), **options)
         except discord.HTTPException as error:
             refused = fault_of(error) is Fault.REFUSED or error.code == 50013
             if not refused or not screen.has_pictures:
                 raise
             log.warning("a picture was refused, so words go instead", cause=describe_error(error))
-        return await call(**await self.message(screen.in_words(), edit), **options)
+            sent = await call(**await self.message(screen.in_words(), edit), **options)
+        self.kept.remember(sent, screen)
+        return sent
 
-    async def message(self, screen: Screen, edit: bool) -> dict[str, Any]:
-        """Return the keyword arguments for discord.py's `send` or `edit`."""
+    async def edit_private(
+        self, screen: Screen, edit: Callable[..., Awaitable[T]], message_id: int | None
+    ) -> T:
+        """Edit a private message, and keep its pictures if they are the same.
+
+        If Discord refuses that or drops them, call `edit` again, with an upload.
+        """
+        if kept := self.kept.take(message_id, screen):
+            try:
+                sent = await edit(**await self.message(screen, edit=True, kept=kept))
+                if self.kept.remember(sent, screen):
+                    self.kept.works = True
+                    return sent
+            except discord.HTTPException as error:
+                if fault_of(error) is not Fault.REFUSED:
+                    raise
+            log.warning("Discord did not keep a picture, so it is uploaded again")
+            self.kept.note_failure()
+        return await self.deliver(screen, edit, edit=True)
+
+    async def message(
+        self, screen: Screen, edit: bool, kept: Sequence[KeptFile] = ()
+    ) -> dict[str, Any]:
+        """Return the keyword arguments for discord.py's `send` or `edit`.
+
+        With `kept`, those files of the message stand for the screen's pictures.
+        """
         uploads = {b.name: b.content for b in screen.blocks if isinstance(b, Download)}
-        pictures = [block for block in screen.blocks if isinstance(block, Picture)]
+        pictures = [] if kept else [block for block in screen.blocks if isinstance(block, Picture)]
         if all(raster.is_quick(picture.drawing) for picture in pictures):
             uploads |= _encoded(pictures)  # Less work than handing it to a thread.
         else:
@@ -63,7 +92,8 @@ class MessageSender:
         message: dict[str, Any] = {
             "allowed_mentions": discord.AllowedMentions(everyone=False, roles=roles, users=users),
             "attachments" if edit else "files": [
-                discord.File(io.BytesIO(content), name) for name, content in uploads.items()
+                *kept,
+                *(discord.File(io.BytesIO(content), name) for name, content in uploads.items()),
             ],
         }
         message["view"] = Components(screen, emojis)

@@ -19,9 +19,9 @@ async function request(path, body) {
   return response.json();
 }
 
-// A double click is one action, as in Discord.
+// A control that is waiting for its answer takes no second click, as in Discord. Others do.
 async function act(path, body) {
-  const action = JSON.stringify([path, body.message ?? body]);
+  const action = JSON.stringify([path, body]);
   if (underWay.has(action)) return;
   underWay.add(action);
   document.body.ariaBusy = String(++acting > 0);

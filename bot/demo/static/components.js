@@ -21,6 +21,7 @@ export function component(part, send) {
         {
           className: `style-${part.style}`,
           disabled: part.disabled,
+          value: part.custom_id,
           onclick: (event) => event.detail > 1 || send({ id: part.custom_id }),
         },
         emoji(part),

@@ -1,0 +1,78 @@
+"""A move being composed: which cards are raised, in what order, and the move that they make."""
+
+from typing import NamedTuple
+
+from bot.ai.advice import Advice
+from bot.engine.moves import Competition, Move, Play
+from bot.engine.pieces import Action, Cards, Item, Rules
+from bot.engine.view import View, plays_of
+from bot.screens.parts import Screen
+
+
+class HandCard(NamedTuple):
+    """One card of a hand. `copy` counts from 0 among those of the same item."""
+
+    item: Item
+    copy: int
+
+    def __str__(self) -> str:
+        return f"{self.item.letter}{self.copy}"
+
+
+class Draft(NamedTuple):
+    """A move being composed, or a page that the panel shows instead. It is valid for one ply."""
+
+    ply: int = -1
+    cards: Cards = ()
+    """The raised cards, if they were all chosen at once, as by a hint."""
+    piles: Competition | None = None
+    hint: Move | None = None
+    question: Screen | None = None
+    advice: Advice | None = None
+    """The analysis that the hint came from."""
+    taps: tuple[tuple[int, HandCard], ...] = ()
+    """The raised cards, if they were tapped, each after the time of its tap."""
+    more: bool = False
+    """Whether the page behind More is open."""
+
+    @property
+    def raised(self) -> tuple[HandCard, ...]:
+        """The raised cards, in the order of their taps."""
+        return tuple(card for _, card in self._all_taps())
+
+    def at(self, ply: int) -> "Draft":
+        """Return this draft if it was made at `ply`, or else an empty one."""
+        return self if self.ply == ply else Draft(ply)
+
+    def tapped(self, card: HandCard, when: int) -> "Draft":
+        """Raise a card, or lower it. `when` orders quick taps, which can overtake each other."""
+        before = self._all_taps()
+        taps = [tap for tap in before if tap[1] != card]
+        taps += [(when, card)] if len(taps) == len(before) else []
+        return Draft(self.ply, hint=self.hint, advice=self.advice, taps=tuple(sorted(taps)))
+
+    def _all_taps(self) -> tuple[tuple[int, HandCard], ...]:
+        return self.taps or tuple(
+            enumerate(numbered(self.piles.cards if self.piles else self.cards))
+        )
+
+
+def numbered(cards: Cards) -> tuple[HandCard, ...]:
+    return tuple(HandCard(item, cards[:index].count(item)) for index, item in enumerate(cards))
+
+
+def move_of(raised: Cards, view: View) -> Play | None:
+    """Return the move that raised cards make, or None if no action that is left takes so many.
+
+    Four cards are top, under, top, under. The piles are sorted, so that the order of the taps
+    tells the opponent nothing.
+    """
+    assert view.seat is not None
+    if len(raised) not in view.actions[view.seat]:
+        return None
+    if len(raised) < Action.COMPETITION:
+        return plays_of(tuple(sorted(raised)), view.rules)[0]
+    piles = [(raised[0], raised[1]), (raised[2], raised[3])]
+    if view.rules is Rules.CLASSIC:
+        piles = [(min(pile), max(pile)) for pile in piles]
+    return Competition((min(piles), max(piles)))

@@ -1,0 +1,34 @@
+"""The one picture that a player decides by, with its alt text and its words for text mode."""
+
+from collections.abc import Sequence
+
+from bot.art import table
+from bot.art.raster import COMPACT
+from bot.engine.scoring import Scoring
+from bot.screens import narration
+from bot.screens.move_controls import answer_lines, outlook
+from bot.screens.parts import ICON, Picture, lines
+from bot.screens.phrases import sentences
+from bot.screens.position_display import PositionDisplay
+from bot.words import say
+
+
+def own_table(
+    sight: PositionDisplay, scored: Scoring | None = None, moves: Sequence[str] = ()
+) -> Picture:
+    """Return the viewer's table, or a round's scoring in its place. Only its words tell `moves`.
+
+    Raised cards are not in it, so a tap on a card can keep the picture that was sent before.
+    """
+    view, names = sight.view, sight.names
+    drawing = table.for_player(view, sight.seating, scored)._replace(quality=COMPACT)
+    if scored:
+        title = say("Round {round} scoring.", round=scored.number)
+        told = [title, *narration.scoring_lines(scored, names)]
+        more: list[str | None] = [narration.verdict(scored, names), narration.offer_line(view)]
+    else:
+        told, more = narration.table_lines(view, names), [*outlook(view)]
+    own_cards = ICON.sub("", sight.own_cards() or "").replace("**", "")
+    alt = lines(sentences(told), own_cards)
+    words = lines(*moves, *told, *more, sight.own_cards(), *answer_lines(view))
+    return Picture("scoring.png" if scored else "table.png", drawing, alt, words)
