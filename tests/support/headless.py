@@ -10,6 +10,7 @@ from bot.app.core import Core
 from bot.app.organising import TournamentPlan
 from bot.engine.pieces import Rules, Seat
 from bot.engine.view import legal_moves
+from bot.learning.attempts import Key
 from bot.matches.lifecycle import Terms
 from bot.model import refusals
 from bot.model.match import COMPUTER, Ending, Pace, Place, Status
@@ -105,6 +106,22 @@ async def use_cases_guard_themselves(core):
         await core.study.replay(onlooker, match.id)
     with pytest.raises(ValueError, match="not a valid Level"):
         await core.play.challenge(onlooker, unknown_level)
+    admin, plan = (
+        Caller(9, HERE, True),
+        TournamentPlan("Cup", Format.SWISS, Rules.VEILED, Pace.LIVE),
+    )
+    for refusal, request in (
+        (refusals.NotAnAdmin, core.results.end_season(onlooker, 1)),
+        (refusals.NobodyRanked, core.results.end_season(admin, 1)),
+        (refusals.NotInAServer, core.results.history(Caller(1), 2)),
+        (refusals.ComputerHasNoRecord, core.results.stats(onlooker, COMPUTER)),
+        (refusals.NotInAServer, core.searching.start(Caller(3), Rules.VEILED, Pace.LIVE, False)),
+        (refusals.NoSuchPosition, core.practice.puzzle(onlooker, Key("day", 10**6))),
+        (refusals.OptionOfAnotherFormat, core.organising.create(admin, plan._replace(best_of=3))),
+        (refusals.BadTournamentName, core.organising.create(admin, plan._replace(name=" "))),
+    ):
+        with pytest.raises(refusal):
+            await request
     seen = await core.views.for_caller(onlooker, match.id)
     assert (seen.match.channel_id, seen.match.status) == (1, Status.RUNNING)
     assert not seen.game.own.hand

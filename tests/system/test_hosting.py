@@ -166,10 +166,10 @@ async def test_a_move_in_one_process_shows_at_once_in_the_other(tmp_path, settin
         )
         async with one, other:
             pair = Pair(discord, 0, ledger := Ledger(), across=True)
-            await pair.start()
-            pair.starting = False
-            opened = []
-            discord.on_interaction = opened.append
+            while pair.match is None:  # On a busy machine, a search can meet a locked database.
+                await within(200, "a search", pair.start())
+            pair.starting, opened = False, []
+            discord.on_interaction = lambda click: opened.append(not click.original.private)
             await within(200, "the match", pair.play())
     assert ledger.finished == 1
-    assert len(opened) <= 2 + 2 * ledger.moves, "nobody had to ask for a panel again"
+    assert sum(opened) <= 2, "nobody had to ask for a panel again"

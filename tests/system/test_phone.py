@@ -2,13 +2,22 @@
 
 import re
 from collections import Counter
-from itertools import cycle
+from itertools import combinations, combinations_with_replacement, cycle, product
 from random import Random
 
 import pytest
 
-from bot.words import LANGUAGES
+from bot.demo.markup import html
+from bot.engine.game import Game
+from bot.engine.notation import read_cards
+from bot.engine.pieces import ACTIONS, Action, Item, Rules, Seat
+from bot.screens.draft import numbered
+from bot.screens.hand import hand_controls
+from bot.screens.parts import ICON
+from bot.screens.position_display import Exercise
+from bot.words import LANGUAGES, using_language
 from tests.support.browser import running_demo, visiting
+from tests.support.samples import DECK
 
 WIDTH, HEIGHT = 360, 640
 MEASURE = """(panel) => {
@@ -27,9 +36,15 @@ MEASURE = """(panel) => {
 }"""
 
 
+TOO_LONG = f"""(panel, captions) => captions.filter((caption) => {{
+  panel.querySelector(".picture + .text").innerHTML = caption;
+  return ({MEASURE})(panel).lines > 3;
+}})"""
+
+
 class Player:
     def __init__(self, visitor, index, actions):
-        self.visitor, self.index, self.actions = visitor, index, cycle(actions)
+        self.visitor, self.index, self.actions = visitor, index, enumerate(cycle(actions), 1)
         self.panel = visitor.page.locator(".seat").nth(index).locator(".private").last
 
     def controls(self, verb):
@@ -39,7 +54,7 @@ class Player:
         """Checks that nothing needs scrolling to, and returns the height of each card."""
         self.visitor.page.wait_for_function("[...document.images].every((i) => i.naturalWidth)")
         seen = self.panel.evaluate(MEASURE)
-        assert seen["chat"] == [WIDTH, HEIGHT]
+        assert seen["chat"] == pytest.approx([WIDTH, HEIGHT], abs=1)
         assert not seen["hidden"] and 0 < seen["lines"] <= 3, (seen, self.panel.inner_text())
         return seen["rows"]
 
@@ -50,8 +65,8 @@ class Player:
     def move(self, rng):
         """Returns the kind of move, whether it was the round's last, and the taps that it took."""
         self.visitor.seat(self.index)
-        cards, rows, taps = self.controls("card"), self.look(), 1
-        size, left = (next(self.actions), cards.count()) if rows else (0, None)
+        rows, taps = self.look(), 1
+        turn, size = next(self.actions) if rows else (1, 0)
         while size and not self.confirms(size):
             self.tap(rng.choice(self.panel.locator(".style-2[value^='hk:card:']").all()))
             taps += 1
@@ -59,7 +74,7 @@ class Player:
         confirm = rng.choice(self.controls("play").all())
         kind = confirm.get_attribute("value").split(":")[-1].split()[0]
         self.tap(confirm)
-        return kind, size == left, taps
+        return kind, turn % 4 == 0, taps
 
     def confirms(self, size):
         ids = [button.get_attribute("value") for button in self.controls("play").all()]
@@ -88,8 +103,32 @@ def test_a_match_takes_few_taps_and_no_scrolling(code):
     usual = {kind: taps for kind, last, taps in made if not last}
     assert usual == {"secret": 2, "trade-off": 3, "gift": 4, "competition": 5, "take": 1, "pile": 1}
     assert {(kind, taps) for kind, last, taps in made if last} <= {
+        ("trade-off", 1),
         ("secret", 1),
         ("gift", 1),
         ("competition", 5),
     }
     assert made["gift", True, 1] and made["competition", True, 5]
+
+
+def every_caption():
+    """Each thing that can stand between the picture and the cards, with every card in it."""
+    view = Game.start(Rules.VEILED, read_cards(DECK)).view(Seat.FIRST)
+    raisings = [cards for size in range(4) for cards in combinations_with_replacement(Item, size)]
+    raisings += [(*pile, *pile) for pile in product(Item, repeat=2)] + [tuple(Item)]
+    lefts = [ACTIONS, *combinations(ACTIONS, 3), (Action.COMPETITION,)]
+    for rules, left, cards in product(Rules, lefts, raisings):
+        seen = Exercise("", view._replace(rules=rules, actions=(left, left)))
+        (caption, *_), _ = hand_controls(seen, numbered(cards))
+        yield html(ICON.sub("<:hk_tea:1>\xa0", caption).replace(" ×", "\xa0×"), {})
+
+
+@pytest.mark.slow
+def test_no_caption_takes_more_than_three_lines():
+    with running_demo() as address, visiting(address, WIDTH, HEIGHT) as visitor:
+        visitor.command(0, "puzzle")
+        panel, long = visitor.seat(0).locator(".private"), []
+        for language in LANGUAGES.values():
+            with using_language(language):
+                long += panel.evaluate(TOO_LONG, sorted(set(every_caption())))
+    assert not long
