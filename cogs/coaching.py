@@ -1,18 +1,21 @@
 """A review's mistakes and other tries at them, and /analyse."""
 
+import asyncio
 from functools import partial
 
 from discord import Interaction, app_commands
 
-from bot.ai.advice import Advice
+from bot.ai.advice import Advice, Line
 from bot.delivery.interactions.context import caller_of
 from bot.delivery.live.exercises import Change, raising
 from bot.engine.moves import Move
 from bot.engine.pieces import Rules
-from bot.learning.analysis import Entry, view_of
-from bot.screens import analysis, review
+from bot.learning.analysis import Entry, problem_with, view_of
+from bot.model import refusals
+from bot.screens import analysis, review, winning_line
 from bot.screens.parts import control
 from bot.screens.position_display import Exercise
+from bot.screens.refusals import words_for
 from bot.screens.resting import resting
 from bot.words import say
 from cogs.base import Cog
@@ -31,10 +34,46 @@ async def own_position(
     return Exercise(name, view, (await cog.core.views.for_caller(caller, match_id)).colours), made
 
 
+def show_line(
+    cog: Cog,
+    interaction: Interaction,
+    seen: Exercise,
+    thought: asyncio.Future[Line | None],
+    step: int,
+    leave: str,
+) -> None:
+    """Show a step of a position's sure win, once the computer has played it out."""
+
+    async def show(line: Line | None) -> None:
+        if line is None:
+            raise refusals.NoSuchPosition()
+        await cog.show(interaction, winning_line.step(seen, line, step, leave))
+
+    cog.when_ready(interaction, thought, show)
+
+
 class Coaching(Cog):
     @on_click("mistake", new_message=True)
     async def open_mistake(self, interaction: Interaction, match_id: int, ply: int) -> None:
         await self._judge(interaction, match_id, *await self._position(interaction, match_id, ply))
+
+    @on_click("mistake-again")
+    async def return_to_mistake(self, interaction: Interaction, match_id: int, ply: int) -> None:
+        await self.open_mistake(interaction, match_id, ply)
+
+    @on_click("line:match")
+    async def step_through_missed_win(
+        self, interaction: Interaction, match_id: int, ply: int, step: int
+    ) -> None:
+        seen, _ = await own_position(self, interaction, f"match:{match_id}:{ply}", match_id, ply)
+        line = await self.core.study.winning_line(caller_of(interaction), seen.view)
+        show_line(self, interaction, seen, line, step, control("mistake-again", match_id, ply))
+
+    @on_click("line:analyse")
+    async def step_through_analysis(self, interaction: Interaction, entry: str, step: int) -> None:
+        seen = Exercise(f"analyse:{entry}", view_of(Entry.read(entry)))
+        line = await self.core.study.winning_line(caller_of(interaction), seen.view, entered=True)
+        show_line(self, interaction, seen, line, step, control("analyse", entry))
 
     @on_click("retry")
     async def retry(self, interaction: Interaction, match_id: int, ply: int) -> None:
@@ -72,13 +111,25 @@ class Coaching(Cog):
         await self.show(interaction, analysis.form(Entry.read(entry)))
 
     @on_click("analyse-set")
-    async def enter(self, interaction: Interaction, field: str, entry: str) -> None:
-        changed = Entry.read(entry).changed(field, picked(interaction))
-        await self.show(interaction, analysis.form(changed))
+    async def enter(
+        self, interaction: Interaction, field: str, entry: str, refused: int = 0
+    ) -> None:
+        """Change one menu. A form that was `refused` says what is wrong until nothing is."""
+        changed = (before := Entry.read(entry)).changed(field, picked(interaction))
+        problem = problem_with(changed) if refused else None
+        await self.show(
+            interaction,
+            analysis.form(
+                changed, words_for(problem) if problem else None, before.dropped(changed, field)
+            ),
+        )
 
     @on_click("analyse")
     async def advise(self, interaction: Interaction, written: str) -> None:
         entry = Entry.read(written)
+        if problem := problem_with(entry):
+            await self.show(interaction, analysis.form(entry, words_for(problem)))
+            return
         view = view_of(entry)
 
         async def show(advice: Advice) -> None:

@@ -8,11 +8,14 @@ from cachetools import TTLCache
 from discord import Interaction, app_commands
 from discord.ext import commands
 
+from bot.ai.advice import essence
 from bot.delivery.interactions.context import caller_of
 from bot.delivery.live.exercises import Change, raising
 from bot.delivery.services import Services
 from bot.delivery.transport.faults import DISCORD_ERRORS
 from bot.engine.moves import Move
+from bot.engine.notation import read_move
+from bot.engine.view import View, legal_moves
 from bot.learning import lesson
 from bot.model.limits import MINUTE
 from bot.model.match import NO_SERVER
@@ -25,7 +28,7 @@ from bot.screens.refusals import UNKNOWN_CONTROL
 from bot.store.formats import StoreError
 from bot.words import language_of, using_language
 from cogs.base import Cog
-from cogs.drafts import drafted, legal, tap
+from cogs.drafts import tap
 from cogs.handlers import on_click, privately
 
 
@@ -36,11 +39,12 @@ async def show_step(
     draft: Draft | None = None,
     wrong: Move | None = None,
     change: Change | None = None,
+    went_own_way: bool = False,
 ) -> None:
     """Show a step with `draft` raised, or with a `change` to what was raised before."""
     seen = Exercise("lesson", lesson.view_at(max(step, lesson.FIRST_MOVE)))
     at_rest = screens.at_rest() if lesson.FIRST_MOVE <= step < lesson.SCORING else None
-    draw = partial(screens.step, step, seen, wrong=wrong)
+    draw = partial(screens.step, step, seen, wrong=wrong, went_own_way=went_own_way)
     await cog.services.exercises.show(interaction, change or raising(draft), draw, at_rest)
 
 
@@ -98,23 +102,34 @@ class Lesson(Cog):
 
     @on_click("card:lesson", in_place=True)
     async def tap_card(self, interaction: Interaction, ply: int, card: str) -> None:
-        step = _step_at(ply)
-        await show_step(
-            self, interaction, step, change=tap(interaction, lesson.view_at(step), card)
-        )
+        if view := await self._position(interaction, ply):
+            await show_step(self, interaction, _step_at(ply), change=tap(interaction, view, card))
 
     @on_click("pick:lesson", "piles:lesson")
     async def pick(self, interaction: Interaction, ply: int, _state: str) -> None:
-        step = _step_at(ply)
-        await show_step(self, interaction, step, drafted(interaction, lesson.view_at(step)))
+        """Redraw a message with menus. Its cards are of an earlier deal, so none is raised."""
+        await self.go_to(interaction, _step_at(ply))
 
     @on_click("play:lesson")
     async def play(self, interaction: Interaction, ply: int, written: str) -> None:
-        view = lesson.view_at(step := _step_at(ply))
-        if lesson.is_right(view, move := legal(view, written)):
-            await self.go_to(interaction, step + 1)
-        else:
+        step, move = _step_at(ply), read_move(written)
+        if (view := await self._position(interaction, ply)) is None:
+            return
+        # A move that this deal does not allow is from a message of an earlier one, and counts.
+        if essence(move) in map(essence, legal_moves(view)) and not lesson.is_right(view, move):
             await show_step(self, interaction, step, wrong=move)
+            return
+        await self.core.practice.reach_lesson_step(caller_of(interaction), step + 1)
+        own_way = essence(move) != essence(lesson.wanted(view))
+        await show_step(self, interaction, step + 1, went_own_way=own_way)
+
+    async def _position(self, interaction: Interaction, ply: int) -> View | None:
+        """Return a step's position. If the learner is past it, show where they are instead."""
+        step = _step_at(ply)
+        if (reached := (await self.player(interaction)).lesson_step) <= step:
+            return lesson.view_at(step)
+        await show_step(self, interaction, reached)
+        return None
 
 
 def _step_at(ply: int) -> int:

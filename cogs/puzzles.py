@@ -1,21 +1,35 @@
 """/puzzle: today's, more at a player's level, and the sure wins that they missed."""
 
+from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from discord import Interaction, app_commands
 
-from bot.app.practice import Judgement
+from bot.app.practice import Reply
 from bot.delivery.interactions.context import caller_of, server_of
 from bot.delivery.live.exercises import Change, raising
 from bot.engine.moves import Move
+from bot.engine.view import View
 from bot.learning import puzzles
-from bot.learning.attempts import Key, Progress, is_over
+from bot.learning.attempts import Key, is_over
 from bot.screens import puzzle
+from bot.screens.parts import control
 from bot.screens.position_display import Exercise
 from cogs.base import Cog
-from cogs.coaching import own_position
+from cogs.coaching import own_position, show_line
 from cogs.drafts import drafted, legal, tap
 from cogs.handlers import on_click, privately
+
+
+class _Position(NamedTuple):
+    key: Key
+    start: Exercise
+    seen: Exercise
+
+    def moved_to(self, view: View) -> "_Position":
+        name = self.start.name + puzzles.write_path(self.start.view, view)
+        return self._replace(seen=replace(self.start, name=name, view=view))
 
 
 class Puzzles(Cog):
@@ -31,67 +45,75 @@ class Puzzles(Cog):
 
     @on_click("puzzle-open")
     async def open(self, interaction: Interaction, key: str) -> None:
-        progress = await self.core.attempts.progress(interaction.user.id)
-        await self._show(interaction, Key.read(key), progress, raising())
+        await self._show(interaction, await self._position(interaction, key), raising())
 
     @on_click("card:puzzle", in_place=True)
     async def tap_card(self, interaction: Interaction, key: str, _ply: int, card: str) -> None:
-        seen = await self._position(interaction, Key.read(key))
-        progress = await self.core.attempts.progress(interaction.user.id)
-        await self._show(interaction, Key.read(key), progress, tap(interaction, seen.view, card))
+        at = await self._position(interaction, key)
+        await self._show(interaction, at, tap(interaction, at.seen.view, card))
 
     @on_click("pick:puzzle", "piles:puzzle")
     async def pick(self, interaction: Interaction, key: str, _ply: int, _state: str) -> None:
-        seen = await self._position(interaction, Key.read(key))
-        progress = await self.core.attempts.progress(interaction.user.id)
-        await self._show(
-            interaction, Key.read(key), progress, raising(drafted(interaction, seen.view))
-        )
+        at = await self._position(interaction, key)
+        await self._show(interaction, at, raising(drafted(interaction, at.seen.view)))
 
     @on_click("play:puzzle")
     async def play(self, interaction: Interaction, name: str, _ply: int, written: str) -> None:
-        seen = await self._position(interaction, key := Key.read(name))
-        move = legal(seen.view, written)
+        key, _, seen = at = await self._position(interaction, name)
 
-        async def show(judged: Judgement) -> None:
-            if line := judged.refutation:
-                end, attempt = puzzles.ending(seen.view, line), judged.progress.at(key)
-                refuted = puzzle.refuted(key, seen, end, line.draws, attempt)
-                await self.show(interaction, refuted, puzzle.at_rest(key))
+        async def show(reply: Reply) -> None:
+            after, progress = at.moved_to(reply.position), reply.progress
+            if reply.refuted:
+                refuted = puzzle.refuted(key, seen, reply.position, reply.draws, progress.at(key))
+                await self.show(interaction, refuted, puzzle.at_rest(key, seen))
+            elif reply.won:
+                in_server = server_of(interaction) is not None
+                await self.show(
+                    interaction, puzzle.won(key, seen.view, after.seen, progress, in_server)
+                )
             else:
-                await self._show_over(interaction, key, seen, judged.progress, move)
+                await self._show(interaction, after, raising())
 
-        thought = await self.core.practice.answer(caller_of(interaction), key, move)
+        move = legal(seen.view, written)
+        thought = await self.core.practice.play(caller_of(interaction), key, seen.view, move)
         self.when_ready(interaction, thought, show)
+
+    @on_click("line:puzzle")
+    async def step_through(self, interaction: Interaction, name: str, step: int) -> None:
+        key, start, _ = await self._position(interaction, name)
+        line = await self.core.practice.winning_line(caller_of(interaction), key)
+        show_line(self, interaction, start, line, step, control("puzzle-open", key))
 
     @on_click("puzzle-another")
     async def another(self, interaction: Interaction) -> None:
         progress = await self.core.attempts.progress(interaction.user.id)
         choice = await self.core.study.next_puzzle(caller_of(interaction), progress)
-        self.when_ready(
-            interaction, choice, lambda key: self._show(interaction, key, progress, raising())
-        )
+        self.when_ready(interaction, choice, lambda key: self.open(interaction, str(key)))
 
-    async def _position(self, interaction: Interaction, key: Key) -> Exercise:
-        name = f"puzzle:{key}"
+    async def _position(self, interaction: Interaction, written: str) -> _Position:
+        """Read a puzzle's key, and after it the moves that have been played since its start."""
+        name, tilde, path = written.partition("~")
+        key = Key.read(name)
         if key.match_id:
-            return (await own_position(self, interaction, name, key.match_id, key.number))[0]
-        return Exercise(name, await self.core.practice.puzzle(caller_of(interaction), key))
-
-    async def _show(
-        self, interaction: Interaction, key: Key, progress: Progress, change: Change
-    ) -> None:
-        seen, attempt = await self._position(interaction, key), progress.at(key)
-        if is_over(attempt):
-            solution = await self.core.practice.solution(caller_of(interaction), key)
-            show = partial(self._show_over, interaction, key, seen, progress)
-            self.when_ready(interaction, solution, show)
+            start, _ = await own_position(
+                self, interaction, f"puzzle:{key}", key.match_id, key.number
+            )
         else:
-            draw = partial(puzzle.asking, key, seen, attempt=attempt)
-            await self.services.exercises.show(interaction, change, draw, puzzle.at_rest(key))
+            start = Exercise(
+                f"puzzle:{key}", await self.core.practice.puzzle(caller_of(interaction), key)
+            )
+        return _Position(key, start, start).moved_to(puzzles.read_path(start.view, tilde + path))
 
-    async def _show_over(
-        self, interaction: Interaction, key: Key, seen: Exercise, progress: Progress, win: Move
-    ) -> None:
-        in_server = server_of(interaction) is not None
-        await self.show(interaction, puzzle.over(key, seen, win, progress, in_server))
+    async def _show(self, interaction: Interaction, at: _Position, change: Change) -> None:
+        (key, start, seen), progress = at, await self.core.attempts.progress(interaction.user.id)
+
+        async def reveal(win: Move) -> None:
+            in_server = server_of(interaction) is not None
+            await self.show(interaction, puzzle.over(key, start, win, progress, in_server))
+
+        if is_over(attempt := progress.at(key)):
+            solution = await self.core.practice.solution(caller_of(interaction), key)
+            self.when_ready(interaction, solution, reveal)
+        else:
+            draw = partial(puzzle.asking, key, seen, attempt=attempt, start=start.view)
+            await self.services.exercises.show(interaction, change, draw, puzzle.at_rest(key, seen))

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from bot.ai.levels import Slip
 from bot.ai.reasons import Reason
+from bot.ai.stakes import Contrast, Stakes
 from bot.engine.moves import Competition, Move, SeenMove
 from bot.engine.pieces import Cards, Item
 from bot.engine.view import View
@@ -14,6 +15,7 @@ class Option(NamedTuple):
     chance: float
     sure: bool
     reason: Reason
+    stakes: Stakes | None = None
 
 
 class Advice(NamedTuple):
@@ -25,6 +27,8 @@ class Advice(NamedTuple):
     """A move that was asked about, with what tells it from the best."""
     mistake: bool = False
     """Whether that move is worse than the best by more than the noise."""
+    contrast: Contrast | None = None
+    """How the best move differs from that one, or else from the most tempting worse one."""
 
     @property
     def best(self) -> Option:
@@ -35,17 +39,17 @@ class Advice(NamedTuple):
             return None
         where, moves = (view.ply, view.round_number, view.offer), (self.played.move, self.best.move)
         cost = self.best.chance - self.played.chance
-        return Slip(*where, *moves, cost, self.best.chance, self.played.reason)
+        return Slip(*where, *moves, cost, self.best.chance, self.played.reason, self.contrast)
 
 
 class Line(NamedTuple):
-    """How a round can go on to its end."""
+    """How a round can go on."""
 
     moves: tuple[SeenMove, ...]
     draws: Cards
     """The viewer's."""
-    secret: Item
-    """The opponent's."""
+    secret: Item | None
+    """The opponent's, or None if the line stops before the scoring."""
 
 
 def essence(move: Move) -> object:

@@ -53,6 +53,6 @@ def missed_sure_wins(positions: Sequence[tuple[View, Move | None]]) -> list[int]
 def _judged(view: View, played: Move | None) -> Review:
     if played is None or len({essence(move) for move in legal_moves(view)}) == 1:
         return Review(((view.round_number, winning_chance(view)),), ())
-    advice = ranking.advise(view, played)
+    advice = ranking.advise(view, played, mistakes_only=True)
     slip = advice.slip(view)
     return Review(((view.round_number, advice.best.chance),), (slip,) if slip else (), choices=1)

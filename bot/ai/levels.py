@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from bot.ai.reasons import Reason
+from bot.ai.stakes import Contrast
 from bot.engine.moves import Move, SeenMove
 
 
@@ -28,6 +29,7 @@ class Slip:
     before: float = 0
     """The chance with the better move. Only a sure win has 1."""
     reason: Reason | None = None
+    contrast: Contrast | None = None
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,8 @@
 """The best moves for a view, with their chances. The same view always gets the same advice."""
 
 import math
+from collections import Counter
+from functools import partial
 from random import Random
 
 import numpy as np
@@ -13,7 +15,9 @@ from bot.ai.master.search import TRUST, Search
 from bot.ai.packing import pack_move, unpack_move
 from bot.ai.reasons import Reason, Why, reason
 from bot.ai.solver import sure_wins
+from bot.ai.stakes import Tally, contrast
 from bot.engine.moves import Move
+from bot.engine.pieces import Favor
 from bot.engine.view import View
 
 EFFORT = 0.3
@@ -24,22 +28,36 @@ TOSS = 0.015
 NOT_SURE = 0.99
 """The most that is said of a move that is not proven to win, and one less it the least."""
 _BATCHES = 12
+_STEADY_WORLDS, _MOST_WORLDS = 250, 8
 
 
-class _Scales:
+class Scales:
     """Weighs every move in the same worlds, in batches whose spread is the noise."""
 
-    def __init__(self, view: View, infer: bool) -> None:
-        self._view = view
-        self._search = search = Search(networks.load(), view, Random(view.ply), EFFORT, infer=infer)
+    def __init__(
+        self,
+        view: View,
+        infer: bool = True,
+        effort: float = EFFORT,
+        more_worlds: float = 1,
+        seed: int = 0,
+    ) -> None:
+        self._view, rng = view, Random(view.ply + seed)
+        self._search = search = Search(networks.load(), view, rng, effort, None, infer, more_worlds)
+        self._again = partial(Scales, view, infer, effort, seed=seed)
         self._instincts = worths = search.instincts()
         ranked = sorted(worths, key=worths.__getitem__, reverse=True)
         self.by_instinct = _distinct([unpack_move(move) for move in ranked])
         self._listed = {essence(move): pack_move(move) for move in self.by_instinct}
         self._size = search.budget // LISTED // _BATCHES
-        self._played_out: dict[int, list[float]] = {}
+        self._played_out: dict[int, list[tuple[float, list[Favor]]]] = {}
         # Instinct only compares moves. The playouts of its first choice make chances of them.
         self._level = float(np.mean(self._means(ranked[0]))) - worths[ranked[0]]
+
+    def steadied(self) -> "Scales":
+        """These scales, or if they rest on too few worlds to quote figures from, broader ones."""
+        shortfall = _STEADY_WORLDS / self._search.effective_worlds
+        return self if shortfall < 2 else self._again(min(shortfall, _MOST_WORLDS))
 
     def favourite(self) -> Move:
         return unpack_move(self._search.best(self._instincts))
@@ -53,6 +71,18 @@ class _Scales:
         share_of_noise = 2 * gaps.std(ddof=1) / _BATCHES**0.5 / max(gaps.mean(), 1e-9)
         return float((self.chance(better) - self.chance(worse)) * max(0, 1 - share_of_noise))
 
+    def tally(self, move: Move, thorough: bool = False) -> Tally:
+        """The ends of the playouts that judged a move; if `thorough`, of the other worlds too."""
+        listed, view = self._listed[essence(move)], self._view
+        batches = self._judged(listed)
+        if thorough:
+            rest = self._search.budget - self._size * _BATCHES
+            batches = batches + self._play_out(listed, 0, rest // _BATCHES)
+        assert view.seat is not None
+        return Tally(
+            move, Counter(end for _, ends in batches for end in ends), view.seat, view.rules
+        )
+
     def _batches(self, move: Move) -> list[float]:
         listed, prior = self._listed[essence(move)], TRUST[self._view.turn]
         trust = prior / (prior + self._size * _BATCHES)
@@ -60,36 +90,67 @@ class _Scales:
         return [trust * instinct + (1 - trust) * mean for mean in self._means(listed)]
 
     def _means(self, move: int) -> list[float]:
-        """Veiled piles count with a mix of tops: a bluff that is always made is none."""
+        return [mean for mean, _ in self._judged(move)]
+
+    def _judged(self, move: int) -> list[tuple[float, list[Favor]]]:
+        """In the last worlds, which the search for its favourite comes to last."""
         if move not in self._played_out:
-            search, size, ways = self._search, self._size, self._search.arrangements(move)
-            odds = [math.exp((self._instincts[way] - self._instincts[move]) / MIX) for way in ways]
-            # The last worlds, which the search for its favourite comes to last.
-            starts = range(search.budget - size * _BATCHES, search.budget, size)
-            trials = zip(Random(move).choices(ways, odds, k=_BATCHES), starts, strict=True)
-            self._played_out[move] = [search.chance(way, at, at + size) for way, at in trials]
+            first = self._search.budget - self._size * _BATCHES
+            self._played_out[move] = self._play_out(move, first, self._size)
         return self._played_out[move]
 
+    def _play_out(self, move: int, first: int, size: int) -> list[tuple[float, list[Favor]]]:
+        """Veiled piles count with a mix of tops: a bluff that is always made is none."""
+        ways = self._search.arrangements(move)
+        odds = [math.exp((self._instincts[way] - self._instincts[move]) / MIX) for way in ways]
+        starts = range(first, first + size * _BATCHES, size)
+        trials = zip(Random(move).choices(ways, odds, k=_BATCHES), starts, strict=True)
+        return [self._search.played_out(way, at, at + size) for way, at in trials]
 
-def advise(view: View, played: Move | None = None, infer: bool = True) -> Advice:
-    """Without `infer`, the view's log is taken to say nothing about the opponent's cards."""
-    scales, sure = _Scales(view, infer), _distinct(list(sure_wins(view)))
+
+def advise(
+    view: View, played: Move | None = None, infer: bool = True, mistakes_only: bool = False
+) -> Advice:
+    """Rank the moves, and contrast the best with `played`, or else with the most tempting other.
+
+    Without `infer`, the view's log is taken to say nothing about the opponent's cards. With
+    `mistakes_only`, a move that is no mistake gets no contrast, which saves its playouts.
+    """
+    scales, sure = Scales(view, infer), _distinct(list(sure_wins(view)))
+
+    def is_sure(move: Move) -> bool:
+        return essence(move) in map(essence, sure)
+
+    def tally(move: Move, thorough: Scales | None = None) -> Tally:
+        found = thorough.tally(move, thorough=True) if thorough else scales.tally(move)
+        return found.only_wins() if is_sure(move) else found
 
     def option(move: Move, why: Reason) -> Option:
-        if essence(move) in map(essence, sure):
-            return Option(move, 1.0, True, Reason(Why.SURE_WIN))
-        return Option(move, scales.chance(move), False, why)
+        stakes = tally(move).stakes()
+        if is_sure(move):
+            return Option(
+                move, 1.0, True, Reason(Why.SURE_WIN), stakes._replace(wins_now=1, loses_now=0)
+            )
+        return Option(move, scales.chance(move), False, why, stakes)
 
     shortlist = _distinct([*(sure or [scales.favourite()]), *scales.by_instinct])
-    options = [option(move, reason(view, move)) for move in shortlist[: max(LISTED, len(sure))]]
-    best, *others = options = sorted(options, key=lambda option: -option.chance)
+    listed = [option(move, reason(view, move)) for move in shortlist[: max(LISTED, len(sure))]]
+    best, *others = options = sorted(listed, key=lambda option: -option.chance)
     toss = bool(others) and not best.sure and best.chance - others[0].chance < TOSS
+    advice = Advice(tuple(options), toss)
     if played is None:
-        return Advice(tuple(options), toss)
-    why = best.reason if best.sure else reason(view, best.move, played)
-    mine = option(played, why)
-    mistake = not mine.sure and (best.sure or scales.least_gap(best.move, played) >= MISTAKE)
-    return Advice(tuple(options), toss, mine, mistake)
+        rival = next((o for o in listed if o.chance <= best.chance - TOSS), None)
+    else:
+        rival = option(played, best.reason if best.sure else reason(view, best.move, played))
+        mistake = not rival.sure and (best.sure or scales.least_gap(best.move, played) >= MISTAKE)
+        advice = advice._replace(played=rival, mistake=mistake)
+        if not mistake and (mistakes_only or rival.chance > best.chance - TOSS):
+            rival = None
+    if rival is None:
+        return advice
+    steady = scales.steadied()
+    worse, better = (tally(one.move, steady) for one in (rival, best))
+    return advice._replace(contrast=contrast(worse, better, best.sure))
 
 
 def _distinct(moves: list[Move]) -> list[Move]:

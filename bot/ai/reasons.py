@@ -1,4 +1,7 @@
-"""Why a move is good or bad: facts about the position, each true whenever it is given."""
+"""Facts about a move, each true whenever it is given, for programs that read `Option.reason`.
+
+Players are shown the contrasts of `stakes` instead: a fact need not be why a move is better.
+"""
 
 from collections.abc import Callable, Iterator
 from enum import Enum, auto

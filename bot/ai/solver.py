@@ -5,16 +5,28 @@ the viewer's draws, the cards under a veil and their own Secret too. That is pla
 view, and a win in it is one strategy that wins every deal.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from bot.ai import fast_rules as rules
 from bot.ai.advice import Line
-from bot.ai.fast_rules import COMPETITION, HAND, HIDDEN, OFFER, SHOWN, TAKE_PILE, TURN, USED, VEILED
+from bot.ai.fast_rules import (
+    COMPETITION,
+    EVERY_CARD,
+    HAND,
+    HIDDEN,
+    OFFER,
+    SHOWN,
+    TAKE_PILE,
+    TURN,
+    USED,
+    VEILED,
+)
 from bot.ai.jit import Ints, compiled
 from bot.ai.packing import UNKNOWN, pack_move, seen_table, unpack_move
-from bot.engine.moves import FaceDown, Move, SeenMove
+from bot.engine.moves import FaceDown, Move, SeenMove, VeiledPiles
 from bot.engine.pieces import ITEMS, TURNS, Action
 from bot.engine.view import View, legal_moves
 
@@ -58,37 +70,89 @@ def refutation(view: View, move: Move) -> Line | None:
     It starts with that move, after the piles in full if it answers veiled ones. The viewer puts
     up a fight: their later moves leave the fewest ways to fail.
     """
-    room, seat = _room(view), int(view.seat or 0)
-    room.patience[0] = _ENDLESS
-    state, event, moves, draws = room.states[0], pack_move(move), list[SeenMove](), []
-    if _wins_after(room, 0, seat, event):
+    table = _Table(view)
+    if table.wins_after(pack_move(move)):
         return None
 
-    def events(depth: int) -> list[int]:
-        size = _list_events(room.states[depth], seat, room.events[depth])
-        return list(room.events[depth, :size].tolist())
+    def choose(events: list[int]) -> int:
+        if table.viewer_chooses:
+            return max(events, key=table.resistance)
+        return next(event for event in events if not table.wins_after(event))
 
-    def resistance(event: int) -> float:
-        rules.copy(state, room.states[1])
-        _happen(room.states[1], seat, event)
-        return float(np.mean([_wins_after(room, 1, seat, reply) for reply in events(1)]))
+    return table.line_from(move, choose)
 
-    while state[TURN] < TURNS:
-        kind = event & 7
-        if kind == DRAW:
-            draws.append(ITEMS[event >> 3])
-        elif state[DUE]:  # The piles in full, which belong before the answer to them.
-            moves.insert(-1, unpack_move(event))
-        elif kind < rules.GIFT and rules.mover(state) != seat:
-            moves.append(FaceDown(Action(kind)))
-        elif event & _UNDER != _UNDER:
-            moves.append(unpack_move(event))
-        _happen(state, seat, event)
-        if _viewer_chooses(state, seat):
-            event = max(events(0), key=resistance)
-        else:
-            event = next(event for event in events(0) if not _wins_after(room, 0, seat, event))
-    return Line(tuple(moves), tuple(draws), ITEMS[event >> 3])
+
+def winning_line(view: View, move: Move, to_the_end: bool = True) -> Line:
+    """How a sure win goes on, against the draws and replies that leave the fewest ways to win.
+
+    Without `to_the_end` it stops at the viewer's next choice, if there is one.
+    """
+    table = _Table(view)
+
+    def choose(events: list[int]) -> int | None:
+        if not table.viewer_chooses:
+            return min(events, key=table.ease_after)
+        return next(filter(table.wins_after, events)) if to_the_end or len(events) == 1 else None
+
+    return table.line_from(move, choose)
+
+
+def reply_to(view: View, move: Move) -> Line:
+    """What follows a move in a puzzle: its refutation, or else play up to the next choice."""
+    return refutation(view, move) or winning_line(view, move, to_the_end=False)
+
+
+def answer(view: View) -> Line | None:
+    """The whole line of a view's first sure win, if it has one."""
+    return next((winning_line(view, move) for move in sure_wins(view)), None)
+
+
+class _Table:
+    """One view, played on event by event."""
+
+    def __init__(self, view: View) -> None:
+        self._room, self._seat = _room(view), int(view.seat or 0)
+        self._room.patience[0] = _ENDLESS
+        self._state = self._room.states[0]
+
+    @property
+    def viewer_chooses(self) -> bool:
+        return _viewer_chooses(self._state, self._seat)
+
+    def wins_after(self, event: int, depth: int = 0) -> bool:
+        return _wins_after(self._room, depth, self._seat, event)
+
+    def ease_after(self, event: int) -> float:
+        return _ease_after(self._room, 0, self._seat, event)
+
+    def resistance(self, event: int) -> float:
+        rules.copy(self._state, self._room.states[1])
+        _happen(self._room.states[1], self._seat, event)
+        return float(np.mean([self.wins_after(reply, 1) for reply in self._events(1)]))
+
+    def line_from(self, move: Move, choose: Callable[[list[int]], int | None]) -> Line:
+        """Play a move, and then whichever event `choose` picks, until it picks none."""
+        state, moves, draws = self._state, list[SeenMove](), []
+        event: int | None = pack_move(move)
+        while event is not None and state[TURN] < TURNS:
+            kind = event & 7
+            if kind == DRAW:
+                draws.append(ITEMS[event >> 3])
+            elif state[DUE]:  # The piles in full, which belong before the answer to them.
+                moves.insert(-1, unpack_move(event))
+            elif kind < rules.GIFT and rules.mover(state) != self._seat:
+                moves.append(FaceDown(Action(kind)))
+            elif event & _UNDER != _UNDER:
+                moves.append(unpack_move(event))
+            _happen(state, self._seat, event)
+            event = choose(self._events(0))
+        if event is None and state[OFFER] & _UNDER == _UNDER:
+            moves.append(VeiledPiles((ITEMS[state[OFFER] >> 3 & 7], ITEMS[state[OFFER] >> 9 & 7])))
+        return Line(tuple(moves), tuple(draws), None if event is None else ITEMS[event >> 3])
+
+    def _events(self, depth: int) -> list[int]:
+        size = _list_events(self._room.states[depth], self._seat, self._room.events[depth])
+        return list(self._room.events[depth, :size].tolist())
 
 
 def _room(view: View) -> _Room:
@@ -186,3 +250,32 @@ def _wins_after(room: _Room, depth: int, seat: int, event: int) -> bool:
             break
     memo[0], memo[1], memo[2] = cards, table, wins
     return wins
+
+
+@compiled
+def _ease_after(room: _Room, depth: int, seat: int, event: int) -> float:
+    """The share of moves that keep a sure win at the viewer's next choice, at its smallest.
+
+    With no choice left it is over 1, and the less so the closer the scoring is.
+    """
+    state, events = room.states[depth + 1], room.events[depth + 1]
+    rules.copy(room.states[depth], state)
+    _happen(state, seat, event)
+    if state[HIDDEN + 1 - seat]:
+        rules.score(state)
+        charm = 0
+        for item in range(7):
+            charm += rules.count(state[rules.FAVOR + 1 - seat], item) * rules.count(
+                EVERY_CARD, item
+            )
+        return 3 - charm / 21
+    size = _list_events(state, seat, events)
+    if size > 1 and _viewer_chooses(state, seat):
+        wins = 0
+        for index in range(size):
+            wins += _wins_after(room, depth + 1, seat, events[index])
+        return wins / size
+    ease = 3.0
+    for index in range(size):
+        ease = min(ease, _ease_after(room, depth + 1, seat, events[index]))
+    return ease

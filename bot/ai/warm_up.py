@@ -4,8 +4,9 @@ from bot.ai.coach import review_of_luck
 from bot.ai.levels import Level
 from bot.ai.player import choose
 from bot.ai.ranking import advise
-from bot.ai.solver import refutation
-from bot.engine.pieces import ACTIONS, ALL_CARDS, NO_FAVOR, Rules, Seat
+from bot.ai.solver import refutation, winning_line
+from bot.engine.moves import Secret
+from bot.engine.pieces import ACTIONS, ALL_CARDS, NO_FAVOR, Action, Rules, Seat
 from bot.engine.view import Private, View
 
 if __name__ == "__main__":
@@ -32,3 +33,4 @@ if __name__ == "__main__":
         choose(opening, level, seed=0, effort=0.1)
     review_of_luck([opening], Seat.FIRST)
     refutation(opening, advise(opening).best.move)
+    winning_line(opening._replace(actions=((Action.SECRET,), ())), Secret(hand[0]))

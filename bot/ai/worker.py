@@ -80,6 +80,12 @@ class Worker:
         """With None if the move is a sure win."""
         return self._in_turn(partial(_call, "solver:refutation", view, move))
 
+    def reply_to(self, view: View, move: Move) -> asyncio.Future[Line]:
+        return self._in_turn(partial(_call, "solver:reply_to", view, move))
+
+    def answer(self, view: View) -> asyncio.Future[Line | None]:
+        return self._in_turn(partial(_call, "solver:answer", view))
+
     def review(self, positions: Positions, movers: Sequence[View] = ()) -> asyncio.Future[Review]:
         """`movers` has the view of whoever was to move at each position, to measure luck by."""
         steps = [partial(_call, "coach:review", [position]) for position in positions]

@@ -3,23 +3,36 @@
 import asyncio
 from typing import NamedTuple
 
-from bot.ai.advice import Line, essence
+from bot.ai.advice import Line
 from bot.app.caller import Caller
 from bot.app.study import Study
 from bot.engine.moves import Move
+from bot.engine.pieces import Cards
 from bot.engine.view import View
 from bot.learning import lesson, puzzles
-from bot.learning.attempts import Attempts, Key, Progress
+from bot.learning.attempts import Attempts, Key, Progress, is_over
 from bot.matches.computer import Computer
 from bot.model import refusals
 from bot.players.directory import PlayerDirectory
 from bot.runtime.clock import Clock
 
 
-class Judgement(NamedTuple):
+class Reply(NamedTuple):
+    """What came of a move in a puzzle."""
+
+    position: View
+    """The player's next choice, or else the round's end."""
+    draws: Cards
     progress: Progress
-    refutation: Line | None
-    """How the answer can fail, or None if it is a sure win."""
+
+    @property
+    def refuted(self) -> bool:
+        return bool(self.position.scorings) and not self.won
+
+    @property
+    def won(self) -> bool:
+        outcome = self.position.outcome
+        return outcome is not None and outcome.winner is self.position.seat
 
 
 class Practice:
@@ -43,8 +56,14 @@ class Practice:
         return player.lesson_step if lately and lesson.under_way(player.lesson_step) else None
 
     async def reach_lesson_step(self, caller: Caller, step: int) -> int:
-        """Note that the caller has come to a step, and return the step to show."""
+        """Note that the caller has come to a step, and return the step to show.
+
+        An old message cannot take them back. Only a finished lesson can begin again.
+        """
         step, now = min(max(step, lesson.WELCOME), lesson.STEPS), self._clock.now()
+        reached = (await self._directory.player(caller.user_id)).lesson_step
+        if (reached, step) != (lesson.STEPS, lesson.FIRST_MOVE):
+            step = max(step, reached)
         await self._directory.change_player(caller.user_id, lesson_step=step, lesson_at=now)
         return step
 
@@ -56,17 +75,29 @@ class Practice:
             raise refusals.NoSuchPosition()
         return puzzles.puzzle(key.place).view
 
-    async def answer(self, caller: Caller, key: Key, move: Move) -> asyncio.Future[Judgement]:
-        """Judge an answer to a puzzle, and record the attempt."""
-        view, user_id = await self.puzzle(caller, key), caller.user_id
-        right = not key.match_id and essence(move) == essence(puzzles.puzzle(key.place).solution)
-        thought = None if right else self._computer.ask(user_id, lambda ai: ai.refute(view, move))
+    async def play(self, caller: Caller, key: Key, view: View, move: Move) -> asyncio.Future[Reply]:
+        """Make a move at a position of a puzzle. A wrong one costs a try, and the win solves it."""
+        user_id = caller.user_id
+        thought = self._computer.ask(user_id, lambda ai: ai.reply_to(view, move))
 
-        async def judge() -> Judgement:
-            line = await thought if thought else None
-            return Judgement(await self._attempts.note(user_id, key, move, line is None), line)
+        async def judge() -> Reply:
+            line = await thought
+            reply = Reply(
+                puzzles.ending(view, line), line.draws, await self._attempts.progress(user_id)
+            )
+            if reply.won or reply.refuted:
+                return reply._replace(
+                    progress=await self._attempts.note(user_id, key, move, reply.won)
+                )
+            return reply
 
         return asyncio.ensure_future(judge())
+
+    async def winning_line(self, caller: Caller, key: Key) -> asyncio.Future[Line | None]:
+        """Return how a puzzle is won, once the caller has solved it or has no try left."""
+        if not is_over((await self._attempts.progress(caller.user_id)).at(key)):
+            raise refusals.NoSuchPosition()
+        return await self._study.winning_line(caller, await self.puzzle(caller, key))
 
     async def solution(self, caller: Caller, key: Key) -> asyncio.Future[Move]:
         view, user_id = await self.puzzle(caller, key), caller.user_id

@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from bot.ai.advice import Advice
+from bot.ai.advice import Advice, Line
 from bot.ai.levels import Review
 from bot.app.caller import Caller
 from bot.app.views import Views
@@ -85,10 +85,16 @@ class Study:
 
     async def analyse(self, caller: Caller, position: View) -> asyncio.Future[Advice]:
         """Advise on a position from a real table, unless it could be the caller's running match."""
-        for match, game, _ in await self._reader.of_player(caller.user_id, None, Status.RUNNING):
-            if game and not match.against_computer and same_table(position, game.view(None)):
-                raise refusals.LikeARunningMatch()
+        await self._refuse_running_match(caller, position)
         return self._computer.ask(caller.user_id, lambda ai: ai.advise(position, infer=False))
+
+    async def winning_line(
+        self, caller: Caller, position: View, entered: bool = False
+    ) -> asyncio.Future[Line | None]:
+        """Play out a position's sure win. An `entered` position is guarded as in `analyse`."""
+        if entered:
+            await self._refuse_running_match(caller, position)
+        return self._computer.ask(caller.user_id, lambda ai: ai.answer(position))
 
     async def judge(
         self, caller: Caller, match_id: int, ply: int, move: Move
@@ -119,6 +125,11 @@ class Study:
             return key
 
         return asyncio.ensure_future(choose())
+
+    async def _refuse_running_match(self, caller: Caller, position: View) -> None:
+        for match, game, _ in await self._reader.of_player(caller.user_id, None, Status.RUNNING):
+            if game and not match.against_computer and same_table(position, game.view(None)):
+                raise refusals.LikeARunningMatch()
 
     async def _finished(self, caller: Caller, match_id: int) -> tuple[MatchState, int]:
         state, side = await self._views.unmasked(caller, match_id, fresh=True)

@@ -94,6 +94,14 @@ def _ranked(view: View) -> list[dict[str, object]]:
     from bot.ai.ranking import advise
 
     return [
-        {"move": write_move(option.move), "chance": round(option.chance, 3), "sure": option.sure}
-        for option in advise(view).options
+        {
+            "move": write_move(move),
+            "chance": round(chance, 3),
+            "sure": sure,
+            "tokens": [round(share, 3) for share in stakes.tokens],
+            "wins_now": round(stakes.wins_now, 3),
+            "loses_now": round(stakes.loses_now, 3),
+        }
+        for move, chance, sure, _, stakes in advise(view).options
+        if stakes
     ]

@@ -22,6 +22,7 @@ from bot.engine.position import read_view
 from bot.engine.scoring import victory
 from bot.engine.view import View
 from bot.model import refusals
+from bot.model.refusals import Refusal
 
 ME, THEM = Seat
 OFFERS = {"g": Action.GIFT, "c": Action.COMPETITION}
@@ -70,14 +71,19 @@ class Entry(NamedTuple):
         return ".".join(self)
 
     def changed(self, field: str, choices: Iterable[str]) -> "Entry":
-        """Return the entry with one menu changed, clearing any menu that the change hides."""
+        """Return the entry with one menu changed, less any cards that no longer fit."""
         if field not in self._fields:
             raise Unreadable(field)
         entry = self._replace(**{field: "".join(sorted(choice[:1] for choice in choices))})
         if entry.task != self.task:
             entry = entry._replace(offer="", second="")
-        needless = {name: "" for name in ("secret", "traded") if not entry.sizes.get(name)}
-        return Entry.read(str(entry._replace(**needless)))
+        entry = Entry.read(str(entry))
+        return entry._replace(**{name: getattr(entry, name)[:n] for name, n in entry.sizes.items()})
+
+    def dropped(self, changed: "Entry", field: str) -> dict[str, Cards]:
+        """Return the cards that a change to `field` took out of each other menu."""
+        gone = {f: self.cards(f)[len(changed.cards(f)) :] for f in CARD_FIELDS if f != field}
+        return {name: cards for name, cards in gone.items() if cards}
 
     def actions(self, seat: Seat) -> list[Action]:
         """Return a seat's completed actions. An offer that awaits its answer is not completed."""
@@ -134,6 +140,15 @@ def view_of(entry: Entry) -> View:
         {"rules": entry.rules, "seat": ME, "starter": starter, "favor": favor} | written
     )
     return view._replace(round_number=1 + bool(entry.tokens))
+
+
+def problem_with(entry: Entry) -> Refusal | None:
+    """Return why an entry is not a possible position, or None if it is one."""
+    try:
+        view_of(entry)
+    except Refusal as refusal:
+        return refusal
+    return None
 
 
 def same_table(view: View, other: View) -> bool:

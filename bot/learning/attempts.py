@@ -117,7 +117,7 @@ class Attempts:
             found = await attempt_log.of_player(connection, user_id)
             attempt = Progress(found, self.today).at(key)
             repeated = essence(move) in (essence(read_move(miss)) for miss in attempt.misses)
-            if not is_over(attempt) and not repeated:
+            if not is_over(attempt) and (right or not repeated):
                 misses = attempt.misses if right else (*attempt.misses, write_move(move))
                 attempt = attempt._replace(misses=misses, solved=right, tried_at=self._clock.now())
                 await attempt_log.save(connection, user_id, attempt)

@@ -7,11 +7,14 @@ from pathlib import Path
 from bot.ai.advice import essence
 from bot.engine.game import Game
 from bot.engine.moves import Move
+from bot.engine.notation import read_move
 from bot.engine.pieces import Seat
 from bot.engine.record import read_record
 from bot.engine.view import View
 
 _ROUND = Path(__file__).with_name("lesson.json")
+GOOD_MOVES = Path(__file__).with_name("lesson_good_moves.json")
+"""For each ply, the moves that the coach finds as good. `training.lesson` writes it."""
 PLIES = (0, 2, 4, 5, 8, 9)
 """The plies at which the learner moves: one step each, between the welcome and the last two."""
 WELCOME, FIRST_MOVE = 1, 2
@@ -29,7 +32,9 @@ def wanted(view: View) -> Move:
 
 
 def is_right(view: View, move: Move) -> bool:
-    return essence(move) == essence(wanted(view))
+    """Return whether a move is the one taught, or as good."""
+    good = json.loads(GOOD_MOVES.read_text(encoding="utf-8"))[str(view.ply)]
+    return essence(move) in map(essence, map(read_move, good))
 
 
 def under_way(step: int) -> bool:

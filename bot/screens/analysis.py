@@ -1,15 +1,17 @@
 """Screens for `/analyse`: the form for a position from a physical game, and the advice on it."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from bot.ai.advice import Advice
-from bot.engine.pieces import ACTIONS, Item, Rules
+from bot.engine.pieces import ACTIONS, Cards, Item, Rules, named
 from bot.learning.analysis import Entry
-from bot.screens import coaching
+from bot.screens import coaching, contrast
 from bot.screens.move_controls import choice_words
-from bot.screens.parts import Block, Button, Menu, Option, Screen, control, lines, screen
-from bot.screens.phrases import RULE_SETS, sentence, sentences
+from bot.screens.parts import Block, Button, Menu, Option, Screen, buttons, control, lines, screen
+from bot.screens.phrases import RULE_SETS, sentence
 from bot.screens.position_display import Exercise
+from bot.screens.winning_line import answer_button
 from bot.words import lazy_text, percent, say, say_as, translate
 
 PLACES = {
@@ -24,12 +26,18 @@ PLACES = {
 _LISTED = 4
 
 
-def form(entry: Entry) -> Screen:
-    """Return the form, with a card menu only where the actions chosen so far have put cards."""
+def form(
+    entry: Entry, problem: str | None = None, dropped: Mapping[str, Cards] | None = None
+) -> Screen:
+    """Return the form, with a card menu only where the actions chosen so far have put cards.
+
+    Above its button go the `problem` that it was refused for, and any cards just `dropped`.
+    """
 
     def menu(field: str, options: list[Option], most: int, least: int = 0) -> Menu:
         empty = say_as("menu", "None")
-        return Menu(control("analyse-set", field, entry), empty, tuple(options), least, most)
+        target = control("analyse-set", field, entry, *([1] if problem else []))
+        return Menu(target, empty, tuple(options), least, most)
 
     def marked(field: str, labels: dict[str, str]) -> list[Option]:
         chosen = getattr(entry, field)
@@ -74,7 +82,15 @@ def form(entry: Entry) -> Screen:
                 menu(field, options, most),
             ]
     ask = Button(say_as("button", "Advise me"), control("analyse", entry), "primary")
-    return screen(*blocks, (ask,))
+    gone = (
+        say("{place}: I took out {cards}, to make it fit.", place=PLACES[f], cards=named(cards))
+        for f, cards in (dropped or {}).items()
+    )
+    return screen(
+        *blocks,
+        lines(*gone, problem and f"**{say('That cannot be right.')}** {translate(problem)}"),
+        (ask,),
+    )
 
 
 def advice(entry: Entry, seen: Exercise, found: Advice) -> Screen:
@@ -82,28 +98,32 @@ def advice(entry: Entry, seen: Exercise, found: Advice) -> Screen:
     # Drop the move log and the order of draws, which were made up to fit the position.
     seen = replace(seen, view=view._replace(log=(), own=view.own._replace(received=())))
     ranked = (
-        lines(
-            f"**{number}. {percent(option.chance)}** · "
-            + _listed(choice_words(option.move, view.rules, view.offer)),
-            coaching.because(option.reason),
-        )
+        f"**{number}. {percent(option.chance)}** · "
+        + _listed(choice_words(option.move, view.rules, view.offer))
         for number, option in enumerate(found.options[:_LISTED], 1)
     )
-    toss = say("The first two are too close to call.") if found.toss else None
+    best = say_as("picture", "Best: {move}", move=contrast.kind(found.best.move))
+    pictures = [seen.compared([(best, found.best.move)])]
+    if found.contrast:
+        pictures = [seen.table_picture(), contrast.picture(seen, found.contrast)]
+    choice = say(
+        "I would choose {move}.", move=choice_words(found.best.move, view.rules, view.offer)
+    )
     caution = say("Each figure is your estimated chance to win the match after that move.")
     return screen(
         f"### {say('The best moves')}\n-# {sentence(RULE_SETS[view.rules])}",
-        seen.compared(
-            [
-                (
-                    say_as("picture", "Best: {move}", move=coaching.kind(found.best.move)),
-                    found.best.move,
-                )
-            ]
+        pictures[0],
+        lines(*ranked, f"-# {caution}"),
+        *pictures[1:],
+        lines(
+            choice,
+            *coaching.grounds(view, found),
+            f"-# {coaching.caution()}" if found.contrast else None,
         ),
-        *ranked,
-        f"-# {sentences([toss, caution])}",
-        (Button(say_as("button", "Change the position"), control("analyse-form", entry)),),
+        buttons(
+            Button(say_as("button", "Change the position"), control("analyse-form", entry)),
+            answer_button("analyse", entry) if found.best.sure else None,
+        ),
     )
 
 

@@ -6,6 +6,7 @@ from bot.learning import lesson
 from bot.learning.lesson import FIRST_MOVE, SCORING, STEPS, WELCOME
 from bot.screens.draft import Draft
 from bot.screens.guide import charms
+from bot.screens.move_controls import choice_words
 from bot.screens.panel import table_and_controls
 from bot.screens.parts import Block, Button, Picture, Screen, control, lines, screen
 from bot.screens.position_display import Exercise
@@ -15,67 +16,75 @@ from bot.words import lazy_text, say, say_as, translate
 _MOVES = (
     (
         lazy_text(
-            "Each turn you draw a card and use one of your four actions. "
-            "The buttons below are your hand. **The number of cards that you tap chooses the "
-            "action.**\n"
-            "One card is a **Secret**: it stays hidden, and counts for you. "
-            "Tap your **Blossom**, which has 5 charm, then confirm."
+            "Each turn you draw a card and use one of your four actions. The buttons below are "
+            "your hand. **The number of cards that you tap chooses the action.**\n"
+            "One card is a **Secret**: it stays hidden, and counts for you. You hold both Fans, "
+            "so one is enough to win her. Tap **one Fan**, then confirm."
         ),
-        lazy_text("Blossom has the most charm, so it is the best card to keep."),
+        lazy_text("Only two Fans exist, and you hold both. One as your Secret makes her yours."),
     ),
     (
         lazy_text(
             "Each action works once a round. Two cards are a **Trade Off**: they leave the round, "
-            "and count for nobody.\nGive up what is worth least: tap **both Flutes**. "
-            "A second tap lowers a card again."
+            "and count for nobody.\nTap **your other Fan and your Flute**: then nobody can match "
+            "your Secret. A second tap lowers a card again."
         ),
-        lazy_text("A Flute is worth only 2 charm, so you will miss those two least."),
+        lazy_text("With the other Fan gone, she is sure to be yours. A Flute is only 2 charm."),
     ),
     (
         lazy_text(
             "They offer a **Gift**: you take one card, and they get the other two. "
-            "Cards on your side of the geishas count for you.\nTake the card with the most charm."
+            "Cards on your side of the geishas count for you.\n"
+            "Only two Scrolls exist, so with one you cannot lose her. Take **the Scroll**."
         ),
-        lazy_text("Shamisen is worth 3 charm, and Blossom 5. A second Blossom helps you more."),
+        lazy_text("One Scroll is half of all there are. One Parasol or Blossom decides less."),
     ),
     (
         lazy_text(
             "After an answer comes your own turn. Three cards are your **Gift**: they take one, "
-            "and you get two.\nOffer **three Teas**, and you lead there whichever they take."
+            "and you get two.\nOffer **all three Shamisens**, and you win her 2 to 1."
         ),
-        lazy_text(
-            "They would take the best of those. With three Teas, their choice cannot hurt you."
-        ),
+        lazy_text("With three Shamisens on offer, their choice cannot hurt you."),
     ),
     (
         lazy_text(
             "A **Competition** is two piles of two cards. You take one pile, and they get the "
-            "other. Here you see only the top cards.\n"
-            "You have two of the five Blossoms. Take the pile that is sure to give you a third."
+            "other. Under **veiled** rules, as here, you see only the top cards; under **classic** "
+            "rules, all four.\nTake the pile with **the second Scroll**."
         ),
-        lazy_text("That pile may hold no Blossom. With three of her five cards, she is yours."),
+        lazy_text("That gives them the second Scroll, and a tie wins her for nobody."),
     ),
     (
         lazy_text(
-            "Four cards are your **Competition**. They choose first, so make the piles equal.\n"
-            "Your first two taps make one pile, and the next two the other. "
-            "Put **a Fan and a Parasol in each**."
+            "Four cards are your **Competition**: your first two taps make one pile, and the next "
+            "two the other.\nFan, Scroll and Shamisen are yours, so you need one geisha more. "
+            "Make piles that each bring one: **Flute and Parasol**, and **both Teas**."
         ),
         lazy_text(
-            "They would take both Parasols, and win her. With one in each pile, she is tied."
+            "With the Teas apart, they can leave you a pile that wins nobody. With the Teas "
+            "together, you get either the last Flute or a third Tea."
         ),
     ),
 )
 """For each of the learner's moves: what to do, and why another move is worse."""
 
 
-def step(number: int, seen: Exercise, draft: Draft, wrong: Move | None = None) -> Screen:
+def step(
+    number: int, seen: Exercise, draft: Draft, wrong: Move | None = None, went_own_way: bool = False
+) -> Screen:
+    """Return a step. `went_own_way` says that the last move was as good as the one taught."""
     heading = say("Lesson, step {step} of {steps}", step=number, steps=STEPS)
+    if went_own_way:
+        before = lesson.view_at(number - 1)
+        taught = choice_words(lesson.wanted(before), before.rules, before.offer)
+        heading += "\n" + say(
+            "**That is just as good!** The lesson goes on from {move}.", move=taught
+        )
     if FIRST_MOVE <= number < SCORING:
         task, why = _MOVES[number - FIRST_MOVE]
         news = (f"-# {line}" for line in seen.news())
         told = lines(*news, task, f"\n{_correction(seen, wrong, why)}" if wrong else None)
-        return screen(f"### {heading}", *table_and_controls(seen, draft, told, guided=True))
+        return screen(f"### {heading}", *table_and_controls(seen, draft, told))
     blocks = _welcome() if number == WELCOME else _scoring(seen) if number == SCORING else _onward()
     on = Button(say_as("button: of a step", "Next"), control("lesson", number + 1), "primary")
     return screen(f"### {heading}", *blocks, (on,) if number < STEPS else None)
@@ -109,16 +118,29 @@ def _welcome() -> list[Block]:
             "cards exist. Whoever has more of her cards at the end of a round gets her token.\n"
             "**Hold 4 geishas, or 11 charm, and you win.** Let us play one round, with no clock."
         ),
+        say(
+            "Each round, one of the 21 cards is **set aside** unseen, so you can never be sure of "
+            "their hand. And you may reach one goal as they reach the other: you will see who "
+            "wins then."
+        ),
     ]
 
 
 def _scoring(seen: Exercise) -> list[Block]:
     return [
         say(
+            "Their last action had to take the cards that they had left. Such a move is "
+            "**forced**, and in a match it plays itself if you wait."
+        ),
+        say(
             "All actions are used, so both Secrets turn up. For each geisha, **the side with more "
             "cards takes her token**. On a tie, it stays where it is."
         ),
         *seen.scoring(seen.view.scorings[-1]),
+        say(
+            "**Both of you reached a goal.** Under **classic** rules it goes the other way: "
+            "11 charm beats 4 geishas, so they would have won. Each challenge names its rules."
+        ),
     ]
 
 

@@ -139,7 +139,7 @@ class MatchDisplay(PositionDisplay):
         outcome = lines(f"**{narration.outcome_words(view, self.names)}**", self._ratings())
         if view.outcome and view.outcome.by_play:
             return self._scored(view.scorings[-1], outcome)
-        return self.table_picture(), lines(self.own_cards(), outcome)
+        return self.table_picture(), outcome
 
     def buttons_after_the_end(self) -> Buttons:
         match = self.match

@@ -77,9 +77,7 @@ def answer_controls(sight: PositionDisplay, marked: Move | None = None) -> list[
             label, icon = say_as("button", "Take pile {number}", number=move.index + 1), None
         button = play_button(sight.key, view.ply, move, label, icon)
         row.append(button if marked in (None, move) else replace(button, style="secondary"))
-    if isinstance(view.offer, Gift):
-        return [say("**Take one card** for your side."), tuple(row)]
-    return [say("**Take one pile** for your side."), tuple(row)]
+    return [tuple(row)]
 
 
 def answer_lines(view: View) -> list[str]:

@@ -7,7 +7,7 @@ from bot.art.raster import COMPACT
 from bot.engine.scoring import Scoring
 from bot.screens import narration
 from bot.screens.move_controls import answer_lines, outlook
-from bot.screens.parts import ICON, Picture, lines
+from bot.screens.parts import Picture, lines
 from bot.screens.phrases import sentences
 from bot.screens.position_display import PositionDisplay
 from bot.words import say
@@ -28,7 +28,6 @@ def own_table(
         more: list[str | None] = [narration.verdict(scored, names), narration.offer_line(view)]
     else:
         told, more = narration.table_lines(view, names), [*outlook(view)]
-    own_cards = ICON.sub("", sight.own_cards() or "").replace("**", "")
-    alt = lines(sentences(told), own_cards)
-    words = lines(*moves, *told, *more, sight.own_cards(), *answer_lines(view))
-    return Picture("scoring.png" if scored else "table.png", drawing, alt, words)
+    words = lines(*moves, *told, *more, *answer_lines(view))
+    name = "scoring.png" if scored else "table.png"
+    return sight.with_own_cards(Picture(name, drawing, sentences(told), words))

@@ -6,7 +6,7 @@ from bot.engine.view import View
 from bot.model.limits import MORE_TIME
 from bot.model.match import NO_SERVER, Status
 from bot.model.refusals import Refusal
-from bot.screens import coaching, my_matches
+from bot.screens import coaching, contrast, my_matches
 from bot.screens.draft import Draft
 from bot.screens.hand import action_help
 from bot.screens.match_display import MatchDisplay, guide_button, share_button
@@ -64,9 +64,10 @@ def panel(
             f"-# {sight.my_time() if view.my_move else _waiting(sight)}",
             news,
             *(_explained(view) if beginner and view.my_move and not view.offer else ()),
-            _hint(view, draft),
             notice,
         ),
+        contrast.picture(sight, why) if (why := draft.advice and draft.advice.contrast) else None,
+        _hint(view, draft),
         own_table(sight, scored, earlier),
         *turn_controls(
             sight,
@@ -80,12 +81,8 @@ def panel(
 def table_and_controls(
     sight: PositionDisplay, draft: Draft, news: str, guided: bool = False
 ) -> list[Block | None]:
-    """Return the blocks of an exercise: `news`, the table and the controls.
-
-    With `guided`, `news` explains the move, so an offer needs no prompt.
-    """
-    controls = turn_controls(sight, draft)
-    return [news, own_table(sight), *(controls[1:] if guided and sight.view.offer else controls)]
+    """Return the blocks of an exercise: `news`, the table and the controls. `guided` is unused."""
+    return [news, own_table(sight), *turn_controls(sight, draft)]
 
 
 def at_rest(sight: MatchDisplay, now: float = 0) -> Screen:
@@ -210,7 +207,7 @@ def _hint(view: View, draft: Draft) -> str | None:
         "**Hint:** I suggest {move}.",
         move=choice_words(draft.hint, view.rules, view.offer),
     )
-    return sentences([hint, *(coaching.grounds(view, draft.advice) if draft.advice else ())])
+    return lines(hint, *(coaching.grounds(view, draft.advice, brief=True) if draft.advice else ()))
 
 
 def _their_time(sight: MatchDisplay) -> str:

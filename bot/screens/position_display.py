@@ -1,7 +1,7 @@
 """Show a view in pictures and words, whether it is of a match or of an exercise."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from bot.art import table
@@ -13,7 +13,7 @@ from bot.engine.scoring import Scoring
 from bot.engine.view import View
 from bot.screens import narration
 from bot.screens.narration import YOU, YOUR_OPPONENT, Names
-from bot.screens.parts import Block, Picture, lines
+from bot.screens.parts import ICON, Block, Picture, lines
 from bot.screens.phrases import bold_term_and_meaning, card_list, sentences, with_icon
 from bot.words import say, say_as
 
@@ -68,11 +68,15 @@ class PositionDisplay:
     def compared(self, moves: Sequence[tuple[str, Move]]) -> Picture:
         """Return a picture of the table with captioned moves below it, the best one last."""
         drawing = table.with_moves(self.view, self.seating, moves)
-        return self.picture("moves.png", drawing, partial(narration.table_lines, self.view))
+        return self.with_own_cards(
+            self.picture("moves.png", drawing, partial(narration.table_lines, self.view))
+        )
 
     def table_picture(self, draft: Competition | None = None) -> Picture:
         drawing = table.table(self.view, self.seating, draft)
-        return self.picture("table.png", drawing, partial(narration.table_lines, self.view))
+        return self.with_own_cards(
+            self.picture("table.png", drawing, partial(narration.table_lines, self.view))
+        )
 
     def scoring_picture(self, end: Scoring) -> Picture:
         title = say("Round {round} scoring.", round=end.number)
@@ -88,6 +92,12 @@ class PositionDisplay:
         if isinstance(drawing, Scene):
             drawing = drawing._replace(quality=COMPACT)
         return Picture(name, drawing, sentences(alt), lines(*told))
+
+    def with_own_cards(self, picture: Picture) -> Picture:
+        """Add the viewer's hand, Secret and Trade Off to the text of a picture that shows them."""
+        own = self.own_cards()
+        plain = ICON.sub("", own or "").replace("**", "")
+        return replace(picture, alt=lines(picture.alt, plain), words=lines(picture.words, own))
 
     def scoring(self, end: Scoring) -> tuple[Block, ...]:
         return self._scored(end, narration.verdict(end, self.names))

@@ -12,23 +12,30 @@ from bot.learning import puzzles
 from bot.learning.attempts import TRIES, Key, Progress, is_over
 from bot.learning.puzzles import GRADES
 from bot.model.limits import DAY
+from bot.screens import winning_line
 from bot.screens.draft import Draft
 from bot.screens.match_display import share_button
 from bot.screens.move_controls import choice_words
 from bot.screens.narration import YOUR_OPPONENT
 from bot.screens.panel import table_and_controls
-from bot.screens.parts import Button, Screen, buttons, control, lines, screen
+from bot.screens.parts import Button, Buttons, Screen, buttons, control, lines, screen
 from bot.screens.phrases import RULE_SETS, RULES, sentence, sentences, term_and_meaning
 from bot.screens.position_display import Exercise
 from bot.screens.resting import resting
+from bot.screens.winning_line import answer_button
 from bot.store.attempt_log import Attempt
 from bot.words import current_language, say, say_as, say_n, timestamp
 
 
-def asking(key: Key, seen: Exercise, draft: Draft, attempt: Attempt) -> Screen:
-    """Return the screen that sets a puzzle, with the controls to answer it."""
+def asking(
+    key: Key, seen: Exercise, draft: Draft, attempt: Attempt, start: View | None = None
+) -> Screen:
+    """Return the screen that sets a puzzle, or once `seen` is past `start`, its next move."""
     tries = _tries_left(attempt) if attempt.misses else None
     news = lines(*seen.news(), sentences([_task(key), tries]))
+    if start and start.ply < seen.view.ply:
+        task = say("**Right so far.** Now find a move that keeps the win.")
+        news = lines(winning_line.since(start, seen), sentences([task, tries]))
     return screen(_heading(key, seen.view), *table_and_controls(seen, draft, news))
 
 
@@ -36,12 +43,8 @@ def refuted(key: Key, seen: Exercise, end: View, draws: Cards, attempt: Attempt)
     """Show how a wrong answer can fail. `end` is the view after that round is scored."""
     assert end.seat is not None
     after, secret = replace(seen, view=end), end.scorings[-1].secrets[end.seat.other]
-    label = (
-        say_as("button", "Show the answer") if is_over(attempt) else say_as("button", "Try again")
-    )
-    picture, verdict = after.scoring(
-        replace(end.scorings[-1], number=seen.view.round_number, log=())
-    )
+    again = Button(say_as("button", "Try again"), _reopen(seen), "primary")
+    picture, verdict = winning_line.scoring(after)
     return screen(
         _heading(key, seen.view),
         lines(
@@ -53,36 +56,35 @@ def refuted(key: Key, seen: Exercise, end: View, draws: Cards, attempt: Attempt)
         picture,
         verdict,
         _tries_left(attempt),
-        (Button(label, control("puzzle-open", key), "primary"),),
+        (replace(answer_button("puzzle", key), style="primary") if is_over(attempt) else again,),
+    )
+
+
+def won(key: Key, before: View, end: Exercise, progress: Progress, in_server: bool) -> Screen:
+    """Return the scoring that the player has played a puzzle out to, and their result."""
+    return screen(
+        _heading(key, before),
+        winning_line.since(before, end),
+        *winning_line.scoring(end),
+        _standing(key, progress),
+        _onward(key, in_server),
     )
 
 
 def over(key: Key, seen: Exercise, solution: Move, progress: Progress, in_server: bool) -> Screen:
     """Return the screen with a puzzle's solution and the player's result."""
-    view, attempt, daily = seen.view, progress.at(key), key.kind == "day"
-    move = choice_words(solution, view.rules, view.offer)
-    # A date, which stays true after midnight, where "in 5 minutes" would not.
-    tomorrow = say("Next daily puzzle: {when}", when=timestamp((key.number + 1) * DAY, "f"))
-    if key.number < progress.today:
-        tomorrow = say("A newer daily puzzle is waiting in `/puzzle`.")
+    move = choice_words(solution, seen.view.rules, seen.view.offer)
     return screen(
-        _heading(key, view),
+        _heading(key, seen.view),
         seen.compared([(say_as("picture", "Sure to win"), solution)]),
-        lines(
-            f"**{_result(attempt)}**",
-            say("Sure to win, whatever they hold: {move}.", move=move),
-            _streak(progress) if daily else None,
-            f"-# {tomorrow}" if daily else None,
-        ),
-        buttons(
-            Button(say_as("button", "Another"), control("puzzle-another"), "primary"),
-            share_button("puzzle", key.number) if daily and in_server else None,
-        ),
+        say("Sure to win, whatever they hold: {move}.", move=move),
+        _standing(key, progress),
+        (*_onward(key, in_server), answer_button("puzzle", key)),
     )
 
 
-def at_rest(key: Key) -> Screen:
-    return resting(f"-# {_title(key)}", control("puzzle-open", key))
+def at_rest(key: Key, seen: Exercise | None = None) -> Screen:
+    return resting(f"-# {_title(key)}", _reopen(seen) if seen else control("puzzle-open", key))
 
 
 def shared(key: Key, progress: Progress) -> Screen:
@@ -94,8 +96,29 @@ def shared(key: Key, progress: Progress) -> Screen:
 def of_the_day(day: int) -> Screen:
     key = Key("day", day)
     seen = Exercise("", puzzles.puzzle(key.place).view)
-    told = lines(seen.own_cards(), _task(key))
-    return screen(_heading(key, seen.view), seen.table_picture(), told, (_solve(key),))
+    return screen(_heading(key, seen.view), seen.table_picture(), _task(key), (_solve(key),))
+
+
+def _reopen(seen: Exercise) -> str:
+    return control("puzzle-open", seen.name.removeprefix("puzzle:"))
+
+
+def _standing(key: Key, progress: Progress) -> str:
+    result = f"**{_result(progress.at(key))}**"
+    if key.kind != "day":
+        return result
+    # A date, which stays true after midnight, where "in 5 minutes" would not.
+    tomorrow = say("Next daily puzzle: {when}", when=timestamp((key.number + 1) * DAY, "f"))
+    if key.number < progress.today:
+        tomorrow = say("A newer daily puzzle is waiting in `/puzzle`.")
+    return lines(result, _streak(progress), f"-# {tomorrow}")
+
+
+def _onward(key: Key, in_server: bool) -> Buttons:
+    return buttons(
+        Button(say_as("button", "Another"), control("puzzle-another"), "primary"),
+        share_button("puzzle", key.number) if key.kind == "day" and in_server else None,
+    )
 
 
 def _solve(key: Key) -> Button:

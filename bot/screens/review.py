@@ -1,31 +1,32 @@
 """Screens for the coach's review of a match, for each mistake, and for retrying one."""
 
+from collections.abc import Sequence
+from itertools import accumulate
+
 from bot.ai.advice import Advice, essence
 from bot.ai.levels import Review, Slip
 from bot.art.charts import chances_chart
-from bot.engine.pieces import Rules
+from bot.engine.pieces import Rules, listed
 from bot.engine.view import View
-from bot.screens import coaching
+from bot.screens import coaching, contrast
 from bot.screens.draft import Draft
 from bot.screens.move_controls import choice_words, outlook
 from bot.screens.panel import table_and_controls
-from bot.screens.parts import Button, Picture, Screen, control, in_rows, lines, screen
-from bot.screens.phrases import comma_separated, position, sentence, sentences
+from bot.screens.parts import Button, Picture, Screen, buttons, control, in_rows, lines, screen
+from bot.screens.phrases import position, sentence, sentences
 from bot.screens.position_display import Exercise
+from bot.screens.winning_line import answer_button
 from bot.words import percent, say, say_as, say_n
 
 LISTED = 8
-"""The number of mistakes that fit in one message in every language."""
+"""The most mistakes that a review lists."""
+_ROOM_FOR_MISTAKES, _ROUNDS_TOLD = 2700, 6
 _EVEN_LUCK = 0.05
 
 
 def review(match_id: int, rules: Rules, found: Review, ending: str | None = None) -> Screen:
-    slips = sorted(found.slips[:LISTED], key=lambda slip: slip.ply)
-    cut = len(found.slips[LISTED:])
-    chances = comma_separated(
-        percent(chance) for _, chance in found.chances[:: 1 + len(found.chances) // 66]
-    )
-    told = say("Your chance to win, move by move: {chances}.", chances=chances)
+    slips = sorted(_that_fit(found.slips, rules), key=lambda slip: slip.ply)
+    cut, told = len(found.slips) - len(slips), _chart_words(found, slips)
     caution = say(
         "Chances are estimates, made only from what you knew at the time. "
         "The chart also moves with the cards and with your opponent’s play."
@@ -51,26 +52,25 @@ def mistake(match_id: int, seen: Exercise, advice: Advice, retried: bool = False
     """Show the position as the player saw it, with their move and any better one."""
     view, best, played = seen.view, advice.best, advice.played
     assert played is not None
-    moves = [(say_as("picture", "You chose: {move}", move=coaching.kind(played.move)), played.move)]
     if slip := advice.slip(view):
-        moves.append(
-            (say_as("picture", "Better: {move}", move=coaching.kind(best.move)), best.move)
-        )
         chances = {"chance": percent(played.chance), "best": percent(best.chance)}
         short = say("That gives you a chance of {chance}, and the best move {best}.", **chances)
-        verdict = short if retried else coaching.fall(slip)
-        # Here there is room to say what speaks for the better move, too.
-        merit = coaching.because(best.reason) if played.reason.why.against else None
-        told = lines(f"**{verdict}**", sentences([coaching.compared(slip, view.rules), merit]))
+        told = lines(
+            f"**{short if retried else coaching.fall(slip)}**", coaching.compared(slip, view.rules)
+        )
     else:
         told = _good_move_verdict(view, advice)
+    chosen = say_as("picture", "You chose: {move}", move=contrast.kind(played.move))
+    pictures = [seen.compared([(chosen, played.move)])]
+    if advice.contrast:
+        pictures = [seen.table_picture(), contrast.picture(seen, advice.contrast)]
     again = Button(say_as("button", "Try again"), control("retry", match_id, view.ply), "primary")
     return screen(
         _heading(match_id, view),
-        seen.compared(moves),
-        lines(seen.own_cards(), *outlook(view)),
+        *pictures,
         told,
-        (again,),
+        lines(*outlook(view), f"-# {coaching.caution()}" if advice.contrast else None),
+        buttons(again, answer_button("match", match_id, view.ply) if best.sure else None),
     )
 
 
@@ -92,11 +92,37 @@ def _good_move_verdict(view: View, advice: Advice) -> str:
         "chance": percent(played.chance),
     }
     if played.sure or essence(played.move) == essence(best.move):
-        verdict = say("**The best move:** {move} gives you a chance of {chance}.", **facts)
-        return sentences([verdict, coaching.because(best.reason)])
+        return say("**The best move:** {move} gives you a chance of {chance}.", **facts)
     verdict = say("**No clear mistake:** {move} gives you a chance of {chance}.", **facts)
     mine = say("I would choose {move}.", move=choice_words(best.move, view.rules, view.offer))
-    return sentences([verdict, mine, coaching.because(best.reason)])
+    return lines(sentences([verdict, mine]), *coaching.grounds(view, advice._replace(toss=False)))
+
+
+def _that_fit(slips: Sequence[Slip], rules: Rules) -> Sequence[Slip]:
+    """Return the worst mistakes, as many as one message has room for."""
+    sizes = accumulate(len(_entry(LISTED, slip, rules)) for slip in slips[:LISTED])
+    return slips[: sum(size <= _ROOM_FOR_MISTAKES for size in sizes)]
+
+
+def _chart_words(found: Review, listed_slips: Sequence[Slip]) -> str:
+    """Return a line for each of the last rounds: how the chance moved, and its mistakes."""
+    rounds = [number for number, _ in found.chances]
+    starts = {number: found.chances[rounds.index(number)][1] for number in rounds}
+    told = []
+    for number, start in list(starts.items())[-_ROUNDS_TOLD:]:
+        end = starts.get(number + 1, found.chances[-1][1])
+        facts = {"round": number, "before": percent(start), "after": percent(end)}
+        numbers = [str(n) for n, s in enumerate(listed_slips, 1) if s.round_number == number]
+        mistakes = say("Mistakes listed: {numbers}.", numbers=listed(numbers)) if numbers else None
+        told.append(
+            sentences(
+                [
+                    say("Round {round}: your chance went from {before} to {after}.", **facts),
+                    mistakes,
+                ]
+            )
+        )
+    return lines(*told)
 
 
 def _entry(number: int, slip: Slip, rules: Rules) -> str:
@@ -104,7 +130,7 @@ def _entry(number: int, slip: Slip, rules: Rules) -> str:
     return lines(
         f"**{number}. {where}**",
         coaching.fall(slip),
-        coaching.compared(slip, rules),
+        coaching.compared(slip, rules, brief=True),
     )
 
 

@@ -57,6 +57,8 @@ async def test_two_friends_finish_a_match_in_their_dm_with_a_day_between_moves(c
     while mover := await mover_among(1, dm.first, dm.second):
         before = len(boards(dm))
         await (club.restart(down_for=DAY) if (moves := moves + 1) % 6 == 0 else club.wait(DAY))
+        if (await club.table()).match.status is not Status.RUNNING:
+            break  # The last move was forced, and has played itself.
         assert mover is last or dm.public[-1].text.removeprefix("-# ").startswith(mover.mention)
         await mover.click(dm.public[-1], "My hand")
         assert len(boards(dm)) == before, "only a move posts a board"

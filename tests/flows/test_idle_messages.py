@@ -8,7 +8,7 @@ from bot.demo.installs import Disguise
 from bot.engine.notation import write_move
 from bot.model.limits import DAY, HOUR, MINUTE
 from tests.support.events import begun
-from tests.support.exercises import make, today, todays
+from tests.support.exercises import make, solve, today, todays
 from tests.support.far import mover_among
 from tests.support.samples import DECK
 from tests.support.tour import tour
@@ -118,7 +118,7 @@ async def test_a_click_puts_its_rest_off_and_what_replaces_it_stays(club):
     await club.first.press(page, f"hk:puzzle-open:day{today(club)}")
     await club.wait(10 * MINUTE)
     assert page.cards or page.moves
-    await make(club.first, page, write_move(todays(club)[1]))
+    await solve(club.first, page)
     question = await typed_move_in_two_matches(club)
     await club.wait(10 * MINUTE)
     await club.first.click(question, "Play it in #1")

@@ -25,6 +25,9 @@ NOT_WORDS = re.compile(
 )
 NAMES = "|".join(["Discord", "HTTP", "ID", "EmperorS4", *(one.name for one in LANGUAGES.values())])
 
+MOVE_LETTERS = r"\b[AB]\b"
+"""The coach calls two moves A and B in every language."""
+
 
 def in_language(code, message, **fields):
     with using_language(LANGUAGES[code]):
@@ -90,7 +93,9 @@ async def test_no_text_escapes_the_catalogues(club, readable, monkeypatch):
     everyone_speaks(club, "ru")
     await tour(club)
     assert len(readable()) > 300
-    assert [text for text in readable() if re.search("[A-Za-z]", text)] == []
+    assert [
+        text for text in readable() if re.search("[A-Za-z]", re.sub(MOVE_LETTERS, "", text))
+    ] == []
 
 
 @pytest.mark.slow

@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks.engine import random_match
 from bot.ai.advice import essence
-from bot.ai.solver import sure_wins
+from bot.ai.solver import reply_to, sure_wins
 from bot.engine.notation import write_move
 from bot.engine.pieces import ACTIONS, Item, Rules, Seat
 from bot.engine.record import read_record
@@ -16,7 +16,18 @@ from bot.engine.view import legal_moves
 from bot.learning import analysis, puzzles
 from bot.learning.attempts import Key
 from bot.model.limits import DAY, MINUTE
-from tests.support.exercises import LESSON, enter, entry_of, make, today, todays, wrong_moves
+from tests.support.exercises import (
+    LESSON,
+    enter,
+    entry_of,
+    make,
+    picks,
+    puzzle_position,
+    solve,
+    today,
+    todays,
+    wrong_moves,
+)
 from tests.support.samples import DECK, conformance
 
 
@@ -35,7 +46,9 @@ async def test_the_lesson_goes_from_first_sight_to_the_computer_over_restarts(cl
         if step in (3, 6):
             await club.restart(down_for=16 * MINUTE)
             page = await me.slash("learn" if step == 3 else "hand")
-    assert "A tie keeps Flute, Fan and Parasol" in page and "You win with 3 geishas and 11" in page
+    assert "You win with 4 geishas and 9 charm, against 3 geishas and 12 charm" in page
+    assert "4 geishas beat 11 charm" in page and "11 charm beats 4 geishas" in page
+    assert "**forced**" in page
     await me.click(page, "Next")
     await me.click(page, "Play the computer")
     assert (await club.table()).match.level == "easy"
@@ -45,20 +58,45 @@ async def test_the_lesson_goes_from_first_sight_to_the_computer_over_restarts(cl
 async def test_a_wrong_move_in_the_lesson_gets_a_kind_reason_and_another_go(club):
     page = await club.first.slash("learn")
     await club.first.click(page, "Next")
-    wrong = ["gift aaf", "trade-off ff", "take e", "gift dff", "pile 2", "competition bb/dd"]
-    whys = [
-        "This step needs 1",
-        "only 2 charm",
-        "Blossom 5",
-        "three Teas",
-        "no Blossom",
-        "both Par",
-    ]
+    wrong = ["gift abf", "trade-off ee", "take g", "gift dff", "pile 2", "competition af/df"]
+    whys = ["needs 1", "other Fan gone", "half of all", "three Sham", "a tie", "Teas apart"]
     for bad, why, good in zip(wrong, whys, LESSON, strict=True):
         await make(club.first, page, bad)
         assert why in page.text.partition("**Not quite.**")[2]
         await make(club.first, page, good)
     assert "step 8 of 9" in page
+
+
+async def test_the_lesson_accepts_a_move_that_is_as_good(club):
+    page = await club.first.click(await club.first.slash("learn"), "Next")
+    await make(club.first, page, "trade-off ab")
+    assert (
+        "step 3 of 9" in page and "just as good!** The lesson goes on from a Secret of Fan" in page
+    )
+
+
+async def test_an_old_lesson_message_never_rewinds(club):
+    me = club.first
+    welcome = await me.slash("learn")
+    old = [
+        await me.click(await me.slash("learn"), "Next"),
+        await me.slash("learn"),
+        await me.slash("learn"),
+    ]
+    page = await me.slash("learn")
+    for move in LESSON[:3]:
+        await make(me, page, move)
+    await me.click(welcome, "Next")
+    await me.tap(old[0], "b0")
+    await me.press(old[1], "hk:play:lesson:0:secret b")
+    await me.press(old[2], "hk:pick:lesson:0:-", ["g0"])
+    assert all("step 5 of 9" in seen for seen in (welcome, *old, await me.slash("learn")))
+
+
+async def test_a_button_of_the_earlier_lesson_leads_into_this_one(club):
+    page = await club.first.click(await club.first.slash("learn"), "Next")
+    await club.first.press(page, "hk:play:lesson:0:secret g")
+    assert "step 3 of 9" in page and "goes on from a Secret of Fan" in page and page.cards
 
 
 async def test_only_a_newcomers_challenge_leads_to_the_lesson(club):
@@ -96,7 +134,7 @@ async def test_a_daily_puzzle_refutes_a_wrong_move_and_keeps_a_streak_to_share(c
             assert "no sure win" in page and "scoring.png" in page.files and "2 tries left" in page
             await me.click(page, "Try again")
         await club.restart(down_for=16 * MINUTE)
-        await make(me, page, write_move(solution))
+        await solve(me, page)
         assert "Solved in 2 tries" in page and f"Streak: {streak}" in page
         await me.click(page, "Share")
         shared = club.public[-1]
@@ -105,14 +143,57 @@ async def test_a_daily_puzzle_refutes_a_wrong_move_and_keeps_a_streak_to_share(c
         assert "Find the one move" in await club.second.click(shared, "Solve it")
         await club.restart(down_for=DAY)
     await club.restart(down_for=DAY)
-    await make(me, page := await me.slash("puzzle"), write_move(todays(club).solution))
+    await solve(me, page := await me.slash("puzzle"))
     assert "Streak: 1 day" in page
+
+
+async def step_through(member, page):
+    """Goes from Show the answer to the winning scoring, and back to where it began."""
+    await member.click(page, "Show the answer")
+    await member.club.thought()
+    steps = int(re.search(r"step 1 of (\d)", page.text)[1])
+    for _ in range(steps - 1):
+        assert "**Your move:**" in page and "moves.png" in page.files
+        await member.click(page, "Next")
+        await member.club.thought()
+    assert steps > 1 and "You win with" in page and list(page.files) == ["scoring.png"]
+    await member.click(page, "Done")
+    await member.club.thought()
+
+
+def puzzle_with_a_second_trap():
+    """The key of one in which a later move can throw the win away, and such a move."""
+    for index in puzzles.extras(6):
+        view, solution = puzzles.puzzle(index)
+        later = puzzles.ending(view, reply_to(view, solution))
+        wins = set(map(essence, sure_wins(later)))
+        if wrong := [move for move in legal_moves(later) if essence(move) not in wins]:
+            return Key("extra", index), wrong[0]
+    raise AssertionError
+
+
+@pytest.mark.slow
+async def test_a_puzzle_is_solved_only_when_the_win_is_finished(club):
+    (key, wrong), me = puzzle_with_a_second_trap(), club.first
+    page = await me.press(await me.slash("help"), f"hk:puzzle:{key}")
+    await make(me, page, write_move(puzzles.puzzle(key.place).solution))
+    await club.thought()
+    assert "Right so far" in page and "Solved" not in page
+    midway = puzzle_position(page)
+    await club.wait(16 * MINUTE)
+    await club.restart()
+    await make(me, await me.click(page, "Refresh"), write_move(wrong))
+    await club.thought()
+    assert "no sure win" in page and "2 tries left" in page
+    assert puzzle_position(await me.click(page, "Try again")) == midway
+    await solve(me, page)
+    assert "You win with" in page and "Solved in 2 tries" in page and "scoring.png" in page.files
 
 
 @pytest.mark.slow
 async def test_three_misses_end_a_puzzle_and_nothing_gives_it_away_before(club):
     me = club.first.in_dm
-    await make(me, await me.slash("puzzle"), write_move(todays(club).solution))
+    await solve(me, await me.slash("puzzle"))
     await club.restart(down_for=DAY)
     view, solution = todays(club)
     page = await me.slash("puzzle")
@@ -120,24 +201,28 @@ async def test_three_misses_end_a_puzzle_and_nothing_gives_it_away_before(club):
     for miss in wrong_moves(view, solution)[:3]:
         await make(me, page, write_move(miss))
         await club.thought()
-        await me.use(page, "puzzle-open")
+        if "Try again" in page.buttons:
+            assert "do not know" in await me.press(page, f"hk:line:puzzle:day{today(club)}:0")
+            await me.click(page, "Try again")
+    await step_through(me, page)
     assert "Not solved" in page and "Sure to win" in page and "Share" not in page.buttons
     day = today(club)
     await me.press(page, f"hk:play:puzzle:day{day}:{view.ply}:{write_move(solution)}")
+    await club.thought()
     assert "Not solved" in page and "Streak" not in page
     for forged in (f"day{day + 1}", "extra3", "own0-5", "extra99999", "nothing"):
         assert "do not know" in await me.press(page, f"hk:puzzle-open:{forged}")
 
 
+@pytest.mark.slow
 async def test_another_follows_a_players_level_and_export_and_erasure_cover_it(club):
     me, grades = club.first, []
     await me.click(await me.slash("learn"), "Next")
-    await make(me, page := await me.slash("puzzle"), write_move(todays(club).solution))
+    await solve(me, page := await me.slash("puzzle"))
     for _ in range(3):
         await me.click(page, "Another")
-        key = Key.read(re.search(r"puzzle:(extra\d+)", str(page.parts))[1])
         grades.append(int(re.search(r"Difficulty (\d)", page.text)[1]))
-        await make(me, page, write_move(puzzles.puzzle(key.place).solution))
+        await solve(me, page)
     assert grades == [grades[0], grades[0] + 1, grades[0] + 2]
     privacy = await me.slash("privacy")
     facts = json.loads((await me.use(privacy, "export")).files["hanamikoji-preferences.json"])
@@ -200,6 +285,7 @@ async def test_a_review_teaches_a_mistake_and_lets_it_be_tried_again(club):
     fall = re.search("went from 100% to ..?%", page.text)[0]
     assert fall in review and "as you saw it" in page and "moves.png" in page.files
     assert "whatever they hold" in page and "Removed" not in str(page.parts)
+    await step_through(me, page)
     await me.click(page, "Try again")
     await make(me, page, write_move(win))
     await club.thought()
@@ -207,12 +293,13 @@ async def test_a_review_teaches_a_mistake_and_lets_it_be_tried_again(club):
     forged = await club.onlooker.press(club.board, f"hk:mistake:1:{view.ply}")
     assert "for the match's players" in forged
 
-    await make(me, page := await me.slash("puzzle"), write_move(todays(club).solution))
+    await solve(me, page := await me.slash("puzzle"))
     await me.click(page, "Another")
     await club.thought()
     assert "A sure win that you missed in match #1" in page
-    await make(me, page, write_move(win))
-    await club.thought()
+    while found := re.search(r"hk:(?:card|play):puzzle:own[\d-]+([^:]*):", str(page.parts)):
+        await make(me, page, write_move(sure_wins(puzzles.read_path(view, found[1]))[0]))
+        await club.thought()
     assert "Solved in 1 try" in page
     await me.click(page, "Another")
     assert "Another puzzle" in page
@@ -224,7 +311,7 @@ async def test_a_review_says_that_the_player_resigned(club):
     review = await club.second.click(club.board, "Review")
     await club.thought()
     assert "you resigned" in review and "Well played" not in review
-    assert re.search(r", 0%\.", str(review.parts))
+    assert re.search(r"Round 1: your chance went from \d+% to 0%\.", review.alt)
 
 
 @pytest.mark.slow
@@ -236,7 +323,9 @@ async def test_a_hint_gives_its_reason_and_marks_an_answer(club):
         await club.thought()
     await club.first.click(panel := club.first.panel, "Hint")
     await club.thought()
-    assert re.search(r"\*\*Hint:\*\* I suggest taking [^.]+\. [A-Z]", panel.text)
+    assert re.search(
+        r"\*\*Hint:\*\* I suggest taking [^.]+\.\n(Compare it|It is a coin toss)", panel.text
+    )
     assert [panel.buttons[label]["style"] for label in panel.moves].count(3) == 1
 
 
@@ -260,6 +349,12 @@ async def test_analysis_ranks_the_moves_of_an_entered_table(club):
     await me.click(page, "Advise me")
     await club.thought()
     assert "**1. 100%**" in page and "whatever they hold" in page and "**4. " in page
+    await step_through(me, page)
+    await me.use(await me.slash("preferences"), "prefer:display", ["text"])
+    await me.use(page, "analyse-form")
+    await me.click(page, "Advise me")
+    await club.thought()
+    assert "**Your hand:**" in page and "After B, likely yours" in page
     await me.click(page, "Change the position")
     assert "Advise me" in page.buttons and "drew" not in page
 
@@ -284,6 +379,19 @@ async def test_an_impossible_position_is_told_what_is_wrong(club, entry, cause):
     assert "Advise me" in page.buttons
 
 
+async def test_the_form_drops_what_no_longer_fits_and_shows_an_error_until_it_is_mended(club):
+    me, page = club.first, await club.first.slash("analyse")
+    await me.use(page, "analyse-set:hand", picks("abcdef"))
+    await me.click(page, "Advise me")
+    await me.use(page, "analyse-set:tokens", ["a"])
+    assert "pick 7, not 6" in page and len(me.messages) == 1
+    await me.use(page, "analyse-set:hand", picks("abcdefg"))
+    assert "cannot be right" not in page
+    await me.use(page, "analyse-set:task", ["g"])
+    assert "Your hand: I took out Blossom, to make it fit" in page
+    assert sum(option["default"] for option in page.menus[3]["options"]) == 6
+
+
 @pytest.mark.slow
 async def test_analysis_refuses_the_table_of_a_running_match_whatever_the_hand(club):
     await club.under_way()
@@ -294,6 +402,8 @@ async def test_analysis_refuses_the_table_of_a_running_match_whatever_the_hand(c
         await club.thought()
         assert ("one of your running matches" in answer) == refused
         assert ("The best moves" in answer) != refused
+    line = f"hk:line:analyse:{entry_of(other)}:0"
+    assert "one of your running matches" in await club.first.press(club.first.panel, line)
 
 
 @pytest.mark.slow

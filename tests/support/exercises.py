@@ -1,15 +1,19 @@
 """Moves and positions, made with the controls of a lesson, a puzzle or an analysis."""
 
+import re
+
 from bot.ai.advice import essence
+from bot.ai.solver import sure_wins
 from bot.engine.moves import Gift, VeiledPiles
-from bot.engine.notation import read_move, write_cards
+from bot.engine.notation import read_move, write_cards, write_move
 from bot.engine.pieces import ACTIONS, Item
 from bot.engine.view import legal_moves
 from bot.learning import puzzles
 from bot.learning.analysis import CARD_FIELDS, Entry
+from bot.learning.attempts import Key
 from bot.model.limits import DAY
 
-LESSON = ("secret g", "trade-off aa", "take g", "gift fff", "pile 1", "competition bd/db")
+LESSON = ("secret b", "trade-off ab", "take c", "gift eee", "pile 1", "competition da/ff")
 
 
 def picks(letters):
@@ -24,6 +28,23 @@ async def make(member, page, notation):
     assert buttons, page
     (target,) = [b for b in buttons if essence(read_move(b.rpartition(":")[2])) == essence(move)]
     await member.press(page, target)
+
+
+def puzzle_position(page):
+    """The position that a shipped puzzle's controls name, or None if it has none."""
+    if found := re.search(r"hk:(?:card|play):puzzle:(\w+)([^:]*):", str(page.parts)):
+        return puzzles.read_path(puzzles.puzzle(Key.read(found[1]).place).view, found[2])
+    return None
+
+
+async def solve(member, page):
+    """Plays a shipped puzzle out, with the last of the moves that keep the win. Counts them."""
+    moves = 0
+    while view := puzzle_position(page):
+        await make(member, page, write_move(sure_wins(view)[-1]))
+        await member.club.thought()
+        moves += 1
+    return moves
 
 
 def today(club):

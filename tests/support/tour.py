@@ -5,7 +5,7 @@ import re
 from bot.engine.notation import write_move
 from bot.engine.record import read_record
 from bot.model.limits import MINUTE
-from tests.support.exercises import LESSON, enter, make, picks, todays, wrong_moves
+from tests.support.exercises import LESSON, enter, make, picks, solve, today, todays, wrong_moves
 from tests.support.samples import conformance
 
 
@@ -52,7 +52,7 @@ async def tour(club, look=lambda title, seen: None, whole=True):
     await shown("refusal", one.use(board, "accept"))
     await shown("waiting panel", two.use(board, "accept"))
     look("board", board)
-    await shown("give time", two.use(panel_of(two), "time"))
+    await shown("give time", two.use(await two.use(panel_of(two), "more"), "time"))
     await two.press(two.messages[-1], "hk:back:1")
     await shown("refusal", one.slash("play secret", card="?"))
     await shown("refusal", two.slash("choose", option="?"))
@@ -164,7 +164,7 @@ async def _learning(club, shown, look, whole):
     await shown("learning: /help", one.slash("help"))
     page = await shown("learning: lesson", one.slash("learn"))
     await one.use(page, "lesson")
-    await make(one, page, "gift aaf")
+    await make(one, page, "gift abf")
     for move in LESSON:
         look("learning: lesson", page)
         await make(one, page, move)
@@ -181,9 +181,14 @@ async def _learning(club, shown, look, whole):
         await one.use(form, "analyse")
         await club.thought()
         look("learning: analysis", form)
-    await make(one, page, write_move(solution))
+    await solve(one, page)
     look("learning: puzzle solved", page)
     await one.use(page, "share")
+    day = f"day{today(club)}"
+    for control in (f"puzzle-open:{day}", f"line:puzzle:{day}:0", f"line:puzzle:{day}:9"):
+        await one.press(page, f"hk:{control}")
+        await club.thought()
+        look("learning: puzzle's answer", page)
     look("learning: puzzle shared", club.public[-1])
     settings = await club.admin.use(await club.admin.slash("settings"), "club")
     await club.admin.use(settings, "set:puzzle_channel_id", [str(club.channel.id)])

@@ -55,7 +55,10 @@ class Player:
         self.visitor.page.wait_for_function("[...document.images].every((i) => i.naturalWidth)")
         seen = self.panel.evaluate(MEASURE)
         assert seen["chat"] == pytest.approx([WIDTH, HEIGHT], abs=1)
-        assert not seen["hidden"] and 0 < seen["lines"] <= 3, (seen, self.panel.inner_text())
+        assert not seen["hidden"] and bool(seen["rows"]) <= seen["lines"] <= 3, (
+            seen,
+            self.panel.inner_text(),
+        )
         return seen["rows"]
 
     def tap(self, button):

@@ -11,18 +11,19 @@ from babel.messages.pofile import read_po
 from fontTools.ttLib import TTFont
 
 from bot.ai.levels import Review, Slip
-from bot.ai.reasons import Reason, Why
+from bot.ai.stakes import Contrast, Difference, Stake, Stakes
 from bot.art import charts, guide, lettering, table
+from bot.art.contrast import Side, two_moves
 from bot.art.raster import Scene
 from bot.delivery.transport.components import ALT_TEXT_LIMIT
 from bot.engine.moves import Competition
-from bot.engine.pieces import Colour, Item, Rules, Seat, named
+from bot.engine.pieces import Action, Colour, Item, Rules, Seat, named
 from bot.engine.record import read_record
+from bot.engine.scoring import Reason
 from bot.model.match import Match, Pace, Status
 from bot.screens import spelling
 from bot.screens.admin import PERMISSIONS, missing_permissions
 from bot.screens.board import board
-from bot.screens.coaching import because
 from bot.screens.match_display import MatchDisplay
 from bot.screens.panel import Draft, panel
 from bot.screens.parts import Picture
@@ -132,9 +133,13 @@ def drawings():
             yield table.open_table(views, Item(index % 7), table.Seating(colours))
             for seat in (*Seat, None):
                 yield table.table(position.view(seat), table.Seating(colours, seat), draft)
+                if seat is not None:
+                    yield table.for_player(position.view(seat), table.Seating(colours, seat))
                 yield table.scoring(game.scorings[-1], table.Seating(colours, seat))
     yield from (guide.geishas(), guide.actions(), guide.rule_sets())
     yield from (charts.rating_chart([1500] * n) for n in (2, 51))
+    sides = (Side(action.label, [[Item.PARASOL]], (0.3,) * 7, (0.3,) * 7) for action in Action)
+    yield from (two_moves((s, s), table.Seating(colours, Seat.FIRST), ()) for s in sides)
     yield charts.chances_chart([(1, 0.5), (2, 0.7)], [1])
 
 
@@ -227,9 +232,13 @@ def test_no_sentence_in_the_source_bypasses_the_catalogues():
 def test_the_longest_review_fits_one_message(code):
     with using_language(LANGUAGES[code]):
         card = max(Item, key=lambda item: len(translate(item.label)))
-        why = max((Reason(why, card) for why in Why), key=lambda reason: len(because(reason)))
-        piles = Competition(((card, card), (card, card)))
-        slips = tuple(Slip(100 + n, 10, None, piles, piles, 0.5, 1, why) for n in range(20))
-        found = Review(((10, 1.0),) * 131, slips, 40, 0.3)
+        piles, stakes = (
+            Competition(((card, card), (card, card))),
+            Stakes((0.3,) * 7, (0.3,) * 7, 0, 0),
+        )
+        token = Difference(Stake.THEIR_TOKEN, 0.9, 0.2, card, Reason.CHARM)
+        why = Contrast(piles, piles, (stakes, stakes), (token, Difference(Stake.CHARM_LEAD, -9, 9)))
+        slips = tuple(Slip(100 + n, 10, None, piles, piles, 0.5, 1, None, why) for n in range(20))
+        found = Review(tuple((1 + n // 12, 1.0) for n in range(131)), slips, 40, 0.3)
         screen = review(10**9, Rules.VEILED, found, "x" * 160).in_words()
     assert sum(len(block) for block in screen.blocks if isinstance(block, str)) <= 4000

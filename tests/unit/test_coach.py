@@ -1,6 +1,7 @@
 """The coach's advice and its reasons, apart from Discord."""
 
 import json
+import re
 from collections import Counter
 from functools import cache
 from random import Random
@@ -13,6 +14,8 @@ from bot.ai.advice import essence
 from bot.ai.luck import luck
 from bot.ai.ranking import advise
 from bot.ai.reasons import Why, reason
+from bot.ai.solver import answer, sure_wins
+from bot.ai.stakes import Tally, contrast
 from bot.engine.game import Game
 from bot.engine.moves import Answer, Offer, Secret, Take, TradeOff
 from bot.engine.notation import read_cards, read_move
@@ -20,12 +23,16 @@ from bot.engine.pieces import Action, Item, Rules, Seat
 from bot.engine.position import write_view
 from bot.engine.scoring import favor_after, victory
 from bot.engine.view import legal_moves
-from bot.learning import puzzles
+from bot.learning import lesson, puzzles
+from bot.learning.analysis import view_of
 from bot.screens import review
-from bot.screens.coaching import because
+from bot.screens.contrast import differences
 from bot.screens.position_display import Exercise
+from tests.support.exercises import entry_of
 from tests.support.program import run
 from tests.unit.test_solver import dealt
+from training.contrasts import reviewed
+from training.lesson import good_moves
 from training.reviews import hinted_match
 
 
@@ -178,11 +185,89 @@ def test_think_explains_with_a_ranking():
     assert [o["chance"] for o in others] == sorted((o["chance"] for o in others), reverse=True)
 
 
-def test_an_opened_mistake_says_what_is_wrong_with_one_move_and_right_with_the_other():
+def test_think_gives_each_moves_stakes():
+    game = Game.start(Rules.CLASSIC, read_cards("a" + "eeebbf" + "accddd" + "ffggfggg"))
+    view = json.dumps(write_view(game.view(Seat.FIRST)))
+    moves = {
+        m["move"]: m for m in json.loads(run("think", "--explain", input=view).stdout)["moves"]
+    }
+    assert all(
+        len(m["tokens"]) == 7 and m["wins_now"] + m["loses_now"] <= 1 for m in moves.values()
+    )
+    assert moves["gift eee"]["tokens"][Item.SHAMISEN] == 1
+
+
+def test_an_opened_mistake_sets_the_two_moves_side_by_side():
     game = Game.start(Rules.CLASSIC, read_cards("a" + "gggfab" + "bccddd" + "eeefffgg"))
     view = game.view(Seat.FIRST)
     advice = advise(view, read_move("competition gg/ab"))
-    *_, told, _ = review.mistake(1, Exercise("", view), advice).blocks
-    _, mine, better = told.split("\n")
-    assert mine.endswith("They can take Blossom and lead there.")
-    assert better.startswith("Better:") and better.endswith(because(advice.best.reason))
+    _, table, moves, told, *_ = review.mistake(1, Exercise("", view), advice).blocks
+    _, better, mine, first, *_ = told.split("\n")
+    assert better.startswith("**A** · Better:") and mine.startswith("**B** · Your move:")
+    assert first.startswith("- Blossom goes to") and "after A, and" in first
+    assert "Your hand" in table.words and re.match("After A, likely yours: [^.]*Blossom", moves.alt)
+
+
+def tally(move, **endings):
+    """Each ending is seven letters: m for mine, t for theirs, x for nobody's."""
+    holders = {"m": Seat.FIRST, "t": Seat.SECOND, "x": None}
+    ends = Counter({tuple(map(holders.get, end)): n for end, n in endings.items()})
+    return Tally(read_move(move), ends, Seat.FIRST, Rules.VEILED)
+
+
+def test_a_contrast_names_the_token_that_differs_its_goal_its_price_and_the_race():
+    worse = tally("trade-off cd", ttttmxm=97, ttmtmxm=3)
+    better = tally("gift cdd", ttmtxxm=50, ttxtxxm=50)
+    assert differences(contrast(worse, better)) == [
+        "- Scroll goes to them almost never after A, and almost every time after B. "
+        "After B, she is usually their fourth geisha.",
+        "- **The price:** Shamisen goes to you almost never after A, "
+        "and almost every time after B.",
+        "- You lose the match this round almost never after A, and almost every time after B.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("worse", "better", "told"),
+    [
+        ("gift abc", "secret a", ["- A shows them none of your cards yet, and B does."]),
+        ("secret a", "trade-off bc", ["- A saves your Secret for later, and B uses it up."]),
+        ("secret a", "secret b", []),
+    ],
+)
+def test_moves_that_end_alike_differ_only_in_what_they_keep(worse, better, told):
+    ends = {"mtxxxxx": 55, "tmxxxxx": 45}, {"mtxxxxx": 45, "tmxxxxx": 55}
+    assert differences(contrast(tally(worse, **ends[0]), tally(better, **ends[1]))) == told
+
+
+@pytest.mark.slow
+def test_contrasts_hold_in_a_longer_simulation():
+    counts = sum((reviewed(1, index) for index in range(4)), Counter())
+    assert counts["mistakes with a contrast"] == counts["mistakes"] >= 8
+    assert counts["differences that hold"] >= 0.95 * counts["differences told"]
+
+
+@pytest.mark.slow
+def test_the_lesson_teaches_and_accepts_what_the_coach_would_play():
+    assert json.loads(lesson.GOOD_MOVES.read_text()) == good_moves(), (
+        "run python -m training.lesson"
+    )
+    for view in map(lesson.view_at, range(lesson.FIRST_MOVE, lesson.SCORING)):
+        taught, entered = lesson.wanted(view), view_of(entry_of(view))
+        assert lesson.is_right(view, taught)
+        for advice in (advise(view, taught), advise(entered, taught, infer=False)):
+            assert advice.played.chance >= advice.best.chance - 0.02
+
+
+@pytest.mark.slow
+def test_a_puzzles_line_wins_by_sure_moves_and_each_position_fits_an_id():
+    for index in range(0, 1470, 11):
+        view, solution = puzzles.puzzle(index)
+        *moves, (end, _) = puzzles.steps(view, answer(view))
+        assert moves[0][0] == view and essence(moves[0][1]) == essence(solution)
+        assert end.outcome.winner is view.seat
+        for position, move in moves:
+            path = puzzles.write_path(view, position)
+            assert essence(move) in map(essence, sure_wins(position))
+            assert puzzles.read_path(view, path) == position
+            assert len(f"hk:play:puzzle:own12345678-123{path}:123:competition ab/cd") <= 100

@@ -11,11 +11,12 @@ import numpy as np
 
 from bot.ai import network, search
 from bot.ai.fast_rules import COMPETITION, OFFER, turned
-from bot.ai.master import history, networks, policy
+from bot.ai.master import endings, history, networks, policy
 from bot.ai.master.belief import imagine, listed
 from bot.ai.master.networks import Mind
 from bot.ai.master.opponent import SECOND_OPINION, Opponent
 from bot.ai.master.playout import SAMPLES, Sparring, mean_result
+from bot.engine.pieces import Favor
 from bot.engine.view import View
 
 CANDIDATES = 8
@@ -40,15 +41,20 @@ class Search:
         effort: float,
         opponent: Opponent | None = None,
         infer: bool = True,
+        more_worlds: float = 1,
     ) -> None:
         opponent = opponent or Opponent(mind.policy)
         work, memo = networks.workspace(), np.zeros((_MEMO, SAMPLES + 1), np.int64)
         self._sparring = Sparring(mind, opponent, int(view.seat or 0), work, memo)
         self._judge = network.load()._replace(openings=mind.openings), network.workspace()
         self._turn = view.turn
-        worlds = max(1, int(WORLDS[view.turn] * effort))
+        worlds = max(1, int(WORLDS[view.turn] * effort * more_worlds))
         self.budget = max(1, int(PLAYOUTS[view.turn] * effort))
         states, odds = imagine(opponent, self._judge, work, view, rng, worlds, infer)
+        self.effective_worlds = float(
+            odds.sum(dtype=np.float64) ** 2 / np.square(odds, dtype=np.float64).sum()
+        )
+        """How many equally likely worlds they are worth: after odd moves, very few."""
         self._worlds = search.resampled(states, odds, self.budget, rng)
 
     def policy_worths(self) -> dict[int, float]:
@@ -78,6 +84,16 @@ class Search:
         trial, seat = np.zeros(history.STATE_SIZE, np.int64), self._sparring.seat
         second = search.mean_result(*self._judge, half, trial, move or 0, seat)
         return (1 - SECOND_OPINION) * self._own_chance(move, start, stop) + SECOND_OPINION * second
+
+    def played_out(self, move: int, start: int, stop: int) -> tuple[float, list[Favor]]:
+        """What `chance` gives, and where each of its playouts leaves the tokens."""
+        worlds, half = self._worlds[start:stop], self._worlds[start : (start + stop + 1) // 2]
+        trial, seat = np.zeros(history.STATE_SIZE, np.int64), self._sparring.seat
+        ends = np.zeros(len(worlds) + len(half), np.int64)
+        second = endings.by_instinct(*self._judge, half, trial, move, seat, ends[len(worlds) :])
+        own = endings.by_policy(self._sparring, worlds, trial, move, ends)
+        chance = (1 - SECOND_OPINION) * own + SECOND_OPINION * second
+        return chance, list(map(endings.favor_of, ends.tolist()))
 
     def _own_chance(self, move: int | None, start: int, stop: int) -> float:
         trial = np.zeros(history.STATE_SIZE, np.int64)

@@ -1,0 +1,126 @@
+"""How two moves differ, in sentences and in a picture. A is the better move, and B the other."""
+
+from collections.abc import Sequence
+
+from bot.ai.stakes import Contrast, Difference, Stake, Stakes
+from bot.art.contrast import Side, two_moves
+from bot.engine.moves import Answer, Competition, Move, Take, TakePile, VeiledPiles
+from bot.engine.pieces import Item, named
+from bot.engine.scoring import Reason
+from bot.engine.view import View
+from bot.screens.parts import Picture, lines
+from bot.screens.phrases import sentence, sentences
+from bot.screens.position_display import PositionDisplay
+from bot.words import say, say_as, say_n
+
+_LIKELY = 0.5
+
+
+def differences(contrast: Contrast, brief: bool = False) -> list[str]:
+    """Return a list item for each difference. A `brief` list has the first and the last."""
+    told = contrast.differences
+    return [
+        f"- {_difference(one)}" for one in (dict.fromkeys(told[:1] + told[-1:]) if brief else told)
+    ]
+
+
+def labelled(better: str, other: str) -> str:
+    return lines(f"**A** · {better}", f"**B** · {other}")
+
+
+def picture(sight: PositionDisplay, contrast: Contrast) -> Picture:
+    worse, better = (
+        Side(kind(move), _piles(sight.view, move), stakes.tokens, stakes.their_tokens)
+        for move, stakes in zip(contrast[:2], contrast.stakes, strict=True)
+    )
+    marked = {one.item for one in contrast.differences if one.item is not None}
+    told = lines(_likely("A", contrast.stakes[1]), _likely("B", contrast.stakes[0]))
+    return Picture("moves.png", two_moves((better, worse), sight.seating, marked), told, told)
+
+
+def kind(move: Move) -> str:
+    """Return a move's short name, for the caption above its cards."""
+    return say_as("picture", "take this") if isinstance(move, Answer) else move.action.label
+
+
+def _piles(view: View, move: Move) -> Sequence[Sequence[Item | None]]:
+    if isinstance(move, Take):
+        return [[move.card]]
+    if not isinstance(move, TakePile):
+        return move.piles if isinstance(move, Competition) else [move.cards]
+    if isinstance(view.offer, VeiledPiles):
+        return [[view.offer.tops[move.index], None]]
+    assert isinstance(view.offer, Competition)
+    return [view.offer.piles[move.index]]
+
+
+def _likely(letter: str, stakes: Stakes) -> str:
+    def geishas(shares: Sequence[float]) -> str:
+        likely = [item for item in Item if shares[item] > _LIKELY]
+        return named(likely) if likely else say_as("of geishas", "none")
+
+    return say(
+        "After {move}, likely yours: {mine}. Likely theirs: {theirs}.",
+        move=letter,
+        mine=geishas(stakes.tokens),
+        theirs=geishas(stakes.their_tokens),
+    )
+
+
+def _difference(one: Difference) -> str:
+    often = {"a": _how_often(one.better), "b": _how_often(one.worse)}
+    card = None if one.item is None else one.item.label
+    match one.stake:
+        case Stake.YOUR_TOKEN:
+            told = say("{card} goes to you {a} after A, and {b} after B.", card=card, **often)
+        case Stake.THEIR_TOKEN:
+            told = say("{card} goes to them {a} after A, and {b} after B.", card=card, **often)
+        case Stake.WINS_NOW:
+            told = say("You win the match this round {a} after A, and {b} after B.", **often)
+        case Stake.LOSES_NOW:
+            told = say("You lose the match this round {a} after A, and {b} after B.", **often)
+        case Stake.CHARM_LEAD:
+            leads = {"a": _lead(one.better), "b": _lead(one.worse)}
+            told = say("On average you end the round {a} after A, and {b} after B.", **leads)
+        case Stake.SURE_WIN:
+            told = say("A wins the match this round, whatever they hold. B can fail.")
+        case Stake.ACTION_SAVED:
+            action = one.action and one.action.label
+            told = say("A saves your {action} for later, and B uses it up.", action=action)
+        case Stake.CARDS_HIDDEN:
+            told = say("A shows them none of your cards yet, and B does.")
+    price = None if one.favours_better else say("**The price:**")
+    return sentences([price, sentence(told), _goal(one)])
+
+
+def _goal(one: Difference) -> str | None:
+    move, mine = "A" if one.better > one.worse else "B", one.stake is Stake.YOUR_TOKEN
+    if one.goal is Reason.GEISHAS and mine:
+        return say("After {move}, she is usually your fourth geisha.", move=move)
+    if one.goal is Reason.GEISHAS:
+        return say("After {move}, she is usually their fourth geisha.", move=move)
+    if one.goal and mine:
+        return say("After {move}, she usually brings you to 11 charm.", move=move)
+    return (
+        say("After {move}, she usually brings them to 11 charm.", move=move) if one.goal else None
+    )
+
+
+def _how_often(share: float) -> str:
+    match round(10 * share):
+        case 0:
+            return say("almost never")
+        case 5:
+            return say("half the time")
+        case 10:
+            return say("almost every time")
+        case tenths:
+            return say_n("{n} time in 10", "{n} times in 10", tenths)
+
+
+def _lead(charm: float) -> str:
+    if not (whole := round(charm)):
+        return say("level on charm")
+    if whole > 0:
+        return say("{charm} charm ahead", charm=whole)
+    return say("{charm} charm behind", charm=-whole)
