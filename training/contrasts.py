@@ -89,7 +89,7 @@ def reviewed(seed: int, index: int) -> Counter[str]:
     counts = Counter({"CPU ms for the reviews": round(1000 * (time.process_time() - began))})
     counts["mistakes"] = len(review.slips)
     for slip in review.slips:
-        if slip.contrast and slip.contrast.differences:
+        if slip.contrast:
             counts.update(checked(views[slip.ply], slip.contrast))
     return counts
 

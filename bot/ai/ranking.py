@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from functools import partial
+from functools import cache, partial
 from random import Random
 
 import numpy as np
@@ -15,7 +15,7 @@ from bot.ai.master.search import TRUST, Search
 from bot.ai.packing import pack_move, unpack_move
 from bot.ai.reasons import Reason, Why, reason
 from bot.ai.solver import sure_wins
-from bot.ai.stakes import Tally, contrast
+from bot.ai.stakes import Contrast, Tally, contrast
 from bot.engine.moves import Move
 from bot.engine.pieces import Favor
 from bot.engine.view import View
@@ -28,6 +28,8 @@ TOSS = 0.015
 NOT_SURE = 0.99
 """The most that is said of a move that is not proven to win, and one less it the least."""
 _BATCHES = 12
+_TEMPTING = 10
+"""So many of instinct's favourites are searched for one that is worse in a way that shows."""
 _STEADY_WORLDS, _MOST_WORLDS = 250, 8
 
 
@@ -137,20 +139,24 @@ def advise(
     listed = [option(move, reason(view, move)) for move in shortlist[: max(LISTED, len(sure))]]
     best, *others = options = sorted(listed, key=lambda option: -option.chance)
     toss = bool(others) and not best.sure and best.chance - others[0].chance < TOSS
-    advice = Advice(tuple(options), toss)
+    advice, steady = Advice(tuple(options), toss), cache(scales.steadied)
+
+    def against(move: Move) -> Contrast | None:
+        found = contrast(tally(move, steady()), tally(best.move, steady()), best.sure)
+        return found if found.differences else None
+
+    def is_worse(move: Move) -> bool:
+        return not is_sure(move) and (best.sure or scales.chance(move) <= best.chance - TOSS)
+
     if played is None:
-        rival = next((o for o in listed if o.chance <= best.chance - TOSS), None)
-    else:
-        rival = option(played, best.reason if best.sure else reason(view, best.move, played))
-        mistake = not rival.sure and (best.sure or scales.least_gap(best.move, played) >= MISTAKE)
-        advice = advice._replace(played=rival, mistake=mistake)
-        if not mistake and (mistakes_only or rival.chance > best.chance - TOSS):
-            rival = None
-    if rival is None:
-        return advice
-    steady = scales.steadied()
-    worse, better = (tally(one.move, steady) for one in (rival, best))
-    return advice._replace(contrast=contrast(worse, better, best.sure))
+        tempting = filter(is_worse, shortlist[: len(sure) + _TEMPTING])
+        return advice._replace(contrast=next(filter(None, map(against, tempting)), None))
+    mine = option(played, best.reason if best.sure else reason(view, best.move, played))
+    mistake = not mine.sure and (best.sure or scales.least_gap(best.move, played) >= MISTAKE)
+    explained = mistake or (not mistakes_only and is_worse(played))
+    return advice._replace(
+        played=mine, mistake=mistake, contrast=against(played) if explained else None
+    )
 
 
 def _distinct(moves: list[Move]) -> list[Move]:

@@ -17,7 +17,7 @@ def grounds(view: View, advice: Advice, brief: bool = False) -> list[str]:
     if advice.toss:
         other = choice_words(advice.options[1].move, view.rules, view.offer)
         told.append(say("It is a coin toss, though: {move} is as good.", move=other))
-    if advice.contrast and advice.contrast.differences:
+    if advice.contrast:
         other = choice_words(advice.contrast.worse, view.rules, view.offer)
         told.append(say("Compare it (**A**) with {move} (**B**):", move=other))
         told += contrast.differences(advice.contrast, brief)

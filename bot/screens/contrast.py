@@ -72,9 +72,13 @@ def _difference(one: Difference) -> str:
     card = None if one.item is None else one.item.label
     match one.stake:
         case Stake.YOUR_TOKEN:
-            told = say("{card} goes to you {a} after A, and {b} after B.", card=card, **often)
+            told = say(
+                "The {card} geisha goes to you {a} after A, and {b} after B.", card=card, **often
+            )
         case Stake.THEIR_TOKEN:
-            told = say("{card} goes to them {a} after A, and {b} after B.", card=card, **often)
+            told = say(
+                "The {card} geisha goes to them {a} after A, and {b} after B.", card=card, **often
+            )
         case Stake.WINS_NOW:
             told = say("You win the match this round {a} after A, and {b} after B.", **often)
         case Stake.LOSES_NOW:

@@ -179,7 +179,7 @@ async def test_titles_the_season_and_each_players_own_progress_are_kept(upgraded
 
     player, lesson = club.services.core.directory.player, await club.onlooker.slash("learn")
     assert "hk:play:lesson:4:take g" in str(lesson.parts)
-    await club.onlooker.press(lesson, "hk:play:lesson:4:take g")
+    await club.onlooker.press(lesson, "hk:play:lesson:4:take c")
     assert (await player(club.onlooker.id)).lesson_step == 5
 
     first, second = await player(club.first.id), await player(club.second.id)

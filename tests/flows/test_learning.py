@@ -326,6 +326,7 @@ async def test_a_hint_gives_its_reason_and_marks_an_answer(club):
     assert re.search(
         r"\*\*Hint:\*\* I suggest taking [^.]+\.\n(Compare it|It is a coin toss)", panel.text
     )
+    assert ("moves.png" in panel.files) == ("Compare it" in panel)
     assert [panel.buttons[label]["style"] for label in panel.moves].count(3) == 1
 
 

@@ -30,6 +30,7 @@ from bot.screens.contrast import differences
 from bot.screens.position_display import Exercise
 from tests.support.exercises import entry_of
 from tests.support.program import run
+from tests.support.samples import DECK
 from tests.unit.test_solver import dealt
 from training.contrasts import reviewed
 from training.lesson import good_moves
@@ -204,8 +205,15 @@ def test_an_opened_mistake_sets_the_two_moves_side_by_side():
     _, table, moves, told, *_ = review.mistake(1, Exercise("", view), advice).blocks
     _, better, mine, first, *_ = told.split("\n")
     assert better.startswith("**A** · Better:") and mine.startswith("**B** · Your move:")
-    assert first.startswith("- Blossom goes to") and "after A, and" in first
+    assert first.startswith("- The Blossom geisha goes to") and "after A, and" in first
     assert "Your hand" in table.words and re.match("After A, likely yours: [^.]*Blossom", moves.alt)
+
+
+def test_a_hint_is_set_against_a_worse_move_even_when_the_next_best_is_as_good():
+    view = Game.start(Rules.VEILED, read_cards(DECK)).view(Seat.FIRST)
+    advice = advise(view)
+    assert advice.toss and advice.contrast.better == advice.best.move
+    assert advise(view, advice.contrast.worse).played.chance < advice.options[1].chance
 
 
 def tally(move, **endings):
@@ -219,9 +227,9 @@ def test_a_contrast_names_the_token_that_differs_its_goal_its_price_and_the_race
     worse = tally("trade-off cd", ttttmxm=97, ttmtmxm=3)
     better = tally("gift cdd", ttmtxxm=50, ttxtxxm=50)
     assert differences(contrast(worse, better)) == [
-        "- Scroll goes to them almost never after A, and almost every time after B. "
+        "- The Scroll geisha goes to them almost never after A, and almost every time after B. "
         "After B, she is usually their fourth geisha.",
-        "- **The price:** Shamisen goes to you almost never after A, "
+        "- **The price:** The Shamisen geisha goes to you almost never after A, "
         "and almost every time after B.",
         "- You lose the match this round almost never after A, and almost every time after B.",
     ]
