@@ -7,19 +7,20 @@ from discord import Interaction, app_commands
 
 from bot.ai.advice import Advice, Line
 from bot.delivery.interactions.context import caller_of
-from bot.delivery.live.exercises import Change, raising
 from bot.engine.moves import Move
+from bot.engine.notation import read_move
 from bot.engine.pieces import Rules
 from bot.learning.analysis import Entry, problem_with, view_of
 from bot.model import refusals
 from bot.screens import analysis, review, winning_line
+from bot.screens.draft import Change, Draft
 from bot.screens.parts import control
 from bot.screens.position_display import Exercise
 from bot.screens.refusals import words_for
 from bot.screens.resting import resting
 from bot.words import say
 from cogs.base import Cog
-from cogs.drafts import drafted, legal, tap
+from cogs.drafts import drafted, legal, require_raised, tap
 from cogs.handlers import on_click, privately
 from cogs.options import choices, picked
 
@@ -78,7 +79,7 @@ class Coaching(Cog):
     @on_click("retry")
     async def retry(self, interaction: Interaction, match_id: int, ply: int) -> None:
         seen, _ = await self._position(interaction, match_id, ply)
-        await self._show_retry(interaction, match_id, seen, raising())
+        await self._show_retry(interaction, match_id, seen, Draft())
 
     @on_click("card:retry", in_place=True)
     async def tap_card(self, interaction: Interaction, match_id: int, ply: int, card: str) -> None:
@@ -88,14 +89,14 @@ class Coaching(Cog):
     @on_click("pick:retry", "piles:retry")
     async def pick(self, interaction: Interaction, match_id: int, ply: int, _state: str) -> None:
         seen, _ = await self._position(interaction, match_id, ply)
-        await self._show_retry(
-            interaction, match_id, seen, raising(drafted(interaction, seen.view))
-        )
+        await self._show_retry(interaction, match_id, seen, drafted(interaction, seen.view))
 
     @on_click("play:retry")
     async def play(self, interaction: Interaction, match_id: int, ply: int, move: str) -> None:
         seen, _ = await self._position(interaction, match_id, ply)
+        require_raised(self.services.exercises.draft(interaction), seen.view, read_move(move))
         await self._judge(interaction, match_id, seen, legal(seen.view, move), retried=True)
+        self.services.exercises.note_played(interaction)
 
     @app_commands.command()
     @app_commands.describe(rules="Which rule set. The server's default if left out")
@@ -139,12 +140,12 @@ class Coaching(Cog):
         self.when_ready(interaction, thought, show)
 
     async def _show_retry(
-        self, interaction: Interaction, match_id: int, seen: Exercise, change: Change
+        self, interaction: Interaction, match_id: int, seen: Exercise, raised: Draft | Change
     ) -> None:
         about = f"-# {say('Another try at a move of match #{match}', match=match_id)}"
         at_rest = resting(about, control("retry", match_id, seen.view.ply))
         draw = partial(review.retry, match_id, seen)
-        await self.services.exercises.show(interaction, change, draw, at_rest)
+        await self.services.exercises.show(interaction, seen, raised, draw, at_rest)
 
     async def _position(
         self, interaction: Interaction, match_id: int, ply: int

@@ -5,12 +5,11 @@ from collections import Counter
 from discord import ButtonStyle, Interaction, Message
 
 from bot.ai.advice import essence
-from bot.delivery.live.exercises import Change
 from bot.engine.moves import Competition, Move, Take, TakePile
 from bot.engine.notation import read_cards, read_move
 from bot.engine.view import View, legal_moves
 from bot.model.refusals import Refusal
-from bot.screens.draft import Draft, numbered
+from bot.screens.draft import Change, Draft, move_of, numbered
 from bot.screens.parts import control
 from bot.screens.refusals import UNKNOWN_CONTROL
 from bot.words import lazy_text
@@ -37,6 +36,13 @@ def tap(
         return draft.tapped(hand[written], interaction.id)
 
     return change
+
+
+def require_raised(draft: Draft, view: View, move: Move) -> None:
+    """Refuse a confirming button that was drawn before the latest taps on cards."""
+    tapped = draft.ply == view.ply and draft.taps is not None
+    if tapped and move != move_of(tuple(card.item for card in draft.raised), view):
+        raise Refusal(lazy_text("Other cards are raised now, so that played nothing."))
 
 
 def drafted(interaction: Interaction, view: View) -> Draft:

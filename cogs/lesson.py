@@ -10,7 +10,6 @@ from discord.ext import commands
 
 from bot.ai.advice import essence
 from bot.delivery.interactions.context import caller_of
-from bot.delivery.live.exercises import Change, raising
 from bot.delivery.services import Services
 from bot.delivery.transport.faults import DISCORD_ERRORS
 from bot.engine.moves import Move
@@ -22,13 +21,13 @@ from bot.model.match import NO_SERVER
 from bot.model.refusals import Refusal
 from bot.screens import guide
 from bot.screens import lesson as screens
-from bot.screens.draft import Draft
+from bot.screens.draft import Change, Draft
 from bot.screens.position_display import Exercise
 from bot.screens.refusals import UNKNOWN_CONTROL
 from bot.store.formats import StoreError
 from bot.words import language_of, using_language
 from cogs.base import Cog
-from cogs.drafts import tap
+from cogs.drafts import require_raised, tap
 from cogs.handlers import on_click, privately
 
 
@@ -45,7 +44,7 @@ async def show_step(
     seen = Exercise("lesson", lesson.view_at(max(step, lesson.FIRST_MOVE)))
     at_rest = screens.at_rest() if lesson.FIRST_MOVE <= step < lesson.SCORING else None
     draw = partial(screens.step, step, seen, wrong=wrong, went_own_way=went_own_way)
-    await cog.services.exercises.show(interaction, change or raising(draft), draw, at_rest)
+    await cog.services.exercises.show(interaction, seen, change or draft or Draft(), draw, at_rest)
 
 
 class Lesson(Cog):
@@ -115,12 +114,14 @@ class Lesson(Cog):
         step, move = _step_at(ply), read_move(written)
         if (view := await self._position(interaction, ply)) is None:
             return
-        # A move that this deal does not allow is from a message of an earlier one, and counts.
-        if essence(move) in map(essence, legal_moves(view)) and not lesson.is_right(view, move):
+        require_raised(self.services.exercises.draft(interaction), view, move)
+        right = lesson.is_right(view, move)
+        # A move that this deal does not allow is from a message of an earlier one, and goes on.
+        if not right and essence(move) in map(essence, legal_moves(view)):
             await show_step(self, interaction, step, wrong=move)
             return
         await self.core.practice.reach_lesson_step(caller_of(interaction), step + 1)
-        own_way = essence(move) != essence(lesson.wanted(view))
+        own_way = right and essence(move) != essence(lesson.wanted(view))
         await show_step(self, interaction, step + 1, went_own_way=own_way)
 
     async def _position(self, interaction: Interaction, ply: int) -> View | None:

@@ -8,18 +8,17 @@ from discord import Interaction
 from bot.ai.advice import Advice
 from bot.app.caller import Caller
 from bot.delivery.interactions.context import caller_of, server_of
-from bot.delivery.live.exercises import Change
 from bot.engine.moves import IllegalMove
 from bot.engine.notation import read_move
 from bot.model import refusals
 from bot.model.refusals import Refusal
 from bot.screens import panel
-from bot.screens.draft import Draft
+from bot.screens.draft import Change, Draft
 from bot.screens.match_display import MatchDisplay
 from bot.screens.my_matches import MyMatch
 from bot.words import lazy_text
 from cogs.base import Cog
-from cogs.drafts import draft_of, drafted, tap
+from cogs.drafts import draft_of, drafted, require_raised, tap
 from cogs.handlers import on_click
 
 
@@ -55,6 +54,9 @@ class Panel(Cog):
     @on_click("play", in_place=True)
     async def play(self, interaction: Interaction, match_id: int, ply: int, move: str) -> None:
         async with self._clicked(interaction, match_id) as caller:
+            if (draft := self.panels.draft(match_id, caller.user_id).at(ply)).taps is not None:
+                mine = MyMatch.of(await self.core.play.running(caller, match_id, ply))
+                require_raised(draft, mine.view, read_move(move))
             await self.core.play.move(caller, match_id, read_move(move), ply)
 
     @on_click("hint", in_place=True)
@@ -79,7 +81,9 @@ class Panel(Cog):
             seen = await self.core.play.running(caller, match_id)
             cost = await self.core.play.cost_of_resigning(caller, match_id)
             question = panel.ask_to_resign(MatchDisplay.of(seen), *cost)
-            self.panels.redraw(match_id, caller.user_id, Draft(seen.ply, question=question))
+            self._change_draft(
+                interaction, match_id, lambda d: d.at(seen.ply)._replace(question=question)
+            )
 
     @on_click("give-up-yes", in_place=True)
     async def resign(

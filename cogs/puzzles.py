@@ -8,17 +8,17 @@ from discord import Interaction, app_commands
 
 from bot.app.practice import Reply
 from bot.delivery.interactions.context import caller_of, server_of
-from bot.delivery.live.exercises import Change, raising
 from bot.engine.moves import Move
 from bot.engine.view import View
 from bot.learning import puzzles
 from bot.learning.attempts import Key, is_over
 from bot.screens import puzzle
+from bot.screens.draft import Change, Draft
 from bot.screens.parts import control
 from bot.screens.position_display import Exercise
 from cogs.base import Cog
 from cogs.coaching import own_position, show_line
-from cogs.drafts import drafted, legal, tap
+from cogs.drafts import drafted, legal, require_raised, tap
 from cogs.handlers import on_click, privately
 
 
@@ -45,7 +45,7 @@ class Puzzles(Cog):
 
     @on_click("puzzle-open")
     async def open(self, interaction: Interaction, key: str) -> None:
-        await self._show(interaction, await self._position(interaction, key), raising())
+        await self._show(interaction, await self._position(interaction, key), Draft())
 
     @on_click("card:puzzle", in_place=True)
     async def tap_card(self, interaction: Interaction, key: str, _ply: int, card: str) -> None:
@@ -55,7 +55,7 @@ class Puzzles(Cog):
     @on_click("pick:puzzle", "piles:puzzle")
     async def pick(self, interaction: Interaction, key: str, _ply: int, _state: str) -> None:
         at = await self._position(interaction, key)
-        await self._show(interaction, at, raising(drafted(interaction, at.seen.view)))
+        await self._show(interaction, at, drafted(interaction, at.seen.view))
 
     @on_click("play:puzzle")
     async def play(self, interaction: Interaction, name: str, _ply: int, written: str) -> None:
@@ -72,10 +72,12 @@ class Puzzles(Cog):
                     interaction, puzzle.won(key, seen.view, after.seen, progress, in_server)
                 )
             else:
-                await self._show(interaction, after, raising())
+                await self._show(interaction, after, Draft())
 
         move = legal(seen.view, written)
+        require_raised(self.services.exercises.draft(interaction), seen.view, move)
         thought = await self.core.practice.play(caller_of(interaction), key, seen.view, move)
+        self.services.exercises.note_played(interaction)
         self.when_ready(interaction, thought, show)
 
     @on_click("line:puzzle")
@@ -104,7 +106,7 @@ class Puzzles(Cog):
             )
         return _Position(key, start, start).moved_to(puzzles.read_path(start.view, tilde + path))
 
-    async def _show(self, interaction: Interaction, at: _Position, change: Change) -> None:
+    async def _show(self, interaction: Interaction, at: _Position, raised: Draft | Change) -> None:
         (key, start, seen), progress = at, await self.core.attempts.progress(interaction.user.id)
 
         async def reveal(win: Move) -> None:
@@ -116,4 +118,6 @@ class Puzzles(Cog):
             self.when_ready(interaction, solution, reveal)
         else:
             draw = partial(puzzle.asking, key, seen, attempt=attempt, start=start.view)
-            await self.services.exercises.show(interaction, change, draw, puzzle.at_rest(key, seen))
+            await self.services.exercises.show(
+                interaction, seen, raised, draw, puzzle.at_rest(key, seen)
+            )

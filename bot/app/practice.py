@@ -77,7 +77,7 @@ class Practice:
 
     async def play(self, caller: Caller, key: Key, view: View, move: Move) -> asyncio.Future[Reply]:
         """Make a move at a position of a puzzle. A wrong one costs a try, and the win solves it."""
-        user_id = caller.user_id
+        user_id, moves_in = caller.user_id, view.ply - (await self.puzzle(caller, key)).ply
         thought = self._computer.ask(user_id, lambda ai: ai.reply_to(view, move))
 
         async def judge() -> Reply:
@@ -87,7 +87,7 @@ class Practice:
             )
             if reply.won or reply.refuted:
                 return reply._replace(
-                    progress=await self._attempts.note(user_id, key, move, reply.won)
+                    progress=await self._attempts.note(user_id, key, move, reply.won, moves_in)
                 )
             return reply
 

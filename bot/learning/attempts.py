@@ -111,14 +111,25 @@ class Attempts:
         async with self._database.read() as connection:
             return Progress(await attempt_log.of_player(connection, user_id), self.today)
 
-    async def note(self, user_id: int, key: Key, move: Move, right: bool) -> Progress:
-        """Record a puzzle move and return the progress. Repeating a wrong move costs no try."""
+    async def note(
+        self, user_id: int, key: Key, move: Move, right: bool, moves_in: int = 0
+    ) -> Progress:
+        """Record a win or a wrong move, made `moves_in` moves after the puzzle's start.
+
+        Returns the progress. Repeating a wrong move at the same point costs no try.
+        """
+        written = write_move(move) + (f"@{moves_in}" if moves_in else "")
         async with self._database.write(user_id) as connection:
             found = await attempt_log.of_player(connection, user_id)
             attempt = Progress(found, self.today).at(key)
-            repeated = essence(move) in (essence(read_move(miss)) for miss in attempt.misses)
+            repeated = _miss(written) in map(_miss, attempt.misses)
             if not is_over(attempt) and (right or not repeated):
-                misses = attempt.misses if right else (*attempt.misses, write_move(move))
+                misses = attempt.misses if right else (*attempt.misses, written)
                 attempt = attempt._replace(misses=misses, solved=right, tried_at=self._clock.now())
                 await attempt_log.save(connection, user_id, attempt)
         return Progress(found | {attempt.puzzle: attempt}, self.today)
+
+
+def _miss(written: str) -> tuple[object, str]:
+    move, _, moves_in = written.partition("@")
+    return essence(read_move(move)), moves_in

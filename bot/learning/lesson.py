@@ -31,10 +31,13 @@ def wanted(view: View) -> Move:
     return _game().moves[view.ply][1]
 
 
+def good_moves(view: View) -> list[Move]:
+    """Return the move that is taught, and those that are as good."""
+    return [*map(read_move, json.loads(GOOD_MOVES.read_text(encoding="utf-8"))[str(view.ply)])]
+
+
 def is_right(view: View, move: Move) -> bool:
-    """Return whether a move is the one taught, or as good."""
-    good = json.loads(GOOD_MOVES.read_text(encoding="utf-8"))[str(view.ply)]
-    return essence(move) in map(essence, map(read_move, good))
+    return essence(move) in map(essence, good_moves(view))
 
 
 def under_way(step: int) -> bool:

@@ -14,15 +14,15 @@ from bot.words import percent, say
 def grounds(view: View, advice: Advice, brief: bool = False) -> list[str]:
     """Return lines that set the best move against the most tempting other, or one as good."""
     told = []
-    if advice.toss:
-        other = choice_words(advice.options[1].move, view.rules, view.offer)
-        told.append(say("It is a coin toss, though: {move} is as good.", move=other))
     if advice.contrast:
         other = choice_words(advice.contrast.worse, view.rules, view.offer)
         told.append(say("Compare it (**A**) with {move} (**B**):", move=other))
         told += contrast.differences(advice.contrast, brief)
     elif advice.best.sure:
         told.append(say("That wins the match this round, whatever they hold."))
+    if advice.toss:
+        other = choice_words(advice.options[1].move, view.rules, view.offer)
+        told.append(say("It is a coin toss, though: {move} is as good.", move=other))
     return told
 
 

@@ -1,5 +1,6 @@
 """A move being composed: which cards are raised, in what order, and the move that they make."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from bot.ai.advice import Advice
@@ -30,8 +31,8 @@ class Draft(NamedTuple):
     question: Screen | None = None
     advice: Advice | None = None
     """The analysis that the hint came from."""
-    taps: tuple[tuple[int, HandCard], ...] = ()
-    """The raised cards, if they were tapped, each after the time of its tap."""
+    taps: tuple[tuple[int, HandCard], ...] | None = None
+    """The raised cards, once any has been tapped, each with a number that orders the taps."""
     more: bool = False
     """Whether the page behind More is open."""
 
@@ -52,9 +53,12 @@ class Draft(NamedTuple):
         return Draft(self.ply, hint=self.hint, advice=self.advice, taps=tuple(sorted(taps)))
 
     def _all_taps(self) -> tuple[tuple[int, HandCard], ...]:
-        return self.taps or tuple(
-            enumerate(numbered(self.piles.cards if self.piles else self.cards))
-        )
+        chosen = numbered(self.piles.cards if self.piles else self.cards)
+        return tuple(enumerate(chosen)) if self.taps is None else self.taps
+
+
+Change = Callable[[Draft], Draft]
+"""Turns the draft that a message had into the one to show."""
 
 
 def numbered(cards: Cards) -> tuple[HandCard, ...]:

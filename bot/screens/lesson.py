@@ -99,7 +99,7 @@ def _correction(seen: Exercise, wrong: Move, why: str) -> str:
     if (
         not isinstance(wrong, Answer)
         and not isinstance(wanted, Answer)
-        and wrong.action != wanted.action
+        and all(type(good) is not type(wrong) for good in lesson.good_moves(seen.view))
     ):
         why = say(
             "That number of cards chooses {action}. This step needs {number}, for {wanted}.",

@@ -24,8 +24,11 @@ def own_table(
     drawing = table.for_player(view, sight.seating, scored)._replace(quality=COMPACT)
     if scored:
         title = say("Round {round} scoring.", round=scored.number)
-        told = [title, *narration.scoring_lines(scored, names)]
-        more: list[str | None] = [narration.verdict(scored, names), narration.offer_line(view)]
+        offer = filter(None, [narration.offer_line(view)])
+        told, more = (
+            [title, *narration.scoring_lines(scored, names), *offer],
+            [narration.verdict(scored, names)],
+        )
     else:
         told, more = narration.table_lines(view, names), [*outlook(view)]
     words = lines(*moves, *told, *more, *answer_lines(view))

@@ -11,7 +11,7 @@ from bot.store.schema import attempts
 class Attempt(NamedTuple):
     puzzle: str
     misses: tuple[str, ...] = ()
-    """The wrong moves, in the notation of records."""
+    """The wrong moves, in the notation of records. "@4" marks one made four moves in."""
     solved: bool = False
     tried_at: float = 0
     match_id: int | None = None

@@ -92,10 +92,20 @@ async def test_a_stale_tap_raises_nothing(club):
     assert not panel.raised and not panel.moves
 
 
+@pytest.mark.parametrize("later_taps", [("a0", "b0"), ("g0",)])
+async def test_a_confirming_button_from_before_the_latest_taps_plays_nothing(club, later_taps):
+    await club.start(deck=DECK)
+    panel = await club.first.tap(club.first.panel, "g0")
+    await club.first.tap(panel, *later_taps)
+    assert "played nothing" in await club.first.press(panel, "hk:play:1:0:secret g")
+    assert (await club.table()).game.ply == 0
+
+
 async def test_raised_cards_outlast_more_and_a_restart(club):
     await club.start(deck=DECK)
     panel = await club.first.tap(club.first.panel, "f1", "a0")
     await club.first.click(await club.first.click(panel, "More"), "Back")
+    await club.first.click(await club.first.behind_more(panel, "Resign"), "Keep playing")
     await club.restart(crash=True)
     await club.first.tap(panel, "g0")
     assert panel.raised == ["a0", "f1", "g0"] and confirmed(panel) == ["gift afg"]
@@ -216,6 +226,37 @@ async def test_a_buried_panel_comes_to_the_bottom_when_its_turn_begins(club):
     await club.second.move(club.rng)
     await (await club.mover()).move(club.rng)
     assert [seen.id for seen in club.second.panels] == [panel.id], "nothing has come since"
+
+
+async def buried_panel(club):
+    await club.start(deck=DECK)
+    for words in ("one", "two", "three"):
+        await club.onlooker.actor.send(club.channel, words)
+    return club.second.panel
+
+
+async def test_a_panel_that_cannot_be_sent_anew_stays_and_is_redrawn(club):
+    old = await buried_panel(club)
+    club.env.inject_error("POST", "/webhooks/*", status=403, code=50013, times=None)
+    await club.first.press(club.first.panel, "hk:play:1:0:secret f")
+    assert [seen.id for seen in club.second.panels] == [old.id] and "Your turn" in old
+
+
+async def test_a_click_on_a_panel_that_has_just_moved_leaves_the_new_one(club):
+    old = await buried_panel(club)
+    await club.first.press(club.first.panel, "hk:play:1:0:secret f")
+    club.second.send_click(old, "hk:refresh:1")
+    await club.env.settle()
+    (panel,) = club.second.panels
+    assert panel.id != old.id and "Your turn" in panel
+
+
+async def test_the_alt_text_of_a_scoring_names_the_offer_below_it(club):
+    await at_the_second_round(club)
+    await club.second.tap(club.second.panel, *list(club.second.panel.cards)[:4])
+    await club.second.use(club.second.panel, "play")
+    assert "scoring.png" in club.first.panel.files
+    assert "On offer: a Competition, with" in club.first.panel.alt
 
 
 async def test_sixteen_matches_leave_only_their_boards_and_the_pings_that_still_wait(club):

@@ -96,7 +96,7 @@ async def test_an_old_lesson_message_never_rewinds(club):
 async def test_a_button_of_the_earlier_lesson_leads_into_this_one(club):
     page = await club.first.click(await club.first.slash("learn"), "Next")
     await club.first.press(page, "hk:play:lesson:0:secret g")
-    assert "step 3 of 9" in page and "goes on from a Secret of Fan" in page and page.cards
+    assert "step 3 of 9" in page and "as good" not in page and page.cards
 
 
 async def test_only_a_newcomers_challenge_leads_to_the_lesson(club):
@@ -179,7 +179,9 @@ async def test_a_puzzle_is_solved_only_when_the_win_is_finished(club):
     await make(me, page, write_move(puzzles.puzzle(key.place).solution))
     await club.thought()
     assert "Right so far" in page and "Solved" not in page
-    midway = puzzle_position(page)
+    midway, first_card = puzzle_position(page), puzzles.puzzle(key.place).view.own.hand[0].letter
+    await me.press(page, f"hk:card:puzzle:{key}:0:{first_card}0")
+    assert puzzle_position(page) == midway, "a late tap does not take it back"
     await club.wait(16 * MINUTE)
     await club.restart()
     await make(me, await me.click(page, "Refresh"), write_move(wrong))

@@ -2,13 +2,12 @@
 
 import time
 from collections.abc import Awaitable
-from contextlib import suppress
 from typing import TypeVar
 
 import discord
 
 from bot.delivery.transport.channels import ChannelClient
-from bot.delivery.transport.faults import DISCORD_ERRORS, describe_error
+from bot.delivery.transport.faults import DISCORD_ERRORS, Fault, describe_error, fault_of
 from bot.delivery.transport.kept_pictures import shown_files
 from bot.delivery.transport.sender import MessageSender
 from bot.screens import channel_test as screens
@@ -26,7 +25,7 @@ class ChannelTest:
         self._interaction, self._channels, self._painter = interaction, channels, painter
         self._steps: list[Step] = []
         self.keeps_pictures: bool | None = None
-        """Whether an edit kept a panel's picture, or None if no picture could be sent."""
+        """Whether an edit kept a panel's picture, or None if that could not be tried."""
 
     async def run(self) -> list[Step]:
         interaction, here = self._interaction, self._interaction.channel_id or 0
@@ -77,13 +76,18 @@ class ChannelTest:
 
     async def _try_keeping(self, sent: discord.WebhookMessage, screen: Screen) -> None:
         """Edit a message as a tap on a card does. Panels then follow what this finds."""
-        self.keeps_pictures = False
         if kept := shown_files(sent):
             arguments = await self._painter.message(screen, edit=True, kept=kept)
-            with suppress(*DISCORD_ERRORS):
-                edited = await self._interaction.followup.edit_message(sent.id, **arguments)
-                self.keeps_pictures = bool(shown_files(edited))
-        if self.keeps_pictures:
+            try:
+                kept = shown_files(
+                    await self._interaction.followup.edit_message(sent.id, **arguments)
+                )
+            except DISCORD_ERRORS as error:
+                if fault_of(error) is not Fault.REFUSED:
+                    return  # That says nothing about pictures.
+                kept = ()
+        self.keeps_pictures = bool(kept)
+        if kept:
             self._painter.kept.works = True
         else:
             self._painter.kept.note_failure()

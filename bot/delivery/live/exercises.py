@@ -10,22 +10,17 @@ from cachetools import TTLCache
 from bot.delivery.interactions import tokens
 from bot.delivery.interactions.replies import Replies
 from bot.runtime.clock import Clock
-from bot.screens.draft import Draft
+from bot.screens.draft import Change, Draft
 from bot.screens.parts import Screen
-
-Change = Callable[[Draft], Draft]
-"""Turns the draft that a message had into the one to show."""
+from bot.screens.position_display import Exercise
 
 
 @dataclass
 class _Hand:
+    position: tuple[str, int] | None
+    """The exercise and ply that the message shows, or None once its move is made."""
     draft: Draft = field(default_factory=Draft)
     editing: asyncio.Lock = field(default_factory=asyncio.Lock)
-
-
-def raising(draft: Draft | None = None) -> Change:
-    """Return the change that puts `draft`, or else an empty one, in the place of any other."""
-    return lambda _earlier: draft or Draft()
 
 
 class Exercises:
@@ -36,16 +31,35 @@ class Exercises:
     async def show(
         self,
         interaction: discord.Interaction,
-        change: Change,
+        seen: Exercise,
+        raised: Draft | Change,
         draw: Callable[[Draft], Screen],
         at_rest: Screen | None,
     ) -> None:
-        """Change the clicked message's draft and show it.
+        """Show a position with a new draft, or with a tap's change to the message's draft.
 
-        Edits take turns, and each shows the newest draft, so that quick taps all count.
+        Edits take turns, and each shows the newest draft, so that quick taps all count. A tap that
+        comes after the message has left its position does nothing.
         """
-        key = interaction.message.id if interaction.message else interaction.id
-        self._hands[key] = hand = self._hands.get(key) or _Hand()
-        hand.draft = change(hand.draft)
+        key, position = _message_id(interaction), (seen.name, seen.view.ply)
+        self._hands[key] = hand = self._hands.get(key) or _Hand(position)
+        if isinstance(raised, Draft):
+            hand.position, hand.draft = position, raised
+        elif hand.position == position:
+            hand.draft = raised(hand.draft)
+        else:
+            return
         async with hand.editing:
             await self._replies.show(interaction, draw(hand.draft), at_rest)
+
+    def draft(self, interaction: discord.Interaction) -> Draft:
+        hand = self._hands.get(_message_id(interaction))
+        return hand.draft if hand else Draft()
+
+    def note_played(self, interaction: discord.Interaction) -> None:
+        """Ignore further taps in the clicked message, while the computer thinks and afterwards."""
+        self._hands[_message_id(interaction)] = _Hand(None)
+
+
+def _message_id(interaction: discord.Interaction) -> int:
+    return interaction.message.id if interaction.message else interaction.id

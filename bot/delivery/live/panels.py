@@ -194,6 +194,9 @@ class Panels:
             fault = fault_of(error)
             if fault is Fault.ALREADY_ANSWERED:
                 self.redraws.request(found.key)
+            elif fault is Fault.MESSAGE_GONE and found.replaced:
+                found.spare = found.replaced.pop()  # The click was on its way as the panel moved.
+                self._fall_back(found)
             elif fault is not Fault.PASSING and answerable(found.interaction):
                 self._forget(found)
             if fault not in _EXPECTED:
@@ -221,9 +224,10 @@ class Panels:
             self._forget(found)
             await self._remove(found)
         elif seen.game is not None:
+            screen = await self._screen(found, seen)
             if self._turn_began_out_of_sight(found, seen):
-                self._move_to_bottom(found)
-            await self._show(found, await self._screen(found, seen))
+                found = await self._moved_to_bottom(found, screen)
+            await self._show(found, screen)
             found.drawn_ply = seen.ply
             # A scoring that was never tapped away is shown again after a rest.
             found.scorings_drawn = found.scorings_seen if found.rests else len(seen.game.scorings)
@@ -239,11 +243,20 @@ class Panels:
         last_seen = max(found.message_id, found.interaction.id)
         return self.activity.has_buried(found.interaction.channel_id or 0, last_seen)
 
-    def _move_to_bottom(self, found: _Panel) -> None:
-        """Have the next redraw send a new message, and then delete the old one."""
-        self._by_message.pop(found.message_id or 0, None)
-        found.replaced.append(replace(found, replaced=[]))
-        found.follow_up, found.message_id, found.drawn = True, None, None
+    async def _moved_to_bottom(self, found: _Panel, screen: Screen) -> _Panel:
+        """Send a panel anew, delete the old one, and return the one that stays.
+
+        That is the old one if sending fails, or if the player taps it meanwhile.
+        """
+        moved = replace(found, follow_up=True, message_id=None, drawn=None, replaced=[])
+        with suppress(*DISCORD_ERRORS):
+            await self._show(moved, screen)
+        if moved.message_id is None or self._open.get(found.key) is not found:
+            await self._remove(moved)
+            return found
+        self._open[found.key] = moved
+        await self._remove(found)
+        return moved
 
     async def _screen(self, found: _Panel, seen: MatchView) -> Screen:
         interaction, match, user_id = found.interaction, seen.match, found.key[1]
