@@ -1,15 +1,22 @@
+FROM node:22-slim AS activity
+WORKDIR /src
+COPY package.json package-lock.json ./
+RUN npm ci --ignore-scripts && npm run activity
+
 FROM python:3.12-slim
 
 ENV PATH=/opt/venv/bin:$PATH \
     PYTHONUNBUFFERED=1 \
     NUMBA_CACHE_DIR=/app/cache \
-    METRICS_PORT=8080
+    METRICS_PORT=8080 \
+    WEB_HOST=0.0.0.0
 
 COPY requirements/run.txt /src/requirements.txt
 RUN python -m venv /opt/venv && pip install --no-cache-dir -r /src/requirements.txt
 COPY pyproject.toml README.md LICENSE /src/
 COPY bot /src/bot
 COPY cogs /src/cogs
+COPY --from=activity /src/bot/web/built /src/bot/web/built
 RUN pip install --no-cache-dir --no-deps /src
 
 # A fresh volume takes its owner from the folder that it is mounted on.

@@ -3,7 +3,7 @@ BIN := .venv/bin
 MARKS ?= not slow
 export OPENBLAS_NUM_THREADS ?= 1
 
-.PHONY: run demo test lint bench soak arena words lock
+.PHONY: run demo test lint lint-page activity bench soak arena words lock
 
 run: .venv/running
 	$(BIN)/hanamikoji run --or-demo
@@ -19,6 +19,16 @@ lint: .venv/developing
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# These two need Node, which nothing else does.
+lint-page: node_modules/.package-lock.json
+	npm run --silent lint
+
+activity: node_modules/.package-lock.json
+	npm run --silent activity
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --silent --ignore-scripts
 
 bench: .venv/developing
 	@$(BIN)/python -m benchmarks.bench $(ARGS)

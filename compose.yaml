@@ -1,4 +1,5 @@
 # One process on SQLite:          docker compose up -d
+# The same, with the web table:   docker compose up -d bot caddy
 # Two processes on PostgreSQL:    docker compose up -d shards-0 shards-1
 
 x-bot: &bot
@@ -24,6 +25,15 @@ services:
     <<: *bot
     volumes:
       - data:/app/data
+
+  caddy:
+    image: caddy:2
+    profiles: [table]
+    restart: unless-stopped
+    command: caddy reverse-proxy --from ${PUBLIC_URL:-} --to ${TABLE_SERVICE:-bot}:8000
+    ports: ["80:80", "443:443"]
+    volumes:
+      - certificates:/data
 
   shards-0:
     <<: *sharded
@@ -52,5 +62,6 @@ services:
       - postgres:/var/lib/postgresql/data
 
 volumes:
+  certificates:
   data:
   postgres:

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import click
 import numpy as np
 
-from benchmarks import engine, fairness, faults, load, size, slow_play, tournament
+from benchmarks import engine, fairness, faults, load, size, slow_play, tournament, web
 from benchmarks.time_limits import within
 
 LIMITS = {
@@ -29,12 +29,16 @@ LIMITS = {
     "pairing_128_cpu_s": 1,
     "round_start_ratio": 1.5,
     "clocks_before_ping": 0,
+    "web_move_p99_ratio": 3,
+    "web_spectators_ratio": 1.5,
+    "web_token_requests_a_move": 0.35,
+    "web_first_load_kb": 250,
     "lost_moves": 0,
     "boards_behind": 0,
     "other_problems": 0,
 }
 PARTS = ("engine", "load", "fairness", "tournament", "faults", "size")
-ON_REQUEST = ("tokens",)
+ON_REQUEST = ("tokens", "web")
 HISTORIES = {"small": 100_000, "large": 1_000_000}
 Figures = dict[str, float | None]
 
@@ -99,6 +103,7 @@ def under_faults(folder: Path, matches: int = load.MATCHES, postgres: str | None
     return {
         "lost_moves": found.lost_moves,
         "moves_under_faults": found.moves,
+        "web_moves_under_faults": found.web_moves,
         "kills": found.kills,
         "injected_faults": found.faults,
         "kinds_of_injected_fault": found.kinds_of_fault,
@@ -126,7 +131,11 @@ def at_size(folder: Path, memory: float) -> Figures:
 
 
 def measure(
-    parts: tuple[str, ...], folder: Path, matches: int = load.MATCHES, postgres: str | None = None
+    parts: tuple[str, ...],
+    folder: Path,
+    matches: int = load.MATCHES,
+    postgres: str | None = None,
+    tables: int = web.MATCHES,
 ) -> Figures:
     figures: Figures = {}
 
@@ -145,6 +154,10 @@ def measure(
         figures |= asyncio.run(within(200, "a round", tournament.round_start(folder / "round")))
     if begin("tokens"):
         figures |= where_tokens_die(folder / "tokens")
+    if begin("web"):
+        gc.disable()
+        figures |= asyncio.run(within(1800, "the web table", web.measure(folder / "web", tables)))
+        gc.enable()
     with ProcessPoolExecutor(1) as pool:
         # The faults are counted, not timed, so they can share the machine.
         preparing = pool.submit(prepare_sizes, folder) if "size" in parts else None
@@ -167,11 +180,20 @@ def measure(
 @click.option(
     "--postgres", metavar="URL", help="An empty database, on which faults run in two processes."
 )
-def main(parts: tuple[str, ...], matches: int, postgres: str | None) -> None:
-    """Measure the bot against a stand-in for Discord. By default, every part but tokens."""
+@click.option(
+    "--tables",
+    default=web.MATCHES,
+    show_default=True,
+    type=click.IntRange(50),
+    help="How many matches run at once at the web table.",
+)
+def main(
+    parts: tuple[str, ...], matches: int, postgres: str | None, tables: int = web.MATCHES
+) -> None:
+    """Measure the bot against a stand-in for Discord. By default, every part but tokens and web."""
     with TemporaryDirectory(prefix="hanamikoji-bench-") as folder:
         try:
-            figures = measure(parts or PARTS, Path(folder), matches, postgres)
+            figures = measure(parts or PARTS, Path(folder), matches, postgres, tables)
         except TimeoutError as error:
             raise click.ClickException(f"The benchmark gave up: {error}.") from None
     figures = {key: value and round(value, 3) for key, value in figures.items()}

@@ -9,10 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
+from aiohttp.test_utils import unused_port
+
 from benchmarks import tournament
 from benchmarks.rig.chat import Message
+from benchmarks.rig.pages import WebPair, sessions
 from benchmarks.rig.players import Ledger, Pair
-from benchmarks.rig.process import BotProcess
+from benchmarks.rig.process import BotProcess, table_settings
 from benchmarks.rig.standin import StandIn
 from benchmarks.time_limits import within
 from bot.engine.moves import Competition
@@ -33,6 +36,7 @@ class Survival:
     lost_moves: int
     boards_behind: int
     problems: list[str]
+    web_moves: int = 0
 
 
 async def survive(
@@ -52,13 +56,21 @@ async def survive(
             {"DATABASE_URL": async_url(postgres), "SHARD_COUNT": "2", "SHARD_IDS": shard}
             for shard in "01"
         ]
+    ports = [unused_port() for _ in settings]
+    settings = [own | table_settings(port) for own, port in zip(settings, ports, strict=True)]
     async with StandIn(pairs, latency=0.1).serving() as discord, AsyncExitStack() as running:
+        session = await running.enter_async_context(sessions())
         bots = [
             await running.enter_async_context(BotProcess(discord, folder, "bot", **own))
             for own in settings
         ]
         discord.fault_rate = 0.02
-        tables = [Pair(discord, n, ledger, patience=2.5, across=n % 3 == 1) for n in range(pairs)]
+        tables = [
+            WebPair(discord, n, ledger, session, ports, patience=2.5)
+            if n % 3 == 2
+            else Pair(discord, n, ledger, patience=2.5, across=n % 3 == 1)
+            for n in range(pairs)
+        ]
         for table in tables:
             table.double_clicks = 0.1
         playing = asyncio.gather(*(table.play() for table in tables))
@@ -93,7 +105,14 @@ async def survive(
     lost = await lost_moves(database, ledger)
     await database.close()
     return Survival(
-        ledger.moves, kills, discord.faults.total(), len(discord.faults), lost, behind, problems
+        ledger.moves,
+        kills,
+        discord.faults.total(),
+        len(discord.faults),
+        lost,
+        behind,
+        problems,
+        ledger.web_moves,
     )
 
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from random import Random, SystemRandom
 
 import discord
+import structlog
 from discord import app_commands
 from discord.ext import commands
 
@@ -15,6 +16,10 @@ from bot.delivery.transport import emojis
 from bot.delivery.transport.mentions import hear_only_mentions
 from bot.runtime.clock import Clock
 from bot.runtime.settings import Settings, load_settings
+from bot.web.activity import Activity
+from bot.web.server import TableServer
+
+log = structlog.get_logger()
 
 
 class ClientClock:
@@ -52,6 +57,12 @@ class HanamikojiBot(commands.AutoShardedBot):
         self.settings = settings
         self.services = Services(self, settings, clock or ClientClock(self), rng)
         hear_only_mentions(self, self.services.panels.activity.note_message)
+        self.table = None
+        if settings.public_url:
+            core, activity = self.services.core, None
+            if settings.offers_activity:
+                activity = Activity(core, settings, lambda: self.application_id)
+            self.table = TableServer(core, settings, self.services.names.of, activity)
         self._winding_down: asyncio.Task[None] | None = None
 
     async def setup_hook(self) -> None:
@@ -59,6 +70,14 @@ class HanamikojiBot(commands.AutoShardedBot):
         await cogs.install(self, self.services)
         await sync_if_changed(self)
         self.services.sender.emojis = await emojis.install(self)
+        if self.table:
+            self.services.on_close.append(self.table.close)
+            try:
+                await self.table.start()
+            except OSError as error:  # Play in Discord needs no table.
+                log.error(
+                    "the web table cannot listen on WEB_HOST and WEB_PORT", cause=error.strerror
+                )
 
     async def on_message(self, _message: discord.Message, /) -> None:
         """There are no prefix commands to look for."""

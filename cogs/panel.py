@@ -3,11 +3,12 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from discord import Interaction
+from discord import HTTPException, Interaction
 
 from bot.ai.advice import Advice
 from bot.app.caller import Caller
 from bot.delivery.interactions.context import caller_of, server_of
+from bot.delivery.interactions.replies import tell
 from bot.engine.moves import IllegalMove
 from bot.engine.notation import read_move
 from bot.model import refusals
@@ -16,7 +17,8 @@ from bot.screens import panel
 from bot.screens.draft import Change, Draft
 from bot.screens.match_display import MatchDisplay
 from bot.screens.my_matches import MyMatch
-from bot.words import lazy_text
+from bot.screens.refusals import NO_ACTIVITY
+from bot.words import lazy_text, say
 from cogs.base import Cog
 from cogs.drafts import draft_of, drafted, require_raised, tap
 from cogs.handlers import on_click
@@ -112,6 +114,28 @@ class Panel(Cog):
                 await self.core.play.give_time(caller, match_id, ply, seen, more)
             finally:
                 self.panels.redraw(match_id, caller.user_id, Draft())
+
+    @on_click("activity", new_message=None)
+    async def launch_activity(self, interaction: Interaction, match_id: int) -> None:
+        """The launch must be the first answer, so the match is looked at only after it."""
+        try:
+            instance = (await interaction.response.launch_activity()).resource
+        except HTTPException:
+            raise Refusal(NO_ACTIVITY) from None
+        match = await self.find_match(interaction, match_id)
+        if match.seat_of(interaction.user.id) is None:
+            raise refusals.NotAPlayer()
+        if instance:
+            beside_board = match.channel_id == interaction.channel_id
+            await self.core.launches.note(
+                str(instance.id), interaction.user.id, match_id, beside_board
+            )
+
+    @on_click("revoke", in_place=True)
+    async def revoke_table_links(self, interaction: Interaction, match_id: int) -> None:
+        await self.core.table_keys.revoke(interaction.user.id)
+        await self.back(interaction, match_id)
+        await tell(interaction, say("Your earlier links to the table no longer work."))
 
     @on_click("back", in_place=True)
     async def back(self, interaction: Interaction, match_id: int) -> None:

@@ -44,8 +44,9 @@ class Results(Cog):
         await self.list_playing(interaction)
 
     @on_click("playing")
-    async def list_playing(self, interaction: Interaction) -> None:
+    async def list_playing(self, interaction: Interaction, tournament_id: int = 0) -> None:
         running = await self.core.results.running(caller_of(interaction))
+        running = [match for match in running if tournament_id in (0, match.tournament_id)]
         here = [m for m in running if permissions.caller_can_see(interaction, m.channel_id)]
         if not here:
             raise Refusal(lazy_text("Nobody is playing here just now. `/find` starts a match."))
@@ -53,11 +54,16 @@ class Results(Cog):
             (match, await self.services.boards.last_link(match) or f"<#{match.channel_id}>")
             for match in here[:_LISTED]
         ]
+        tables = {match.id: await self.core.table_keys.link(match) for match, _ in links}
         await self.show(
             interaction,
-            my_matches.playing_now(links, len(here[_LISTED:])),
+            my_matches.playing_now(links, len(here[_LISTED:]), tables),
             my_matches.playing_at_rest(),
         )
+
+    @on_click("watch", new_message=True)
+    async def watch_tournament(self, interaction: Interaction, tournament_id: int) -> None:
+        await self.list_playing(interaction, tournament_id)
 
     @on_click("share")
     async def share(self, interaction: Interaction, what: str, number: int) -> None:

@@ -7,6 +7,7 @@ import uuid
 from collections import namedtuple
 from contextlib import asynccontextmanager
 
+import aiohttp
 import asyncpg
 import pytest
 import simcord
@@ -167,6 +168,12 @@ async def club(open_club, settings, new_database):
         shutil.copy(new_database, path)
     async with open_club(settings) as opened:
         yield opened
+
+
+@pytest.fixture
+async def http():
+    async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session:
+        yield session
 
 
 @pytest.fixture

@@ -31,6 +31,7 @@ class Ledger:
     went_back: int = 0
     finished: int = 0
     moves: int = 0
+    web_moves: int = 0
     redraw_seconds: list[float] = field(default_factory=list)
     places: dict[tuple[int, int], "Person"] = field(default_factory=dict)
     """For each match and channel that shows it, someone who plays there."""
@@ -261,9 +262,12 @@ class Pair:
         await panel.until(lambda: raised() == set(wanted) or _ply(panel) != ply)
 
     def _note(self, panel: Message, at_least: int = 0) -> None:
+        self._confirm(max(at_least, _ply(panel)))
+
+    def _confirm(self, plies: int) -> None:
         assert self.match is not None
         known = self.ledger.confirmed.get(self.match, 0)
-        self.ledger.confirmed[self.match] = now = max(known, at_least, _ply(panel))
+        self.ledger.confirmed[self.match] = now = max(known, plies)
         self.ledger.moves += now - known
         self.ledger.players[self.match] = self.people[0]
         for one in self.people:  # Copies, since those who search come back as newcomers.

@@ -17,6 +17,10 @@ from bot.store.database import Database
 _ROOT = Path(__file__).parents[2]
 
 
+def table_settings(port: int) -> dict[str, str]:
+    return {"PUBLIC_URL": f"http://127.0.0.1:{port}", "WEB_PORT": str(port)}
+
+
 class BotProcess:
     def __init__(self, discord: StandIn, folder: Path, kind: str = "bot", **settings: str) -> None:
         folder.mkdir(parents=True, exist_ok=True)

@@ -7,6 +7,7 @@ from random import Random, SystemRandom
 from typing import Self
 
 from bot.app.housekeeping import Housekeeping
+from bot.app.launches import Launches
 from bot.app.moderation import Moderation
 from bot.app.organising import Organising
 from bot.app.personal import PersonalData
@@ -15,6 +16,7 @@ from bot.app.practice import Practice
 from bot.app.results import Results
 from bot.app.searching import Searching
 from bot.app.study import Study
+from bot.app.table_keys import TableKeys
 from bot.app.views import Views
 from bot.finding.finder import Finder
 from bot.ladder.archive import Archive
@@ -70,6 +72,10 @@ class Core:
             database, referee, clock, background, open_thread, self.owns, self.reschedule
         )
 
+        self.table_keys = keys = TableKeys(
+            database, referee.reader, clock, settings.public_url, alone
+        )
+        self.launches = Launches(database, referee.reader, keys, clock)
         self.views = views = Views(referee, directory)
         self.play = Play(referee, directory, director, views)
         self.searching = Searching(finder, directory, archive, self.play, views, self.reschedule)
@@ -78,7 +84,9 @@ class Core:
         self.practice = Practice(directory, attempts, self.computer, self.study, clock)
         self.organising = Organising(director, directory, self.play, clock)
         self.moderation = Moderation(referee, director, archive, views)
-        self.personal = PersonalData(database, referee, directory, archive, finder, attempts, views)
+        self.personal = PersonalData(
+            database, referee, directory, archive, finder, attempts, views, keys
+        )
 
         self._relay = None if alone else Relay(shards, database, referee, clock, background)
         self._on_recovery: list[Callable[[Shard], Awaitable[None]]] = []

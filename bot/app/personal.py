@@ -7,6 +7,7 @@ from typing import Any
 
 from bot.app import privacy
 from bot.app.caller import Caller
+from bot.app.table_keys import TableKeys
 from bot.app.views import Views
 from bot.finding.finder import Finder
 from bot.ladder.archive import Archive
@@ -33,7 +34,9 @@ class PersonalData:
         finder: Finder,
         attempts: Attempts,
         views: Views,
+        keys: TableKeys,
     ) -> None:
+        self._keys = keys
         self._database, self._referee, self._directory = database, referee, directory
         self._archive, self._finder, self._attempts, self._views = archive, finder, attempts, views
 
@@ -78,6 +81,7 @@ class PersonalData:
 
     async def erase(self, user_id: int, guild_id: int | None) -> list[int]:
         """Erase a player, and return the numbers of the matches that this ended."""
+        await self._keys.revoke(user_id)
         return await privacy.erase(
             self._database, self._referee, self._directory, user_id, guild_id
         )

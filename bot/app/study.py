@@ -20,7 +20,7 @@ from bot.matches.referee import Referee
 from bot.model import refusals
 from bot.model.match import Status
 from bot.model.match_state import MatchState
-from bot.model.match_view import MatchView
+from bot.model.match_view import MatchView, VisibleMatch
 from bot.model.refusals import Refusal
 from bot.players.directory import PlayerDirectory
 from bot.store.match_log import DamagedMatch
@@ -62,6 +62,12 @@ class Study:
         state, side = await self._finished(caller, match_id)
         assert state.game is not None
         return await self._views.of(state, side), open_positions(state.game)
+
+    async def open_positions(self, match: VisibleMatch) -> list[OpenPosition]:
+        """Return the positions of a finished match to someone who has already been shown it."""
+        state = _require_finished(await self._reader.get(match.id))
+        assert state.game is not None
+        return open_positions(state.game)
 
     async def record(self, caller: Caller, match_id: int) -> dict[str, Any]:
         state, side = await self._finished(caller, match_id)
@@ -133,8 +139,12 @@ class Study:
 
     async def _finished(self, caller: Caller, match_id: int) -> tuple[MatchState, int]:
         state, side = await self._views.unmasked(caller, match_id, fresh=True)
-        if state.match.active:
-            raise refusals.CardsStillSecret(match_id)
-        if state.match.status is not Status.FINISHED or state.game is None:
-            raise refusals.MatchNotFinished(match_id, state.match.status)
-        return state, side
+        return _require_finished(state), side
+
+
+def _require_finished(state: MatchState) -> MatchState:
+    if state.match.active:
+        raise refusals.CardsStillSecret(state.match.id)
+    if state.match.status is not Status.FINISHED or state.game is None:
+        raise refusals.MatchNotFinished(state.match.id, state.match.status)
+    return state

@@ -94,7 +94,7 @@ def rasterise(tile: Tile, scale: float = 1) -> bytes:
     document = (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'font-family="{LATIN.family}" font-weight="bold">'
-        f"{_symbols() if _REFERS.search(tile.body) else ''}"
+        f"{symbols() if _REFERS.search(tile.body) else ''}"
         f'<rect width="100%" height="100%" fill="{tile.ground}"/>'
         f'<g transform="scale({scale})">{tile.body}</g></svg>'
     )
@@ -147,6 +147,7 @@ def _palette(quality: Quality) -> bytes:
 
 
 @cache
-def _symbols() -> str:
+def symbols() -> str:
+    """The drawings of the items and the geishas, as SVG definitions."""
     drawings = ((ASSETS / name).read_text() for name in ("items.svg", "geishas.svg"))
     return "".join(svg[svg.index("<defs>") : svg.index("</svg>")] for svg in drawings)

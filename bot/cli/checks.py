@@ -1,4 +1,4 @@
-"""The `hanamikoji doctor` command, which checks the settings, the database or Discord."""
+"""The `hanamikoji doctor` command, which checks the settings, the data and the connections."""
 
 import asyncio
 from typing import TYPE_CHECKING
@@ -27,6 +27,16 @@ def doctor(ask_discord: bool = False) -> None:
     token = "set" if settings.discord_token else "not set, so only the demo can run"
     click.echo(f"Settings: valid. DISCORD_TOKEN is {token}.")
     asyncio.run(_check_discord(settings) if ask_discord else _check_database(settings))
+    if settings.public_url:
+        asyncio.run(_check_table(settings))
+
+
+async def _check_table(settings: "Settings") -> None:
+    from bot.host.table_check import problem
+
+    if found := await problem(settings):
+        raise click.ClickException(f"Web table: {found}")
+    click.echo(f"Web table: answers at {settings.public_url}.")
 
 
 async def _check_discord(settings: "Settings") -> None:

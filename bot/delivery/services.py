@@ -1,6 +1,7 @@
 """Wires Discord's side onto the core, and stops both in order."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 from random import Random
@@ -30,6 +31,8 @@ class Services:
     def __init__(
         self, client: discord.AutoShardedClient, settings: Settings, clock: Clock, rng: Random
     ) -> None:
+        self.on_close: list[Callable[[], Awaitable[None]]] = []
+        """What else uses the core, and must stop before it."""
         self.sender = sender = MessageSender()
         self.names = MemberNames(client, clock)
         self.channels = channels = ChannelClient(client, sender, settings.own_rate_limit)
@@ -39,7 +42,17 @@ class Services:
         database, referee, directory = core.database, core.referee, core.directory
         background, queue = core.background, RedrawQueue(lambda: database.writes)
         self.replies = replies = Replies(sender, directory, background, clock)
-        self.panels = panels = Panels(referee, directory, sender, replies, clock, background, queue)
+        self.panels = panels = Panels(
+            referee,
+            directory,
+            sender,
+            replies,
+            clock,
+            background,
+            queue,
+            core.table_keys,
+            settings.offers_activity,
+        )
         self.exercises = Exercises(replies, clock)
         self.boards = boards = Boards(
             database,
@@ -51,12 +64,21 @@ class Services:
             panels.is_watching,
             core.owns,
             queue,
+            core.table_keys,
         )
         self.search_messages = SearchMessages(
             referee, replies, boards, panels, clock, background, core.finder.status
         )
         self.tournament_messages = TournamentMessages(
-            database, core.director, referee, directory, boards, channels, clock, background
+            database,
+            core.director,
+            referee,
+            directory,
+            boards,
+            channels,
+            clock,
+            background,
+            bool(settings.public_url),
         )
         core.finder.subscribe_to_expiries(self.search_messages.expired)
         core.on_recovery(boards.catch_up)
@@ -67,6 +89,8 @@ class Services:
 
     async def close(self) -> None:
         """Let the replies and redraws in hand finish, and then stop the core."""
+        while self.on_close:
+            await self.on_close.pop()()
         with suppress(TimeoutError):
             async with asyncio.timeout(_GRACE):
                 await self.core.pause()

@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 
 import simcord
 from aiohttp import web
+from aiohttp.test_utils import unused_port
 from simcord.backend.errors import BackendError, SetupError
 
 from bot.art import guide, raster
@@ -30,7 +31,13 @@ async def serve(port: int, seed: int | None) -> None:
     with TemporaryDirectory(prefix="hanamikoji-demo-") as folder:
         # Built without reading the environment: the host's token and database stay out of it.
         url = f"sqlite+aiosqlite:///{Path(folder, 'demo.db')}"
-        settings = Settings.model_construct(database_url=url, log_level="warning")
+        table_port = unused_port()
+        settings = Settings.model_construct(
+            database_url=url,
+            log_level="warning",
+            public_url=f"http://127.0.0.1:{table_port}",
+            web_port=table_port,
+        )
         logs.configure(settings)
         bot = create_bot(settings, rng=None if seed is None else Random(seed))
         async with simcord.run(bot, settle_timeout=60) as env:
@@ -108,6 +115,10 @@ def _application(world: World) -> web.Application:
         except (SetupError, BackendError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise web.HTTPBadRequest(text=f"Discord would not send that: {error}") from None
         return web.json_response(found)
+
+    @routes.post("/table")
+    async def table(_request: web.Request) -> web.Response:
+        raise web.HTTPSeeOther(await world.table_against_the_computer())
 
     @routes.post("/stand-ins")
     async def stand_ins(_request: web.Request) -> web.Response:

@@ -98,6 +98,16 @@ class World:
             for stand_in in self._stand_ins:
                 await stand_in.join()
 
+    async def table_against_the_computer(self) -> str:
+        """Start a match for the first seat, and return the newest link that it has to a table."""
+        computer = str(self._env.backend.bot_user.id)
+        await self.act(
+            0, {"command": "challenge", "options": {"opponent": computer, "level": "easy"}}
+        )
+        messages = self.state()["seats"][0]["messages"]
+        parts = (part for m in messages if m["private"] for part in walk_components(m["parts"]))
+        return str(["/", *(part["url"] for part in parts if "url" in part)][-1])
+
     def file(self, path: str) -> bytes | None:
         return self._env.backend.cdn.get(f"{CDN_BASE}/{path}")
 

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import count
 
 import structlog
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -20,6 +21,9 @@ log = structlog.get_logger()
 
 _LOOK_EVERY = 2
 """Seconds between polls. On SQLite, polling is the only way to learn of a change."""
+_LOOKS_BETWEEN_PRESENCE = 4
+_PLAYERS_A_NOTICE = 150
+"""A notice holds 8,000 bytes."""
 
 
 class Relay:
@@ -35,6 +39,7 @@ class Relay:
         self._clock, self._background = clock, background
         self._name = secrets.token_hex(4)
         self._started = self._passing_on = False
+        self._shared: set[tuple[int, int]] = set()
         referee.writer.on_change(self._broadcast)
         referee.publisher.subscribe_to_revisions(self._revised)
 
@@ -65,6 +70,9 @@ class Relay:
                 ours = any(shard.owns(int(id_)) for shard in self._shards for id_ in guild_ids)
                 if ours or self._referee.publisher.may_be_shown(int(match_id)):
                     self._background.start(self._notice(int(match_id), int(version)))
+            case [_, "looking", *ids]:
+                for match_id, user_id in zip(ids[::2], ids[1::2], strict=True):
+                    self._referee.presence.touch(int(match_id), int(user_id))
             case [_, "revised", guild_id]:
                 self._passing_on = True
                 try:
@@ -80,14 +88,24 @@ class Relay:
         while True:
             try:
                 async with signals.listening(self._database, self._receive) as check:
-                    while True:
+                    for looks in count():
                         await self._look()
+                        await self._share_presence(everyone=looks % _LOOKS_BETWEEN_PRESENCE == 0)
                         await self._clock.sleep(_LOOK_EVERY)
                         await check()
             except StoreError as error:
                 log.warning("other processes cannot be heard", cause=str(error))
                 self._referee.reader.forget()
                 await self._clock.sleep(_LOOK_EVERY)
+
+    async def _share_presence(self, everyone: bool) -> None:
+        """Say who is at the web table here, since another process may keep their clock."""
+        here = set(self._referee.presence.at_table)
+        news, self._shared = list(here if everyone else here - self._shared), here
+        for start in range(0, len(news), _PLAYERS_A_NOTICE):
+            ids = " ".join(f"{m} {user}" for m, user in news[start : start + _PLAYERS_A_NOTICE])
+            async with self._database.write() as connection:
+                await signals.send(connection, f"{self._name} looking {ids}")
 
     async def _look(self) -> None:
         async with self._database.read() as connection:

@@ -101,6 +101,9 @@ class NoMatchOfYours(CoreRefusal):
     match: int
 
 
+class DeadKey(CoreRefusal): ...
+
+
 class NotAPlayer(CoreRefusal): ...
 
 

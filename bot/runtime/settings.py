@@ -12,6 +12,7 @@ from typing import Annotated, Any, Literal, Self
 from dotenv.parser import parse_stream
 from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
+from yarl import URL
 
 from bot.engine.notation import Unreadable
 from bot.engine.record import Folded
@@ -37,6 +38,10 @@ class Settings(BaseSettings):
     shard_count: int = Field(1, ge=1, le=65_536)
     shard_ids: str | None = None
     answer_mentions: bool = True
+    public_url: str | None = None
+    web_host: str = "127.0.0.1"
+    web_port: int = Field(8000, ge=1, le=65_535)
+    discord_client_secret: SecretStr | None = None
     metrics_port: int | None = Field(None, ge=1, le=65_535)
     metrics_host: str = "127.0.0.1"
     log_level: Annotated[Literal["debug", "info", "warning", "error"], Folded] = "info"
@@ -70,6 +75,24 @@ class Settings(BaseSettings):
     @classmethod
     def _database(cls, text: str) -> str:
         return async_url(text)
+
+    @field_validator("public_url")
+    @classmethod
+    def _public_url(cls, text: str | None) -> str | None:
+        """Return the address as a browser gives it in `Origin`."""
+        if not text:
+            return None
+        url = URL(text)
+        local = url.scheme == "http" and url.host in ("localhost", "127.0.0.1", "::1")
+        if not url.host or not (url.scheme == "https" or local):
+            raise ValueError("expected https://, or http:// for localhost: links carry keys")
+        if url.path_qs.strip("/") or url.fragment or url.user:
+            raise ValueError("expected an address with no path, such as https://table.example.com")
+        return str(url.origin())
+
+    @property
+    def offers_activity(self) -> bool:
+        return bool(self.public_url and self.discord_client_secret and self.discord_token)
 
     @model_validator(mode="after")
     def _shards_exist(self) -> Self:

@@ -136,7 +136,10 @@ def board(sight: MatchDisplay, spelled_out: bool = False) -> Screen:
         blocks += sight.scoring(view.scorings[-1]) if scored else ()
         blocks += [sight.table_picture(), _progress(sight, spelled_out)]
         controls = buttons(
-            hand_button(match.id), guide_button(), None if scored else sight.scoring_button()
+            hand_button(match.id),
+            sight.watch_button(),
+            guide_button(),
+            None if scored else sight.scoring_button(),
         )
     else:
         blocks += sight.ending()

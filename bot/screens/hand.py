@@ -45,13 +45,17 @@ def hand_controls(
 
 
 def confirm_button(sight: PositionDisplay, move: Play) -> Button:
+    return play_button(sight.key, sight.view.ply, move, confirm_label(move.action))
+
+
+def confirm_label(action: Action) -> str:
     labels = {
         Action.SECRET: say_as("button", "Keep as Secret"),
         Action.TRADE_OFF: say_as("button", "Trade off"),
         Action.GIFT: say_as("button", "Offer this Gift"),
         Action.COMPETITION: say_as("button", "Offer these piles"),
     }
-    return play_button(sight.key, sight.view.ply, move, labels[move.action])
+    return labels[action]
 
 
 def action_help(actions: Sequence[Action]) -> list[str]:

@@ -66,9 +66,19 @@ class MatchDisplay(PositionDisplay):
     behind: Seat | None = None
     """The seat from whose side a spectator sees the table, if not the first."""
     may_ask_rematch: bool = True
+    table_link: str | None = None
+    """The viewer's link to the web table, if there is one."""
+    activity: bool = False
+    """Whether the table opens inside Discord too."""
 
     @classmethod
-    def of(cls, seen: MatchView, behind: Seat | None = None) -> "MatchDisplay":
+    def of(
+        cls,
+        seen: MatchView,
+        behind: Seat | None = None,
+        table_link: str | None = None,
+        activity: bool = False,
+    ) -> "MatchDisplay":
         """Return the display of a match whose cards have been dealt."""
         assert seen.game is not None
         return cls(
@@ -79,6 +89,8 @@ class MatchDisplay(PositionDisplay):
             seen.rematch,
             behind,
             seen.may_ask_rematch,
+            table_link,
+            activity,
         )
 
     @property
@@ -126,6 +138,18 @@ class MatchDisplay(PositionDisplay):
     def forced(self) -> tuple[int, ...]:
         return self.match.forced
 
+    def watch_button(self) -> Button | None:
+        link = self.table_link
+        return Button(say_as("button", "Watch"), link, "link") if link else None
+
+    def table_buttons(self) -> Buttons:
+        """The link stays beside the Activity, which few can open until Discord has verified it."""
+        link, here = self.table_link, control("activity", self.match.id)
+        return buttons(
+            Button(say_as("button", "Open the table"), link, "link") if link else None,
+            Button(say_as("button", "In Discord"), here) if self.activity else None,
+        )
+
     def scoring_button(self) -> Button | None:
         number = len(self.view.scorings)
         label = say_as("button", "Round {round} scoring", round=number)
@@ -133,19 +157,23 @@ class MatchDisplay(PositionDisplay):
 
     def ending(self) -> tuple[Block, ...]:
         """Return the blocks that show how a match ended, and why."""
-        view = self.view
-        if cause := why_it_does_not_count(self.match):
-            return (cause,)
-        outcome = lines(f"**{narration.outcome_words(view, self.names)}**", self._ratings())
+        view, outcome = self.view, self.result_words()
+        if why_it_does_not_count(self.match):
+            return (outcome,)
         if view.outcome and view.outcome.by_play:
             return self._scored(view.scorings[-1], outcome)
         return self.table_picture(), outcome
+
+    def result_words(self) -> str:
+        """Return who won and what that did to the ratings, or why the match does not count."""
+        outcome = narration.outcome_words(self.view, self.names)
+        return why_it_does_not_count(self.match) or lines(f"**{outcome}**", self._ratings())
 
     def buttons_after_the_end(self) -> Buttons:
         match = self.match
         finished = match.status is Status.FINISHED
         return buttons(
-            None if match.tournament_id else self._rematch_button(),
+            None if match.tournament_id else self.rematch_button(),
             review_button(match.id) if finished else None,
             replay_button(match.id) if finished else None,
         )
@@ -154,7 +182,7 @@ class MatchDisplay(PositionDisplay):
         """Return a seat's name for spectators, without the computer's level: the heading has it."""
         return THE_COMPUTER if self.match.player(seat) == COMPUTER else self.mention(seat)
 
-    def _rematch_button(self) -> Button | None:
+    def rematch_button(self) -> Button | None:
         target, seat = control("rematch", self.match.id), self.view.seat
         if self.rematch is None:
             offer = Button(say_as("button", "Rematch"), target, "primary")

@@ -1,6 +1,6 @@
 """Screens that list running matches, ask which one is meant, and confirm a resignation."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from bot.engine.view import View
@@ -150,13 +150,24 @@ def boards_here(links: Sequence[tuple[VisibleMatch, str]]) -> str:
     return lines(*(f"**#{m.id}** {players(m)} · {link}" for m, link in links))
 
 
-def playing_now(links: Sequence[tuple[VisibleMatch, str]], more: int) -> Screen:
+def playing_now(
+    links: Sequence[tuple[VisibleMatch, str]],
+    more: int,
+    tables: Mapping[int, str | None] | None = None,
+) -> Screen:
+    """`tables` has the spectators' link to each match's web table."""
+    watch = [
+        Button(say_as("button", "Watch #{match}", match=number), link, "link")
+        for number, link in (tables or {}).items()
+        if link
+    ]
     return screen(
         lines(
             f"### {say('Playing now')}",
             boards_here(links),
             say("…and {count} more.", count=more) if more else None,
-        )
+        ),
+        *in_rows(watch),
     )
 
 

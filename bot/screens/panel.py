@@ -1,6 +1,7 @@
 """A player's private panel: the table from their side, their cards, and the controls."""
 
-from bot.engine.moves import Gift
+from bot.ai.advice import Advice
+from bot.engine.moves import Gift, Move
 from bot.engine.scoring import Scoring
 from bot.engine.view import View
 from bot.model.limits import MORE_TIME
@@ -66,8 +67,9 @@ def panel(
             *(_explained(view) if beginner and view.my_move and not view.offer else ()),
             notice,
         ),
+        sight.table_buttons(),
         contrast.picture(sight, why) if (why := draft.advice and draft.advice.contrast) else None,
-        _hint(view, draft),
+        hint_words(view, draft.hint, draft.advice) if draft.hint else None,
         own_table(sight, scored, earlier),
         *turn_controls(
             sight,
@@ -119,6 +121,11 @@ def ask_to_give_time(sight: MatchDisplay) -> Screen:
     )
 
 
+def hint_words(view: View, move: Move, advice: Advice | None) -> str:
+    hint = say("**Hint:** I suggest {move}.", move=choice_words(move, view.rules, view.offer))
+    return lines(hint, *(coaching.grounds(view, advice, brief=True) if advice else ()))
+
+
 def _after_the_end(sight: MatchDisplay, onward: Button | None) -> Screen:
     match = sight.match
     won = match.status is Status.FINISHED and match.winner is sight.view.seat
@@ -126,7 +133,7 @@ def _after_the_end(sight: MatchDisplay, onward: Button | None) -> Screen:
     shareable = match.status is Status.FINISHED and match.place.guild_id != NO_SERVER
     share = share_button("match", match.id) if shareable else None
     controls = buttons(onward, *sight.buttons_after_the_end(), share)
-    return screen(f"### {title}\n{_about(sight)}", *sight.ending(), controls)
+    return screen(f"### {title}\n{_about(sight)}", sight.table_buttons(), *sight.ending(), controls)
 
 
 def _more(sight: MatchDisplay) -> Screen:
@@ -134,6 +141,7 @@ def _more(sight: MatchDisplay) -> Screen:
     match, view = sight.match, sight.view
     assert view.seat is not None
     more_time = Button(say_as("button", "Give time"), control("time", match.id, view.ply))
+    revoke = Button(say_as("button", "Revoke my table links"), control("revoke", match.id))
     may_give_time = not view.my_move and match.deadline and match.takes_more_time
     rules = term_and_meaning(sentence(RULE_SETS[match.rules]), RULES[match.rules])
     return screen(
@@ -141,7 +149,7 @@ def _more(sight: MatchDisplay) -> Screen:
         lines(*(line.removeprefix("-# ") for line in outlook(view))),
         lines(*(f"-# {line}" for line in sight.move_lines())),
         lines(*_explained(view), f"-# {rules}"),
-        buttons(more_time if may_give_time else None),
+        buttons(more_time if may_give_time else None, revoke if sight.table_link else None),
         buttons(sight.scoring_button(), guide_button()),
         (
             Button(say_as("button: of a page", "Back"), control("back", match.id), "primary"),
@@ -198,16 +206,6 @@ def _title(view: View) -> str:
         return say("Your turn")
     gift = isinstance(view.offer, Gift)
     return say("Answer their Gift") if gift else say("Answer their Competition")
-
-
-def _hint(view: View, draft: Draft) -> str | None:
-    if draft.hint is None:
-        return None
-    hint = say(
-        "**Hint:** I suggest {move}.",
-        move=choice_words(draft.hint, view.rules, view.offer),
-    )
-    return lines(hint, *(coaching.grounds(view, draft.advice, brief=True) if draft.advice else ()))
 
 
 def _their_time(sight: MatchDisplay) -> str:

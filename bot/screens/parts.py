@@ -25,7 +25,8 @@ def control(verb: str, *arguments: object) -> str:
 class Button:
     label: str
     id: str
-    style: Literal["primary", "secondary", "success", "danger"] = "secondary"
+    style: Literal["primary", "secondary", "success", "danger", "link"] = "secondary"
+    """A link button's `id` is its address."""
     icon: Item | None = None
     disabled: bool = False
     label_without_icon: str | None = None

@@ -51,6 +51,7 @@ _STILL_THINKING = {
         "I am still working on your last question. Ask again once it is answered."
     ),
 }
+NO_ACTIVITY = lazy_text("No table could be opened here. Use `/hand`, and press **Open the table**.")
 MESSAGES: dict[type[Refusal], LazyText] = {
     # Challenges.
     refusals.ChallengedSelf: lazy_text(
@@ -111,6 +112,10 @@ MESSAGES: dict[type[Refusal], LazyText] = {
         "There is no match #{match} in this server. `/history` lists yours."
     ),
     refusals.NoMatchOfYours: lazy_text("You have no match #{match}. `/history` lists yours."),
+    refusals.DeadKey: lazy_text(
+        "This link no longer opens a table. For a new one, use `/hand` in Discord, "
+        "or press **Watch** on the board."
+    ),
     refusals.NotAPlayer: lazy_text(
         "You are watching this match, so you have no hand in it. Start your own with `/challenge`."
     ),

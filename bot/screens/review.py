@@ -37,7 +37,7 @@ def review(match_id: int, rules: Rules, found: Review, ending: str | None = None
             ending,
         ),
         Picture("chances.png", chances_chart(found.chances, [s.ply for s in slips]), told, told),
-        lines(_accuracy(found), _luck(found.luck)),
+        summary(found),
         *(_entry(number, slip, rules) for number, slip in enumerate(slips, 1)),
         say_n("And {n} smaller mistake.", "And {n} smaller mistakes.", cut) if cut else None,
         f"-# {caution}",
@@ -46,6 +46,10 @@ def review(match_id: int, rules: Rules, found: Review, ending: str | None = None
             for n, s in enumerate(slips, 1)
         ),
     )
+
+
+def summary(found: Review) -> str:
+    return lines(_accuracy(found), _luck(found.luck))
 
 
 def mistake(match_id: int, seen: Exercise, advice: Advice, retried: bool = False) -> Screen:

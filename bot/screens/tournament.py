@@ -63,7 +63,10 @@ Links = Mapping[int, str]
 """Links to boards, by match id."""
 
 
-def main_message(event: TournamentState, links: Links, games: Games | None = None) -> Screen:
+def main_message(
+    event: TournamentState, links: Links, games: Games | None = None, tables: bool = False
+) -> Screen:
+    """Pass `tables` if matches can be watched at the web table."""
     tournament, number = event.tournament, event.tournament.id
     join = Button(say_as("button", "Join"), control("enter", number), "success")
     everything = Button(say_as("button", "All results"), control("tournament", number))
@@ -80,6 +83,7 @@ def main_message(event: TournamentState, links: Links, games: Games | None = Non
         ending = lines(say("This tournament is over."), early_end(event), *podium_lines(event))
         return screen(_heading(tournament), ending, _overview(event), (everything,))
     mine = Button(say_as("button", "My match"), control("seat", number), "primary")
+    watch = Button(say_as("button", "Watch"), control("watch", number)) if tables else None
     return screen(
         _heading(tournament),
         lines(
@@ -88,7 +92,7 @@ def main_message(event: TournamentState, links: Links, games: Games | None = Non
             _more(sum(bool(pairing.seeds) for pairing in event.current) - PAGE),
         ),
         _overview(event),
-        buttons(mine, everything, join if course.may_join(event) else None),
+        buttons(mine, watch, everything, join if course.may_join(event) else None),
     )
 
 

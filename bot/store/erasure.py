@@ -12,6 +12,7 @@ from bot.store.database import Database, on_shard
 from bot.store.schema import (
     attempts,
     blocks,
+    launches,
     matches,
     penalties,
     preferences,
@@ -20,6 +21,7 @@ from bot.store.schema import (
     season_places,
     servers,
     standings,
+    table_secrets,
     tournaments,
 )
 
@@ -69,7 +71,7 @@ async def erase_player(
 
 
 async def erase_preferences(connection: AsyncConnection, user_id: int) -> None:
-    for table in (preferences, blocks, attempts):
+    for table in (preferences, blocks, attempts, table_secrets, launches):
         await connection.execute(table.delete().where(table.c.user_id == user_id))
 
 

@@ -192,6 +192,21 @@ preferences = Table(
     *_optional(Text, "rules", "pace"),
 )
 
+# What signs a player's links to the web table. The id 0 has the one for spectators' links.
+table_secrets = Table(
+    "table_secrets", metadata, *_key(BigInteger, "user_id"), *_required(Text, "secret")
+)
+
+launches = Table(
+    "launches",
+    metadata,
+    *_key(Text, "instance"),
+    *_key(BigInteger, "user_id"),
+    *_required(BigInteger, "match_id"),
+    *_required(Boolean, "beside_board"),
+    *_required(Double, "launched_at"),
+)
+
 # Attempts at puzzles. One at a position from the player's own match is deleted with that match.
 attempts = Table(
     "attempts",

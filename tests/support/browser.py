@@ -33,15 +33,19 @@ def running_demo(*program, seed=1):
     assert (demo.returncode, complaints) == (0, "")
 
 
-@contextmanager
-def visiting(address, width, height, scale=1):
+def chromium():
     path = os.environ.get("CHROMIUM") or next(
         filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
     )
     if not path:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
+    return path
+
+
+@contextmanager
+def visiting(address, width, height, scale=1):
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=QUIET)
+        browser = playwright.chromium.launch(executable_path=chromium(), args=QUIET)
         page = browser.new_page(
             viewport={"width": width, "height": height}, device_scale_factor=scale
         )
@@ -81,6 +85,12 @@ class Visitor:
         for key, value in options.items():
             form.locator(f"[name={key}]").fill(value)
         self.press(form, "Send")
+
+    def live_table(self):
+        with self.page.expect_popup() as opened:
+            self.page.get_by_role("button", name="Live table").click()
+        opened.value.locator(".card[tabindex='0']").first.wait_for()
+        return opened.value
 
     def mover(self):
         for index in (0, 1):

@@ -49,7 +49,13 @@ class Seen:
 
     @property
     def moves(self):
-        return [label for label, part in self.buttons.items() if ":play:" in part["custom_id"]]
+        return [
+            label for label, part in self.buttons.items() if ":play:" in part.get("custom_id", "")
+        ]
+
+    @property
+    def link(self):
+        return next((part["url"] for part in self.parts if "url" in part), None)
 
     @property
     def cards(self):
@@ -391,6 +397,12 @@ class Club:
         backend.add_thread_member(thread.id, self.second.id)
         await self.env.settle()
         return next(handle for handle in self.channel.threads if handle.id == thread.id)
+
+    async def hidden_channel(self):
+        """One that the onlooker cannot see."""
+        channel = self.guild.create_text_channel("hidden")
+        await self.deny("view_channel", channel=channel, member=self.onlooker)
+        return channel
 
     async def lock(self, thread, locked=True):
         """Discord's client archives a thread as it locks it."""

@@ -51,6 +51,8 @@ def check_component(part, emoji_ids):
         assert len(kinds) == 1 or (1 < len(kinds) <= 5 and set(kinds) == {2})
     if part["type"] == 2:
         assert 0 < len(part["label"]) <= (34 if part.get("emoji") else 38), part["label"]
+        assert (part["style"] == 5) == ("url" in part) != ("custom_id" in part)
+        assert len(part.get("url", "")) <= 512
     if part["type"] == 3:
         assert 0 < len(options) <= 25
         assert part["min_values"] <= part["max_values"] <= len(options)

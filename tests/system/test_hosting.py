@@ -93,6 +93,7 @@ async def test_a_rejected_token_gives_one_line(tmp_path):
 @pytest.mark.slow
 async def test_no_move_is_lost_through_faults_and_kills(tmp_path):
     found = await faults.survive(tmp_path, moves=60, kills=2, pairs=4)
+    assert found.web_moves
     assert (found.lost_moves, found.boards_behind, found.problems) == (0, 0, [])
     assert found.faults > 0
 
@@ -152,6 +153,7 @@ async def test_a_challenge_is_acknowledged_in_time_though_the_database_is_locked
 @pytest.mark.slow
 async def test_on_postgres_two_processes_play_each_other_and_either_may_die(tmp_path, postgres_url):
     found = await faults.survive(tmp_path, moves=80, kills=3, pairs=4, postgres=postgres_url)
+    assert found.web_moves
     assert (found.lost_moves, found.boards_behind, found.problems) == (0, 0, [])
 
 

@@ -31,4 +31,5 @@ def test_an_installed_copy_plays_a_match(source, tmp_path, monkeypatch):
 
     with running_demo(programs / "hanamikoji") as address, visiting(address, 1280, 800) as visitor:
         visitor.play_a_match(Random(1))
+        assert visitor.live_table().locator(".portrait").count() == 7
     subprocess.run([programs / "python", "-m", "bot.ai.warm_up"], check=True)

@@ -188,6 +188,7 @@ SPEAKING = (
     "bot/screens",
     "bot/delivery",
     "bot/art",
+    "bot/web",
     "bot/app",
     "bot/matches",
     "bot/players",

@@ -72,7 +72,9 @@ class TournamentMessages:
         channels: ChannelClient,
         clock: Clock,
         background: Background,
+        tables: bool = False,
     ) -> None:
+        self._tables = tables
         self._database, self._director, self._views = database, director, Views(referee, directory)
         self._directory, self._boards, self._channels = directory, boards, channels
         self._clock, self._news = clock, TournamentNews(database, directory, channels)
@@ -134,7 +136,7 @@ class TournamentMessages:
         games = await self._director.games(event, tournament.round)
         with using_language(await self._directory.language_of_server(tournament.guild_id)):
             screen = screens.main_message(
-                event, await self.links(screens.pairings_on_page(event), games), games
+                event, await self.links(screens.pairings_on_page(event), games), games, self._tables
             )
         if self._shown.get(number) == (tournament.message_id, hash(screen)):
             return

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from bot.app.table_keys import TableKeys
 from bot.app.views import Views
 from bot.delivery.live.place_messages import PlaceMessages
 from bot.delivery.transport.faults import Fault
 from bot.matches.referee import Referee
-from bot.model.limits import DAY
+from bot.model.limits import DAY, MINUTE
 from bot.model.match import Match
 from bot.model.match_view import MatchView
 from bot.players.directory import PlayerDirectory
@@ -24,8 +25,11 @@ class BoardMessage:
         directory: PlayerDirectory,
         clock: Clock,
         hurried: Callable[[Match], bool],
+        keys: TableKeys | None = None,
+        again_later: Callable[[Match], None] = lambda _match: None,
     ) -> None:
         """`hurried` says whether there is no time for pictures."""
+        self._keys, self._again_later, self._presence = keys, again_later, referee.presence
         self._views, self._directory = Views(referee, directory), directory
         self._clock, self._hurried = clock, hurried
 
@@ -33,6 +37,10 @@ class BoardMessage:
         match, old = seen.match, posting.posts
         if match.channel_id is None:
             return
+        if self._can_wait(seen, posting):
+            self._again_later(match)
+            return
+        posting.board_drawn = self._clock.now(), len(seen.game.scorings) if seen.game else -1
         screen = await self._screen(seen)
         position = f"{match.status} {seen.game and seen.game.ply}" if match.by_token else None
         fault: Fault | None = Fault.MESSAGE_GONE
@@ -51,6 +59,15 @@ class BoardMessage:
         if position:
             posting.note(board_key=position)
 
+    def _can_wait(self, seen: MatchView, posting: PlaceMessages) -> bool:
+        """Return whether to spare the bot's rate limit, since both players are at the web table."""
+        match, (drawn_at, scorings) = seen.match, posting.board_drawn
+        if not (match.active and seen.game) or posting.to_bottom or not posting.posts.board_id:
+            return False
+        recent = self._clock.now() < drawn_at + MINUTE and scorings == len(seen.game.scorings)
+        at_table = all((match.id, user) in self._presence.at_table for user in match.audience)
+        return recent and at_table and not posting.token_for(posting.posts.board_id)
+
     def _is_missed(self, seen: MatchView) -> bool:
         """Return whether a deleted board is worth posting again. An old result is not."""
         recent = self._clock.now() - seen.match.moved_at < DAY
@@ -62,7 +79,9 @@ class BoardMessage:
             screen = screens.without_cards(match, await self._directory.has_newcomer(match))
         else:
             players = [await self._directory.player(user_id) for user_id in match.audience]
-            display = MatchDisplay.of(seen, match.seat_of(match.reader) if match.reader else None)
+            behind = match.seat_of(match.reader) if match.reader else None
+            link = await self._keys.link(match) if self._keys else None
+            display = MatchDisplay.of(seen, behind, link)
             screen = screens.board(display, spelled_out=any(player.text_mode for player in players))
             screen = screen.in_words() if self._hurried(match) else screen
         others = set(match.people) - set(match.audience)

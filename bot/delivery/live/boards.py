@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 import discord
 from cachetools import LRUCache
 
+from bot.app.table_keys import TableKeys
 from bot.app.views import Views
 from bot.delivery.interactions.idle import IdleMessages
 from bot.delivery.interactions.tokens import NoToken
@@ -60,6 +61,7 @@ class Boards:
         attending: Callable[[int, int], bool] = lambda _match_id, _user_id: True,
         owns: Callable[[int], bool] = lambda _guild_id: True,
         gate: RedrawQueue | None = None,
+        keys: TableKeys | None = None,
     ) -> None:
         """`attending` says whether a player would see a change in a match without being told.
 
@@ -78,7 +80,7 @@ class Boards:
         self.redraws = self._by_side[0]
         idle = IdleMessages(clock, background)
         self._updates: tuple[Callable[[MatchView, PlaceMessages], Awaitable[None]], ...] = (
-            BoardMessage(referee, directory, clock, self._hurried).redraw,
+            BoardMessage(referee, directory, clock, self._hurried, keys, self._again_later).redraw,
             self._threads.update_signpost,
             Reminders(referee, directory, self.reach, clock, attending, idle).redraw,
             MatchNews(referee, directory, attending).redraw,
@@ -243,8 +245,11 @@ class Boards:
 
     def _hurried(self, match: Match) -> bool:
         if overloaded := self._queue.overloaded:
-            self._by_side[match.side].again_later(match.id)
+            self._again_later(match)
         return overloaded
+
+    def _again_later(self, match: Match) -> None:
+        self._by_side[match.side].again_later(match.id)
 
     async def _running_in(self, guild_id: int) -> list[Match]:
         async with self._database.read() as connection:

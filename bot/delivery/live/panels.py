@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 import discord
 from cachetools import LRUCache, TLRUCache
 
+from bot.app.table_keys import TableKeys
 from bot.app.views import Views
 from bot.delivery.interactions import answers, context, tokens
 from bot.delivery.interactions.answers import answerable, answers_privately
@@ -72,7 +73,10 @@ class Panels:
         clock: Clock,
         background: Background,
         gate: RedrawQueue | None = None,
+        keys: TableKeys | None = None,
+        activity: bool = False,
     ) -> None:
+        self._keys, self._activity = keys, activity
         self._views, self._presence = Views(referee, directory), referee.presence
         self._directory, self._sender = directory, painter
         self._replies, self._clock = replies, clock
@@ -88,6 +92,8 @@ class Panels:
         self.redraws = Redraws("panel", self._draw, clock, background)
         referee.publisher.subscribe_to_summaries(self._changed)
         referee.publisher.subscribe_to_revisions(self._revised)
+        if keys:
+            keys.revocations.add(self._links_revoked)
 
     def open(
         self,
@@ -165,6 +171,10 @@ class Panels:
         for key, found in list(self._open.items()):
             if found.over and found.interaction.guild_id == guild_id:
                 self.redraws.request(key)
+
+    def _links_revoked(self, user_id: int) -> None:
+        for key in [key for key in self._open if key[1] == user_id]:
+            self.redraws.request(key)
 
     async def _rest(self, key: Key) -> None:
         if found := self._open.get(key):
@@ -260,7 +270,8 @@ class Panels:
 
     async def _screen(self, found: _Panel, seen: MatchView) -> Screen:
         interaction, match, user_id = found.interaction, seen.match, found.key[1]
-        display = MatchDisplay.of(seen)
+        link = await self._keys.link(match, user_id) if self._keys else None
+        display = MatchDisplay.of(seen, table_link=link, activity=self._activity)
         if found.rests and match.active:
             return at_rest(display)
         my_move = seen.mover_id == user_id

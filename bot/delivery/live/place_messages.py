@@ -24,6 +24,8 @@ class PlaceMessages:
     """The hash of the screen that each message was last given."""
     version: int = 0
     """The match's version when all these messages were last up to date."""
+    board_drawn: tuple[float, int] = 0, -1
+    """When the board was last drawn, and how many scorings it had then."""
     to_bottom: bool = False
     linked_at: float = 0
     may_sweep: bool = True

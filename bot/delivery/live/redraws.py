@@ -53,7 +53,7 @@ class Redraws(Generic[K]):
         self._wanted.discard(key)
 
     def again_later(self, key: K) -> None:
-        """Repeat a redraw that was simplified under load, unless another is requested first."""
+        """Repeat a redraw that was simplified or put off, unless another is requested first."""
         self._simplified.add(key)
         self._redo_alarm.set(self._clock.now() + _REDO_SIMPLIFIED_AFTER)
 

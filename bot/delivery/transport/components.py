@@ -96,7 +96,11 @@ def _button(button: Button, emojis: Emojis) -> Json:
     style = discord.ButtonStyle[button.style].value
     emoji = _emoji(button.icon, emojis)
     label = button.label if emoji else button.label_without_icon or button.label
-    facts = {"label": label, "custom_id": button.id, "disabled": button.disabled}
+    facts = {
+        "label": label,
+        "url" if button.style == "link" else "custom_id": button.id,
+        "disabled": button.disabled,
+    }
     return _typed(ComponentType.button, style=style, **facts, **emoji)
 
 

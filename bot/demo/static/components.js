@@ -21,8 +21,9 @@ export function component(part, send) {
         {
           className: `style-${part.style}`,
           disabled: part.disabled,
-          value: part.custom_id,
-          onclick: (event) => event.detail > 1 || send({ id: part.custom_id }),
+          value: part.custom_id ?? part.url,
+          onclick: (event) =>
+            event.detail > 1 || (part.url ? open(part.url, "_blank", "noopener") : send({ id: part.custom_id })),
         },
         emoji(part),
         part.label,

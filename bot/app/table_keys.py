@@ -1,0 +1,100 @@
+"""Keys to the web table. Each opens one seat of one match, or the spectators' view of one place.
+
+A key is signed with a secret of the player's, so none is stored and any process can check it.
+"""
+
+import hmac
+import re
+import secrets
+from base64 import urlsafe_b64encode
+from contextlib import suppress
+from typing import NamedTuple
+
+from cachetools import TTLCache
+
+from bot.engine.pieces import Seat
+from bot.matches.reader import MatchReader
+from bot.model import refusals
+from bot.model.match import Match
+from bot.runtime.clock import Clock
+from bot.runtime.subscribers import Subscribers
+from bot.store import secret_log
+from bot.store.database import Database
+from bot.store.match_log import DamagedMatch
+
+_SPECTATORS = 0
+_KEY = re.compile(r"([1-9][0-9]{0,17})\.(seat|watch)([01])\.[\w-]{24}", re.ASCII)
+
+
+class Ticket(NamedTuple):
+    """What a key opens."""
+
+    key: str
+    match_id: int
+    side: int
+    user_id: int | None
+    """The player, or None for a spectator."""
+
+
+class TableKeys:
+    def __init__(
+        self, database: Database, reader: MatchReader, clock: Clock, url: str | None, alone: bool
+    ) -> None:
+        """`url` is where players reach the table. Pass `alone` if no other process can revoke."""
+        self._database, self._reader, self._url = database, reader, url
+        self._secrets: TTLCache[int, str] = TTLCache(20_000, 600 if alone else 60, clock.now)
+        self.revocations = Subscribers[int]()
+        """They are told the id of each player whose keys this process has revoked."""
+
+    async def link(self, match: Match, user_id: int | None = None) -> str | None:
+        """Return a player's link or else the spectators', or None if there is no web table."""
+        return self._url and f"{self._url}/table#{await self.key(match, user_id)}"
+
+    async def key(self, match: Match, user_id: int | None = None) -> str:
+        """Return the key to a player's seat, or else to watch from the match's `side`."""
+        seat = None if user_id is None else match.seat_of(user_id)
+        if user_id is None or seat is None:
+            return _signed(match, f"watch{match.side}", await self._own_secret(_SPECTATORS))
+        return _signed(match, f"seat{seat.value}", await self._own_secret(user_id))
+
+    async def open(self, key: str, fresh: bool = True) -> Ticket:
+        """Return what a key opens. Raises `DeadKey`, which does not say what is wrong with it."""
+        with suppress(refusals.NoSuchMatch, DamagedMatch):
+            if found := _KEY.fullmatch(key):
+                match, number = (await self._reader.get(int(found[1]))).match, int(found[3])
+                if match.opponent_id is None:
+                    raise refusals.DeadKey()
+                user_id = match.player(Seat(number)) if found[2] == "seat" else None
+                secret = await self._secret(_SPECTATORS if user_id is None else user_id, fresh)
+                if secret and hmac.compare_digest(key, _signed(match, found[2] + found[3], secret)):
+                    side = number if user_id is None else match.side_of(user_id)
+                    return Ticket(key, match.id, side, user_id)
+        raise refusals.DeadKey()
+
+    async def revoke(self, user_id: int) -> None:
+        """End every link that a player has been given, in all their matches."""
+        async with self._database.write() as connection:
+            await secret_log.remove(connection, user_id)
+        self._secrets.pop(user_id, None)
+        self.revocations.tell(user_id)
+
+    async def _own_secret(self, user_id: int) -> str:
+        while (secret := await self._secret(user_id)) is None:
+            async with self._database.write() as connection:
+                await secret_log.add_if_missing(connection, user_id, secrets.token_urlsafe())
+        return secret
+
+    async def _secret(self, user_id: int, fresh: bool = False) -> str | None:
+        if fresh or (secret := self._secrets.get(user_id)) is None:
+            async with self._database.read() as connection:
+                secret = await secret_log.of(connection, user_id)
+            self._secrets.pop(user_id, None)
+            self._secrets.update({user_id: secret} if secret else {})
+        return secret
+
+
+def _signed(match: Match, role: str, secret: str) -> str:
+    """The time of creation is signed too, since a restored backup can give a number out again."""
+    named = f"{match.id}.{role}"
+    digest = hmac.digest(secret.encode(), f"{named} {match.created_at:.3f}".encode(), "sha256")
+    return f"{named}.{urlsafe_b64encode(digest[:18]).decode()}"

@@ -1,0 +1,104 @@
+"""The frames that show a match: its whole state, its replay and its review."""
+
+from collections.abc import Mapping, Sequence
+
+from bot.ai.advice import Advice
+from bot.ai.levels import Review
+from bot.app.study import OpenPosition
+from bot.engine.notation import write_move
+from bot.engine.pieces import Seat
+from bot.engine.view import View
+from bot.model.limits import MORE_TIME, TIMINGS
+from bot.model.match import Status
+from bot.model.match_view import MatchView
+from bot.screens import coaching, narration, panel, review
+from bot.screens.match_display import MatchDisplay
+from bot.screens.phrases import RULE_SETS, RULES, duration, position, sentence, term_and_meaning
+from bot.web import table_json
+from bot.web.table_json import Json
+from bot.web.wording import plain
+from bot.words import current_language, say
+
+Names = Mapping[int, str]
+
+
+def state(seen: MatchView, names: Names) -> Json:
+    """Return all that a page needs to draw a match, so that reconnecting needs no history."""
+    match, sight = seen.match, MatchDisplay.of(seen)
+    view, running = sight.view, match.status is Status.RUNNING
+    may_give_time = running and seen.seat is not None and not view.my_move and match.takes_more_time
+    gifts = MORE_TIME[match.pace] if may_give_time and match.deadline else ()
+    frame = seen.to_json() | {
+        "type": "state",
+        "language": current_language().code,
+        # Anyone can be given a spectator's link, so names stand in for the players' ids.
+        "players": [_name(sight, seat, names) for seat in Seat],
+        "colours": seen.colours,
+        "near": match.seat_of(match.reader) if seen.seat is None and match.reader else seen.seat,
+        "rules": plain(term_and_meaning(sentence(RULE_SETS[match.rules]), RULES[match.rules])),
+        "ticking": running and match.timed and match.held_at is None,
+        "seconds_a_move": TIMINGS[match.pace].move if match.timed else None,
+        "table": table_json.position(view),
+        "told": [plain(line, names) for line in sight.move_lines()],
+        "scoring": _last_scoring(sight, names) if view.scorings else None,
+        "hints": match.against_computer and seen.seat is not None,
+        "more_time": [[seconds, duration(seconds)] for seconds in gifts],
+    }
+    return frame if running else frame | _result(sight, names)
+
+
+def hint(view: View, advice: Advice) -> Json:
+    words = plain(panel.hint_words(view, advice.best.move, advice))
+    return {"type": "hint", "ply": view.ply, "move": write_move(advice.best.move), "words": words}
+
+
+def replay(seen: MatchView, positions: Sequence[OpenPosition], names: Names) -> Json:
+    """Return a step for each position of a finished match, with both hands face up."""
+    sight, steps = MatchDisplay.of(seen), []
+    for views, _ in positions:
+        view = views[views[0].log[-1][0]] if views[0].offer else views[0]
+        table = table_json.position(view, {seat: views[seat].own for seat in Seat})
+        told = narration.move_lines(view, sight.names)[-1:]
+        if view.mover is None and view.scorings and view.scorings[-1].number == view.round_number:
+            table = table_json.scoring(view.scorings[-1])
+            told.append(narration.verdict(view.scorings[-1], sight.names))
+        words = "\n".join([sentence(position(view.round_number, view.ply + 1)), *told])
+        steps.append({"ply": view.ply, "table": table, "words": plain(words, names)})
+    return {"type": "replay", "steps": steps}
+
+
+def reviewed(view: View, found: Review) -> Json:
+    mistakes = [
+        {
+            "ply": slip.ply,
+            "title": sentence(position(slip.round_number, slip.ply + 1)),
+            "words": plain(f"{coaching.fall(slip)}\n{coaching.compared(slip, view.rules)}"),
+        }
+        for slip in sorted(found.slips, key=lambda slip: slip.ply)
+    ]
+    return {"type": "review", "words": plain(review.summary(found)), "mistakes": mistakes}
+
+
+def _last_scoring(sight: MatchDisplay, names: Names) -> Json:
+    end = sight.view.scorings[-1]
+    return {
+        "table": table_json.scoring(end),
+        "words": plain(narration.verdict(end, sight.names), names),
+    }
+
+
+def _result(sight: MatchDisplay, names: Names) -> Json:
+    playing = sight.view.seat is not None and not sight.match.tournament_id
+    button = sight.rematch_button() if playing else None
+    offered = playing and not button and sight.rematch and sight.rematch.status is Status.WAITING
+    waits = say("You have offered a rematch.") if offered else None
+    words = "\n".join(filter(None, [sight.result_words(), waits]))
+    return {"result": plain(words, names), "rematch": button and button.label}
+
+
+def _name(sight: MatchDisplay, seat: Seat, names: Names) -> str:
+    """Return a player's name, or their colour if Discord has not told it."""
+    user_id = sight.match.player(seat)
+    if user_id > 0 and not names.get(user_id):
+        return plain(sight.colours[seat].label)
+    return plain(sentence(sight.mention(seat)), names)

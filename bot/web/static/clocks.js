@@ -1,0 +1,40 @@
+// Both players' clocks. They run on the server's time, since a phone's can be wrong.
+
+/** @import {State} from "./types.js" */
+import { edgeOf } from "./board.js";
+import { byId, write } from "./dom.js";
+
+const [MINUTE, HOUR, DAY] = [60, 3600, 86400];
+const SHORT = 15;
+/** @type {State | null} */
+let running = null;
+let lead = 0;
+setInterval(drawClocks, 250);
+
+/** @param {State} state One that has just arrived. */
+export function setClocks(state) {
+  running = state;
+  lead = state.now - Date.now() / 1000;
+}
+
+function drawClocks() {
+  if (!running || byId("table").hidden) return;
+  const { deadline, ticking, table, status, seconds_a_move: allowance } = running;
+  for (const seat of [0, 1]) {
+    const runs = ticking && deadline && seat === table.mover;
+    const left = runs ? Math.max(0, deadline - lead - Date.now() / 1000) : allowance;
+    const clock = byId(`${edgeOf(running, seat)}-clock`);
+    write(clock, status === "running" && left !== null ? written(Math.ceil(left)) : "");
+    clock.classList.toggle("short", left !== null && left < SHORT);
+  }
+}
+
+/** @param {number} seconds */
+function written(seconds) {
+  if (seconds < HOUR) {
+    return `${Math.floor(seconds / MINUTE)}:${String(seconds % MINUTE).padStart(2, "0")}`;
+  }
+  const [unit, size] = seconds > 2 * DAY ? ["day", DAY] : ["hour", HOUR];
+  const { lang } = document.documentElement;
+  return Math.round(seconds / size).toLocaleString(lang, { style: "unit", unit });
+}

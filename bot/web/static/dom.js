@@ -1,0 +1,50 @@
+// Small helpers for making elements. Text always goes in as text, never as markup.
+
+/** @param {string} id */
+export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElement>} properties
+ * @param {(Node | string)[]} children
+ */
+export function element(tag, properties = {}, ...children) {
+  const node = document.createElement(tag);
+  Object.assign(node, properties);
+  node.append(...children);
+  return node;
+}
+
+/**
+ * @param {string} label
+ * @param {() => void} onclick
+ * @param {string} className
+ */
+export const button = (label, onclick, className = "") =>
+  element("button", { className, onclick }, label);
+
+/**
+ * One of the drawings that the page defines.
+ * @param {string} name
+ * @param {string} viewBox
+ */
+export function drawing(name, viewBox, className = "") {
+  const namespace = "http://www.w3.org/2000/svg";
+  const [svg, use] = ["svg", "use"].map((tag) => document.createElementNS(namespace, tag));
+  svg.setAttribute("viewBox", viewBox);
+  svg.setAttribute("class", className);
+  svg.ariaHidden = "true";
+  use.setAttribute("href", `#${name}`);
+  svg.append(use);
+  return svg;
+}
+
+/**
+ * Leaves unchanged text alone, since a screen reader would announce it again.
+ * @param {Element} node
+ * @param {string} text
+ */
+export function write(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}

@@ -1,0 +1,117 @@
+"""The page's words, and Discord's messages as plain text."""
+
+import re
+from collections.abc import Mapping
+
+from bot.engine.moves import IllegalMove
+from bot.engine.notation import Unreadable
+from bot.engine.pieces import Action, Item
+from bot.model import refusals
+from bot.model.refusals import Refusal
+from bot.screens.hand import ACTION_HELP, confirm_label
+from bot.screens.parts import ICON
+from bot.screens.phrases import plain_name, sentence
+from bot.screens.refusals import words_for
+from bot.words import ENGLISH, LANGUAGES, Language, lazy_text, say, say_as, translate
+
+_MARKUP = re.compile(r"\*\*|`|^(?:-#|###|-) ", re.MULTILINE)
+_MENTION = re.compile(r"<@(\d+)>")
+_REFUSALS: dict[type[Refusal], str] = {
+    refusals.StalePosition: lazy_text("The match has moved on, so that played nothing."),
+    refusals.NotAPlayer: lazy_text("You are watching this match, and cannot play in it."),
+    refusals.MatchOver: lazy_text("The match is over"),
+}
+"""Those whose words on Discord speak of its panels and commands."""
+
+
+def plain(text: str, names: Mapping[int, str] | None = None) -> str:
+    """Return a message without its markup. Names go in last, so that each stays as it is."""
+    bare = _MARKUP.sub("", ICON.sub("", translate(text)))
+    return _MENTION.sub(lambda found: plain_name(int(found[1]), None, names or {}), bare)
+
+
+def browser_language(tag: str) -> Language:
+    """Return the catalogue for a tag such as "pt-PT", whatever its region."""
+    known = {code.partition("_")[0]: language for code, language in LANGUAGES.items()}
+    return known.get(tag.partition("-")[0].lower(), ENGLISH)
+
+
+def refusal_words(error: Refusal | IllegalMove | Unreadable) -> str:
+    if isinstance(error, Refusal):
+        return plain(_REFUSALS.get(type(error)) or words_for(error))
+    return plain(error.args[0])
+
+
+def page_words() -> dict[str, object]:
+    """Return every word of the page itself. It fills in the names between braces."""
+
+    def blanks(*names: str) -> dict[str, str]:
+        return {name: f"{{{name}}}" for name in names}
+
+    words = {
+        "title": say("Hanamikoji #{match}", **blanks("match")),
+        "you": say_as("picture", "You"),
+        "yourTurn": say("Your turn"),
+        "theirTurn": say("Their turn"),
+        "toMove": say("{player} to move.", **blanks("player")),
+        "round": say_as("picture", "Round {round}", **blanks("round")),
+        "scoring": say_as("picture", "Round {round} scoring", **blanks("round")),
+        "deck": say_as("picture", "Deck {count}", **blanks("count")),
+        "tally": say_as(
+            "picture", "{geishas} geishas · {charm} charm", **blanks("geishas", "charm")
+        ),
+        "geisha": say("{card}, {charm} charm: {counts}.", **blanks("card", "charm", "counts")),
+        "count": say("{player} {count}", **blanks("player", "count")),
+        "token": say("Token: {holder}.", **blanks("holder")),
+        "noToken": say("Token: centre."),
+        "used": say("{action}, used", **blanks("action")),
+        "hand": say_as("picture", "Your hand"),
+        "unseen": say_as("picture", "Unseen cards"),
+        "hidden": say_as("picture", "hidden"),
+        "new": say_as("picture", "new"),
+        "pile": say_as("picture", "Pile"),
+        "raise": say("**Tap cards to raise them.**"),
+        "arrange": say("Drag a card onto another to swap them."),
+        "takeCard": say_as("picture", "Gift: you take one card"),
+        "takePile": say_as("picture", "Competition: you take one pile"),
+        "take": say_as("button", "Take {card}", **blanks("card")),
+        "takeThisPile": say_as("button", "Take pile {number}", **blanks("number")),
+        "watching": say("Watching: {count}", **blanks("count")),
+        "moves": say("This round’s moves"),
+        "sound": say("Sound"),
+        "more": say_as("button", "More"),
+        "done": say_as("button", "Done"),
+        "back": say_as("button", "Back"),
+        "next": say_as("button", "Next move"),
+        "goOn": say_as("button: of a step", "Next"),
+        "hint": say_as("button", "Hint"),
+        "giveTime": say_as("button", "Give time"),
+        "resign": say_as("button", "Resign"),
+        "reallyResign": say_as("button", "Yes, resign"),
+        "keepPlaying": say_as("button", "Keep playing"),
+        "replay": say_as("button", "Replay"),
+        "review": say_as("button", "Review"),
+        "see": say_as("button", "See {number}", **blanks("number")),
+        "nextMatch": say_as("button", "Next match"),
+        "waitsInDiscord": say(
+            "Match #{match} waits for you. Open its table in Discord.", **blanks("match")
+        ),
+        "revoke": say_as("button", "Revoke my table links"),
+        "thinking": say("The computer is thinking…"),
+        "connecting": say("Connecting… No move is lost."),
+        "howToPlay": say_as("button", "How to play"),
+    }
+    return {
+        "words": {name: plain(text) for name, text in words.items()},
+        "items": [
+            {"name": translate(i.label), "art": i.name.lower(), "charm": i.charm} for i in Item
+        ],
+        "actions": [
+            {
+                "name": translate(a.label),
+                "help": sentence(ACTION_HELP[a]),
+                "confirm": confirm_label(a),
+            }
+            for a in Action
+        ],
+    }

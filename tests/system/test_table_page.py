@@ -1,0 +1,215 @@
+"""The web table as its players meet it, in real browsers."""
+
+import asyncio
+from random import Random
+
+import pytest
+from aiohttp.test_utils import unused_port
+from playwright.async_api import expect
+
+from benchmarks.rig.players import Ledger, Pair
+from benchmarks.rig.process import BotProcess, table_settings
+from benchmarks.rig.standin import StandIn
+from bot.engine.notation import write_move
+from bot.model.match import Status
+from bot.words import LANGUAGES
+from tests.support.browser import running_demo, visiting
+from tests.support.pages import DESKTOP, PHONE, SIDEWAYS, browsing
+from tests.support.samples import DECK
+from tests.support.table import with_table
+
+pytestmark = pytest.mark.slow
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture
+def settings(settings):
+    return with_table(settings)
+
+
+async def link_of(member):
+    return (await member.slash("hand")).link
+
+
+async def after(club, ply):
+    """Waits for the move at a ply to be stored."""
+    async with asyncio.timeout(30):
+        while (await club.table()).game.ply <= ply:  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+    await club.env.settle()
+
+
+async def play_out(club, pages, each_move=None):
+    """A seat with no page plays in its panel."""
+    rng = Random(1)
+    while (table := await club.table()).match.status is Status.RUNNING:
+        game = table.game
+        if page := pages.get(game.mover):
+            await page.caught_up(game.ply)
+            await page.raise_for(game.view(game.mover), rng)
+            if each_move:
+                await each_move(page, game)
+            await page.press(page.confirm)
+            await after(club, game.ply)
+        else:
+            await (await club.mover()).move(rng)
+    for page in pages.values():
+        await page.caught_up(table.game.ply)
+
+
+@pytest.mark.parametrize("rules", ["veiled", "classic"])
+async def test_a_phone_and_a_desktop_finish_a_match_through_a_restart(club, rules):
+    await club.start(rules=rules)
+
+    async def restart_once(page, game):
+        if game.ply == 5:
+            await club.restart()
+
+    async with browsing() as visit:
+        phone, desktop = (
+            await visit(await link_of(club.first), PHONE),
+            await visit(await link_of(club.second)),
+        )
+        spectator = await visit(club.board.link, SIDEWAYS)
+        await phone.caught_up(0)
+        assert phone.page.url.endswith("/table") and "Your turn" in await phone.page.title()
+        await play_out(club, {0: phone, 1: desktop, None: spectator}, restart_once)
+        await expect(spectator.words).to_contain_text("wins with")
+        await club.wait(2)
+        await expect(phone.page.locator("#watching")).to_have_text("Watching: 1")
+
+        await spectator.press(spectator.button("Replay"))
+        await expect(spectator.page.locator(".card .face")).to_have_count(13)
+        await phone.press(phone.button("Rematch"))
+        await desktop.press(desktop.button("Accept rematch"))
+        for page in (phone, desktop):
+            await expect(page.page.locator("body[data-ply='0']")).to_be_attached()
+            assert "#2" in await page.page.title()
+
+
+@pytest.mark.parametrize("code", LANGUAGES)
+async def test_against_a_panel_everything_fits_a_small_phone(club, code):
+    club.first.speaks(LANGUAGES[code].locales[0])
+    board = await club.first.slash("challenge", opponent=club.second)
+    await club.second.use(board, "accept")
+
+    async def fits(page, _game):
+        for device in (SIDEWAYS, PHONE):
+            await page.page.set_viewport_size(device["viewport"])
+            await page.page.evaluate(
+                "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
+            )
+            assert not await page.cut_off(), device
+
+    async with browsing() as visit:
+        phone = await visit(await link_of(club.first), PHONE)
+        await play_out(club, {0: phone}, fits)
+        await fits(phone, None)
+        assert await phone.page.get_attribute("html", "lang") == code.replace("_", "-")
+
+
+async def test_the_keyboard_alone_plays_and_axe_finds_nothing(club):
+    hostile = club.join("<img src=x> **b** <@1>")
+    await club.start(club.first, hostile, deck=DECK)
+    async with browsing() as visit:
+        table = await visit(await link_of(club.first))
+        await table.caught_up(0)
+        await expect(table.page.locator("#far-name")).to_have_text("<img src=x> **b** <@1>")
+        faults = await table.accessibility_faults()
+        for key in ["Tab", *["Tab", "Space"] * 4]:
+            await table.page.keyboard.press(key)
+        faults += await table.accessibility_faults()
+        while await table.page.evaluate("document.activeElement.className") != "main":
+            await table.page.keyboard.press("Tab")
+        await table.page.keyboard.press("Enter")
+        await after(club, 0)
+        other = await visit(await link_of(hostile), PHONE)
+        assert "hidden" in await other.choices.first.get_attribute("aria-label")
+        faults += await other.accessibility_faults()
+        for label in ("More", "Resign"):
+            await other.press(other.button(label))
+            await expect(other.page.locator("dialog h2")).to_contain_text(
+                "Resign" if label == "Resign" else "#1"
+            )
+            faults += await other.accessibility_faults()
+        await other.press(other.button("Yes, resign"))
+        await table.page.locator("#far-clock:empty").wait_for(state="attached")
+        faults += await table.accessibility_faults()
+        dead = await visit(f"{club.settings.public_url}/table#old")
+        await expect(dead.page.get_by_role("alert").first).to_contain_text("use /hand in Discord")
+        assert faults + await dead.accessibility_faults() == []
+
+
+async def test_dragging_raises_cards_and_arranges_piles(club):
+    await club.start(deck=DECK)
+    hand = "".join(card.letter for card in (await club.table()).game.view(0).own.hand)
+    async with browsing() as visit:
+        table = await visit(await link_of(club.first))
+        await table.caught_up(0)
+        places = [hand.index(letter) for letter in dict.fromkeys(hand)][:4]
+        for place in places:
+            await table.choices.nth(place).drag_to(table.words, force=True)
+        await table.choices.nth(places[1]).drag_to(table.choices.nth(places[2]))
+        await expect(table.page.locator(".effect", has_text="+1?")).to_have_count(8)
+        await table.press(table.confirm)
+        await after(club, 0)
+    a, b, c, d = (hand[place] for place in places)
+    assert write_move((await club.table()).game.moves[0][1]) == f"competition {a}{c}/{b}{d}"
+
+
+async def test_a_move_made_while_the_bot_is_down_is_played_once_it_is_back(club):
+    await club.start(deck=DECK)
+    async with browsing() as visit:
+        table = await visit(await link_of(club.first), PHONE)
+        await table.caught_up(0)
+        await club.env.bot.table.close()
+        await expect(table.page.locator("#notice")).to_contain_text("Connecting")
+        await table.press(table.choices.first)
+        await table.press(table.confirm)
+        await club.restart()
+        await table.caught_up(1)
+        await expect(table.page.locator("#notice")).to_be_empty()
+        await table.page.reload()
+        await table.caught_up(1)
+
+
+def test_the_demo_reaches_a_table_against_the_computer_in_one_click():
+    with running_demo() as address, visiting(address, **DESKTOP["viewport"]) as visitor:
+        page = visitor.live_table()
+        page.get_by_role("button", name="Hint").click()
+        page.get_by_role("dialog").get_by_text("I suggest").wait_for()
+        page.keyboard.press("Escape")
+        page.locator("#controls .main").click()
+        page.locator("body:not([data-ply='0'])").wait_for()
+
+
+async def test_on_postgres_each_browser_may_use_another_process(tmp_path, postgres_url):
+    ports, rng = [unused_port(), unused_port()], Random(1)
+    async with StandIn(2, latency=0).serving() as discord, browsing() as visit:
+        shared = {"DATABASE_URL": postgres_url, "SHARD_COUNT": "2"}
+        one, other = (
+            BotProcess(discord, tmp_path, SHARD_IDS=str(n), **shared, **table_settings(port))
+            for n, port in enumerate(ports)
+        )
+        async with one, other:
+            await (pair := Pair(discord, 0, Ledger())).start()
+            panels = [await person.command("hand") for person in pair.people]
+            await pair.people[0].command("board")
+            links = [
+                next(p["url"] for p in m.parts if "url" in p)
+                for m in (*panels, *list(discord.public.values())[-1:])
+            ]
+            pages = [
+                await visit(link.replace(str(ports[0]), str(port)), device)
+                for link, port, device in zip(
+                    links, (*ports, ports[1]), (PHONE, DESKTOP, SIDEWAYS), strict=True
+                )
+            ]
+            async with asyncio.timeout(240):
+                moves = 0
+                while not await pages[2].button("Replay").count():
+                    for page in pages[:2]:
+                        if await page.try_a_move(rng) and (moves := moves + 1) == 5:
+                            await other.stop()
+                            await other.start()
+            await expect(pages[2].words).to_contain_text("wins with")
