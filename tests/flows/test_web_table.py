@@ -271,8 +271,8 @@ async def test_no_fuzzed_frame_changes_or_breaks_anything(club, http):
 async def test_limits_are_met_with_a_refusal(club, http, monkeypatch):
     await club.start(deck=DECK)
     oldest, second, _ = await seated(club, http)
-    for _ in range(audience.MAX_PAGES_A_SEAT):
-        newest = await Tab.open(club, http, club.first.panel.link)
+    link = club.first.panel.link
+    newer = [await Tab.open(club, http, link) for _ in range(audience.MAX_PAGES_A_SEAT)]
     assert (await oldest.catch_up()).socket.close_code == 4002
 
     monkeypatch.setattr(audience, "MAX_WATCHING_A_MATCH", 1)
@@ -284,7 +284,7 @@ async def test_limits_are_met_with_a_refusal(club, http, monkeypatch):
     while not greedy.socket.closed:
         await greedy.send("back")
     assert "frames a second" in greedy.received[-1]
-    await newest.play("secret f")
+    await newer[-1].play("secret f")
     assert (await second.catch_up()).state["moves"]
 
 

@@ -68,12 +68,6 @@ async def discord(club, monkeypatch):
         assert request.headers["Authorization"] == "Bot token"
         return web.json_response({"users": [str(user_id) for user_id in stand_in.present]})
 
-    @routes.get("/client/{code}")
-    async def client(request):
-        page = CLIENT.replace("TABLE", club.settings.public_url).replace("INSTANCE", INSTANCE)
-        text = page.replace("CODE", request.match_info["code"])
-        return web.Response(text=text, content_type="text/html")
-
     application = web.Application()
     application.add_routes(routes)
     async with TestServer(application) as stand_in:
@@ -81,8 +75,18 @@ async def discord(club, monkeypatch):
         stand_in.present = [club.first.id, club.second.id, club.onlooker.id]
         monkeypatch.setattr(router, "dispatch", with_launches)
         monkeypatch.setattr(activity, "API", stand_in.url)
-        monkeypatch.setattr(server, "_DISCORD_CLIENTS", stand_in.url)
+        monkeypatch.setattr(server, "_DISCORD_CLIENTS", club.settings.public_url)
         yield stand_in
+
+
+async def client_of(club, visit, member):
+    """The SDK listens only to Discord's origins and its own, so the stand-in takes the latter."""
+    url, page = club.settings.public_url, (await visit(None)).page
+    html = CLIENT.replace("TABLE", url).replace("INSTANCE", INSTANCE)
+    body = html.replace("CODE", str(member.id))
+    await page.route("**/client", lambda route: route.fulfill(body=body, content_type="text/html"))
+    await page.goto(f"{url}/client")
+    return page
 
 
 async def role_of(club, http, code, instance=INSTANCE):
@@ -127,9 +131,7 @@ async def test_the_page_plays_inside_a_frame(club, discord):
     await club.start(deck=DECK)
     await club.first.click(await club.first.slash("hand"), "In Discord")
     async with browsing() as visit:
-        clients = [
-            (await visit(f"{discord.url}/client/{m.id}")).page for m in (club.first, club.onlooker)
-        ]
+        clients = [await client_of(club, visit, member) for member in (club.first, club.onlooker)]
         player, spectator = (client.frame_locator("iframe") for client in clients)
         await player.locator(".card[tabindex='0']").first.click()
         await player.get_by_role("button", name="Keep as Secret").click()
@@ -138,5 +140,5 @@ async def test_the_page_plays_inside_a_frame(club, discord):
         )
         await expect(spectator.locator(".card .face")).to_have_count(0)
         assert await clients[0].evaluate("commands") == ["AUTHORIZE", "AUTHENTICATE"]
-        outsider = (await visit(f"{discord.url}/client/{club.admin.id}")).page
+        outsider = await client_of(club, visit, club.admin)
         await outsider.frame_locator("iframe").get_by_text("No table could be opened").wait_for()
