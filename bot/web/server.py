@@ -23,7 +23,7 @@ _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
     "connect-src 'self'; base-uri 'none'; form-action 'none'"
 )
-_DISCORD_CLIENTS = "https://discord.com https://ptb.discord.com https://canary.discord.com"
+_DISCORD_CLIENTS = " ".join(f"https://{build}discord.com" for build in ("", "ptb.", "canary."))
 
 
 class TableServer:

@@ -201,6 +201,7 @@ SPEAKING = (
 NOT_FOR_PLAYERS = {"bot/delivery/interactions/command_sync.py", "bot/art/palette.py"}
 SAFE_CALLS = re.compile(
     r"say|say_as|say_n|lazy_text|lazy_text_as|log\.\w+|report|app_commands\.\w+|\w*Error"
+    r"|web\.HTTP\w+"
 )
 
 

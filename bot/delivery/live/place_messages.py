@@ -24,8 +24,6 @@ class PlaceMessages:
     """The hash of the screen that each message was last given."""
     version: int = 0
     """The match's version when all these messages were last up to date."""
-    board_drawn: tuple[float, int] = 0, -1
-    """When the board was last drawn, and how many scorings it had then."""
     to_bottom: bool = False
     linked_at: float = 0
     may_sweep: bool = True
@@ -37,6 +35,8 @@ class PlaceMessages:
     """The channel's id, if only interaction tokens work there and the bot's own does not."""
     clicked: set[tuple[int, int]] = field(default_factory=set)
     """The channel and id of each message of the match that was clicked since the last redraw."""
+    board_drawn: tuple[float, int] = 0, -1
+    """When the board was last drawn, and how many scorings it had then."""
 
     def note(self, **changes: Any) -> None:
         """Update the record of posted messages, in memory only."""
