@@ -48,7 +48,7 @@ async def browsing():
 
         yield visit
         await browser.close()
-    assert not problems
+    assert not problems, problems
 
 
 class TablePage:

@@ -102,11 +102,14 @@ function paint({ node, face }) {
 export function faceOf(letter) {
   const item = itemOf(letter);
   if (!item) return drawing("back", `0 0 ${WIDTH} ${HEIGHT}`, "back");
+  // The style sheet shows the number, so that a card's only text is the name that calls it.
+  const charm = element("span", { className: "charm" });
+  charm.dataset.charm = String(item.charm);
   return element(
     "span",
     { className: `face item-${letter}`, ariaHidden: "true" },
     drawing(item.art, "0 0 100 100"),
-    element("span", { className: "charm" }, String(item.charm)),
+    charm,
     element("span", { className: "name" }, item.name),
   );
 }

@@ -22,7 +22,8 @@ let offline = false;
 document.documentElement.lang = navigator.language;
 const key = await findKey().catch((error) => {
   showDoor(error.message);
-  throw error;
+  console.warn(error.cause);
+  return /** @type {Promise<string>} */ (new Promise(() => {})); // There is nothing to connect to.
 });
 const socket = new Socket(key, {
   frame: receive,
