@@ -10,6 +10,7 @@ from cogs.finding import Finding
 from cogs.gateway_events import GatewayEvents
 from cogs.ladder import Ladder
 from cogs.lesson import Lesson
+from cogs.managing import Managing
 from cogs.my_matches import MyMatches
 from cogs.panel import Panel
 from cogs.personal import Personal
@@ -34,6 +35,7 @@ async def install(bot: commands.AutoShardedBot, services: Services) -> None:
         Puzzles,
         Ladder,
         Tournaments,
+        Managing,
         Results,
         Personal,
         Admin,

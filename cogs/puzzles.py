@@ -20,6 +20,7 @@ from cogs.base import Cog
 from cogs.coaching import own_position, show_line
 from cogs.drafts import drafted, legal, require_raised, tap
 from cogs.handlers import on_click, privately
+from cogs.options import guild_of
 
 
 class _Position(NamedTuple):
@@ -91,6 +92,19 @@ class Puzzles(Cog):
         progress = await self.core.attempts.progress(interaction.user.id)
         choice = await self.core.study.next_puzzle(caller_of(interaction), progress)
         self.when_ready(interaction, choice, lambda key: self.open(interaction, str(key)))
+
+    @on_click("solvers", new_message=True)
+    async def open_solvers(self, interaction: Interaction) -> None:
+        # They may have solved it elsewhere, so looking at the table also enters them.
+        guild_id, mine = guild_of(interaction), await self.player(interaction)
+        await self.core.solvers.note(mine.user_id, guild_id)
+        table, today = await self.core.solvers.table(guild_id), self.core.attempts.today
+        await self.show(interaction, puzzle.solvers(table, today, mine))
+
+    @on_click("solver")
+    async def set_listed(self, interaction: Interaction, listed: int) -> None:
+        await self.core.solvers.set_listed(interaction.user.id, bool(listed))
+        await self.open_solvers(interaction)
 
     async def _position(self, interaction: Interaction, written: str) -> _Position:
         """Read a puzzle's key, and after it the moves that have been played since its start."""

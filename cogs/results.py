@@ -126,15 +126,20 @@ class Results(Cog):
         return {"matches": header + "".join(parts)}
 
     async def _tournament_sheets(self, interaction: Interaction, number: int) -> dict[str, str]:
-        guild_id = (await self.core.organising.managed(caller_of(interaction), number)).guild_id
+        caller = caller_of(interaction)
+        tournament = await self.core.organising.managed(caller, number)
         event = await self.core.director.state(number)
-        names = await self.services.names.fetched(guild_id, (one.user_id for one in event.entrants))
+        series = await self.core.scheduling.table(caller, number) if tournament.series else []
+        users = [*(one.user_id for one in event.entrants), *(line.user_id for line in series)]
+        names = await self.services.names.fetched(tournament.guild_id, users)
         matches = await self.core.director.matches(number)
         tables = {
             "standings": spreadsheets.standing_rows(event, names),
             "pairings": spreadsheets.pairing_rows(event, names, matches),
             "matches": spreadsheets.match_rows(matches, names),
         }
+        if tournament.series:
+            tables["series"] = spreadsheets.series_rows(series, names)
         return {
             f"tournament-{number}-{name}": spreadsheets.as_csv(rows)
             for name, rows in tables.items()

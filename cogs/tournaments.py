@@ -10,13 +10,16 @@ import discord
 from discord import Interaction, app_commands
 from discord.app_commands import Choice
 
+from bot.app.caller import Caller
 from bot.app.organising import TournamentPlan, may_run
 from bot.delivery.interactions.channel_check import require_usable
 from bot.delivery.interactions.context import caller_of
 from bot.delivery.interactions.replies import tell
 from bot.delivery.transport import permissions
 from bot.model import refusals
+from bot.model.match import Pace
 from bot.model.refusals import Refusal
+from bot.model.series import Repeat
 from bot.model.tournament import (
     EntrantStatus,
     Format,
@@ -25,18 +28,19 @@ from bot.model.tournament import (
     Tournament,
     TournamentState,
 )
+from bot.screens import managing, start_times, tournament_news
 from bot.screens import tournament as screens
-from bot.screens import tournament_news
+from bot.screens.parts import screen
 from bot.screens.phrases import sentences
 from bot.screens.refusals import UNKNOWN_CONTROL, words_for
 from bot.screens.spelling import normalised
-from bot.tournaments import course, limits
+from bot.tournaments import course, limits, timetable
 from bot.tournaments.rulings import Action, Ruling
 from bot.words import lazy_text, listed, say, say_n
 from cogs import suggestions
-from cogs.base import Cog
 from cogs.handlers import on_click, privately, suggesting
-from cogs.options import choices, guild_of, taking_terms, terms_of
+from cogs.options import choices, guild_of, picked_ids, taking_terms, terms_of
+from cogs.start_times import StartTimes
 
 T = TypeVar("T")
 Name = app_commands.Range[str, 1, 100]
@@ -47,7 +51,11 @@ def _with_name_option(command: T) -> T:
     return app_commands.describe(name="Which tournament, if the server has several")(command)
 
 
-class Tournaments(Cog):
+def _with_zone_option(command: T) -> T:
+    return app_commands.describe(zone="Your time zone, which I remember")(command)
+
+
+class Tournaments(StartTimes):
     group = app_commands.Group(
         name="tournament",
         description="Run a tournament, or follow one.",
@@ -63,10 +71,17 @@ class Tournaments(Cog):
         name="What it is called",
         format_="How players are paired",
         rounds="For a Swiss. Enough for one winner if left out",
-        starts="A delay such as 2h or 3 days, or a Discord timestamp. On your word if left out",
+        starts="A time such as Friday 20:00, or a delay such as 2h. On your word if left out",
         best_of="For a knockout",
+        repeat="Have it come back by itself",
+        minutes="How long an arena runs. An hour if left out",
     )
-    @app_commands.choices(format_=choices("format", Format), best_of=choices("best_of", "13"))
+    @app_commands.choices(
+        format_=choices("format", Format),
+        best_of=choices("best_of", "13"),
+        repeat=choices("repeat", Repeat),
+    )
+    @_with_zone_option
     @taking_terms
     @privately
     async def create(
@@ -79,15 +94,24 @@ class Tournaments(Cog):
         rounds: app_commands.Range[int, 1, limits.MAX_ROUNDS] | None = None,
         starts: Name | None = None,
         best_of: str = "1",
+        repeat: str | None = None,
+        minutes: app_commands.Range[int, 1, limits.MAX_ARENA_MINUTES] | None = None,
+        zone: Name | None = None,
     ) -> None:
         """Post a sign-up for a new tournament."""
         guild_of(interaction)  # Refuses outside a server.
-        server = await self.server(interaction)
-        roles = tuple(role.id for role in getattr(interaction.user, "roles", ()))
-        terms = terms_of(server, rules, pace)
-        plan = TournamentPlan(name, Format(format_), *terms, rounds, starts, int(best_of))
-        caller = caller_of(interaction)._replace(role_ids=roles)
-        check = partial(require_usable, interaction, server)
+        server, kind = await self.server(interaction), Format(format_)
+        terms = terms_of(server, rules, pace or (Pace.QUICK if kind is Format.ARENA else None))
+        again = Repeat(repeat) if repeat else None
+        plan = TournamentPlan(name, kind, *terms, rounds, starts, int(best_of), minutes, again)
+        await self.core.organising.check(_organiser(interaction), plan)
+        await self.with_start(interaction, starts, zone, partial(self._create, plan))
+
+    async def _create(
+        self, plan: TournamentPlan, interaction: Interaction, starts: str | None
+    ) -> None:
+        check = partial(require_usable, interaction, await self.server(interaction))
+        plan, caller = plan._replace(starts=starts), _organiser(interaction)
         number = (await self.core.organising.create(caller, plan, check)).id
         await asyncio.wait(
             [self.services.tournament_messages.redraws.request(number)], timeout=_SIGN_UP_PATIENCE
@@ -105,14 +129,40 @@ class Tournaments(Cog):
             else say("I cannot open threads here, so its boards will stand in this channel.")
         )
         done = say("The sign-up is on its way. `/tournament start` starts it at any time.")
-        await tell(interaction, sentences([done, blocked, crowded]))
+        in_utc = plan.repeat and not (await self.player(interaction)).zone
+        question = start_times.series_zone(number, self.core.clock.now()) if in_utc else ()
+        await self.show(interaction, screen(sentences([done, blocked, crowded]), *question))
+
+    @group.command()
+    @app_commands.describe(starts="A time such as Friday 20:00, or a delay such as 2h")
+    @_with_name_option
+    @_with_zone_option
+    @privately
+    async def edit(
+        self,
+        interaction: Interaction,
+        starts: Name,
+        name: Name | None = None,
+        zone: Name | None = None,
+    ) -> None:
+        """Move a tournament's start, and tell its entrants."""
+        event = timetable.require_sign_up(await self._state_for_organiser(interaction, name))
+        await self.with_start(interaction, starts, zone, partial(self._move, event.tournament.id))
+
+    async def _move(self, number: int, interaction: Interaction, starts: str | None) -> None:
+        moved = await self.core.scheduling.move(caller_of(interaction), number, starts or "")
+        await self.show(interaction, managing.moved(moved))
 
     @group.command()
     @_with_name_option
     @privately
     async def start(self, interaction: Interaction, name: Name | None = None) -> None:
         """Start a tournament now."""
-        before = await self._find_tournament(interaction, name)
+        await self.start_now(interaction, (await self._find_tournament(interaction, name)).id)
+
+    @on_click("start-now")
+    async def start_now(self, interaction: Interaction, number: int) -> None:
+        before = await self._numbered(interaction, number)
         await self.core.organising.start(caller_of(interaction), before.id)
         rounds, fewer = (await self._numbered(interaction, before.id)).rounds or 0, None
         if before.rounds and rounds < before.rounds:
@@ -122,6 +172,8 @@ class Tournaments(Cog):
                 rounds,
             )
         words = sentences([say("The first round is being dealt."), fewer])
+        if before.is_arena:
+            words = say("The arena is open.")
         await self._done(
             interaction, before, words, Ruling(Action.UNDO_START, round=before.rounds or 0)
         )
@@ -195,10 +247,22 @@ class Tournaments(Cog):
     @privately
     async def cancel(self, interaction: Interaction, name: Name | None = None) -> None:
         """Cancel a tournament, after a confirmation."""
-        event = await self._state_for_organiser(interaction, name)
-        course.require_open(event)
-        await self.show(interaction, screens.confirm_cancelling(event.tournament))
+        await self.ask_to_cancel(interaction, (await self._find_tournament(interaction, name)).id)
 
+    @on_click("ask-call-off")
+    async def ask_to_cancel(self, interaction: Interaction, number: int) -> None:
+        tournament = await self.core.organising.managed(caller_of(interaction), number)
+        course.require_open(TournamentState(tournament))
+        await self.show(interaction, screens.confirm_cancelling(tournament))
+
+    @create.autocomplete("zone")
+    @edit.autocomplete("zone")
+    @suggesting
+    async def suggest_zone(self, _interaction: Interaction, typed: str) -> list[Choice[str]]:
+        fitting = start_times.zones_fitting(typed)[: suggestions.MOST]
+        return [Choice(name=start_times.zone_label(zone), value=zone) for zone in fitting]
+
+    @edit.autocomplete("name")
     @start.autocomplete("name")
     @show_command.autocomplete("name")
     @leave.autocomplete("name")
@@ -221,11 +285,17 @@ class Tournaments(Cog):
             raise Refusal(lazy_text("You cannot see the channel where this tournament is played."))
         user_id = interaction.user.id
         event = await self.core.organising.join(caller_of(interaction), number)
-        late = event.tournament.round and not event.pairing_of(user_id)
+        tournament = event.tournament
+        late = tournament.round and not tournament.is_arena and not event.pairing_of(user_id)
         entry = say("You are in.")
         if late and course.may_join(event):
-            entry = say("You are in, from round {round}.", round=event.tournament.round + 1)
+            entry = say("You are in, from round {round}.", round=tournament.round + 1)
         promise = say("I will ping you when you are paired.")
+        if tournament.checking_in:
+            entry = say("You are checked in.")
+        elif tournament.has_check_in and tournament.stage is Stage.SIGN_UP:
+            entry = sentences([entry, screens.check_in_notice(tournament)])
+            promise = say("I will remind you.")
         if not (await self.core.directory.player(user_id)).pings:
             promise = say(
                 "Your pings are off, so watch this channel or turn them on in `/preferences`: "
@@ -244,12 +314,26 @@ class Tournaments(Cog):
         )
         await tell(interaction, sentences([say("You have left the tournament."), finish]))
 
+    @on_click("pause", new_message=True)
+    async def pause(self, interaction: Interaction, number: int) -> None:
+        await self.core.organising.pause(caller_of(interaction), number)
+        paused = say("You are paused. Press **Join** to play on.")
+        await tell(
+            interaction,
+            sentences([paused, say("A match that has begun is still played to its end.")]),
+        )
+
     @on_click("seat", new_message=True)
     async def open_match(self, interaction: Interaction, number: int) -> None:
         event = await self.core.organising.state(caller_of(interaction), number)
-        pairing = event.pairing_of(interaction.user.id)
-        if pairing is None or pairing.match_id is None:
-            raise Refusal(lazy_text("You have no match in this round."))
+        pairing, tournament = event.pairing_of(interaction.user.id), event.tournament
+        if (
+            pairing is None
+            or pairing.match_id is None
+            or (tournament.is_arena and not pairing.playing)
+        ):
+            next_start = await self.core.director.next_start(tournament)
+            raise Refusal(tournament_news.why_no_match(event, interaction.user.id, next_start))
         await self.come_to_match(interaction, pairing.match_id, fresh=True)
         self.panels.open(interaction, pairing.match_id)
 
@@ -262,12 +346,27 @@ class Tournaments(Cog):
     async def turn_details(
         self, interaction: Interaction, number: int, round_: int, page: int, _tag: str = ""
     ) -> None:
+        await self._show_details(interaction, number, round_, page, interaction.user.id)
+
+    @on_click("find-entrant")
+    async def find_entrant(self, interaction: Interaction, number: int) -> None:
+        user_id = next(iter(picked_ids(interaction)), interaction.user.id)
+        event = await self.core.organising.state(caller_of(interaction), number)
+        if (entrant := event.entrant(user_id)) is None or entrant.seed < 0:
+            raise refusals.MemberNotEntered()
+        line = [line.seed for line in course.lines(event)].index(entrant.seed)
+        latest = max((p.round for p in event.pairings if entrant.seed in p.seeds), default=0)
+        await self._show_details(interaction, number, latest, line // screens.PAGE, user_id)
+
+    async def _show_details(
+        self, interaction: Interaction, number: int, round_: int, page: int, reader: int
+    ) -> None:
         event = await self.core.organising.state(caller_of(interaction), number)
         round_ = round_ if 0 < round_ <= event.tournament.round else event.tournament.round
         page = min(max(page, 0), screens.pages(event) - 1)
         games = await self.core.director.games(event, round_)
         links = await self.services.tournament_messages.links(
-            screens.pairings_on_page(event, round_, page), games
+            screens.pairings_on_page(event, round_, page, reader), games
         )
         await self.show(
             interaction,
@@ -277,8 +376,9 @@ class Tournaments(Cog):
                 page,
                 links,
                 may_run(caller_of(interaction), event.tournament),
-                interaction.user.id,
+                reader,
                 games,
+                await self.services.tournament_messages.names(event),
             ),
             screens.at_rest(event.tournament) if event.tournament.open else None,
         )
@@ -363,6 +463,11 @@ class Tournaments(Cog):
         if not found:
             raise refusals.NoSuchTournament()
         return await self._numbered(interaction, found[0])
+
+
+def _organiser(interaction: Interaction) -> Caller:
+    roles = tuple(role.id for role in getattr(interaction.user, "roles", ()))
+    return caller_of(interaction)._replace(role_ids=roles)
 
 
 def _named(known: list[tuple[int, str, bool]], typed: str) -> list[tuple[int, str, bool]]:

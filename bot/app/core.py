@@ -14,6 +14,7 @@ from bot.app.personal import PersonalData
 from bot.app.play import Play
 from bot.app.practice import Practice
 from bot.app.results import Results
+from bot.app.scheduling import Scheduling
 from bot.app.searching import Searching
 from bot.app.study import Study
 from bot.app.table_keys import TableKeys
@@ -22,6 +23,7 @@ from bot.finding.finder import Finder
 from bot.ladder.archive import Archive
 from bot.ladder.exports import Exports
 from bot.learning.attempts import Attempts
+from bot.learning.solvers import Solvers
 from bot.matches.computer import Computer
 from bot.matches.referee import Referee
 from bot.matches.relay import Relay
@@ -33,6 +35,7 @@ from bot.players.directory import PlayerDirectory
 from bot.runtime.background import Background
 from bot.runtime.clock import Clock, SystemClock
 from bot.runtime.settings import Settings, load_settings
+from bot.series.planner import Planner
 from bot.store.database import Database
 from bot.tournaments.director import Director, OpenThread
 
@@ -66,6 +69,7 @@ class Core:
         self.archive = archive = Archive(database, clock)
         self.exports = Exports(archive)
         self.attempts = attempts = Attempts(database, clock)
+        self.solvers = solvers = Solvers(database, directory, attempts)
         self.finder = finder = Finder(database, referee, clock)
         self.computer = Computer(database, referee, background, rng, self.owns)
         self.director = director = Director(
@@ -81,11 +85,13 @@ class Core:
         self.searching = Searching(finder, directory, archive, self.play, views, self.reschedule)
         self.results = Results(archive, views)
         self.study = Study(referee, directory, archive, self.computer, views)
-        self.practice = Practice(directory, attempts, self.computer, self.study, clock)
+        self.practice = Practice(directory, attempts, solvers, self.computer, self.study, clock)
         self.organising = Organising(director, directory, self.play, clock)
+        planner = Planner(database, director, clock)
+        self.scheduling = Scheduling(self.organising, director, planner, directory, clock)
         self.moderation = Moderation(referee, director, archive, views)
         self.personal = PersonalData(
-            database, referee, directory, archive, finder, attempts, views, keys
+            database, referee, directory, archive, finder, attempts, solvers, views, keys
         )
 
         self._relay = None if alone else Relay(shards, database, referee, clock, background)
@@ -93,6 +99,7 @@ class Core:
         self._housekeeping = chores = Housekeeping(database, referee, clock, background)
         sources = (
             finder.run_due,
+            planner.run_due,
             director.run_due,
             chores.erase_servers,
             chores.erase_idle_cross_server_players,

@@ -1,5 +1,6 @@
 """Use cases of tournaments: who may create one, run one and enter one."""
 
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -8,9 +9,11 @@ from bot.app.play import PlaceCheck, Play
 from bot.engine.pieces import Rules
 from bot.model import refusals
 from bot.model.match import Pace
+from bot.model.series import Repeat
 from bot.model.tournament import Format, Tournament, TournamentState
 from bot.players.directory import PlayerDirectory
 from bot.runtime.clock import Clock
+from bot.series import schedule
 from bot.tournaments import course, limits
 from bot.tournaments.director import Director
 from bot.tournaments.rulings import Ruling, Verdict
@@ -26,6 +29,8 @@ class TournamentPlan(NamedTuple):
     rounds: int | None = None
     starts: str | None = None
     best_of: int = 1
+    minutes: int | None = None
+    repeat: Repeat | None = None
 
 
 def may_run(caller: Caller, tournament: Tournament) -> bool:
@@ -40,20 +45,31 @@ class Organising:
     ) -> None:
         self._director, self._directory, self._play, self._clock = director, directory, play, clock
 
-    async def create(
-        self, caller: Caller, plan: TournamentPlan, check_place: PlaceCheck | None = None
-    ) -> Tournament:
-        """Open a sign-up in the caller's channel."""
-        server, now = await self._directory.server(caller.place.guild_id), self._clock.now()
+    async def check(self, caller: Caller, plan: TournamentPlan) -> None:
+        """Raise whatever `create` would refuse a plan for, apart from its start and its place."""
+        server = await self._directory.server(caller.place.guild_id)
         has_role = server.organiser_role_id in caller.role_ids
         if not (caller.is_admin or server.anyone_organises or has_role) or not caller.server_id:
             raise refusals.MayNotOrganise()
         stray_rounds = plan.rounds and plan.format is not Format.SWISS
         if stray_rounds or (plan.best_of != 1 and plan.format is not Format.KNOCKOUT):
             raise refusals.OptionOfAnotherFormat()
+        if plan.minutes and plan.format is not Format.ARENA:
+            raise refusals.MinutesAreForAnArena()
+        if plan.repeat and not plan.starts:
+            raise refusals.SeriesNeedsAStart()
+        limits.require_pace(plan.format, plan.pace)
+        limits.name_of(plan.name)
+
+    async def create(
+        self, caller: Caller, plan: TournamentPlan, check_place: PlaceCheck | None = None
+    ) -> Tournament:
+        """Open a sign-up in the caller's channel. A time of day is read in the caller's zone."""
+        await self.check(caller, plan)
         if check_place:
             await check_place()
         await self._play.note_locales(caller)
+        now, zone = self._clock.now(), (await self._directory.player(caller.user_id)).zone
         new = Tournament(
             id=0,
             guild_id=caller.place.guild_id,
@@ -64,10 +80,13 @@ class Organising:
             rules=plan.rules,
             pace=plan.pace,
             changed_at=now,
-            starts_at=limits.start_of(plan.starts, now) if plan.starts else None,
+            starts_at=limits.start_of(plan.starts, now, zone) if plan.starts else None,
             rounds=plan.rounds,
             best_of=plan.best_of,
+            minutes=plan.minutes or limits.ARENA_MINUTES if plan.format is Format.ARENA else None,
         )
+        if plan.repeat:
+            new = replace(new, series=schedule.repeating(new, plan.repeat, zone, now))
         return await self._director.create(new)
 
     async def get(self, caller: Caller, number: int) -> Tournament:
@@ -92,6 +111,10 @@ class Organising:
     async def leave(self, caller: Caller, number: int) -> None:
         leave = partial(course.left, user_id=caller.user_id)
         await self._director.change(await self.get(caller, number), leave)
+
+    async def pause(self, caller: Caller, number: int) -> None:
+        pause = partial(course.paused, user_id=caller.user_id)
+        await self._director.change(await self.get(caller, number), pause)
 
     async def start(self, caller: Caller, number: int) -> None:
         await self._director.start(await self.managed(caller, number))

@@ -12,6 +12,7 @@ from bot.app.views import Views
 from bot.finding.finder import Finder
 from bot.ladder.archive import Archive
 from bot.learning.attempts import Attempts
+from bot.learning.solvers import Solvers
 from bot.matches.referee import Referee
 from bot.model.match import LADDERS_OUTSIDE_SERVERS, Status
 from bot.model.match_view import VisibleMatch
@@ -33,10 +34,11 @@ class PersonalData:
         archive: Archive,
         finder: Finder,
         attempts: Attempts,
+        solvers: Solvers,
         views: Views,
         keys: TableKeys,
     ) -> None:
-        self._keys = keys
+        self._keys, self._solvers = keys, solvers
         self._database, self._referee, self._directory = database, referee, directory
         self._archive, self._finder, self._attempts, self._views = archive, finder, attempts, views
 
@@ -61,6 +63,11 @@ class PersonalData:
             "search": status and {"rules": status.search.rules, "pace": status.search.pace},
             "placings": await self._archive.placings(user_id, guild_id),
             "puzzles": [attempt._asdict() for attempt in attempts],
+            "solver_in": [
+                str(server)
+                for server in await self._solvers.servers_of(user_id)
+                if guild_id in (None, server)
+            ],
         }
 
     async def resign_before_erasure(self, user_id: int, guild_id: int | None) -> list[VisibleMatch]:

@@ -11,6 +11,7 @@ from bot.engine.pieces import Cards
 from bot.engine.view import View
 from bot.learning import lesson, puzzles
 from bot.learning.attempts import Attempts, Key, Progress, is_over
+from bot.learning.solvers import Solvers
 from bot.matches.computer import Computer
 from bot.model import refusals
 from bot.players.directory import PlayerDirectory
@@ -42,12 +43,13 @@ class Practice:
         self,
         directory: PlayerDirectory,
         attempts: Attempts,
+        solvers: Solvers,
         computer: Computer,
         study: Study,
         clock: Clock,
     ) -> None:
         self._directory, self._attempts, self._computer = directory, attempts, computer
-        self._study, self._clock = study, clock
+        self._solvers, self._study, self._clock = solvers, study, clock
 
     async def lesson_under_way(self, caller: Caller, within: float = float("inf")) -> int | None:
         """Return the step of the caller's unfinished lesson, if reached `within` these seconds."""
@@ -85,11 +87,12 @@ class Practice:
             reply = Reply(
                 puzzles.ending(view, line), line.draws, await self._attempts.progress(user_id)
             )
-            if reply.won or reply.refuted:
-                return reply._replace(
-                    progress=await self._attempts.note(user_id, key, move, reply.won, moves_in)
-                )
-            return reply
+            if not (reply.won or reply.refuted):
+                return reply
+            progress = await self._attempts.note(user_id, key, move, reply.won, moves_in)
+            if key.kind == "day" and is_over(progress.at(key)):
+                await self._solvers.note(user_id, caller.server_id)
+            return reply._replace(progress=progress)
 
         return asyncio.ensure_future(judge())
 

@@ -1,43 +1,53 @@
-"""A knockout's bracket. It has seed numbers only: names stay mentions in text."""
+"""Up to three rounds of a knockout's bracket, large enough to read on a phone."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Mapping, Sequence
 
 from bot.art.colours import DUSK, GOLD, GREY, HAZE, INK, PAPER
-from bot.art.raster import Band, Scene, Tile
-from bot.art.shapes import box, line, text
+from bot.art.raster import Tile
+from bot.art.shapes import at, box, line, name_text, text
 from bot.art.tiles import WIDTH
 
 Slots = tuple[int, int, int]
 """Two seeds and the winner, each 0 for nobody."""
-_WIDE, _HIGH, _PITCH, _GAP = 140, 92, 104, 60
+_ROW, _PITCH, _GAP, _EDGE, _TOP = 56, 128, 28, 8, 56
+_SEED = 66
 
 
-def bracket(rounds: Sequence[Sequence[Slots]]) -> Scene:
-    """Each round has half the pairings of the one before."""
-    left, placed = (WIDTH - len(rounds) * (_WIDE + _GAP) + _GAP) // 2, []
+def bracket(
+    rounds: Sequence[Sequence[Slots]],
+    names: Mapping[int, str] | None = None,
+    titles: Sequence[str] = (),
+    marked: int = 0,
+) -> Tile:
+    """Each round has half the pairings of the one before. `names` and `marked` go by seed."""
+    wide = min(420, (WIDTH - 2 * _EDGE + _GAP) // len(rounds) - _GAP)
+    left, body = (WIDTH - len(rounds) * (wide + _GAP) + _GAP) // 2, ""
     for depth, pairings in enumerate(rounds):
-        x, span = left + depth * (_WIDE + _GAP), _PITCH << depth
+        x, span = left + depth * (wide + _GAP), _PITCH << depth
+        body += text(x + wide / 2, 42, titles[depth], 32, GOLD, room=wide) if titles else ""
         for index, slots in enumerate(pairings):
-            middle = index * span + span // 2 + 6
-            placed.append((x, middle - _HIGH // 2, _pairing(slots)))
-            if depth:
-                placed.append((x - _GAP, middle - span // 4 - 2, _fork(span // 2)))
-    return Scene((Band(WIDTH, _PITCH * len(rounds[0]) + 12, tuple(placed)),))
+            middle = _TOP + index * span + span // 2
+            body += at(x, middle - _ROW, _pairing(slots, wide, names or {}, marked))
+            body += at(x - _GAP, middle, _fork(span // 4)) if depth else ""
+    return Tile(WIDTH, _TOP + _PITCH * len(rounds[0]) + _EDGE, body)
 
 
-@lru_cache(maxsize=1024)
-def _pairing(slots: Slots) -> Tile:
+def _pairing(slots: Slots, wide: int, names: Mapping[int, str], marked: int) -> str:
     *seeds, winner = slots
-    body = ""
+    body = outline = ""
     for row, seed in enumerate(seeds):
-        won = seed and seed == winner
-        body += box(1, 1 + 46 * row, _WIDE - 2, 44, GOLD if won else DUSK, GREY, radius=8)
-        ink = INK if won else HAZE if winner else PAPER
-        body += text(_WIDE / 2, 35 + 46 * row, seed, 34, ink) if seed else ""
-    return Tile(_WIDE, _HIGH, body)
+        won, top = seed and seed == winner, _ROW * row
+        body += box(0, top, wide, _ROW, GOLD if won else DUSK, GREY, radius=8)
+        if seed:
+            ink = INK if won else HAZE if winner else PAPER
+            body += text(_SEED / 2, top + 38, seed, 28, ink, room=_SEED - 10)
+            body += name_text(
+                _SEED, top + 40, names.get(seed, ""), 34, ink, "start", wide - _SEED - 6
+            )
+        if seed and seed == marked:
+            outline = box(0, top, wide, _ROW, "none", PAPER, 7, radius=8)
+    return body + outline
 
 
-def _fork(apart: int) -> Tile:
-    path = f"M0 2H{_GAP // 2}V{apart + 2}H0M{_GAP // 2} {apart // 2 + 2}H{_GAP}"
-    return Tile(_GAP, apart + 4, line(path, HAZE, 3))
+def _fork(reach: int) -> str:
+    return line(f"M0 {-reach}H{_GAP // 2}V{reach}H0M{_GAP // 2} 0H{_GAP}", HAZE, 3)

@@ -1,7 +1,9 @@
 """Which font a text is set in, and how wide it comes out."""
 
+import unicodedata
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import chain
 from typing import NamedTuple
 
 from PIL import ImageFont
@@ -10,6 +12,7 @@ from bot.words import current_language
 
 ASSETS = files("bot.art") / "assets"
 _MEASURED_AT = 100
+_NO_CHARACTER = "\uffff"
 
 
 class Font(NamedTuple):
@@ -34,6 +37,23 @@ def font_for(words: str) -> Font:
     return FONTS.get(current_language().code, LATIN) if any(map(str.isalpha, words)) else LATIN
 
 
+def drawable(name: str) -> str:
+    """A member's name without what the font lacks, or nothing if that is a third of its letters."""
+    name = "".join(filter(str.isprintable, unicodedata.normalize("NFKC", name)))
+    kept = "".join(character for character in name if _has_glyph(font_for(name), character))
+    enough = 3 * sum(map(str.isalnum, kept)) > 2 * sum(map(str.isalnum, name))
+    return " ".join(kept.split()) if enough else ""
+
+
+def shortened(words: str, size: float, room: float) -> str:
+    """The words, or as many of their first letters as fit."""
+    face = _face(font_for(words))  # Not through the cache, which must keep no names.
+    cuts = (f"{words[:end].rstrip()}.." for end in range(len(words) - 1, -1, -1))
+    return next(
+        cut for cut in chain([words], cuts) if face.getlength(cut) * size <= room * _MEASURED_AT
+    )
+
+
 def width(words: str, size: float) -> float:
     return _measured(font_for(words), words) * size / _MEASURED_AT
 
@@ -51,3 +71,9 @@ def _measured(font: Font, words: str) -> float:
 @cache
 def _face(font: Font) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(font.path, _MEASURED_AT)
+
+
+@lru_cache(maxsize=4096)
+def _has_glyph(font: Font, character: str) -> bool:
+    drawn, missing = (bytes(_face(font).getmask(c)) for c in (character, _NO_CHARACTER))
+    return character == " " or drawn != missing

@@ -3,7 +3,7 @@
 from html import escape
 
 from bot.art.colours import DUSK, GOLD, GREY, HAZE, INK, ITEM_DYES, NIGHT, PAPER
-from bot.art.lettering import fitted, font_for
+from bot.art.lettering import drawable, fitted, font_for, shortened
 from bot.engine.pieces import Action, Item
 from bot.words import translate
 
@@ -27,8 +27,19 @@ def text(
 ) -> str:
     """In the spoken language, and smaller if it would be wider than its room."""
     words = translate(words)
+    return _text(x, y, words, fitted(words, size, room), fill, anchor)
+
+
+def name_text(
+    x: float, y: float, name: str, size: float, fill: str, anchor: str, room: float
+) -> str:
+    """A member's name, cut short if it would be wider than its room."""
+    return _text(x, y, shortened(drawable(name), size, room), size, fill, anchor)
+
+
+def _text(x: float, y: float, words: str, size: float, fill: str, anchor: str) -> str:
     return (
-        f'<text x="{x}" y="{y}" font-size="{fitted(words, size, room)}" fill="{fill}" '
+        f'<text x="{x}" y="{y}" font-size="{size}" fill="{fill}" '
         f'font-family="{font_for(words).family}" text-anchor="{anchor}">{escape(words)}</text>'
     )
 

@@ -78,7 +78,8 @@ class Services:
             channels,
             clock,
             background,
-            bool(settings.public_url),
+            core.table_keys if settings.public_url else None,
+            self.names,
         )
         core.finder.subscribe_to_expiries(self.search_messages.expired)
         core.on_recovery(boards.catch_up)

@@ -31,9 +31,11 @@ class StandIn:
         """Do one thing: answer a ping, confirm a move, or raise cards until they make one."""
         for message in reversed(self._messages()):
             pinged = self.member.id in message.ping_user_ids and message.content
-            if pinged and message.id not in self._answered and _controls(message, "hand"):
+            # A ping asks them to come to a match, or to check in.
+            asked = _controls(message, "hand") or _controls(message, "enter")
+            if pinged and asked and message.id not in self._answered:
                 self._answered.add(message.id)
-                return await self._click(message, _controls(message, "hand")[0])
+                return await self._click(message, asked[0])
             if buttons := _controls(message, "play"):
                 return await self._click(message, self._rng.choice(buttons))
             if lowered := [card for card in _controls(message, "card") if card["style"] != _RAISED]:

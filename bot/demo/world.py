@@ -283,6 +283,11 @@ class World:
             return part
 
         text = [{"type": 10, "content": message.content}] if message.content else []
+        pictures = [
+            {"type": 12, "items": [{"media": file, "description": file.get("description")}]}
+            for file in message.attachments
+            if message.content
+        ]
         flags = discord.MessageFlags._from_value(message.flags)
         silent = flags.suppress_notifications
         return {
@@ -292,5 +297,5 @@ class World:
             "private": message.is_ephemeral,
             "thinking": flags.loading,
             "pinged": bool(text) and not silent and viewer.id in message.ping_user_ids,
-            "parts": shown([*text, *message.components]),
+            "parts": shown([*text, *pictures, *message.components]),
         }

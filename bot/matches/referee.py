@@ -19,7 +19,7 @@ from bot.matches.reader import MatchReader
 from bot.matches.writer import Consequence, MatchWriter
 from bot.model import refusals
 from bot.model.limits import MAX_FREE_EXITS_A_DAY, ROLE_PING_EVERY
-from bot.model.match import COMPUTER, Ending, Match, Origin, Place, Status
+from bot.model.match import COMPUTER, Ending, Match, Origin, Place, RoundFacts, Status
 from bot.model.match_state import MatchState
 from bot.model.refusals import Refusal
 from bot.players import quotas
@@ -94,6 +94,7 @@ class Referee:
         places: Sequence[Place] = (),
         claim: Consequence | None = None,
         tournament: tuple[int, int] | None = None,
+        round_facts: RoundFacts | None = None,
     ) -> MatchState:
         """Start a match without a challenge. The caller must check the players' limits.
 
@@ -107,7 +108,10 @@ class Referee:
         table = lifecycle.accepted(table, terms.opponent_id, now, self._rng)
         if tournament:
             match = replace(
-                table.match, tournament_id=tournament[0], tournament_round=tournament[1]
+                table.match,
+                tournament_id=tournament[0],
+                tournament_round=tournament[1],
+                round_facts=round_facts,
             )
             table = table._replace(
                 match=turn_clock.paused(match, now) if self.reach.required else match

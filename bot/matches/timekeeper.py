@@ -51,14 +51,14 @@ class Timekeeper:
         self._alarm = Alarm(clock, background, self._sweep)
         self._sweeping = asyncio.Lock()
         self._damaged: set[int] = set()
-        self._sources = [self._wake_matches, *sources]
+        self._sources = list(sources)
         self._expected = self._latest = self._recovered_at = 0.0
         self.running = False
         referee.publisher.subscribe(self._changed)
 
     def add_source(self, source: Source) -> None:
         """Add a front end's source. It runs before the chores, so that they cannot hold it up."""
-        self._sources.insert(1, source)
+        self._sources.insert(0, source)
 
     def resume(self) -> None:
         self.running = True
@@ -103,7 +103,8 @@ class Timekeeper:
                 return
             try:
                 await self._beat()
-                times = [await source(self._shard) for source in self._sources]
+                times = [await self._wake_matches(self._shard)]
+                times += [await self._run(source) for source in self._sources]
             except Exception as error:
                 # Whatever went wrong, the clocks must be tried again.
                 known = isinstance(error, StoreError)
@@ -114,6 +115,16 @@ class Timekeeper:
             for when in times:
                 if when is not None and self.running:
                     self._arm(when)
+
+    async def _run(self, source: Source) -> float | None:
+        """Run a source. Its failure holds up no other, unless the database is what failed."""
+        try:
+            return await source(self._shard)
+        except StoreError:
+            raise
+        except Exception:
+            log.warning("a timed job waits", job=source.__qualname__, exc_info=True)
+            return self._clock.now() + _RETRY
 
     async def _beat(self) -> None:
         now = self._clock.now()

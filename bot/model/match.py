@@ -96,6 +96,15 @@ class Place(NamedTuple):
     """True where the bot is not a member, and can post only through interaction tokens."""
 
 
+class RoundFacts(NamedTuple):
+    """What a tournament's board says about its round."""
+
+    format: str
+    rounds: int
+    games_won: tuple[int, ...] = ()
+    """In a best of three, the challenger's and the opponent's wins before this match."""
+
+
 @dataclass(frozen=True, slots=True)
 class Match:
     """A challenge and what became of it. Its only secrets are a stranger's id and place."""
@@ -148,6 +157,7 @@ class Match:
     tournament_round: int | None = None
     reader: int | None = None
     """In a copy made by `at`, the player whose place it shows. Never stored."""
+    round_facts: RoundFacts | None = None
 
     @property
     def shared(self) -> bool:

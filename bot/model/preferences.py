@@ -44,3 +44,6 @@ class Preferences:
     rules: Rules | None = None
     """For the player's own challenges and searches, as is `pace`. None means the server's."""
     pace: Pace | None = None
+    zone: str | None = None
+    """The time zone in which they type a tournament's start."""
+    listed_as_solver: bool = True

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bot.engine.pieces import Rules
 from bot.model.match import Pace
+from bot.model.series import Series
 
 NOBODY = 0
 
@@ -14,6 +15,7 @@ class Format(StrEnum):
     SWISS = "swiss"
     ROUND_ROBIN = "round-robin"
     KNOCKOUT = "knockout"
+    ARENA = "arena"
 
 
 class Stage(StrEnum):
@@ -27,6 +29,7 @@ class EntrantStatus(StrEnum):
     PLAYING = "playing"
     LEFT = "left"
     REMOVED = "removed"
+    PAUSED = "paused"
 
 
 class Settlement(StrEnum):
@@ -39,6 +42,10 @@ class Settlement(StrEnum):
     AWARDED = "awarded"
     VOIDED = "voided"
     """Its match was voided too late to be played again, so nobody has won it."""
+    CUT_SHORT = "cut-short"
+    """Its arena match ended too soon to score. The winner is whoever did not end it."""
+    UNFINISHED = "unfinished"
+    """Its match was still running when the arena ended."""
 
 
 class CancelledFor(StrEnum):
@@ -46,6 +53,7 @@ class CancelledFor(StrEnum):
     TOO_FEW = "too-few"
     NEVER_STARTED = "never-started"
     NO_CHANNEL = "no-channel"
+    START_MISSED = "start-missed"
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +85,28 @@ class Tournament:
     """The id of the message that announced the podium, which a correction must delete."""
     name_blocked: bool = False
     """Whether the server's AutoMod blocked its name, which public messages then leave out."""
+    minutes: int | None = None
+    """How long an arena runs."""
+    ends_at: float | None = None
+    reminded: bool = False
+    """Whether the entrants have been reminded of the start, which also opens any check-in."""
+    listing_id: int | None = None
+    """The id of its entry in the server's Events list."""
+    listed_for: float | None = None
+    """The start that the Events list was last asked to show."""
+    series: Series | None = None
+
+    @property
+    def is_arena(self) -> bool:
+        return self.format is Format.ARENA
+
+    @property
+    def has_check_in(self) -> bool:
+        return self.starts_at is not None and self.pace is not Pace.RELAXED
+
+    @property
+    def checking_in(self) -> bool:
+        return self.stage is Stage.SIGN_UP and self.reminded and self.has_check_in
 
     @property
     def open(self) -> bool:
@@ -101,6 +131,9 @@ class Entrant(NamedTuple):
     """The id of the last match that they showed up for."""
     removed_in: int = 0
     """The round that was under way when they were removed, if any was."""
+    checked_in: bool = False
+    free_since: float | None = None
+    """Since when they have waited for an arena's next pairing."""
 
     @property
     def playing(self) -> bool:
@@ -108,7 +141,10 @@ class Entrant(NamedTuple):
 
 
 class Pairing(NamedTuple):
-    """Two seeds who meet on one board of a round, and their result."""
+    """Two seeds who meet on one board of a round, and their result.
+
+    In an arena, each pairing is a round of its own.
+    """
 
     round: int
     board: int
@@ -153,6 +189,9 @@ class TournamentState(NamedTuple):
 
     @property
     def current(self) -> list[Pairing]:
+        """This round's pairings, or those of an arena that have no result yet."""
+        if self.tournament.is_arena:
+            return [pairing for pairing in self.pairings if not pairing.how]
         return [pairing for pairing in self.pairings if pairing.round == self.tournament.round]
 
     @property
@@ -166,9 +205,14 @@ class TournamentState(NamedTuple):
         return next(entrant for entrant in self.entrants if entrant.seed == seed)
 
     def pairing_of(self, user_id: int, round_: int | None = None) -> Pairing | None:
-        """Return a player's pairing in the given round, by default the current one."""
+        """Return a player's pairing in the given round, by default the current one.
+
+        In an arena, the default is their latest.
+        """
         entrant, number = self.entrant(user_id), round_ or self.tournament.round
-        theirs = (p for p in self.pairings if entrant and entrant.seed in p.seeds)
+        theirs = (p for p in reversed(self.pairings) if entrant and entrant.seed in p.seeds)
+        if self.tournament.is_arena and not round_:
+            return next(theirs, None)
         return next((pairing for pairing in theirs if pairing.round == number), None)
 
     def with_entrant(self, new: Entrant) -> "TournamentState":
@@ -200,6 +244,14 @@ class NewsKind(StrEnum):
     RESUMED = "resumed"
     NAME_BLOCKED = "name-blocked"
     PODIUM = "podium"
+    REMINDER = "reminder"
+    MOVED = "moved"
+    NOT_CHECKED_IN = "not-checked-in"
+    KNOCKED_OUT = "knocked-out"
+    UNSCORED = "unscored"
+    PAUSED = "paused"
+    SERIES_PAUSED = "series-paused"
+    SERIES_SKIPPED = "series-skipped"
 
 
 class NewsItem(NamedTuple):

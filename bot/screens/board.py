@@ -24,6 +24,7 @@ from bot.screens.phrases import (
     RULE_SETS,
     RULES,
     clock_terms,
+    name_of_round,
     person,
     sentence,
     sentences,
@@ -129,7 +130,10 @@ def moved_to_thread(match: VisibleMatch) -> Screen:
 def board(sight: MatchDisplay, spelled_out: bool = False) -> Screen:
     """Return the public board. `spelled_out` adds each picture's text, for text mode."""
     match, view = sight.match, sight.view
-    blocks: list[Block | None] = [f"### {title(match.id)}\n{sight.players(dots=not spelled_out)}"]
+    round_, players = _tournament_round(match), sight.players(dots=not spelled_out)
+    blocks: list[Block | None] = [
+        lines(f"### {title(match.id)}", round_ and f"**{round_}**", _games_won(match), players)
+    ]
     controls = sight.buttons_after_the_end()
     if match.status is Status.RUNNING:
         scored = bool(view.scorings) and not _both_have_acted(view)
@@ -152,7 +156,6 @@ def board(sight: MatchDisplay, spelled_out: bool = False) -> Screen:
     terms += (
         [say("friendly")] if match.timed and not (match.rated or match.against_computer) else []
     )
-    terms += filter(None, [_tournament_round(match)])
     return screen(*blocks, f"-# {' · '.join(terms)}", controls)
 
 
@@ -228,8 +231,27 @@ def in_each_language(versions: Sequence[Screen], notify: Sequence[int] = ()) -> 
 
 
 def _tournament_round(match: VisibleMatch) -> str | None:
-    facts = {"tournament": match.tournament_id, "round": match.tournament_round}
-    return say("Tournament {tournament}, round {round}", **facts) if match.tournament_id else None
+    if match.tournament_id is None or match.tournament_round is None:
+        return None
+    if (facts := match.round_facts) is None:
+        numbers = {"tournament": match.tournament_id, "round": match.tournament_round}
+        return say("Tournament {tournament}, round {round}", **numbers)
+    tournament = say("Tournament {tournament}", tournament=match.tournament_id)
+    return f"{name_of_round(facts.format, match.tournament_round, facts.rounds)} · {tournament}"
+
+
+def _games_won(match: VisibleMatch) -> str | None:
+    """Return the score of a best of three, with this game in it once it is over."""
+    if not (match.round_facts and match.round_facts.games_won):
+        return None
+    seats = match.challenger_seat, match.challenger_seat.other
+    winner = match.winner if match.status is Status.FINISHED else None
+    if match.ending is Ending.RESIGNATION and match.quitter is not None:
+        winner = match.quitter.other
+    before = zip(match.round_facts.games_won, seats, strict=True)
+    score = "–".join(str(won + (seat is winner)) for won, seat in before)
+    first, second = (person(match.player(seat)) for seat in seats)
+    return term_and_meaning(sentence(say("best of three")), f"{first} **{score}** {second}")
 
 
 def _small(words: str | None) -> str | None:

@@ -65,6 +65,7 @@ class MemberMenu:
     id: str
     placeholder: str
     chosen: tuple[int, ...]
+    single: bool = False
 
 
 @dataclass(frozen=True, slots=True)

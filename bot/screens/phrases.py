@@ -9,6 +9,7 @@ from bot.matches import turn_clock
 from bot.model.limits import DAY, EXPIRES_IDLE, HOUR, MINUTE, TIMINGS
 from bot.model.match import COMPUTER, Pace
 from bot.model.match_view import VisibleMatch
+from bot.model.tournament import Format
 from bot.players import strangers
 from bot.words import (
     cached_per_language,
@@ -39,6 +40,7 @@ LEVELS = {
     "hard": lazy_text_as("level", "hard"),
     "master": lazy_text_as("level", "master"),
 }
+_LAST_ROUNDS = lazy_text("The final"), lazy_text("Semi-final"), lazy_text("Quarter-final")
 THE_COMPUTER = lazy_text_as("player", "the computer")
 
 
@@ -84,6 +86,15 @@ def cards(count: int) -> str:
 def position(round_number: int, move: int) -> str:
     """Return a position's label. Moves are always numbered through the whole match, from 1."""
     return say("round {round} · move {move}", round=round_number, move=move)
+
+
+def name_of_round(format_: str, number: int, rounds: int) -> str:
+    """Return the name of a tournament's round. An arena has no rounds, and goes by its own."""
+    if format_ == Format.ARENA:
+        return sentence(say("arena"))
+    if format_ == Format.KNOCKOUT and rounds - number < len(_LAST_ROUNDS):
+        return translate(_LAST_ROUNDS[rounds - number])
+    return say("Round {round} of {rounds}", round=number, rounds=rounds)
 
 
 @cached_per_language

@@ -1,5 +1,6 @@
 """Screens for a puzzle: the position, how a wrong answer fails, and the result."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
@@ -12,6 +13,7 @@ from bot.learning import puzzles
 from bot.learning.attempts import TRIES, Key, Progress, is_over
 from bot.learning.puzzles import GRADES
 from bot.model.limits import DAY
+from bot.model.preferences import Preferences
 from bot.screens import winning_line
 from bot.screens.draft import Draft
 from bot.screens.match_display import share_button
@@ -19,12 +21,15 @@ from bot.screens.move_controls import choice_words
 from bot.screens.narration import YOUR_OPPONENT
 from bot.screens.panel import table_and_controls
 from bot.screens.parts import Button, Buttons, Screen, buttons, control, lines, screen
-from bot.screens.phrases import RULE_SETS, RULES, sentence, sentences, term_and_meaning
+from bot.screens.phrases import RULE_SETS, RULES, person, sentence, sentences, term_and_meaning
 from bot.screens.position_display import Exercise
 from bot.screens.resting import resting
 from bot.screens.winning_line import answer_button
 from bot.store.attempt_log import Attempt
+from bot.store.solver_log import Solver
 from bot.words import current_language, say, say_as, say_n, timestamp
+
+_SOLVERS_SHOWN = 15
 
 
 def asking(
@@ -96,7 +101,39 @@ def shared(key: Key, progress: Progress) -> Screen:
 def of_the_day(day: int) -> Screen:
     key = Key("day", day)
     seen = Exercise("", puzzles.puzzle(key.place).view)
-    return screen(_heading(key, seen.view), seen.table_picture(), _task(key), (_solve(key),))
+    return screen(
+        _heading(key, seen.view), seen.table_picture(), _task(key), (_solve(key), _solvers_button())
+    )
+
+
+def solvers(table: Sequence[Solver], today: int, mine: Preferences) -> Screen:
+    """Return a server's streaks, and who has solved today's puzzle. It names no card or action."""
+
+    def told(place: int, solver: Solver) -> str:
+        streak = say_n("{n} day", "{n} days", solver.streak)
+        tries = say_n("today in {n} try", "today in {n} tries", solver.tries)
+        return f"**{place}.** {person(solver.user_id)} **{streak}**" + f" · {tries}" * (
+            solver.day == today
+        )
+
+    rows = [
+        told(place, solver)
+        for place, solver in enumerate(table, 1)
+        if place <= _SOLVERS_SHOWN or solver.user_id == mine.user_id
+    ]
+    solved = say("Solved today: {count}", count=sum(solver.day == today for solver in table))
+    choice = Button(say_as("button", "Keep me off this table"), control("solver", 0))
+    if not mine.listed_as_solver:
+        choice = Button(say_as("button", "Put me on this table"), control("solver", 1))
+    return screen(
+        lines(f"### {say('Puzzle streaks')}", f"-# {_title(Key('day', today))} · {solved}"),
+        lines(*rows) or say("Nobody here has a streak yet. `/puzzle` starts one."),
+        (choice,),
+    )
+
+
+def _solvers_button() -> Button:
+    return Button(say_as("button", "Solvers"), control("solvers"))
 
 
 def _reopen(seen: Exercise) -> str:
@@ -118,6 +155,7 @@ def _onward(key: Key, in_server: bool) -> Buttons:
     return buttons(
         Button(say_as("button", "Another"), control("puzzle-another"), "primary"),
         share_button("puzzle", key.number) if key.kind == "day" and in_server else None,
+        _solvers_button() if key.kind == "day" and in_server else None,
     )
 
 

@@ -35,6 +35,9 @@ def _readable(facts: Mapping[str, Any]) -> dict[str, object]:
     return shown
 
 
+_UNREADABLE_START = lazy_text(
+    "I cannot read that start. Give a time such as “Friday 20:00”, or a delay such as “in 2 hours”."
+)
 _CHALLENGE_CLOSED = {
     Status.RUNNING: lazy_text(
         "That challenge was already accepted. Players can press **My hand**."
@@ -235,14 +238,17 @@ MESSAGES: dict[type[Refusal], LazyText] = {
         "This server has {limit} open tournaments, which is the limit."
     ),
     refusals.BadTournamentName: lazy_text("Give it a name of 1 to {limit} characters."),
-    refusals.StartUnreadable: lazy_text(
-        "I cannot read that start. Discord tells me no time zone, so give a delay, "
-        "such as “2h” or “3 days”, or a Discord timestamp."
+    refusals.StartUnreadable: _UNREADABLE_START,
+    refusals.StartMayBeATimeOfDay: _UNREADABLE_START,
+    refusals.TimeZoneNeeded: lazy_text("That is a time of day, so I need your time zone."),
+    refusals.UnknownTimeZone: lazy_text("I do not know that time zone. Pick a suggestion."),
+    refusals.HourAmbiguous: lazy_text(
+        "That hour may be in the morning or the evening. Type it like “08:00” or “20:00”."
     ),
-    refusals.StartMayBeATimeOfDay: lazy_text(
-        "That may be a time of day or a date, and Discord tells me no time zone. "
-        "Say how long from now, such as “in 8 hours”, or give a Discord timestamp."
+    refusals.DateAmbiguous: lazy_text(
+        "The day and month can be read in two ways. Type the month as a word."
     ),
+    refusals.StartNeedsATime: lazy_text("Add a time of day, as in “tomorrow 20:00”."),
     refusals.StartNeedsAUnit: lazy_text(
         "That number needs a unit, such as “30 minutes” or “2 hours”."
     ),
@@ -286,5 +292,14 @@ MESSAGES: dict[type[Refusal], LazyText] = {
     refusals.OptionOfAnotherFormat: lazy_text(
         "Only a Swiss takes a number of rounds, and only a knockout a best of three."
     ),
+    refusals.MinutesAreForAnArena: lazy_text("Only an arena takes `minutes`."),
+    refusals.ArenaTooSlow: lazy_text("An arena needs the quick or the live pace."),
+    refusals.ArenaHasNoAwards: lazy_text(
+        "An arena has no awards. An admin can void a match in `/settings`."
+    ),
+    refusals.OnlyAnArenaPauses: lazy_text("Only a running arena can be paused."),
+    refusals.SeriesNeedsAStart: lazy_text("An event that repeats needs a time in `starts`."),
+    refusals.NotASeries: lazy_text("This tournament does not repeat."),
+    refusals.TooManySeries: lazy_text("This server has {limit} series, which is the limit."),
     refusals.NoSuchPosition: UNKNOWN_CONTROL,
 }

@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from bot.art.bracket import bracket
 from bot.ladder.archive import PODIUM
+from bot.model.series import Repeat
 from bot.model.tournament import (
-    NOBODY,
     CancelledFor,
     EntrantStatus,
     Format,
@@ -15,21 +14,34 @@ from bot.model.tournament import (
     Tournament,
     TournamentState,
 )
-from bot.screens.parts import Block, Button, Picture, Screen, buttons, control, lines, screen
+from bot.screens.parts import (
+    Block,
+    Button,
+    Buttons,
+    MemberMenu,
+    Screen,
+    buttons,
+    control,
+    lines,
+    screen,
+)
 from bot.screens.phrases import (
     PACES,
     RULE_SETS,
     comma_separated,
     escaped,
+    name_of_round,
     person,
     sentence,
     sentences,
     versus,
 )
 from bot.screens.resting import resting
-from bot.tournaments import course, series
-from bot.tournaments.limits import MAX_PLAYERS, WAITS_FOR_A_CHANNEL
-from bot.tournaments.series import Games
+from bot.screens.tournament_pictures import Names, bracket_picture
+from bot.tournaments import course, timetable
+from bot.tournaments.games import Games
+from bot.tournaments.games import games as games_of
+from bot.tournaments.limits import MAX_PLAYERS, MOVES_TO_SCORE, WAITS_FOR_A_CHANNEL
 from bot.tournaments.standings import Line
 from bot.words import lazy_text, say, say_as, say_n, timestamp, translate
 
@@ -37,10 +49,17 @@ FORMATS = {
     Format.SWISS: lazy_text("Swiss"),
     Format.ROUND_ROBIN: lazy_text("round robin"),
     Format.KNOCKOUT: lazy_text("knockout"),
+    Format.ARENA: lazy_text("arena"),
+}
+REPEATS = {
+    Repeat.DAILY: lazy_text("daily"),
+    Repeat.WEEKLY: lazy_text("weekly"),
+    Repeat.MONTHLY: lazy_text("monthly"),
 }
 _TIE_BREAKS = {
     Format.SWISS: lazy_text("Points, then Buchholz."),
     Format.ROUND_ROBIN: lazy_text("Points, then results among the tied, then Sonneborn-Berger."),
+    Format.ARENA: lazy_text("Points, then wins."),
 }
 _SETTLEMENTS = {
     Settlement.NO_SHOW: lazy_text("no-show"),
@@ -53,57 +72,113 @@ _CANCELLED_FOR = {
     CancelledFor.TOO_FEW: lazy_text("Fewer than two had joined at its start."),
     CancelledFor.NEVER_STARTED: lazy_text("Nobody started it in time."),
     CancelledFor.NO_CHANNEL: lazy_text("Its channel is gone."),
+    CancelledFor.START_MISSED: lazy_text("I could not start it on time."),
 }
-_GONE = {EntrantStatus.LEFT: lazy_text("withdrawn"), EntrantStatus.REMOVED: lazy_text("removed")}
+_GONE = {
+    EntrantStatus.LEFT: lazy_text("withdrawn"),
+    EntrantStatus.REMOVED: lazy_text("removed"),
+    EntrantStatus.PAUSED: lazy_text("paused"),
+}
 PAGE = 10
 """Pairings per page. With a link on each, this many leave room for the standings."""
-_NAMED, _BRACKET_ROUNDS = 64, 4
+_NAMED = 64
 
 Links = Mapping[int, str]
 """Links to boards, by match id."""
 
 
 def main_message(
-    event: TournamentState, links: Links, games: Games | None = None, tables: bool = False
+    event: TournamentState,
+    links: Links,
+    games: Games | None = None,
+    tables: bool = False,
+    names: Names | None = None,
+    watch_links: Links | None = None,
 ) -> Screen:
-    """Pass `tables` if matches can be watched at the web table."""
-    tournament, number = event.tournament, event.tournament.id
-    join = Button(say_as("button", "Join"), control("enter", number), "success")
-    everything = Button(say_as("button", "All results"), control("tournament", number))
-    if tournament.stage is Stage.SIGN_UP:
-        leave = Button(say_as("button", "Leave"), control("withdraw-from", number))
-        return screen(_heading(tournament), _sign_up(event), (join, leave))
-    if tournament.stage is Stage.CANCELLED:
-        return screen(
-            _heading(tournament),
-            cancellation(tournament),
-            (everything,) if event.pairings else None,
-        )
-    if tournament.stage is Stage.FINISHED:
+    """Pass `tables` if matches can be watched at the web table, and `watch_links` to some."""
+    tournament, stage = event.tournament, event.tournament.stage
+    pairings = _pairings(event, pairings_on_page(event), links, games)
+    round_ = None
+    if pairings and not tournament.is_arena:
+        unlisted = _more(sum(bool(pairing.seeds) for pairing in event.current) - PAGE)
+        round_ = lines(f"**{round_name(tournament, tournament.round)}**", *pairings, unlisted)
+    blocks: list[Block | None]
+    if stage is Stage.SIGN_UP:
+        blocks = [_sign_up(event), _arena_rules(tournament)]
+    elif stage is Stage.CANCELLED:
+        blocks = [cancellation(tournament)]
+    elif stage is Stage.FINISHED:
         ending = lines(say("This tournament is over."), early_end(event), *podium_lines(event))
-        return screen(_heading(tournament), ending, _overview(event), (everything,))
-    mine = Button(say_as("button", "My match"), control("seat", number), "primary")
-    watch = Button(say_as("button", "Watch"), control("watch", number)) if tables else None
-    return screen(
-        _heading(tournament),
-        lines(
-            f"**{_round(tournament, tournament.round)}**",
-            *_pairings(event, pairings_on_page(event), links, games),
-            _more(sum(bool(pairing.seeds) for pairing in event.current) - PAGE),
-        ),
-        _overview(event),
-        buttons(mine, watch, everything, join if course.may_join(event) else None),
+        blocks = [ending, round_, _overview(event, names)]
+    else:
+        watch = tuple(
+            Button(say_as("button", "Watch #{match}", match=number), link, "link")
+            for number, link in (watch_links or {}).items()
+        )
+        blocks = [
+            round_ or _arena_clock(event),
+            watch,
+            _overview(event, names),
+            _arena_rules(tournament),
+        ]
+    return screen(heading(tournament), *blocks, *_main_buttons(event, tables))
+
+
+def join_button(tournament: Tournament) -> Button:
+    label = say_as("button", "Check in") if tournament.checking_in else say_as("button", "Join")
+    return Button(label, control("enter", tournament.id), "success")
+
+
+def manage_button(tournament: Tournament) -> Button:
+    return Button(say_as("button", "Manage"), control("manage", tournament.id))
+
+
+def _main_buttons(event: TournamentState, tables: bool) -> list[Buttons]:
+    """Return a row for playing, and a row for everything else."""
+    tournament, number = event.tournament, event.tournament.id
+    running = tournament.stage is Stage.RUNNING
+    in_arena = running and tournament.is_arena
+    playing = buttons(
+        Button(say_as("button", "My match"), control("seat", number), "primary")
+        if running
+        else None,
+        join_button(tournament) if course.may_join(event) else None,
+        Button(say_as("button", "Pause"), control("pause", number)) if in_arena else None,
+        Button(say_as("button", "Leave"), control("withdraw-from", number))
+        if in_arena or tournament.stage is Stage.SIGN_UP
+        else None,
     )
+    following = buttons(
+        Button(say_as("button", "Watch"), control("watch", number)) if tables and running else None,
+        Button(say_as("button", "All results"), control("tournament", number))
+        if event.pairings
+        else None,
+        Button(say_as("button", "Series table"), control("series", number))
+        if tournament.series and not running
+        else None,
+        manage_button(tournament) if tournament.open or tournament.series else None,
+    )
+    return [playing + following] if len(playing + following) <= 3 else [playing, following]
 
 
 def pairings_on_page(
-    event: TournamentState, round_: int | None = None, page: int = 0
+    event: TournamentState, round_: int | None = None, page: int = 0, reader: int | None = None
 ) -> list[Pairing]:
-    """Return one page of a round's pairings, with byes last."""
-    pairings = (
-        p for p in event.pairings if p.round == (round_ or event.tournament.round) and p.seeds
-    )
-    return sorted(pairings, key=lambda pairing: len(pairing.seeds) < 2)[page * PAGE :][:PAGE]
+    """Return one page of a round's pairings, with byes last, and the `reader`'s own.
+
+    For an arena, these are the ones being played.
+    """
+    number = round_ or event.tournament.round
+    pairings = [p for p in event.pairings if p.round == number and p.seeds]
+    if event.tournament.is_arena:
+        pairings = [pairing for pairing in event.pairings if pairing.playing]
+    pairings.sort(key=lambda pairing: len(pairing.seeds) < 2)
+    own = event.entrant(reader) if reader else None
+    return [
+        pairing
+        for index, pairing in enumerate(pairings)
+        if index // PAGE == page or (own and own.seed in pairing.seeds)
+    ]
 
 
 def pages(event: TournamentState) -> int:
@@ -118,8 +193,9 @@ def details(
     downloads: bool,
     reader: int | None = None,
     games: Games | None = None,
+    names: Names | None = None,
 ) -> Screen:
-    """Return a page of results. Every page includes the `reader`'s own line of the standings."""
+    """Return a page of results. Every page has the `reader`'s pairing, line and bracket."""
     tournament, number = event.tournament, event.tournament.id
     waiting = None
     if tournament.open and tournament.channel_id is None:
@@ -140,22 +216,28 @@ def details(
             disabled=not there,
         )
 
-    pairings = _pairings(event, pairings_on_page(event, round_, page), links, games)
+    on_page = pairings_on_page(event, round_, page, reader)
+    pairings = _pairings(event, on_page, links, games)
+    find = MemberMenu(control("find-entrant", number), say_as("menu", "Find a player"), (), True)
+    rounds = (
+        to(say_as("button", "Earlier round"), round_ - 1, page, "rb"),
+        to(say_as("button", "Later round"), round_ + 1, page, "rn"),
+    )
     where = say("page {page} of {pages}", page=page + 1, pages=pages(event))
     turning = (
         to(say_as("button", "Previous"), round_, page - 1, "p"),
         to(say_as("button", "Next"), round_, page + 1, "n"),
     )
     return screen(
-        _heading(tournament),
+        heading(tournament),
         waiting,
         cancellation(tournament) if tournament.stage is Stage.CANCELLED else early_end(event),
-        lines(f"**{_round(tournament, round_)}**", *pairings) if pairings else None,
+        lines(f"**{round_name(tournament, round_)}**", *pairings) if pairings else None,
+        bracket_picture(event, names, round_, on_page, reader),
         _standings(event, page, reader),
-        *((f"-# {where}", turning) if pages(event) > 1 else ()),
+        *((f"-# {where}", turning, find) if pages(event) > 1 else ()),
         buttons(
-            to(say_as("button", "Earlier round"), round_ - 1, page, "rb"),
-            to(say_as("button", "Later round"), round_ + 1, page, "rn"),
+            *(() if tournament.is_arena else rounds),
             Button(say_as("button", "Download results"), control("sheet", number))
             if downloads
             else None,
@@ -174,6 +256,9 @@ def confirm_cancelling(tournament: Tournament) -> Screen:
             "Cancel {name}? Its running matches end, and nobody gets a title.",
             name=escaped(tournament.name),
         ),
+        say("Its series goes on, until you stop it under **Manage**.")
+        if tournament.series and tournament.series.running
+        else None,
         (
             Button(
                 say_as("button: of a tournament", "Yes, end it"),
@@ -205,19 +290,24 @@ def title(tournament: Tournament, in_private: bool = False) -> str:
 
 
 def round_name(tournament: Tournament, number: int) -> str:
-    final = tournament.format is Format.KNOCKOUT and number == tournament.rounds
-    return say("The final") if final else _round(tournament, number)
+    return name_of_round(tournament.format, number, tournament.rounds or 0)
 
 
 def cancellation(tournament: Tournament) -> str:
-    cause = tournament.cancelled_for and _CANCELLED_FOR[tournament.cancelled_for]
+    cause: str | None = tournament.cancelled_for and _CANCELLED_FOR[tournament.cancelled_for]
+    if tournament.cancelled_for is CancelledFor.TOO_FEW and tournament.has_check_in:
+        cause = say("Fewer than two had checked in.")
+    if tournament.cancelled_for is CancelledFor.TOO_FEW and tournament.is_arena:
+        cause = say("Fewer than two came to play.")
     return sentences([say("This tournament is cancelled."), cause])
 
 
 def early_end(event: TournamentState) -> str | None:
-    """Return why a Swiss ended before its last round, if it did."""
+    """Return what the end cut off, if anything: a Swiss's last rounds, or an arena's matches."""
     tournament = event.tournament
-    if tournament.stage is not Stage.FINISHED or tournament.round == tournament.rounds:
+    if any(pairing.how is Settlement.UNFINISHED for pairing in event.pairings):
+        return say("Matches that run past the end are rated, and score nothing.")
+    if tournament.stage is not Stage.FINISHED or tournament.round >= (tournament.rounds or 0):
         return None
     ended = say(
         "It ended early, after round {round} of {rounds}.",
@@ -245,13 +335,15 @@ def _numbered(tournament: Tournament) -> str:
     return say("Tournament {tournament}", tournament=tournament.id)
 
 
-def _heading(tournament: Tournament) -> str:
+def heading(tournament: Tournament) -> str:
     terms: list[str] = [
         FORMATS[tournament.format],
         RULE_SETS[tournament.rules],
         PACES[tournament.pace],
     ]
     terms += [say("best of three")] if tournament.best_of > 1 else []
+    terms += [say_n("{n} minute", "{n} minutes", tournament.minutes)] if tournament.minutes else []
+    terms += [REPEATS[series.repeat]] if (series := tournament.series) and series.running else []
     terms += [say("run by {player}", player=person(tournament.organiser_id))]
     return (
         f"### {title(tournament)}\n-# {_numbered(tournament)} · {' · '.join(map(translate, terms))}"
@@ -266,19 +358,40 @@ def _sign_up(event: TournamentState) -> str:
             "It starts {when}.",
             when=f"{timestamp(tournament.starts_at)} ({timestamp(tournament.starts_at, 'f')})",
         )
+    check_in = None
+    if tournament.checking_in:
+        check_in = say("**Check in now**, also to join. Only those with ✓ are paired.")
+    elif tournament.has_check_in:
+        check_in = check_in_notice(tournament)
     count = say_n("{n} player", "{n} players", len(players))
     return lines(
         start,
+        check_in,
         f"**{count}** ({len(players)}/{MAX_PLAYERS[tournament.format]})",
-        comma_separated(person(entrant.user_id) for entrant in players[:_NAMED]),
+        comma_separated(person(one.user_id) + " ✓" * one.checked_in for one in players[:_NAMED]),
         f"-# {say_as('of players', '…and {count} more.', count=len(players) - _NAMED)}"
         if len(players) > _NAMED
         else None,
     )
 
 
-def _round(tournament: Tournament, number: int) -> str:
-    return say("Round {round} of {rounds}", round=number, rounds=tournament.rounds)
+def check_in_notice(tournament: Tournament) -> str:
+    opens = timestamp(timetable.reminder_time(tournament), "t")
+    return say("To be paired, check in from {when} that day.", when=opens)
+
+
+def _arena_clock(event: TournamentState) -> str:
+    ends = say("**It ends {when}.** Join at any time.", when=timestamp(event.tournament.ends_at))
+    return lines(ends, say_n("{n} player", "{n} players", len(event.playing)))
+
+
+def _arena_rules(tournament: Tournament) -> str | None:
+    rules = say(
+        "A win is 2 points, and 4 after two wins in a row. "
+        "A match of under {moves} moves scores nothing.",
+        moves=MOVES_TO_SCORE,
+    )
+    return f"-# {rules}" if tournament.is_arena else None
 
 
 def _more(count: int) -> str | None:
@@ -294,7 +407,7 @@ def _player(event: TournamentState, seed: int, bold: bool = False) -> str:
 def _pairings(
     event: TournamentState, pairings: Sequence[Pairing], links: Links, games: Games | None
 ) -> list[str]:
-    told, games = [], games or series.games(event)
+    told, games = [], games or games_of(event)
     for pairing in pairings:
         names = [_player(event, seed, seed == pairing.winner) for seed in pairing.seeds]
         if len(names) < 2:
@@ -316,27 +429,10 @@ def _pairings(
     return told
 
 
-def _overview(event: TournamentState) -> Block | None:
-    if event.tournament.format is not Format.KNOCKOUT:
-        return _standings(event, 0) if any(pairing.how for pairing in event.pairings) else None
-    last = event.tournament.rounds or 0
-    first = max(1, last - _BRACKET_ROUNDS + 1)
-    if event.tournament.round < first:
-        return None
-    known = {p[:2]: (p.first, p.second, p.winner) for p in event.pairings}
-    rounds = [
-        [
-            known.get((number, board), (NOBODY, NOBODY, NOBODY))
-            for board in range(1 << last - number)
-        ]
-        for number in range(first, last + 1)
-    ]
-    return Picture(
-        "bracket.png",
-        bracket(rounds),
-        say("The bracket, by seed numbers. **All results** has it in words.").replace("**", ""),
-        "",
-    )
+def _overview(event: TournamentState, names: Names | None) -> Block | None:
+    if event.tournament.format is Format.KNOCKOUT:
+        return bracket_picture(event, names, event.tournament.rounds or 0)
+    return _standings(event, 0) if any(pairing.how for pairing in event.pairings) else None
 
 
 def _standings(event: TournamentState, page: int, reader: int | None = None) -> str:

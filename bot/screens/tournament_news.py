@@ -1,15 +1,33 @@
 """A tournament's news, and the organiser's confirmations, which preview the same lines."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 
-from bot.model.tournament import Format, NewsItem, NewsKind, Stage, Tournament, TournamentState
-from bot.screens.parts import Button, Screen, buttons, control, lines, screen
+from bot.model.series import EMPTY_TO_PAUSE
+from bot.model.tournament import (
+    EntrantStatus,
+    Format,
+    NewsItem,
+    NewsKind,
+    Stage,
+    Tournament,
+    TournamentState,
+)
+from bot.screens.parts import Button, Picture, Screen, buttons, control, lines, screen
 from bot.screens.phrases import person, sentence, sentences
-from bot.screens.tournament import cancellation, early_end, podium_lines, round_name, title
-from bot.tournaments import news
+from bot.screens.tournament import (
+    cancellation,
+    early_end,
+    join_button,
+    manage_button,
+    podium_lines,
+    round_name,
+    title,
+)
+from bot.tournaments import course, news
 from bot.tournaments.limits import ABSENCES_TO_WITHDRAW
 from bot.tournaments.rulings import Action, Verdict
-from bot.words import lazy_text, say, say_as, translate
+from bot.words import lazy_text, say, say_as, timestamp, translate
 
 _OF_A_PAIRING = {
     NewsKind.BYE: lazy_text("{player} has a bye, which counts as a win."),
@@ -28,6 +46,8 @@ _OF_A_PAIRING = {
         "{player} and {opponent} have no result now, and will play again."
     ),
     NewsKind.UNPAIRED: lazy_text("{player} and {opponent} are no longer paired."),
+    NewsKind.KNOCKED_OUT: lazy_text("{player} beats {opponent}."),
+    NewsKind.UNSCORED: lazy_text("The match of {player} and {opponent} scores nothing."),
 }
 _OF_A_PLAYER = {
     NewsKind.REMOVED: lazy_text("The organiser removes {player} from the tournament."),
@@ -36,6 +56,13 @@ _OF_A_PLAYER = {
     NewsKind.NAME_BLOCKED: lazy_text(
         "{player}, this server’s AutoMod blocked a message with the tournament’s name, "
         "so I leave the name out."
+    ),
+    NewsKind.NOT_CHECKED_IN: lazy_text("{player} did not check in, and is not paired."),
+    NewsKind.PAUSED: lazy_text(
+        "{player} missed a match or left it early, and is paused until pressing **Join**."
+    ),
+    NewsKind.SERIES_SKIPPED: lazy_text(
+        "{player}, the series skips a date, as this server has too many open tournaments."
     ),
 }
 _OF_THE_TOURNAMENT = {
@@ -58,7 +85,16 @@ _KNOCKING_OUT = (
     NewsKind.AWARDED,
     NewsKind.OVERTURNED,
     NewsKind.RESTORED,
+    NewsKind.KNOCKED_OUT,
 )
+_PARTINGS = (
+    NewsKind.NOT_CHECKED_IN,
+    NewsKind.WITHDRAWN,
+    NewsKind.REMOVED,
+    NewsKind.CANCELLED,
+    NewsKind.PODIUM,
+)
+_MAY_JOIN = (NewsKind.NOT_CHECKED_IN, NewsKind.PAUSED, NewsKind.REMINDER, NewsKind.MOVED)
 _CONSEQUENCES_SHOWN = 12
 
 
@@ -79,16 +115,69 @@ def news_line(event: TournamentState, item: NewsItem) -> str | None:
         return lines(early_end(event), *podium_lines(event)) if over else None
     if kind is NewsKind.CANCELLED:
         return cancellation(tournament) if tournament.stage is Stage.CANCELLED else None
+    if kind in (NewsKind.REMINDER, NewsKind.MOVED):
+        return _of_the_start(event, item)
+    if kind is NewsKind.SERIES_PAUSED:
+        return _series_paused(tournament)
     return translate(_OF_THE_TOURNAMENT[kind])
 
 
+def is_a_parting(event: TournamentState, item: NewsItem) -> bool:
+    """Return whether an item ends the event for someone, who then wants to know of the next."""
+    knocks_out = item.kind in (*_KNOCKING_OUT, NewsKind.BOTH_ABSENT)
+    return item.kind in _PARTINGS or (knocks_out and event.tournament.format is Format.KNOCKOUT)
+
+
+def next_event(starts_at: float | None) -> str | None:
+    when = timestamp(starts_at, "F")
+    return say("The next event here: {when}.", when=when) if starts_at else None
+
+
 def news_message(
-    event: TournamentState, told_lines: Iterable[str], notify: Sequence[int]
+    event: TournamentState,
+    told_lines: Iterable[str | None],
+    notify: Sequence[int],
+    kinds: Collection[NewsKind] = (),
+    picture: Picture | None = None,
 ) -> Screen:
     """Return a public message of news. It is plain, so that a notification shows its text."""
-    details = Button(say_as("button", "All results"), control("tournament", event.tournament.id))
-    words = lines(f"**{title(event.tournament)}**", *told_lines)
-    return Screen((words, (details,)), plain=True, also_notify=tuple(notify))
+    tournament = event.tournament
+    invites = tournament.checking_in or (
+        tournament.stage is Stage.RUNNING and course.may_join(event)
+    )
+    label = say_as("button", "All results") if event.pairings else say_as("button", "Show it")
+    row = buttons(
+        join_button(tournament) if invites and any(kind in kinds for kind in _MAY_JOIN) else None,
+        Button(label, control("tournament", tournament.id)),
+        manage_button(tournament) if NewsKind.SERIES_PAUSED in kinds else None,
+    )
+    words = lines(f"**{title(tournament)}**", *told_lines)
+    return replace(screen(words, picture, row, plain=True), also_notify=tuple(notify))
+
+
+def why_no_match(event: TournamentState, user_id: int, next_start: float | None) -> str:
+    """Return why a member has no match to open and, if they are out, when the next event is."""
+    tournament, entrant = event.tournament, event.entrant(user_id)
+    theirs = [p for p in event.pairings if entrant and entrant.seed in p.seeds and p.how]
+    if not tournament.open:
+        why = say("This tournament is over.")
+    elif entrant is None:
+        why = say("You are not in this tournament.")
+    elif entrant.presence is EntrantStatus.PAUSED:
+        return say("You are paused. Press **Join** to play on.")
+    elif entrant.presence is EntrantStatus.REMOVED:
+        why = say("The organiser removed you from this tournament.")
+    elif entrant.absences >= ABSENCES_TO_WITHDRAW:
+        why = say("You were withdrawn, after missing {limit} rounds.", limit=entrant.absences)
+    elif not entrant.playing:
+        why = say("You have left the tournament.")
+    elif tournament.format is Format.KNOCKOUT and theirs and theirs[-1].winner != entrant.seed:
+        why = say("You are out, as you lost in round {round}.", round=theirs[-1].round)
+    elif tournament.is_arena:
+        return say("You are paired as soon as someone is free.")
+    else:
+        return say("You have no match in this round.")
+    return sentences([why, next_event(next_start)])
 
 
 def consequences(before: TournamentState, after: TournamentState) -> str:
@@ -141,6 +230,31 @@ def _about(tournament: Tournament) -> str:
 
 def _control(verdict: Verdict) -> str:
     return control("rule", verdict.before.tournament.id, *verdict.ruling, verdict.stamp)
+
+
+def _of_the_start(event: TournamentState, item: NewsItem) -> str | None:
+    tournament, when = event.tournament, timestamp(event.tournament.starts_at, "F")
+    if tournament.stage is not Stage.SIGN_UP or not tournament.starts_at:
+        return None
+    told = say("It starts soon: {when}.", when=when)
+    if item.kind is NewsKind.MOVED:
+        told = say("The start has moved to {when}.", when=when)
+    check_in = say("Only those who check in are paired.") if tournament.checking_in else None
+    return sentences([told, check_in]) if news.readers(event, item) else None
+
+
+def _series_paused(tournament: Tournament) -> str | None:
+    if tournament.series is None or tournament.series.running:
+        return None
+    return (
+        say(
+            "{player}, the series is paused after {limit} empty events. **Manage** resumes it.",
+            player=person(tournament.organiser_id),
+            limit=EMPTY_TO_PAUSE,
+        )
+        if tournament.series.empty >= EMPTY_TO_PAUSE
+        else None
+    )
 
 
 def _of_a_pairing(event: TournamentState, item: NewsItem, names: dict[str, str]) -> str:

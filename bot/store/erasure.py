@@ -19,7 +19,9 @@ from bot.store.schema import (
     results,
     rivalries,
     season_places,
+    series,
     servers,
+    solvers,
     standings,
     table_secrets,
     tournaments,
@@ -71,7 +73,7 @@ async def erase_player(
 
 
 async def erase_preferences(connection: AsyncConnection, user_id: int) -> None:
-    for table in (preferences, blocks, attempts, table_secrets, launches):
+    for table in (preferences, blocks, attempts, solvers, table_secrets, launches):
         await connection.execute(table.delete().where(table.c.user_id == user_id))
 
 
@@ -116,7 +118,8 @@ async def erase_server(database: Database, guild_id: int) -> None:
             for side, host in enumerate(places.HOSTS):
                 await places.erase(connection, side, host == guild_id)
             await searches.remove(connection, guild_id=guild_id)
-            for table in (tournaments, season_places, standings, rivalries, penalties, servers):
+            club = tournaments, series, solvers
+            for table in (*club, season_places, standings, rivalries, penalties, servers):
                 await connection.execute(table.delete().where(table.c.guild_id == guild_id))
             break
     await database.scrub()

@@ -14,7 +14,7 @@ from bot.engine.moves import IllegalMove
 from bot.engine.notation import Unreadable, read_cards, read_move, write_cards, write_move
 from bot.engine.pieces import Rules, Seat
 from bot.engine.scoring import Reason
-from bot.model.match import Alert, Ending, Match, Origin, Pace, Place, Status
+from bot.model.match import Alert, Ending, Match, Origin, Pace, Place, RoundFacts, Status
 from bot.model.match_state import MatchState
 from bot.model.shard import Shard
 from bot.store import ladder, places
@@ -340,6 +340,9 @@ def _match(row: Mapping[Any, Any]) -> Match:
     for name, kind in _ENUMS.items():
         if values[name] is not None:
             values[name] = kind(values[name])
+    if row["round_facts"]:
+        format_, rounds, *won = row["round_facts"].split()
+        values["round_facts"] = RoundFacts(format_, int(rounds), tuple(map(int, won)))
     if row["away_guild_id"] is not None:
         values["away"] = Place(*(row[name] for name in _AWAY))
     return Match(id=row["id"], **values)
@@ -351,6 +354,8 @@ def _values(table: MatchState) -> dict[str, Any]:
         if values[name] is not None:
             values[name] = values[name].value
     values["forced"] = " ".join(map(str, table.match.forced))
+    if facts := table.match.round_facts:
+        values["round_facts"] = " ".join(map(str, (facts.format, facts.rounds, *facts.games_won)))
     values |= zip(_AWAY, table.match.away or (None, None, False), strict=False)
     values["owner_id"] = None if (owner := table.owner_id) == table.match.guild_id else owner
     rounds = table.game.rounds if table.game else ()

@@ -72,7 +72,8 @@ async def player(connection: AsyncConnection, user_id: int) -> Preferences:
     colour = Colour(row.colour) if row.colour else None
     plain = row.language, row.locale, row.pings_by_dm, row.lesson_step, row.lesson_at
     terms = row.rules and Rules(row.rules), row.pace and Pace(row.pace)
-    return Preferences(user_id, row.text_mode, row.pings, colour, blocked, *plain, *terms)
+    club = row.zone, row.listed_as_solver
+    return Preferences(user_id, row.text_mode, row.pings, colour, blocked, *plain, *terms, *club)
 
 
 async def save_player(connection: AsyncConnection, saved: Preferences) -> None:

@@ -81,6 +81,7 @@ matches = Table(
     *_optional(BigInteger, "host_id", "owner_id", "away_guild_id", "away_channel_id", "role_id"),
     *_optional(BigInteger, "tournament_id"),
     *_optional(Integer, "tournament_round"),
+    *_optional(Text, "round_facts"),
     _defaulting(Boolean, "by_token", false()),
     _defaulting(Boolean, "away_wants_thread", false()),
     Index("matches_by_guild", "guild_id", "status"),
@@ -189,7 +190,8 @@ preferences = Table(
     _defaulting(Boolean, "pings_by_dm", false()),
     _defaulting(Integer, "lesson_step", "0"),
     *_optional(Double, "lesson_at"),
-    *_optional(Text, "rules", "pace"),
+    *_optional(Text, "rules", "pace", "zone"),
+    _defaulting(Boolean, "listed_as_solver", true()),
 )
 
 # What signs a player's links to the web table. The id 0 has the one for spectators' links.
@@ -218,6 +220,15 @@ attempts = Table(
     *_required(Double, "tried_at"),
     Column("match_id", BigInteger, ForeignKey("matches.id", ondelete="CASCADE")),
     _partial("attempts_by_match", "match_id", "match_id IS NOT NULL"),
+)
+
+# Each server's table of the daily puzzle: a member's latest solved day, and their streak then.
+solvers = Table(
+    "solvers",
+    metadata,
+    *_key(BigInteger, "guild_id", "user_id"),
+    *_required(Integer, "day", "tries", "streak"),
+    Index("solvers_by_player", "user_id"),
 )
 
 # Players with a match outside server ladders: their nickname, and last activity for retention.
@@ -286,11 +297,30 @@ tournaments = Table(
     *_optional(Text, "cancelled_for"),
     *_optional(BigInteger, "podium_id"),
     _defaulting(Boolean, "name_blocked", false()),
+    *_optional(Integer, "minutes"),
+    *_optional(Double, "ends_at", "listed_for"),
+    *_optional(BigInteger, "listing_id", "series_id"),
+    _defaulting(Boolean, "reminded", false()),
+    _partial("tournaments_by_series", "series_id", "series_id IS NOT NULL"),
     Index("tournaments_by_guild", "guild_id"),
     Index("tournaments_by_organiser", "organiser_id"),
     _partial("tournaments_by_wake", "wake_at", "wake_at IS NOT NULL"),
     _partial("tournaments_undrawn", "id", "drawn < version"),
     sqlite_autoincrement=True,
+)
+
+series = Table(
+    "series",
+    metadata,
+    *_key(BigInteger, "id"),
+    *_required(BigInteger, "guild_id", "latest"),
+    *_required(Text, "repeat", "zone", "rules", "pace", "status"),
+    *_required(Double, "anchor", "last_at", "next_at", "retry_at"),
+    *_required(Integer, "empty"),
+    *_optional(Integer, "rounds"),
+    *_optional(Double, "wake_at"),
+    Index("series_by_guild", "guild_id"),
+    _partial("series_by_wake", "wake_at", "wake_at IS NOT NULL"),
 )
 
 entrants = Table(
@@ -304,6 +334,8 @@ entrants = Table(
     *_optional(Integer, "place"),
     *_optional(BigInteger, "opened"),
     _defaulting(Integer, "removed_in", "0"),
+    _defaulting(Boolean, "checked_in", false()),
+    *_optional(Double, "free_since"),
     Index("entrants_by_player", "user_id"),
 )
 

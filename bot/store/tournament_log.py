@@ -1,7 +1,7 @@
 """Tournaments, their entrants and their pairings. Every change holds the server's lock."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 from sqlalchemy import ColumnElement, Row, Table, select, text, tuple_, union
@@ -24,22 +24,34 @@ from bot.model.tournament import (
     Tournament,
     TournamentState,
 )
+from bot.store import series_log
 from bot.store.database import on_shard
-from bot.store.schema import entrants, pairings, tournament_news, tournaments
+from bot.store.schema import entrants, pairings, series, tournament_news, tournaments
 
 _OPEN = tournaments.c.stage.in_([Stage.SIGN_UP.value, Stage.RUNNING.value])
+_WITH_SERIES = select(tournaments, *series_log.COLUMNS).select_from(
+    tournaments.outerjoin(series, series.c.id == tournaments.c.series_id)
+)
+_COLUMNS = [name for name in Tournament.__dataclass_fields__ if name not in ("id", "series")]
 _DUE_AT_ONCE = {"wake_at": 0, "version": tournaments.c.version + 1}
 
 
 async def add(connection: AsyncConnection, new: Tournament) -> Tournament:
+    """Insert a tournament, as the latest of its series. A series with the id 0 begins with it."""
     insert = tournaments.insert().returning(tournaments.c.id)
     number = await connection.scalar(insert, {**_values(new), "drawn": 0})
     assert number is not None
-    return replace(new, id=number)
+    added = replace(new, id=number)
+    if new.series:
+        added = replace(
+            added, series=replace(new.series, id=new.series.id or number, latest=number)
+        )
+        await save(connection, TournamentState(replace(added, series=None)), TournamentState(added))
+    return added
 
 
 async def row(connection: AsyncConnection, number: int) -> Tournament | None:
-    found = await connection.execute(tournaments.select().where(tournaments.c.id == number))
+    found = await connection.execute(_WITH_SERIES.where(tournaments.c.id == number))
     return next(map(_tournament, found), None)
 
 
@@ -71,6 +83,8 @@ async def save(
     number = before.tournament.id
     update = tournaments.update().where(tournaments.c.id == number)
     await connection.execute(update.values(_values(after.tournament)))
+    if after.tournament.series and after.tournament.series != before.tournament.series:
+        await series_log.save(connection, after.tournament.guild_id, after.tournament.series)
     parts: list[tuple[Table, set[Any], set[Any]]] = [
         (entrants, set(before.entrants), set(after.entrants)),
         (pairings, set(before.pairings), set(after.pairings)),
@@ -101,7 +115,7 @@ async def in_server(
     connection: AsyncConnection, guild_id: int, limit: int, only_open: bool = False
 ) -> list[Tournament]:
     """Return a server's tournaments, open ones first and then newest first."""
-    query = tournaments.select().where(tournaments.c.guild_id == guild_id, *[_OPEN] * only_open)
+    query = _WITH_SERIES.where(tournaments.c.guild_id == guild_id, *[_OPEN] * only_open)
     rows = await connection.execute(
         query.order_by(_OPEN.desc(), tournaments.c.id.desc()).limit(limit)
     )
@@ -164,13 +178,19 @@ async def mark_drawn(
     await connection.execute(update.values(drawn=drawn.version, message_id=message_id))
 
 
+async def mark_listed(
+    connection: AsyncConnection, number: int, listing_id: int | None, listed_for: float | None
+) -> None:
+    update = tournaments.update().where(tournaments.c.id == number)
+    await connection.execute(update.values(listing_id=listing_id, listed_for=listed_for))
+
+
 async def entries_of(
     connection: AsyncConnection, user_id: int, guild_id: int | None
 ) -> list[tuple[Tournament, int | None]]:
     """Return the tournaments that a player entered, each with their final place, newest first."""
-    query = (
-        select(tournaments, entrants.c.place).join(entrants).where(entrants.c.user_id == user_id)
-    )
+    query = _WITH_SERIES.add_columns(entrants.c.place).join(entrants)
+    query = query.where(entrants.c.user_id == user_id)
     if guild_id is not None:
         query = query.where(tournaments.c.guild_id == guild_id)
     rows = await connection.execute(query.order_by(tournaments.c.id.desc()))
@@ -200,7 +220,8 @@ async def removed_from(connection: AsyncConnection, guild_id: int, user_id: int)
 
 async def withdraw(connection: AsyncConnection, guild_id: int, user_id: int) -> None:
     """Withdraw a player from a server's open tournaments. The director applies the consequences."""
-    playing = _OPEN, entrants.c.presence == EntrantStatus.PLAYING.value
+    still_in = EntrantStatus.PLAYING.value, EntrantStatus.PAUSED.value
+    playing = _OPEN, entrants.c.presence.in_(still_in)
     await _change_entrant(
         connection, guild_id, user_id, *playing, presence=EntrantStatus.LEFT.value
     )
@@ -250,15 +271,16 @@ async def _parts(
 
 
 def _values(tournament: Tournament) -> dict[str, Any]:
-    values = asdict(tournament) | {"rooms": " ".join(map(str, tournament.rooms))}
-    del values["id"]
-    return values
+    return {name: getattr(tournament, name) for name in _COLUMNS} | {
+        "rooms": " ".join(map(str, tournament.rooms)),
+        "series_id": tournament.series and tournament.series.id,
+    }
 
 
 def _tournament(row: Row[*tuple[Any, ...]]) -> Tournament:
-    values = {name: getattr(row, name) for name in Tournament.__dataclass_fields__}
+    values = {name: getattr(row, name) for name in _COLUMNS}
     kinds = {"format": Format, "rules": Rules, "pace": Pace, "stage": Stage}
     values |= {name: kind(values[name]) for name, kind in kinds.items()}
     values["cancelled_for"] = row.cancelled_for and CancelledFor(row.cancelled_for)
     values["rooms"] = tuple(map(int, row.rooms.split()))
-    return Tournament(**values)
+    return Tournament(row.id, **values, series=series_log.of_row(row))

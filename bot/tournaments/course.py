@@ -19,7 +19,7 @@ from bot.model.tournament import (
     Stage,
     TournamentState,
 )
-from bot.tournaments import schedules, standings, swiss
+from bot.tournaments import arena, schedules, standings, swiss
 from bot.tournaments.limits import ABSENCES_TO_WITHDRAW, MAX_PLAYERS
 
 
@@ -28,16 +28,19 @@ def changed(event: TournamentState, **changes: Any) -> TournamentState:
 
 
 def may_join(event: TournamentState) -> bool:
-    """Return whether joining is open: during sign-up, or in a Swiss with a round still to come."""
+    """Return whether joining is open: in sign-up, in an arena, or before a Swiss's last round."""
     tournament = event.tournament
-    late = tournament.format is Format.SWISS and tournament.round < (tournament.rounds or 0)
+    rounds_to_come = tournament.round < (tournament.rounds or 0)
+    late = tournament.is_arena or (tournament.format is Format.SWISS and rounds_to_come)
     return tournament.stage is Stage.SIGN_UP or (tournament.stage is Stage.RUNNING and late)
 
 
 def joined(event: TournamentState, user_id: int) -> TournamentState:
+    """Enter a player, or bring them back. During a check-in, this also checks them in."""
     entrant, limit = event.entrant(user_id), MAX_PLAYERS[event.tournament.format]
+    is_here = event.tournament.checking_in
     if entrant and entrant.playing and event.tournament.open:
-        return event
+        return event.with_entrant(entrant._replace(checked_in=True)) if is_here else event
     if not may_join(event):
         raise refusals.SignUpClosed()
     if entrant and entrant.presence is EntrantStatus.REMOVED:
@@ -45,19 +48,29 @@ def joined(event: TournamentState, user_id: int) -> TournamentState:
     if len(event.playing) >= limit:
         raise refusals.TournamentFull(limit)
     if entrant:
-        return event.with_entrant(entrant._replace(presence=EntrantStatus.PLAYING, absences=0))
+        back = entrant._replace(presence=EntrantStatus.PLAYING, absences=0, checked_in=is_here)
+        return event.with_entrant(back)
     seed = 1 + max((entrant.seed for entrant in event.entrants), default=0)
-    return event._replace(entrants=(*event.entrants, Entrant(seed, user_id)))
+    return event._replace(entrants=(*event.entrants, Entrant(seed, user_id, checked_in=is_here)))
 
 
 def left(event: TournamentState, user_id: int) -> TournamentState:
     """Withdraw a player at their own request. A match that they have begun is played to its end."""
     entrant = require_open(event).entrant(user_id)
-    if entrant is None or not entrant.playing:
+    if entrant is None or entrant.presence in (EntrantStatus.LEFT, EntrantStatus.REMOVED):
         raise refusals.YouAreNotEntered()
     if event.tournament.stage is Stage.SIGN_UP:
         return event._replace(entrants=tuple(e for e in event.entrants if e != entrant))
     return event.with_entrant(entrant._replace(presence=EntrantStatus.LEFT))
+
+
+def paused(event: TournamentState, user_id: int) -> TournamentState:
+    """Stop pairing an arena's player until they join again."""
+    gone = left(event, user_id)
+    if not (event.tournament.is_arena and event.tournament.stage is Stage.RUNNING):
+        raise refusals.OnlyAnArenaPauses()
+    (entrant,) = (entrant for entrant in gone.entrants if entrant.user_id == user_id)
+    return event.with_entrant(entrant._replace(presence=EntrantStatus.PAUSED))
 
 
 def removed(event: TournamentState, user_id: int) -> TournamentState:
@@ -67,7 +80,7 @@ def removed(event: TournamentState, user_id: int) -> TournamentState:
         raise refusals.TournamentCancelled()
     if entrant is None or entrant.presence is EntrantStatus.REMOVED:
         raise refusals.MemberNotEntered()
-    under_way = tournament.round if tournament.open else 0
+    under_way = tournament.round if tournament.open and not tournament.is_arena else 0
     event = event.with_entrant(
         entrant._replace(presence=EntrantStatus.REMOVED, removed_in=under_way)
     )
@@ -114,6 +127,8 @@ def contested(event: TournamentState, user_id: int, round_: int | None) -> tuple
         raise refusals.TournamentCancelled()
     if event.tournament.stage is Stage.SIGN_UP:
         raise refusals.TournamentNotStarted()
+    if event.tournament.is_arena:
+        raise refusals.ArenaHasNoAwards()
     entrant, pairing = event.entrant(user_id), event.pairing_of(user_id, round_)
     if entrant is None:
         raise refusals.MemberNotEntered()
@@ -128,19 +143,24 @@ def cancelled(
     return changed(require_open(event), stage=Stage.CANCELLED, cancelled_for=cause)
 
 
+def may_start(event: TournamentState) -> bool:
+    """Return whether there are enough players. An arena can wait for them."""
+    return event.tournament.is_arena or len(event.playing) >= 2
+
+
 def started(event: TournamentState, ratings: Mapping[int, float]) -> TournamentState:
     """Start a tournament, seeding the players by rating and then by who joined first."""
     tournament = require_open(event).tournament
     if tournament.stage is not Stage.SIGN_UP:
         raise refusals.TournamentStarted()
-    if len(event.playing) < 2:
+    if not may_start(event):
         raise refusals.TooFewEntrants()
     ranked = sorted(event.playing, key=lambda entrant: -ratings[entrant.user_id])
     entrants = [entrant._replace(seed=seed) for seed, entrant in enumerate(ranked, 1)]
     # Those removed at sign-up keep a row, so that they cannot join late, but no seed.
     barred = (entrant for entrant in event.entrants if entrant.presence is EntrantStatus.REMOVED)
     entrants[:0] = [entrant._replace(seed=-n) for n, entrant in enumerate(barred, 1)][::-1]
-    rounds = schedules.rounds(tournament.format, len(ranked), tournament.rounds)
+    rounds = schedules.rounds(tournament.format, len(ranked), tournament.rounds) or None
     return changed(event._replace(entrants=tuple(entrants)), stage=Stage.RUNNING, rounds=rounds)
 
 
@@ -148,8 +168,9 @@ def advanced(event: TournamentState, paired_before: Sequence[Pairing] = ()) -> T
     """Settle byes and walkovers, and pair new rounds, until a match is needed or the end comes.
 
     After a correction, a pairing of `paired_before` that is made again keeps its state.
+    An arena has no rounds to wait for: `timetable` moves it on.
     """
-    while event.tournament.stage is Stage.RUNNING:
+    while event.tournament.stage is Stage.RUNNING and not event.tournament.is_arena:
         for pairing in event.current:
             there = [seed for seed in pairing.seeds if event.seeded(seed).playing]
             if not pairing.how and not pairing.playing and len(there) < 2:
@@ -174,11 +195,13 @@ def starter(event: TournamentState, pairing: Pairing) -> int:
 def match_ended(event: TournamentState, table: MatchState) -> TournamentState:
     """Score a match. One that ends with no result, or is voided in its round, is played again."""
     match = table.match
-    if match.status is Status.VOIDED:
+    if match.status is Status.VOIDED and not event.tournament.is_arena:
         return _voided(event, match)
     pairing = next((p for p in event.pairings if p.match_id == match.id), None)
     if pairing is None:
         return event
+    if event.tournament.is_arena:
+        return placed(arena.match_ended(event, pairing, table))
     pairing = pairing._replace(playing=False)
     event = event.with_pairing(pairing)
     if pairing.how or table.game is None or not event.tournament.open:

@@ -5,12 +5,12 @@ a half" and "1時間半" match one pattern, and a language needs only its catalo
 """
 
 import re
-import unicodedata
 
 from bot.model import refusals
 from bot.model.limits import DAY, HOUR, MINUTE
 from bot.model.refusals import Refusal
-from bot.words import LazyText, lazy_text_as, translate
+from bot.tournaments.typed_words import entries, number_words, split
+from bot.words import lazy_text_as
 
 _SECONDS = {"m": MINUTE, "h": HOUR, "d": DAY, "w": 7 * DAY}
 _FROM_NOW = ""
@@ -23,11 +23,6 @@ _SIGNS = {
     "+": lazy_text_as("typed", "and, &, +"),
     _FROM_NOW: lazy_text_as("typed", "in, after, later, from now"),
 }
-_NUMBERS = lazy_text_as(
-    "typed",
-    "a=1, an=1, one=1, two=2, three=3, four=4, five=5, six=6, seven=7, eight=8, nine=9, ten=10, "
-    "twelve=12, fifteen=15, twenty=20, thirty=30, forty five=45, a quarter of an hour=15 m",
-)
 _CLOCK_WORDS = lazy_text_as("typed", "at, am, pm, o'clock, noon, midnight")
 _ON_CLOCK_OR_CALENDAR = {"h": range(7, 24), "d": range(1, 32)}
 """Numbers that may be a time or date if the unit is a clock word: French "20h", but not "2h30"."""
@@ -43,10 +38,10 @@ _AMOUNT = re.compile(
 
 def seconds_in(typed: str) -> float:
     """Return a typed delay in seconds. Raises `Refusal` if it is unreadable or ambiguous."""
-    signs = {word: sign for sign, words in _SIGNS.items() for word in _entries(words)}
-    signs |= {word: sign for word, _, sign in (e.partition("=") for e in _entries(_NUMBERS))}
-    clock_words = _entries(_CLOCK_WORDS)
-    words = _words(typed, [*signs, *clock_words])
+    signs = {word: sign for sign, words in _SIGNS.items() for word in entries(words)}
+    signs |= number_words()
+    clock_words = entries(_CLOCK_WORDS)
+    words = split(typed, [*signs, *clock_words])
     if _tells_the_time(words, signs, clock_words):
         raise refusals.StartMayBeATimeOfDay()
     text = "".join(f"{sign} " for word in words if (sign := signs.get(word, _number(word))))
@@ -57,25 +52,6 @@ def seconds_in(typed: str) -> float:
     if not amounts or _AMOUNT.sub("", text):
         raise _unreadable()
     return sum(map(_seconds, amounts))
-
-
-def _plain(text: str) -> str:
-    """Normalise case and width, and drop the dot of "Std." and the hyphen of "demi-heure"."""
-    text = unicodedata.normalize("NFKC", text).lower().replace("’", "'")
-    return " ".join(re.sub(r"(?<=[^\W\d])([.,、。]+|-(?=[a-z]))", " ", text).split())
-
-
-def _entries(words: LazyText) -> list[str]:
-    return list(filter(None, map(_plain, f"{words},{translate(words)}".split(","))))
-
-
-def _words(typed: str, known: list[str]) -> list[str]:
-    """Split text into words, longest known phrase first, since some scripts use no spaces."""
-    phrases = (
-        re.escape(phrase) + ("(?![a-z])" if phrase.isascii() and phrase[-1].isalpha() else "")
-        for phrase in sorted(known, key=len, reverse=True)
-    )
-    return re.findall("|".join([*phrases, r"[0-9]+(?:[.,:][0-9]+)*|[a-z]+|\S"]), _plain(typed))
 
 
 def _tells_the_time(words: list[str], signs: dict[str, str], clock_words: list[str]) -> bool:

@@ -19,8 +19,7 @@ from bot.matches.reader import KEPT_IN_MEMORY
 from bot.matches.referee import Referee
 from bot.matches.turn_clock import is_due
 from bot.model import refusals
-from bot.model.limits import MINUTE, TIMINGS
-from bot.model.match import Ending, Match, Origin, Status
+from bot.model.match import Ending, Match, Origin, RoundFacts, Status
 from bot.model.match_state import MatchState
 from bot.model.refusals import Refusal
 from bot.model.shard import Shard
@@ -35,11 +34,12 @@ from bot.model.tournament import (
 from bot.runtime.background import Background
 from bot.runtime.clock import Clock
 from bot.runtime.subscribers import Subscribers
-from bot.store import ladder, match_log, penalties, preference_log, tournament_log
+from bot.store import ladder, match_log, penalties, preference_log, series_log, tournament_log
 from bot.store.database import Database
 from bot.store.formats import StoreError
-from bot.tournaments import course, news, rulings, series
-from bot.tournaments.limits import BOARDS_A_THREAD, MAX_AHEAD, MAX_OPEN, WAITS_FOR_A_CHANNEL
+from bot.tournaments import course, news, rulings, timetable
+from bot.tournaments.games import Games, games
+from bot.tournaments.limits import BOARDS_A_THREAD, MAX_OPEN, MAX_SERIES
 from bot.tournaments.rulings import Ruling, Verdict
 
 log = structlog.get_logger()
@@ -47,8 +47,6 @@ log = structlog.get_logger()
 _RETRY = 5
 _AT_ONCE = 100
 _LISTED = 25
-_LATE_START = 10 * MINUTE
-"""How late a scheduled start may still happen. If the pace's move time is longer, that applies."""
 _CALLED_OFF = {Settlement.AWARDED: Ending.AWARDED, Settlement.WALKOVER: Ending.REMOVED}
 
 
@@ -57,6 +55,9 @@ OpenThread = Callable[[Tournament, int], Awaitable[int | None]]
 
 Returns None if the channel is gone.
 """
+
+
+Step = Callable[[AsyncConnection, TournamentState], Awaitable[TournamentState]]
 
 
 class _PairingChanged(Exception):
@@ -114,16 +115,21 @@ class Director:
         async with self._database.read() as connection:
             return await match_log.of_tournament(connection, number, round_)
 
-    async def games(self, event: TournamentState, round_: int) -> series.Games:
+    async def games(self, event: TournamentState, round_: int) -> Games:
         """Return the match ids of each pairing in a round. Best-of-one needs no query."""
         several = event.tournament.best_of > 1
-        return series.games(
-            event, await self.matches(event.tournament.id, round_) if several else ()
-        )
+        return games(event, await self.matches(event.tournament.id, round_) if several else ())
+
+    async def next_start(self, after: Tournament) -> float | None:
+        """Return when the next event in a tournament's channel starts, if one is planned."""
+        async with self._database.read() as connection:
+            return await series_log.next_start(connection, after, self._clock.now())
 
     async def create(self, new: Tournament) -> Tournament:
         async with self._database.write(new.guild_id) as connection:
-            await _require_below_limit(connection, new.guild_id)
+            await require_room(connection, new.guild_id)
+            if new.series:
+                await _require_room_for_series(connection, new.guild_id)
             await preference_log.register_server(connection, new.guild_id)
             new = await tournament_log.add(connection, replace(new, wake_at=0))
         self._schedule(new.id)
@@ -135,6 +141,9 @@ class Director:
         async def step(_connection: AsyncConnection, event: TournamentState) -> TournamentState:
             return decide(event)
 
+        return await self.change_in_transaction(tournament, step)
+
+    async def change_in_transaction(self, tournament: Tournament, step: Step) -> TournamentState:
         event = await self._write(tournament, step)
         self._schedule(tournament.id)
         return event
@@ -148,13 +157,13 @@ class Director:
                 raise refusals.YouWereRemoved()
             return course.joined(event, user_id)
 
-        event = await self._write(tournament, step)
-        self._schedule(tournament.id)
-        return event
+        return await self.change_in_transaction(tournament, step)
 
     async def start(self, tournament: Tournament) -> None:
-        await self._write(tournament, _started)
-        self._schedule(tournament.id)
+        async def step(connection: AsyncConnection, event: TournamentState) -> TournamentState:
+            return timetable.started(event, await _ratings(connection, event), self._clock.now())
+
+        await self.change_in_transaction(tournament, step)
 
     async def preview(self, tournament: Tournament, ruling: Ruling) -> Verdict:
         """Return what a ruling would do now, and change nothing."""
@@ -243,7 +252,8 @@ class Director:
         async with self._database.read() as connection:
             running = await match_log.in_tournament(connection, number, Status.RUNNING)
         pending = [p for p in event.current if not p.how and tournament.stage is Stage.RUNNING]
-        wanted = {pairing.match_id: pairing for pairing in pending}
+        overtime = [p for p in event.pairings if p.how is Settlement.UNFINISHED]
+        wanted = {pairing.match_id: pairing for pairing in pending + overtime}
         lost = {
             _thread_index(wanted[m.id]) for m in running if m.id in wanted and m.channel_id is None
         }
@@ -261,15 +271,14 @@ class Director:
             if not pairing.playing and (room := rooms.get(_thread_index(pairing))):
                 with suppress(_PairingChanged):
                     await self._deal(event, pairing, room)
-        await self._set_next_wake(tournament)
+        await self._set_next_wake(event)
 
     async def _due(self, connection: AsyncConnection, event: TournamentState) -> TournamentState:
-        tournament, now = event.tournament, self._clock.now()
-        if not tournament.open:
-            return event
-        if is_due(_next_wake(tournament), now):
-            event = await _started_or_cancelled(connection, event, now)
-        return course.advanced(event) if tournament.channel_id else event
+        now = self._clock.now()
+        may_start = is_due(event.tournament.starts_at, now)
+        return timetable.caught_up(
+            event, await _ratings(connection, event) if may_start else {}, now
+        )
 
     async def _deal(self, event: TournamentState, pairing: Pairing, room: int) -> None:
         async def claim(connection: AsyncConnection, table: MatchState) -> None:
@@ -283,6 +292,7 @@ class Director:
 
         tournament, (first, second) = event.tournament, map(event.seeded, pairing.seeds)
         seat = Seat.FIRST if course.starter(event, pairing) == first.seed else Seat.SECOND
+        won = (pairing.first_wins, pairing.second_wins) if tournament.best_of > 1 else ()
         await self._referee.start(
             tournament.guild_id,
             room,
@@ -291,6 +301,7 @@ class Director:
             Origin.TOURNAMENT,
             claim=claim,
             tournament=(tournament.id, pairing.round),
+            round_facts=RoundFacts(tournament.format, tournament.rounds or 0, won),
         )
 
     async def _open_threads(self, tournament: Tournament, needed: set[int]) -> dict[int, int]:
@@ -308,22 +319,19 @@ class Director:
                 await self.change(tournament, partial(_with_thread, index, opened))
         return rooms
 
-    async def _set_next_wake(self, advanced: Tournament) -> None:
+    async def _set_next_wake(self, event: TournamentState) -> None:
         """Set the next wake time or, if the tournament changed meanwhile, ask for another pass."""
+        advanced = event.tournament
         async with self._database.write(advanced.guild_id) as connection:
             now = await tournament_log.row(connection, advanced.id)
             if now is None or self._wanted[advanced.id] or now.version != advanced.version:
                 self._wanted[advanced.id] = now is not None
                 return
-            await tournament_log.set_wake(connection, now.id, wake_at := _next_wake(now))
-        if wake_at is not None:
+            await tournament_log.set_wake(connection, now.id, wake_at := timetable.next_wake(event))
+        if wake_at is not None or now.series:
             self._reschedule(advanced.guild_id)
 
-    async def _write(
-        self,
-        tournament: Tournament,
-        step: Callable[[AsyncConnection, TournamentState], Awaitable[TournamentState]],
-    ) -> TournamentState:
+    async def _write(self, tournament: Tournament, step: Step) -> TournamentState:
         async with self._database.write(tournament.guild_id) as connection:
             before = await _loaded(connection, tournament.id)
             return await self._commit(connection, before, await step(connection, before))
@@ -340,7 +348,12 @@ class Director:
     ) -> TournamentState:
         old, new = before.tournament, after.tournament
         if new.open and not old.open:
-            await _require_below_limit(connection, new.guild_id)
+            await require_room(connection, new.guild_id)
+        if new.series and new.series.running and not (old.series and old.series.running):
+            await _require_room_for_series(connection, new.guild_id)
+        was_empty = old.open and new.cancelled_for is CancelledFor.TOO_FEW
+        if new.series and (was_empty or (after.pairings and not before.pairings)):
+            after = course.changed(after, series=new.series.after_event(was_empty))
         if (new.channel_id, new.open) != (old.channel_id, old.open):
             after = course.changed(after, changed_at=self._clock.now())
         return await _save(connection, before, after)
@@ -357,10 +370,15 @@ def record_results(referee: Referee) -> None:
     referee.writer.on_ending(record)
 
 
-async def _require_below_limit(connection: AsyncConnection, guild_id: int) -> None:
+async def require_room(connection: AsyncConnection, guild_id: int) -> None:
     """Raise `TooManyTournaments` if the server cannot have another open tournament."""
     if len(await tournament_log.in_server(connection, guild_id, MAX_OPEN, True)) >= MAX_OPEN:
         raise refusals.TooManyTournaments(MAX_OPEN)
+
+
+async def _require_room_for_series(connection: AsyncConnection, guild_id: int) -> None:
+    if await series_log.count_running(connection, guild_id) >= MAX_SERIES:
+        raise refusals.TooManySeries(MAX_SERIES)
 
 
 def _why_called_off(event: TournamentState, match: Match) -> tuple[Ending, Seat | None]:
@@ -381,39 +399,11 @@ def _with_thread(index: int, room: int, event: TournamentState) -> TournamentSta
     return course.changed(event, rooms=tuple(rooms.get(n, 0) for n in range(max(rooms) + 1)))
 
 
-def _next_wake(tournament: Tournament) -> float | None:
-    if not tournament.open:
-        return None
-    if tournament.channel_id is None:
-        return tournament.changed_at + WAITS_FOR_A_CHANNEL
-    if tournament.stage is Stage.SIGN_UP:
-        return tournament.starts_at or tournament.changed_at + MAX_AHEAD
-    return None
-
-
-async def _started_or_cancelled(
-    connection: AsyncConnection, event: TournamentState, now: float
-) -> TournamentState:
-    """Start or cancel a tournament whose time has come.
-
-    If the start is long overdue the players will have gone, so clear the start time and wait.
-    """
-    tournament = event.tournament
-    if tournament.channel_id is None:
-        return course.cancelled(event, CancelledFor.NO_CHANNEL)
-    if tournament.starts_at is None:
-        return course.cancelled(event, CancelledFor.NEVER_STARTED)
-    if now - tournament.starts_at > max(_LATE_START, TIMINGS[tournament.pace].move):
-        return course.changed(event, starts_at=None, changed_at=now)
-    if len(event.playing) < 2:
-        return course.cancelled(event, CancelledFor.TOO_FEW)
-    return await _started(connection, event)
-
-
-async def _started(connection: AsyncConnection, event: TournamentState) -> TournamentState:
-    users = [entrant.user_id for entrant in event.playing]
-    skills = await ladder.skills(connection, event.tournament.guild_id, users)
-    return course.started(event, {user: rating_of(skills.get(user)) for user in users})
+async def _ratings(connection: AsyncConnection, event: TournamentState) -> dict[int, float]:
+    """Return the entrants' ratings, which only a start needs."""
+    users = [e.user_id for e in event.playing if event.tournament.stage is Stage.SIGN_UP]
+    skills = await ladder.skills(connection, event.tournament.guild_id, users) if users else {}
+    return {user: rating_of(skills.get(user)) for user in users}
 
 
 async def _loaded(

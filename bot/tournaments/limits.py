@@ -5,13 +5,18 @@ import unicodedata
 
 from bot.model import refusals
 from bot.model.limits import DAY, MINUTE
+from bot.model.match import Pace
 from bot.model.tournament import Format
-from bot.tournaments import delays
+from bot.tournaments import clock_times, delays
 
-MAX_PLAYERS = {Format.SWISS: 128, Format.ROUND_ROBIN: 20, Format.KNOCKOUT: 128}
+MAX_PLAYERS = {Format.SWISS: 128, Format.ROUND_ROBIN: 20, Format.KNOCKOUT: 128, Format.ARENA: 256}
 MAX_ROUNDS = 15
 MAX_NAME = 60
 MAX_OPEN = 5
+MAX_SERIES = 5
+ARENA_MINUTES, MAX_ARENA_MINUTES = 60, 360
+MOVES_TO_SCORE = 8
+"""An arena match that ends sooner scores nothing, so trading resignations does not pay."""
 MAX_AHEAD = 60 * DAY
 """How far ahead a start may be set. A tournament that nobody starts is cancelled after as long."""
 WAITS_FOR_A_CHANNEL = 7 * DAY
@@ -41,16 +46,36 @@ def name_of(typed: str) -> str:
     return name
 
 
+def require_pace(format_: Format, pace: Pace) -> None:
+    if format_ is Format.ARENA and pace is Pace.RELAXED:
+        raise refusals.ArenaTooSlow()
+
+
 def number_in(typed: str) -> int | None:
     """Return the tournament id in an autocomplete value or label, such as "#12 · Cup"."""
     found = re.match(r"#([0-9]{1,15})(?: ·|$)", typed.strip())
     return int(found[1]) if found else None
 
 
-def start_of(typed: str, now: float) -> float:
-    """Return when a tournament starts, from a typed delay or a Discord timestamp."""
-    stamp = _TIMESTAMP.fullmatch(typed.strip().lower().removeprefix("in "))
-    start = float(stamp[1]) if stamp else now + delays.seconds_in(typed)
+def start_of(typed: str, now: float, zone: str | None = None) -> float:
+    """Return when a tournament starts, from a delay, a Discord timestamp or a time of day.
+
+    Raises `TimeZoneNeeded` if the text can be read only with a `zone`.
+    """
+    if stamp := _TIMESTAMP.fullmatch(typed.strip().lower().removeprefix("in ")):
+        return allowed_start(float(stamp[1]), now)
+    try:
+        start = now + delays.seconds_in(typed)
+    except refusals.CoreRefusal:
+        if (clock_time := clock_times.read(typed)) is None:
+            raise
+        if zone is None:
+            raise refusals.TimeZoneNeeded() from None
+        start = clock_time.next_after(now, zone)
+    return allowed_start(start, now)
+
+
+def allowed_start(start: float, now: float) -> float:
     if start < now + MINUTE:
         raise refusals.StartTooSoon()
     if start > now + MAX_AHEAD:

@@ -3,15 +3,18 @@
 from collections.abc import Iterator
 
 from bot.ladder.archive import PODIUM
+from bot.model.series import SeriesStatus
 from bot.model.tournament import (
     NOBODY,
     Entrant,
     EntrantStatus,
+    Format,
     NewsItem,
     NewsKind,
     Pairing,
     Settlement,
     Stage,
+    Tournament,
     TournamentState,
 )
 from bot.tournaments.limits import ABSENCES_TO_WITHDRAW
@@ -25,20 +28,43 @@ _BY_RESULT = {
     Settlement.AWARDED: NewsKind.AWARDED,
     Settlement.VOIDED: NewsKind.VOIDED,
 }
-_FOR_EVERYONE = (NewsKind.START_MISSED, NewsKind.START_UNDONE, NewsKind.CANCELLED, NewsKind.RESUMED)
+_FOR_EVERYONE = (
+    NewsKind.START_MISSED,
+    NewsKind.START_UNDONE,
+    NewsKind.CANCELLED,
+    NewsKind.RESUMED,
+    NewsKind.MOVED,
+)
 
 
 def between(before: TournamentState, after: TournamentState) -> list[NewsItem]:
     """Return the news between two states, except what a match tells its players itself."""
+    return [*_of_the_event(before, after), *_of_the_series(before.tournament, after.tournament)]
+
+
+def _of_the_series(old: Tournament, new: Tournament) -> Iterator[NewsItem]:
+    if old.series and old.series.running and new.series:
+        if new.series.status is SeriesStatus.PAUSED:
+            yield NewsItem(NewsKind.SERIES_PAUSED, player=new.organiser_id)
+        elif new.series.retry_at > old.series.retry_at and new.series.next_at > old.series.next_at:
+            yield NewsItem(NewsKind.SERIES_SKIPPED, player=new.organiser_id)
+
+
+def _of_the_event(before: TournamentState, after: TournamentState) -> list[NewsItem]:
     old, new = before.tournament, after.tournament
     if (old.stage is Stage.CANCELLED) != (new.stage is Stage.CANCELLED):
         return [NewsItem(NewsKind.RESUMED if new.open else NewsKind.CANCELLED)]
     if new.stage is Stage.SIGN_UP and old.stage is not Stage.SIGN_UP:
         return [NewsItem(NewsKind.START_UNDONE)]
     items = [*_of_entrants(before, after), *_of_pairings(before, after)]
-    items.sort(key=lambda item: item.kind is NewsKind.WITHDRAWN)  # It follows from a no-show.
+    # These follow from a pairing's result.
+    items.sort(key=lambda item: item.kind in (NewsKind.WITHDRAWN, NewsKind.PAUSED))
     if old.starts_at and not new.starts_at:
         items.append(NewsItem(NewsKind.START_MISSED))
+    elif new.reminded and not old.reminded:
+        items.append(NewsItem(NewsKind.REMINDER))
+    elif new.starts_at != old.starts_at:
+        items.append(NewsItem(NewsKind.MOVED))
     if new.name_blocked and not old.name_blocked:
         items.append(NewsItem(NewsKind.NAME_BLOCKED, player=new.organiser_id))
     if new.stage is Stage.FINISHED and (old.open or podium(before) != podium(after)):
@@ -53,6 +79,8 @@ def podium(event: TournamentState) -> list[tuple[int, int]]:
 
 def readers(event: TournamentState, item: NewsItem) -> list[int]:
     """Return the user ids that an item is for. A player who left is not told of their walkovers."""
+    if item.kind is NewsKind.REMINDER:
+        return [entrant.user_id for entrant in event.playing if not entrant.checked_in]
     if item.kind in _FOR_EVERYONE:
         busy = {seed for pairing in event.current if not pairing.how for seed in pairing.seeds}
         people = [e.user_id for e in event.entrants if e.playing or e.seed in busy]
@@ -60,15 +88,18 @@ def readers(event: TournamentState, item: NewsItem) -> list[int]:
         return list(dict.fromkeys([event.tournament.organiser_id] * missed + people))
     if item.kind is NewsKind.PODIUM:
         return [user_id for _, user_id in podium(event)]
-    named = [item.player] if item.kind is NewsKind.WALKOVER else [item.player, item.opponent]
+    only = {NewsKind.WALKOVER: [item.player], NewsKind.KNOCKED_OUT: [item.opponent]}
+    named = only.get(item.kind, [item.player, item.opponent])
     return [user_id for user_id in named if user_id is not None]
 
 
 def _of_entrants(before: TournamentState, after: TournamentState) -> Iterator[NewsItem]:
     earlier = {entrant.user_id: entrant for entrant in before.entrants}
     for entrant in after.entrants:
-        if kind := _change_of(earlier.get(entrant.user_id, entrant), entrant):
+        if kind := _change_of(earlier.pop(entrant.user_id, entrant), entrant):
             yield NewsItem(kind, player=entrant.user_id)
+    if before.tournament.checking_in and after.tournament.stage is not Stage.SIGN_UP:
+        yield from (NewsItem(NewsKind.NOT_CHECKED_IN, player=user_id) for user_id in earlier)
 
 
 def _change_of(old: Entrant, new: Entrant) -> NewsKind | None:
@@ -77,6 +108,8 @@ def _change_of(old: Entrant, new: Entrant) -> NewsKind | None:
         return None
     if EntrantStatus.REMOVED in (old.presence, new.presence):
         return NewsKind.READMITTED if new.playing else NewsKind.REMOVED
+    if new.presence is EntrantStatus.PAUSED:
+        return NewsKind.PAUSED if new.absences > old.absences else None
     if max(old.absences, new.absences) < ABSENCES_TO_WITHDRAW:
         return None
     return NewsKind.READMITTED if new.playing else NewsKind.WITHDRAWN
@@ -94,10 +127,14 @@ def _of_pairings(before: TournamentState, after: TournamentState) -> Iterator[Ne
 
 
 def _result_of(event: TournamentState, old: Pairing, new: Pairing) -> NewsKind | None:
-    if (old.how, old.winner) == (new.how, new.winner) or (
-        not old.how and new.how is Settlement.PLAYED
-    ):
+    tournament = event.tournament
+    if (old.how, old.winner) == (new.how, new.winner):
         return None
+    if tournament.is_arena:
+        return None if new.how in (Settlement.PLAYED, Settlement.UNFINISHED) else NewsKind.UNSCORED
+    if not old.how and new.how is Settlement.PLAYED:
+        is_out = tournament.format is Format.KNOCKOUT and new.round != tournament.rounds
+        return NewsKind.KNOCKED_OUT if is_out else None
     if new.how is Settlement.AWARDED and old.winner != NOBODY:
         return NewsKind.OVERTURNED
     if new.how is Settlement.NO_SHOW and new.winner == NOBODY:

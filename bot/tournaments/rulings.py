@@ -150,12 +150,13 @@ def _start_undone(
     if event.tournament.stage is Stage.SIGN_UP:
         raise refusals.NothingToUndo()
     _require_unplayed(course.require_open(event).pairings, running)
-    entrants = tuple(entrant._replace(seen_in=0, absences=0) for entrant in event.entrants)
+    entrants = tuple(e._replace(seen_in=0, absences=0, free_since=None) for e in event.entrants)
     starts_at = event.tournament.starts_at
     return course.changed(
         TournamentState(event.tournament, entrants),
         stage=Stage.SIGN_UP,
         round=0,
+        ends_at=None,
         rounds=rounds,
         starts_at=starts_at if starts_at and starts_at > now else None,
     )

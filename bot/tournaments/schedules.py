@@ -7,6 +7,8 @@ from bot.model.tournament import NOBODY, Format, Pairing
 
 def rounds(format_: Format, players: int, wanted: int | None = None) -> int:
     everyone_once, halvings = players - 1 + players % 2, (players - 1).bit_length()
+    if format_ is Format.ARENA:
+        return 0
     if format_ is Format.ROUND_ROBIN:
         return everyone_once
     return min(wanted, everyone_once) if wanted and format_ is Format.SWISS else halvings

@@ -7,10 +7,12 @@ from datetime import UTC, datetime
 
 from bot.engine.pieces import Seat
 from bot.model.match import COMPUTER, Match, Status
+from bot.model.series import SeriesLine
 from bot.model.tournament import NOBODY, Format, TournamentState
 from bot.store import match_log
 from bot.store.database import Database
-from bot.tournaments import course, series
+from bot.tournaments import course
+from bot.tournaments.games import games
 from bot.tournaments.limits import without_control_characters
 
 MATCH_COLUMNS = ["match", "ended", "first", "second", "winner", "reason", "tournament", "round"]
@@ -21,6 +23,7 @@ MAX_ROWS = 20_000
 _TIE_BREAKS = {
     Format.SWISS: ("buchholz",),
     Format.ROUND_ROBIN: ("head_to_head", "sonneborn_berger"),
+    Format.ARENA: ("wins",),
 }
 _PLAIN = re.compile(r"[\w:+.-]*", re.ASCII)
 _DATE_OR_TRUTH = re.compile(
@@ -78,14 +81,14 @@ def pairing_rows(
     event: TournamentState, names: Names, matches: Iterable[Match] = ()
 ) -> list[Sequence[object]]:
     """Return a header and a row per pairing, with its latest match and all of its games."""
-    games = series.games(event, matches)
+    played = games(event, matches)
     users = {entrant.seed: entrant.user_id for entrant in event.entrants} | {NOBODY: COMPUTER}
     header = ("round", "board", "first", "second", "winner", "reason", "first_wins", "second_wins")
     rows: list[Sequence[object]] = [(*header, "match", *NAME_COLUMNS, "games")]
     for p in event.pairings:
         people = [users[seed] for seed in (p.first, p.second, p.winner)]
         facts = (p.round, p.board + 1, *map(_id, people), p.how, p.first_wins, p.second_wins)
-        numbers = " ".join(f"#{number}" for number in games.get(p, ()))
+        numbers = " ".join(f"#{number}" for number in played.get(p, ()))
         rows.append((*facts, p.match_id, *(_name(user, names) for user in people), numbers))
     return rows
 
@@ -100,6 +103,13 @@ def standing_rows(event: TournamentState, names: Names) -> list[Sequence[object]
         who = _id(one.user_id), _name(one.user_id, names), line.seed, one.presence
         rows.append((line.place, *who, line.points, *line.tie_breaks))
     return rows
+
+
+def series_rows(table: Iterable[SeriesLine], names: Names) -> list[Sequence[object]]:
+    return [
+        ("place", "player", "name", "points", "events", "titles"),
+        *((place, _id(user), _name(user, names), *scores) for place, user, *scores in table),
+    ]
 
 
 def _cell(value: object) -> str:

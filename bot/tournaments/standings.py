@@ -1,14 +1,17 @@
 """Points, tie-breaks and places."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from bot.model.tournament import NOBODY, Format, Pairing
+from bot.model.tournament import NOBODY, Format, Pairing, Settlement
 
 Games = Mapping[int, Sequence[tuple[int, float]]]
 """For each seed, the opponent and the points of each round. A bye's opponent is nobody."""
 _DRAW = 0.5
+ARENA_WIN, STREAK_WIN, WINS_FOR_A_STREAK = 2, 4, 2
+_ENDS_A_STREAK = (Settlement.PLAYED, Settlement.CUT_SHORT, Settlement.NO_SHOW)
 
 
 class Line(NamedTuple):
@@ -27,6 +30,26 @@ def games_of(seeds: Iterable[int], pairings: Iterable[Pairing]) -> Games:
         for seed in pairing.seeds if pairing.how else ():
             games.setdefault(seed, []).append((pairing.other(seed), int(pairing.winner == seed)))
     return games
+
+
+def arena_games(seeds: Iterable[int], pairings: Iterable[Pairing]) -> Games:
+    """Return an arena's scored games. A match cut short ends the streak of whoever cut it."""
+    games: dict[int, list[tuple[int, float]]] = {seed: [] for seed in seeds}
+    streaks = Counter[int]()
+    for pairing in pairings:
+        winner, loser = pairing.winner, pairing.other(pairing.winner)
+        if pairing.how is Settlement.PLAYED:
+            worth = STREAK_WIN if streaks[winner] >= WINS_FOR_A_STREAK else ARENA_WIN
+            games[winner].append((loser, worth))
+            games[loser].append((winner, 0))
+            streaks[winner] += 1
+        for seed in set(pairing.seeds) - {winner} if pairing.how in _ENDS_A_STREAK else ():
+            streaks[seed] = 0
+    return games
+
+
+def wins(games: Games, seed: int) -> float:
+    return sum(scored > 0 for _, scored in games[seed])
 
 
 def points(games: Games, seed: int) -> float:
@@ -83,7 +106,11 @@ def with_unplayed_rounds(seeds: Iterable[int], pairings: Sequence[Pairing]) -> G
     return adjusted
 
 
-_TIE_BREAKS = {Format.SWISS: (buchholz,), Format.ROUND_ROBIN: (head_to_head, sonneborn_berger)}
+_TIE_BREAKS = {
+    Format.SWISS: (buchholz,),
+    Format.ROUND_ROBIN: (head_to_head, sonneborn_berger),
+    Format.ARENA: (wins,),
+}
 
 
 def table(
@@ -94,7 +121,8 @@ def table(
     In a knockout a bye scores like a win, so points show how far a player got.
     """
     pairings = list(pairings)
-    games, breaks = games_of(seeds, pairings), _TIE_BREAKS.get(format_, ())
+    games = (arena_games if format_ is Format.ARENA else games_of)(seeds, pairings)
+    breaks = _TIE_BREAKS.get(format_, ())
     adjusts = format_ is Format.SWISS and pairings
     counted = with_unplayed_rounds(games, pairings) if adjusts else games
     scores = {

@@ -42,7 +42,10 @@ async def test_each_format_reaches_its_podium_with_a_restart_at_every_stage(
 ):
     living = await signed_up(club, everyone(club)[:3], kind, starts="2h", **options)
     await club.restart(crash=True)
-    await club.wait(2 * HOUR)
+    await club.wait(2 * HOUR - MINUTE)
+    for member in everyone(club)[:3]:
+        await member.click(living, "Check in")
+    await club.wait(MINUTE)
     for number in range(1, matches + 1):
         await club.restart(crash=number % 2)
         assert f"[#{number}](<https://" in living

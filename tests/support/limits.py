@@ -39,6 +39,9 @@ def check_message(body, files, emoji_ids):
         shown |= {item["media"]["url"] for item in part.get("items", [])}
         shown |= {part["file"]["url"]} if part["type"] == 13 else set()
     kept = [file for file in body.get("attachments") or [] if "filename" not in file]
+    if body.get("content"):  # A plain message shows its files under its text.
+        assert all(file["description"] for file in body.get("attachments") or [])
+        shown |= {f"attachment://{name}" for name in files}
     assert len(shown) == len(kept) + len(files)
     assert shown >= {f"attachment://{name}" for name in files}
     assert all(0 < len(content) <= 10 * 2**20 for content in files.values())

@@ -196,6 +196,7 @@ SPEAKING = (
     "bot/finding",
     "bot/learning",
     "bot/tournaments",
+    "bot/series",
     "cogs",
 )
 NOT_FOR_PLAYERS = {"bot/delivery/interactions/command_sync.py", "bot/art/palette.py"}

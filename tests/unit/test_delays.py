@@ -79,23 +79,32 @@ DELAYS = {
     },
 }
 REFUSALS = {
-    "time of day": {
-        "en": "20:00 | 1:30 | 8pm | at 8 | 8 o’clock",
-        "de": "20 Uhr | 20.30 Uhr | 20h | um 2h",
-        "es": "20h | a las 2 | medio día",
-        "fr": "7h | 20h | 20h30 | 20 heures | huit heures et demie | à 2h",
-        "pt_BR": "20h | 20h30 | 20h30min | 20 horas | às 2h | meio-dia",
-        "ja": "20時 | 8時半 | 15日 | \uff12\uff10\uff1a\uff10\uff10",
-        "zh_TW": "8點 | 晚上八點半 | 15號",
+    "need your time zone": {
+        "en": "20:00 | 8pm",
+        "de": "20 Uhr | 20.30 Uhr | 20h",
+        "es": "20h",
+        "fr": "20h | 20h30 | 20 heures",
+        "pt_BR": "20h | 20h30 | 20h30min | 20 horas | meio-dia",
+        "ja": "20時 | \uff12\uff10\uff1a\uff10\uff10",
+        "zh_TW": "晚上八點半",
+    },
+    "morning or the evening": {
+        "en": "1:30 | at 8 | 8 o’clock",
+        "de": "um 2h",
+        "es": "a las 2",
+        "fr": "7h | huit heures et demie | à 2h",
+        "pt_BR": "às 2h",
+        "ja": "8時半",
+        "zh_TW": "8點",
     },
     "needs a unit": {"en": "2 | in 2 | two | 1h5 | 1h75 | 1 day 12", "zh_TW": "兩"},
     "two ways": {"en": "1.234 h | 1,234 m | 1.30h | 1.2.3 d", "de": "1.000 Minuten"},
     "cannot read": {
-        "en": " | in | hour | half | tomorrow | -2h | .5h | 2h-3h | 2 3h | 2 months | 2 mad"
+        "en": " | in | hour | half | -2h | .5h | 2h-3h | 2 3h | 2 months | 2 mad"
         " | 2h ago | 1½h | 1/2 h | two half days | 2 heures | 2h and",
         "de": "vor 2 Stunden | 1 halbe Stunde",
-        "ja": "2時間前",
-        "zh_TW": "二十五分鐘",
+        "ja": "2時間前 | 15日",
+        "zh_TW": "二十五分鐘 | 15號",
     },
     "Allow time to sign up": {"en": "0m | 0h00 | 0.5 min | <t:1059> | <t:5:R>"},
     "within the next 60 days": {"en": "61 days | 99 weeks | <t:99999999999>"},
@@ -111,9 +120,9 @@ def cases(table):
     ]
 
 
-def read(code, typed):
+def read(code, typed, zone=None):
     with using_language(LANGUAGES[code]):
-        return start_of(typed, NOW) - NOW
+        return start_of(typed, NOW, zone) - NOW
 
 
 @pytest.mark.parametrize(("code", "minutes", "typed"), cases(DELAYS))
@@ -129,13 +138,13 @@ def test_a_refusal_names_its_cause(cause, code, typed):
 
 
 @pytest.mark.parametrize("code", LANGUAGES)
-@pytest.mark.parametrize("typed", ["20:00", "2", "1.234 h", "?"])
+@pytest.mark.parametrize("typed", ["8:00", "tomorrow", "2", "1.234 h", "?"])
 def test_every_example_in_a_refusal_is_read(code, typed):
     with pytest.raises(Refusal) as refusal:
         read(code, typed)
     with using_language(LANGUAGES[code]):
         examples = re.findall("[„“«「](.+?)[“”»」]", translate(words_for(refusal.value)))
-    assert examples and all(0 < read(code, example) <= 3 * DAY for example in examples)
+    assert examples and all(0 < read(code, example, "UTC") <= 7 * DAY for example in examples)
 
 
 @pytest.mark.parametrize("code", [code for code in LANGUAGES if code != "en"])

@@ -26,7 +26,16 @@ def test_a_refusal_has_words_with_every_fact_filled_in(kind):
 
 
 def test_the_core_raises_no_refusal_without_a_type():
-    for folder in ("app", "finding", "ladder", "learning", "matches", "players", "tournaments"):
+    for folder in (
+        "app",
+        "finding",
+        "ladder",
+        "learning",
+        "matches",
+        "players",
+        "series",
+        "tournaments",
+    ):
         for file in (ROOT / "bot" / folder).glob("*.py"):
             calls = (n for n in ast.walk(ast.parse(file.read_text())) if isinstance(n, ast.Call))
             called = {ast.unparse(call.func).rpartition(".")[2] for call in calls}

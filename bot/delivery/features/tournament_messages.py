@@ -4,20 +4,23 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 
-from cachetools import LRUCache
+from cachetools import LRUCache, TTLCache
 
+from bot.app.table_keys import TableKeys
 from bot.app.views import Views
+from bot.delivery.features.server_events import ServerEvents
 from bot.delivery.features.tournament_news import TournamentNews
 from bot.delivery.live.boards import Boards
 from bot.delivery.live.redraws import Redraws
 from bot.delivery.transport import permissions
 from bot.delivery.transport.channels import ChannelClient
 from bot.delivery.transport.faults import DISCORD_ERRORS, Fault, by_automod, fault_of, try_edit
+from bot.delivery.transport.member_names import MemberNames
 from bot.matches.referee import Referee
 from bot.model.limits import DAY
 from bot.model.refusals import Refusal
 from bot.model.shard import Shard
-from bot.model.tournament import Pairing, Stage, Tournament, TournamentState
+from bot.model.tournament import Format, Pairing, Stage, Tournament, TournamentState
 from bot.players.directory import PlayerDirectory
 from bot.runtime.background import Background
 from bot.runtime.clock import Clock
@@ -28,11 +31,14 @@ from bot.store.database import Database
 from bot.store.match_log import DamagedMatch
 from bot.tournaments import course
 from bot.tournaments.director import Director
-from bot.tournaments.series import Games
+from bot.tournaments.games import Games
 from bot.words import using_language
 
 _MAX_LINKS = 15
 """The number of board links that fit in a message beside the standings."""
+_WATCH_BUTTONS = 3
+_CROWD, _CROWDED_REDRAW_EVERY = 20, 15
+"""An arena of so many changes all the time, so its message is edited once in so many seconds."""
 
 
 async def open_thread(channels: ChannelClient, tournament: Tournament, index: int) -> int | None:
@@ -72,12 +78,16 @@ class TournamentMessages:
         channels: ChannelClient,
         clock: Clock,
         background: Background,
-        tables: bool = False,
+        table_keys: TableKeys | None = None,
+        names: MemberNames | None = None,
     ) -> None:
-        self._tables = tables
+        """Pass `table_keys` if matches can be watched at the web table."""
+        self._table_keys, self._names = table_keys, names or MemberNames(channels.client, clock)
         self._database, self._director, self._views = database, director, Views(referee, directory)
         self._directory, self._boards, self._channels = directory, boards, channels
-        self._clock, self._news = clock, TournamentNews(database, directory, channels)
+        self._clock, self._listings = clock, ServerEvents(database, directory, channels, clock)
+        self._news = TournamentNews(database, director, directory, channels, self._names)
+        self._just_drawn: TTLCache[int, bool] = TTLCache(1000, _CROWDED_REDRAW_EVERY, clock.now)
         self._shown: LRUCache[int, tuple[int | None, int]] = LRUCache(1000)
         self.redraws = Redraws("tournament", self._draw, clock, background)
         director.subscribe(self.changed)
@@ -110,6 +120,25 @@ class TournamentMessages:
                     found[match_id] = link
         return found
 
+    async def names(self, event: TournamentState) -> dict[int, str]:
+        """Return the names that a tournament's pictures need."""
+        drawn = event.entrants if event.tournament.format is Format.KNOCKOUT else ()
+        users = (entrant.user_id for entrant in drawn if event.pairings)
+        return await self._names.of(event.tournament.guild_id, users)
+
+    async def _watch_links(self, event: TournamentState) -> dict[int, str]:
+        """Return links to the last round's top tables, except those moved to another channel."""
+        tournament, found = event.tournament, {}
+        playing = [pairing.match_id for pairing in event.current if pairing.playing]
+        if self._table_keys and tournament.round == tournament.rounds:
+            for match_id in filter(None, playing[:_WATCH_BUTTONS]):
+                with suppress(Refusal, DamagedMatch):
+                    match = (await self._views.summary(match_id)).match
+                    link = await self._table_keys.link(match)
+                    if link and match.channel_id in tournament.rooms:
+                        found[match_id] = link
+        return found
+
     async def _draw(self, number: int) -> None:
         event = await self._director.state(number)
         tournament = event.tournament
@@ -123,6 +152,7 @@ class TournamentMessages:
                     await self._news.post(event, tournament.channel_id)
                 raise
             await self._news.post(event, tournament.channel_id)
+            await self._listings.update(await self._director.tournament(number))
         except DISCORD_ERRORS as error:
             if fault_of(error) is Fault.CHANNEL_GONE:
                 await self._director.move_to_channel(tournament, None)
@@ -133,10 +163,23 @@ class TournamentMessages:
 
     async def _update(self, event: TournamentState, channel_id: int) -> None:
         tournament, number = event.tournament, event.tournament.id
+        if (
+            tournament.is_arena
+            and tournament.stage is Stage.RUNNING
+            and len(event.entrants) > _CROWD
+        ):
+            if number in self._just_drawn:
+                self.redraws.again_later(number)
+                return
+            self._just_drawn[number] = True
         games = await self._director.games(event, tournament.round)
+        links = await self.links(
+            [] if tournament.is_arena else screens.pairings_on_page(event), games
+        )
+        names, watch_links = await self.names(event), await self._watch_links(event)
         with using_language(await self._directory.language_of_server(tournament.guild_id)):
             screen = screens.main_message(
-                event, await self.links(screens.pairings_on_page(event), games), games, self._tables
+                event, links, games, self._table_keys is not None, names, watch_links
             )
         if self._shown.get(number) == (tournament.message_id, hash(screen)):
             return

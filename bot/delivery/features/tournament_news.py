@@ -5,32 +5,41 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bot.delivery.transport.channels import ChannelClient
+from bot.delivery.transport.member_names import MemberNames
 from bot.model.match import COMPUTER
 from bot.model.tournament import NewsItem, NewsKind, Stage, TournamentState
 from bot.players.directory import PlayerDirectory
 from bot.screens import tournament_news as screens
-from bot.screens.parts import lines
+from bot.screens.parts import Screen, lines
 from bot.screens.phrases import comma_separated, person
+from bot.screens.tournament_pictures import podium_picture
 from bot.store import tournament_log
 from bot.store.database import Database
 from bot.tournaments import news
+from bot.tournaments.director import Director
 from bot.words import Language, using_language
 
-_MAX_CHARACTERS = 1700
-"""Characters left for news in a 2,000-character message, after the tournament's name."""
+_MAX_CHARACTERS = 1650
+"""Characters left for news in a 2,000-character message, beside the name and the next event."""
 _MENTIONS_PER_LINE = 40
 
 
 class _Line(NamedTuple):
     words: str
     notify: Sequence[int]
-    podium: bool
+    item: NewsItem
 
 
 class TournamentNews:
     def __init__(
-        self, database: Database, directory: PlayerDirectory, channels: ChannelClient
+        self,
+        database: Database,
+        director: Director,
+        directory: PlayerDirectory,
+        channels: ChannelClient,
+        names: MemberNames,
     ) -> None:
+        self._director, self._names = director, names
         self._database, self._directory, self._channels = database, directory, channels
 
     async def post(self, event: TournamentState, channel_id: int) -> None:
@@ -47,19 +56,31 @@ class TournamentNews:
             podium_id = None
         for language, told in (await self._by_language(event, items)).items():
             for part in _messages(told):
-                notify = list(dict.fromkeys(user for line in part for user in line.notify))
                 with using_language(language):
-                    screen = screens.news_message(event, (line.words for line in part), notify)
+                    screen = await self._screen(event, part)
                 identity = tournament.id, untold[0][0], screen.blocks[0]
                 posted = await self._channels.post(
                     tournament.guild_id, channel_id, screen, identity
                 )
-                podium_id = posted if any(line.podium for line in part) else podium_id
+                if any(line.item.kind is NewsKind.PODIUM for line in part):
+                    podium_id = posted
         if untold or podium_id != tournament.podium_id:
             async with self._database.write(tournament.guild_id) as connection:
                 await tournament_log.mark_told(
                     connection, tournament.id, tournament.version, podium_id
                 )
+
+    async def _screen(self, event: TournamentState, told: Sequence[_Line]) -> Screen:
+        tournament, kinds = event.tournament, {line.item.kind for line in told}
+        notify = list(dict.fromkeys(user for line in told for user in line.notify))
+        next_start = picture = None
+        if any(screens.is_a_parting(event, line.item) for line in told):
+            next_start = await self._director.next_start(tournament)
+        if NewsKind.PODIUM in kinds and (podium := news.podium(event)):
+            names = await self._names.of(tournament.guild_id, (user for _, user in podium))
+            picture = podium_picture(podium, names)
+        words = [*(line.words for line in told), screens.next_event(next_start)]
+        return screens.news_message(event, words, notify, kinds, picture)
 
     async def _by_language(
         self, event: TournamentState, items: Sequence[NewsItem]
@@ -88,7 +109,7 @@ def _lines(event: TournamentState, item: NewsItem, notify: Sequence[int]) -> Ite
         for start in range(0, len(others) or 1, _MENTIONS_PER_LINE):
             group = others[start : start + _MENTIONS_PER_LINE]
             listing = f"-# {comma_separated(map(person, group))}" if group else None
-            yield _Line(lines(words, listing), [*named, *group], podium)
+            yield _Line(lines(words, listing), [*named, *group], item)
 
 
 def _messages(told: Sequence[_Line]) -> list[list[_Line]]:

@@ -82,6 +82,8 @@ def _part(block: Block, emojis: Emojis) -> Json:
     kind, entity, more = _ENTITY_MENUS[type(block)]
     if isinstance(block, ChannelMenu) and block.single:
         more = {"max_values": 1, "channel_types": _PLAYABLE[:2]}
+    if isinstance(block, MemberMenu) and block.single:
+        more = {"max_values": 1}
     chosen = [{"id": id_, "type": entity} for id_ in block.chosen]
     return _menu(kind, block, {"min_values": 0, "default_values": chosen, **more})
 

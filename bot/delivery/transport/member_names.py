@@ -1,4 +1,4 @@
-"""Look up members' names for menus, which cannot show mentions. Names stay only in memory."""
+"""Look up members' names for menus and pictures, which show no mentions. None is stored."""
 
 import asyncio
 from collections.abc import Iterable
@@ -19,7 +19,7 @@ MAX_FETCHED = 2000
 
 
 class MemberNames:
-    def __init__(self, client: discord.AutoShardedClient, clock: Clock) -> None:
+    def __init__(self, client: discord.Client, clock: Clock) -> None:
         self._client = client
         self._known: TTLCache[tuple[int, int], str] = TTLCache(5000, 10 * MINUTE, clock.now)
 
@@ -34,9 +34,10 @@ class MemberNames:
     async def of(self, guild_id: int, user_ids: Iterable[int | None]) -> dict[int, str]:
         """Return names, cached for ten minutes. One is empty if its member left or it is late."""
         wanted = {user_id for user_id in user_ids if user_id and user_id > COMPUTER}
-        missing = sorted(user for user in wanted if (guild_id, user) not in self._known)[:_AT_ONCE]
-        names = await self._asked(guild_id, missing, _PATIENCE)
-        self._known.update({(guild_id, user): name for user, name in names.items()})
+        missing = sorted(user for user in wanted if (guild_id, user) not in self._known)
+        for batch in (missing[:_AT_ONCE], missing[_AT_ONCE : 2 * _AT_ONCE]):
+            names = await self._asked(guild_id, batch, _PATIENCE)
+            self._known.update({(guild_id, user): name for user, name in names.items()})
         return {user: self._known.get((guild_id, user), "") for user in wanted}
 
     async def _asked(

@@ -56,6 +56,16 @@ def may_open_thread(client: discord.Client, channel_id: int) -> bool:
     return granted.create_public_threads and granted.send_messages_in_threads
 
 
+def may_list_event(client: discord.Client, channel_id: int) -> bool:
+    """Return whether the bot may list a channel's event, which shows it to the whole server."""
+    channel = client.get_channel(channel_id)
+    if not isinstance(channel, discord.abc.GuildChannel) or not channel.guild.me:
+        return False
+    granted, everyone = channel.guild.me.guild_permissions, channel.guild.default_role
+    public = channel.permissions_for(everyone).view_channel
+    return public and (granted.create_events or granted.manage_events)
+
+
 async def can_see(interaction: discord.Interaction, user_id: int) -> bool:
     """Return whether another member could follow a match where this interaction happened."""
     channel, guild = interaction.channel, interaction.guild

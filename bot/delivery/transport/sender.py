@@ -11,7 +11,7 @@ import discord
 import structlog
 
 from bot.art import raster
-from bot.delivery.transport.components import Components
+from bot.delivery.transport.components import ALT_TEXT_LIMIT, Components
 from bot.delivery.transport.faults import Fault, describe_error, fault_of
 from bot.delivery.transport.kept_pictures import KeptFile, KeptPictures
 from bot.engine.pieces import Item
@@ -89,12 +89,15 @@ class MessageSender:
         named = screen.notified or [user for user in mentioned if user not in screen.quiet]
         users = [discord.Object(user) for user in dict.fromkeys(named)]
         roles = [discord.Object(screen.role)] if screen.role else False
+        # A plain message has no gallery to carry a picture's alt text.
+        alts = {picture.name: picture.alt[:ALT_TEXT_LIMIT] for picture in pictures if screen.plain}
+        files = (
+            discord.File(io.BytesIO(content), name, description=alts.get(name))
+            for name, content in uploads.items()
+        )
         message: dict[str, Any] = {
             "allowed_mentions": discord.AllowedMentions(everyone=False, roles=roles, users=users),
-            "attachments" if edit else "files": [
-                *kept,
-                *(discord.File(io.BytesIO(content), name) for name, content in uploads.items()),
-            ],
+            "attachments" if edit else "files": [*kept, *files],
         }
         message["view"] = Components(screen, emojis)
         if screen.plain or edit:

@@ -1,0 +1,143 @@
+"""The organiser's controls for an event and its series, and the series' table."""
+
+from collections.abc import Sequence
+
+from bot.engine.pieces import Rules
+from bot.model.limits import DAY, HOUR, MINUTE
+from bot.model.match import Pace
+from bot.model.series import Series, SeriesLine, SeriesStatus
+from bot.model.tournament import Stage, Tournament
+from bot.screens.parts import Button, Buttons, Menu, Option, Screen, buttons, control, lines, screen
+from bot.screens.personal import Choices, choice
+from bot.screens.phrases import PACES, RULE_SETS, RULES, duration, pace_words, person, sentence
+from bot.screens.start_times import city, series_zone
+from bot.screens.tournament import REPEATS, heading, manage_button, title
+from bot.series import schedule
+from bot.series.points import POINTS
+from bot.words import say, say_as, say_n, timestamp
+
+_SHIFTS = (-DAY, -HOUR, -15 * MINUTE, 15 * MINUTE, HOUR, DAY)
+_LINES_SHOWN = 20
+
+
+def controls(tournament: Tournament, now: float, knows_zone: bool) -> Screen:
+    """Without `knows_zone`, a series that runs by UTC asks for the organiser's own."""
+    number, series = tournament.id, tournament.series
+    signing_up = tournament.stage is Stage.SIGN_UP
+    in_utc = series and series.running and series.zone == "UTC"
+    cancel = say_as("button: of a tournament", "Cancel it")
+    if signing_up and series and series.running:
+        cancel = say_as("button", "Skip this one")
+    start = say("It starts {when}.", when=timestamp(tournament.starts_at, "F"))
+    return screen(
+        heading(tournament),
+        start if signing_up and tournament.starts_at else None,
+        buttons(
+            Button(say_as("button", "Start now"), control("start-now", number))
+            if signing_up
+            else None,
+            Button(cancel, control("ask-call-off", number)) if tournament.open else None,
+            Button(say_as("button", "Download results"), control("sheet", number))
+            if series or not signing_up
+            else None,
+        ),
+        _shifts(tournament, now) if signing_up else None,
+        *(_terms(tournament) if signing_up or (series and series.running) else ()),
+        _repeats(tournament) if tournament.starts_at and (series or signing_up) else None,
+        *((_plans(series), _series_buttons(tournament, series, now)) if series else ()),
+        *(series_zone(number, now) if in_utc and not knows_zone else ()),
+    )
+
+
+def moved(tournament: Tournament) -> Screen:
+    told = say("The start has moved to {when}.", when=timestamp(tournament.starts_at, "F"))
+    return screen(
+        lines(f"-# {title(tournament, in_private=True)}", told, say("Its entrants are told.")),
+        buttons(_later_ones_too(tournament), manage_button(tournament)),
+    )
+
+
+def series_table(tournament: Tournament, table: Sequence[SeriesLine], reader: int) -> Screen:
+    rows = [
+        f"**{line.place}.** {person(line.user_id)} **{line.points}** · "
+        + say_n("{n} event", "{n} events", line.events)
+        for index, line in enumerate(table)
+        if index < _LINES_SHOWN or line.user_id == reader
+    ]
+    scale = say(
+        "Points by place: {points}, and 1 for the rest.", points=", ".join(map(str, POINTS[:-1]))
+    )
+    return screen(
+        f"### {title(tournament, in_private=True)}\n-# {say_as('button', 'Series table')}",
+        lines(*rows) or say("No event of this series has finished yet."),
+        f"-# {scale}",
+    )
+
+
+def _plans(series: Series) -> str:
+    if series.status is SeriesStatus.STOPPED:
+        return say("The series is stopped.")
+    if series.status is SeriesStatus.PAUSED:
+        return say("The series is paused.")
+    following = say("The one after this: {when}.", when=timestamp(series.next_at, "F"))
+    return lines(following, f"-# {say('It follows the clocks of {zone}.', zone=city(series.zone))}")
+
+
+def _series_buttons(tournament: Tournament, series: Series, now: float) -> Buttons:
+    resume = control("series-resume", tournament.id)
+    if not series.running:
+        return (Button(say_as("button", "Resume the series"), resume, "success"),)
+    skip = control("series-skip", tournament.id, int(series.next_at))
+    has_skipped = series.next_at > schedule.resumed(series, now).next_at
+    return buttons(
+        Button(say_as("button", "Skip that one"), skip),
+        Button(
+            say_as("button", "Stop the series"), control("series-stop", tournament.id), "danger"
+        ),
+        Button(say_as("button", "Undo the skip"), resume) if has_skipped else None,
+        _later_ones_too(tournament),
+    )
+
+
+def _later_ones_too(tournament: Tournament) -> Button | None:
+    series = tournament.series
+    if series and series.running and tournament.starts_at not in (None, series.last_at):
+        return Button(
+            say_as("button", "Move later ones too"), control("series-time", tournament.id)
+        )
+    return None
+
+
+def _shifts(tournament: Tournament, now: float) -> Menu:
+    """Each value is a time, so that choosing it twice moves the start once."""
+    start = int(tournament.starts_at or now)
+
+    def label(shift: int) -> str:
+        if tournament.starts_at is None:
+            return say_as("menu", "{time} from now", time=duration(shift))
+        if shift < 0:
+            return say_as("menu", "{time} earlier", time=duration(-shift))
+        return say_as("menu", "{time} later", time=duration(shift))
+
+    shifts = [shift for shift in _SHIFTS if start + shift > now + 2 * MINUTE]
+    options = tuple(Option(label(shift), str(start + shift)) for shift in shifts)
+    return Menu(control("shift", tournament.id, start), say_as("menu", "Move the start"), options)
+
+
+def _terms(tournament: Tournament) -> tuple[Menu, Menu]:
+    verb = f"terms:{tournament.id}"
+    shown = tournament if tournament.stage is Stage.SIGN_UP else tournament.series or tournament
+    rules: Choices = {one.value: (sentence(RULE_SETS[one]), RULES[one]) for one in Rules}
+    allowed = (pace for pace in Pace if not (tournament.is_arena and pace is Pace.RELAXED))
+    paces: Choices = {pace.value: (sentence(PACES[pace]), pace_words(pace)) for pace in allowed}
+    return choice(verb, "rules", rules, shown.rules), choice(verb, "pace", paces, shown.pace)
+
+
+def _repeats(tournament: Tournament) -> Menu:
+    chosen = tournament.series.repeat if tournament.series else None
+    options = tuple(
+        Option(sentence(words), repeat.value, chosen=repeat is chosen)
+        for repeat, words in REPEATS.items()
+    )
+    id_ = control("terms", tournament.id, "repeat", chosen)
+    return Menu(id_, say_as("menu", "Make it repeat"), options)

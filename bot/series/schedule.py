@@ -1,0 +1,50 @@
+"""When a series' events start, and an organiser's changes to that. Pure."""
+
+from dataclasses import replace
+from datetime import datetime
+from itertools import count
+from zoneinfo import ZoneInfo
+
+from dateutil.relativedelta import relativedelta
+
+from bot.model import refusals
+from bot.model.series import Repeat, Series, SeriesStatus
+from bot.model.tournament import Tournament
+
+_STEPS = {
+    Repeat.DAILY: relativedelta(days=1),
+    Repeat.WEEKLY: relativedelta(weeks=1),
+    Repeat.MONTHLY: relativedelta(months=1),
+}
+
+
+def date_after(series: Series, moment: float) -> float:
+    """Return the first start after a moment. A month without the anchor's day uses its last."""
+    anchor = datetime.fromtimestamp(series.anchor, ZoneInfo(series.zone))
+    starts = ((anchor + _STEPS[series.repeat] * n).timestamp() for n in count(1))
+    # A stored time may differ from a computed one in its last digits.
+    return next(start for start in starts if start > moment + 1)
+
+
+def repeating(event: Tournament, repeat: Repeat, zone: str | None, now: float) -> Series:
+    """Return an event's series, new or changed, with dates that follow from the event's start."""
+    if event.starts_at is None:
+        raise refusals.SeriesNeedsAStart()
+    series = event.series or Series(
+        event.id, event.id, repeat, "UTC", 0, 0, 0, event.rules, event.pace, event.rounds
+    )
+    series = replace(series, repeat=repeat, zone=zone or series.zone)
+    return resumed(replace(series, anchor=event.starts_at, last_at=event.starts_at), now)
+
+
+def resumed(series: Series, now: float) -> Series:
+    """Return a series that runs, from its first date still to come. That takes back any skip."""
+    next_at = date_after(series, max(now, series.last_at))
+    return replace(series, status=SeriesStatus.RUNNING, next_at=next_at, empty=0, retry_at=0)
+
+
+def skipped(series: Series, date: int) -> Series:
+    """Skip the next date. If that is no longer `date`, as after a double tap, change nothing."""
+    if int(series.next_at) != date:
+        return series
+    return replace(series, next_at=date_after(series, series.next_at))

@@ -1,0 +1,144 @@
+"""An arena's pairing, results and end. Pure: a state and the time in, a state out."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count
+
+import rustworkx
+
+from bot.matches import lifecycle
+from bot.matches.turn_clock import is_due
+from bot.model.match import Ending, Status
+from bot.model.match_state import MatchState
+from bot.model.tournament import (
+    NOBODY,
+    CancelledFor,
+    Entrant,
+    EntrantStatus,
+    Format,
+    Pairing,
+    Settlement,
+    Stage,
+    TournamentState,
+)
+from bot.tournaments import standings
+from bot.tournaments.limits import MOVES_TO_SCORE
+
+REMATCH_AFTER = 6
+"""Seconds that two who have just met wait for someone else to finish."""
+_NEIGHBOURS = 4
+"""How many of the free players below someone in the standings are candidates to meet them."""
+_ABSENT = (Ending.TIMEOUT, Ending.OUT_OF_REACH)
+
+
+def free(event: TournamentState) -> list[Entrant]:
+    busy = {seed for pairing in event.current for seed in pairing.seeds}
+    return [entrant for entrant in event.playing if entrant.seed not in busy]
+
+
+def next_wake(event: TournamentState) -> float | None:
+    times = [event.tournament.ends_at, _rematch_time(free(event))]
+    return min(filter(None, times), default=None)
+
+
+def paired(event: TournamentState, now: float) -> TournamentState:
+    """Pair those who are free, each pair on the lowest board that is."""
+    event = _with_waits(_without_abandoned(event), now)
+    taken, pairings = {pairing.board for pairing in event.current}, list(event.pairings)
+    boards = (board for board in count() if board not in taken)
+    starts = Counter(pairing.first for pairing in pairings)
+    starts.subtract(pairing.second for pairing in pairings)
+    for pair in _pairs(event, now):
+        number = pairings[-1].round + 1 if pairings else 1
+        first, second = sorted(pair, key=starts.__getitem__)
+        pairings.append(Pairing(number, next(boards), first, second))
+    tournament = replace(event.tournament, round=pairings[-1].round if pairings else 0)
+    return _with_waits(TournamentState(tournament, event.entrants, tuple(pairings)), now)
+
+
+def match_ended(event: TournamentState, pairing: Pairing, table: MatchState) -> TournamentState:
+    """Settle a match's pairing, and pause whoever missed the match or left it early."""
+    match, game, pairing = table.match, table.game, pairing._replace(playing=False)
+    if match.status is Status.VOIDED and pairing.how is Settlement.PLAYED:
+        return event.with_pairing(pairing._replace(how=Settlement.VOIDED, winner=NOBODY))
+    if pairing.how or not event.tournament.open:
+        return event.with_pairing(pairing)
+    if is_due(event.tournament.ends_at, match.moved_at):
+        return event.with_pairing(pairing._replace(how=Settlement.UNFINISHED))
+    lost = match.quitter if match.winner is None else match.winner.other
+    if game and match.ending is Ending.OUT_OF_REACH:
+        lost = game.mover
+    if game is None or lost is None:
+        return event.with_pairing(pairing._replace(how=Settlement.VOIDED))
+    moved = {match.player(seat) for seat in lifecycle.seats_that_moved(game, match.forced)}
+    scores = match.status is Status.FINISHED and game.ply >= MOVES_TO_SCORE
+    for entrant in map(event.seeded, pairing.seeds):
+        if entrant.user_id in moved:
+            entrant = entrant._replace(seen_in=pairing.round, opened=match.id)
+        if entrant.user_id == match.player(lost):
+            missed = match.ending in _ABSENT or not scores
+        else:
+            missed = match.ending in _ABSENT and entrant.opened != match.id
+            pairing = pairing._replace(winner=entrant.seed)
+        if missed and entrant.playing:
+            entrant = entrant._replace(presence=EntrantStatus.PAUSED, absences=1)
+        event = event.with_entrant(entrant)
+    if not scores:
+        return event.with_pairing(pairing._replace(how=Settlement.CUT_SHORT))
+    first_wins = int(pairing.winner == pairing.first)
+    return event.with_pairing(
+        pairing._replace(how=Settlement.PLAYED, first_wins=first_wins, second_wins=1 - first_wins)
+    )
+
+
+def ended(event: TournamentState) -> TournamentState:
+    """End an arena. One in which nobody was paired was empty, and is cancelled."""
+    pairings = tuple(p if p.how else p._replace(how=Settlement.UNFINISHED) for p in event.pairings)
+    tournament = replace(event.tournament, stage=Stage.FINISHED)
+    if not pairings:
+        tournament = replace(tournament, stage=Stage.CANCELLED, cancelled_for=CancelledFor.TOO_FEW)
+    return TournamentState(tournament, event.entrants, pairings)
+
+
+def _without_abandoned(event: TournamentState) -> TournamentState:
+    """Drop the pairings that a player left before they were dealt."""
+    there = {entrant.seed for entrant in event.playing}
+    kept = (p for p in event.pairings if p.how or p.playing or there.issuperset(p.seeds))
+    return event._replace(pairings=tuple(kept))
+
+
+def _with_waits(event: TournamentState, now: float) -> TournamentState:
+    since = {entrant.seed: entrant.free_since or now for entrant in free(event)}
+    entrants = (entrant._replace(free_since=since.get(entrant.seed)) for entrant in event.entrants)
+    return event._replace(entrants=tuple(entrants))
+
+
+def _rematch_time(waiting: Sequence[Entrant]) -> float | None:
+    if len(waiting) < 2:
+        return None
+    return max(entrant.free_since or 0 for entrant in waiting) + REMATCH_AFTER
+
+
+def _pairs(event: TournamentState, now: float) -> list[tuple[int, int]]:
+    """Pair as many as can be, near in rank. The odd one out is whoever has waited least."""
+    waiting = free(event)
+    if len(waiting) < 2:
+        return []
+    if len(waiting) == 2 and (not event.current or is_due(_rematch_time(waiting), now)):
+        return [(waiting[0].seed, waiting[1].seed)]
+    last = {seed: pairing.other(seed) for pairing in event.pairings for seed in pairing.seeds}
+    lines = standings.table(Format.ARENA, (e.seed for e in event.entrants), event.pairings)
+    rank = {line.seed: index for index, line in enumerate(lines)}
+    waiting.sort(key=lambda entrant: rank[entrant.seed])
+    graph = rustworkx.PyGraph[int, int]()
+    graph.add_nodes_from([entrant.seed for entrant in waiting])
+    for index, one in enumerate(waiting):
+        for offset, other in enumerate(waiting[index + 1 :][:_NEIGHBOURS], 1):
+            if last.get(one.seed) != other.seed and last.get(other.seed) != one.seed:
+                # Any wait outweighs rank, so that nobody is the odd one out twice running.
+                waited = sum(e.free_since != now for e in (one, other))
+                gap = rank[other.seed] - rank[one.seed]
+                graph.add_edge(index, index + offset, (1 + waited) * len(rank) - gap)
+    matching = rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int)
+    return [(graph[one], graph[other]) for one, other in sorted(map(sorted, matching))]

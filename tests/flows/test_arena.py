@@ -1,0 +1,119 @@
+"""An arena, through commands and clicks."""
+
+import pytest
+
+from bot.engine.notation import write_move
+from bot.engine.view import legal_moves
+from bot.model.limits import MINUTE
+from bot.model.match import Status
+from tests.support.events import agreed_places, begun, bulletins, crowd, event, pairs, play, remove
+
+
+async def opened(club, members, **options):
+    return await begun(club, members, "arena", pace="quick", **options)
+
+
+async def beat(club, winner, members):
+    """Eight moves are made, and the winner's opponent resigns."""
+    ((number, *two),) = (pair for pair in await pairs(club, members) if winner in pair[1:])
+    by_id = {member.id: member for member in two}
+    while (table := await club.table(number)).game.ply < 8:
+        game = table.game
+        move = legal_moves(game.view(game.mover))[0]
+        mover = by_id[table.match.player(game.mover)]
+        await mover.press(mover.messages[0], f"hk:play:{number}:{game.ply}:{write_move(move)}")
+    (loser,) = set(two) - {winner}
+    await loser.use(await loser.press(club.public[0], f"hk:resign:{number}"), "resign-yes")
+    return loser
+
+
+async def meetings(club, members):
+    return [set(pair[1:]) for pair in await pairs(club, members)]
+
+
+async def test_a_streak_doubles_and_a_match_past_the_end_is_rated_and_scores_nothing(club):
+    one, two = members = crowd(club, 2)
+    living = await opened(club, members, minutes=1)
+    for points in (2, 4, 8):
+        await beat(club, one, members)
+        assert f"{one.mention} **{points}**" in living
+    assert "**Arena · Tournament 1**" in club.board
+    await club.wait(MINUTE + 1)
+    assert f"**Champion** · {one.mention}" in living and await club.status(4) is Status.RUNNING
+    await club.restart(crash=True)
+    await one.click(club.board, "My hand")
+    await one.click(await one.slash("resign"), "Yes, resign")
+    assert f"{two.mention} **0**" in living and "past the end" in living
+    assert await agreed_places(club, living) == {one.id: 1, two.id: 2}
+
+
+async def test_whoever_finishes_meets_someone_else_who_is_free(club):
+    members = crowd(club, 5)
+    await opened(club, members)
+    first, second = await meetings(club, members)
+    (waiting,) = set(members) - first - second
+    assert "as soon as someone is free" in await waiting.click(club.public[0], "My match")
+    await beat(club, min(first, key=members.index), members)
+    assert any(waiting in pair and pair & first for pair in await meetings(club, members))
+
+
+async def test_two_who_are_left_over_meet_again_after_a_moment(club):
+    members = crowd(club, 4)
+    await opened(club, members)
+    first, _ = await meetings(club, members)
+    await beat(club, min(first, key=members.index), members)
+    assert first not in await meetings(club, members)
+    await club.wait(7)
+    assert first in await meetings(club, members)
+
+
+async def test_trading_quick_resignations_earns_nothing(club):
+    members = crowd(club, 2)
+    living = await opened(club, members)
+    for _ in range(3):
+        ((number, starter, other),) = await pairs(club, members)
+        await play(club, number, starter, other)
+        assert "scores nothing" in (told := bulletins(club, other)[-1]) and "is paused" in told
+        await other.click(told, "Join")
+    assert living.text.count("**0**") == 2
+
+
+async def test_an_absent_player_is_paused_after_one_miss_and_anyone_can_pause_or_come_late(club):
+    members = crowd(club, 3)
+    living = await opened(club, members[:2])
+    ((_, absent, there),) = await pairs(club, members)
+    await there.click(living, "My match")
+    await club.wait(91)
+    assert [one.user_id for one in (await event(club)).playing] == [there.id]
+    assert "You are paused" in await absent.click(living, "My match")
+    await there.click(living, "Pause")
+    await members[2].click(living, "Join")
+    assert not await pairs(club, members)
+    await absent.click(living, "Join")
+    assert await meetings(club, members) == [{absent, members[2]}]
+    assert "You have left" in await there.click(living, "Leave")
+
+
+@pytest.mark.slow
+async def test_a_void_a_removal_and_an_erasure_take_effect_and_an_award_is_refused(club):
+    one, two, three = members = crowd(club, 3)
+    living = await opened(club, [one, two])
+    await beat(club, one, members)
+    assert "no awards" in await club.admin.slash("tournament award", player=two)
+    await club.admin.use(await club.admin.slash("settings", match="1"), "strike")
+    assert f"{one.mention} **0**" in living
+    await three.click(living, "Join")
+    undo = await remove(club, two)
+    assert await meetings(club, members) == [{one, three}]
+    await club.admin.click(undo, "Undo")
+    await three.press(await three.slash("privacy"), "hk:erase-yes:here")
+    assert await meetings(club, members) == [{one, two}]
+    assert three.id not in [entrant.user_id for entrant in (await event(club)).entrants]
+
+
+async def test_an_arena_opens_for_nobody_and_is_cancelled_if_nobody_comes(club):
+    await club.admin.slash("tournament create", name="Cup", format="arena", starts="1m")
+    await club.wait(2 * MINUTE)
+    assert "Join at any time" in (living := club.public[0]) and "quick pace · 60 minutes" in living
+    await club.wait(60 * MINUTE)
+    assert "Fewer than two came" in living
