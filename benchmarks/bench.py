@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import click
 import numpy as np
 
-from benchmarks import engine, fairness, faults, load, size, slow_play, tournament, web
+from benchmarks import arena, engine, fairness, faults, load, size, slow_play, tournament, web
 from benchmarks.time_limits import within
 
 LIMITS = {
@@ -29,6 +29,8 @@ LIMITS = {
     "pairing_128_cpu_s": 1,
     "round_start_ratio": 1.5,
     "clocks_before_ping": 0,
+    "arena_wait_p99_s": 10,
+    "arena_429s": 0,
     "web_move_p99_ratio": 3,
     "web_spectators_ratio": 1.5,
     "web_token_requests_a_move": 0.35,
@@ -152,6 +154,7 @@ def measure(
         figures |= beside_heavy_requests(folder / "fairness")
     if begin("tournament"):
         figures |= asyncio.run(within(200, "a round", tournament.round_start(folder / "round")))
+        figures |= asyncio.run(within(900, "an arena", arena.measure(folder / "arena")))
     if begin("tokens"):
         figures |= where_tokens_die(folder / "tokens")
     if begin("web"):

@@ -46,10 +46,10 @@ async def round_start(folder: Path) -> dict[str, float]:
             (told if message.body.get("content") else boards).setdefault(match_id, time.time())
 
     async with StandIn(1, 0.1, 0.6).serving() as discord, BotProcess(discord, folder) as bot:
-        people = _people(discord, PLAYERS)
+        people = members(discord, PLAYERS)
         await people[0].command("tournament create", name="Cup", format="swiss", pace="live")
         for start in range(0, PLAYERS, 16):
-            await asyncio.gather(*map(_join, people[start : start + 16]))
+            await asyncio.gather(*map(join, people[start : start + 16]))
         discord.on_public, began = saw, time.time()
         await people[0].command("tournament start")
         while min(len(told), len(boards)) < PLAYERS // 2:  # noqa: ASYNC110
@@ -74,7 +74,7 @@ async def round_start(folder: Path) -> dict[str, float]:
 
 async def played_through(discord: StandIn, database: Database, ledger: Ledger) -> list[str]:
     """A Swiss of four, whose people try again whatever fails. Returns what is wrong with it."""
-    people, event = _people(discord, 4), None
+    people, event = members(discord, 4), None
     while event is None or event.tournament.open:
         with suppress(TimeoutError, ConnectionError, StoreError):
             async with asyncio.timeout(8):
@@ -99,7 +99,7 @@ async def _next_step(people: list[Person], event: TournamentState | None, ledger
     elif event.tournament.channel_id is None:
         await organiser.command("tournament show", name="#1")
     elif absent := [person for person in people if not event.entrant(person.id)]:
-        await _join(absent[0])
+        await join(absent[0])
     elif event.tournament.stage is Stage.SIGN_UP:
         await organiser.command("tournament start", name="#1")
     else:
@@ -114,9 +114,9 @@ async def _next_step(people: list[Person], event: TournamentState | None, ledger
         await asyncio.gather(*(table.play() for table in tables))
 
 
-def _people(discord: StandIn, count: int) -> list[Person]:
+def members(discord: StandIn, count: int) -> list[Person]:
     return [Person(discord, discord.guild_ids[0], 5 * 10**6 + number) for number in range(count)]
 
 
-async def _join(person: Person) -> None:
+async def join(person: Person) -> None:
     await reply_to(await person.click(Message(1, person.guild_id + 1, False), "hk:enter:1"))

@@ -108,8 +108,8 @@ def read(typed: str) -> ClockTime | None:
     words = split(re.sub(r"(?<=\d),\s", " ", typed), list(signs))
     text = "".join(f"{sign} " for word in words if (sign := signs.get(word, word)))
     text = text.replace("NOON", "12:00").replace("MIDNIGHT", "24:00")
-    if text.strip().isdecimal() and len(words) == 1:
-        return None  # A bare number may as well be a delay that lacks its unit.
+    if text.strip().isdecimal() and signs.get(words[0]) != _FILLER:
+        return None  # Without an "at", a bare number may as well be a day or a delay.
     halves = set(re.findall("[APN]M", text))
     for clock in (found for pattern in _TIMES for found in pattern.finditer(text)):
         day = _day(re.sub("[APN]M ", "", text[: clock.start()] + text[clock.end() :]))

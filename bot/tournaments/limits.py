@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 
 from bot.model import refusals
 from bot.model.limits import DAY, MINUTE
 from bot.model.match import Pace
 from bot.model.tournament import Format
 from bot.tournaments import clock_times, delays
+from bot.tournaments.clock_times import ClockTime
 
 MAX_PLAYERS = {Format.SWISS: 128, Format.ROUND_ROBIN: 20, Format.KNOCKOUT: 128, Format.ARENA: 256}
 MAX_ROUNDS = 15
@@ -63,19 +65,31 @@ def start_of(typed: str, now: float, zone: str | None = None) -> float:
     Raises `TimeZoneNeeded` if the text can be read only with a `zone`.
     """
     if stamp := _TIMESTAMP.fullmatch(typed.strip().lower().removeprefix("in ")):
-        return allowed_start(float(stamp[1]), now)
+        return _allowed(float(stamp[1]), now)
+    start = _delay_or_time(typed)
+    if not isinstance(start, ClockTime):
+        return _allowed(now + start, now)
+    if zone is None:
+        raise refusals.TimeZoneNeeded()
+    return _allowed(start.next_after(now, zone), now)
+
+
+def _delay_or_time(typed: str) -> float | ClockTime:
+    """A text that is neither gets the refusal of whichever it came nearer to."""
     try:
-        start = now + delays.seconds_in(typed)
-    except refusals.CoreRefusal:
-        if (clock_time := clock_times.read(typed)) is None:
-            raise
-        if zone is None:
-            raise refusals.TimeZoneNeeded() from None
-        start = clock_time.next_after(now, zone)
-    return allowed_start(start, now)
+        return delays.seconds_in(typed)
+    except (refusals.StartMayBeATimeOfDay, refusals.StartUnreadable):
+        if clock_time := clock_times.read(typed):
+            return clock_time
+        raise
+    except refusals.StartNumberAmbiguous:
+        with suppress(refusals.CoreRefusal):
+            if clock_time := clock_times.read(typed):  # Such as "20.30".
+                return clock_time
+        raise
 
 
-def allowed_start(start: float, now: float) -> float:
+def _allowed(start: float, now: float) -> float:
     if start < now + MINUTE:
         raise refusals.StartTooSoon()
     if start > now + MAX_AHEAD:

@@ -73,7 +73,8 @@ async def test_trading_quick_resignations_earns_nothing(club):
     for _ in range(3):
         ((number, starter, other),) = await pairs(club, members)
         await play(club, number, starter, other)
-        assert "scores nothing" in (told := bulletins(club, other)[-1]) and "is paused" in told
+        told = bulletins(club, other)[-1]
+        assert "scores nothing" in told and "is paused" in told
         await other.click(told, "Join")
     assert living.text.count("**0**") == 2
 
@@ -114,6 +115,7 @@ async def test_a_void_a_removal_and_an_erasure_take_effect_and_an_award_is_refus
 async def test_an_arena_opens_for_nobody_and_is_cancelled_if_nobody_comes(club):
     await club.admin.slash("tournament create", name="Cup", format="arena", starts="1m")
     await club.wait(2 * MINUTE)
-    assert "Join at any time" in (living := club.public[0]) and "quick pace · 60 minutes" in living
+    living = club.public[0]
+    assert "Join at any time" in living and "quick pace · 60 minutes" in living
     await club.wait(60 * MINUTE)
     assert "Fewer than two came" in living

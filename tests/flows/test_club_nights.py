@@ -165,10 +165,10 @@ async def test_a_series_posts_each_sign_up_and_keeps_a_table(club):
         assert len(sign_ups(club)) == number
         await club.wait(2)
     table = await club.onlooker.click(sign_ups(club)[-1], "Series table")
-    assert f"**1.** {club.first.mention} **27** · 3 events" in table
+    assert f"**1.** {club.first.mention} **20** · 2 events" in table
     await club.second.press(await club.second.slash("privacy"), "hk:erase-yes:here")
     rows = (await sheets(club, name="#1"))["series"]
-    assert [(row["name"], row["points"]) for row in rows] == [("first", "27"), ("", "24")]
+    assert [(row["name"], row["points"]) for row in rows] == [("first", "20"), ("", "10")]
 
 
 async def test_three_empty_events_pause_a_series_and_its_organiser_resumes_it(club):
