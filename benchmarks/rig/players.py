@@ -67,9 +67,14 @@ class Person:
         self.discord, self.guild_id, self.id = discord, guild_id, user_id
         self.panel: Message | None = None
 
-    async def command(self, name: str, /, opponent: int | None = None, **options: str) -> Message:
+    async def command(
+        self, name: str, /, opponent: int | None = None, **options: str | int
+    ) -> Message:
         """Returns the reply, once it has something to say."""
-        listed: list[Json] = [{"name": k, "type": 3, "value": v} for k, v in options.items()]
+        listed: list[Json] = [
+            {"name": k, "type": 3 if isinstance(v, str) else 4, "value": v}
+            for k, v in options.items()
+        ]
         name, _, part = name.partition(" ")
         given = [{"name": part, "type": 1, "options": listed}] if part else listed
         data: Json = {"id": "1", "name": name, "type": 1, "options": given}

@@ -52,7 +52,7 @@ async def test_an_award_names_its_pairing_and_decides_no_other(club):
     await award(club, one)
     first, second = [await club.admin.slash("tournament award", player=two) for _ in range(2)]
     assert (
-        "Round 1 of 2" in first
+        "Semi-final" in first
         and three.mention in first
         and await club.status(2) is Status.RUNNING
     )
@@ -163,7 +163,7 @@ async def test_an_awarded_final_says_so_and_gives_each_player_one_message(club):
     assert set(news.notified) == {one.id, two.id} and f"**Champion** · {one.mention}" in news
     await club.admin.click(done, "Undo")
     assert not [seen for seen in club.public if "Champion" in seen]
-    assert "Champion" not in await one.slash("stats") and "Round 1 of 1" in living
+    assert "Champion" not in await one.slash("stats") and "**The final**" in living
     assert await playing(club, members) == {frozenset(members)}
 
 

@@ -100,6 +100,8 @@ async def tour(club, look=lambda title, seen: None, whole=True):
 
     await _tournaments(club, shown, look)
 
+    await _club_nights(club, shown, look)
+
     await _learning(club, shown, look, whole)
 
     privacy = await shown("/privacy", two.slash("privacy"))
@@ -159,6 +161,31 @@ async def _tournaments(club, shown, look):
     look("season", club.public[-1])
 
 
+async def _club_nights(club, shown, look):
+    one, options = club.admin, {"name": "2026", "format": "arena", "repeat": "daily", "minutes": 2}
+    question = await shown("club: zone", one.slash("tournament create", starts="20:00", **options))
+    await shown("club: time", one.use(question, "zone", ["UTC"]))
+    await one.use(question, "start-ok")
+    living = club.public[-1]
+    for member in (one, club.first):
+        await member.use(living, "enter")
+    await shown("club: manage", one.use(living, "manage"))
+    await shown("club: moved", one.slash("tournament edit", starts="16m"))
+    await club.wait(MINUTE + 1)
+    look("club: reminder", club.public[-1])
+    for member in (one, club.onlooker):
+        await member.use(living, "enter")
+    look("club: check-in", living)
+    await club.wait(15 * MINUTE)
+    await one.use(living, "seat")
+    await club.wait(91)
+    look("club: arena", living)
+    look("club: paused", club.public[-1])
+    await club.wait(MINUTE)
+    await shown("club: series", one.use(living, "series"))
+    await one.use(await one.use(living, "manage"), "series-stop")
+
+
 async def _learning(club, shown, look, whole):
     one = club.onlooker
     await shown("learning: /help", one.slash("help"))
@@ -183,6 +210,7 @@ async def _learning(club, shown, look, whole):
         look("learning: analysis", form)
     await solve(one, page)
     look("learning: puzzle solved", page)
+    await shown("learning: solvers", one.use(page, "solvers"))
     await one.use(page, "share")
     day = f"day{today(club)}"
     for control in (f"puzzle-open:{day}", f"line:puzzle:{day}:0", f"line:puzzle:{day}:9"):

@@ -23,6 +23,8 @@ from bot.model.tournament import (
 )
 from bot.tournaments import course, limits, standings, swiss
 
+WITH_ROUNDS = [format_ for format_ in Format if format_ is not Format.ARENA]
+
 
 def played_out(format_, players, rng, leaving=0.0, rounds=None):
     event = TournamentState(
@@ -58,7 +60,7 @@ def lopsidedness(event):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("format_", Format)
+@pytest.mark.parametrize("format_", WITH_ROUNDS)
 def test_every_size_is_played_to_its_end(format_):
     for players in range(2, limits.MAX_PLAYERS[format_] + 1):
         event = played_out(format_, players, Random(players))
@@ -74,7 +76,7 @@ def test_every_size_is_played_to_its_end(format_):
             assert format_ is Format.SWISS or games == players * (players - 1) // 2
 
 
-@given(st.sampled_from(Format), st.integers(2, 20), st.integers(0, 999), st.integers(1, 9))
+@given(st.sampled_from(WITH_ROUNDS), st.integers(2, 20), st.integers(0, 999), st.integers(1, 9))
 def test_random_withdrawals_never_break_a_tournament(format_, players, seed, rounds):
     assert_sound(played_out(format_, players, Random(seed), leaving=0.15, rounds=rounds))
 
