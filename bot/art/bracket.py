@@ -9,8 +9,8 @@ from bot.art.tiles import WIDTH
 
 Slots = tuple[int, int, int]
 """Two seeds and the winner, each 0 for nobody."""
-_ROW, _PITCH, _GAP, _EDGE, _TOP = 56, 128, 28, 8, 56
-_SEED = 66
+_ROW, _PITCH, _GAP, _EDGE, _TOP = 62, 140, 24, 4, 60
+_SEED = 58
 
 
 def bracket(
@@ -24,7 +24,7 @@ def bracket(
     left, body = (WIDTH - len(rounds) * (wide + _GAP) + _GAP) // 2, ""
     for depth, pairings in enumerate(rounds):
         x, span = left + depth * (wide + _GAP), _PITCH << depth
-        body += text(x + wide / 2, 42, titles[depth], 32, GOLD, room=wide) if titles else ""
+        body += text(x + wide / 2, 46, titles[depth], 36, GOLD, room=wide) if titles else ""
         for index, slots in enumerate(pairings):
             middle = _TOP + index * span + span // 2
             body += at(x, middle - _ROW, _pairing(slots, wide, names or {}, marked))
@@ -40,9 +40,9 @@ def _pairing(slots: Slots, wide: int, names: Mapping[int, str], marked: int) -> 
         body += box(0, top, wide, _ROW, GOLD if won else DUSK, GREY, radius=8)
         if seed:
             ink = INK if won else HAZE if winner else PAPER
-            body += text(_SEED / 2, top + 38, seed, 28, ink, room=_SEED - 10)
+            body += text(_SEED / 2, top + 42, seed, 30, ink, room=_SEED - 10)
             body += name_text(
-                _SEED, top + 40, names.get(seed, ""), 34, ink, "start", wide - _SEED - 6
+                _SEED, top + 45, names.get(seed, ""), 40, ink, "start", wide - _SEED - 6
             )
         if seed and seed == marked:
             outline = box(0, top, wide, _ROW, "none", PAPER, 7, radius=8)

@@ -20,8 +20,7 @@ from bot.demo.stand_ins import NAMES, StandIn
 from bot.words import LANGUAGES
 
 Json = dict[str, Any]
-_USER_OPTION = 6
-_NUMBER_OPTIONS = ("round", "rounds")
+_NUMBER_OPTION, _USER_OPTION = 4, 6
 _MEMBER_MENU, _ROLE_MENU, _CHANNEL_MENU = 5, 6, 8
 _MEMBERS = ("Crane", "Fox", "Hare", "Koi")
 _BOT_DM, _GROUP_DM = "DM with the bot", "Group DM"
@@ -185,15 +184,22 @@ class World:
                     raise ValueError("there is no such member or room")
                 self._seats[seat] = Seat(action["member"], action["room"])
             elif "command" in action:
-                return await self._command(here, player, action)
+                return await self._command(seat, action)
             else:
                 await self._click(here, player, action)
             return []
 
-    async def _command(self, seat: Seat, player: MemberActor, action: Json) -> list[Json]:
+    async def _command(self, index: int, action: Json) -> list[Json]:
+        seat, player = self._seats[index], self.players[index]
         named = self._named(seat)
+        numbers = {
+            option["name"]
+            for command in self.commands(index)
+            for option in command["options"]
+            if command["name"] == action["command"] and option["type"] == _NUMBER_OPTION
+        }
         options: dict[str, Any] = {
-            name: int(value) if name in _NUMBER_OPTIONS else named.get(value, value)
+            name: int(value) if name in numbers else named.get(value, value)
             for name, value in action["options"].items()
             if value
         }

@@ -22,6 +22,7 @@ from bot.screens.parts import (
     Screen,
     buttons,
     control,
+    in_rows,
     lines,
     screen,
 )
@@ -134,31 +135,24 @@ def manage_button(tournament: Tournament) -> Button:
 
 
 def _main_buttons(event: TournamentState, tables: bool) -> list[Buttons]:
-    """Return a row for playing, and a row for everything else."""
-    tournament, number = event.tournament, event.tournament.id
+    tournament, number, series = event.tournament, event.tournament.id, event.tournament.series
     running = tournament.stage is Stage.RUNNING
     in_arena = running and tournament.is_arena
-    playing = buttons(
-        Button(say_as("button", "My match"), control("seat", number), "primary")
-        if running
-        else None,
-        join_button(tournament) if course.may_join(event) else None,
-        Button(say_as("button", "Pause"), control("pause", number)) if in_arena else None,
-        Button(say_as("button", "Leave"), control("withdraw-from", number))
-        if in_arena or tournament.stage is Stage.SIGN_UP
-        else None,
-    )
-    following = buttons(
-        Button(say_as("button", "Watch"), control("watch", number)) if tables and running else None,
-        Button(say_as("button", "All results"), control("tournament", number))
-        if event.pairings
-        else None,
-        Button(say_as("button", "Series table"), control("series", number))
-        if tournament.series and not running
-        else None,
-        manage_button(tournament) if tournament.open or tournament.series else None,
-    )
-    return [playing + following] if len(playing + following) <= 3 else [playing, following]
+    has_table = series and (series.id != number or tournament.stage is Stage.FINISHED)
+    offered = {
+        Button(say_as("button", "My match"), control("seat", number), "primary"): running,
+        join_button(tournament): course.may_join(event),
+        Button(say_as("button", "Pause"), control("pause", number)): in_arena,
+        Button(say_as("button", "Leave"), control("withdraw-from", number)): (
+            in_arena or tournament.stage is Stage.SIGN_UP
+        ),
+        Button(say_as("button", "All results"), control("tournament", number)): event.pairings,
+        Button(say_as("button", "Watch"), control("watch", number)): tables and running,
+        Button(say_as("button", "Series table"), control("series", number)): has_table
+        and not running,
+        manage_button(tournament): tournament.open or series,
+    }
+    return in_rows(button for button, applies in offered.items() if applies)
 
 
 def pairings_on_page(
@@ -368,7 +362,7 @@ def _sign_up(event: TournamentState) -> str:
         start,
         check_in,
         f"**{count}** ({len(players)}/{MAX_PLAYERS[tournament.format]})",
-        comma_separated(person(one.user_id) + " ✓" * one.checked_in for one in players[:_NAMED]),
+        comma_separated(person(one.user_id) + "\xa0✓" * one.checked_in for one in players[:_NAMED]),
         f"-# {say_as('of players', '…and {count} more.', count=len(players) - _NAMED)}"
         if len(players) > _NAMED
         else None,

@@ -84,7 +84,7 @@ async def test_only_those_who_check_in_are_paired_and_the_rest_can_join_late(clu
     assert sorted(reminder.notified) == [member.id for member in members]
     for member in there:
         assert "checked in" in await member.click(reminder, "Check in")
-    assert living.text.count(" ✓,") == 3
+    assert living.text.count("✓,") == 3
     await club.wait(15 * MINUTE)
     assert [one.user_id for one in (await event(club)).entrants] == [m.id for m in there]
     told = bulletins(club, away)[-1]
@@ -121,7 +121,7 @@ async def test_moving_an_event_tells_its_entrants_and_a_long_move_asks_them_to_c
     for _ in range(2):
         await club.admin.use(manage, "shift", [str(int(start) + 15 * MINUTE)])
     (moved,) = bulletins(club, club.first)
-    assert f"moved to <t:{int(start) + 15 * MINUTE}:F>" in moved and " ✓\n" in f"{living.text}\n"
+    assert f"moved to <t:{int(start) + 15 * MINUTE}:F>" in moved and "✓\n" in f"{living.text}\n"
     await club.admin.slash("tournament edit", starts="2 days")
     assert "✓" not in living and len(bulletins(club, club.first)) == 2
 

@@ -52,9 +52,7 @@ async def test_an_award_names_its_pairing_and_decides_no_other(club):
     await award(club, one)
     first, second = [await club.admin.slash("tournament award", player=two) for _ in range(2)]
     assert (
-        "Semi-final" in first
-        and three.mention in first
-        and await club.status(2) is Status.RUNNING
+        "Semi-final" in first and three.mention in first and await club.status(2) is Status.RUNNING
     )
     yes = confirming(first)
     await club.admin.press(first, yes)

@@ -98,7 +98,28 @@ def test_stand_ins_fill_a_tournament_and_play_by_themselves():
         visitor.press(visitor.page, "Stand-ins")
         visitor.command(0, "tournament start")
         standings = visitor.seat(0).locator(".public").first
-        expect(standings).to_contain_text("Round 2 of 3", timeout=240_000)
+        expect(standings).to_contain_text("Semi-final", timeout=240_000)
+
+
+@pytest.mark.slow
+def test_stand_ins_check_in_and_score_in_an_arena_that_a_phone_joins_late():
+    with running_demo() as address, visiting(address, 360, 640) as visitor:
+        form = visitor.seat(0).locator("form")
+        form.get_by_label("Command").select_option("tournament create")
+        form.locator("[name=format]").select_option("arena")
+        for option, value in {"name": "Night", "starts": "16m", "minutes": "30"}.items():
+            form.locator(f"[name={option}]").fill(value)
+        visitor.press(form, "Send")
+        visitor.press(visitor.page, "Stand-ins")
+        visitor.press(visitor.page, "Skip a minute")
+        arena = visitor.seat(1).locator(".public").first
+        expect(arena).to_contain_text("Turtle\xa0✓", timeout=60_000)
+        for _ in range(15):
+            visitor.press(visitor.page, "Skip a minute")
+        visitor.press(arena, "Join")
+        expect(arena).to_contain_text("6 players")
+        expect(arena).to_contain_text("2 (1)", timeout=240_000)
+        assert visitor.page.evaluate("document.documentElement.scrollWidth") == 360
 
 
 @pytest.mark.slow

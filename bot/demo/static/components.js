@@ -97,6 +97,14 @@ function menu(part, send) {
   return opener;
 }
 
+const TIME_STYLES = {
+  t: { timeStyle: "short" },
+  d: { dateStyle: "short" },
+  D: { dateStyle: "long" },
+  f: { dateStyle: "long", timeStyle: "short" },
+  F: { dateStyle: "full", timeStyle: "short" },
+};
+
 export function showTimes(now) {
   for (const time of document.querySelectorAll("time")) {
     const locale = time.closest("[lang]").lang;
@@ -107,6 +115,6 @@ export function showTimes(now) {
     time.textContent =
       time.dataset.style === "R"
         ? relative.format(Math.round((at - now) / size), unit)
-        : new Date(at * 1000)[time.dataset.style === "f" ? "toLocaleString" : "toLocaleDateString"](locale);
+        : new Date(at * 1000).toLocaleString(locale, TIME_STYLES[time.dataset.style]);
   }
 }
