@@ -6,11 +6,13 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping
 from contextlib import suppress
 
 import orjson
+from cachetools import TTLCache
 
 from bot.app.core import Core
 from bot.app.table_keys import Ticket
 from bot.delivery.live.redraws import Redraws
 from bot.model import refusals
+from bot.model.limits import MINUTE
 from bot.model.match import Status
 from bot.model.match_view import MatchSummary, MatchView
 from bot.model.refusals import Refusal
@@ -38,6 +40,10 @@ class Audience:
             "seat", self._show_seat, core.clock, core.background
         )
         self._galleries = Redraws[int]("gallery", self._show_gallery, core.clock, core.background)
+        self._waiting: TTLCache[tuple[int, int], list[int]] = TTLCache(
+            20_000, MINUTE, core.clock.now
+        )
+        """For each seat, its player's other matches that wait. Another process may change them."""
         self._recount: set[int] = set()
         self._counter = Alarm(core.clock, core.background, self._send_counts)
         core.subscribe(self._changed)
@@ -91,6 +97,7 @@ class Audience:
             with using_language(old.language):
                 old.refuse(say("This seat is open in too many other tabs."), REPLACED)
         self.set_in_sight(page, True)
+        self._waiting.pop((ticket.match_id, user_id), None)
         self._players.request((ticket.match_id, user_id))
 
     def _admit_spectator(self, page: Connection, ticket: Ticket) -> None:
@@ -107,9 +114,12 @@ class Audience:
         return [page for page in pages if page.ticket and page.ticket.match_id == match_id]
 
     def _changed(self, change: MatchSummary) -> None:
-        for user_id in change.match.people:
+        # The player to move is the one who is waiting for this.
+        for user_id in sorted(change.match.people, key=lambda user: user != change.mover_id):
             for page in self._seated.get(user_id, ()):
                 assert page.ticket is not None
+                if page.ticket.match_id != change.match.id:
+                    self._waiting.pop((page.ticket.match_id, user_id), None)
                 self._players.request((page.ticket.match_id, user_id))
         if change.match.id in self._watching:
             self._galleries.request(change.match.id)
@@ -132,7 +142,9 @@ class Audience:
 
     async def _onward(self, seen: MatchView, user_id: int) -> Json:
         """Return the matches to go on to. Only a rematch comes with its key."""
-        waiting = await self._core.views.waiting_for(user_id, None)
+        if (waiting := self._waiting.get(seat := (seen.match.id, user_id))) is None:
+            waiting = self._waiting[seat] = []  # A change during the query still removes it.
+            waiting += await self._core.views.waiting_for(user_id, None)
         rematch = seen.rematch if seen.rematch and seen.rematch.status is Status.RUNNING else None
         return {
             "waiting": [number for number in waiting if number != seen.match.id],
