@@ -39,7 +39,7 @@ from bot.store.database import Database
 from bot.store.formats import StoreError
 from bot.tournaments import course, news, rulings, timetable
 from bot.tournaments.games import Games, games
-from bot.tournaments.limits import BOARDS_A_THREAD, MAX_OPEN, MAX_SERIES
+from bot.tournaments.limits import ARENA_BOARDS_A_THREAD, BOARDS_A_THREAD, MAX_OPEN, MAX_SERIES
 from bot.tournaments.rulings import Ruling, Verdict
 
 log = structlog.get_logger()
@@ -255,20 +255,22 @@ class Director:
         overtime = [p for p in event.pairings if p.how is Settlement.UNFINISHED]
         wanted = {pairing.match_id: pairing for pairing in pending + overtime}
         lost = {
-            _thread_index(wanted[m.id]) for m in running if m.id in wanted and m.channel_id is None
+            _thread_index(tournament, wanted[m.id])
+            for m in running
+            if m.id in wanted and m.channel_id is None
         }
-        needed = {_thread_index(pairing) for pairing in pending if not pairing.playing}
+        needed = {_thread_index(tournament, pairing) for pairing in pending if not pairing.playing}
         rooms = await self._open_threads(tournament, needed | lost)
         for match in running:
             with suppress(match_log.DamagedMatch):
                 if match.id not in wanted:
                     await self._referee.call_off(match.id, *_why_called_off(event, match))
                 elif match.channel_id is None and (
-                    room := rooms.get(_thread_index(wanted[match.id]))
+                    room := rooms.get(_thread_index(tournament, wanted[match.id]))
                 ):
                     await self._referee.move_to_channel(match.id, room)
         for pairing in pending:
-            if not pairing.playing and (room := rooms.get(_thread_index(pairing))):
+            if not pairing.playing and (room := rooms.get(_thread_index(tournament, pairing))):
                 with suppress(_PairingChanged):
                     await self._deal(event, pairing, room)
         await self._set_next_wake(event)
@@ -390,8 +392,8 @@ def _why_called_off(event: TournamentState, match: Match) -> tuple[Ending, Seat 
     return Ending.ORGANISER, None
 
 
-def _thread_index(pairing: Pairing) -> int:
-    return pairing.board // BOARDS_A_THREAD
+def _thread_index(tournament: Tournament, pairing: Pairing) -> int:
+    return pairing.board // (ARENA_BOARDS_A_THREAD if tournament.is_arena else BOARDS_A_THREAD)
 
 
 def _with_thread(index: int, room: int, event: TournamentState) -> TournamentState:

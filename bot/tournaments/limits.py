@@ -25,6 +25,8 @@ WAITS_FOR_A_CHANNEL = 7 * DAY
 ABSENCES_TO_WITHDRAW = 2
 BOARDS_A_THREAD = 8
 """Boards are spread over threads because Discord allows a channel about one edit a second."""
+ARENA_BOARDS_A_THREAD = 4
+"""Fewer, since a new board there must get in between the edits of those being played."""
 
 _JOINERS = "\u200c\u200d"
 _TIMESTAMP = re.compile(r"<t:([0-9]{1,12})(?::[a-z])?>")

@@ -20,6 +20,12 @@ from tests.support.table import with_table
 
 pytestmark = pytest.mark.slow
 expect.set_options(timeout=30_000)
+NOTE_TURNING_CARDS = """() => {
+  window.turning = new Set();
+  const note = ({ effect: { target } }) => target.matches(".card > *") && turning.add(target);
+  new MutationObserver(() => document.getAnimations().forEach(note))
+    .observe(document.body, { subtree: true, childList: true });
+}"""
 
 
 @pytest.fixture
@@ -155,6 +161,18 @@ async def test_dragging_raises_cards_and_arranges_piles(club):
         await after(club, 0)
     a, b, c, d = (hand[place] for place in places)
     assert write_move((await club.table()).game.moves[0][1]) == f"competition {a}{c}/{b}{d}"
+
+
+async def test_only_a_card_whose_face_changes_turns_over(club):
+    await club.start(deck=DECK)
+    async with browsing() as visit:
+        table = await visit(await link_of(club.second), reduced_motion="no-preference")
+        await table.caught_up(0)
+        await table.page.wait_for_function("!document.getAnimations().length")
+        await table.page.evaluate(NOTE_TURNING_CARDS)
+        await club.first.type("secret f")
+        await table.caught_up(1)
+        assert await table.page.evaluate("turning.size") == 1
 
 
 async def test_a_move_made_while_the_bot_is_down_is_played_once_it_is_back(club):

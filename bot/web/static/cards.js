@@ -1,7 +1,7 @@
 // The 21 cards. Each stays one element, so a change of table makes them travel to their places.
 
 /** @import {Table} from "./types.js" */
-import { byId, drawing, element } from "./dom.js";
+import { byId, drawing, element, stillness } from "./dom.js";
 import { itemOf, say } from "./words.js";
 
 /**
@@ -13,6 +13,7 @@ import { itemOf, say } from "./words.js";
  */
 
 const COUNT = 21;
+const TURNING = { duration: 450, easing: "ease-out" };
 const [WIDTH, HEIGHT] = [100, 140];
 /** @type {Record<string, string[]>} Where a card comes from, the likeliest first. */
 const SOURCES = {
@@ -95,7 +96,10 @@ function paint({ node, face }) {
   const look = face + say("hidden");
   if (node.dataset.look === look) return;
   node.dataset.look = look;
-  node.replaceChildren(faceOf(face));
+  const shown = faceOf(face);
+  node.replaceChildren(shown);
+  // An animation from the style sheet would start again whenever the cards change their order.
+  if (!stillness.matches) shown.animate({ transform: ["scaleX(0)", "none"] }, TURNING);
 }
 
 /** @param {string} letter */

@@ -48,3 +48,5 @@ export function drawing(name, viewBox, className = "") {
 export function write(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
+
+export const stillness = matchMedia("(prefers-reduced-motion: reduce)");

@@ -4,6 +4,7 @@
 /** @import {Socket} from "./socket.js" */
 /** @import {Mistake, State, Step} from "./types.js" */
 import { deal } from "./cards.js";
+import { stillness } from "./dom.js";
 import { Draft } from "./draft.js";
 import { goTo, keyTo } from "./keys.js";
 import { confirmLabel, promptFor } from "./prompts.js";
@@ -14,7 +15,6 @@ import { say } from "./words.js";
 const MOVE_TAKES = 650;
 const SCORING_STEP_TAKES = 850;
 const SCORING_STAYS = 7000;
-const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Match {
   /** @type {Scene | null} What is shown in place of the present: a scoring, or the replay. */
