@@ -168,7 +168,7 @@ async def test_only_a_card_whose_face_changes_turns_over(club):
     async with browsing() as visit:
         table = await visit(await link_of(club.second), reduced_motion="no-preference")
         await table.caught_up(0)
-        await table.page.wait_for_function("!document.getAnimations().length")
+        await table.page.evaluate("document.getAnimations().forEach((one) => one.finish())")
         await table.page.evaluate(NOTE_TURNING_CARDS)
         await club.first.type("secret f")
         await table.caught_up(1)

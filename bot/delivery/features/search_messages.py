@@ -119,7 +119,8 @@ class SearchMessages:
         """Say that an opponent was found, wait for the board, then open the player's panel."""
         await self._end(lobby, partial(finding.found, match.id))
         await asyncio.wait([self._boards.redraw_place(match)], timeout=_BOARD_TIMEOUT)
-        self._panels.open(lobby.interaction, match.id, follow_up=True, since=lobby.since)
+        if not self._panels.is_open(match.id, lobby.interaction.user.id):  # They were quicker.
+            self._panels.open(lobby.interaction, match.id, follow_up=True, since=lobby.since)
 
     async def _end(self, lobby: _SearchMessage, screen: Callable[[], Screen]) -> None:
         async with lobby.editing:

@@ -133,6 +133,9 @@ class Panels:
         found = self._open.get((match_id, user_id))
         return found.draft if found else Draft()
 
+    def is_open(self, match_id: int, user_id: int) -> bool:
+        return (match_id, user_id) in self._open
+
     def is_watching(self, match_id: int, user_id: int) -> bool:
         """Return whether a player has a panel that will show the next change, or just looked."""
         found = self._open.get((match_id, user_id))
