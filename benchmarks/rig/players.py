@@ -300,4 +300,4 @@ def _ply(panel: Message) -> int:
 
 
 def _over(panel: Message | None) -> bool:
-    return bool(panel and panel.controls("rematch"))
+    return bool(panel and (panel.controls("rematch") or panel.controls("review")))
