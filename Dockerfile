@@ -11,8 +11,8 @@ ENV PATH=/opt/venv/bin:$PATH \
     METRICS_PORT=8080 \
     WEB_HOST=0.0.0.0
 
-COPY requirements/run.txt /src/requirements.txt
-RUN python -m venv /opt/venv && pip install --no-cache-dir -r /src/requirements.txt
+COPY requirements/bot.txt requirements/compiler.txt /src/
+RUN python -m venv /opt/venv && pip install --no-cache-dir -r /src/bot.txt -r /src/compiler.txt
 COPY pyproject.toml README.md LICENSE /src/
 COPY bot /src/bot
 COPY cogs /src/cogs

@@ -11,7 +11,18 @@ from tempfile import TemporaryDirectory
 import click
 import numpy as np
 
-from benchmarks import arena, engine, fairness, faults, load, size, slow_play, tournament, web
+from benchmarks import (
+    arena,
+    engine,
+    fairness,
+    faults,
+    load,
+    memory,
+    size,
+    slow_play,
+    tournament,
+    web,
+)
 from benchmarks.time_limits import within
 
 LIMITS = {
@@ -35,11 +46,13 @@ LIMITS = {
     "web_spectators_ratio": 1.5,
     "web_token_requests_a_move": 0.35,
     "web_first_load_kb": 250,
+    "small_host_mb": 200,
+    "idle_again_mb": 200,
     "lost_moves": 0,
     "boards_behind": 0,
     "other_problems": 0,
 }
-PARTS = ("engine", "load", "fairness", "tournament", "faults", "size")
+PARTS = ("engine", "load", "fairness", "tournament", "memory", "faults", "size")
 ON_REQUEST = ("tokens", "web")
 HISTORIES = {"small": 100_000, "large": 1_000_000}
 Figures = dict[str, float | None]
@@ -121,11 +134,11 @@ def prepare_sizes(folder: Path) -> float:
     return asyncio.run(within(600, "idle memory", size.kb_per_idle_match(folder / "idle", 20_000)))
 
 
-def at_size(folder: Path, memory: float) -> Figures:
+def at_size(folder: Path, idle_kb: float) -> Figures:
     timing = size.list_seconds([folder / name for name in HISTORIES])
     small, large = asyncio.run(within(300, "the lists", timing))
     return {
-        "kb_per_idle_match": memory,
+        "kb_per_idle_match": idle_kb,
         "history_10x_ratio": max(large[name] / small[name] for name in size.LISTS),
         **{f"{name}_ms_at_100k": 1000 * small[name] for name in size.LISTS},
         **{f"{name}_ms_at_1m": 1000 * large[name] for name in size.LISTS},
@@ -155,6 +168,8 @@ def measure(
     if begin("tournament"):
         figures |= asyncio.run(within(200, "a round", tournament.round_start(folder / "round")))
         figures |= asyncio.run(within(900, "an arena", arena.measure(folder / "arena")))
+    if begin("memory"):
+        figures |= asyncio.run(within(1500, "memory", memory.measure(folder / "memory")))
     if begin("tokens"):
         figures |= where_tokens_die(folder / "tokens")
     if begin("web"):

@@ -11,13 +11,17 @@ from discord.ext import commands
 from bot.delivery.interactions.answers import clicked_privately, editable_public_message
 from bot.delivery.interactions.channel_check import moving_problem
 from bot.delivery.interactions.context import caller_of, server_of
+from bot.delivery.interactions.replies import tell
 from bot.delivery.services import Services
 from bot.model.match import COMPUTER, NO_SERVER
 from bot.model.match_view import VisibleMatch
 from bot.model.preferences import Preferences, ServerSettings
 from bot.screens.parts import Screen
+from bot.screens.phrases import WAKING
 
 T = TypeVar("T")
+_PATIENCE = 8
+"""Seconds after which a player is told why the computer is slow."""
 
 
 class Cog(commands.Cog):
@@ -77,4 +81,12 @@ class Cog(commands.Cog):
             async with self.services.replies.handling(interaction):
                 await then(thought.result())
 
+        async def explain_the_wait() -> None:
+            await self.core.clock.sleep(_PATIENCE)
+            async with self.services.replies.handling(interaction):
+                await tell(interaction, WAKING)
+
         thought.add_done_callback(lambda _: self.core.background.start(resume()))
+        if self.core.computer.worker.is_starting:
+            explaining = self.core.background.start(explain_the_wait())
+            thought.add_done_callback(lambda _: explaining.cancel())

@@ -10,7 +10,6 @@ from bot.ai.levels import Review
 from bot.ai.luck import luck
 from bot.ai.master import networks
 from bot.ai.master.search import Search
-from bot.ai.solver import sure_wins
 from bot.engine.moves import Move
 from bot.engine.pieces import Seat
 from bot.engine.view import View, legal_moves
@@ -42,12 +41,6 @@ def review(positions: Sequence[tuple[View, Move | None]], effort: float = 1) -> 
 
 def review_of_luck(movers: Sequence[View], seat: Seat) -> Review:
     return Review((), (), luck=luck(movers, seat))
-
-
-def missed_sure_wins(positions: Sequence[tuple[View, Move | None]]) -> list[int]:
-    """The plies at which a player had a sure win, and played something else."""
-    found = ((view.ply, move, sure_wins(view)) for view, move in positions if move)
-    return [ply for ply, move, sure in found if sure and essence(move) not in map(essence, sure)]
 
 
 def _judged(view: View, played: Move | None) -> Review:

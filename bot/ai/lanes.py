@@ -15,16 +15,6 @@ from bot.ai.jit import Floats, inlined
 
 _numba: Any = numba  # Its extension interface has no types.
 _intrinsic = _numba.extending.intrinsic(prefer_literal=True)
-_CACHE_LINE = 64
-
-
-def aligned(values: Floats) -> Floats:
-    """A copy that starts on a cache line, so that no load straddles two."""
-    room = np.empty(values.size + _CACHE_LINE, np.float32)
-    start = -room.ctypes.data % _CACHE_LINE // room.itemsize
-    copy = room[start : start + values.size].reshape(values.shape)
-    copy[:] = values
-    return copy
 
 
 class _LanesType(_numba.types.Type):  # type: ignore[misc]

@@ -15,6 +15,11 @@ class Level(StrEnum):
     HARD = "hard"
     MASTER = "master"
 
+    @property
+    def is_compiled(self) -> bool:
+        """Whether it searches, which is too slow without numba."""
+        return self in (Level.HARD, Level.MASTER)
+
 
 @dataclass(frozen=True)
 class Slip:

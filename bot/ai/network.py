@@ -12,10 +12,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bot.ai import lanes
 from bot.ai.fast_rules import FAVOR, HAND, HIDDEN, SHOWN, STARTER, TRADED, TURN, USED, VEILED, count
-from bot.ai.jit import Floats, Ints, compiled, inlined
+from bot.ai.jit import COMPILING, Floats, Ints, aligned, compiled, inlined
 from bot.engine.pieces import CHARM, TURNS
+
+if COMPILING:
+    from bot.ai import lanes
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 WIDE, NARROW = 128, 32
@@ -72,7 +74,7 @@ def workspace() -> Workspace:
         return np.zeros(shape, np.int64)
 
     def floats(*shape: int) -> Floats:
-        return lanes.aligned(np.zeros(shape, np.float32))
+        return aligned(np.zeros(shape, np.float32))
 
     memo = 1 << 16
     return Workspace(
@@ -84,14 +86,12 @@ def workspace() -> Workspace:
 @cache
 def load(path: Path = WEIGHTS) -> Network:
     with np.load(path, allow_pickle=False) as stored:
-        return quickened(Network(*(lanes.aligned(stored[name]) for name in Network._fields)))
+        return quickened(Network(*(aligned(stored[name]) for name in Network._fields)))
 
 
 def quickened(net: Network) -> Network:
     """The same weights, with each input's side by side in memory, which is far quicker."""
-    return net._replace(
-        first=lanes.aligned(net.first.mT).mT, second=lanes.aligned(net.second.mT).mT
-    )
+    return net._replace(first=aligned(net.first.mT).mT, second=aligned(net.second.mT).mT)
 
 
 @compiled
@@ -140,6 +140,23 @@ def chance(net: Network, work: Workspace, state: Ints, seat: int) -> float:
     two = lanes.rectified(lanes.load(work.narrow[1], NARROW))
     logit = net.last_bias[stage] + lanes.summed(two * lanes.load(net.last[stage], NARROW))
     return 1 / (1 + math.exp(-logit))
+
+
+def chance_by_numpy(net: Network, work: Workspace, state: Ints, seat: int) -> float:
+    """The same sums as `chance`, for a process that compiles nothing."""
+    stage = describe(state, seat, work.rows)
+    values = net.table[work.rows].sum(0)
+    for weights, bias in (
+        (net.first, net.first_bias),
+        (net.second, net.second_bias),
+        (net.last, net.last_bias),
+    ):
+        values = weights[stage] @ np.maximum(values, 0) + bias[stage]
+    return 1 / (1 + math.exp(-values))
+
+
+if not COMPILING:
+    chance = chance_by_numpy
 
 
 @compiled

@@ -3,10 +3,11 @@
 import math
 from random import Random
 
+import numpy as np
+
 from bot.ai import fast_rules as rules
 from bot.ai import network
 from bot.ai.levels import Level
-from bot.ai.master import player as master
 from bot.ai.network import Network
 from bot.ai.packing import unpack_move
 from bot.ai.search import Search
@@ -31,7 +32,14 @@ def choose(
         return legal[0]
     rng = Random(seed)
     if level is Level.MASTER:
+        from bot.ai.master import player as master  # It cannot be imported without numba.
+
         return piles_tossed(master.choose(view, rng, effort), rng)
+    with np.errstate(over="ignore"):  # The dice wrap around, which only numpy minds.
+        return piles_tossed(unpack_move(_packed_move(view, level, effort, net, rng)), rng)
+
+
+def _packed_move(view: View, level: Level, effort: float, net: Network | None, rng: Random) -> int:
     search = Search(net or network.load(), view, rng, effort if level is Level.HARD else 0)
     if level is Level.HARD:
         move = best_move(search, view)
@@ -42,7 +50,7 @@ def choose(
         move = _drawn(search.instincts(), SLOPPINESS[level], rng)
         if _veiled_piles(view, move):
             move = rng.choice(_arrangements(move))
-    return piles_tossed(unpack_move(move), rng)
+    return move
 
 
 def piles_tossed(move: Move, rng: Random) -> Move:

@@ -5,13 +5,13 @@ the viewer's draws, the cards under a veil and their own Secret too. That is pla
 view, and a win in it is one strategy that wins every deal.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from bot.ai import fast_rules as rules
-from bot.ai.advice import Line
+from bot.ai.advice import Line, essence
 from bot.ai.fast_rules import (
     COMPETITION,
     EVERY_CARD,
@@ -24,7 +24,7 @@ from bot.ai.fast_rules import (
     USED,
     VEILED,
 )
-from bot.ai.jit import Ints, compiled
+from bot.ai.jit import COMPILING, Ints, compiled
 from bot.ai.packing import UNKNOWN, pack_move, seen_table, unpack_move
 from bot.engine.moves import FaceDown, Move, SeenMove, VeiledPiles
 from bot.engine.pieces import ITEMS, TURNS, Action
@@ -37,7 +37,7 @@ EXACT_FROM_TURN = TURNS - 4
 EARLY_POSITIONS = 150_000
 """Before the last four turns, the search for a proof gives up after this many."""
 _UNDER = UNKNOWN << 6 | UNKNOWN << 12
-_DEPTH, _EVENTS, _MEMO = 24, 1024, 1 << 16
+_DEPTH, _EVENTS, _MEMO = 24, 1024, 1 << (16 if COMPILING else 14)
 _NO_LEAD = 0x8888888
 _ENDLESS = 1 << 62
 
@@ -62,6 +62,12 @@ def sure_wins(view: View) -> tuple[Move, ...]:
             found.append(move)
             room.patience[0] = _ENDLESS
     return tuple(found)
+
+
+def missed_sure_wins(positions: Sequence[tuple[View, Move | None]]) -> list[int]:
+    """The plies at which a player had a sure win, and played something else."""
+    found = ((view.ply, move, sure_wins(view)) for view, move in positions if move)
+    return [ply for ply, move, sure in found if sure and essence(move) not in map(essence, sure)]
 
 
 def refutation(view: View, move: Move) -> Line | None:
@@ -152,7 +158,7 @@ class _Table:
 
     def _events(self, depth: int) -> list[int]:
         size = _list_events(self._room.states[depth], self._seat, self._room.events[depth])
-        return list(self._room.events[depth, :size].tolist())
+        return list(map(int, self._room.events[depth][:size]))
 
 
 def _room(view: View) -> _Room:
@@ -160,7 +166,9 @@ def _room(view: View) -> _Room:
     states[0] = seen_table(view)
     patience = _ENDLESS if view.turn >= EXACT_FROM_TURN else EARLY_POSITIONS
     events, memo = np.zeros((_DEPTH, _EVENTS), np.int64), np.zeros((_MEMO, 3), np.int64)
-    return _Room(states, events, memo, np.array([patience], np.int64))
+    room = _Room(states, events, memo, np.array([patience], np.int64))
+    # Python is several times quicker with its own lists and integers than with numpy's.
+    return room if COMPILING else _Room(*(part.tolist() for part in room))
 
 
 @compiled

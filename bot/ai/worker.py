@@ -1,29 +1,34 @@
-"""Thinking, in a process of its own, so that nobody's click waits for it."""
+"""Thinking, in processes of its own, so that nobody's click waits for it."""
 
 import asyncio
-import multiprocessing
-import os
-import pkgutil
-import signal
-import threading
 from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass, field
 from functools import partial
-from multiprocessing.process import BaseProcess
 from operator import itemgetter
 from typing import Any, TypeVar
 
+import structlog
+
 from bot.ai.advice import Advice, Line
+from bot.ai.compiler import has_compiler
 from bot.ai.levels import Level, Review
+from bot.ai.process import Process, Step, WorkerLost
 from bot.engine.moves import Move
+from bot.engine.pieces import TURNS
 from bot.engine.view import View
+from bot.model import refusals
 from bot.runtime import metrics
 
+__all__ = ["MAX_QUEUE", "Busy", "Positions", "Worker", "WorkerLost"]
+log = structlog.get_logger()
+
 MAX_QUEUE = 64
+REST_AFTER_LOSS = 300
+"""The seconds for which a compiling process that died is not started again."""
 _UNHURRIED_QUEUE = 3
+_QUICK_TO_SOLVE = TURNS - 4
+"""From this turn of a round on, a sure win is found within a second with no compiler."""
 T = TypeVar("T")
 Positions = Sequence[tuple[View, Move | None]]
 """Each view that a player had, with the move that they made from it, if any."""
@@ -33,178 +38,188 @@ class Busy(Exception):
     """The queue is full."""
 
 
-class WorkerLost(Exception):
-    """The process died. The next request starts another."""
-
-
 @dataclass
 class _Request:
-    steps: deque[Callable[[], Any]]
+    steps: deque[Step]
     joined: Callable[[list[Any]], Any]
     answer: asyncio.Future[Any]
     done: list[Any] = field(default_factory=list)
 
 
 class Worker:
-    """Starts on first use, so a bot that nobody challenges never loads numba.
-
-    The process is handed one step at a time. A move or a hint is one step and goes first;
-    reviews and other questions take turns, a position each.
-    """
+    """The lower levels and puzzles share a small process. The rest get one that loads numba."""
 
     def __init__(self) -> None:
-        self._pool: ProcessPoolExecutor | None = None
-        self._processes: set[BaseProcess] = set()
-        self._moves: deque[_Request] = deque()
-        self._reviews: deque[_Request] = deque()
-        self._working = False
-        self.queued = 0
+        self._light, self._strong = _Queue(compiles=False), _Queue(compiles=True)
+        self._has_compiler = has_compiler()
+
+    @property
+    def queued(self) -> int:
+        return sum(len(one.moves) + len(one.questions) for one in (self._light, self._strong))
 
     @property
     def effort(self) -> float:
         """Falls as moves queue up, which keeps the wait for the last in line short."""
-        return max(0.05, min(1, _UNHURRIED_QUEUE / (self.queued - len(self._reviews) + 1)))
+        return max(0.05, min(1, _UNHURRIED_QUEUE / (len(self._strong.moves) + 1)))
+
+    @property
+    def is_starting(self) -> bool:
+        """Whether something waits for the compiling process's first answer."""
+        return self._strong.starting
+
+    def require(self, level: Level) -> None:
+        """Raise a refusal that says why, if a level cannot be played now."""
+        if level.is_compiled and (cause := self._why_not_strong()):
+            raise cause
 
     def choose(self, view: View, level: Level, seed: int) -> asyncio.Future[Move]:
-        return self._soon(partial(_call, "player:choose", view, level, seed, self.effort))
+        """`normal` stands in for a level that cannot be played now, so that its match goes on."""
+        if level.is_compiled and self._why_not_strong():
+            level = Level.NORMAL
+        queue = self._strong if level.is_compiled else self._light
+        return queue.soon(Step("player:choose", (view, level, seed, self.effort)))
 
     def hint(self, view: View) -> asyncio.Future[Advice]:
-        return self._soon(partial(_call, "ranking:advise", view))
+        return self._coach().soon(Step("ranking:advise", (view,)))
 
     def advise(
         self, view: View, played: Move | None = None, infer: bool = True
     ) -> asyncio.Future[Advice]:
-        return self._in_turn(partial(_call, "ranking:advise", view, played, infer))
+        return self._coach().in_turn(Step("ranking:advise", (view, played, infer)))
+
+    def sure_wins(self, view: View) -> asyncio.Future[tuple[Move, ...]]:
+        return self._solve("sure_wins", view)
 
     def refute(self, view: View, move: Move) -> asyncio.Future[Line | None]:
         """With None if the move is a sure win."""
-        return self._in_turn(partial(_call, "solver:refutation", view, move))
+        return self._solve("refutation", view, move)
 
     def reply_to(self, view: View, move: Move) -> asyncio.Future[Line]:
-        return self._in_turn(partial(_call, "solver:reply_to", view, move))
+        return self._solve("reply_to", view, move)
 
     def answer(self, view: View) -> asyncio.Future[Line | None]:
-        return self._in_turn(partial(_call, "solver:answer", view))
+        return self._solve("answer", view)
 
     def review(self, positions: Positions, movers: Sequence[View] = ()) -> asyncio.Future[Review]:
         """`movers` has the view of whoever was to move at each position, to measure luck by."""
-        steps = [partial(_call, "coach:review", [position]) for position in positions]
+        steps = [Step("coach:review", ([position],)) for position in positions]
         if movers:
-            steps.append(partial(_call, "coach:review_of_luck", movers, positions[0][0].seat))
-        return self._by_turns(steps, Review.joined)
+            steps.append(Step("coach:review_of_luck", (movers, positions[0][0].seat)))
+        return self._coach().by_turns(steps, Review.joined)
 
     def missed_sure_wins(self, matches: Sequence[Positions]) -> asyncio.Future[list[list[int]]]:
-        steps = [partial(_call, "coach:missed_sure_wins", positions) for positions in matches]
-        return self._by_turns(steps, list)
+        """Looks at the last four turns of each round."""
+        late = ([one for one in match if one[0].turn >= _QUICK_TO_SOLVE] for match in matches)
+        return self._light.by_turns([Step("solver:missed_sure_wins", (own,)) for own in late], list)
 
     def close(self) -> None:
-        pool, self._pool = self._pool, None
-        for queue in (self._moves, self._reviews):
-            while queue:
-                self._answer(queue, WorkerLost("the worker process stopped"))
-        self._working = False
-        if pool:
-            pool.shutdown(wait=False, cancel_futures=True)
-            for process in self._processes:
-                process.kill()
+        self._light.close()
+        self._strong.close()
 
-    def _soon(self, step: Callable[[], Any]) -> asyncio.Future[Any]:
-        if len(self._moves) >= MAX_QUEUE:
-            raise Busy
-        return self._submit(self._moves, [step], itemgetter(0))
+    def _solve(self, function: str, view: View, *more: Move) -> asyncio.Future[Any]:
+        queue = self._light if view.turn >= _QUICK_TO_SOLVE else self._coach()
+        return queue.in_turn(Step(f"solver:{function}", (view, *more)))
 
-    def _in_turn(self, step: Callable[[], Any]) -> asyncio.Future[Any]:
-        if len(self._reviews) >= MAX_QUEUE:
-            raise Busy
-        return self._submit(self._reviews, [step], itemgetter(0))
+    def _coach(self) -> "_Queue":
+        self.require(Level.MASTER)
+        return self._strong
 
-    def _by_turns(
-        self, steps: Sequence[Callable[[], Any]], joined: Callable[[list[Any]], T]
+    def _why_not_strong(self) -> refusals.Refusal | None:
+        if not self._has_compiler:
+            return refusals.NoCompiler()
+        lost_at = self._strong.lost_at
+        if lost_at is not None and asyncio.get_running_loop().time() < lost_at + REST_AFTER_LOSS:
+            return refusals.ShortOfMemory()
+        return None
+
+
+class _Queue:
+    """Hands one process a step at a time.
+
+    A move or a hint is one step and goes first. Reviews and other questions take turns, a position
+    each.
+    """
+
+    def __init__(self, compiles: bool) -> None:
+        self._process = Process(compiles)
+        self.moves: deque[_Request] = deque()
+        self.questions: deque[_Request] = deque()
+        self._running: asyncio.Future[Any] | None = None
+        self.starting = False
+        self.lost_at: float | None = None
+
+    def soon(self, step: Step) -> asyncio.Future[Any]:
+        return self._submit(self.moves, MAX_QUEUE, [step], itemgetter(0))
+
+    def in_turn(self, step: Step) -> asyncio.Future[Any]:
+        return self._submit(self.questions, MAX_QUEUE, [step], itemgetter(0))
+
+    def by_turns(
+        self, steps: Sequence[Step], joined: Callable[[list[Any]], T]
     ) -> asyncio.Future[T]:
-        if len(self._reviews) >= MAX_QUEUE // 4:
-            raise Busy
-        return self._submit(self._reviews, steps, joined)
+        return self._submit(self.questions, MAX_QUEUE // 4, steps, joined)
+
+    def close(self) -> None:
+        self._running, self.starting = None, False
+        self._process.stop()
+        for queue in (self.moves, self.questions):
+            while queue:
+                _answer(queue, WorkerLost("the worker process stopped"))
 
     def _submit(
         self,
         queue: deque[_Request],
-        steps: Sequence[Callable[[], Any]],
+        limit: int,
+        steps: Sequence[Step],
         joined: Callable[[list[Any]], T],
     ) -> asyncio.Future[T]:
+        if len(queue) >= limit:
+            raise Busy
         answer: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        if not self._running:  # First, so that nothing stays queued if no process can start.
+            self._take(steps[0], queue)
         queue.append(_Request(deque(steps), joined, answer))
-        self.queued += 1
         metrics.THINKING.inc()
-        self._take_a_step()
         return answer
 
-    def _take_a_step(self) -> None:
-        queue = self._moves or self._reviews
-        if self._working or not queue:
-            return
-        if self._pool is None:
-            context = multiprocessing.get_context("spawn")
-            self._pool = ProcessPoolExecutor(1, context, initializer=_settle_in)
-            self._processes.clear()
-        others = set(multiprocessing.active_children())
-        try:
-            running = asyncio.wrap_future(self._pool.submit(queue[0].steps[0]))
-        except BrokenProcessPool:  # It died while idle.
-            self._pool = None
-            self._take_a_step()
-        else:
-            # The first step starts the process, which a pool can kill only from Python 3.14 on.
-            self._processes |= set(multiprocessing.active_children()) - others
-            self._working = True
-            running.add_done_callback(partial(self._stepped, self._pool, queue))
+    def _take(self, step: Step, queue: deque[_Request]) -> None:
+        is_new = not self._process.is_up
+        self._running, self.starting = self._process.run(step), is_new
+        self._running.add_done_callback(partial(self._stepped, queue))
 
-    def _stepped(
-        self, pool: ProcessPoolExecutor, queue: deque[_Request], running: asyncio.Future[Any]
-    ) -> None:
+    def _stepped(self, queue: deque[_Request], running: asyncio.Future[Any]) -> None:
         error = None if running.cancelled() else running.exception()
-        if pool is not self._pool:
+        if running is not self._running:
             return
-        if isinstance(error, BrokenProcessPool):
+        if isinstance(error, WorkerLost):
+            log.warning(
+                "the computer's worker died; code -9 usually means that memory ran out",
+                cause=str(error),
+            )
+            self.lost_at = asyncio.get_running_loop().time()
             self.close()
             return
-        request, self._working = queue[0], False
+        request, self._running, self.starting = queue[0], None, False
         request.steps.popleft()
         if not error:
             request.done.append(running.result())
         if error or not request.steps:
-            self._answer(queue, error)
+            _answer(queue, error)
         else:
             queue.rotate(-1)
-        self._take_a_step()
-
-    def _answer(self, queue: deque[_Request], error: BaseException | None) -> None:
-        request = queue.popleft()
-        self.queued -= 1
-        metrics.THINKING.dec()
-        if request.answer.done():
-            return
-        if error:
-            request.answer.set_exception(error)
-            request.answer.exception()  # At shutdown nobody is left to read it, which is no error.
+        if waiting := self.moves or self.questions:
+            self._take(waiting[0].steps[0], waiting)
         else:
-            request.answer.set_result(request.joined(request.done))
+            self._process.rest()
 
 
-def _settle_in() -> None:
-    """Yields the processor to the bot, leaves Ctrl-C to it, and dies with it."""
-
-    def watch() -> None:
-        parent = multiprocessing.parent_process()
-        assert parent is not None
-        parent.join()
-        os._exit(0)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if hasattr(os, "nice"):
-        os.nice(10)
-    threading.Thread(target=watch, daemon=True).start()
-
-
-def _call(function: str, *arguments: object) -> Any:
-    """By name, so that only the worker process imports what is compiled."""
-    return pkgutil.resolve_name(f"bot.ai.{function}")(*arguments)
+def _answer(queue: deque[_Request], error: BaseException | None) -> None:
+    request = queue.popleft()
+    metrics.THINKING.dec()
+    if request.answer.done():
+        return
+    if error:
+        request.answer.set_exception(error)
+        request.answer.exception()  # At shutdown nobody is left to read it, which is no error.
+    else:
+        request.answer.set_result(request.joined(request.done))

@@ -81,7 +81,7 @@ class Core:
         )
         self.launches = Launches(database, referee.reader, keys, clock)
         self.views = views = Views(referee, directory)
-        self.play = Play(referee, directory, director, views)
+        self.play = Play(referee, directory, director, views, self.computer.worker)
         self.searching = Searching(finder, directory, archive, self.play, views, self.reschedule)
         self.results = Results(archive, views)
         self.study = Study(referee, directory, archive, self.computer, views)

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 
 from bot.ai.levels import Level
+from bot.ai.worker import Worker
 from bot.app.caller import Caller
 from bot.app.views import Views
 from bot.engine.moves import Move
@@ -27,8 +28,14 @@ class Play:
     """Each method raises a `Refusal`, or the engine's `IllegalMove`, if it changes nothing."""
 
     def __init__(
-        self, referee: Referee, directory: PlayerDirectory, director: Director, views: Views
+        self,
+        referee: Referee,
+        directory: PlayerDirectory,
+        director: Director,
+        views: Views,
+        worker: Worker,
     ) -> None:
+        self._worker = worker
         self._referee, self._directory = referee, directory
         self._director, self._views = director, views
 
@@ -171,6 +178,8 @@ class Play:
             if on_created:
                 on_created(state.match.id)
 
+        if terms.level:
+            self._worker.require(Level(terms.level))
         here = caller.place
         await self.note_locales(caller)
         state = await self._referee.challenge(

@@ -104,9 +104,14 @@ class Practice:
 
     async def solution(self, caller: Caller, key: Key) -> asyncio.Future[Move]:
         view, user_id = await self.puzzle(caller, key), caller.user_id
-        thought = self._computer.ask(user_id, lambda ai: ai.advise(view)) if key.match_id else None
+        thought = (
+            self._computer.ask(user_id, lambda ai: ai.sure_wins(view)) if key.match_id else None
+        )
 
         async def solve() -> Move:
-            return (await thought).best.move if thought else puzzles.puzzle(key.place).solution
+            wins = await thought if thought else [puzzles.puzzle(key.place).solution]
+            if not wins:
+                raise refusals.NoSuchPosition()
+            return wins[0]
 
         return asyncio.ensure_future(solve())

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from bot.ai import compiler
 from bot.cli.errors import BadSetting, reported
 
 if TYPE_CHECKING:
@@ -26,6 +27,8 @@ def doctor(ask_discord: bool = False) -> None:
     settings = load_settings()
     token = "set" if settings.discord_token else "not set, so only the demo can run"
     click.echo(f"Settings: valid. DISCORD_TOKEN is {token}.")
+    if not compiler.has_compiler():
+        click.echo(f"Computer: {compiler.MISSING}")
     asyncio.run(_check_discord(settings) if ask_discord else _check_database(settings))
     if settings.public_url:
         asyncio.run(_check_table(settings))

@@ -5,6 +5,7 @@ from importlib.util import find_spec
 
 import click
 
+from bot.ai import compiler
 from bot.cli.errors import BadSetting, reported
 
 _HOW_TO_GET_A_TOKEN = (
@@ -32,6 +33,8 @@ def run(context: click.Context, or_demo: bool) -> None:
         context.invoke(demo)
         return
     logs.configure(settings)
+    if not compiler.has_compiler():
+        click.echo(compiler.MISSING, err=True)
     try:
         run_on_uvloop(host(settings, settings.discord_token.get_secret_value()))
     except Unreachable as error:

@@ -1,6 +1,7 @@
 """A player's private panel: the table from their side, their cards, and the controls."""
 
 from bot.ai.advice import Advice
+from bot.ai.levels import Level
 from bot.engine.moves import Gift, Move
 from bot.engine.scoring import Scoring
 from bot.engine.view import View
@@ -18,6 +19,7 @@ from bot.screens.parts import Block, Button, Screen, buttons, control, lines, sc
 from bot.screens.phrases import (
     RULE_SETS,
     RULES,
+    WAKING,
     duration,
     position,
     sentence,
@@ -216,6 +218,7 @@ def _their_time(sight: MatchDisplay) -> str:
 
 def _waiting(sight: MatchDisplay) -> str:
     if sight.match.deadline is None:
-        return say("The computer is thinking…")
+        first = sight.view.ply < 2 and Level(sight.match.level or Level.NORMAL).is_compiled
+        return sentences([say("The computer is thinking…"), WAKING if first else None])
     # Do not promise an update: a restart loses the token that edits this panel.
     return sentences([_their_time(sight), say("No news? Press Refresh.")])

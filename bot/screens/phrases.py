@@ -41,6 +41,7 @@ LEVELS = {
     "master": lazy_text_as("level", "master"),
 }
 _LAST_ROUNDS = lazy_text("The final"), lazy_text("Semi-final"), lazy_text("Quarter-final")
+WAKING = lazy_text("The computer’s first answer after a rest can take a minute.")
 THE_COMPUTER = lazy_text_as("player", "the computer")
 
 

@@ -198,6 +198,14 @@ MESSAGES: dict[type[Refusal], LazyText] = {
         "The rematch cannot be played here. Ask for it at the board."
     ),
     # The coach.
+    refusals.NoCompiler: lazy_text(
+        "The two top levels and the coach need a compiler that my host’s machine lacks. "
+        "The other levels, the lesson and puzzles work."
+    ),
+    refusals.ShortOfMemory: lazy_text(
+        "My host’s machine seems short of memory, so the two top levels and the coach rest for "
+        "a few minutes. The other levels and puzzles work."
+    ),
     refusals.HintsNeedTheComputer: lazy_text(
         "Hints are for matches against the computer. This one is all yours."
     ),

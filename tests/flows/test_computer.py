@@ -1,16 +1,28 @@
 """Playing the computer, hints and reviews, through commands and clicks."""
 
-import multiprocessing
+import subprocess
 from unittest.mock import patch
 
 import psutil
 import pytest
 
-from bot.ai import worker
+from bot.ai import process, worker
 from bot.engine.pieces import Seat
+from bot.learning import puzzles
 from bot.model.match import Status
+from tests.support.exercises import solve
 from tests.support.samples import DECK
 from tests.support.servers import until
+
+
+def workers():
+    children = psutil.Process().children()
+    alive = (child for child in children if child.status() != psutil.STATUS_ZOMBIE)
+    return {child for child in alive if "bot.ai.serve" in child.cmdline()}
+
+
+def has_numba(child):
+    return any("llvmlite" in part.path for part in child.memory_maps())
 
 
 async def sit_down(club, **options):
@@ -65,8 +77,8 @@ async def test_the_computer_resumes_after_a_crash_and_after_its_worker_dies(club
     await club.first.type("secret f")
     assert "thinking" in club.first.panel
     await club.restart(crash=True)
-    for process in club.services.core.computer.worker._pool._processes.values():
-        process.kill()
+    for child in workers():
+        child.kill()
     assert await its_moves() == 0
     await club.wait(25)
     assert await its_moves() == 1
@@ -99,20 +111,20 @@ async def test_one_members_many_matches_neither_delay_nor_hurry_nor_shut_out_ano
     panels, answered = [], []
     for member in [club.first] * 10 + [club.second]:
         club.dealer.decks.append(DECK)
-        await member.slash("challenge", level="easy")
+        await member.slash("challenge", level="hard")
         panels.append(member.panel)
-    others, thinker = set(multiprocessing.active_children()), club.services.core.computer.worker
+    others, thinker = workers(), club.services.core.computer.worker
     await club.first.press(panels[0], "hk:play:1:0:secret f")
     await club.thought()
-    (process,) = (psutil.Process(p.pid) for p in set(multiprocessing.active_children()) - others)
-    process.suspend()  # So that the queue builds up, however fast the machine is.
+    (child,) = workers() - others
+    child.suspend()  # So that the queue builds up, however fast the machine is.
     for number, panel in enumerate(panels[1:10], 2):
         await club.first.press(panel, f"hk:play:{number}:0:secret f")
     assert thinker.effort == 1
     await club.second.press(panels[10], control)
     assert thinker.queued == 2, "one request of each member's, so the other's is next"
     club.services.core.referee.publisher.subscribe(lambda table: answered.append(table.match.id))
-    process.resume()
+    child.resume()
     await club.thought()
     if "hint" in control:
         assert "**Hint:**" in panels[10] and sorted(answered) == [*range(2, 11)]
@@ -123,7 +135,7 @@ async def test_one_members_many_matches_neither_delay_nor_hurry_nor_shut_out_ano
 @pytest.mark.slow
 async def test_a_move_that_could_not_be_asked_for_is_asked_for_again(club, logged_errors):
     await sit_down(club, level="easy")
-    with patch.object(worker, "ProcessPoolExecutor", side_effect=OSError("Too many open files")):
+    with patch.object(subprocess, "Popen", side_effect=OSError("Too many open files")):
         await club.first.type("secret f")
     assert "could not be asked" in logged_errors.pop()
     await club.wait(25)
@@ -132,17 +144,80 @@ async def test_a_move_that_could_not_be_asked_for_is_asked_for_again(club, logge
 
 
 async def test_closing_ends_the_worker_and_starts_none_for_the_matches_in_line(club):
-    others = set(multiprocessing.active_children())
+    others = workers()
     for number in (1, 2):
         await sit_down(club, level="easy")
         await club.first.press(club.first.panel, f"hk:play:{number}:0:secret f")
     with club.env._bot_scope():
         await club.services.close()
-    await until(lambda: set(multiprocessing.active_children()) <= others)
+    await until(lambda: workers() <= others)
 
 
-def test_it_spends_less_as_its_queue_grows():
+async def test_it_spends_less_as_its_queue_grows():
     thinker, efforts = worker.Worker(), []
-    for thinker.queued in (0, 2, 11, 63):
+    for _ in range(64):
         efforts.append(thinker.effort)
-    assert efforts == [1, 1, 0.25, 0.05]
+        thinker.hint(puzzles.puzzle(0).view)
+    thinker.close()
+    assert [efforts[queued] for queued in (0, 2, 11, 63)] == [1, 1, 0.25, 0.05]
+
+
+@pytest.mark.slow
+async def test_only_the_coach_loads_numba_and_idle_workers_leave(club):
+    others = workers()
+    await sit_down(club, level="normal")
+    await club.first.type("secret f")
+    await solve(club.second, await club.second.slash("puzzle"))
+    assert [has_numba(child) for child in workers() - others] == [False]
+    await club.first.click(club.first.panel, "Hint")
+    await club.thought()
+    assert sorted(has_numba(child) for child in workers() - others) == [False, True]
+    await club.wait(process.IDLE + 1)
+    await until(lambda: workers() <= others)
+    await club.first.move(club.rng)
+    await club.thought()
+    assert "Your turn" in club.first.panel or "Answer" in club.first.panel
+
+
+@pytest.mark.slow
+async def test_a_match_goes_on_when_its_worker_is_killed_and_the_host_is_told(club, caplog):
+    others = workers()
+    await sit_down(club, level="master")
+    await club.first.type("secret f")
+    assert "can take a minute" in club.first.panel
+    (child,) = workers() - others
+    child.kill()
+    await club.thought()
+    assert "code -9" in caplog.text and "memory ran out" in caplog.text
+    assert "short of memory" in await club.second.slash("challenge", level="hard")
+    await club.wait(25)
+    await club.thought()
+    assert (await club.table()).game.ply == 2
+    await club.wait(worker.REST_AFTER_LOSS)
+    await club.second.slash("challenge", level="hard")
+    assert club.second.panels
+
+
+@pytest.mark.slow
+async def test_a_player_who_waits_for_the_coach_to_start_is_told_so(club):
+    others = workers()
+    await sit_down(club)
+    await club.first.click(club.first.panel, "Hint")
+    (child,) = workers() - others
+    child.suspend()
+    await club.wait(9)
+    assert "can take a minute" in club.first.messages[-1]
+    child.resume()
+    await club.thought()
+    assert "**Hint:**" in club.first.panel
+
+
+async def test_without_numba_the_top_levels_and_the_coach_say_why_not(club, monkeypatch):
+    monkeypatch.setattr(worker, "has_compiler", lambda: False)
+    await club.restart()
+    assert "need a compiler" in await club.first.slash("challenge", level="master")
+    await sit_down(club, level="easy")
+    assert "need a compiler" in await club.first.click(club.first.panel, "Hint")
+    await club.first.type("secret f")
+    await club.thought()
+    assert (await club.table()).game.ply == 2

@@ -171,14 +171,14 @@ async def test_each_member_has_one_review_at_a_time_and_a_move_overtakes_them(cl
     await club.start()
     await club.play_out()
     board = club.board
-    await club.onlooker.slash("challenge", opponent=club.computer, level="easy")
-    order, worker = [], club.services.core.computer.worker
+    await club.onlooker.slash("challenge", opponent=club.computer, level="hard")
+    order, worker = [], club.services.core.computer.worker._strong
     submit = worker._submit
 
     def noting(queue, *arguments):
         answer = submit(queue, *arguments)
         answer.add_done_callback(
-            lambda _: order.append("move" if queue is worker._moves else "review")
+            lambda _: order.append("move" if queue is worker.moves else "review")
         )
         return answer
 

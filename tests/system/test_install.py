@@ -26,7 +26,7 @@ def test_an_installed_copy_plays_a_match(source, tmp_path, monkeypatch):
     if source == "wheel":
         subprocess.run([*pip, "wheel", "--no-deps", ROOT], check=True)
         place = next(tmp_path.glob("*.whl")).as_uri()
-    locked = ["--no-compile", "--constraint", ROOT / "requirements" / "run.txt"]
+    locked = ["--no-compile", "--constraint", ROOT / "requirements" / "dev.txt"]
     subprocess.run([*pip, "install", *locked, f"hanamikoji[demo] @ {place}"], check=True)
 
     with running_demo(programs / "hanamikoji") as address, visiting(address, 1280, 800) as visitor:

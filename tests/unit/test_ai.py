@@ -7,12 +7,13 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from bot.ai import calibration, coach, network
+from bot.ai import calibration, coach, network, solver
 from bot.ai import fast_rules as fast
 from bot.ai.belief import imagine
 from bot.ai.levels import Level
 from bot.ai.packing import empty_table, pack_cards, pack_move, unpack_move
 from bot.ai.player import choose
+from bot.ai.process import Process, Step
 from bot.engine.game import Game
 from bot.engine.moves import Competition, Take
 from bot.engine.notation import read_cards, read_move
@@ -20,6 +21,7 @@ from bot.engine.pieces import Item, Rules, Seat
 from bot.engine.position import read_view
 from bot.engine.record import read_record
 from bot.engine.view import legal_moves
+from bot.learning import puzzles
 from tests.support.samples import conformance
 from tests.unit.test_engine import matches
 from training import arena, calibrate, train
@@ -201,3 +203,21 @@ def test_the_arenas_interval_and_baseline():
     played = [arena.play_match(("baseline:300", "random"), 1, index) for index in range(24)]
     assert sum(match.won for match in played) >= 17
     assert set(Counter((match.seat, match.game.rules) for match in played).values()) == {6}
+
+
+@pytest.mark.slow
+async def test_without_the_compiler_the_lower_levels_and_the_solver_answer_the_same():
+    light = Process(compiles=False)
+    games = (read_record(record) for record, _ in list(conformance())[:400:20])
+    views = [g.view(g.mover) for game in games for g in game.positions() if g.mover is not None]
+    try:
+        for seed, view in enumerate(views):
+            level = (Level.EASY, Level.NORMAL)[seed % 2]
+            assert await light.run(Step("player:choose", (view, level, seed))) == choose(
+                view, level, seed
+            )
+        for view, _ in map(puzzles.puzzle, range(0, 1470, 99)):
+            assert await light.run(Step("solver:answer", (view,))) == solver.answer(view)
+    finally:
+        light.stop()
+    assert len(views) > 300

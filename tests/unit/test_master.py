@@ -8,7 +8,8 @@ import pytest
 from click.testing import CliRunner
 
 from bot.ai import fast_rules as fast
-from bot.ai import lanes, network
+from bot.ai import network
+from bot.ai.jit import aligned
 from bot.ai.levels import Level
 from bot.ai.master import critic, history, networks, policy
 from bot.ai.master.belief import imagine
@@ -116,7 +117,7 @@ def test_the_two_seats_chances_add_up_whoever_is_to_move(games):
 @pytest.mark.slow
 @pytest.mark.parametrize("rules", Rules)
 def test_the_policys_gradient_is_its_slope(games, rules):
-    net = networks.Network(*map(lanes.aligned, networks.load().policy))
+    net = networks.Network(*map(aligned, networks.load().policy))
     work, back, slopes = networks.workspace(), networks.workspace(), gradients.zeros_like(net)
     game = next(game for game in games if game.rules is rules)
     state = np.array(next(imitation.decisions(game, Seat.FIRST))[: history.STATE_SIZE])

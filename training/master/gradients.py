@@ -6,7 +6,7 @@ import numpy as np
 
 from bot.ai import lanes
 from bot.ai.fast_rules import VEILED, count
-from bot.ai.jit import Floats, Ints, compiled, inlined
+from bot.ai.jit import Floats, Ints, aligned, compiled, inlined
 from bot.ai.master.features import PHASE
 from bot.ai.master.history import kind_of
 from bot.ai.master.networks import DEPTH, OUTPUTS, WIDTH, Network, Workspace
@@ -26,7 +26,7 @@ from bot.ai.master.policy import (
 
 
 def zeros_like(net: Network) -> Network:
-    return Network(*(lanes.aligned(np.zeros_like(weights)) for weights in net))
+    return Network(*(aligned(np.zeros_like(weights)) for weights in net))
 
 
 @inlined

@@ -9,8 +9,8 @@ import click
 import numpy as np
 from tqdm import tqdm
 
-from bot.ai import lanes, network
-from bot.ai.jit import Floats
+from bot.ai import network
+from bot.ai.jit import Floats, aligned
 from bot.ai.master import history, networks
 from bot.ai.master.features import FIRST_PHASE_ROW, FIRST_STANDING_ROW, ROW_COUNT
 from bot.ai.master.networks import DEPTH, OUTPUTS, STAGES, WIDTH, Mind, Network
@@ -37,7 +37,7 @@ def untrained(rng: np.random.Generator) -> Mind:
         table = rng.normal(0, 0.05, (ROW_COUNT, row_width)).astype(np.float32)
         table[:FIRST_PHASE_ROW], table[FIRST_PHASE_ROW:FIRST_STANDING_ROW] = 1, 0
         dense = layers(1, DEPTH, WIDTH + 1, WIDTH), layers(0.3, WIDTH + 1, outputs)
-        return Network(*map(lanes.aligned, (table, *dense)))
+        return Network(*map(aligned, (table, *dense)))
 
     return Mind(net(2 * WIDTH, OUTPUTS), net(WIDTH, OUTPUTS), network.load().openings.copy())
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from bot.ai import lanes
 from bot.ai.fast_rules import MAX_MOVES
-from bot.ai.jit import Floats, Ints, compiled, inlined
+from bot.ai.jit import Floats, Ints, aligned, compiled, inlined
 from bot.ai.master.features import FEATURES, PHASE
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
@@ -48,7 +48,7 @@ class Workspace(NamedTuple):
 
 def workspace() -> Workspace:
     def floats(*shape: int) -> Floats:
-        return lanes.aligned(np.zeros(shape, np.float32))
+        return aligned(np.zeros(shape, np.float32))
 
     rows, moves = np.zeros(FEATURES, np.int64), np.zeros(MAX_MOVES, np.int64)
     return Workspace(
@@ -60,7 +60,7 @@ def workspace() -> Workspace:
 @cache
 def load(path: Path = WEIGHTS) -> Mind:
     with np.load(path, allow_pickle=False) as stored:
-        arrays = [lanes.aligned(stored[name]) for name in stored.files]
+        arrays = [aligned(stored[name]) for name in stored.files]
     return Mind(Network(*arrays[:3]), Network(*arrays[3:6]), arrays[6])
 
 
