@@ -33,7 +33,8 @@ async def measure(folder: Path) -> dict[str, float]:
         board = Message(1, discord.guild_ids[0] + 1, private=False)
         review = await pair.people[0].click(board, f"hk:review:{match_id}")
         await review.acknowledged.wait()
-        assert (reply := review.original) is not None
+        reply = review.original
+        assert reply is not None
         await reply.until(lambda: "chances.png" in str(reply.parts))
         # Nothing more happens once the workers have left, so the wait may end there.
         until = time.monotonic() + IDLE

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property, partial
 from random import Random
 
 import numpy as np
@@ -36,7 +37,12 @@ class Search:
         self.budget = int(PLAYOUTS[self._turn] * effort)
         self._seat = int(view.seat or 0)
         self._any_world = states[0].copy()
-        self._worlds = resampled(states, odds, max(1, self.budget), rng)
+        self._resample = partial(_resampled, states, odds, max(1, self.budget), rng.getrandbits(64))
+
+    @cached_property
+    def _worlds(self) -> Ints:
+        """Made on first use, since instinct needs none, nor the memory of numpy's dice."""
+        return self._resample()
 
     def instincts(self) -> dict[int, float]:
         """Every move's worth to the network alone. Piles are listed once, whatever is on top."""
@@ -76,7 +82,11 @@ def worths_by_move(net: Network, work: Workspace, state: Ints) -> dict[int, floa
 
 
 def resampled(states: Ints, odds: Floats, size: int, rng: Random) -> Ints:
-    dice = np.random.default_rng(rng.getrandbits(64))
+    return _resampled(states, odds, size, rng.getrandbits(64))
+
+
+def _resampled(states: Ints, odds: Floats, size: int, seed: int) -> Ints:
+    dice = np.random.default_rng(seed)
     running = np.cumsum(odds, dtype=np.float64)
     marks = (np.arange(size) + dice.random()) / size * running[-1]
     worlds: Ints = states[dice.permutation(np.searchsorted(running, marks))]

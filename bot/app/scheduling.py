@@ -59,9 +59,8 @@ class Scheduling:
     async def move(self, caller: Caller, number: int, starts: str) -> Tournament:
         """Move one event to a typed start. The later events of its series keep their dates."""
         now, zone = self._clock.now(), (await self._directory.player(caller.user_id)).zone
-        return await self._change(
-            caller, number, lambda event: timetable.moved(event, limits.start_of(starts, now, zone))
-        )
+        starts_at = limits.start_of(starts, now, zone)
+        return await self._change(caller, number, lambda old: timetable.moved(old, starts_at, now))
 
     async def set_terms(
         self, caller: Caller, number: int, rules: Rules | None = None, pace: Pace | None = None

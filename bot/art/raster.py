@@ -25,7 +25,7 @@ from bot.art.lettering import ASSETS, FONTS, LATIN
 _REFERS = re.compile(r"<use|url\(")
 K = TypeVar("K")
 V = TypeVar("V")
-_CACHED_BYTES = 32_000_000
+_CACHED_BYTES = 4_000_000
 
 
 class Quality(NamedTuple):

@@ -246,6 +246,7 @@ class NewsKind(StrEnum):
     PODIUM = "podium"
     REMINDER = "reminder"
     MOVED = "moved"
+    NEW_TERMS = "new-terms"
     NOT_CHECKED_IN = "not-checked-in"
     KNOCKED_OUT = "knocked-out"
     UNSCORED = "unscored"

@@ -14,6 +14,7 @@ from bot.screens.start_times import city, series_zone
 from bot.screens.tournament import REPEATS, heading, manage_button, title
 from bot.series import schedule
 from bot.series.points import POINTS
+from bot.tournaments import timetable
 from bot.words import say, say_as, say_n, timestamp
 
 _SHIFTS = (-DAY, -HOUR, -15 * MINUTE, 15 * MINUTE, HOUR, DAY)
@@ -22,7 +23,10 @@ _LINES_SHOWN = 20
 
 def controls(tournament: Tournament, now: float, knows_zone: bool) -> Screen:
     """Without `knows_zone`, a series that runs by UTC asks for the organiser's own."""
-    number, series = tournament.id, tournament.series
+    number, series, newer = tournament.id, tournament.series, None
+    if series and series.latest != number:  # A series is managed at its newest event.
+        newer = Button(say_as("button", "Manage the next one"), control("manage", series.latest))
+        series = None
     signing_up = tournament.stage is Stage.SIGN_UP
     in_utc = series and series.running and series.zone == "UTC"
     cancel = say_as("button: of a tournament", "Cancel it")
@@ -40,10 +44,13 @@ def controls(tournament: Tournament, now: float, knows_zone: bool) -> Screen:
             Button(say_as("button", "Download results"), control("sheet", number))
             if series or not signing_up
             else None,
+            newer,
         ),
         _shifts(tournament, now) if signing_up else None,
         *(_terms(tournament) if signing_up or (series and series.running) else ()),
-        _repeats(tournament) if tournament.starts_at and (series or signing_up) else None,
+        _repeats(tournament)
+        if tournament.starts_at and (series or signing_up) and not newer
+        else None,
         *((_plans(series), _series_buttons(tournament, series, now)) if series else ()),
         *(series_zone(number, now) if in_utc and not knows_zone else ()),
     )
@@ -88,27 +95,27 @@ def _series_buttons(tournament: Tournament, series: Series, now: float) -> Butto
     if not series.running:
         return (Button(say_as("button", "Resume the series"), resume, "success"),)
     skip = control("series-skip", tournament.id, int(series.next_at))
-    has_skipped = series.next_at > schedule.resumed(series, now).next_at
     return buttons(
         Button(say_as("button", "Skip that one"), skip),
         Button(
             say_as("button", "Stop the series"), control("series-stop", tournament.id), "danger"
         ),
-        Button(say_as("button", "Undo the skip"), resume) if has_skipped else None,
+        Button(say_as("button", "Undo the skip"), resume) if schedule.skips(series, now) else None,
         _later_ones_too(tournament),
     )
 
 
 def _later_ones_too(tournament: Tournament) -> Button | None:
     series = tournament.series
-    if series and series.running and tournament.starts_at not in (None, series.last_at):
+    leads = series and series.running and series.latest == tournament.id
+    if series and leads and tournament.starts_at not in (None, series.last_at):
         return Button(
             say_as("button", "Move later ones too"), control("series-time", tournament.id)
         )
     return None
 
 
-def _shifts(tournament: Tournament, now: float) -> Menu:
+def _shifts(tournament: Tournament, now: float) -> Menu | None:
     """Each value is a time, so that choosing it twice moves the start once."""
     start = int(tournament.starts_at or now)
 
@@ -119,9 +126,11 @@ def _shifts(tournament: Tournament, now: float) -> Menu:
             return say_as("menu", "{time} earlier", time=duration(-shift))
         return say_as("menu", "{time} later", time=duration(shift))
 
-    shifts = [shift for shift in _SHIFTS if start + shift > now + 2 * MINUTE]
+    latest = timetable.latest_start(tournament) - MINUTE
+    shifts = [shift for shift in _SHIFTS if now + 2 * MINUTE < start + shift <= latest]
     options = tuple(Option(label(shift), str(start + shift)) for shift in shifts)
-    return Menu(control("shift", tournament.id, start), say_as("menu", "Move the start"), options)
+    menu = Menu(control("shift", tournament.id, start), say_as("menu", "Move the start"), options)
+    return menu if options else None
 
 
 def _terms(tournament: Tournament) -> tuple[Menu, Menu]:

@@ -307,6 +307,9 @@ MESSAGES: dict[type[Refusal], LazyText] = {
     ),
     refusals.OnlyAnArenaPauses: lazy_text("Only a running arena can be paused."),
     refusals.SeriesNeedsAStart: lazy_text("An event that repeats needs a time in `starts`."),
+    refusals.PastTheNextEvent: lazy_text(
+        "The next event of its series starts by then. Skip one of the two under **Manage**."
+    ),
     refusals.NotASeries: lazy_text("This tournament does not repeat."),
     refusals.TooManySeries: lazy_text("This server has {limit} series, which is the limit."),
     refusals.NoSuchPosition: UNKNOWN_CONTROL,

@@ -235,6 +235,9 @@ def details(
             Button(say_as("button", "Download results"), control("sheet", number))
             if downloads
             else None,
+            manage_button(tournament)
+            if downloads and (tournament.open or tournament.series)
+            else None,
         ),
     )
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from bot.model.series import EMPTY_TO_PAUSE
+from bot.model.series import EMPTY_TO_PAUSE, SeriesStatus
 from bot.model.tournament import (
     EntrantStatus,
     Format,
@@ -14,9 +14,10 @@ from bot.model.tournament import (
     TournamentState,
 )
 from bot.screens.parts import Button, Picture, Screen, buttons, control, lines, screen
-from bot.screens.phrases import person, sentence, sentences
+from bot.screens.phrases import PACES, RULE_SETS, person, sentence, sentences
 from bot.screens.tournament import (
     cancellation,
+    check_in_notice,
     early_end,
     join_button,
     manage_button,
@@ -117,6 +118,8 @@ def news_line(event: TournamentState, item: NewsItem) -> str | None:
         return cancellation(tournament) if tournament.stage is Stage.CANCELLED else None
     if kind in (NewsKind.REMINDER, NewsKind.MOVED):
         return _of_the_start(event, item)
+    if kind is NewsKind.NEW_TERMS:
+        return _new_terms(event)
     if kind is NewsKind.SERIES_PAUSED:
         return _series_paused(tournament)
     return translate(_OF_THE_TOURNAMENT[kind])
@@ -244,17 +247,32 @@ def _of_the_start(event: TournamentState, item: NewsItem) -> str | None:
 
 
 def _series_paused(tournament: Tournament) -> str | None:
-    if tournament.series is None or tournament.series.running:
+    series, player = tournament.series, person(tournament.organiser_id)
+    if series is None or series.status is not SeriesStatus.PAUSED:
         return None
-    return (
-        say(
+    words = say(
+        "{player}, the series is paused, as it lost its channel. **Manage** resumes it.",
+        player=player,
+    )
+    if series.empty >= EMPTY_TO_PAUSE:
+        words = say(
             "{player}, the series is paused after {limit} empty events. **Manage** resumes it.",
-            player=person(tournament.organiser_id),
+            player=player,
             limit=EMPTY_TO_PAUSE,
         )
-        if tournament.series.empty >= EMPTY_TO_PAUSE
-        else None
+    return sentence(words)
+
+
+def _new_terms(event: TournamentState) -> str | None:
+    tournament = event.tournament
+    if tournament.stage is not Stage.SIGN_UP or not event.playing:
+        return None
+    terms = say(
+        "The terms have changed: {rules}, {pace}.",
+        rules=RULE_SETS[tournament.rules],
+        pace=PACES[tournament.pace],
     )
+    return sentences([terms, check_in_notice(tournament) if tournament.has_check_in else None])
 
 
 def _of_a_pairing(event: TournamentState, item: NewsItem, names: dict[str, str]) -> str:

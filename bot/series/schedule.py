@@ -33,8 +33,20 @@ def repeating(event: Tournament, repeat: Repeat, zone: str | None, now: float) -
     series = event.series or Series(
         event.id, event.id, repeat, "UTC", 0, 0, 0, event.rules, event.pace, event.rounds
     )
+    kept = skips(series, now) if event.series and repeat is series.repeat else 0
     series = replace(series, repeat=repeat, zone=zone or series.zone)
-    return resumed(replace(series, anchor=event.starts_at, last_at=event.starts_at), now)
+    series = resumed(replace(series, anchor=event.starts_at, last_at=event.starts_at), now)
+    for _ in range(kept):
+        series = skipped(series, int(series.next_at))
+    return series
+
+
+def skips(series: Series, now: float) -> int:
+    """Return how many of the dates to come are skipped."""
+    date, found = resumed(series, now).next_at, 0
+    while series.running and date < series.next_at - 1:
+        date, found = date_after(series, date), found + 1
+    return found
 
 
 def resumed(series: Series, now: float) -> Series:

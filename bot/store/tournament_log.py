@@ -175,7 +175,9 @@ async def mark_drawn(
     update = tournaments.update().where(
         tournaments.c.id == drawn.id, tournaments.c.channel_id == drawn.channel_id
     )
-    await connection.execute(update.values(drawn=drawn.version, message_id=message_id))
+    # An entry in the Events list links to the old message, so it must be listed anew.
+    relist = {"listed_for": 0} if drawn.listing_id and message_id != drawn.message_id else {}
+    await connection.execute(update.values(drawn=drawn.version, message_id=message_id, **relist))
 
 
 async def mark_listed(

@@ -50,7 +50,7 @@ def joined(event: TournamentState, user_id: int) -> TournamentState:
     if entrant:
         back = entrant._replace(presence=EntrantStatus.PLAYING, absences=0, checked_in=is_here)
         return event.with_entrant(back)
-    seed = 1 + max((entrant.seed for entrant in event.entrants), default=0)
+    seed = 1 + max([NOBODY, *(entrant.seed for entrant in event.entrants)])
     return event._replace(entrants=(*event.entrants, Entrant(seed, user_id, checked_in=is_here)))
 
 
@@ -290,6 +290,9 @@ def _ranked(event: TournamentState) -> list[standings.Line]:
     tournament, entrants = event.tournament, [e for e in event.entrants if e.seed > 0]
     over, scorers = tournament.stage is Stage.FINISHED, {p.winner for p in event.pairings}
     unranked = {e.seed for e in entrants if not _earns_a_place(e, e.seed in scorers or not over)}
+    if over and tournament.is_arena:  # Or a match cut short would earn a title.
+        scored = (p for p in event.pairings if p.how is Settlement.PLAYED)
+        unranked |= {e.seed for e in entrants} - {seed for p in scored for seed in p.seeds}
     table = standings.table(tournament.format, (e.seed for e in entrants), event.pairings, unranked)
 
     def place(line: standings.Line) -> int | None:

@@ -1,6 +1,6 @@
 """Works out what to announce after a tournament changes. Pure: two states in, news items out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from bot.ladder.archive import PODIUM
 from bot.model.series import SeriesStatus
@@ -34,6 +34,7 @@ _FOR_EVERYONE = (
     NewsKind.CANCELLED,
     NewsKind.RESUMED,
     NewsKind.MOVED,
+    NewsKind.NEW_TERMS,
 )
 
 
@@ -65,11 +66,23 @@ def _of_the_event(before: TournamentState, after: TournamentState) -> list[NewsI
         items.append(NewsItem(NewsKind.REMINDER))
     elif new.starts_at != old.starts_at:
         items.append(NewsItem(NewsKind.MOVED))
+    if (new.rules, new.pace) != (old.rules, old.pace):
+        items.append(NewsItem(NewsKind.NEW_TERMS))
     if new.name_blocked and not old.name_blocked:
         items.append(NewsItem(NewsKind.NAME_BLOCKED, player=new.organiser_id))
     if new.stage is Stage.FINISHED and (old.open or podium(before) != podium(after)):
         items.append(NewsItem(NewsKind.PODIUM))
     return items
+
+
+def without_repeats(items: Sequence[NewsItem]) -> list[NewsItem]:
+    """Keep the last of repeated items, such as an award that was undone and given again.
+
+    News of a moved start says all that a reminder would.
+    """
+    kept = reversed(dict.fromkeys(reversed(items)))
+    moved = NewsItem(NewsKind.MOVED) in items
+    return [item for item in kept if not (moved and item.kind is NewsKind.REMINDER)]
 
 
 def podium(event: TournamentState) -> list[tuple[int, int]]:

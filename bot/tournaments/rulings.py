@@ -140,7 +140,7 @@ def _resumed(event: TournamentState) -> TournamentState:
     tournament = event.tournament
     if tournament.cancelled_for is not CancelledFor.ORGANISER:
         raise refusals.NothingToUndo()
-    stage = Stage.RUNNING if tournament.round else Stage.SIGN_UP
+    stage = Stage.RUNNING if tournament.round or tournament.ends_at else Stage.SIGN_UP
     return course.changed(event, stage=stage, cancelled_for=None)
 
 
@@ -150,7 +150,13 @@ def _start_undone(
     if event.tournament.stage is Stage.SIGN_UP:
         raise refusals.NothingToUndo()
     _require_unplayed(course.require_open(event).pairings, running)
-    entrants = tuple(e._replace(seen_in=0, absences=0, free_since=None) for e in event.entrants)
+    back = {EntrantStatus.PAUSED: EntrantStatus.PLAYING}
+    entrants = tuple(
+        e._replace(
+            presence=back.get(e.presence, e.presence), seen_in=0, absences=0, free_since=None
+        )
+        for e in event.entrants
+    )
     starts_at = event.tournament.starts_at
     return course.changed(
         TournamentState(event.tournament, entrants),

@@ -1,5 +1,6 @@
 """What the clock does to a tournament: its reminder, check-in, start and end. Pure."""
 
+import math
 from collections.abc import Mapping
 
 from bot.engine.pieces import Rules
@@ -7,7 +8,7 @@ from bot.matches.turn_clock import is_due
 from bot.model import refusals
 from bot.model.limits import HOUR, MINUTE, TIMINGS
 from bot.model.match import Pace
-from bot.model.tournament import CancelledFor, Stage, Tournament, TournamentState
+from bot.model.tournament import CancelledFor, Entrant, Stage, Tournament, TournamentState
 from bot.tournaments import arena, course
 from bot.tournaments.limits import MAX_AHEAD, WAITS_FOR_A_CHANNEL
 
@@ -61,10 +62,22 @@ def started(event: TournamentState, ratings: Ratings, now: float) -> TournamentS
     )
 
 
-def moved(event: TournamentState, starts_at: float) -> TournamentState:
+def latest_start(tournament: Tournament) -> float:
+    """Return the time that a moved start must stay before: that of its series' next event."""
+    series = tournament.series
+    if series and series.latest != tournament.id:
+        return series.last_at
+    return series.next_at if series and series.running else math.inf
+
+
+def moved(event: TournamentState, starts_at: float, now: float) -> TournamentState:
+    """Move the start, but leave time for whoever has yet to check in."""
     old = require_sign_up(event).tournament.starts_at
+    if starts_at + MINUTE > latest_start(event.tournament):
+        raise refusals.PastTheNextEvent()
     event = course.changed(event, starts_at=starts_at)
-    return event if old and abs(starts_at - old) <= _SMALL_MOVE else _to_be_reminded(event)
+    event = event if old and abs(starts_at - old) <= _SMALL_MOVE else _to_be_reminded(event)
+    return _with_time_to_check_in(event, now) if _absent(event) else event
 
 
 def with_terms(event: TournamentState, rules: Rules, pace: Pace) -> TournamentState:
@@ -79,6 +92,15 @@ def require_sign_up(event: TournamentState) -> TournamentState:
     return event
 
 
+def _absent(event: TournamentState) -> list[Entrant]:
+    return [one for one in event.playing if event.tournament.has_check_in and not one.checked_in]
+
+
+def _with_time_to_check_in(event: TournamentState, now: float) -> TournamentState:
+    starts_at = max(event.tournament.starts_at or 0, now + _SHORTEST_CHECK_IN)
+    return course.changed(event, starts_at=starts_at)
+
+
 def _to_be_reminded(event: TournamentState) -> TournamentState:
     entrants = tuple(entrant._replace(checked_in=False) for entrant in event.entrants)
     return course.changed(event._replace(entrants=entrants), reminded=False)
@@ -90,13 +112,11 @@ def _reminded_or_started(event: TournamentState, ratings: Ratings, now: float) -
         return course.cancelled(event, CancelledFor.NEVER_STARTED)
     if now - starts_at > max(_LATE_START, TIMINGS[tournament.pace].move):
         return _missed(event, now)
-    absent = [e for e in event.playing if tournament.has_check_in and not e.checked_in]
+    absent = _absent(event)
     # Nobody may be left out for missing a check-in that the bot did not hold.
     could_not = not tournament.reminded or now - starts_at > MINUTE
     if absent and could_not:
-        return course.changed(
-            event, reminded=True, starts_at=max(starts_at, now + _SHORTEST_CHECK_IN)
-        )
+        return course.changed(_with_time_to_check_in(event, now), reminded=True)
     if not is_due(starts_at, now):
         return course.changed(event, reminded=True)
     present = event._replace(entrants=tuple(e for e in event.entrants if e not in absent))

@@ -6,7 +6,17 @@ from bot.engine.notation import write_move
 from bot.engine.view import legal_moves
 from bot.model.limits import MINUTE
 from bot.model.match import Status
-from tests.support.events import agreed_places, begun, bulletins, crowd, event, pairs, play, remove
+from tests.support.events import (
+    agreed_places,
+    begun,
+    bulletins,
+    crowd,
+    event,
+    pairs,
+    play,
+    remove,
+    signed_up,
+)
 
 
 async def opened(club, members, **options):
@@ -77,6 +87,8 @@ async def test_trading_quick_resignations_earns_nothing(club):
         assert "scores nothing" in told and "is paused" in told
         await other.click(told, "Join")
     assert living.text.count("**0**") == 2
+    await club.wait(60 * MINUTE)
+    assert set((await agreed_places(club, living)).values()) == {None}
 
 
 async def test_an_absent_player_is_paused_after_one_miss_and_anyone_can_pause_or_come_late(club):
@@ -119,3 +131,23 @@ async def test_an_arena_opens_for_nobody_and_is_cancelled_if_nobody_comes(club):
     assert "Join at any time" in living and "quick pace · 60 minutes" in living
     await club.wait(60 * MINUTE)
     assert "Fewer than two came" in living
+
+
+async def test_an_arena_whose_only_entrant_was_removed_or_that_was_cancelled_goes_on(club):
+    members = crowd(club, 2)
+    living = await signed_up(club, [club.first], "arena", pace="quick", starts="1m", repeat="daily")
+    await remove(club, club.first)
+    await club.wait(20 * MINUTE)
+    question = await club.admin.slash("tournament cancel")
+    await club.admin.click(await club.admin.click(question, "Yes, end it"), "Undo")
+    for member in members:
+        await member.click(living, "Join")
+    assert await meetings(club, members) == [set(members)]
+
+
+async def test_undoing_the_start_keeps_those_who_had_paused(club):
+    living = await signed_up(club, [club.first], "arena", pace="quick")
+    started = await club.admin.slash("tournament start")
+    await club.first.click(living, "Pause")
+    await club.admin.click(started, "Undo")
+    assert club.first.mention in living and bulletins(club, club.first)

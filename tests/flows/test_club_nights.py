@@ -251,3 +251,57 @@ async def test_one_timed_job_that_fails_stops_no_other(club):
     await signed_up(club, crowd(club, 2), starts="1m")
     await club.wait(MINUTE + 1)
     assert (await event(club)).tournament.stage is Stage.RUNNING
+
+
+async def test_an_event_cannot_be_moved_onto_the_next_and_a_skip_outlasts_a_move(club):
+    living = await weekly(club, repeat="daily")
+    assert "next event of its series" in await club.admin.slash("tournament edit", starts="2 days")
+    start, manage = await start_of(club), await club.admin.click(living, "Manage")
+    await club.admin.click(manage, "Skip that one")
+    await club.admin.use(manage, "shift", [str(int(start + HOUR))])
+    await club.admin.click(manage, "Move later ones too")
+    assert f"after this: <t:{int(start + HOUR) + 2 * DAY}:F>" in manage
+
+
+async def test_a_running_event_leads_on_to_the_sign_up_that_follows_it(club):
+    living = await weekly(club, crowd(club, 2), repeat="daily", pace="relaxed")
+    await club.wait(37 * HOUR)
+    manage = await club.admin.click(living, "Manage")
+    assert list(manage.buttons) == ["Cancel it", "Download results", "Manage the next one"]
+    assert "Tournament 2" in await club.admin.click(manage, "Manage the next one")
+
+
+async def test_entrants_hear_of_new_terms_and_once_of_a_start_that_leaves_time_to_check_in(club):
+    living = await signed_up(club, [club.first], pace="relaxed", starts="1 day")
+    await club.admin.use(await club.admin.click(living, "Manage"), "terms:1:pace", ["quick"])
+    (told,) = bulletins(club, club.first)
+    assert "quick pace" in told and "check in from" in told
+    reply = await club.admin.slash("tournament edit", starts="2m")
+    assert f"<t:{int(await start_of(club))}:F>" in reply
+    assert len(bulletins(club, club.first)) == 2
+
+
+async def test_a_series_that_lost_its_channel_says_that_it_paused_and_is_listed_anew(club):
+    listed, old = allow_events(club), club.channel
+    club.channel = club.guild.create_text_channel("doomed")
+    await club.restart()
+    await weekly(club, repeat="daily", starts="1h")
+    club.env.backend.delete_channel(club.channel.id)
+    club.channel = old
+    await club.env.settle()
+    await club.admin.slash("tournament show")
+    (entry,) = listed.values()
+    assert entry.entity_metadata["location"].endswith(f"/{sign_ups(club)[0].id}")
+
+    club.channel = club.guild.create_text_channel("other")
+    club.env.backend.delete_channel(old.id)
+    await club.wait(DAY)
+    await club.admin.slash("tournament show")
+    assert any("lost its channel" in told for told in bulletins(club, club.admin))
+
+
+async def test_a_pause_is_announced_even_if_the_organiser_was_erased(club):
+    await weekly(club, repeat="daily")
+    await club.admin.press(await club.admin.slash("privacy"), "hk:erase-yes:here")
+    await club.wait(4 * DAY)
+    assert "the series is paused" in bulletins(club)[-1]

@@ -1,6 +1,7 @@
 """Show a tournament's start in its server's Events list, where the bot may."""
 
 from datetime import UTC, datetime
+from typing import Any
 
 import discord
 import structlog
@@ -52,8 +53,9 @@ class ServerEvents:
             return listed if listed and listed <= now + MINUTE else None
         if tournament.stage is not Stage.SIGN_UP or not start:
             return None
-        may = permissions.may_list_event(self._channels.client, tournament.channel_id or 0)
-        return start if may and tournament.message_id and start > now else listed
+        if not permissions.may_list_event(self._channels.client, tournament.channel_id or 0):
+            return None
+        return start if tournament.message_id and start > now else listed
 
     async def _show(self, tournament: Tournament, start: float | None) -> int | None:
         http, guild_id, old = self._channels.client.http, tournament.guild_id, tournament.listing_id
@@ -64,9 +66,13 @@ class ServerEvents:
             return None
         link = message_link(guild_id, tournament.channel_id or 0, tournament.message_id or 0)
         end = start + (tournament.minutes or _USUAL_MINUTES) * MINUTE
-        times = {"scheduled_start_time": _iso(start), "scheduled_end_time": _iso(end)}
+        facts: dict[str, Any] = {
+            "scheduled_start_time": _iso(start),
+            "scheduled_end_time": _iso(end),
+            "entity_metadata": {"location": link},
+        }
         if old := old or self._made_before_a_crash(guild_id, link):
-            await http.edit_scheduled_event(guild_id, old, **times)
+            await http.edit_scheduled_event(guild_id, old, **facts)
             return old
         with using_language(await self._directory.language_of_server(guild_id)):
             numbered = say("Tournament {tournament}", tournament=tournament.id)
@@ -76,9 +82,8 @@ class ServerEvents:
             name=numbered if tournament.name_blocked else tournament.name,
             description=description,
             entity_type=discord.EntityType.external.value,
-            entity_metadata={"location": link},
             privacy_level=discord.PrivacyLevel.guild_only.value,
-            **times,
+            **facts,
         )
         return int(made["id"])
 

@@ -48,8 +48,7 @@ class TournamentNews:
         async with self._database.read() as connection:
             untold = await tournament_log.untold_news(connection, tournament.id)
         untold = [(version, item) for version, item in untold if version <= tournament.version]
-        # Keep only the last of repeated items, such as an award that was undone and given again.
-        items = list(reversed(dict.fromkeys(item for _, item in reversed(untold))))
+        items = news.without_repeats([item for _, item in untold])
         outdated = tournament.stage is not Stage.FINISHED or NewsItem(NewsKind.PODIUM) in items
         if podium_id and outdated:
             await self._channels.delete(channel_id, podium_id)
@@ -94,6 +93,8 @@ class TournamentNews:
                 own = await self._directory.language_of_player(user, guild_id)
                 wants_pings = (await self._directory.player(user)).pings
                 groups.setdefault(own if item.player else common, []).extend([user] * wants_pings)
+            if item.kind is NewsKind.SERIES_PAUSED:  # Its organiser may have been erased.
+                groups = groups or {common: []}
             for language, notify in groups.items():
                 with using_language(language):
                     found[language] += _lines(event, item, notify)
