@@ -41,6 +41,7 @@ async def meetings(club, members):
     return [set(pair[1:]) for pair in await pairs(club, members)]
 
 
+@pytest.mark.slow
 async def test_a_streak_doubles_and_a_match_past_the_end_is_rated_and_scores_nothing(club):
     one, two = members = crowd(club, 2)
     living = await opened(club, members, minutes=1)
@@ -67,6 +68,7 @@ async def test_whoever_finishes_meets_someone_else_who_is_free(club):
     assert any(waiting in pair and pair & first for pair in await meetings(club, members))
 
 
+@pytest.mark.slow
 async def test_two_who_are_left_over_meet_again_after_a_moment(club):
     members = crowd(club, 4)
     await opened(club, members)
@@ -124,6 +126,7 @@ async def test_a_void_a_removal_and_an_erasure_take_effect_and_an_award_is_refus
     assert three.id not in [entrant.user_id for entrant in (await event(club)).entrants]
 
 
+@pytest.mark.slow
 async def test_an_arena_opens_for_nobody_and_is_cancelled_if_nobody_comes(club):
     await club.admin.slash("tournament create", name="Cup", format="arena", starts="1m")
     await club.wait(2 * MINUTE)
@@ -133,6 +136,7 @@ async def test_an_arena_opens_for_nobody_and_is_cancelled_if_nobody_comes(club):
     assert "Fewer than two came" in living
 
 
+@pytest.mark.slow
 async def test_an_arena_whose_only_entrant_was_removed_or_that_was_cancelled_goes_on(club):
     members = crowd(club, 2)
     living = await signed_up(club, [club.first], "arena", pace="quick", starts="1m", repeat="daily")
@@ -145,6 +149,7 @@ async def test_an_arena_whose_only_entrant_was_removed_or_that_was_cancelled_goe
     assert await meetings(club, members) == [set(members)]
 
 
+@pytest.mark.slow
 async def test_undoing_the_start_keeps_those_who_had_paused(club):
     living = await signed_up(club, [club.first], "arena", pace="quick")
     started = await club.admin.slash("tournament start")

@@ -102,6 +102,7 @@ async def test_a_relaxed_event_reminds_and_needs_no_check_in(club):
 
 
 @pytest.mark.parametrize("down_from", [10, 50])
+@pytest.mark.slow
 async def test_a_check_in_that_downtime_swallowed_is_held_after_it(club, down_from):
     living = await signed_up(club, members := crowd(club, 2), starts="1h")
     await club.wait(down_from * MINUTE)
@@ -142,6 +143,7 @@ async def test_an_event_is_listed_moved_and_unlisted_where_the_bot_may(club):
     assert not listed
 
 
+@pytest.mark.slow
 async def test_an_event_in_a_private_channel_is_not_listed(club):
     listed = allow_events(club)
     hidden = {club.guild.default_role: discord.PermissionOverwrite(view_channel=False)}
@@ -152,6 +154,7 @@ async def test_an_event_in_a_private_channel_is_not_listed(club):
     assert "### Cup" in await signed_up(club, [], starts="2h") and not listed
 
 
+@pytest.mark.slow
 async def test_a_series_posts_each_sign_up_and_keeps_a_table(club):
     members = [club.first, club.second]
     await weekly(club, pace="relaxed", kind="knockout")
@@ -171,6 +174,7 @@ async def test_a_series_posts_each_sign_up_and_keeps_a_table(club):
     assert [(row["name"], row["points"]) for row in rows] == [("first", "20"), ("", "10")]
 
 
+@pytest.mark.slow
 async def test_three_empty_events_pause_a_series_and_its_organiser_resumes_it(club):
     await weekly(club, repeat="daily")
     await club.wait(10 * DAY)
@@ -182,6 +186,7 @@ async def test_three_empty_events_pause_a_series_and_its_organiser_resumes_it(cl
     assert len(sign_ups(club)) == 4
 
 
+@pytest.mark.slow
 async def test_a_series_is_skipped_changed_and_stopped_from_its_message(club):
     living = await weekly(club)
     first, manage = await start_of(club), await club.admin.click(living, "Manage")
@@ -205,6 +210,7 @@ async def test_a_series_is_skipped_changed_and_stopped_from_its_message(club):
     assert len(sign_ups(club)) == 3
 
 
+@pytest.mark.slow
 async def test_moving_one_event_earlier_and_resuming_does_not_double_its_week(club):
     living = await weekly(club, starts="3 days")
     await club.admin.slash("tournament edit", starts="1 day")
@@ -224,6 +230,7 @@ async def test_downtime_starts_no_stale_event_and_makes_none_for_a_date_gone_by(
     assert await start_of(club, 2) == pytest.approx(first + 21 * DAY, abs=1)
 
 
+@pytest.mark.slow
 async def test_a_full_server_delays_a_series_and_holds_up_no_clock(club):
     await weekly(club, repeat="daily", starts="1h")
     await club.wait(2 * HOUR)
@@ -253,6 +260,7 @@ async def test_one_timed_job_that_fails_stops_no_other(club):
     assert (await event(club)).tournament.stage is Stage.RUNNING
 
 
+@pytest.mark.slow
 async def test_an_event_cannot_be_moved_onto_the_next_and_a_skip_outlasts_a_move(club):
     living = await weekly(club, repeat="daily")
     assert "next event of its series" in await club.admin.slash("tournament edit", starts="2 days")
@@ -263,6 +271,7 @@ async def test_an_event_cannot_be_moved_onto_the_next_and_a_skip_outlasts_a_move
     assert f"after this: <t:{int(start + HOUR) + 2 * DAY}:F>" in manage
 
 
+@pytest.mark.slow
 async def test_a_running_event_leads_on_to_the_sign_up_that_follows_it(club):
     living = await weekly(club, crowd(club, 2), repeat="daily", pace="relaxed")
     await club.wait(37 * HOUR)
@@ -271,6 +280,7 @@ async def test_a_running_event_leads_on_to_the_sign_up_that_follows_it(club):
     assert "Tournament 2" in await club.admin.click(manage, "Manage the next one")
 
 
+@pytest.mark.slow
 async def test_entrants_hear_of_new_terms_and_once_of_a_start_that_leaves_time_to_check_in(club):
     living = await signed_up(club, [club.first], pace="relaxed", starts="1 day")
     await club.admin.use(await club.admin.click(living, "Manage"), "terms:1:pace", ["quick"])
@@ -281,6 +291,7 @@ async def test_entrants_hear_of_new_terms_and_once_of_a_start_that_leaves_time_t
     assert len(bulletins(club, club.first)) == 2
 
 
+@pytest.mark.slow
 async def test_a_series_that_lost_its_channel_says_that_it_paused_and_is_listed_anew(club):
     listed, old = allow_events(club), club.channel
     club.channel = club.guild.create_text_channel("doomed")
@@ -300,6 +311,7 @@ async def test_a_series_that_lost_its_channel_says_that_it_paused_and_is_listed_
     assert any("lost its channel" in told for told in bulletins(club, club.admin))
 
 
+@pytest.mark.slow
 async def test_a_pause_is_announced_even_if_the_organiser_was_erased(club):
     await weekly(club, repeat="daily")
     await club.admin.press(await club.admin.slash("privacy"), "hk:erase-yes:here")

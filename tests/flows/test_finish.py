@@ -55,6 +55,7 @@ async def test_anyone_is_found_by_name_in_a_bracket_of_128(club):
     assert "not in this" in await members[99].use(page, "find-entrant", [str(club.admin.id)])
 
 
+@pytest.mark.slow
 async def test_the_last_round_links_to_its_tables(club):
     club.settings = with_table(club.settings)
     await club.restart()
@@ -65,6 +66,7 @@ async def test_the_last_round_links_to_its_tables(club):
     assert living.link == club.board.link and "Watch #3" in living.buttons
 
 
+@pytest.mark.slow
 async def test_solvers_and_streaks_are_listed_with_no_move_and_anyone_can_stay_off(club):
     for solvers in ([club.first], [club.first, club.second]):
         await club.wait(DAY)

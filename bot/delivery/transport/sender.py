@@ -37,7 +37,7 @@ class MessageSender:
     ) -> T:
         """Send or edit through `call`. If pictures are refused, send their text instead."""
         try:
-            sent = await call(**await self.message(screen, edit), **options)
+            sent = await _sent(call, await self.message(screen, edit) | options)
         except discord.HTTPException as error:
             refused = fault_of(error) is Fault.REFUSED or error.code == 50013
             if not refused or not screen.has_pictures:
@@ -105,6 +105,16 @@ class MessageSender:
         if not edit:
             message["silent"] = not (screen.notified or screen.role)
         return message
+
+
+async def _sent(call: Callable[..., Awaitable[T]], message: dict[str, Any]) -> T:
+    """Free the files after the call: a request is a cycle, which the collector finds late."""
+    sent = await call(**message)
+    for file in message.get("files") or message.get("attachments") or ():
+        if isinstance(file, discord.File):
+            file.close()  # It had disabled its buffer's own close.
+            file.fp.close()
+    return sent
 
 
 def _encoded(pictures: list[Picture]) -> dict[str, bytes]:
