@@ -50,8 +50,9 @@ class Cog(commands.Cog):
         """Return the match that a control names, and let its public messages use the click."""
         in_public = interaction.message is not None and not clicked_privately(interaction)
         match = await self.core.views.match(caller_of(interaction), match_id, fresh or in_public)
-        if match.by_token:
-            self.services.boards.use_token(match, interaction, editable_public_message(interaction))
+        editable = editable_public_message(interaction)
+        if match.by_token or editable or self.services.boards.seeks_token(match):
+            self.services.boards.use_token(match, interaction, editable)
         if in_public:
             await self.services.boards.clicked(match, interaction)
         self.services.boards.visited(match, interaction.user.id)

@@ -85,7 +85,15 @@ class MyMatches(Cog):
     async def refresh_matches(self, interaction: Interaction) -> None:
         await list_matches(self, interaction)
 
-    @on_click("hand", new_message=True)
+    @on_click("hand", new_message=None)
+    async def press_my_hand(self, interaction: Interaction, match_id: int) -> None:
+        """Open the panel. A board that no token can edit, as after a restart, takes this one."""
+        message = interaction.message
+        on_board = message and message.flags.components_v2 and not clicked_privately(interaction)
+        needed = message and not self.services.boards.has_token_for(match_id, message.id)
+        await acknowledge(interaction, new_message=not (on_board and needed))
+        await self.open_hand(interaction, match_id)
+
     async def open_hand(self, interaction: Interaction, match_id: int) -> None:
         await self.come_to_match(interaction, match_id, fresh=True)
         self.panels.open(interaction, match_id)

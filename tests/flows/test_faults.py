@@ -120,6 +120,23 @@ async def test_a_board_goes_through_its_commands_token_while_that_lives(club, re
     assert club.board.text.count("\n-# <@") == 4
 
 
+@pytest.mark.parametrize("lost_by", ["a restart", "age"])
+async def test_my_hand_gives_a_board_a_token_again(club, requests, lost_by):
+    await club.start(deck=DECK, pace="relaxed")
+    await club.play_out(moves=1)
+    board = club.board
+    await (club.restart() if lost_by == "a restart" else club.wait(15 * 60))
+    for member in (club.first, club.second):
+        await member.click(board, "My hand")
+        assert member.panel.private and "Match #1" in member.panel
+    requests.clear()
+    await club.play_out(moves=3)
+    assert not [
+        request for request in requests if request.method == "PATCH" and "/channels" in request.path
+    ]
+    assert club.board.id == board.id and club.board.text.count("\n-# <@") == 4
+
+
 async def test_a_click_is_answered_with_its_panel_in_one_request(club, requests):
     await club.start(deck=DECK)
     requests.clear()

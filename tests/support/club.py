@@ -315,7 +315,7 @@ class Club:
     def reply(self, result):
         """The message that an interaction was answered with, or in."""
         private = [message for message in result.followups if not message.flags.components_v2]
-        message = private[-1] if private else result.response
+        message = private[-1] if private else result.response or next(iter(result.followups), None)
         return message and Seen(self.env, message._message)
 
     async def after_interaction(self):

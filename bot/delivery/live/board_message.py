@@ -27,11 +27,12 @@ class BoardMessage:
         hurried: Callable[[Match], bool],
         keys: TableKeys | None = None,
         again_later: Callable[[Match], None] = lambda _match: None,
+        seeks_token: Callable[[Match], bool] = lambda _match: False,
     ) -> None:
         """`hurried` says whether there is no time for pictures."""
         self._keys, self._again_later, self._presence = keys, again_later, referee.presence
         self._views, self._directory = Views(referee, directory), directory
-        self._clock, self._hurried = clock, hurried
+        self._clock, self._hurried, self._seeks_token = clock, hurried, seeks_token
 
     async def redraw(self, seen: MatchView, posting: PlaceMessages) -> None:
         match, old = seen.match, posting.posts
@@ -44,15 +45,17 @@ class BoardMessage:
         screen = await self._screen(seen)
         position = f"{match.status} {seen.game and seen.game.ply}" if match.by_token else None
         fault: Fault | None = Fault.MESSAGE_GONE
-        if old.board_id and old.board_channel_id == match.channel_id and not posting.to_bottom:
+        for_token = self._seeks_token(match) and await posting.could_gain_token(match.channel_id)
+        stays = old.board_channel_id == match.channel_id and not (posting.to_bottom or for_token)
+        if old.board_id and stays:
             fault = await posting.edit(match.channel_id, old.board_id, screen)
         if fault is Fault.MESSAGE_GONE and not self._is_missed(seen):
             return
         if fault is Fault.DEAD_TOKEN and position == old.board_key:
             return
         if fault is not None:
-            identity, first = (match.version, old.board_id), old.board_id is None
-            message_id = await posting.post(match.channel_id, screen, identity, lasting=first)
+            identity, lasting = (match.version, old.board_id), old.board_id is None or for_token
+            message_id = await posting.post(match.channel_id, screen, identity, lasting)
             posting.note(board_channel_id=match.channel_id, board_id=message_id)
             posting.to_bottom = False
             posting.discard(old.board_channel_id, old.board_id)

@@ -27,7 +27,7 @@ from bot.delivery.transport.faults import DISCORD_ERRORS, Fault, fault_of
 from bot.matches.reader import KEPT_IN_MEMORY
 from bot.matches.referee import Referee
 from bot.model.limits import DAY, MINUTE
-from bot.model.match import Alert, Match, Status
+from bot.model.match import Alert, Match, Pace, Status
 from bot.model.match_view import MatchSummary, MatchView
 from bot.model.shard import Shard
 from bot.players.directory import PlayerDirectory
@@ -79,8 +79,11 @@ class Boards:
         ]
         self.redraws = self._by_side[0]
         idle = IdleMessages(clock, background)
+        board = BoardMessage(
+            referee, directory, clock, self._hurried, keys, self._again_later, self.seeks_token
+        )
         self._updates: tuple[Callable[[MatchView, PlaceMessages], Awaitable[None]], ...] = (
-            BoardMessage(referee, directory, clock, self._hurried, keys, self._again_later).redraw,
+            board.redraw,
             self._threads.update_signpost,
             Reminders(referee, directory, self.reach, clock, attending, idle).redraw,
             MatchNews(referee, directory, attending).redraw,
@@ -91,6 +94,7 @@ class Boards:
         self._watched: LRUCache[tuple[int, int], int] = LRUCache(10 * KEPT_IN_MEMORY)
         self._queues: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._slots = asyncio.Semaphore(_AT_ONCE)
+        self._rate_limited_until = 0.0
         self._paused: set[int] = set()
         referee.publisher.subscribe_to_summaries(self._changed)
 
@@ -114,6 +118,17 @@ class Boards:
     ) -> None:
         """Let a place post with an interaction's token. `message_id` is what it can edit."""
         self._places.add_token(match, interaction, message_id, since or self._clock.now())
+
+    def has_token_for(self, match_id: int, message_id: int) -> bool:
+        return any(self._places.can_edit(match_id, side, message_id) for side in _SIDES)
+
+    def seeks_token(self, match: Match) -> bool:
+        """Return whether a board is worth posting anew, so that a click's token can edit it.
+
+        It is while the bot's own token cannot keep up, as after the restart of a busy bot.
+        """
+        moves_often = match.active and match.pace is not Pace.RELAXED
+        return moves_often and self._clock.now() < self._rate_limited_until
 
     async def first_screen(self, table: MatchView) -> Screen:
         """Return the reply that announces a new match. It has the place's language."""
@@ -306,6 +321,8 @@ class Boards:
     async def _turn_in(self, channel_id: int) -> AsyncIterator[None]:
         # Waiting here rather than in the library's queue for the channel keeps the picture fresh.
         queue = self._queues.setdefault(channel_id, asyncio.Lock())
+        if self._slots.locked():
+            self._rate_limited_until = self._clock.now() + MINUTE
         async with queue, self._slots, self._queue.turn(Priority.BOARD):
             yield
 

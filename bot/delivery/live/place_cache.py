@@ -91,6 +91,9 @@ class PlaceCache:
     def has_token(self, match: Match) -> bool:
         return match.by_token and bool(self._unexpired_tokens((match.id, match.side)))
 
+    def can_edit(self, match_id: int, side: int, message_id: int) -> bool:
+        return any(token.reaches(message_id) for token in self._unexpired_tokens((match_id, side)))
+
     def note_drawn(self, match: Match) -> None:
         self._drawn[match.side][match.id] = match.version
         self._save_alarm.set(self._clock.now() + _NOTE_DRAWN_AFTER)

@@ -45,6 +45,12 @@ class PlaceMessages:
     def token_for(self, message_id: int | None) -> Token | None:
         return next((token for token in self.tokens if token.reaches(message_id or 0)), None)
 
+    async def could_gain_token(self, channel_id: int) -> bool:
+        """Return whether no token can edit the board, though one could post another."""
+        if not self.tokens or self.token_for(self.posts.board_id):
+            return False
+        return await self.tokens[0].may_post(channel_id)
+
     async def post(
         self, channel_id: int, screen: Screen, identity: object, lasting: bool = False
     ) -> int:
