@@ -5,7 +5,7 @@ from collections import Counter
 from discord import ButtonStyle, Interaction, Message
 
 from bot.ai.advice import essence
-from bot.engine.moves import Competition, Move, Take, TakePile
+from bot.engine.moves import Competition, Move, Play, Take, TakePile
 from bot.engine.notation import read_cards, read_move
 from bot.engine.view import View, legal_moves
 from bot.model.refusals import Refusal
@@ -41,7 +41,8 @@ def tap(
 def require_raised(draft: Draft, view: View, move: Move) -> None:
     """Refuse a confirming button that was drawn before the latest taps on cards."""
     tapped = draft.ply == view.ply and draft.taps is not None
-    if tapped and move != move_of(tuple(card.item for card in draft.raised), view):
+    named = move_of(move.cards, view) if isinstance(move, Play) else move
+    if tapped and named != move_of(tuple(card.item for card in draft.raised), view):
         raise Refusal(lazy_text("Other cards are raised now, so that played nothing."))
 
 
