@@ -58,14 +58,15 @@ async def test_two_friends_finish_a_match_in_their_dm_with_a_day_between_moves(c
         before = len(boards(dm))
         await (club.restart(down_for=DAY) if (moves := moves + 1) % 6 == 0 else club.wait(DAY))
         if (await club.table()).match.status is not Status.RUNNING:
-            break  # The last move was forced, and has played itself.
+            last = None  # The last move was forced, and has played itself with nobody there.
+            break
         assert mover is last or dm.public[-1].text.removeprefix("-# ").startswith(mover.mention)
         await mover.click(dm.public[-1], "My hand")
         assert len(boards(dm)) == before, "only a move posts a board"
         await mover.move(club.rng)
         last = mover
     assert "wins with" in dm.board and "Unrated" in dm.board and dm.board.files
-    assert dm.results[-1].notified == [({dm.first, dm.second} - {last}).pop().id]
+    assert set(dm.results[-1].notified) == {away.id for away in {dm.first, dm.second} - {last}}
     assert "1 match" in await dm.first.slash("history")
 
 

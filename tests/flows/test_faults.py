@@ -9,6 +9,7 @@ import discord
 import pytest
 from sqlalchemy import event
 
+from bot.delivery.live import boards
 from bot.engine.notation import read_move
 from bot.matches.referee import Referee
 from bot.model.match import Status
@@ -135,6 +136,26 @@ async def test_my_hand_gives_a_board_a_token_again(club, requests, lost_by):
         request for request in requests if request.method == "PATCH" and "/channels" in request.path
     ]
     assert club.board.id == board.id and club.board.text.count("\n-# <@") == 4
+
+
+async def test_when_the_bots_token_cannot_keep_up_a_board_is_posted_through_a_click(
+    club, requests, monkeypatch
+):
+    monkeypatch.setattr(boards, "_AT_ONCE", 1)
+    other = club.abroad()
+    for place in (club, other):
+        await place.start(deck=DECK, pace="live")
+    await club.restart()
+    old = club.board
+    for number, place in enumerate((club, other), 1):
+        place.first.send_click(place.first.panel, f"hk:play:{number}:0:secret f")
+    await club.env.settle()
+    await club.second.press(club.second.panel, "hk:play:1:1:secret g")
+    assert [seen.id for seen in club.public] == [club.board.id] != [old.id]
+    requests.clear()
+    await club.play_out(moves=2)
+    assert not [request for request in requests if request.path.startswith("/channels")]
+    assert club.board.text.count("\n-# <@") == 4
 
 
 async def test_a_click_is_answered_with_its_panel_in_one_request(club, requests):

@@ -21,9 +21,11 @@ from tests.support.samples import DECK
 from tests.support.tour import panel_of, tour
 
 NOT_WORDS = re.compile(
-    r"<[@#t:][^>]*>|https://\S+|Buchholz|`\?`|admin|second|onlooker|[a-z]+Error|(-?[A-Z][a-z]+){2,}"
+    r"<[@#t:][^>]*>|https://\S+|Buchholz|`\?`|admin|first|second|onlooker|[a-z]+Error|(-?[A-Z][a-z]+){2,}"
 )
-NAMES = "|".join(["Discord", "HTTP", "ID", "EmperorS4", *(one.name for one in LANGUAGES.values())])
+NAMES = "|".join(
+    ["Discord", "HTTP", "ID", "UTC", "EmperorS4", *(one.name for one in LANGUAGES.values())]
+)
 
 MOVE_LETTERS = r"\b[AB]\b"
 """The coach calls two moves A and B in every language."""

@@ -38,6 +38,7 @@ async def everything_sent_to(viewer, club, requests, rules, earlier, deck, hidde
     watcher = getattr(club, viewer)
     club.dealer.decks = [*(round_["deck"] for round_ in earlier), deck]
     board = await club.first.slash("challenge", opponent=club.second, pace="live", rules=rules)
+    boards = {board.id}
     await club.second.use(board, "accept")
     for move in (move for round_ in earlier for move in round_["moves"]):
         mover = await club.mover()
@@ -52,9 +53,11 @@ async def everything_sent_to(viewer, club, requests, rules, earlier, deck, hidde
         for card in ("b0", "c0", "g1"):  # The answer must not tell whether the mover holds it.
             await watcher.press(club.public[-1], f"hk:card:1:{ply}:{card}")
         await club.first.use(panel, "play")
+        boards.add(club.public[-1].id)
         await watcher.press(club.public[-1], "hk:hand:1")
         for command in ("hand", "matches", "board", "resign", "history", "stats", "leaderboard"):
             await watcher.slash(command)
+        boards.add(club.public[-1].id)
         for control in ("scoring:1:1", "more:1:0", "give-up:1", "back:1"):
             await watcher.press(club.public[-1], f"hk:{control}")
         await watcher.slash("replay", match="1")
@@ -79,6 +82,8 @@ async def everything_sent_to(viewer, club, requests, rules, earlier, deck, hidde
         record = token and club.env.backend.interactions[int(token[1])]
         in_answer = request.path.endswith(("callback", "@original"))
         public = not record or (record.command_name == "challenge" and in_answer)
+        if not public and request.path.endswith("@original"):  # A click may lend its token.
+            public = record.message_id in boards
         if public or record.user_id == watcher.id:
             body = {key: value for key, value in (request.json or {}).items() if key != "nonce"}
             sent = repr((request.method, re.sub(r"\d+", "", request.path), body, request.files))

@@ -393,7 +393,8 @@ async def test_whatever_is_ruled_the_podium_table_and_download_agree(
     open_club, monkeypatch, tmp_path
 ):
     seen = await walk(open_club, monkeypatch, tmp_path, 1, TournamentWalk)
-    assert seen >= {*Settlement, "undone", "series", "erased"}
+    only_in_arenas = {Settlement.CUT_SHORT, Settlement.UNFINISHED}
+    assert seen >= {*Settlement, "undone", "series", "erased"} - only_in_arenas
 
 
 @pytest.mark.skipif(not SOAK_MINUTES, reason="only under make soak")
