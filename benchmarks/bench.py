@@ -4,6 +4,7 @@ import asyncio
 import gc
 import json
 import sys
+import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -28,11 +29,11 @@ from benchmarks.time_limits import within
 LIMITS = {
     "token_requests_a_move": 0.25,
     "board_lag_p99_ratio": 3,
-    "upload_kb_a_move": 150,
-    "overload_loss_ratio": 0.3,
+    "upload_kb_a_move": 100,
+    "overload_loss_ratio": 0.1,
     "ack_p99_ratio": 1.3,
     "ack_p99_ratio_20_hard": 3,
-    "move_cpu_ratio": 0.13,
+    "move_cpu_ratio": 0.10,
     "kb_per_idle_match": 5,
     "history_10x_ratio": 1.5,
     "move_delay_ms_void": 100,
@@ -60,10 +61,10 @@ Figures = dict[str, float | None]
 
 def under_load(folder: Path, matches: int = load.MATCHES) -> Figures:
     gc.disable()  # The rig's own pauses would count as the bot's, or as the yardstick's.
-    found = asyncio.run(within(900, "the load", load.measure(folder / "steady", 45, matches)))
-    most = asyncio.run(within(2400, "capacity", load.capacity(folder / "most", matches // 4)))
+    found = asyncio.run(within(1500, "the load", load.measure(folder, 45, matches)))
     gc.enable()
     steady, png_seconds = found.steady, found.steady.default_png_seconds()
+    unkept, restarted = found.without_keeping, found.after_restart
     median, slow = np.percentile(steady.redraw_seconds, [50, 99])
     return {
         "ack_p99_ratio": steady.ack_p99 / found.yardstick.ack_p99,
@@ -75,19 +76,23 @@ def under_load(folder: Path, matches: int = load.MATCHES) -> Figures:
         "ack_p99_ratio_20_hard": found.with_computer.ack_p99 / found.yardstick.ack_p99,
         "moves_a_second": steady.moves_a_second,
         "token_requests_a_move": steady.own_requests / steady.moves,
+        "token_requests_a_move_restarted": restarted.own_requests / restarted.moves,
         "board_lag_p99_ratio": float(np.percentile(steady.board_seconds, 99)) / load.UPLOAD,
         "move_cpu_ratio": steady.cpu_seconds / png_seconds,
         "move_cpu_ms": 1000 * steady.cpu_seconds / steady.moves,
         "move_default_png_ms": 1000 * png_seconds / steady.moves,
         "upload_kb_a_move": steady.uploaded / steady.moves / 1000,
+        "upload_kb_a_move_not_kept": unkept.uploaded / unkept.moves / 1000,
         "redraw_ms_median": 1000 * median,
         "redraw_ms_p99": 1000 * slow,
         "responses_429": found.rate_limited,
         "clicks_a_second_in_time": found.clicks_in_time,
         "clicks_a_second_first_miss": found.first_miss_at,
-        "most_matches_held": most.matches_held,
-        "peak_moves_a_second": most.peak_moves_a_second,
-        "overload_loss_ratio": max(0, 1 - most.moves_a_second_at_twice / most.peak_moves_a_second),
+        "most_matches_held": found.matches_held,
+        "peak_moves_a_second": found.peak_moves_a_second,
+        "overload_loss_ratio": max(
+            0, 1 - found.moves_a_second_at_twice / found.peak_moves_a_second
+        ),
     }
 
 
@@ -101,6 +106,15 @@ def beside_heavy_requests(folder: Path) -> Figures:
         "void_seconds": found["void"].seconds,
         "moves_during_void": found["void"].moves,
     }
+
+
+def in_tournaments(folder: Path) -> Figures:
+    started = asyncio.run(within(200, "a round", tournament.round_start(folder / "round")))
+    return {**started, **asyncio.run(within(900, "an arena", arena.measure(folder / "arena")))}
+
+
+def memory_used(folder: Path) -> Figures:
+    return {**asyncio.run(within(1500, "memory", memory.measure(folder)))}
 
 
 def where_tokens_die(folder: Path) -> Figures:
@@ -153,10 +167,11 @@ def measure(
     tables: int = web.MATCHES,
 ) -> Figures:
     figures: Figures = {}
+    began = time.monotonic()
 
     def begin(part: str) -> bool:
         if part in parts:
-            click.echo(f"Measuring: {part}", err=True)
+            click.echo(f"Minute {(time.monotonic() - began) / 60:.1f}: {part}", err=True)
         return part in parts
 
     if begin("engine"):
@@ -165,11 +180,12 @@ def measure(
         figures |= under_load(folder / "load", matches)
     if begin("fairness"):
         figures |= beside_heavy_requests(folder / "fairness")
-    if begin("tournament"):
-        figures |= asyncio.run(within(200, "a round", tournament.round_start(folder / "round")))
-        figures |= asyncio.run(within(900, "an arena", arena.measure(folder / "arena")))
-    if begin("memory"):
-        figures |= asyncio.run(within(1500, "memory", memory.measure(folder / "memory")))
+    with ProcessPoolExecutor(1) as pool:
+        # Memory is not timed and mostly waits, so it can share the machine.
+        watching = pool.submit(memory_used, folder / "memory") if begin("memory") else None
+        if begin("tournament"):
+            figures |= in_tournaments(folder)
+        figures |= watching.result() if watching else {}
     if begin("tokens"):
         figures |= where_tokens_die(folder / "tokens")
     if begin("web"):
@@ -216,10 +232,10 @@ def main(
             raise click.ClickException(f"The benchmark gave up: {error}.") from None
     figures = {key: value and round(value, 3) for key, value in figures.items()}
     missed = [key for key, limit in LIMITS.items() if (figures.get(key) or 0) > limit]
-    click.echo(f"{'figure':30}{'measured':>10}{'at most':>10}")
+    click.echo(f"{'figure':34}{'measured':>10}{'at most':>10}")
     for key, value in figures.items():
         verdict = "  MISSED" if key in missed else ""
-        click.echo(f"{key:30}{value!s:>10}{LIMITS.get(key, ''):>10}{verdict}")
+        click.echo(f"{key:34}{value!s:>10}{LIMITS.get(key, ''):>10}{verdict}")
     click.echo(json.dumps(figures))
     sys.exit(bool(missed))
 

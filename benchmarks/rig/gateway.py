@@ -1,4 +1,4 @@
-"""Discord's gateway: enough of it to connect, resume, and receive interactions."""
+"""Discord's gateway: enough of it to connect, resume, and receive events."""
 
 import asyncio
 import json
@@ -11,6 +11,7 @@ from benchmarks.rig import payloads
 from benchmarks.rig.payloads import BOT_ID, Json
 
 HEARTBEAT, IDENTIFY, RESUME, MEMBERS, HELLO, HEARTBEAT_ACK = 1, 2, 6, 8, 10, 11
+_GUILD_MESSAGES = 1 << 9
 
 
 class Gateway:
@@ -18,6 +19,8 @@ class Gateway:
         self.guild_ids = guild_ids
         self.address = ""
         self.sockets: dict[int, web.WebSocketResponse] = {}
+        self.hears_messages = False
+        """Whether the bot asked for the intent that brings servers' message events."""
         self._shard_count = 1
         self._sequence = 0
 
@@ -35,6 +38,7 @@ class Gateway:
                     await socket.send_json({"op": HEARTBEAT_ACK})
                 elif sent["op"] == IDENTIFY:
                     shard, self._shard_count = sent["d"]["shard"]
+                    self.hears_messages = bool(sent["d"]["intents"] & _GUILD_MESSAGES)
                     await self._welcome(socket, shard)
                     self.sockets[shard] = socket
                 elif sent["op"] == MEMBERS:
@@ -47,12 +51,12 @@ class Gateway:
             del self.sockets[shard]
         return socket
 
-    async def send(self, guild_id: int, interaction: Json) -> bool:
+    async def send(self, guild_id: int, data: Json, event: str = "INTERACTION_CREATE") -> bool:
         """False if no shard is listening for that server."""
         socket = self.sockets.get(self._shard_of(guild_id))
         if socket is not None:
             with suppress(ConnectionError):
-                await self._dispatch(socket, "INTERACTION_CREATE", interaction)
+                await self._dispatch(socket, event, data)
                 return True
         return False
 

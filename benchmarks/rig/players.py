@@ -3,6 +3,7 @@
 import asyncio
 import re
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field
@@ -66,6 +67,17 @@ class Person:
     def __init__(self, discord: StandIn, guild_id: int, user_id: int) -> None:
         self.discord, self.guild_id, self.id = discord, guild_id, user_id
         self.panel: Message | None = None
+        self._latest: Interaction | None = None
+
+    async def watch(self, condition: Callable[[Message], object]) -> Message:
+        """Waits for their panel to meet a condition, and follows it if it moves to the bottom."""
+        while (panel := self.panel) is not None:
+            await panel.until(lambda: not panel.parts or condition(panel))
+            if panel.parts:
+                return panel
+            later = self._latest.follow_ups if self._latest else []
+            self.panel = next((message for message in later if _ply(message) >= 0), None)
+        raise TimeoutError
 
     async def command(
         self, name: str, /, opponent: int | None = None, **options: str | int
@@ -84,7 +96,8 @@ class Person:
                 "users": {str(opponent): payloads.user(opponent)},
                 "members": {str(opponent): payloads.member(opponent)},
             }
-        return await reply_to(await self.discord.interact(self.guild_id, self.id, COMMAND, data))
+        self._latest = await self.discord.interact(self.guild_id, self.id, COMMAND, data)
+        return await reply_to(self._latest)
 
     async def suggestions(self) -> list[Json]:
         option = {"name": "card", "type": 3, "value": "", "focused": True}
@@ -106,7 +119,8 @@ class Person:
             "component_type": 3 if values else 2,
             "values": values or [],
         }
-        return await self.discord.interact(self.guild_id, self.id, CLICK, data, message)
+        self._latest = await self.discord.interact(self.guild_id, self.id, CLICK, data, message)
+        return self._latest
 
 
 class Pair:
@@ -203,9 +217,7 @@ class Pair:
                 return
             assert person.panel is not None
             if self.level:
-                panel = person.panel
-                await panel.until(lambda: not panel.controls("refresh"))  # noqa: B023
-                self._note(panel)
+                self._note(await person.watch(lambda panel: not panel.controls("refresh")))
             if person.panel.controls("play") or person.panel.controls("card"):
                 await self._click_through(person, person.panel)
                 return
@@ -217,12 +229,10 @@ class Pair:
         """Makes sure that the person has a current panel."""
         assert self.match is not None
         known = self.ledger.confirmed.get(self.match, 0)
-        if old := person.panel:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(self.patience / 4):
-                    await old.until(lambda: _over(old) or _ply(old) >= known)
-                    self._note(old)
-                    return True
+        with suppress(TimeoutError):
+            async with asyncio.timeout(self.patience / 4):
+                self._note(await person.watch(lambda old: _over(old) or _ply(old) >= known))
+                return True
         board = Message(1, person.guild_id + 1, private=False)
         panel = await reply_to(await person.click(board, f"hk:hand:{self.match}"))
         if not _over(panel) and _ply(panel) < 0:
@@ -250,6 +260,7 @@ class Pair:
         await panel.until(lambda: _over(panel) or _ply(panel) > ply)
         self.ledger.redraw_seconds.append(time.monotonic() - began)
         self._note(panel, ply + 1)
+        await person.discord.chat(person.guild_id, person.id)
 
     async def _raise_cards(self, person: Person, panel: Message) -> None:
         """Taps one card after another without waiting for the panel, and then looks at it."""

@@ -69,6 +69,7 @@ class StandIn:
         """The one pair that may use /find just now, so that its two find each other."""
         self._threads: dict[int, int] = {}
         self._interactions: FIFOCache[int, Interaction] = FIFOCache(100_000)
+        self._events: list[tuple[str, Message]] = []
         self._nonces: WeakValueDictionary[str, Message] = WeakValueDictionary()
         self._stored: dict[str, list[Json]] = {"commands": [], "emojis": []}
         self._serial, self._rng = itertools.count(), Random(1)
@@ -120,6 +121,21 @@ class StandIn:
             raise ConnectionError
         return record
 
+    async def chat(self, guild_id: int, user_id: int) -> None:
+        """A member says something in another channel. It comes without its words."""
+        said = payloads.message(self._snowflake(), guild_id + 2, {})
+        await self._announce("MESSAGE_CREATE", said | {"author": payloads.user(user_id)})
+
+    async def _announce(self, event: str, message: Json) -> None:
+        if self.gateway.hears_messages:
+            guild_id = self._guild_of(int(message["channel_id"]))
+            member = payloads.member(int(message["author"]["id"]))
+            in_server = message | {"guild_id": str(guild_id), "member": member}
+            await self.gateway.send(guild_id, in_server, event)
+
+    def _guild_of(self, channel_id: int) -> int:
+        return self._threads.get(channel_id, channel_id) >> 22 << 22
+
     async def _handle(self, request: web.Request) -> web.Response:
         try:
             body, files = _parsed(await request.read(), request.headers.get("Content-Type", ""))
@@ -128,7 +144,7 @@ class StandIn:
         path = request.match_info["path"].split("/")
         await asyncio.sleep((self.upload if files else self.latency) - self.latency / 2)
         if path[0] in ("channels", "guilds"):
-            self.own_requests[self._threads.get(int(path[1]), int(path[1])) >> 22 << 22] += 1
+            self.own_requests[self._guild_of(int(path[1]))] += 1
         route = "THREAD" if path[2:] == ["threads"] else request.method
         headers = self.limits.admit(route, int(path[1])) if path[0] == "channels" else {}
         fault = None
@@ -152,7 +168,10 @@ class StandIn:
             status, code = refusal.args
             refused = {"code": code, "message": "refused", "retry_after": self.retry_after}
             response = reply(refused, status or 500, {"Via": "1.1 google"})
+        events, self._events = self._events, []
         await asyncio.sleep(self.latency / 2)
+        for event, message in events:
+            await self._announce(event, _shown(message))
         if fault in (DROP_BEFORE, DROP_AFTER) and request.transport:
             request.transport.abort()
         return response
@@ -249,6 +268,7 @@ class StandIn:
         kept = [file["id"] for file in body.get("attachments") or () if "filename" not in file]
         if kept and not self.keeps_pictures:
             raise _Refused(400, 50035)
+        self._events.append(("MESSAGE_UPDATE" if message.edits else "MESSAGE_CREATE", message))
         message.write(body)
         for item in (item for part in message.parts for item in part.get("items", ())):
             item["media"].setdefault("attachment_id", kept.pop(0) if kept else self._snowflake())

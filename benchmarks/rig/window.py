@@ -1,0 +1,88 @@
+"""What the bot did, used and sent during one stretch of a benchmark."""
+
+import asyncio
+import io
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+
+import numpy as np
+from PIL import Image
+
+from benchmarks.rig.chat import Interaction
+from benchmarks.rig.players import Ledger
+from benchmarks.rig.process import BotProcess
+from benchmarks.rig.standin import DEADLINE, StandIn
+
+YARDSTICK_WIDTH, YARDSTICK_ROWS = 888, 3370
+"""The distinct pictures of a move at fd80330, so that fewer or smaller ones count as a gain."""
+_ONE_PICTURE_IN = 25
+
+
+@dataclass
+class Window:
+    interactions: list[Interaction] = field(default_factory=list)
+    uploaded: int = 0
+    pictures: set[int] = field(default_factory=set)
+    sample: list[bytes] = field(default_factory=list)
+    seconds: float = 0
+    cpu_seconds: float = 0
+    moves: int = 0
+    redraw_seconds: list[float] = field(default_factory=list)
+    own_requests: int = 0
+    board_seconds: list[float] = field(default_factory=list)
+
+    def upload(self, content: bytes) -> None:
+        self.uploaded += len(content)
+        if hash(content) not in self.pictures:
+            self.pictures.add(hash(content))
+            if len(self.pictures) % _ONE_PICTURE_IN == 0:
+                self.sample.append(content)
+
+    @property
+    def ack_p99(self) -> float:
+        return float(np.percentile([i.waited or 2 * DEADLINE for i in self.interactions], 99))
+
+    @property
+    def moves_a_second(self) -> float:
+        return self.moves / self.seconds
+
+    @property
+    def missed(self) -> int:
+        return sum(not interaction.acknowledged.is_set() for interaction in self.interactions)
+
+    def default_png_seconds(self) -> float:
+        """What Pillow's default RGB PNG would take for a fixed number of pixels a move."""
+        images = []
+        for image in (Image.open(io.BytesIO(content)).convert("RGB") for content in self.sample):
+            size = YARDSTICK_WIDTH, image.height * YARDSTICK_WIDTH // image.width
+            images.append(image.resize(size, Image.Resampling.NEAREST))
+        began = time.process_time()
+        for image in images:
+            image.save(io.BytesIO(), "PNG")
+        a_row = (time.process_time() - began) / sum(image.height for image in images)
+        return a_row * YARDSTICK_ROWS * self.moves
+
+
+@asynccontextmanager
+async def watching(discord: StandIn, bot: BotProcess, ledger: Ledger) -> AsyncIterator[Window]:
+    window = Window()
+    discord.on_upload, discord.on_interaction = window.upload, window.interactions.append
+    began, cpu, moves = time.monotonic(), bot.cpu_seconds, ledger.moves
+    ledger.redraw_seconds, ledger.board_seconds, ledger.unshown = [], [], {}
+    discord.on_public, own_requests = ledger.saw, discord.own_requests.total()
+    yield window
+    discord.on_upload, discord.on_interaction = len, id
+    window.seconds, window.cpu_seconds = time.monotonic() - began, bot.cpu_seconds - cpu
+    window.moves, window.redraw_seconds = ledger.moves - moves, list(ledger.redraw_seconds)
+    window.own_requests = discord.own_requests.total() - own_requests
+    # A board that is still behind counts with its lag so far.
+    window.board_seconds = [
+        *ledger.board_seconds,
+        *(time.monotonic() - t for t in ledger.unshown.values()),
+    ]
+    for _ in range(10 * DEADLINE):
+        if not window.missed:
+            break
+        await asyncio.sleep(0.1)
