@@ -16,6 +16,7 @@ from bot.demo.installs import Disguise, with_installs
 from bot.demo.world import bot_member, with_locales
 from bot.engine.notation import read_cards, read_move
 from bot.engine.view import legal_moves
+from bot.model.limits import DAY
 from bot.model.match import Status
 from bot.screens.admin import PERMISSIONS
 from tests.support.samples import DECK
@@ -336,6 +337,10 @@ class Club:
         await self.env.restart_bot(create_bot(self.settings, rng=self.dealer))
 
     async def wait(self, seconds):
+        """A day at a time: the simulator allows each step only so much real time."""
+        while seconds > DAY:
+            await self.env.advance_time(DAY)
+            seconds -= DAY
         await self.env.advance_time(seconds)
 
     async def thought(self):
