@@ -133,7 +133,8 @@ def _sprite(tile: Tile, quality: Quality) -> NDArray[np.uint8]:
     # Pillow's own mapping to a palette is approximate, and would tint flat colours.
     exact = true_colour(tile, quality.scale)
     pixels = np.asarray(exact, np.int32) @ np.array([1 << 16, 1 << 8, 1], np.int32)
-    colours, places = np.unique(pixels, return_inverse=True)
+    colours = np.unique(pixels)
+    places = np.searchsorted(colours, pixels)  # Quicker than asking unique for them.
     channels = (colours[:, None] >> np.array([16, 8, 0]) & 255).astype(np.float32)
     palette = np.frombuffer(_palette(quality), np.uint8).reshape(-1, 3).astype(np.float32)
     nearest = ((palette**2).sum(1) - 2 * np.einsum("ck,pk->cp", channels, palette)).argmin(1)

@@ -192,8 +192,9 @@ def _pile_layers(number: int, cards: Cards, veiled: bool) -> list[tuple[int, int
     """Each with its left and right edge."""
     name = text(56, 76, say_as("picture", "Pile"), 28, HAZE, room=96) + text(56, 122, number, 44)
     if len(cards) == 1:
-        both = at(190, 10, card(None), 1.06, turn=4) + at(124, 12, card(cards[0]), 1.06)
-        return [(0, 107, name), (107, _PILE, both)]
+        back = at(190, 10, card(None), 1.06, turn=4)
+        both = back + at(124, 12, card(cards[0]), 1.06)
+        return [(0, 107, name), (107, 235, both), (235, _PILE, back)]
     top, under = at(110, 9, card(cards[0]), 1.1), at(230, 9, card(cards[1]), 1.1)
     if veiled:
         top += _tag(165, say_as("picture", "seen"), GOLD)
