@@ -3,11 +3,12 @@
 import asyncio
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
-import numpy as np
+import click
 
 from benchmarks.rig.chat import Message
 from benchmarks.rig.players import Ledger, Pair, Person
@@ -61,8 +62,10 @@ class Crowd:
         turns = {False: asyncio.Semaphore(_STARTING_AT_ONCE), True: asyncio.Semaphore(1)}
 
         async def start(pair: Pair) -> None:
-            async with turns[pair.across], asyncio.timeout(pair.patience):
-                await pair.start()
+            async with turns[pair.across]:
+                while pair.match is None:  # The bot may still be behind from the last stage.
+                    with suppress(TimeoutError):
+                        await asyncio.wait_for(pair.start(), pair.patience)
 
         await asyncio.gather(*map(start, new))
         self.pairs += new
@@ -75,6 +78,12 @@ class Crowd:
     async def watch(self, seconds: float) -> Window:
         async with watching(self.discord, self.bot, self.ledger) as window:
             await asyncio.sleep(seconds)
+        click.echo(
+            f"  {len(self.pairs)} matches: {window.moves_a_second:.0f} moves a second, "
+            f"{window.cpu_seconds / window.seconds:.0%} of a core, "
+            f"panels in {window.panel_p99:.1f} s, {window.missed} clicks unanswered",
+            err=True,
+        )
         return window
 
     async def pause(self) -> None:
@@ -168,7 +177,7 @@ async def _flood(crowd: Crowd) -> tuple[int, int | None]:
 async def _capacity(crowd: Crowd, window: Window) -> tuple[int, float, float]:
     """Adds matches until panels are late, and then goes to twice the most that were held."""
     held, peak, step = 0, window.moves_a_second, len(crowd.pairs) // 3
-    while np.percentile(window.redraw_seconds, 99) <= PANEL_SECONDS and not window.missed:
+    while window.panel_p99 <= PANEL_SECONDS and not window.missed:
         held = len(crowd.pairs)
         await crowd.grow_to(held + step)
         window = await crowd.watch(2 * PERIOD)

@@ -45,6 +45,10 @@ class Window:
         return float(np.percentile([i.waited or 2 * DEADLINE for i in self.interactions], 99))
 
     @property
+    def panel_p99(self) -> float:
+        return float(np.percentile(self.redraw_seconds or [self.seconds], 99))
+
+    @property
     def moves_a_second(self) -> float:
         return self.moves / self.seconds
 
