@@ -30,6 +30,7 @@ LIMITS = {
     "token_requests_a_move": 0.25,
     "board_lag_p99_ratio": 3,
     "upload_kb_a_move": 100,
+    "in_words_ratio": 0.01,  # More would flatter the figures for upload and CPU.
     "overload_loss_ratio": 0.1,
     "ack_p99_ratio": 1.3,
     "ack_p99_ratio_20_hard": 3,
@@ -83,6 +84,7 @@ def under_load(folder: Path, matches: int = load.MATCHES) -> Figures:
         "move_default_png_ms": 1000 * png_seconds / steady.moves,
         "upload_kb_a_move": steady.uploaded / steady.moves / 1000,
         "upload_kb_a_move_not_kept": unkept.uploaded / unkept.moves / 1000,
+        "in_words_ratio": steady.in_words,
         "redraw_ms_median": 1000 * median,
         "redraw_ms_p99": 1000 * slow,
         "responses_429": found.rate_limited,

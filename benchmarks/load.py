@@ -58,15 +58,17 @@ class Crowd:
             Pair(self.discord, number, self.ledger, across=across and _is_across(number))
             for number in range(len(self.pairs), matches)
         ]
-        # Those who search go one pair at a time, so that they find each other.
-        turns = {False: asyncio.Semaphore(_STARTING_AT_ONCE), True: asyncio.Semaphore(1)}
+        turns = asyncio.Semaphore(_STARTING_AT_ONCE)
 
         async def start(pair: Pair) -> None:
-            async with turns[pair.across]:
+            async with turns:
                 while pair.match is None:  # The bot may still be behind from the last stage.
                     with suppress(TimeoutError):
                         await asyncio.wait_for(pair.start(), pair.patience)
 
+        # Those who search must go one pair at a time. They go first, or the rest would be pinged.
+        for pair in (pair for pair in new if pair.across):
+            await start(pair)
         await asyncio.gather(*map(start, new))
         self.pairs += new
         self._playing = [

@@ -63,6 +63,8 @@ class StandIn:
         self.on_upload: Callable[[bytes], object] = len
         self.on_interaction: Callable[[Interaction], object] = id
         self.on_public: Callable[[Message], object] = id
+        self.tables: Counter[bool] = Counter()
+        """How often a running match's panel or board was drawn, by whether it had a picture."""
         self.own_requests: Counter[int] = Counter()
         """Those with the bot's own token, by server."""
         self.searching: object = None
@@ -272,6 +274,10 @@ class StandIn:
         message.write(body)
         for item in (item for part in message.parts for item in part.get("items", ())):
             item["media"].setdefault("attachment_id", kept.pop(0) if kept else self._snowflake())
+        if not message.body.get("content") and message.controls(
+            "more" if message.private else "hand"
+        ):
+            self.tables[any("items" in part for part in message.parts)] += 1
         if not message.private:
             self.on_public(message)
 

@@ -31,6 +31,8 @@ class Window:
     moves: int = 0
     redraw_seconds: list[float] = field(default_factory=list)
     own_requests: int = 0
+    in_words: float = 0
+    """The share of panels and boards that went without their picture."""
     board_seconds: list[float] = field(default_factory=list)
 
     def upload(self, content: bytes) -> None:
@@ -76,7 +78,9 @@ async def watching(discord: StandIn, bot: BotProcess, ledger: Ledger) -> AsyncIt
     began, cpu, moves = time.monotonic(), bot.cpu_seconds, ledger.moves
     ledger.redraw_seconds, ledger.board_seconds, ledger.unshown = [], [], {}
     discord.on_public, own_requests = ledger.saw, discord.own_requests.total()
+    discord.tables.clear()
     yield window
+    window.in_words = discord.tables[False] / max(1, discord.tables.total())
     discord.on_upload, discord.on_interaction = len, id
     window.seconds, window.cpu_seconds = time.monotonic() - began, bot.cpu_seconds - cpu
     window.moves, window.redraw_seconds = ledger.moves - moves, list(ledger.redraw_seconds)

@@ -15,28 +15,31 @@ def decided(view: View) -> dict[Item, Seat | None]:
     It errs towards silence: a geisha is listed only if giving either side every card of
     hers that might yet reach it changes nothing.
     """
-    settled, unseen = {}, view.unseen
+    settled, hidden = {}, view.unseen + view.own.hand
+    coming = [_coming(view, seat) for seat in Seat]
     for item in Item:
         first, second = (view.counted(seat, item) for seat in Seat)
         holder = view.favor[item]
-        best = favor_after(holder, first + _reach(view, Seat.FIRST, item, unseen), second)
-        worst = favor_after(holder, first, second + _reach(view, Seat.SECOND, item, unseen))
+        loose = hidden.count(item)
+        more = [_offered(view, seat, item) + min(loose, coming[seat]) for seat in Seat]
+        best = favor_after(holder, first + more[Seat.FIRST], second)
+        worst = favor_after(holder, first, second + more[Seat.SECOND])
         if best is worst:
             settled[item] = best
     return settled
 
 
-def _reach(view: View, seat: Seat, item: Item, unseen: Cards) -> int:
-    """An upper bound on the further cards of one item that can count for a seat."""
+def _coming(view: View, seat: Seat) -> int:
+    """An upper bound on the further cards that can count for a seat, besides those on show."""
     coming = sum(_CARDS_KEPT[action] for action in view.actions[seat])
     coming += sum(_CARDS_GIVEN[action] for action in view.actions[seat.other])
     coming += seat is not view.seat and Action.SECRET not in view.actions[seat]
-    offered = 0
-    if isinstance(view.offer, VeiledPiles):
-        offered = view.offer.tops.count(item)
-        coming += 1
-    elif view.offer is not None:
-        offered = view.offer.cards.count(item)
-    share = 1 if isinstance(view.offer, Gift) and seat is view.mover else 2
-    loose = unseen.count(item) + view.own.hand.count(item)
-    return min(offered, share) + min(loose, coming)
+    return coming + isinstance(view.offer, VeiledPiles)
+
+
+def _offered(view: View, seat: Seat, item: Item) -> int:
+    """The most cards of one item that a seat can get from those that an open offer shows."""
+    if view.offer is None:
+        return 0
+    shown = view.offer.tops if isinstance(view.offer, VeiledPiles) else view.offer.cards
+    return min(shown.count(item), 1 if isinstance(view.offer, Gift) and seat is view.mover else 2)
