@@ -1,7 +1,7 @@
 """Which geishas are already decided this round, as far as one viewer can tell."""
 
 from bot.engine.moves import Gift, VeiledPiles
-from bot.engine.pieces import Action, Cards, Item, Seat
+from bot.engine.pieces import Action, Item, Seat
 from bot.engine.scoring import favor_after
 from bot.engine.view import View
 
