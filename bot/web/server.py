@@ -89,11 +89,14 @@ class TableServer:
             }
         )
 
-    async def _socket(self, request: web.Request) -> web.WebSocketResponse:
+    async def _socket(self, request: web.Request) -> web.StreamResponse:
         socket = web.WebSocketResponse(
             heartbeat=_HEARTBEAT, compress=False, max_msg_size=32 * MAX_FRAME
         )
-        await socket.prepare(request)
+        try:
+            await socket.prepare(request)
+        except ConnectionError:  # The page has left already, as a phone's may at any time.
+            return web.Response()
         if request.transport:
             connection = Connection(
                 socket, request.transport, self._core.background, self._core.clock

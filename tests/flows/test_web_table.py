@@ -39,6 +39,18 @@ async def seated(club, http):
     return [await Tab.open(club, http, seen.link) for seen in (*panels, club.board)]
 
 
+async def test_a_page_that_leaves_during_its_handshake_is_no_error(club, http, caplog):
+    await club.start(deck=DECK)
+    with socket.create_connection(("127.0.0.1", club.settings.web_port)) as leaving:
+        leaving.sendall(
+            b"GET /api/v1/socket HTTP/1.1\r\nHost: table\r\nConnection: Upgrade\r\n"
+            b"Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"
+            b"Sec-WebSocket-Key: MDEyMzQ1Njc4OWFiY2RlZg==\r\n\r\n"
+        )
+    first, *_ = await seated(club, http)
+    assert first.state["moves"] and "Traceback" not in caplog.text
+
+
 async def test_one_match_is_played_at_the_table_and_in_a_panel_in_turn(club, http):
     await club.start(deck=DECK)
     first, second, spectator = await seated(club, http)
