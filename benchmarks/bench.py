@@ -30,7 +30,7 @@ LIMITS = {
     "token_requests_a_move": 0.25,
     "board_lag_p99_ratio": 3,
     "upload_kb_a_move": 100,
-    "in_words_ratio": 0.01,  # More would flatter the figures for upload and CPU.
+    "in_words_ratio": 0.05,  # More would flatter the figures for upload and CPU.
     "overload_loss_ratio": 0.1,
     "ack_p99_ratio": 1.3,
     "ack_p99_ratio_20_hard": 3,

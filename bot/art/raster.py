@@ -133,8 +133,9 @@ def _sprite(tile: Tile, quality: Quality) -> NDArray[np.uint8]:
     # Pillow's own mapping to a palette is approximate, and would tint flat colours.
     exact = true_colour(tile, quality.scale)
     pixels = np.asarray(exact, np.int32) @ np.array([1 << 16, 1 << 8, 1], np.int32)
-    colours = np.unique(pixels)
-    places = np.searchsorted(colours, pixels)  # Quicker than asking unique for them.
+    # Counting is quicker than unique's own inverse, and spares loading numpy's masked arrays.
+    colours, _ = np.unique(pixels, return_counts=True)
+    places = np.searchsorted(colours, pixels)
     channels = (colours[:, None] >> np.array([16, 8, 0]) & 255).astype(np.float32)
     palette = np.frombuffer(_palette(quality), np.uint8).reshape(-1, 3).astype(np.float32)
     nearest = ((palette**2).sum(1) - 2 * np.einsum("ck,pk->cp", channels, palette)).argmin(1)

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
-import asyncpg
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
@@ -26,7 +25,6 @@ _IGNORED = re.compile(
     r"channel_binding|gssencmode|keepalives\w*|tcp_user_timeout|ssl(sni|compression)"
     r"|client_encoding|fallback_application_name|load_balance_hosts"
 )
-_ASYNCPG_OPTIONS = {*inspect.signature(asyncpg.connect).parameters, "prepared_statement_cache_size"}
 
 
 def async_url(text: str) -> str:
@@ -62,13 +60,16 @@ def _with_password_quoted(text: str) -> str:
 
 
 def _postgres(url: URL) -> URL:
+    import asyncpg  # Only now: it takes 3 MB, which a small host on SQLite can spare.
+
+    known = {*inspect.signature(asyncpg.connect).parameters, "prepared_statement_cache_size"}
     if url.port is not None and not 0 < url.port < 2**16:
         raise ValueError("the port must be between 1 and 65535")
     query = {"ssl" if key == "sslmode" else key: value for key, value in url.query.items()}
     query = {key: value for key, value in query.items() if not _IGNORED.fullmatch(key)}
     if not re.fullmatch("[0-9]{1,5}", str(query.get("connect_timeout", 0))):
         raise ValueError("connect_timeout must be a whole number of seconds")
-    for key in query.keys() - _ASYNCPG_OPTIONS - {"connect_timeout"}:
+    for key in query.keys() - known - {"connect_timeout"}:
         if not _DSN_ONLY.fullmatch(key):
             raise ValueError(f"the option {key[:40]!r} is not one of PostgreSQL's; leave it out")
     return url.set(query=query)

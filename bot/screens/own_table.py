@@ -1,8 +1,6 @@
 """The one picture that a player decides by, with its alt text and its words for text mode."""
 
-from collections.abc import Hashable, Sequence
-
-from cachetools import LRUCache
+from collections.abc import Sequence
 
 from bot.art import table
 from bot.art.raster import COMPACT
@@ -12,10 +10,7 @@ from bot.screens.move_controls import answer_lines, outlook
 from bot.screens.parts import Picture, lines
 from bot.screens.phrases import sentences
 from bot.screens.position_display import PositionDisplay
-from bot.words import current_language, say
-
-_above_cards: LRUCache[Hashable, Picture] = LRUCache(600)
-"""The pictures of players who may tap their cards: each tap asks for the same one again."""
+from bot.words import say
 
 
 def own_table(
@@ -25,14 +20,6 @@ def own_table(
 
     Raised cards are not in it, so a tap on a card can keep the picture that was sent before.
     """
-    view = sight.view
-    if not view.my_move or view.offer:
-        return _drawn(sight, scored, moves)
-    key = current_language().code, view, sight.seating, sight.names, scored, *moves
-    return _above_cards.get(key) or _above_cards.setdefault(key, _drawn(sight, scored, moves))
-
-
-def _drawn(sight: PositionDisplay, scored: Scoring | None, moves: Sequence[str]) -> Picture:
     view, names = sight.view, sight.names
     drawing = table.for_player(view, sight.seating, scored)._replace(quality=COMPACT)
     if scored:

@@ -8,7 +8,6 @@ from contextlib import asynccontextmanager, contextmanager, nullcontext, suppres
 from pathlib import Path
 from typing import Any
 
-import asyncpg
 from filelock import FileLock
 from sqlalchemy import (
     URL,
@@ -33,15 +32,7 @@ from bot.store.formats import StoreError
 
 BUSY_SECONDS = 5
 _MIGRATION_LOCK = -1
-_FAILURES = (
-    DBAPIError,
-    TimeoutError,
-    OSError,
-    sqlite3.Error,
-    asyncpg.PostgresError,
-    asyncpg.InterfaceError,
-    asyncpg.InternalClientError,  # Raised by a query sent as the server disconnects.
-)
+_FAILURES = (DBAPIError, TimeoutError, OSError, sqlite3.Error)
 Check = Callable[[], Awaitable[object]]
 """A health check, which raises once the connection or lock that it watches is lost."""
 
@@ -55,7 +46,9 @@ class Database:
         self.path = Path(address.database or "") if address.get_backend_name() == "sqlite" else None
         self.name = str(self.path or address.set(query={}).render_as_string(hide_password=True))
         arguments: dict[str, Any] = {"timeout": BUSY_SECONDS}
+        self._failures: tuple[type[Exception], ...] = _FAILURES
         if not self.path:
+            self._failures += _postgres_failures()
             address, options = for_asyncpg(address)
             arguments |= options
         self._engine = create_async_engine(
@@ -169,7 +162,7 @@ class Database:
                 async def check() -> None:
                     try:
                         await driver.execute("SELECT 1", timeout=BUSY_SECONDS)
-                    except _FAILURES:
+                    except self._failures:
                         driver.terminate()  # A graceful close would hang on a dead server.
                         raise
 
@@ -202,7 +195,7 @@ class Database:
         """Convert any error of a database driver into a `StoreError`."""
         try:
             yield
-        except _FAILURES as error:
+        except self._failures as error:
             # Only the first line: PostgreSQL's details can quote the row.
             cause = str(getattr(error, "orig", error)).partition("\n")[0] or "it did not answer"
             raise StoreError(f"The database {self.name} cannot be used: {cause}") from None
@@ -252,6 +245,13 @@ def _configure_sqlite(connection: Any, _record: object) -> None:
     for pragma in ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
         cursor.execute(f"PRAGMA {pragma}")
     cursor.close()
+
+
+def _postgres_failures() -> tuple[type[Exception], ...]:
+    import asyncpg  # Only now, so that a host on SQLite never loads it.
+
+    # The last is raised by a query sent as the server disconnects.
+    return asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError
 
 
 def _configure_postgres(connection: Any, _record: object) -> None:

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 
-import rustworkx
-
 from bot.matches import lifecycle
 from bot.matches.turn_clock import is_due
 from bot.model.match import Ending, Status
@@ -24,6 +22,7 @@ from bot.model.tournament import (
 )
 from bot.tournaments import standings
 from bot.tournaments.limits import MOVES_TO_SCORE
+from bot.tournaments.matching import best_matching
 
 REMATCH_AFTER = 6
 """Seconds that two who have just met wait for someone else to finish."""
@@ -131,14 +130,13 @@ def _pairs(event: TournamentState, now: float) -> list[tuple[int, int]]:
     lines = standings.table(Format.ARENA, (e.seed for e in event.entrants), event.pairings)
     rank = {line.seed: index for index, line in enumerate(lines)}
     waiting.sort(key=lambda entrant: rank[entrant.seed])
-    graph = rustworkx.PyGraph[int, int]()
-    graph.add_nodes_from([entrant.seed for entrant in waiting])
+    possible = []
     for index, one in enumerate(waiting):
         for offset, other in enumerate(waiting[index + 1 :][:_NEIGHBOURS], 1):
             if last.get(one.seed) != other.seed and last.get(other.seed) != one.seed:
                 # Any wait outweighs rank, so that nobody is the odd one out twice running.
                 waited = sum(e.free_since != now for e in (one, other))
                 gap = rank[other.seed] - rank[one.seed]
-                graph.add_edge(index, index + offset, (1 + waited) * len(rank) - gap)
-    matching = rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int)
-    return [(graph[one], graph[other]) for one, other in sorted(map(sorted, matching))]
+                possible.append((index, index + offset, (1 + waited) * len(rank) - gap))
+    matching = best_matching(len(waiting), possible)
+    return [(waiting[one].seed, waiting[other].seed) for one, other in matching]

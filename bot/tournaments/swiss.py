@@ -9,10 +9,9 @@ from enum import IntEnum
 from itertools import combinations, islice
 from random import Random
 
-import rustworkx
-
 from bot.model.tournament import NOBODY, Pairing
 from bot.tournaments import standings
+from bot.tournaments.matching import best_matching
 
 Pair = tuple[int, int]
 """Two seeds, the higher ranked first. In a bye, the second is NOBODY."""
@@ -114,14 +113,13 @@ def _weighed(*costs: int) -> int:
 
 
 def _cheapest(nodes: Sequence[int], costs: Mapping[Pair, int]) -> set[Pair] | None:
-    graph: rustworkx.PyGraph[int, int] = rustworkx.PyGraph()
-    index = dict(zip(nodes, graph.add_nodes_from(nodes), strict=True))
+    index = {node: number for number, node in enumerate(nodes)}
     ceiling = 1 + max(costs.values(), default=0)
-    graph.add_edges_from([(index[a], index[b], ceiling - cost) for (a, b), cost in costs.items()])
-    matching = rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int)
+    weighed = [(index[a], index[b], ceiling - cost) for (a, b), cost in costs.items()]
+    matching = best_matching(len(nodes), weighed)
     if 2 * len(matching) < len(nodes):
         return None
-    return {(nodes[min(ends)], nodes[max(ends)]) for ends in matching}
+    return {(nodes[one], nodes[other]) for one, other in matching}
 
 
 def _can_be_paired(nodes: Sequence[int], allowed: Collection[Pair], rounds: int) -> bool:
