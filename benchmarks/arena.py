@@ -14,6 +14,7 @@ from benchmarks.rig.chat import Message
 from benchmarks.rig.players import Ledger, Pair, Person, reply_to
 from benchmarks.rig.process import BotProcess
 from benchmarks.rig.standin import StandIn
+from benchmarks.time_limits import cancel
 from benchmarks.tournament import join, members
 from bot.model.match import Match
 from bot.store import match_log
@@ -55,9 +56,7 @@ async def measure(folder: Path) -> dict[str, float]:
             await people[0].click(Message(1, discord.guild_ids[0] + 1, True), "hk:start-now:1")
         )
         await asyncio.gather(asyncio.sleep(60 * MINUTES), *map(come_late, people[AT_THE_START:]))
-        for table in tables:
-            table.cancel()
-        await asyncio.gather(*tables, return_exceptions=True)
+        await cancel(tables)
     database = bot.database()
     async with database.read() as connection:
         matches = await match_log.of_tournament(connection, 1, None)

@@ -16,6 +16,7 @@ from benchmarks.rig.players import Ledger, Pair, Person, reply_to
 from benchmarks.rig.process import BotProcess
 from benchmarks.rig.standin import StandIn
 from benchmarks.seeding import seed_finished
+from benchmarks.time_limits import cancel
 
 PLAYERS = range(10**7, 10**7 + 200)
 _QUIET_SECONDS = 10
@@ -83,8 +84,7 @@ async def _beside_each(
         usual = usual or float(np.median(times))
         worst, redraw = max(times) - usual, max(pair.ledger.redraw_seconds)
         delays[name] = Delay(1000 * worst, time.monotonic() - began, len(times), 1000 * redraw)
-    playing.cancel()
-    await asyncio.gather(playing, return_exceptions=True)
+    await cancel([playing])
     return delays
 
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +14,7 @@ from benchmarks.rig.players import Ledger, Pair, Person
 from benchmarks.rig.process import BotProcess
 from benchmarks.rig.standin import StandIn
 from benchmarks.rig.window import Window, watching
+from benchmarks.time_limits import cancel
 from bot.words import LANGUAGES
 
 MATCHES, PERIOD, SERVERS = 600, 15, 100
@@ -89,7 +89,7 @@ class Crowd:
         return window
 
     async def pause(self) -> None:
-        await _cancel(self._playing)
+        await cancel(self._playing)
         self.discord.searching = None
         for pair in self.pairs:  # A search that was cut off would find a stranger.
             if pair.across and pair.match is None:
@@ -156,7 +156,7 @@ async def _beside_the_computer(crowd: Crowd, seconds: float) -> Window:
     moved = [solo.ledger.moves - old for solo, old in zip(solos, before, strict=True)]
     if min(moved) < 3:  # Of any three moves in a row, one is the computer's.
         raise RuntimeError(f"a match against the computer hardly moved: {moved}")
-    await _cancel(playing)
+    await cancel(playing)
     return window
 
 
@@ -200,9 +200,3 @@ async def _shower(clicks: list[tuple[Person, str]], rate: float, seconds: float)
 
 def _is_across(number: int) -> bool:
     return number // SERVERS % ACROSS_ONE_IN == number % ACROSS_ONE_IN
-
-
-async def _cancel(tasks: Sequence[asyncio.Task[None]]) -> None:
-    for task in tasks:
-        task.cancel()
-    await asyncio.gather(*tasks, return_exceptions=True)

@@ -1,8 +1,8 @@
 """No part of a benchmark may wait for ever."""
 
 import asyncio
-from collections.abc import Awaitable
-from typing import TypeVar
+from collections.abc import Awaitable, Sequence
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -15,3 +15,9 @@ async def within(seconds: float, what: str, work: Awaitable[T]) -> T:
         if limit.expired():
             raise TimeoutError(f"{what} took more than its {seconds:.0f} s") from None
         raise
+
+
+async def cancel(tasks: Sequence[asyncio.Future[Any]]) -> None:
+    for task in tasks:
+        task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)
