@@ -40,9 +40,10 @@ def tap(
 
 def require_raised(draft: Draft, view: View, move: Move) -> None:
     """Refuse a confirming button that was drawn before the latest taps on cards."""
-    tapped = draft.ply == view.ply and draft.taps is not None
+    if draft.ply != view.ply or draft.taps is None:
+        return
     named = move_of(move.cards, view) if isinstance(move, Play) else move
-    if tapped and named != move_of(tuple(card.item for card in draft.raised), view):
+    if named != move_of(tuple(card.item for card in draft.raised), view):
         raise Refusal(lazy_text("Other cards are raised now, so that played nothing."))
 
 
