@@ -176,6 +176,7 @@ def hand_card(item: Item, drawn: bool = False) -> Tile:
 def pile(number: int, cards: Cards, veiled: bool = False) -> Tile:
     """With one card, a veiled pile: its top card on a card back. Its giver sees what it veils."""
     layers = _pile_layers(number, cards, veiled)
+    # From right to left, so that a top card covers the back which the last layer repeats.
     return Tile(_PILE, CARD_ROW, _TRAY + "".join(body for _, _, body in reversed(layers)))
 
 
