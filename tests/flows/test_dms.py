@@ -66,7 +66,7 @@ async def test_two_friends_finish_a_match_in_their_dm_with_a_day_between_moves(c
         await mover.move(club.rng)
         last = mover
     assert "wins with" in dm.board and "Unrated" in dm.board and dm.board.files
-    assert set(dm.results[-1].notified) == {away.id for away in {dm.first, dm.second} - {last}}
+    assert sorted(dm.results[-1].notified) == sorted(m.id for m in {dm.first, dm.second} - {last})
     assert "1 match" in await dm.first.slash("history")
 
 
