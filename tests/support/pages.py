@@ -84,7 +84,9 @@ class TablePage:
 
     async def try_a_move(self, rng):
         """Knowing only the page, raises cards until they make a move. Returns whether it did."""
-        if await self.page.locator("body[data-scoring]").count() or not await self.choices.count():
+        # One query, since the page may change between two. A move on its way disables its button.
+        ready = self.page.locator("body:not([data-scoring], :has(#controls .main:disabled))")
+        if not await ready.locator(self.choices).count():
             return False
         while not await self.confirm.count():
             await self.press(self.choices.nth(rng.randrange(await self.choices.count())))
