@@ -204,6 +204,16 @@ async def test_a_match_with_no_channel_settles_for_one_without_pictures(club):
     assert club.board.stored.channel_id == lounge.id and "Flute, 2 charm" in club.board
 
 
+async def test_a_board_that_missed_its_result_with_its_channel_shows_it_when_clicked(club):
+    await past_its_token(club)
+    question = await club.second.slash("resign")
+    club.env.inject_error(*BOARD, status=404, code=10003)
+    await club.second.click(question, "Yes, resign")
+    assert "My hand" in club.board.buttons
+    await club.first.click(club.board, "My hand")
+    assert "My hand" not in club.board.buttons
+
+
 async def test_no_request_outlives_the_services(club):
     await club.start(deck=DECK)
     with club.env._bot_scope():

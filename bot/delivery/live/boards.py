@@ -175,6 +175,11 @@ class Boards:
         message = interaction.message
         if message and not match.by_token and _leads_into(message, match.id):
             (await self._places.of(match)).clicked.add((message.channel.id, message.id))
+        if match.channel_id is None and not match.active:
+            # No player will move it now, and a click beside its board shows the channel is back.
+            channel_id = (await self._places.of(match)).posts.board_channel_id
+            if channel_id == interaction.channel_id:
+                await self._referee.move_to_channel(match.id, channel_id, match.side)
         self.recheck(match.id, match.side)
 
     def visited(self, match: Match, user_id: int) -> None:
