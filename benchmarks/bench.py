@@ -65,22 +65,23 @@ def under_load(folder: Path, matches: int = load.MATCHES) -> Figures:
     found = asyncio.run(within(1500, "the load", load.measure(folder, 45, matches)))
     gc.enable()
     steady, png_seconds = found.steady, found.steady.default_png_seconds()
-    unkept, restarted = found.without_keeping, found.after_restart
+    bare, unkept, restarted = found.yardstick, found.without_keeping, found.after_restart
     median, slow = np.percentile(steady.redraw_seconds, [50, 99])
     return {
-        "ack_p99_ratio": steady.ack_p99 / found.yardstick.ack_p99,
+        "ack_p99_ratio": steady.ack_p99 / bare.ack_p99,
         "ack_p99_ms": 1000 * steady.ack_p99,
-        "ack_p99_ms_yardstick": 1000 * found.yardstick.ack_p99,
+        "ack_p99_ms_yardstick": 1000 * bare.ack_p99,
         # An answer waits for its upload, whatever the bot does.
         "ack_p99_ms_own": 1000 * (steady.ack_p99 - load.UPLOAD),
-        "ack_p99_ms_own_yardstick": 1000 * (found.yardstick.ack_p99 - load.UPLOAD),
-        "ack_p99_ratio_20_hard": found.with_computer.ack_p99 / found.yardstick.ack_p99,
+        "ack_p99_ms_own_yardstick": 1000 * (bare.ack_p99 - load.UPLOAD),
+        "ack_p99_ratio_20_hard": found.with_computer.ack_p99 / bare.ack_p99,
         "moves_a_second": steady.moves_a_second,
         "token_requests_a_move": steady.own_requests / steady.moves,
         "token_requests_a_move_restarted": restarted.own_requests / restarted.moves,
         "board_lag_p99_ratio": float(np.percentile(steady.board_seconds, 99)) / load.UPLOAD,
         "move_cpu_ratio": steady.cpu_seconds / png_seconds,
         "move_cpu_ms": 1000 * steady.cpu_seconds / steady.moves,
+        "click_cpu_ms_yardstick": 1000 * bare.cpu_seconds / len(bare.interactions),
         "move_default_png_ms": 1000 * png_seconds / steady.moves,
         "upload_kb_a_move": steady.uploaded / steady.moves / 1000,
         "upload_kb_a_move_not_kept": unkept.uploaded / unkept.moves / 1000,

@@ -36,7 +36,7 @@ def _write(quality: Quality) -> None:
     for colour in colours.MARKERS.values():
         samples += [tiles.nameplate("Opponent", colour, "to move")]
         samples += [tiles.action_marker(Action.GIFT, colour, ())]
-    pictures = (true_colour(tile, quality.scale) for tile in samples)
+    pictures = (true_colour(tile, quality.scale, quality.smooth) for tile in samples)
     pixels = np.concatenate([np.asarray(picture).reshape(-1, 3) for picture in pictures])
     shades, counts = np.unique(pixels.astype(float), axis=0, return_counts=True)
     palette = [np.array(list(bytes.fromhex(colour[1:])), float) for colour in flat_colours()]

@@ -32,11 +32,14 @@ class Quality(NamedTuple):
     scale: float
     palette: str
     colours: int
+    smooth: bool = True
+    """Whether the edges of shapes are blended. Those of letters always are."""
 
 
 FULL = Quality(1, "palette.txt", 256)
-COMPACT = Quality(0.75, "palette-compact.txt", 64)
-"""For what every move uploads: two pixels to each of a phone's points."""
+COMPACT = Quality(0.75, "palette-compact.txt", 64, smooth=False)
+"""For what every move uploads. With two pixels to each of a phone's points, blended edges are
+hardly seen, and would add half to the file."""
 
 _strips: LRUCache[tuple["Band", Quality], strips.Strip] = LRUCache(
     _CACHED_BYTES, getsizeof=lambda strip: len(strip.chunk) + 1000
@@ -89,10 +92,11 @@ def is_quick(drawing: Drawing) -> bool:
     )
 
 
-def rasterise(tile: Tile, scale: float = 1) -> bytes:
+def rasterise(tile: Tile, scale: float = 1, smooth: bool = True) -> bytes:
     width, height = math.ceil(scale * tile.width), math.ceil(scale * tile.height)
     document = (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'shape-rendering="{"geometricPrecision" if smooth else "crispEdges"}" '
         f'font-family="{LATIN.family}" font-weight="bold">'
         f"{symbols() if _REFERS.search(tile.body) else ''}"
         f'<rect width="100%" height="100%" fill="{tile.ground}"/>'
@@ -103,8 +107,8 @@ def rasterise(tile: Tile, scale: float = 1) -> bytes:
     return bytes(resvg_py.svg_to_bytes(document, skip_system_fonts=True, font_files=fonts))
 
 
-def true_colour(tile: Tile, scale: float = 1) -> Image.Image:
-    return Image.open(io.BytesIO(rasterise(tile, scale))).convert("RGB")
+def true_colour(tile: Tile, scale: float = 1, smooth: bool = True) -> Image.Image:
+    return Image.open(io.BytesIO(rasterise(tile, scale, smooth))).convert("RGB")
 
 
 def _kept(
@@ -131,7 +135,7 @@ def _strip(band: Band, quality: Quality) -> strips.Strip:
 
 def _sprite(tile: Tile, quality: Quality) -> NDArray[np.uint8]:
     # Pillow's own mapping to a palette is approximate, and would tint flat colours.
-    exact = true_colour(tile, quality.scale)
+    exact = true_colour(tile, quality.scale, quality.smooth)
     pixels = np.asarray(exact, np.int32) @ np.array([1 << 16, 1 << 8, 1], np.int32)
     # Counting is quicker than unique's own inverse, and spares loading numpy's masked arrays.
     colours, _ = np.unique(pixels, return_counts=True)

@@ -53,7 +53,7 @@ def test_a_compact_table_is_small_and_looks_like_the_full_one():
     scene = scenes()[0]
     full, compact = (raster.png(scene._replace(quality=q)) for q in (raster.FULL, raster.COMPACT))
     small = Image.open(io.BytesIO(compact)).convert("RGB")
-    assert small.width == 666 and len(compact) < 0.62 * len(full)
+    assert small.width == 666 and len(compact) < 0.42 * len(full)
     thumbs = [
         np.asarray(picture.resize((111, 120), Image.BOX), float)
         for picture in (small, Image.open(io.BytesIO(full)).convert("RGB"))
