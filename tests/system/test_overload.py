@@ -2,8 +2,10 @@
 
 import asyncio
 
-from bot.delivery.live import redraw_queue
+from bot.delivery.live import redraw_queue, redraws
 from bot.delivery.live.redraw_queue import Priority, RedrawQueue
+from bot.runtime.background import Background
+from bot.runtime.clock import SystemClock
 from tests.support.samples import DECK
 
 
@@ -44,6 +46,25 @@ async def test_a_long_queue_that_stands_still_is_overload(monkeypatch):
     release.set()
     await redrawing
     assert not door.overloaded
+
+
+async def test_what_was_simplified_is_redone_a_few_at_a_time(monkeypatch):
+    monkeypatch.setattr(redraws, "_REDO_SIMPLIFIED_AFTER", 0)
+    queue, crowds, done = set(), {}, asyncio.Event()
+
+    async def draw(key):
+        queue.add(key)
+        await asyncio.sleep(0)
+        crowds[key] = len(queue)
+        queue.remove(key)
+        if len(crowds) == 200:
+            done.set()
+
+    boards = redraws.Redraws("board", draw, SystemClock(), Background())
+    for key in range(200):
+        boards.again_later(key)
+    await asyncio.wait_for(done.wait(), 30)
+    assert max(crowds.values()) < redraw_queue._LONG_QUEUE
 
 
 async def test_under_overload_words_come_first_and_pictures_follow(club, monkeypatch):

@@ -1,7 +1,7 @@
 """Run redraws with at most one edit in flight per message, always of the newest state."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Hashable
+from collections.abc import Awaitable, Callable, Hashable, Iterator
 from typing import Generic, TypeVar
 
 import structlog
@@ -19,6 +19,8 @@ K = TypeVar("K", bound=Hashable)
 
 _FIRST_RETRY, _LONGEST_RETRY = 2, 600
 _REDO_SIMPLIFIED_AFTER = 30
+_REDONE_AT_ONCE = 16
+"""All at once would overload the queue anew, and so be simplified again, for ever."""
 
 
 class Redraws(Generic[K]):
@@ -66,8 +68,13 @@ class Redraws(Generic[K]):
             await asyncio.wait(list(self._running.values()))
 
     async def _redo_simplified(self) -> None:
-        for key in list(self._simplified):
-            self.request(key)
+        keys = (key for key in list(self._simplified) if key in self._simplified)
+        for _ in range(_REDONE_AT_ONCE):
+            self._background.start(self._work_through(keys))
+
+    async def _work_through(self, keys: Iterator[K]) -> None:
+        for key in keys:
+            await asyncio.wait([self.request(key)])
 
     async def _run(self, key: K, patience: float) -> None:
         try:
