@@ -10,7 +10,7 @@ from bot.model import refusals
 from bot.model.refusals import Refusal
 from bot.screens.hand import ACTION_HELP, confirm_label
 from bot.screens.parts import ICON
-from bot.screens.phrases import plain_name, sentence
+from bot.screens.phrases import WAKING, plain_name, sentence
 from bot.screens.refusals import words_for
 from bot.words import ENGLISH, LANGUAGES, Language, lazy_text, say, say_as, translate
 
@@ -98,6 +98,7 @@ def page_words() -> dict[str, object]:
         ),
         "revoke": say_as("button", "Revoke my table links"),
         "thinking": say("The computer is thinking…"),
+        "waking": translate(WAKING),
         "connecting": say("Connecting… No move is lost."),
         "howToPlay": say_as("button", "How to play"),
     }

@@ -3,7 +3,6 @@
 import subprocess
 from unittest.mock import patch
 
-import psutil
 import pytest
 
 from bot.ai import process, worker
@@ -12,13 +11,7 @@ from bot.learning import puzzles
 from bot.model.match import Status
 from tests.support.exercises import solve
 from tests.support.samples import DECK
-from tests.support.servers import until
-
-
-def workers():
-    children = psutil.Process().children()
-    alive = (child for child in children if child.status() != psutil.STATUS_ZOMBIE)
-    return {child for child in alive if "bot.ai.serve" in child.cmdline()}
+from tests.support.servers import until, workers
 
 
 def has_numba(child):

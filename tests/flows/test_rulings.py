@@ -317,6 +317,9 @@ async def test_a_tournament_says_why_it_is_cancelled_or_ends_early(club):
     await club.wait(10 * MINUTE)
     for seen in (living, bulletins(club, members[0])[0]):
         assert "Fewer than two had checked in" in seen
+    living = await signed_up(club, members[:1], starts="10m", pace="relaxed")
+    await club.wait(10 * MINUTE)
+    assert "Fewer than two had joined" in living
     living = await begun(club, members, rounds=3)
     await members[2].slash("tournament leave")
     await award(club, members[0])

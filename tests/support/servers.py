@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import psutil
 import pytest
 
 # Both programs refuse to run as root.
@@ -101,3 +102,9 @@ async def until(condition):
     async with asyncio.timeout(120):
         while not condition():  # noqa: ASYNC110
             await asyncio.sleep(0.05)
+
+
+def workers():
+    children = psutil.Process().children()
+    alive = (child for child in children if child.status() != psutil.STATUS_ZOMBIE)
+    return {child for child in alive if "bot.ai.serve" in child.cmdline()}

@@ -16,6 +16,7 @@ from bot.words import LANGUAGES
 from tests.support.browser import running_demo, visiting
 from tests.support.pages import DESKTOP, PHONE, SIDEWAYS, browsing
 from tests.support.samples import DECK
+from tests.support.servers import workers
 from tests.support.table import with_table
 
 pytestmark = pytest.mark.slow
@@ -190,6 +191,27 @@ async def test_a_move_made_while_the_bot_is_down_is_played_once_it_is_back(club)
         await expect(table.page.locator("#notice")).to_be_empty()
         await table.page.reload()
         await table.caught_up(1)
+
+
+async def test_a_player_who_waits_long_for_the_computer_is_told_why(club):
+    others, club.dealer.decks = workers(), [DECK]
+    await club.first.slash("challenge", opponent=club.computer, level="hard")
+    await club.first.click(club.first.panel, "Hint")
+    await club.thought()
+    (worker,) = workers() - others
+    async with browsing() as visit:
+        table = await visit(await link_of(club.first), PHONE)
+        await table.caught_up(0)
+        await table.press(table.choices.first)
+        worker.suspend()
+        try:
+            await table.press(table.confirm)
+            await expect(table.words).to_contain_text("can take a minute")
+            assert not await table.cut_off()
+        finally:
+            worker.resume()
+        await table.caught_up(2)
+        await expect(table.words).not_to_contain_text("can take a minute")
 
 
 def test_the_demo_reaches_a_table_against_the_computer_in_one_click():

@@ -15,6 +15,7 @@ import { say } from "./words.js";
 const MOVE_TAKES = 650;
 const SCORING_STEP_TAKES = 850;
 const SCORING_STAYS = 7000;
+const COMPUTER_IS_SLOW_AFTER = 8000;
 
 export class Match {
   /** @type {Scene | null} What is shown in place of the present: a scoring, or the replay. */
@@ -25,6 +26,7 @@ export class Match {
   #awaitedMistake = null;
   #endPause = () => {};
   #wantsRematch = false;
+  #computerTimer = 0;
   /** A hint, or that the computer is thinking. */
   remark = "";
 
@@ -37,6 +39,7 @@ export class Match {
     this.state = state;
     deal(this.#present);
     this.draft = new Draft(state);
+    this.#explainIfSlow();
   }
 
   /** The draft, while the player may change it. */
@@ -133,6 +136,7 @@ export class Match {
     this.#aside = null;
     deal(this.#present, this.draft.raised);
     this.draft = new Draft(this.state);
+    this.#explainIfSlow();
     this.draw();
   }
 
@@ -195,7 +199,20 @@ export class Match {
   #askComputer(frame) {
     this.socket.send(frame);
     this.remark = say("thinking");
+    this.#explainIfSlow();
     this.draw();
+  }
+
+  /** Says why, if the computer's move or answer is still awaited after a while. */
+  #explainIfSlow() {
+    clearTimeout(this.#computerTimer);
+    this.#computerTimer = setTimeout(() => {
+      const { hints, moves, status } = this.state;
+      const itsTurn = hints && status === "running" && !moves.length;
+      if (!itsTurn && this.remark !== say("thinking")) return;
+      this.remark = say("waking");
+      this.draw();
+    }, COMPUTER_IS_SLOW_AFTER);
   }
 
   /**
