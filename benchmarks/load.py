@@ -105,6 +105,7 @@ async def measure(folder: Path, seconds: float, matches: int = MATCHES) -> Load:
         async with BotProcess(discord, folder) as bot:
             crowd = Crowd(discord, bot)
             await crowd.grow_to(matches, across=True)
+            await asyncio.sleep(PERIOD)  # The first moves also clear the pings of those who waited.
             steady, rate_limited = await crowd.watch(seconds), discord.limits.refused
             with_computer = await _beside_the_computer(crowd, seconds / 2)
 
