@@ -9,7 +9,7 @@ from bot.engine.notation import write_move
 from bot.engine.pieces import Seat
 from bot.engine.view import View
 from bot.model.limits import MORE_TIME, TIMINGS
-from bot.model.match import Status
+from bot.model.match import COMPUTER, Status
 from bot.model.match_view import MatchView
 from bot.screens import coaching, narration, panel, review
 from bot.screens.match_display import MatchDisplay
@@ -38,6 +38,7 @@ def state(seen: MatchView, names: Names) -> Json:
         "rules": plain(term_and_meaning(sentence(RULE_SETS[match.rules]), RULES[match.rules])),
         "ticking": running and match.timed and match.held_at is None,
         "seconds_a_move": TIMINGS[match.pace].move if match.timed else None,
+        "computer": match.seat_of(COMPUTER),
         "table": table_json.position(view),
         "told": [plain(line, names) for line in sight.move_lines()],
         "scoring": _last_scoring(sight, names) if view.scorings else None,

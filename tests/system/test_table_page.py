@@ -214,6 +214,15 @@ async def test_a_player_who_waits_long_for_the_computer_is_told_why(club):
         await expect(table.words).not_to_contain_text("can take a minute")
 
 
+async def test_the_computer_has_no_clock(club):
+    await club.first.slash("challenge", opponent=club.computer, level="easy")
+    await club.thought()
+    async with browsing() as visit:
+        table = await visit(await link_of(club.first), PHONE)
+        await expect(table.page.locator("#near-clock")).not_to_be_empty()
+        await expect(table.page.locator("#far-clock")).to_be_empty()
+
+
 def test_the_demo_reaches_a_table_against_the_computer_in_one_click():
     with running_demo() as address, visiting(address, **DESKTOP["viewport"]) as visitor:
         page = visitor.live_table()

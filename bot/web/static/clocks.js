@@ -19,8 +19,9 @@ export function setClocks(state) {
 
 function drawClocks() {
   if (!running || byId("table").hidden) return;
-  const { deadline, ticking, table, status, seconds_a_move: allowance } = running;
+  const { deadline, ticking, table, status, computer, seconds_a_move } = running;
   for (const seat of [0, 1]) {
+    const allowance = seat === computer ? null : seconds_a_move;
     const runs = ticking && deadline && seat === table.mover;
     const left = runs ? Math.max(0, deadline - lead - Date.now() / 1000) : allowance;
     const clock = byId(`${edgeOf(running, seat)}-clock`);

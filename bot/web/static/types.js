@@ -36,6 +36,7 @@
  * @property {number} now
  * @property {number | null} deadline
  * @property {number | null} seconds_a_move
+ * @property {number | null} computer Its seat, which has no clock.
  * @property {boolean} ticking
  * @property {Table} table
  * @property {string[]} told
