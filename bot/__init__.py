@@ -1,5 +1,1 @@
 """Hanamikoji for Discord."""
-
-from bot import compat
-
-compat.install()
