@@ -59,10 +59,13 @@ class HanamikojiBot(commands.AutoShardedBot):
         hear_only_mentions(self, self.services.panels.activity.note_message)
         self.table = None
         if settings.public_url:
-            core, activity = self.services.core, None
-            if settings.offers_activity:
-                activity = Activity(core, settings, lambda: self.application_id)
-            self.table = TableServer(core, settings, self.services.names.of, activity)
+            core, names, access = (
+                self.services.core,
+                self.services.names,
+                self.services.boards.reach,
+            )
+            activity = Activity(core, settings, self) if settings.offers_activity else None
+            self.table = TableServer(core, settings, names.of, activity, access.may_start)
         self._winding_down: asyncio.Task[None] | None = None
 
     async def setup_hook(self) -> None:

@@ -79,8 +79,8 @@ class Core:
         self.table_keys = keys = TableKeys(
             database, referee.reader, clock, settings.public_url, alone
         )
-        self.launches = Launches(database, referee.reader, keys, clock)
         self.views = views = Views(referee, directory)
+        self.launches = Launches(database, referee.reader, views, keys, clock)
         self.play = Play(referee, directory, director, views, self.computer.worker)
         self.searching = Searching(finder, directory, archive, self.play, views, self.reschedule)
         self.results = Results(archive, views)

@@ -1,9 +1,11 @@
 """Remembers which match was opened in each instance of the Activity, since a launch has no data."""
 
+from bot.app.caller import Caller
 from bot.app.table_keys import TableKeys
+from bot.app.views import Views
 from bot.matches.reader import MatchReader
-from bot.model import refusals
 from bot.model.limits import DAY
+from bot.model.match import Match, Status
 from bot.runtime.clock import Clock
 from bot.store import launch_log
 from bot.store.database import Database
@@ -12,9 +14,10 @@ from bot.store.launch_log import Launch
 
 class Launches:
     def __init__(
-        self, database: Database, reader: MatchReader, keys: TableKeys, clock: Clock
+        self, database: Database, reader: MatchReader, views: Views, keys: TableKeys, clock: Clock
     ) -> None:
         self._database, self._reader, self._keys, self._clock = database, reader, keys, clock
+        self._views = views
 
     async def note(self, instance: str, user_id: int, match_id: int, beside_board: bool) -> None:
         """Pass `beside_board` if everyone who can join the instance can see the match's board."""
@@ -26,16 +29,25 @@ class Launches:
     async def is_known(self, instance: str) -> bool:
         return bool(await self._latest_first(instance))
 
-    async def key_for(self, instance: str, user_id: int) -> str:
-        """Return the key to someone's own match in an instance, or else to watch the latest."""
+    async def key_for(self, instance: str, caller: Caller) -> str | None:
+        """Return the key to the table that someone has most likely come for, if there is any.
+
+        A running match comes before an ended one, and one that was opened in the instance before
+        their others. Discord's own Launch button opens an instance with no match noted.
+        """
+        user_id, matches = caller.user_id, list[Match]()
         launches = await self._latest_first(instance)
         for launch in sorted(launches, key=lambda launch: launch.user_id != user_id):
             match = (await self._reader.get(launch.match_id)).match
-            if match.seat_of(user_id) is not None:
-                return await self._keys.key(match, user_id)
-            if launch.beside_board:
-                return await self._keys.key(match.at(match.side_of(launch.user_id)))
-        raise refusals.DeadKey()
+            player = None if match.seat_of(user_id) is None else user_id
+            if player or launch.beside_board:
+                side = match.side_of(player or launch.user_id)
+                matches.append(await self._views.sequel(match.id, side, player) or match.at(side))
+        own = await self._views.of_caller(caller, Status.RUNNING)
+        own.sort(key=lambda seen: (seen.mover_id != user_id, seen.match.deadline or 0))
+        matches += [seen.match for seen in own]
+        best = min(matches, key=lambda match: not match.active, default=None)
+        return await self._keys.key(best, user_id) if best else None
 
     async def _latest_first(self, instance: str) -> list[Launch]:
         async with self._database.read() as connection:

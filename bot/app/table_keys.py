@@ -23,7 +23,7 @@ from bot.store.database import Database
 from bot.store.match_log import DamagedMatch
 
 _SPECTATORS = 0
-_KEY = re.compile(r"([1-9][0-9]{0,17})\.(seat|watch)([01])\.[\w-]{24}", re.ASCII)
+_KEY = re.compile(r"([1-9][0-9]{0,17})\.(seat|follow|watch)([01])\.[\w-]{24}", re.ASCII)
 
 
 class Ticket(NamedTuple):
@@ -34,6 +34,8 @@ class Ticket(NamedTuple):
     side: int
     user_id: int | None
     """The player, or None for a spectator."""
+    follows: bool = False
+    """Whether its page may be handed the key of the rematch, or of an event's next match."""
 
 
 class TableKeys:
@@ -64,12 +66,24 @@ class TableKeys:
                 match, number = (await self._reader.get(int(found[1]))).match, int(found[3])
                 if match.opponent_id is None:
                     raise refusals.DeadKey()
-                user_id = match.player(Seat(number)) if found[2] == "seat" else None
+                user_id = match.player(Seat(number)) if found[2] != "watch" else None
                 secret = await self._secret(_SPECTATORS if user_id is None else user_id, fresh)
                 if secret and hmac.compare_digest(key, _signed(match, found[2] + found[3], secret)):
                     side = number if user_id is None else match.side_of(user_id)
-                    return Ticket(key, match.id, side, user_id)
+                    return Ticket(key, match.id, side, user_id, found[2] == "follow")
         raise refusals.DeadKey()
+
+    async def following(self, ticket: Ticket) -> Ticket:
+        """Return a seat's ticket with a key that no link shows, and that leads on to the sequel.
+
+        So a link that is seen after its match has ended opens no hand that is still in play.
+        """
+        match, user_id = (await self._reader.get(ticket.match_id)).match, ticket.user_id
+        assert user_id is not None
+        secret = await self._secret(user_id) or ""
+        await self.open(ticket.key, fresh=False)  # After a revocation, the secret is another.
+        key = _signed(match, f"follow{match.seat_of(user_id):d}", secret)
+        return ticket._replace(key=key, follows=True)
 
     async def revoke(self, user_id: int) -> None:
         """End every link that a player has been given, in all their matches."""

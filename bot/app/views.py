@@ -25,12 +25,37 @@ class Views:
         state, side = await self.unmasked(caller, match_id, fresh)
         return await self.of(state, side, caller.user_id)
 
-    async def for_player(self, match_id: int, user_id: int) -> MatchView:
+    async def for_player(self, match_id: int, user_id: int, with_rematch: bool = True) -> MatchView:
         """Return a player's view, to push to them. The front end must know that it is they."""
-        return await self.of_player(await self._reader.get(match_id), user_id, with_rematch=True)
+        return await self.of_player(await self._reader.get(match_id), user_id, with_rematch)
 
-    async def for_spectators(self, match_id: int, side: int = 0) -> MatchView:
-        return await self.of(await self._reader.get(match_id), side, with_rematch=True)
+    async def for_spectators(
+        self, match_id: int, side: int = 0, with_rematch: bool = True
+    ) -> MatchView:
+        return await self.of(await self._reader.get(match_id), side, None, with_rematch)
+
+    async def sequel(self, match_id: int, side: int, user_id: int | None) -> VisibleMatch | None:
+        """Return the running match after an ended one: its rematch, or the next in its event.
+
+        With no `user_id` it is for spectators, who follow the winner, and keep to their place.
+        """
+        match = (await self._reader.get(match_id)).match
+        if match.active:
+            return None
+        if match.tournament_id:
+            winner = None if match.winner is None else match.player(match.winner)
+            people = [user_id] if user_id else sorted(match.people, key=lambda one: one != winner)
+            for person in people:
+                for state in await self._reader.of_player(person, match.guild_id, Status.RUNNING):
+                    if state.match.tournament_id == match.tournament_id:
+                        return await self.masked(state.match)
+            return None
+        rematch = await self._reader.last_rematch_offer(match)
+        if rematch is None or rematch.status is not Status.RUNNING:
+            return None
+        new_side = rematch.side_of(user_id or match.at(side).reader)
+        same_place = rematch.places[new_side].channel_id == match.places[side].channel_id
+        return await self.masked(rematch, new_side) if user_id or same_place else None
 
     async def of_caller(self, caller: Caller, status: Status) -> list[MatchView]:
         """Return the caller's waiting or running matches, less those of other servers."""
@@ -103,7 +128,10 @@ class Views:
         if not with_rematch or match.active or match.tournament_id:
             return view
         reader_id = match.reader if seat is None else viewer_id
-        if rematch := await self._reader.rematch_of(match):
-            return replace(view, rematch=await self.masked(rematch, rematch.side_of(reader_id)))
+        if offer := await self._reader.last_rematch_offer(match):
+            rematch = await self.masked(offer, offer.side_of(reader_id))
+            if not offer.unplayed:
+                return replace(view, rematch=rematch)
+            view = replace(view, unplayed_rematch=rematch)
         may_ask = await rematches.may_ask(self._referee, self._directory, match.id, reader_id)
         return replace(view, may_ask_rematch=may_ask)

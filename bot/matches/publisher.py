@@ -1,6 +1,6 @@
 """Tells subscribers of each change to a match, once it is saved."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from bot.matches import lifecycle
@@ -19,6 +19,7 @@ class Publisher:
         self._reader = reader
         self._subscribers = Subscribers[MatchState]()
         self._revision_subscribers = Subscribers[int]()
+        self._followers: list[Callable[[int], bool]] = []
 
     def subscribe(self, subscriber: Callable[[MatchState], None]) -> None:
         """Call `subscriber` with each changed match, hidden cards included. For the core only."""
@@ -47,6 +48,11 @@ class Publisher:
             with suppress(Refusal, match_log.DamagedMatch):
                 self.announce(await self._reader.get(match_id, fresh=True))
 
-    def may_be_shown(self, match_id: int) -> bool:
-        """Return whether anything in this process may be showing a match."""
-        return self._reader.announced_version(match_id) is not None
+    def follow(self, is_followed: Callable[[int], bool]) -> None:
+        """Hear of these players' new matches too, in whichever process they begin."""
+        self._followers.append(is_followed)
+
+    def may_be_shown(self, match_id: int, people: Iterable[int]) -> bool:
+        """Return whether anything in this process may be showing a match, or waiting for it."""
+        followed = (is_followed(user_id) for user_id in people for is_followed in self._followers)
+        return self._reader.announced_version(match_id) is not None or any(followed)

@@ -86,11 +86,9 @@ class MatchReader:
         async with self._database.read() as connection:
             return await quotas.rematch_is_barred(connection, match, user_id, self._clock.now())
 
-    async def rematch_of(self, match: Match) -> Match | None:
-        if match.active:
-            return None
+    async def last_rematch_offer(self, match: Match) -> Match | None:
         async with self._database.read() as connection:
-            return await match_log.rematch_of(connection, match.id)
+            return await match_log.last_rematch_offer(connection, match.id)
 
     def is_cached(self, match_id: int) -> bool:
         return match_id in self._states

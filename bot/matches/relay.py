@@ -50,7 +50,8 @@ class Relay:
 
     async def _broadcast(self, connection: AsyncConnection, table: MatchState) -> None:
         match = table.match
-        facts = (match.id, match.version, *(place.guild_id for place in match.places))
+        players = (match.challenger_id, match.opponent_id or 0)
+        facts = (match.id, match.version, *players, *(place.guild_id for place in match.places))
         await signals.send(connection, " ".join(map(str, (self._name, "changed", *facts))))
 
     def _revised(self, guild_id: int) -> None:
@@ -66,9 +67,10 @@ class Relay:
         match message.split():
             case [sender, *_] if sender == self._name:
                 pass
-            case [_, "changed", match_id, version, *guild_ids]:
+            case [_, "changed", match_id, version, one, other, *guild_ids]:
                 ours = any(shard.owns(int(id_)) for shard in self._shards for id_ in guild_ids)
-                if ours or self._referee.publisher.may_be_shown(int(match_id)):
+                people = (int(one), int(other))
+                if ours or self._referee.publisher.may_be_shown(int(match_id), people):
                     self._background.start(self._notice(int(match_id), int(version)))
             case [_, "looking", *ids]:
                 for match_id, user_id in zip(ids[::2], ids[1::2], strict=True):
@@ -100,7 +102,7 @@ class Relay:
 
     async def _share_presence(self, everyone: bool) -> None:
         """Say who is at the web table here, since another process may keep their clock."""
-        here = set(self._referee.presence.at_table)
+        here = self._referee.presence.looking_now()
         news, self._shared = list(here if everyone else here - self._shared), here
         for start in range(0, len(news), _PLAYERS_A_NOTICE):
             ids = " ".join(f"{m} {user}" for m, user in news[start : start + _PLAYERS_A_NOTICE])

@@ -222,6 +222,10 @@ class Match:
         return self.status in (Status.WAITING, Status.RUNNING)
 
     @property
+    def unplayed(self) -> bool:
+        return self.status in (Status.DECLINED, Status.WITHDRAWN, Status.EXPIRED)
+
+    @property
     def against_computer(self) -> bool:
         return self.opponent_id == COMPUTER
 

@@ -31,6 +31,8 @@ class MatchView:
     both_have_moved: bool = False
     rematch: VisibleMatch | None = None
     may_ask_rematch: bool = False
+    unplayed_rematch: VisibleMatch | None = None
+    """The last offer of a rematch, if it was declined or withdrawn, or has expired."""
 
     @property
     def mover_id(self) -> int | None:

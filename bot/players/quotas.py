@@ -26,7 +26,8 @@ async def before_challenge(connection: AsyncConnection, new: Match) -> None:
     """Raise a refusal if a new challenge would break one of its challenger's limits."""
     user_id, guild_id = new.challenger_id, new.guild_id
     waiting = await match_log.active_of(connection, user_id, guild_id, Status.WAITING)
-    if new.rematch_of and (rematch := await match_log.rematch_of(connection, new.rematch_of)):
+    rematch = new.rematch_of and await match_log.last_rematch_offer(connection, new.rematch_of)
+    if rematch and not rematch.unplayed:
         if rematch.active:
             raise refusals.RematchUnderWay()
         raise refusals.RematchPlayed(rematch.id)

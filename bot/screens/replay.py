@@ -31,6 +31,14 @@ class Frame(NamedTuple):
         log = self.views[0].log
         return self.views[log[-1][0]] if log else self.views[0]
 
+    @property
+    def place(self) -> str:
+        """Return the round, and the number of the move that has just been made."""
+        view = self.fullest
+        if view.log:
+            return position(view.round_number, view.ply)
+        return say("round {round} · the deal", round=view.round_number)
+
     def happening(self, names: Names) -> str:
         view = self.fullest
         if view.log:
@@ -68,9 +76,6 @@ def replay(sight: MatchDisplay, frames: Sequence[Frame], step: int) -> Screen:
     earlier = max((start for start in starts if start < step), default=0)
     later = min((start for start in starts if start > step), default=last)
     onward = say_as("button", "Next round") if later in starts else say_as("button", "To the end")
-    place = position(view.round_number, view.ply)
-    if not view.log:
-        place = say("round {round} · the deal", round=view.round_number)
 
     def to(label: str, target: int, tag: str) -> Button:
         return Button(label, control("step", match.id, target, tag), disabled=target == step)
@@ -79,7 +84,7 @@ def replay(sight: MatchDisplay, frames: Sequence[Frame], step: int) -> Screen:
         lines(
             f"### {say('Replay of match #{match}', match=match.id)}",
             sight.players(),
-            f"-# {translate(RULE_SETS[match.rules])} · {place}",
+            f"-# {translate(RULE_SETS[match.rules])} · {frame.place}",
         ),
         *blocks,
         narration.outcome_words(sight.view, sight.names) if forfeit else None,

@@ -39,7 +39,6 @@ _ENUMS: dict[str, Any] = {
 }
 _AWAY = ("away_guild_id", "away_channel_id", "away_wants_thread")
 _CANCELLED_OR_VOIDED = (Status.CANCELLED, Status.VOIDED)
-_UNPLAYED = [status.value for status in (Status.DECLINED, Status.WITHDRAWN, Status.EXPIRED)]
 _PAGE = 40
 # Built once: these run on every move.
 _SWAP = matches.update().where(
@@ -267,11 +266,10 @@ async def numbered(connection: AsyncConnection, guild_id: int, match_id: int) ->
     )
 
 
-async def rematch_of(connection: AsyncConnection, match_id: int) -> Match | None:
-    """Return a match's rematch, unless there is none or it was declined, withdrawn or expired."""
-    query = matches.select().where(
-        matches.c.rematch_of == match_id, matches.c.status.not_in(_UNPLAYED)
-    )
+async def last_rematch_offer(connection: AsyncConnection, match_id: int) -> Match | None:
+    """Return a match's latest rematch challenge. None can follow one that was accepted."""
+    offers = matches.select().where(matches.c.rematch_of == match_id)
+    query = offers.order_by(matches.c.id.desc()).limit(1)
     return next(iter(_readable((await connection.execute(query)).mappings())), None)
 
 

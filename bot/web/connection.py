@@ -27,6 +27,8 @@ class Connection:
     transport: asyncio.Transport
     background: Background
     clock: Clock
+    visitor: str
+    """Whose share of the table it counts against."""
     ticket: Ticket | None = None
     language: Language = ENGLISH
     names: dict[int, str] = field(default_factory=dict)
@@ -35,6 +37,10 @@ class Connection:
     """The hash of the last state, so that a change which shows nothing sends nothing."""
     _unsent: deque[str] = field(default_factory=deque)
     closing: bool = False
+
+    @property
+    def seated(self) -> bool:
+        return self.ticket is not None and self.ticket.user_id is not None
 
     def send(self, frame: Json | str) -> None:
         if self.closing:
@@ -55,6 +61,14 @@ class Connection:
         if not self.closing:
             self.closing = True
             self.background.start(self._say_goodbye(code))
+
+    def finish(self) -> None:
+        """Hang up once the page has answered a close frame.
+
+        aiohttp would send a second one, and a browser then reports the code of neither.
+        """
+        if self.closing:
+            self.transport.close()
 
     def cut_off(self) -> None:
         self.closing = True

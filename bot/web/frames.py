@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, TypeAdapter, ValidationError
 
 from bot.model.refusals import Refusal
 from bot.words import lazy_text
@@ -20,6 +20,10 @@ class Hello(_Frame):
     key: str
     language: str | None = None
     """The browser's, for a spectator or for a player whose own is not known."""
+    idle: bool = False
+    """Whether the page came back by itself, with nobody using it."""
+    visitor: str | None = None
+    """What the Activity gave it, to be told from the others behind Discord's proxy."""
 
 
 class Play(_Frame):
@@ -36,7 +40,8 @@ class Hint(_Frame):
 class GiveTime(_Frame):
     type: Literal["give-time"]
     ply: int
-    deadline: int
+    deadline: FiniteFloat
+    """As the state gave it."""
     seconds: int
 
 
@@ -46,13 +51,26 @@ class Resign(_Frame):
     """What the player was told that it would count as."""
 
 
+class Answer(_Frame):
+    """An answer to one offer of a rematch, which it names so that it can mean no other."""
+
+    type: Literal["accept", "decline", "withdraw"]
+    match: int = Field(gt=0, lt=2**63)
+
+
+class Ping(_Frame):
+    type: Literal["ping"]
+    clock: bool = False
+    """Whether the answer should tell the time."""
+
+
 class Plain(_Frame):
-    """A request that needs no facts. `away` and `back` say whether the page is in sight."""
+    """A request that needs no facts. `away` and `back` say whether someone is using the page."""
 
-    type: Literal["ask-to-resign", "rematch", "replay", "review", "revoke", "away", "back", "ping"]
+    type: Literal["ask-to-resign", "rematch", "replay", "review", "revoke", "away", "back"]
 
 
-Frame = Hello | Play | Hint | GiveTime | Resign | Plain
+Frame = Hello | Play | Hint | GiveTime | Resign | Answer | Ping | Plain
 _FRAME: TypeAdapter[Frame] = TypeAdapter(Annotated[Frame, Field(discriminator="type")])
 
 

@@ -2,9 +2,12 @@
 
 import gzip
 import mimetypes
+from base64 import b64encode
 from functools import cache
 from hashlib import sha256
+from html import escape
 from pathlib import Path
+from string import Template
 from typing import NamedTuple
 
 import orjson
@@ -15,12 +18,14 @@ from bot.art.colours import ITEM_DYES, MARKERS
 from bot.art.lettering import LATIN
 from bot.art.shapes import marker
 from bot.engine.pieces import Action, Item
-from bot.web.wording import page_words
+from bot.web.wording import page_words, start_words
 from bot.words import LANGUAGES, using_language
 
 STATIC = Path(__file__).with_name("static")
 BUILT = Path(__file__).with_name("built")
 """Where `make activity` puts Discord's SDK, which only the Activity needs."""
+START_HASH = f"sha256-{b64encode(sha256((STATIC / 'start.js').read_bytes()).digest()).decode()}"
+"""Lets the one script run that is part of the page itself."""
 _TYPES = {".js": "text/javascript", ".ttf": "font/ttf"}
 """Windows takes these from its registry, where they can be wrong."""
 
@@ -35,7 +40,11 @@ class File(NamedTuple):
 def respond(request: web.Request, name: str) -> web.Response:
     if (file := files().get(name)) is None:
         raise web.HTTPNotFound
-    headers = {"ETag": file.tag, "Cache-Control": "no-cache", "Vary": "Accept-Encoding"}
+    headers = {
+        "ETag": file.tag,
+        "Cache-Control": "no-cache",
+        "Vary": "Accept-Encoding, Accept-Language",
+    }
     if request.headers.get("If-None-Match") == file.tag:
         return web.Response(status=304, headers=headers)
     if "gzip" not in request.headers.get("Accept-Encoding", ""):
@@ -47,13 +56,18 @@ def respond(request: web.Request, name: str) -> web.Response:
 @cache
 def files() -> dict[str, File]:
     contents = {path.name: path.read_bytes() for path in (*STATIC.iterdir(), *BUILT.glob("*.js"))}
-    contents["index.html"] = contents["index.html"].replace(b"<!-- art -->", _art().encode())
+    index = Template(contents.pop("index.html").decode())
+    parts = {"art": _art(), "start": contents.pop("start.js").decode()}
     contents["colours.css"] = _colours().encode()
     contents["latin.ttf"] = Path(LATIN.path).read_bytes()
     contents["icon.png"] = raster.png(guide.emoji(Item.BLOSSOM))
     for code, language in LANGUAGES.items():
         with using_language(language):
             contents[f"{code}.json"] = orjson.dumps(page_words())
+            words = {name: escape(text) for name, text in start_words().items()}
+        contents[f"{code}.html"] = index.substitute(
+            parts, language=code.replace("_", "-"), **words
+        ).encode()
     return {name: _file(name, content) for name, content in contents.items()}
 
 

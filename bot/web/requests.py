@@ -1,37 +1,56 @@
 """Turns each frame from a page into one use case of the core, as cogs do for Discord."""
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Collection, Hashable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
+import orjson
 import structlog
 from aiohttp import WSCloseCode
+from cachetools import LRUCache
 
 from bot.ai.worker import Busy, WorkerLost
 from bot.app.caller import Caller
 from bot.app.core import Core
+from bot.delivery.transport.faults import DISCORD_ERRORS, describe_error
 from bot.engine.moves import IllegalMove
 from bot.engine.notation import Unreadable, read_move
 from bot.model import refusals
-from bot.model.match_view import MatchView
+from bot.model.match_view import MatchView, VisibleMatch
 from bot.model.refusals import Refusal
 from bot.screens.my_matches import MyMatch, resignation_question
 from bot.store.formats import StoreError
 from bot.web import frames, states
+from bot.web.activity import Activity
 from bot.web.audience import Audience
 from bot.web.connection import DEAD_KEY, Connection
 from bot.web.table_json import Json
+from bot.web.visitors import Allowance
 from bot.web.wording import browser_language, plain, refusal_words
 from bot.words import lazy_text, say, using_language
 
 log = structlog.get_logger()
 T = TypeVar("T")
+RematchCheck = Callable[[VisibleMatch, int, Collection[int]], Awaitable[bool]]
+"""Asks Discord whether a player may start a match in this one's channel, of those allowed."""
+
+_REPLAYS_KEPT = 100
+_TOO_OFTEN = lazy_text("That was asked too often. Try again in a moment.")
 
 
 class Requests:
-    def __init__(self, core: Core, audience: Audience) -> None:
+    def __init__(
+        self,
+        core: Core,
+        audience: Audience,
+        activity: Activity | None,
+        may_rematch: RematchCheck | None,
+    ) -> None:
         self._core, self._audience = core, audience
+        self._activity, self._may_rematch = activity, may_rematch
+        self._costly = Allowance(core.clock, at_once=10, every=3)
+        self._replays: LRUCache[Hashable, str] = LRUCache(_REPLAYS_KEPT)
 
     async def handle(self, page: Connection, data: object) -> None:
         """Act on a frame. One that changes nothing is answered with `refused`."""
@@ -41,29 +60,40 @@ class Requests:
                 raise Refusal(lazy_text("The first frame must be “hello”, and no later one."))
             if isinstance(frame, frames.Hello):
                 await self._greet(page, frame)
-            elif frame.type == "ping":
-                page.send({"type": "pong"})
-            elif frame.type in ("away", "back"):
-                self._audience.set_in_sight(page, frame.type == "back")
+            elif isinstance(frame, frames.Ping):
+                time = {"now": self._core.clock.now()} if frame.clock else {}
+                page.send({"type": "pong", **time})
+            elif frame.type == "away":
+                self._audience.set_in_sight(page, False)
             else:
-                assert page.ticket is not None
-                await self._act(page, frame, await self._audience.view_for(page.ticket))
+                await self._attend(page)
+                if frame.type != "back":
+                    await self._act(page, frame)
 
     async def _greet(self, page: Connection, hello: frames.Hello) -> None:
         page.language = browser_language(hello.language or "")
+        if self._activity and hello.visitor and self._activity.has_named(hello.visitor):
+            page.visitor = hello.visitor
         await self._audience.admit(page, hello.key)
+        if not hello.idle:
+            await self._attend(page)
+
+    async def _attend(self, page: Connection) -> None:
+        """Note a sign of life from a player, as each of their clicks in Discord does."""
         if page.ticket and page.ticket.user_id is not None:
+            self._audience.set_in_sight(page, True)
             await self._core.play.attend(Caller(page.ticket.user_id), page.ticket.match_id)
 
-    async def _act(self, page: Connection, frame: frames.Frame, seen: MatchView) -> None:
+    async def _act(self, page: Connection, frame: frames.Frame) -> None:
+        assert page.ticket is not None
+        seen = await self._audience.view_for(page.ticket, with_rematch=False)
         play, study, match = self._core.play, self._core.study, seen.match
-        caller = Caller(0 if seen.seat is None else match.player(seen.seat), match.place)
         if frame.type == "replay":
-            positions = await study.open_positions(match)
-            page.send(states.replay(seen, positions, page.names))
+            page.send(await self._replay(page, seen))
             return
         if seen.seat is None:
             raise refusals.NotAPlayer()
+        caller = Caller(match.player(seen.seat), match.place)
         view = MyMatch.of(seen).view
         match frame:
             case frames.Play():
@@ -72,7 +102,8 @@ class Requests:
                 thought = await study.hint(caller, match.id, frame.ply)
                 self._send_when_ready(page, thought, lambda advice: states.hint(view, advice))
             case frames.GiveTime():
-                await play.give_time(caller, match.id, frame.ply, frame.deadline, frame.seconds)
+                deadline = int(frame.deadline)
+                await play.give_time(caller, match.id, frame.ply, deadline, frame.seconds)
             case frames.Resign():
                 await play.resign(caller, match.id, frame.as_loss, match.stamp)
             case frames.Plain(type="ask-to-resign"):
@@ -80,12 +111,57 @@ class Requests:
                 words = plain(resignation_question(MyMatch.of(seen), counts, cause), page.names)
                 page.send({"type": "resign?", "as_loss": counts, "words": words})
             case frames.Plain(type="rematch"):
+                server = await self._core.directory.server(match.place.guild_id)
+                await self._require_place(caller, match, server.channels)
                 await play.rematch(caller, match.id)
+                await self._audience.lead_on(page)
+            case frames.Answer():
+                await self._answer(page, caller, match, frame)
             case frames.Plain(type="review"):
                 review = await study.review(caller, match.id)
                 self._send_when_ready(page, review, lambda found: states.reviewed(view, found))
             case frames.Plain(type="revoke"):
                 await self._core.table_keys.revoke(caller.user_id)
+
+    async def _answer(
+        self, page: Connection, caller: Caller, match: VisibleMatch, frame: frames.Answer
+    ) -> None:
+        play, offer = self._core.play, await self._core.views.match(caller, frame.match)
+        if offer.rematch_of != match.id:  # A key opens none of the player's other challenges.
+            raise refusals.NoSuchMatch(frame.match)
+        if frame.type == "accept":
+            await self._require_place(caller, offer)
+            await play.accept(caller, offer.id)
+            await self._audience.lead_on(page)
+        else:
+            await (play.decline if frame.type == "decline" else play.withdraw)(caller, offer.id)
+
+    async def _require_place(
+        self, caller: Caller, match: VisibleMatch, allowed: Collection[int] = ()
+    ) -> None:
+        """Refuse a rematch to someone who could not press its button in Discord."""
+        if match.tournament_id:
+            raise Refusal(lazy_text("A tournament’s match has no rematch."))
+        if not self._costly.spend(str(caller.user_id)):
+            raise Refusal(_TOO_OFTEN)
+        if self._may_rematch and not await self._may_rematch(match, caller.user_id, allowed):
+            raise Refusal(
+                lazy_text(
+                    "You cannot start a match in this one’s channel now. "
+                    "Use `/challenge` in Discord."
+                )
+            )
+
+    async def _replay(self, page: Connection, seen: MatchView) -> str:
+        """Return a replay's frame, which is built once for everyone who reads it alike."""
+        key = (seen.match, seen.seat, page.language, *page.names.items())
+        if (frame := self._replays.get(key)) is None:
+            if not self._costly.spend(page.visitor):
+                raise Refusal(_TOO_OFTEN)
+            positions = await self._core.study.open_positions(seen.match)
+            frame = orjson.dumps(states.replay(seen, positions, page.names)).decode()
+            self._replays[key] = frame
+        return frame
 
     def _send_when_ready(
         self, page: Connection, thought: asyncio.Future[T], frame: Callable[[T], Json]
@@ -118,6 +194,8 @@ def _explained(error: Exception) -> str:
         return say("The computer has too much to think about just now. Try again in a minute.")
     if isinstance(error, StoreError):
         log.warning("the database failed a request", cause=str(error))
+    elif isinstance(error, DISCORD_ERRORS):
+        log.warning("Discord failed a request", cause=describe_error(error))
     else:
         log.exception("a request from the web table failed")
     return say("Something went wrong on my side. Your match is safe: try again in a moment.")

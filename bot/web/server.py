@@ -13,29 +13,34 @@ from bot.web.activity import Activity
 from bot.web.audience import Audience, NameLookup
 from bot.web.connection import Connection
 from bot.web.frames import FRAMES_A_SECOND, FRAMES_AT_ONCE, MAX_FRAME
-from bot.web.requests import Requests
+from bot.web.requests import RematchCheck, Requests
+from bot.web.visitors import room_for_connections, to_give_up, visitor_at, visitor_of
+from bot.web.wording import browser_language
 from bot.words import say, using_language
 
-MAX_WITHOUT_KEY = 200
 HELLO_WITHIN = 10
 _HEARTBEAT = 25
 _POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
-    "connect-src 'self'; base-uri 'none'; form-action 'none'"
+    f"default-src 'none'; script-src 'self' '{page.START_HASH}'; style-src 'self'; "
+    "img-src 'self'; font-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'"
 )
 _DISCORD_CLIENTS = " ".join(f"https://{build}discord.com" for build in ("", "ptb.", "canary."))
 
 
 class TableServer:
     def __init__(
-        self, core: Core, settings: Settings, names: NameLookup, activity: Activity | None = None
+        self,
+        core: Core,
+        settings: Settings,
+        names: NameLookup,
+        activity: Activity | None = None,
+        may_rematch: RematchCheck | None = None,
     ) -> None:
         self._core, self._settings, self._activity = core, settings, activity
         self._audience = Audience(core, names)
-        self._requests = Requests(core, self._audience)
-        self._pages: set[Connection] = set()
-        self._without_key: dict[Connection, None] = {}
-        """In the order in which they came."""
+        self._requests = Requests(core, self._audience, activity, may_rematch)
+        self._pages: dict[asyncio.BaseTransport, Connection] = {}
+        self._listener: asyncio.Server | None = None
         self._bots_context = contextvars.copy_context()
         self.application = web.Application(
             client_max_size=MAX_FRAME, middlewares=[self._check_origin]
@@ -43,15 +48,15 @@ class TableServer:
         self.application.on_response_prepare.append(self._add_headers)
         self.application.add_routes(
             [
-                web.get("/", _file),
-                web.get("/table", _file),
+                web.get("/", _index),
+                web.get("/table", _index),
                 web.get("/static/{name}", _file),
                 web.get("/api/v1/socket", self._socket),
             ]
         )
         if activity:
             self.application.router.add_get("/api/v1/activity", activity.describe)
-            self.application.router.add_post("/api/v1/activity", activity.enter)
+            self.application.router.add_post("/api/v1/activity", self._enter_activity)
         self._runner = web.AppRunner(self.application, access_log=None, shutdown_timeout=1)
 
     async def start(self) -> None:
@@ -62,15 +67,39 @@ class TableServer:
         """
         self._bots_context = contextvars.copy_context()
         await self._runner.setup()
-        site = web.TCPSite(
-            self._runner, self._settings.web_host, self._settings.web_port, backlog=1024
+        listening = asyncio.get_running_loop().create_server(
+            self._accept, self._settings.web_host, self._settings.web_port, backlog=1024
         )
-        await contextvars.Context().run(asyncio.create_task, site.start())
+        self._listener = await contextvars.Context().run(asyncio.create_task, listening)
 
     async def close(self) -> None:
-        for connection in self._pages:
+        if self._listener:
+            self._listener.close()
+        for connection in self._pages.values():
             connection.cut_off()
         await self._runner.cleanup()
+
+    def _accept(self) -> web.RequestHandler:
+        """Take a new connection. It uses up a file even if it never sends a request."""
+        server, room = self._runner.server, room_for_connections()
+        assert server is not None
+        if len(handlers := server.connections) >= room:
+            self._make_room([one.transport for one in handlers if one.transport], room)
+        return server()
+
+    def _make_room(self, transports: list[asyncio.Transport], room: int) -> None:
+        """Close the oldest connections of the visitors who have the most, but no player's.
+
+        It frees a tenth of the room, so that not every new connection pays for the search.
+        """
+        still_open, spare = [one for one in transports if not one.is_closing()], []
+        for transport in reversed(still_open):
+            if (page := self._pages.get(transport)) and not page.seated:
+                spare.append((page.visitor, transport))
+            elif not page and (peer := transport.get_extra_info("peername")):
+                spare.append((visitor_at(peer[0]), transport))
+        for transport in to_give_up(spare, len(still_open) - room * 9 // 10):
+            transport.abort()
 
     @web.middleware
     async def _check_origin(self, request: web.Request, handler: Handler) -> web.StreamResponse:
@@ -89,33 +118,38 @@ class TableServer:
             }
         )
 
+    async def _enter_activity(self, request: web.Request) -> web.Response:
+        assert self._activity is not None
+        return await self._bots_context.copy().run(
+            asyncio.create_task, self._activity.enter(request)
+        )
+
     async def _socket(self, request: web.Request) -> web.StreamResponse:
         socket = web.WebSocketResponse(
-            heartbeat=_HEARTBEAT, compress=False, max_msg_size=32 * MAX_FRAME
+            heartbeat=_HEARTBEAT, autoclose=False, compress=False, max_msg_size=32 * MAX_FRAME
         )
         try:
             await socket.prepare(request)
         except ConnectionError:  # The page has left already, as a phone's may at any time.
             return web.Response()
-        if request.transport:
-            connection = Connection(
-                socket, request.transport, self._core.background, self._core.clock
+        if transport := request.transport:
+            self._pages[transport] = connection = Connection(
+                socket, transport, self._core.background, self._core.clock, visitor_of(request)
             )
-            self._pages.add(connection)
             try:
                 await self._read(connection)
             finally:
-                self._pages.remove(connection)
-                self._without_key.pop(connection, None)
+                del self._pages[transport]
+                connection.finish()
                 self._bots_context.copy().run(self._audience.remove, connection)
         return socket
 
     async def _read(self, connection: Connection) -> None:
         loop = asyncio.get_running_loop()
-        self._wait_for_key(connection)
-        hello_due = loop.call_later(HELLO_WITHIN, _cut_off_without_key, connection)
+        hello_due = loop.call_later(HELLO_WITHIN, connection.cut_off)
         allowance, counted_at = float(FRAMES_AT_ONCE), loop.time()
         async for message in connection.socket:
+            hello_due.cancel()  # A first frame with no good key closes the socket by itself.
             allowance += (loop.time() - counted_at) * FRAMES_A_SECOND
             allowance, counted_at = min(allowance, FRAMES_AT_ONCE) - 1, loop.time()
             if message.type is WSMsgType.ERROR or allowance < -FRAMES_AT_ONCE:
@@ -133,23 +167,13 @@ class TableServer:
                 continue
             handling = self._requests.handle(connection, message.data)
             await self._bots_context.copy().run(self._core.background.start, handling)
-            if connection.ticket:
-                self._without_key.pop(connection, None)
         hello_due.cancel()
 
-    def _wait_for_key(self, connection: Connection) -> None:
-        """The oldest makes room, so that sockets which never say hello keep nobody out."""
-        self._without_key[connection] = None
-        if len(self._without_key) > MAX_WITHOUT_KEY:
-            oldest = next(iter(self._without_key))
-            del self._without_key[oldest]
-            oldest.cut_off()
 
-
-def _cut_off_without_key(connection: Connection) -> None:
-    if connection.ticket is None:
-        connection.cut_off()
+async def _index(request: web.Request) -> web.Response:
+    language = browser_language(request.headers.get("Accept-Language", ""))
+    return page.respond(request, f"{language.code}.html")
 
 
 async def _file(request: web.Request) -> web.Response:
-    return page.respond(request, request.match_info.get("name", "index.html"))
+    return page.respond(request, request.match_info["name"])

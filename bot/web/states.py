@@ -13,13 +13,20 @@ from bot.model.match import COMPUTER, Status
 from bot.model.match_view import MatchView
 from bot.screens import coaching, narration, panel, review
 from bot.screens.match_display import MatchDisplay
+from bot.screens.parts import lines
 from bot.screens.phrases import RULE_SETS, RULES, duration, position, sentence, term_and_meaning
+from bot.screens.replay import Frame
 from bot.web import table_json
 from bot.web.table_json import Json
 from bot.web.wording import plain
-from bot.words import current_language, say
+from bot.words import current_language, lazy_text, say, translate
 
 Names = Mapping[int, str]
+_OWN_OFFER = {
+    Status.WAITING: lazy_text("You have offered a rematch."),
+    Status.DECLINED: lazy_text("Your opponent declined the rematch."),
+    Status.EXPIRED: lazy_text("Your offer of a rematch has expired."),
+}
 
 
 def state(seen: MatchView, names: Names) -> Json:
@@ -45,7 +52,7 @@ def state(seen: MatchView, names: Names) -> Json:
         "hints": match.against_computer and seen.seat is not None,
         "more_time": [[seconds, duration(seconds)] for seconds in gifts],
     }
-    return frame if running else frame | _result(sight, names)
+    return frame if running else frame | _result(seen, sight, names)
 
 
 def hint(view: View, advice: Advice) -> Json:
@@ -56,15 +63,14 @@ def hint(view: View, advice: Advice) -> Json:
 def replay(seen: MatchView, positions: Sequence[OpenPosition], names: Names) -> Json:
     """Return a step for each position of a finished match, with both hands face up."""
     sight, steps = MatchDisplay.of(seen), []
-    for views, _ in positions:
-        view = views[views[0].log[-1][0]] if views[0].offer else views[0]
-        table = table_json.position(view, {seat: views[seat].own for seat in Seat})
-        told = narration.move_lines(view, sight.names)[-1:]
-        if view.mover is None and view.scorings and view.scorings[-1].number == view.round_number:
+    for frame in map(Frame._make, positions):
+        view, told = frame.fullest, frame.happening(sight.names)
+        table = table_json.position(view, {seat: frame.views[seat].own for seat in Seat})
+        if frame.scored:
             table = table_json.scoring(view.scorings[-1])
-            told.append(narration.verdict(view.scorings[-1], sight.names))
-        words = "\n".join([sentence(position(view.round_number, view.ply + 1)), *told])
-        steps.append({"ply": view.ply, "table": table, "words": plain(words, names)})
+            told = lines(told, narration.verdict(view.scorings[-1], sight.names))
+        words = plain(lines(sentence(frame.place), told), names)
+        steps.append({"ply": view.ply, "table": table, "words": words})
     return {"type": "replay", "steps": steps}
 
 
@@ -88,13 +94,22 @@ def _last_scoring(sight: MatchDisplay, names: Names) -> Json:
     }
 
 
-def _result(sight: MatchDisplay, names: Names) -> Json:
-    playing = sight.view.seat is not None and not sight.match.tournament_id
-    button = sight.rematch_button() if playing else None
-    offered = playing and not button and sight.rematch and sight.rematch.status is Status.WAITING
-    waits = say("You have offered a rematch.") if offered else None
-    words = "\n".join(filter(None, [sight.result_words(), waits]))
-    return {"result": plain(words, names), "rematch": button and button.label}
+def _result(seen: MatchView, sight: MatchDisplay, names: Names) -> Json:
+    """Return how a match ended, and for a player what they can do about a rematch."""
+    match, offer = seen.match, seen.rematch or seen.unplayed_rematch
+    if seen.seat is None:
+        return {"result": plain(sight.result_words(), names), "rematch": None}
+    mine = offer is not None and offer.challenger_id == match.player(seen.seat)
+    after: str | None = _OWN_OFFER.get(offer.status) if offer and mine else None
+    if match.tournament_id:
+        after = say("If you are paired again, the match is offered here.")
+    button = None if match.tournament_id else sight.rematch_button()
+    waits = offer is not None and offer.status is Status.WAITING
+    return {
+        "result": plain(lines(sight.result_words(), after and translate(after)), names),
+        "rematch": button and button.label,
+        "offer": {"match": offer.id, "mine": mine} if offer and waits else None,
+    }
 
 
 def _name(sight: MatchDisplay, seat: Seat, names: Names) -> str:

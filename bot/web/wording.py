@@ -11,7 +11,7 @@ from bot.model.refusals import Refusal
 from bot.screens.hand import ACTION_HELP, confirm_label
 from bot.screens.parts import ICON
 from bot.screens.phrases import WAKING, plain_name, sentence
-from bot.screens.refusals import words_for
+from bot.screens.refusals import NO_ACTIVITY, words_for
 from bot.words import ENGLISH, LANGUAGES, Language, lazy_text, say, say_as, translate
 
 _MARKUP = re.compile(r"\*\*|`|^(?:-#|###|-) ", re.MULTILINE)
@@ -31,15 +31,24 @@ def plain(text: str, names: Mapping[int, str] | None = None) -> str:
 
 
 def browser_language(tag: str) -> Language:
-    """Return the catalogue for a tag such as "pt-PT", whatever its region."""
+    """Return the catalogue for a tag such as "pt-PT", or the first of a list of tags."""
     known = {code.partition("_")[0]: language for code, language in LANGUAGES.items()}
-    return known.get(tag.partition("-")[0].lower(), ENGLISH)
+    return known.get(re.split("[-,;]", tag)[0].lower(), ENGLISH)
 
 
 def refusal_words(error: Refusal | IllegalMove | Unreadable) -> str:
     if isinstance(error, Refusal):
         return plain(_REFUSALS.get(type(error)) or words_for(error))
     return plain(error.args[0])
+
+
+def start_words() -> dict[str, str]:
+    """Return the words that the page needs if nothing else of it loads."""
+    return {
+        "unreachable": say("The table cannot be reached just now. I keep trying."),
+        "no_script": say("The table needs JavaScript. You can also play in Discord."),
+        "again": say_as("button", "Try again"),
+    }
 
 
 def page_words() -> dict[str, object]:
@@ -100,6 +109,15 @@ def page_words() -> dict[str, object]:
         "thinking": say("The computer is thinking…"),
         "waking": translate(WAKING),
         "connecting": say("Connecting… No move is lost."),
+        "keepOpen": say("Keep this page open: your move is sent when the connection is back."),
+        "notSent": say("There is no connection, so that was not done."),
+        "unconfirmed": say("The connection broke, so that may not have been done."),
+        "noActivity": translate(NO_ACTIVITY),
+        "noMatch": say("You have no match to open. Start one with `/challenge` or `/find`."),
+        "accept": say_as("button", "Accept rematch"),
+        "decline": say_as("button", "Decline"),
+        "withdraw": say_as("button", "Withdraw"),
+        "rematch": say_as("button", "Rematch"),
         "howToPlay": say_as("button", "How to play"),
     }
     return {

@@ -132,6 +132,19 @@ async def test_only_someone_who_has_left_the_table_is_pinged(club, http):
     assert [alert.notified for alert in club.alerts] == [[club.first.id]]
 
 
+async def test_a_table_that_nobody_touches_silences_no_ping(club, http):
+    await club.under_way("relaxed")
+    first, *_ = await seated(club, http)
+    for _ in range(3):
+        await club.wait(MINUTE)
+        await first.send("back")
+    await club.wait(2 * MINUTE)
+    await Tab.open(club, http, club.first.panel.link, idle=True)  # It has lost its line meanwhile.
+    assert not club.alerts
+    await club.wait(MINUTE + 1)
+    assert [alert.notified for alert in club.alerts] == [[club.first.id]]
+
+
 async def test_an_open_tab_does_not_stop_the_clock(club, http):
     await club.under_way()
     first, *_ = await seated(club, http)
@@ -159,7 +172,7 @@ async def test_time_resigning_a_replay_and_a_rematch(club, http):
     assert "still secret" in (await spectator.send("replay"))[0]["reason"]
     state = second.state
     await second.send(
-        "give-time", ply=2, deadline=int(state["deadline"]), seconds=state["more_time"][0][0]
+        "give-time", ply=2, deadline=state["deadline"], seconds=state["more_time"][0][0]
     )
     assert await club.time_left() == 10 * MINUTE
 
@@ -173,10 +186,11 @@ async def test_time_resigning_a_replay_and_a_rematch(club, http):
 
     await first.send("rematch")
     assert (await second.catch_up()).state["rematch"] == "Accept rematch"
-    await second.send("rematch")
+    await second.send("accept", match=second.state["offer"]["match"])
     onward = await Tab.open(club, http, "#" + (await first.catch_up()).state["rematch_key"])
     assert (onward.state["match"], onward.state["view"]["seat"]) == (2, 1)
-    assert "rematch_key" not in (await spectator.catch_up()).state
+    following = await Tab.open(club, http, "#" + (await spectator.catch_up()).state["next_key"])
+    assert (following.state["match"], following.state["view"]["seat"]) == (2, None)
 
 
 async def test_strangers_keep_their_generated_names(club, http):
@@ -236,7 +250,8 @@ async def test_no_byte_tells_of_a_hidden_card(rules, open_club, http, tmp_path):
                 await tab.send("replay")
             for tab in tabs:
                 assert (await tab.catch_up()).state["ply"] == 5
-            seen.append([tab.received for tab in tabs])
+            # A key is signed with a secret that is drawn at random.
+            seen.append([re.sub(r'"key":"[^"]*"', "", "".join(tab.received)) for tab in tabs])
     assert seen[0][1:] == seen[1][1:]
     assert seen[0][0] != seen[1][0], "the first seat itself must see the difference"
 

@@ -32,7 +32,7 @@ def require_built(path):
 
 
 @asynccontextmanager
-async def browsing():
+async def browsing(errors_expected=False):
     """Yields a function that opens a link on a device, and fails on any error of a page."""
     problems = []
     async with async_playwright() as playwright:
@@ -48,7 +48,7 @@ async def browsing():
 
         yield visit
         await browser.close()
-    assert not problems, problems
+    assert errors_expected or not problems, problems
 
 
 class TablePage:

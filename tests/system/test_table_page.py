@@ -1,6 +1,7 @@
 """The web table as its players meet it, in real browsers."""
 
 import asyncio
+import re
 from random import Random
 
 import pytest
@@ -21,6 +22,9 @@ from tests.support.table import with_table
 
 pytestmark = pytest.mark.slow
 expect.set_options(timeout=30_000)
+STORING_NOTHING = """for (const name of ["localStorage", "sessionStorage"]) {
+  Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError") } });
+}"""
 NOTE_TURNING_CARDS = """() => {
   window.turning = new Set();
   const note = ({ effect: { target } }) => target.matches(".card > *") && turning.add(target);
@@ -212,6 +216,83 @@ async def test_a_player_who_waits_long_for_the_computer_is_told_why(club):
             worker.resume()
         await table.caught_up(2)
         await expect(table.words).not_to_contain_text("can take a minute")
+
+
+@pytest.mark.parametrize(
+    "lost", ["static/draft.js", "static/table.css", "static/de.json", "socket"]
+)
+async def test_a_page_that_cannot_start_says_so_and_tries_again(club, lost):
+    await club.start(deck=DECK)
+    async with browsing(errors_expected=True) as visit:
+        table, broken = await visit(None, locale="de"), True
+        if lost == "socket":
+            await table.page.route_web_socket(
+                "**/socket", lambda socket: socket.close() if broken else socket.connect_to_server()
+            )
+        await table.page.route(f"**/{lost}", lambda it: it.abort() if broken else it.continue_())
+        await table.page.goto(await link_of(club.first))
+        await expect(table.page.locator("#door-words")).to_contain_text("nicht erreichbar")
+        broken = False
+        await table.caught_up(0)
+
+
+async def test_a_browser_that_stores_nothing_plays_and_can_reload(club):
+    await club.start(deck=DECK)
+    async with browsing() as visit:
+        table = await visit(None)
+        await table.page.add_init_script(STORING_NOTHING)
+        await table.page.goto(await link_of(club.first))
+        await table.caught_up(0)
+        await table.page.reload()
+        await table.caught_up(0)
+        assert await table.try_a_move(Random(1))
+        await after(club, 0)
+
+
+@pytest.mark.parametrize("device", [PHONE, SIDEWAYS])
+async def test_nothing_lies_in_a_phones_safe_margins(club, device):
+    await club.start(deck=DECK)
+    async with browsing() as visit:
+        table = await visit(await link_of(club.first), device)
+        await table.caught_up(0)
+        await table.press(table.button("More"))
+        for edge in ("top", "right", "bottom", "left"):
+            name = f"--discord-safe-area-inset-{edge}"
+            await table.page.evaluate(
+                f"document.documentElement.style.setProperty('{name}', '32px')"
+            )
+        for part in ("#table", "dialog"):
+            box, screen = await table.page.locator(part).bounding_box(), device["viewport"]
+            assert min(box["x"], screen["width"] - box["x"] - box["width"]) >= 31.5
+            assert min(box["y"], screen["height"] - box["y"] - box["height"]) >= 31.5
+
+
+async def test_zoom_enlarges_the_words_and_a_contrast_mode_marks_a_raised_card(club):
+    await club.start(deck=DECK)
+    async with browsing() as visit:
+        table, sizes = await visit(await link_of(club.first), forced_colors="active"), []
+        await table.caught_up(0)
+        for zoom in (1, 4):  # A browser that zooms in gives the page fewer, larger pixels.
+            await table.page.set_viewport_size({"width": 1280 // zoom, "height": 720 // zoom})
+            size = await table.words.evaluate(
+                "(node) => parseFloat(getComputedStyle(node).fontSize)"
+            )
+            sizes.append(zoom * size)
+        assert sizes[1] >= 1.9 * sizes[0]
+        await table.press(table.choices.last)
+        await expect(table.choices.last).to_have_css("outline-style", "solid")
+        await table.press(table.confirm)
+        await after(club, 0)
+
+
+async def test_a_device_whose_clock_changes_shows_the_time_that_is_left(club):
+    await club.start(deck=DECK, pace="live")
+    async with browsing() as visit:
+        table = await visit(await link_of(club.first))
+        await table.caught_up(0)
+        await table.page.evaluate("Date.now = () => 0")
+        await table.page.wait_for_timeout(600)
+        assert re.fullmatch(r"5:00|4:\d\d", await table.page.inner_text("#near-clock"))
 
 
 async def test_the_computer_has_no_clock(club):

@@ -1,5 +1,6 @@
 """Check whether a player can reach the channel of their match, and so make a move."""
 
+from collections.abc import Collection
 from enum import Enum, auto
 
 import discord
@@ -56,6 +57,28 @@ class PlayerAccess:
 
     async def access(self, match: Match, user_id: int) -> Access:
         """Ask Discord whether the player can use the channel. The bot gets no member events."""
+        found = await self._at_channel(match, user_id)
+        return found if isinstance(found, Access) else Access.OPEN
+
+    async def may_start(self, match: Match, user_id: int, allowed: Collection[int]) -> bool:
+        """Ask Discord whether a player and the bot could both post a new match in the channel.
+
+        `allowed` has the server's channels for matches, and is empty if any will do.
+        """
+        if isinstance(found := await self._at_channel(match, user_id), Access):
+            return found is Access.OPEN
+        member, channel = found
+        if allowed and {channel.id, getattr(channel, "parent_id", None)}.isdisjoint(allowed):
+            return False
+        return all(
+            permissions.can_read(one, channel) and permissions.can_send(one, channel)
+            for one in (member, channel.guild.me)
+        )
+
+    async def _at_channel(
+        self, match: Match, user_id: int
+    ) -> Access | tuple[discord.Member, discord.abc.GuildChannel | discord.Thread]:
+        """Return a member and a server's channel that they can use, or else their access."""
         if match.place.guild_id == NO_SERVER:
             return Access.OPEN
         guild = self._channels.client.get_guild(match.place.guild_id)
@@ -74,7 +97,8 @@ class PlayerAccess:
             channel = await guild.fetch_channel(match.channel_id)
         locked = isinstance(channel, discord.Thread) and channel.locked
         able = not locked and not member.is_timed_out() and permissions.can_read(member, channel)
-        return Access.OPEN if able and await self._is_let_in(member, channel) else Access.BARRED
+        let_in = able and await self._is_let_in(member, channel)
+        return (member, channel) if let_in else Access.BARRED
 
     async def _is_let_in(self, member: discord.Member, channel: object) -> bool:
         """Return False for a private thread, unless the member is in it or manages threads."""

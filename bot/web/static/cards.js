@@ -1,7 +1,7 @@
 // The 21 cards. Each stays one element, so a change of table makes them travel to their places.
 
 /** @import {Table} from "./types.js" */
-import { byId, drawing, element, stillness } from "./dom.js";
+import { byId, control, drawing, element, stillness } from "./dom.js";
 import { itemOf, say } from "./words.js";
 
 /**
@@ -31,7 +31,7 @@ export let cards = Array.from({ length: COUNT }, () => ({
   kind: "deck",
   owner: 0,
   face: "?",
-  node: element("button", { className: "card" }),
+  node: control("card", element("button", { className: "card" })),
 }));
 
 /** @param {Table} table */
@@ -89,6 +89,15 @@ export function deal(table, raised = []) {
     layer.getBoundingClientRect(); // A transition needs a style to start from.
   }
   cards.forEach(paint);
+}
+
+/** Turns every card face down, and leaves nothing of what it was. */
+export function gather() {
+  for (const card of cards) {
+    Object.assign(card, { kind: "deck", owner: 0, face: "?" });
+    Object.assign(card.node, { ariaLabel: null, disabled: true, tabIndex: -1 });
+    paint(card);
+  }
 }
 
 /** @param {Card} card */

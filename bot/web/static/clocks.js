@@ -1,4 +1,4 @@
-// Both players' clocks. They run on the server's time, since a phone's can be wrong.
+// Both players' clocks. They run on the server's time, since a phone's can be wrong, or change.
 
 /** @import {State} from "./types.js" */
 import { edgeOf } from "./board.js";
@@ -14,7 +14,15 @@ setInterval(drawClocks, 250);
 /** @param {State} state One that has just arrived. */
 export function setClocks(state) {
   running = state;
-  lead = state.now - Date.now() / 1000;
+  setTime(state.now);
+}
+
+/**
+ * The page's own timer may stand still while the device sleeps, so each pong sets it again.
+ * @param {number} now
+ */
+export function setTime(now) {
+  lead = now - performance.now() / 1000;
 }
 
 function drawClocks() {
@@ -23,7 +31,7 @@ function drawClocks() {
   for (const seat of [0, 1]) {
     const allowance = seat === computer ? null : seconds_a_move;
     const runs = ticking && deadline && seat === table.mover;
-    const left = runs ? Math.max(0, deadline - lead - Date.now() / 1000) : allowance;
+    const left = runs ? Math.max(0, deadline - lead - performance.now() / 1000) : allowance;
     const clock = byId(`${edgeOf(running, seat)}-clock`);
     write(clock, status === "running" && left !== null ? written(Math.ceil(left)) : "");
     clock.classList.toggle("short", left !== null && left < SHORT);

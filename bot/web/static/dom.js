@@ -17,12 +17,15 @@ export function element(tag, properties = {}, ...children) {
 }
 
 /**
- * @param {string} label
- * @param {() => void} onclick
- * @param {string} className
+ * Marks an element as one of the table's controls, each of which a test must press.
+ * @template {HTMLElement} Control
+ * @param {import("./types.js").ControlName} name
+ * @param {Control} node
  */
-export const button = (label, onclick, className = "") =>
-  element("button", { className, onclick }, label);
+export function control(name, node) {
+  node.dataset.control = name;
+  return node;
+}
 
 /**
  * One of the drawings that the page defines.

@@ -1,31 +1,23 @@
-// The key to this tab's match, and the keys to the player's other running matches.
+// The keys to the player's running matches. Only one that this browser has seen can be gone on to.
 
-/** Takes a key out of the address bar, so that a stream does not show it. */
-export async function findKey() {
-  const given = location.hash.slice(1);
-  history.replaceState(null, "", location.pathname + location.search);
-  if (given) {
-    sessionStorage.setItem("key", given);
-  } else if (new URLSearchParams(location.search).has("frame_id")) {
-    return (await import("./activity.js")).keyFromDiscord();
-  }
-  return sessionStorage.getItem("key") ?? "";
-}
+import { remember, stored, tab } from "./memory.js";
+
+/** @param {number} match */
+export const keyTo = (match) => stored.getItem(`match ${match}`);
 
 /**
- * No key opens a second match, so only one that this browser has seen can be gone on to.
- * @param {number} match
+ * A seat's state brings a better key than its link: one that leads on to the next match.
+ * @param {import("./types.js").State} state
  */
-export const keyTo = (match) => localStorage.getItem(`match ${match}`);
-
-/** @type {(state: import("./types.js").State, key: string) => void} */
-export function rememberKey({ match, status, view }, key) {
-  if (status !== "running") localStorage.removeItem(`match ${match}`);
-  else if (view.seat !== null) localStorage.setItem(`match ${match}`, key);
+export function rememberKey({ match, status, key }) {
+  if (!key) return;
+  if (key !== tab.key) remember({ key });
+  if (status === "running") stored.setItem(`match ${match}`, key);
+  else stored.removeItem(`match ${match}`);
 }
 
 /**
- * The page loads again whenever it is given a key.
+ * The page opens whatever key it is given after the "#".
  * @param {string} key
  */
 export const goTo = (key) => location.replace(`#${key}`);

@@ -2,42 +2,33 @@
 
 /** @import {Frame, State} from "./types.js" */
 import { buildBoard } from "./board.js";
-import { setClocks } from "./clocks.js";
+import { setClocks, setTime } from "./clocks.js";
 import { byId, write } from "./dom.js";
 import { listenToCards } from "./gestures.js";
-import { findKey, rememberKey } from "./keys.js";
+import { rememberKey } from "./keys.js";
 import { Match } from "./match.js";
-import { askToResign, openHint, openMore, openReview } from "./sheets.js";
+import { remember, tab } from "./memory.js";
+import { keepNotice, notify, showDoor, showTable } from "./notices.js";
+import { askToResign, closeSheet, openHint, openMore, openReview } from "./sheets.js";
 import { Socket } from "./socket.js";
 import { chime } from "./sound.js";
 import { say, speak } from "./words.js";
 
-const NOTICE_STAYS = 6000;
+/** @type {Socket | null} */
+let socket = null;
 /** @type {Match | null} */
 let match = null;
+/** @type {string | undefined} */
+let visitor;
 let shown = Promise.resolve();
-let noticeTimer = 0;
-let offline = false;
 
-document.documentElement.lang = navigator.language;
-const key = await findKey().catch((error) => {
-  showDoor(error.message);
-  console.warn(error.cause);
-  return /** @type {Promise<string>} */ (new Promise(() => {})); // There is nothing to connect to.
-});
-const socket = new Socket(key, {
-  frame: receive,
-  lost() {
-    offline = true;
-    notify(say("connecting"), true);
-  },
-  ended(why) {
-    notify("");
-    showDoor(why);
-  },
-});
-
-addEventListener("hashchange", () => location.reload());
+const inDiscord = !location.hash && new URLSearchParams(location.search).has("frame_id");
+remember({ key: location.hash.slice(1) || tab.key });
+byId("again").onclick = () => location.reload();
+byId("more").onclick = () => {
+  const scoring = () => inTurn(async () => match?.showScoring());
+  if (match) openMore(match.state, match.ask, scoring);
+};
 new ResizeObserver(() => match?.draw()).observe(byId("table"));
 listenToCards(
   () => match?.editable ?? null,
@@ -45,17 +36,65 @@ listenToCards(
     if (match) Object.assign(match, { remark: "" }).draw();
   },
 );
-byId("more").onclick = () => {
-  const scoring = () => inTurn(async () => match?.showScoring());
-  if (match) openMore(match.state, (frame) => socket.send(frame), scoring);
-};
+
+await speak(document.documentElement.lang.replace("-", "_"));
+buildBoard();
+if (inDiscord) await enterFromDiscord();
+else open(tab.key);
+// The next match opens without a reload, which in Discord's frame would mean signing in again.
+addEventListener("hashchange", () => open(location.hash.slice(1)));
+
+async function enterFromDiscord() {
+  try {
+    const entry = await (await import("./activity.js")).enterFromDiscord();
+    visitor = entry.visitor;
+    if (entry.key) open(entry.key);
+    else showDoor(say("noMatch"), true);
+  } catch (error) {
+    showDoor(say("noActivity"));
+    throw error; // The page then starts again.
+  }
+}
+
+/** @param {string | undefined} key */
+function open(key) {
+  leave("");
+  remember({ key });
+  socket = new Socket(visitor, {
+    frame: receive,
+    lost(why) {
+      if (!match) return showDoor(why || (byId("door-words").dataset.unreachable ?? ""));
+      keepNotice(say(socket?.unanswered ? "keepOpen" : "connecting"));
+      if (match.giveUpWaiting()) notify(say("unconfirmed"));
+    },
+    kept: () => keepNotice(say("keepOpen")),
+    failed: (sent) => notify(say(sent ? "unconfirmed" : "notSent")),
+    ended: leave,
+  });
+}
+
+/**
+ * Takes the match off the page, with all that it showed of a hand.
+ * @param {string} why
+ */
+function leave(why, mayReturn = false) {
+  socket?.close();
+  match?.close();
+  [socket, match] = [null, null];
+  closeSheet();
+  keepNotice("");
+  notify("");
+  buildBoard();
+  document.title = "Hanamikoji";
+  showDoor(why, mayReturn);
+}
 
 /** @param {Frame} frame */
 function receive(frame) {
   if (frame.type === "state") return receiveState(frame);
   if (frame.type === "watching") return showWatching(frame.count);
-  if (frame.type === "pong") return;
-  if (!match) return frame.type === "refused" ? showDoor(frame.reason) : undefined;
+  if (frame.type === "pong") return setTime(frame.now);
+  if (!match) return;
   match.remark = "";
   if (frame.type === "refused") {
     notify(frame.reason);
@@ -64,7 +103,7 @@ function receive(frame) {
     [match.remark] = frame.words.split("\n");
     if (match.remark !== frame.words) openHint(frame.words);
   } else if (frame.type === "resign?") {
-    askToResign(frame.words, () => socket.send({ type: "resign", as_loss: frame.as_loss }));
+    askToResign(frame, match.ask);
   } else if (frame.type === "review") {
     openReview(frame, (mistake) => match?.seeMistake(mistake));
   } else if (frame.type === "replay") {
@@ -75,17 +114,17 @@ function receive(frame) {
 
 /** @param {State} state */
 function receiveState(state) {
-  if (offline) notify("");
-  offline = false;
+  const from = socket;
+  keepNotice("");
   setClocks(state);
-  rememberKey(state, key);
+  rememberKey(state);
   inTurn(async () => {
     if (await speak(state.language)) buildBoard();
+    if (!socket || socket !== from) return;
     announce(state);
     showWatching(state.watching);
     if (match) return match.show(state);
-    byId("door").hidden = true;
-    byId("table").hidden = false;
+    showTable();
     match = new Match(socket, state);
     match.draw();
   });
@@ -100,31 +139,20 @@ function inTurn(show) {
 }
 
 /**
- * Tells a player in another tab whose turn it is.
+ * Tells a player in another tab whose turn it is, or that their next match has begun.
  * @param {State} state
  */
-function announce({ match: number, moves, status, view }) {
-  const playing = status === "running" && view.seat !== null;
-  const turn = moves.length ? `● ${say("yourTurn")} · ` : `${say("theirTurn")} · `;
-  document.title = (playing ? turn : "") + say("title", { match: number });
-  if (moves.length && match && !match.state.moves.length) chime();
+function announce(state) {
+  /** @param {State} one */
+  const call = (one) =>
+    one.view.seat === null ? "" : one.moves.length ? "yourTurn" : one.next_key ? "nextMatch" : "";
+  const waits = state.status === "running" && state.view.seat !== null;
+  const turn = call(state) ? `● ${say(call(state))} · ` : waits ? `${say("theirTurn")} · ` : "";
+  document.title = turn + say("title", { match: state.match });
+  if (call(state) && match && call(state) !== call(match.state)) chime();
 }
 
 /** @param {number} count */
 function showWatching(count) {
   write(byId("watching"), count ? say("watching", { count }) : "");
-}
-
-/** @param {string} words */
-function showDoor(words) {
-  byId("table").hidden = true;
-  byId("door").hidden = false;
-  write(byId("door-words"), words);
-}
-
-/** @param {string} words */
-function notify(words, stays = false) {
-  clearTimeout(noticeTimer);
-  write(byId("notice"), words);
-  if (words && !stays) noticeTimer = setTimeout(() => notify(""), NOTICE_STAYS);
 }

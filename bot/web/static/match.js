@@ -3,8 +3,8 @@
 /** @import {Control, Scene} from "./scene.js" */
 /** @import {Socket} from "./socket.js" */
 /** @import {Mistake, State, Step} from "./types.js" */
-import { deal } from "./cards.js";
-import { stillness } from "./dom.js";
+import { deal, gather } from "./cards.js";
+import { byId, stillness, write } from "./dom.js";
 import { Draft } from "./draft.js";
 import { goTo, keyTo } from "./keys.js";
 import { confirmLabel, promptFor } from "./prompts.js";
@@ -26,6 +26,7 @@ export class Match {
   #awaitedMistake = null;
   #endPause = () => {};
   #wantsRematch = false;
+  #closed = false;
   #computerTimer = 0;
   /** A hint, or that the computer is thinking. */
   remark = "";
@@ -39,7 +40,33 @@ export class Match {
     this.state = state;
     deal(this.#present);
     this.draft = new Draft(state);
+    if (socket.unanswered) this.draft.raise(socket.unanswered.move);
     this.#explainIfSlow();
+  }
+
+  /** @param {object} frame */
+  ask = (frame) => this.socket.ask(frame);
+
+  /** Leaves nothing of the match on the page. */
+  close() {
+    this.#closed = true;
+    this.#endPause();
+    gather();
+    for (const id of ["told", "prompt", "controls"]) write(byId(id), "");
+    for (const id of ["near-hand", "far-hand"]) byId(id).ariaLabel = null;
+    delete document.body.dataset.ply;
+  }
+
+  /** Returns whether an answer of the computer's was awaited, which a new socket will not get. */
+  giveUpWaiting() {
+    const awaited = this.#thinking && (this.state.moves.length > 0 || this.state.status !== "running");
+    if (this.#thinking) this.remark = "";
+    this.draw();
+    return awaited;
+  }
+
+  get #thinking() {
+    return [say("thinking"), say("waking")].includes(this.remark);
   }
 
   /** The draft, while the player may change it. */
@@ -79,11 +106,12 @@ export class Match {
     };
     for (const table of leadUp(scoring.table, view.seat)) {
       if (skipped) break;
-      this.#showAside({ table, told, controls: [{ label: say("goOn"), act: skip }] });
+      this.#showAside({ table, told, controls: [{ name: "goOn", act: skip }] });
       await this.#pause(SCORING_STEP_TAKES);
     }
     if (status !== "running") return;
-    const controls = [{ label: say("goOn"), act: skip, main: true }];
+    /** @type {Control[]} */
+    const controls = [{ name: "goOn", act: skip, main: true }];
     this.#showAside({ table: counted(scoring.table), told, prompt: scoring.words, controls });
     document.body.dataset.scoring = String(scoring.table.round);
     await this.#pause(SCORING_STAYS);
@@ -92,24 +120,27 @@ export class Match {
   }
 
   draw() {
-    drawScene(this.state, this.#aside ?? this.#scene());
+    if (this.#closed) return;
+    const scene = this.#aside ?? this.#scene();
+    const controls = [...(scene.controls ?? []), ...this.#onward()];
+    drawScene(this.state, { ...scene, controls });
     if (!this.#aside) document.body.dataset.ply = String(this.state.ply);
   }
 
   /** @param {Mistake} mistake */
   seeMistake(mistake) {
     this.#awaitedMistake = mistake;
-    this.socket.send({ type: "replay" });
+    return this.ask({ type: "replay" }).finally(() => (this.#awaitedMistake = null));
   }
 
   /** @param {Step[]} steps */
   replay(steps) {
     const mistake = this.#awaitedMistake;
-    this.#steps = steps.map((step) =>
-      step.ply === mistake?.ply ? { ...step, words: `${mistake.title}\n${mistake.words}` } : step,
-    );
-    this.#awaitedMistake = null;
-    this.#showStep(Math.max(0, steps.findLastIndex(({ ply }) => ply === mistake?.ply)));
+    // A round's first move comes after two steps of one ply: a scoring, and then the deal.
+    const index = steps.findLastIndex(({ ply }) => ply === mistake?.ply);
+    if (mistake) steps[index].words = `${mistake.title}\n${mistake.words}`;
+    this.#steps = steps;
+    this.#showStep(Math.max(0, index));
   }
 
   /** @param {number} index */
@@ -117,22 +148,25 @@ export class Match {
     const { table, words } = this.#steps[index];
     /** @param {number} to */
     const go = (to) => (this.#steps[to] ? () => this.#showStep(to) : undefined);
+    /** @type {Control[]} */
     const controls = [
-      { label: say("back"), act: go(index - 1) },
-      { label: say("next"), act: go(index + 1), main: true },
-      { label: say("done"), act: () => this.#returnToPresent() },
+      { name: "back", act: go(index - 1) },
+      { name: "next", act: go(index + 1), main: true },
+      { name: "done", act: () => this.#returnToPresent() },
     ];
     this.#showAside({ table: table.before ? counted(table) : table, told: words, controls });
   }
 
   /** @param {Scene} scene */
   #showAside(scene) {
+    if (this.#closed) return;
     this.#aside = scene;
     deal(scene.table, this.draft.raised);
     this.draw();
   }
 
   #returnToPresent() {
+    if (this.#closed) return;
     this.#aside = null;
     deal(this.#present, this.draft.raised);
     this.draft = new Draft(this.state);
@@ -148,7 +182,7 @@ export class Match {
       return { table, told: remark, prompt: state.result, controls: this.#afterwards() };
     }
     const told = remark || (draft.raised.length && !draft.answering ? "" : state.told.at(-1));
-    const controls = state.moves.length ? this.#ownTurn() : this.#onward();
+    const controls = state.moves.length ? this.#ownTurn() : [];
     return { table, told, prompt: remark && draft.move ? "" : promptFor(draft), controls, draft };
   }
 
@@ -158,49 +192,67 @@ export class Match {
     const { move } = draft;
     if (move) {
       const play = () => {
-        socket.play(state.ply, move);
+        socket.play({ type: "move", match: state.match, ply: state.ply, move });
         this.draw();
       };
-      return [{ label: confirmLabel(draft), act: socket.unanswered ? undefined : play, main: true }];
+      const act = socket.unanswered ? undefined : play;
+      return [{ name: "confirm", label: confirmLabel(draft), act, main: true }];
     }
     const hint = () => this.#askComputer({ type: "hint", ply: state.ply });
-    return state.hints && !draft.raised.length ? [{ label: say("hint"), act: hint }] : [];
+    return state.hints && !draft.raised.length ? [{ name: "hint", act: hint }] : [];
   }
 
   /** @returns {Control[]} */
   #afterwards() {
-    const { rematch, status, view } = this.state;
-    const again = () => {
-      this.#wantsRematch = true;
-      this.socket.send({ type: "rematch" });
-    };
-    const replay = { label: say("replay"), act: () => this.socket.send({ type: "replay" }) };
-    const review = { label: say("review"), act: () => this.#askComputer({ type: "review" }) };
-    return [
-      ...(rematch ? [{ label: rematch, act: again, main: true }] : []),
-      ...(status !== "finished" ? [] : view.seat === null ? [replay] : [replay, review]),
-      ...this.#onward(),
+    const { status, view } = this.state;
+    /** @type {Control[]} */
+    const studying = [
+      { name: "replay", act: () => this.ask({ type: "replay" }) },
+      { name: "review", act: () => this.#askComputer({ type: "review" }) },
     ];
+    const offered = status !== "finished" ? 0 : view.seat === null ? 1 : 2;
+    return [...this.#rematch(), ...studying.slice(0, offered)];
   }
 
   /** @returns {Control[]} */
+  #rematch() {
+    const { rematch, offer } = this.state;
+    /** @param {string} type */
+    const send = (type) => () => {
+      this.#wantsRematch = type === "rematch" || type === "accept";
+      this.ask({ type, match: offer?.match });
+    };
+    if (!offer) return rematch ? [{ name: "rematch", act: send("rematch"), main: true }] : [];
+    if (offer.mine) return [{ name: "withdraw", act: send("withdraw") }];
+    return [
+      { name: "accept", act: send("accept"), main: true },
+      { name: "decline", act: send("decline") },
+    ];
+  }
+
+  /**
+   * A match that follows this one is offered in the replay too, since its clock is running.
+   * @returns {Control[]}
+   */
   #onward() {
-    const { rematch_key: rematchKey, waiting = [] } = this.state;
-    const key = rematchKey ?? waiting.map(keyTo).find(Boolean);
+    const { moves, next_key: nextKey, rematch_key: rematchKey, waiting = [] } = this.state;
+    const sequel = nextKey ?? rematchKey;
+    if (sequel) return [{ name: "nextMatch", act: () => goTo(sequel), main: !this.#aside }];
+    if (this.#aside || moves.length || !waiting.length) return [];
+    const key = waiting.map(keyTo).find(Boolean);
     const explain = () => {
       this.remark = say("waitsInDiscord", { match: waiting[0] });
       this.draw();
     };
-    const act = key ? () => goTo(key) : explain;
-    return key || waiting.length ? [{ label: say("nextMatch"), act }] : [];
+    return [{ name: "nextMatch", act: key ? () => goTo(key) : explain }];
   }
 
   /** @param {object} frame */
-  #askComputer(frame) {
-    this.socket.send(frame);
+  async #askComputer(frame) {
     this.remark = say("thinking");
     this.#explainIfSlow();
     this.draw();
+    if (!(await this.ask(frame))) this.giveUpWaiting();
   }
 
   /** Says why, if the computer's move or answer is still awaited after a while. */
@@ -209,7 +261,7 @@ export class Match {
     this.#computerTimer = setTimeout(() => {
       const { hints, moves, status } = this.state;
       const itsTurn = hints && status === "running" && !moves.length;
-      if (!itsTurn && this.remark !== say("thinking")) return;
+      if (!itsTurn && !this.#thinking) return;
       this.remark = say("waking");
       this.draw();
     }, COMPUTER_IS_SLOW_AFTER);
@@ -222,7 +274,7 @@ export class Match {
   #pause(milliseconds) {
     return new Promise((resolve) => {
       this.#endPause = () => resolve(undefined);
-      if (document.hidden) resolve(undefined);
+      if (document.hidden || this.#closed) resolve(undefined);
       else setTimeout(resolve, milliseconds);
     });
   }

@@ -1,13 +1,15 @@
 // Draws one scene: a table, what is said about it, and the buttons under that.
 
 /** @import {Draft} from "./draft.js" */
-/** @import {State, Table} from "./types.js" */
+/** @import {ControlName, State, Table} from "./types.js" */
 import { drawBoard } from "./board.js";
-import { byId, element, write } from "./dom.js";
+import { byId, control, element, write } from "./dom.js";
 import { layOut } from "./layout.js";
+import { say } from "./words.js";
 
 /**
- * @typedef {{label: string, act?: () => void, main?: boolean}} Control One with no `act` is off.
+ * @typedef {{name: ControlName, label?: string, act?: () => void, main?: boolean}} Control
+ *   One with no `label` has its name's words, and one with no `act` is off.
  * @typedef {{table: Table, told?: string, prompt?: string, controls?: Control[], draft?: Draft}} Scene
  */
 
@@ -38,13 +40,11 @@ export function drawScene(state, { table, told = "", prompt = "", controls = [],
 function drawControls(controls) {
   const row = byId("controls");
   const old = [...row.querySelectorAll("button")];
-  const buttons = controls.map(({ label, act, main }) =>
-    Object.assign(old.find((one) => one.textContent === label) ?? element("button", {}, label), {
-      className: main ? "main" : "",
-      disabled: !act,
-      onclick: act ?? null,
-    }),
-  );
+  const buttons = controls.map(({ name, label = say(name), act, main }) => {
+    const node = old.find((one) => one.textContent === label) ?? element("button", {}, label);
+    const properties = { className: main ? "main" : "", disabled: !act, onclick: act ?? null };
+    return Object.assign(control(name, node), properties);
+  });
   if (buttons.length !== old.length || buttons.some((one, index) => one !== old[index])) {
     row.replaceChildren(...buttons);
   }

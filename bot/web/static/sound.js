@@ -1,13 +1,15 @@
 // Two quiet plucked notes that say "your turn".
 
+import { stored } from "./memory.js";
+
 /** @type {AudioContext | undefined} */
 let audio;
 // A browser lets a page make sound only after it has been touched.
 addEventListener("click", () => (audio ??= new AudioContext()));
 
-export const soundIsOn = () => localStorage.getItem("sound") !== "off";
+export const soundIsOn = () => stored.getItem("sound") !== "off";
 /** @param {boolean} on */
-export const setSound = (on) => localStorage.setItem("sound", on ? "on" : "off");
+export const setSound = (on) => stored.setItem("sound", on ? "on" : "off");
 
 export function chime() {
   if (!audio || !soundIsOn()) return;

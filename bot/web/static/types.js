@@ -1,4 +1,4 @@
-// The frames that the server sends. docs/table.md describes them.
+// The frames that the server sends, and the names of the page's controls.
 
 /**
  * @typedef {object} Side
@@ -46,7 +46,10 @@
  * @property {number} watching
  * @property {string} [result]
  * @property {string | null} [rematch]
+ * @property {{match: number, mine: boolean} | null} [offer] A rematch that awaits an answer.
+ * @property {string} [key] The seat's key for coming back with.
  * @property {string | null} [rematch_key]
+ * @property {string | null} [next_key] The next match of an event, or for a spectator the rematch.
  * @property {number[]} [waiting]
  *
  * @typedef {{ply: number, table: Table, words: string}} Step
@@ -58,6 +61,12 @@
  *   | {type: "hint", ply: number, move: string, words: string}
  *   | {type: "replay", steps: Step[]}
  *   | {type: "resign?", as_loss: boolean, words: string}
- *   | {type: "pong"}} Frame
+ *   | {type: "pong", now: number}} Frame
+ * @typedef {{type: "move", match: number, ply: number, move: string}} Move
+ *
+ * @typedef {"card" | "confirm" | "hint" | "goOn" | "more" | "done" | "giveTime" | "sound"
+ *   | "scoring" | "resign" | "keepPlaying" | "reallyResign" | "revoke" | "rematch" | "accept"
+ *   | "decline" | "withdraw" | "replay" | "back" | "next" | "review" | "see" | "nextMatch"
+ *   | "again"} ControlName
  */
 export {};
