@@ -2,6 +2,7 @@
 
 import asyncio
 import contextvars
+import operator
 
 from aiohttp import WSCloseCode, WSMsgType, web
 from aiohttp.typedefs import Handler
@@ -147,11 +148,12 @@ class TableServer:
     async def _read(self, connection: Connection) -> None:
         loop = asyncio.get_running_loop()
         hello_due = loop.call_later(HELLO_WITHIN, connection.cut_off)
-        allowance, counted_at = float(FRAMES_AT_ONCE), loop.time()
+        allowance, counted_at = float(FRAMES_AT_ONCE), self._times()
         async for message in connection.socket:
             hello_due.cancel()  # A first frame with no good key closes the socket by itself.
-            allowance += (loop.time() - counted_at) * FRAMES_A_SECOND
-            allowance, counted_at = min(allowance, FRAMES_AT_ONCE) - 1, loop.time()
+            now = self._times()
+            allowance += max(map(operator.sub, now, counted_at)) * FRAMES_A_SECOND
+            allowance, counted_at = min(allowance, FRAMES_AT_ONCE) - 1, now
             if message.type is WSMsgType.ERROR or allowance < -FRAMES_AT_ONCE:
                 break
             if connection.closing:
@@ -168,6 +170,12 @@ class TableServer:
             handling = self._requests.handle(connection, message.data)
             await self._bots_context.copy().run(self._core.background.start, handling)
         hello_due.cancel()
+
+    def _times(self) -> tuple[float, float]:
+        """Return the loop's time and the bot's, which can stand still or jump in a simulation."""
+        return asyncio.get_running_loop().time(), self._bots_context.copy().run(
+            self._core.clock.now
+        )
 
 
 async def _index(request: web.Request) -> web.Response:
