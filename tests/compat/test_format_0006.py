@@ -13,79 +13,23 @@ There are also an ended season, a search in another server, a block, preferences
 way and two solved puzzles. The control ids below are written as that release posted them.
 """
 
-import asyncio
 import re
 from collections import Counter
 
-import asyncpg
 import pytest
-from sqlalchemy import MetaData
 
-from bot.host.database_check import problems
 from bot.model.match import Status
 from bot.model.tournament import Settlement, Stage
-from bot.runtime.settings import Settings
-from bot.store.database import Database
-from tests.support.program import run, sql
-from tests.support.samples import DATA
+from tests.compat.conftest import Release, press
 
 SERVER = 1456074443980801000
 THREAD = {"sqlite": 1456074888577024011, "postgres": 1456074884382720011}
 """Where the Swiss has its boards."""
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
-def kind(request):
-    return request.param
-
-
 @pytest.fixture
-def stored(kind, request):
-    """The settings of a database as the release left it, not yet migrated."""
-    if kind == "sqlite":
-        sql((DATA / "format-0006.sql").read_text("utf-8"))
-        return Settings()
-    url = request.getfixturevalue("postgres_url")
-
-    async def load():
-        connection = await asyncpg.connect(url)
-        await connection.execute((DATA / "format-0006-postgres.sql").read_text("utf-8"))
-        await connection.close()
-
-    asyncio.run(load())
-    return Settings(database_url=url)
-
-
-@pytest.fixture
-async def upgraded(stored, kind, open_club, new_database, tmp_path):
-    """The club, an hour later. Its servers are set up first, so the bot finds them as it starts."""
-    (scratch := tmp_path / "scratch.db").write_bytes(new_database.read_bytes())
-    async with open_club(Settings(database_url=f"sqlite:///{scratch}"), first_id=SERVER) as club:
-        club.far = club.abroad()
-        # A thread takes the id of the message that it is made from.
-        club.env.backend.create_thread(
-            club.channel.id, "Swiss", club.computer.id, message_id=THREAD[kind], broadcast=False
-        )
-        club.settings = stored
-        await club.restart(down_for=3600)
-        yield club
-        assert [problem async for problem in problems(club.services.core.database)] == []
-
-
-async def rows_of(database, tables):
-    async with database.read() as connection:
-        return Counter(
-            [
-                (table.name, *row)
-                for table in tables
-                for row in await connection.execute(table.select())
-            ]
-        )
-
-
-async def press(member, control):
-    """Clicks on a new private message, since the simulator has none of the release's."""
-    return await member.press(await member.slash("help"), control)
+def release():
+    return Release("0006", SERVER, THREAD)
 
 
 async def move_and_resign(club, number):
@@ -98,26 +42,6 @@ async def move_and_resign(club, number):
     match = (await club.table(number)).match
     assert match.status is Status.FINISHED
     return match.player(match.winner)
-
-
-async def test_migrating_keeps_every_row_and_value(stored):
-    database, old = Database(stored.database_url), MetaData()
-    try:
-        async with database.read() as connection:
-            await connection.run_sync(old.reflect)
-        tables = [table for table in old.tables.values() if table.name != "alembic_version"]
-        before = await rows_of(database, tables)
-        await database.open()
-        after = await rows_of(database, tables)
-    finally:
-        await database.close()
-    assert {table.name for table in tables} - {row[0] for row in before} == {"reratings"}
-    assert after == before
-
-
-def test_the_doctor_finds_nothing(stored):
-    result = run("doctor", DATABASE_URL=stored.database_url)
-    assert result.exit_code == 0 and "Every match replays" in result.stdout, result.output
 
 
 @pytest.mark.sweep

@@ -8,7 +8,7 @@ from tests.support.samples import DATA
 RELEASED = "/find | pace: string live quick | where?: string any"
 
 
-@pytest.mark.parametrize("release", ["fd80330"])
+@pytest.mark.parametrize("release", ["fd80330", "97d687d"])
 async def test_every_released_command_control_and_setting_is_still_there(release):
     problems = broken((DATA / f"interface-{release}.txt").read_text(), await listing())
     assert not problems, "\n".join(problems)

@@ -7,9 +7,14 @@ import sys
 import pytest
 
 from tests.support.program import run
-from tests.support.samples import ROOT
+from tests.support.samples import DATA, ROOT
 
-EXAMPLES = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "api.md").read_text(), re.S)
+
+def examples_in(page):
+    return re.findall(r"```python\n(.*?)```", page.read_text(), re.S)
+
+
+EXAMPLES = examples_in(ROOT / "docs" / "api.md")
 
 
 def without_discord(source):
@@ -26,9 +31,14 @@ def test_the_first_example_plays_a_match_into_the_default_database():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("number", range(1, len(EXAMPLES)))
-def test_the_other_examples_run(number):
-    assert without_discord(EXAMPLES[number])
+def test_the_examples_run_one_after_another_in_one_folder():
+    assert len(EXAMPLES) == 3 and all(map(without_discord, EXAMPLES))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("number", range(3))
+def test_the_examples_of_an_earlier_release_run_unchanged(number):
+    assert without_discord(examples_in(DATA / "api-97d687d.md")[number])
 
 
 @pytest.mark.slow

@@ -1,0 +1,409 @@
+BEGIN TRANSACTION;
+CREATE TABLE alembic_version (
+	version_num VARCHAR(32) NOT NULL, 
+	CONSTRAINT alembic_version_pkc PRIMARY KEY (version_num)
+);
+INSERT INTO "alembic_version" VALUES('0010');
+CREATE TABLE attempts (
+	user_id BIGINT NOT NULL, 
+	puzzle TEXT NOT NULL, 
+	misses TEXT NOT NULL, 
+	solved BOOLEAN NOT NULL, 
+	tried_at DOUBLE NOT NULL, 
+	match_id BIGINT, 
+	PRIMARY KEY (user_id, puzzle), 
+	FOREIGN KEY(match_id) REFERENCES matches (id) ON DELETE CASCADE
+);
+INSERT INTO "attempts" VALUES(1456074443980800035,'day20454','',1,1767225630.0,NULL);
+CREATE TABLE blocks (
+	user_id BIGINT NOT NULL, 
+	blocked_id BIGINT NOT NULL, 
+	PRIMARY KEY (user_id, blocked_id)
+);
+CREATE TABLE entrants (
+	tournament_id BIGINT NOT NULL, 
+	seed INTEGER NOT NULL, 
+	user_id BIGINT NOT NULL, 
+	presence TEXT NOT NULL, 
+	seen_in INTEGER NOT NULL, 
+	absences INTEGER NOT NULL, 
+	place INTEGER, opened BIGINT, removed_in INTEGER DEFAULT '0' NOT NULL, checked_in BOOLEAN DEFAULT 0 NOT NULL, free_since DOUBLE, 
+	PRIMARY KEY (tournament_id, seed), 
+	FOREIGN KEY(tournament_id) REFERENCES tournaments (id) ON DELETE CASCADE
+);
+INSERT INTO "entrants" VALUES(1,1,1456074443980800036,'playing',1,0,1,3,0,0,NULL);
+INSERT INTO "entrants" VALUES(1,2,1456074443980800035,'playing',1,0,2,3,0,0,NULL);
+INSERT INTO "entrants" VALUES(2,1,1456074443980800035,'playing',0,0,NULL,NULL,0,0,NULL);
+INSERT INTO "entrants" VALUES(2,2,1456074443980800036,'playing',0,0,NULL,NULL,0,0,NULL);
+INSERT INTO "entrants" VALUES(2,3,1456074443980800037,'playing',0,0,NULL,NULL,0,0,NULL);
+INSERT INTO "entrants" VALUES(3,1,1456074443980800037,'playing',0,0,NULL,NULL,0,0,NULL);
+INSERT INTO "entrants" VALUES(3,2,1456074443980800039,'playing',0,0,NULL,NULL,0,0,NULL);
+INSERT INTO "entrants" VALUES(3,-1,-2658893997677049436,'removed',0,0,NULL,NULL,0,0,NULL);
+CREATE TABLE heartbeats (
+	shard_count INTEGER NOT NULL, 
+	shard_id INTEGER NOT NULL, 
+	alive_at DOUBLE NOT NULL, 
+	PRIMARY KEY (shard_count, shard_id)
+);
+INSERT INTO "heartbeats" VALUES(1,0,1767225630.0);
+CREATE TABLE launches (
+	instance TEXT NOT NULL, 
+	user_id BIGINT NOT NULL, 
+	match_id BIGINT NOT NULL, 
+	beside_board BOOLEAN NOT NULL, 
+	launched_at DOUBLE NOT NULL, 
+	PRIMARY KEY (instance, user_id)
+);
+INSERT INTO "launches" VALUES('i-1',1456074443980800035,5,1,1.79876730589532208442e+09);
+CREATE TABLE matches (
+	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
+	guild_id BIGINT NOT NULL, 
+	challenger_id BIGINT NOT NULL, 
+	channel_id BIGINT, 
+	opponent_id BIGINT, 
+	rematch_of BIGINT, 
+	status TEXT NOT NULL, 
+	rules TEXT NOT NULL, 
+	pace TEXT NOT NULL, 
+	decks TEXT NOT NULL, 
+	level TEXT, 
+	alert TEXT, 
+	ending TEXT, 
+	challenger_seat INTEGER NOT NULL, 
+	ply INTEGER NOT NULL, 
+	version INTEGER NOT NULL, 
+	drawn INTEGER NOT NULL, 
+	winner INTEGER, 
+	pinged BOOLEAN NOT NULL, 
+	wants_thread BOOLEAN NOT NULL, 
+	created_at DOUBLE NOT NULL, 
+	moved_at DOUBLE NOT NULL, 
+	deadline DOUBLE, 
+	wake_at DOUBLE
+, origin TEXT DEFAULT 'challenge' NOT NULL, rated BOOLEAN DEFAULT 1 NOT NULL, warned BOOLEAN DEFAULT 0 NOT NULL, forced TEXT DEFAULT '' NOT NULL, held_at DOUBLE, quitter INTEGER, away_drawn INTEGER, host_id BIGINT, owner_id BIGINT, away_guild_id BIGINT, away_channel_id BIGINT, role_id BIGINT, by_token BOOLEAN DEFAULT 0 NOT NULL, away_wants_thread BOOLEAN DEFAULT 0 NOT NULL, tournament_id BIGINT, tournament_round INTEGER, round_facts TEXT);
+INSERT INTO "matches" VALUES(1,1456074443980800031,1456074443980800035,1456074443980800034,1456074443980800036,NULL,'finished','veiled','relaxed','dggfefgdggfdaecbbafce gcfgefeedcbdfgafgdbga',NULL,NULL,'geishas',0,24,26,26,0,0,0,1767225600.0,1767225600.0,NULL,NULL,'challenge',1,0,'',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,NULL,NULL,NULL);
+INSERT INTO "matches" VALUES(2,1456074443980800031,1456074443980800036,1456074443980800034,1456074443980800035,NULL,'finished','veiled','relaxed','egfbfccdffaeagdgedggb',NULL,NULL,'resignation',0,2,5,5,0,0,0,1767225600.0,1767225600.0,NULL,NULL,'challenge',1,0,'',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,NULL,NULL,NULL);
+INSERT INTO "matches" VALUES(3,1456074443980800031,1456074443980800036,1456074443980800218,1456074443980800035,NULL,'finished','veiled','live','fdefbfaafgggdcgbgcdee',NULL,NULL,'resignation',1,2,7,7,0,0,0,1767225600.0,1767225600.0,NULL,NULL,'tournament',1,0,'',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,1,1,'knockout 1');
+INSERT INTO "matches" VALUES(4,1456074443980800031,1456074443980800037,1456074443980800286,1456074443980800039,NULL,'running','veiled','live','ggdcabgdgffdecegebaff',NULL,'ping',NULL,0,0,3,3,NULL,1,0,1767225600.0,1767225600.0,1767225900.0,1767225840.0,'tournament',1,0,'',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,3,1,'arena 0');
+INSERT INTO "matches" VALUES(5,1456074443980800031,1456074443980800035,1456074443980800034,1456074443980800036,NULL,'running','veiled','relaxed','edbeafggfdaebfdccfggg',NULL,NULL,NULL,0,2,4,0,NULL,0,0,1767225630.0,1767225630.0,1767398430.0,1767225690.0,'challenge',1,0,'',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,NULL,NULL,NULL);
+INSERT INTO "matches" VALUES(6,1456074443980800031,1456074443980800037,1456074443980800034,1456074443980800035,NULL,'waiting','veiled','relaxed','',NULL,NULL,NULL,0,0,1,0,NULL,0,0,1767225630.0,1767225630.0,1767312030.0,1767312030.0,'challenge',1,0,'',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,NULL,NULL,NULL);
+CREATE TABLE moves (
+	match_id BIGINT NOT NULL, 
+	ply INTEGER NOT NULL, 
+	move TEXT NOT NULL, 
+	played_at DOUBLE NOT NULL, 
+	PRIMARY KEY (match_id, ply), 
+	FOREIGN KEY(match_id) REFERENCES matches (id) ON DELETE CASCADE
+)
+ WITHOUT ROWID
+
+;
+INSERT INTO "moves" VALUES(1,0,'trade-off eg',1767225600.0);
+INSERT INTO "moves" VALUES(1,1,'secret d',1767225600.0);
+INSERT INTO "moves" VALUES(1,2,'gift efg',1767225600.0);
+INSERT INTO "moves" VALUES(1,3,'take f',1767225600.0);
+INSERT INTO "moves" VALUES(1,4,'trade-off dg',1767225600.0);
+INSERT INTO "moves" VALUES(1,5,'secret g',1767225600.0);
+INSERT INTO "moves" VALUES(1,6,'gift acf',1767225600.0);
+INSERT INTO "moves" VALUES(1,7,'take a',1767225600.0);
+INSERT INTO "moves" VALUES(1,8,'competition ab/fc',1767225600.0);
+INSERT INTO "moves" VALUES(1,9,'pile 1',1767225600.0);
+INSERT INTO "moves" VALUES(1,10,'competition be/gf',1767225600.0);
+INSERT INTO "moves" VALUES(1,11,'pile 1',1767225600.0);
+INSERT INTO "moves" VALUES(1,12,'competition ec/fg',1767225600.0);
+INSERT INTO "moves" VALUES(1,13,'pile 2',1767225600.0);
+INSERT INTO "moves" VALUES(1,14,'secret e',1767225600.0);
+INSERT INTO "moves" VALUES(1,15,'gift efg',1767225600.0);
+INSERT INTO "moves" VALUES(1,16,'take f',1767225600.0);
+INSERT INTO "moves" VALUES(1,17,'competition dd/ga',1767225600.0);
+INSERT INTO "moves" VALUES(1,18,'pile 1',1767225600.0);
+INSERT INTO "moves" VALUES(1,19,'trade-off df',1767225600.0);
+INSERT INTO "moves" VALUES(1,20,'gift bbf',1767225600.0);
+INSERT INTO "moves" VALUES(1,21,'take f',1767225600.0);
+INSERT INTO "moves" VALUES(1,22,'secret g',1767225600.0);
+INSERT INTO "moves" VALUES(1,23,'trade-off ac',1767225600.0);
+INSERT INTO "moves" VALUES(2,0,'secret b',1767225600.0);
+INSERT INTO "moves" VALUES(2,1,'secret a',1767225600.0);
+INSERT INTO "moves" VALUES(3,0,'secret a',1767225600.0);
+INSERT INTO "moves" VALUES(3,1,'secret a',1767225600.0);
+INSERT INTO "moves" VALUES(5,0,'secret f',1767225630.0);
+INSERT INTO "moves" VALUES(5,1,'secret g',1767225630.0);
+CREATE TABLE pairings (
+	tournament_id BIGINT NOT NULL, 
+	round INTEGER NOT NULL, 
+	board INTEGER NOT NULL, 
+	first INTEGER NOT NULL, 
+	second INTEGER NOT NULL, 
+	winner INTEGER NOT NULL, 
+	first_wins INTEGER NOT NULL, 
+	second_wins INTEGER NOT NULL, 
+	playing BOOLEAN NOT NULL, 
+	how TEXT, 
+	match_id BIGINT, overruled TEXT, overruled_winner INTEGER DEFAULT '0' NOT NULL, 
+	PRIMARY KEY (tournament_id, round, board), 
+	FOREIGN KEY(tournament_id) REFERENCES tournaments (id) ON DELETE CASCADE
+);
+INSERT INTO "pairings" VALUES(1,1,0,1,2,1,0,1,0,'awarded',3,'played',2);
+INSERT INTO "pairings" VALUES(3,1,0,1,2,0,0,0,1,NULL,4,NULL,0);
+CREATE TABLE penalties (
+	user_id BIGINT NOT NULL, 
+	guild_id BIGINT NOT NULL, 
+	kind TEXT NOT NULL, 
+	about BIGINT NOT NULL, 
+	until DOUBLE, 
+	PRIMARY KEY (user_id, guild_id, kind, about)
+);
+INSERT INTO "penalties" VALUES(1456074443980800267,1456074443980800031,'removed',3,NULL);
+CREATE TABLE "posts" (
+	match_id BIGINT NOT NULL, 
+	board_channel_id BIGINT, 
+	board_id BIGINT, 
+	alert_channel_id BIGINT, 
+	alert_id BIGINT, 
+	alert_key TEXT, 
+	news_key TEXT, 
+	news_channel_id BIGINT, 
+	news_id BIGINT, 
+	signpost_channel_id BIGINT, 
+	signpost_id BIGINT, 
+	strays TEXT DEFAULT ('') NOT NULL, 
+	refused_at DOUBLE, 
+	side INTEGER DEFAULT '0' NOT NULL, 
+	board_key TEXT, 
+	called_key TEXT, 
+	CONSTRAINT posts_pkey PRIMARY KEY (match_id, side), 
+	FOREIGN KEY(match_id) REFERENCES matches (id) ON DELETE CASCADE
+);
+INSERT INTO "posts" VALUES(1,1456074443980800034,1456074443980800041,NULL,NULL,NULL,'end',NULL,NULL,NULL,NULL,'',NULL,0,NULL,NULL);
+INSERT INTO "posts" VALUES(2,1456074443980800034,1456074443980800186,NULL,NULL,NULL,'end',NULL,NULL,NULL,NULL,'',NULL,0,NULL,NULL);
+INSERT INTO "posts" VALUES(3,1456074443980800218,1456074443980800221,NULL,NULL,NULL,'end',NULL,NULL,NULL,NULL,'',NULL,0,NULL,NULL);
+INSERT INTO "posts" VALUES(4,1456074443980800286,1456074443980800288,1456074443980800286,1456074443980800290,'ping 0 1767225900.0','start en 1',1456074443980800286,1456074443980800291,NULL,NULL,'',NULL,0,NULL,NULL);
+INSERT INTO "posts" VALUES(5,1456074443980800034,1456074569809920001,NULL,NULL,NULL,'start',NULL,NULL,NULL,NULL,'',NULL,0,NULL,NULL);
+INSERT INTO "posts" VALUES(6,1456074443980800034,1456074569809920025,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'',NULL,0,NULL,NULL);
+CREATE TABLE preferences (
+	user_id BIGINT NOT NULL, 
+	text_mode BOOLEAN NOT NULL, 
+	pings BOOLEAN NOT NULL, 
+	colour TEXT, language TEXT, locale TEXT, pings_by_dm BOOLEAN DEFAULT 0 NOT NULL, lesson_step INTEGER DEFAULT '0' NOT NULL, lesson_at DOUBLE, rules TEXT, pace TEXT, zone TEXT, listed_as_solver BOOLEAN DEFAULT 1 NOT NULL, 
+	PRIMARY KEY (user_id)
+);
+INSERT INTO "preferences" VALUES(1456074443980800035,0,1,NULL,NULL,'en-US',0,0,NULL,NULL,NULL,NULL,1);
+INSERT INTO "preferences" VALUES(1456074443980800036,0,1,NULL,NULL,'en-US',0,0,NULL,NULL,NULL,NULL,1);
+INSERT INTO "preferences" VALUES(1456074443980800039,0,1,NULL,NULL,'en-US',0,0,NULL,NULL,NULL,'Europe/Berlin',1);
+INSERT INTO "preferences" VALUES(1456074443980800037,0,1,NULL,NULL,'en-US',0,0,NULL,NULL,NULL,NULL,1);
+CREATE TABLE reratings (
+	match_id BIGINT NOT NULL, 
+	guild_id BIGINT NOT NULL, 
+	after_result BIGINT NOT NULL, 
+	PRIMARY KEY (match_id), 
+	FOREIGN KEY(match_id) REFERENCES matches (id) ON DELETE CASCADE
+);
+CREATE TABLE results (
+	id INTEGER NOT NULL, 
+	match_id BIGINT NOT NULL, 
+	guild_id BIGINT NOT NULL, 
+	user_id BIGINT NOT NULL, 
+	opponent_id BIGINT NOT NULL, 
+	won BOOLEAN NOT NULL, 
+	reason TEXT NOT NULL, 
+	level TEXT, 
+	geishas INTEGER NOT NULL, 
+	charm INTEGER NOT NULL, 
+	opponent_geishas INTEGER NOT NULL, 
+	opponent_charm INTEGER NOT NULL, 
+	ended_at DOUBLE NOT NULL, 
+	mu_before DOUBLE, 
+	sigma_before DOUBLE, 
+	mu DOUBLE, 
+	sigma DOUBLE, counts TEXT DEFAULT 'full' NOT NULL, season INTEGER DEFAULT '1' NOT NULL, 
+	PRIMARY KEY (id), 
+	FOREIGN KEY(match_id) REFERENCES matches (id) ON DELETE CASCADE
+);
+INSERT INTO "results" VALUES(1,1,1456074443980800031,1456074443980800035,1456074443980800036,1,'geishas',NULL,4,13,3,8,1767225600.0,NULL,NULL,2.76353894931404973087e+01,8.06590141354368,'full',1);
+INSERT INTO "results" VALUES(2,1,1456074443980800031,1456074443980800036,1456074443980800035,0,'geishas',NULL,3,8,4,13,1767225600.0,NULL,NULL,2.23646105068595026912e+01,8.06590141354368,'full',1);
+INSERT INTO "results" VALUES(3,2,1456074443980800031,1456074443980800036,1456074443980800035,1,'resignation',NULL,0,0,0,0,1767225600.0,2.23646105068595026912e+01,8.06590141354368,2.54113091926323733096e+01,7.82288719288111,'early',1);
+INSERT INTO "results" VALUES(4,2,1456074443980800031,1456074443980800035,1456074443980800036,0,'resignation',NULL,0,0,0,0,1767225600.0,2.76353894931404973087e+01,8.06590141354368,2.45886908073676266903e+01,7.82288719288111,'early',1);
+INSERT INTO "results" VALUES(5,3,1456074443980800031,1456074443980800035,1456074443980800036,1,'resignation',NULL,0,0,0,0,1767225600.0,2.45886908073676266903e+01,7.82288719288111,2.71100726328025736226e+01,7.58213937904905943554e+00,'early',1);
+INSERT INTO "results" VALUES(6,3,1456074443980800031,1456074443980800036,1456074443980800035,0,'resignation',NULL,0,0,0,0,1767225600.0,2.54113091926323733096e+01,7.82288719288111,2.28899273671974263773e+01,7.58213937904905943554e+00,'early',1);
+CREATE TABLE rivalries (
+	guild_id BIGINT NOT NULL, 
+	user_id BIGINT NOT NULL, 
+	opponent_id BIGINT NOT NULL, 
+	played INTEGER NOT NULL, 
+	wins INTEGER NOT NULL, 
+	PRIMARY KEY (guild_id, user_id, opponent_id)
+);
+INSERT INTO "rivalries" VALUES(1456074443980800031,1456074443980800035,1456074443980800036,3,2);
+INSERT INTO "rivalries" VALUES(1456074443980800031,1456074443980800036,1456074443980800035,3,1);
+CREATE TABLE roamers (
+	user_id BIGINT NOT NULL, 
+	nickname BIGINT NOT NULL, 
+	active_at DOUBLE NOT NULL, 
+	PRIMARY KEY (user_id)
+);
+CREATE TABLE searches (
+	user_id BIGINT NOT NULL, 
+	guild_id BIGINT NOT NULL, 
+	channel_id BIGINT NOT NULL, 
+	rules TEXT NOT NULL, 
+	pace TEXT NOT NULL, 
+	wants_thread BOOLEAN NOT NULL, 
+	anywhere BOOLEAN NOT NULL, 
+	shared_rating INTEGER NOT NULL, 
+	server_rating INTEGER NOT NULL, 
+	since DOUBLE NOT NULL, 
+	expires_at DOUBLE NOT NULL, 
+	wake_at DOUBLE NOT NULL, 
+	PRIMARY KEY (user_id)
+);
+CREATE TABLE season_places (
+	guild_id BIGINT NOT NULL, 
+	season INTEGER NOT NULL, 
+	place INTEGER NOT NULL, 
+	user_id BIGINT NOT NULL, 
+	mu DOUBLE NOT NULL, 
+	wins INTEGER NOT NULL, 
+	losses INTEGER NOT NULL, 
+	PRIMARY KEY (guild_id, season, place)
+);
+CREATE TABLE series (
+	id BIGINT NOT NULL, 
+	guild_id BIGINT NOT NULL, 
+	latest BIGINT NOT NULL, 
+	repeat TEXT NOT NULL, 
+	zone TEXT NOT NULL, 
+	rules TEXT NOT NULL, 
+	pace TEXT NOT NULL, 
+	status TEXT NOT NULL, 
+	anchor DOUBLE NOT NULL, 
+	last_at DOUBLE NOT NULL, 
+	next_at DOUBLE NOT NULL, 
+	retry_at DOUBLE NOT NULL, 
+	empty INTEGER NOT NULL, 
+	rounds INTEGER, 
+	wake_at DOUBLE, 
+	PRIMARY KEY (id)
+);
+INSERT INTO "series" VALUES(2,1456074443980800031,2,'weekly','Europe/Berlin','veiled','live','running',1767398400.0,1767398400.0,1768003200.0,0.0,0,NULL,1767744000.0);
+CREATE TABLE servers (
+	guild_id BIGINT NOT NULL, 
+	rules TEXT NOT NULL, 
+	pace TEXT NOT NULL, 
+	channels TEXT NOT NULL, 
+	threads BOOLEAN NOT NULL, 
+	removed_at DOUBLE, language TEXT, locale TEXT, role_pinged_at DOUBLE, role_id BIGINT, across_servers BOOLEAN DEFAULT 1 NOT NULL, organiser_role_id BIGINT, anyone_organises BOOLEAN DEFAULT 0 NOT NULL, puzzle_channel_id BIGINT, puzzle_day INTEGER DEFAULT '0' NOT NULL, 
+	PRIMARY KEY (guild_id)
+);
+INSERT INTO "servers" VALUES(1456074443980800031,'veiled','relaxed','',0,NULL,NULL,'en-US',NULL,NULL,1,NULL,0,NULL,0);
+CREATE TABLE solvers (
+	guild_id BIGINT NOT NULL, 
+	user_id BIGINT NOT NULL, 
+	day INTEGER NOT NULL, 
+	tries INTEGER NOT NULL, 
+	streak INTEGER NOT NULL, 
+	PRIMARY KEY (guild_id, user_id)
+);
+INSERT INTO "solvers" VALUES(1456074443980800031,1456074443980800035,20454,1,1);
+CREATE TABLE standings (
+	guild_id BIGINT NOT NULL, 
+	user_id BIGINT NOT NULL, 
+	mu DOUBLE, 
+	sigma DOUBLE, 
+	wins INTEGER NOT NULL, 
+	losses INTEGER NOT NULL, 
+	streak INTEGER NOT NULL, 
+	best_streak INTEGER NOT NULL, 
+	by_geishas INTEGER NOT NULL, 
+	by_charm INTEGER NOT NULL, 
+	by_resignation INTEGER NOT NULL, 
+	by_timeout INTEGER NOT NULL, 
+	computer_wins INTEGER NOT NULL, 
+	computer_losses INTEGER NOT NULL, unrated INTEGER DEFAULT '0' NOT NULL, rated_at DOUBLE, season INTEGER DEFAULT '1' NOT NULL, earlier INTEGER DEFAULT '0' NOT NULL, 
+	PRIMARY KEY (guild_id, user_id)
+);
+INSERT INTO "standings" VALUES(1456074443980800031,1456074443980800035,2.71100726328025736226e+01,7.58213937904905943554e+00,2,1,1,1,1,0,1,0,0,0,0,1767225600.0,1,0);
+INSERT INTO "standings" VALUES(1456074443980800031,1456074443980800036,2.28899273671974263773e+01,7.58213937904905943554e+00,1,2,-1,1,0,0,1,0,0,0,0,1767225600.0,1,0);
+CREATE TABLE table_secrets (
+	user_id BIGINT NOT NULL, 
+	secret TEXT NOT NULL, 
+	PRIMARY KEY (user_id)
+);
+INSERT INTO "table_secrets" VALUES(1456074443980800035,'Y_ESwi8FCrgDR2BcBZrifr9cW0ztpiYqu3Bhnrswgyk');
+INSERT INTO "table_secrets" VALUES(1456074443980800036,'Xz7zzEbkUakMe-MLQ09LI9woCvKY3PLNNrUfDMnwnLU');
+INSERT INTO "table_secrets" VALUES(0,'X2ApYLW9TBNpjEG41AEJatLwx6oy9PlHneHMtrl45mw');
+CREATE TABLE tournament_news (
+	tournament_id BIGINT NOT NULL, 
+	version INTEGER NOT NULL, 
+	position INTEGER NOT NULL, 
+	kind TEXT NOT NULL, 
+	round INTEGER NOT NULL, 
+	player BIGINT, 
+	opponent BIGINT, 
+	PRIMARY KEY (tournament_id, version, position), 
+	FOREIGN KEY(tournament_id) REFERENCES tournaments (id) ON DELETE CASCADE
+);
+CREATE TABLE tournaments (
+	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
+	guild_id BIGINT NOT NULL, 
+	organiser_id BIGINT NOT NULL, 
+	channel_id BIGINT, 
+	message_id BIGINT, 
+	name TEXT NOT NULL, 
+	format TEXT NOT NULL, 
+	rules TEXT NOT NULL, 
+	pace TEXT NOT NULL, 
+	stage TEXT NOT NULL, 
+	rooms TEXT NOT NULL, 
+	best_of INTEGER NOT NULL, 
+	round INTEGER NOT NULL, 
+	version INTEGER NOT NULL, 
+	drawn INTEGER NOT NULL, 
+	rounds INTEGER, 
+	changed_at DOUBLE NOT NULL, 
+	starts_at DOUBLE, 
+	wake_at DOUBLE
+, cancelled_for TEXT, podium_id BIGINT, name_blocked BOOLEAN DEFAULT 0 NOT NULL, minutes INTEGER, ends_at DOUBLE, listed_for DOUBLE, listing_id BIGINT, series_id BIGINT, reminded BOOLEAN DEFAULT 0 NOT NULL);
+INSERT INTO "tournaments" VALUES(1,1456074443980800031,1456074443980800039,1456074443980800034,1456074443980800211,'Winter Cup','knockout','veiled','live','finished','1456074443980800218',1,1,10,10,1,1767225600.0,NULL,NULL,NULL,1456074443980800256,0,NULL,NULL,NULL,NULL,NULL,0);
+INSERT INTO "tournaments" VALUES(2,1456074443980800031,1456074443980800039,1456074443980800034,1456074443980800260,'Friday Club','swiss','veiled','live','sign-up','',1,0,4,4,NULL,1767225600.0,1767398400.0,1767397500.0,NULL,NULL,0,NULL,NULL,1767398400.0,NULL,2,0);
+INSERT INTO "tournaments" VALUES(3,1456074443980800031,1456074443980800039,1456074443980800034,1456074443980800270,'Long Arena','arena','veiled','live','running','1456074443980800286',1,1,10,8,NULL,1767225600.0,NULL,1767247200.0,NULL,NULL,0,360,1767247200.0,NULL,NULL,NULL,0);
+CREATE INDEX matches_by_challenger ON matches (challenger_id, status, guild_id);
+CREATE INDEX matches_by_guild ON matches (guild_id, status);
+CREATE INDEX matches_by_opponent ON matches (opponent_id, status, guild_id);
+CREATE INDEX matches_by_wake ON matches (wake_at) WHERE wake_at IS NOT NULL;
+CREATE INDEX matches_undrawn ON matches (id) WHERE drawn < version;
+CREATE INDEX rivalries_by_size ON rivalries (guild_id, user_id, played);
+CREATE INDEX servers_removed ON servers (removed_at) WHERE removed_at IS NOT NULL;
+CREATE INDEX standings_by_rating ON standings (guild_id, mu, user_id);
+CREATE INDEX results_by_pair ON results (guild_id, user_id, opponent_id, id);
+CREATE INDEX results_by_player ON results (guild_id, user_id, id);
+CREATE UNIQUE INDEX results_once ON results (match_id, user_id);
+CREATE INDEX matches_by_rematch ON matches (rematch_of) WHERE rematch_of IS NOT NULL;
+CREATE INDEX results_by_guild ON results (guild_id, id);
+CREATE INDEX blocks_by_blocked ON blocks (blocked_id);
+CREATE INDEX matches_undrawn_away ON matches (id) WHERE away_drawn < version;
+CREATE INDEX matches_by_host ON matches (host_id) WHERE host_id IS NOT NULL;
+CREATE INDEX matches_by_away ON matches (away_guild_id) WHERE away_guild_id IS NOT NULL;
+CREATE INDEX posts_refused ON posts (refused_at) WHERE refused_at IS NOT NULL;
+CREATE INDEX standings_by_player ON standings (user_id);
+CREATE UNIQUE INDEX roamers_by_nickname ON roamers (nickname);
+CREATE INDEX roamers_by_activity ON roamers (active_at);
+CREATE INDEX searches_by_guild ON searches (guild_id);
+CREATE INDEX searches_by_terms ON searches (anywhere, rules, pace);
+CREATE INDEX searches_by_wake ON searches (wake_at);
+CREATE INDEX matches_by_tournament ON matches (tournament_id) WHERE tournament_id IS NOT NULL;
+CREATE INDEX season_places_by_player ON season_places (user_id);
+CREATE INDEX tournaments_by_guild ON tournaments (guild_id);
+CREATE INDEX tournaments_by_organiser ON tournaments (organiser_id);
+CREATE INDEX tournaments_by_wake ON tournaments (wake_at) WHERE wake_at IS NOT NULL;
+CREATE INDEX tournaments_undrawn ON tournaments (id) WHERE drawn < version;
+CREATE INDEX entrants_by_player ON entrants (user_id);
+CREATE INDEX servers_by_puzzle ON servers (puzzle_day) WHERE puzzle_channel_id IS NOT NULL;
+CREATE INDEX attempts_by_match ON attempts (match_id) WHERE match_id IS NOT NULL;
+CREATE INDEX tournaments_by_series ON tournaments (series_id) WHERE series_id IS NOT NULL;
+CREATE INDEX series_by_guild ON series (guild_id);
+CREATE INDEX series_by_wake ON series (wake_at) WHERE wake_at IS NOT NULL;
+CREATE INDEX solvers_by_player ON solvers (user_id);
+DELETE FROM "sqlite_sequence";
+INSERT INTO "sqlite_sequence" VALUES('matches',6);
+INSERT INTO "sqlite_sequence" VALUES('tournaments',3);
+COMMIT;
