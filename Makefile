@@ -3,10 +3,15 @@ BIN := .venv/bin
 MARKS ?= not slow
 export OPENBLAS_NUM_THREADS ?= 1
 
-.PHONY: run demo test lint lint-page activity bench soak arena words lock wheels
+.PHONY: run install service demo test lint lint-page activity bench soak arena words lock wheels
 
 run: .venv/running
 	$(BIN)/hanamikoji run --or-demo
+
+install: .venv/running
+
+service: .venv/running
+	@$(BIN)/hanamikoji service
 
 demo: .venv/running
 	$(BIN)/hanamikoji demo

@@ -1,10 +1,17 @@
 # One process on SQLite:          docker compose up -d
 # The same, with the web table:   docker compose up -d bot caddy
+# Or with a tunnel, if no domain: docker compose up -d bot tunnel
 # Two processes on PostgreSQL:    docker compose up -d shards-0 shards-1
+
+# Whatever .env says, the table listens where Caddy and the tunnel look for it.
+x-table: &table
+  WEB_HOST: 0.0.0.0
+  WEB_PORT: "8000"
 
 x-bot: &bot
   build: .
   env_file: .env
+  environment: *table
   restart: unless-stopped
   init: true
 
@@ -16,6 +23,7 @@ x-sharded: &sharded
       condition: service_healthy
 
 x-sharded-settings: &sharded-settings
+  <<: *table
   DATABASE_URL: postgresql://hanamikoji@postgres/hanamikoji
   PGPASSWORD: ${POSTGRES_PASSWORD:-}
   SHARD_COUNT: "2"
@@ -30,10 +38,20 @@ services:
     image: caddy:2
     profiles: [table]
     restart: unless-stopped
-    command: caddy reverse-proxy --from ${PUBLIC_URL:-} --to ${TABLE_SERVICE:-bot}:8000
+    environment:
+      PUBLIC_URL: ${PUBLIC_URL:-}
+      TABLE: ${TABLE_SERVICE:-bot}:8000
+    # Caddy refuses an address that ends in a slash.
+    command: [sh, -c, 'exec caddy reverse-proxy --from "$${PUBLIC_URL%/}" --to "$$TABLE"']
     ports: ["80:80", "443:443"]
     volumes:
       - certificates:/data
+
+  tunnel:
+    image: cloudflare/cloudflared
+    profiles: [tunnel]
+    restart: unless-stopped
+    command: tunnel --no-autoupdate --url http://${TABLE_SERVICE:-bot}:8000
 
   shards-0:
     <<: *sharded

@@ -1,1 +1,3 @@
 """Hanamikoji for Discord."""
+
+__version__ = "1.1.0"

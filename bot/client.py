@@ -5,7 +5,6 @@ from contextlib import suppress
 from random import Random, SystemRandom
 
 import discord
-import structlog
 from discord import app_commands
 from discord.ext import commands
 
@@ -18,8 +17,6 @@ from bot.runtime.clock import Clock
 from bot.runtime.settings import Settings, load_settings
 from bot.web.activity import Activity
 from bot.web.server import TableServer
-
-log = structlog.get_logger()
 
 
 class ClientClock:
@@ -75,12 +72,7 @@ class HanamikojiBot(commands.AutoShardedBot):
         self.services.sender.emojis = await emojis.install(self)
         if self.table:
             self.services.on_close.append(self.table.close)
-            try:
-                await self.table.start()
-            except OSError as error:  # Play in Discord needs no table.
-                log.error(
-                    "the web table cannot listen on WEB_HOST and WEB_PORT", cause=error.strerror
-                )
+            await self.table.start()
 
     async def on_message(self, _message: discord.Message, /) -> None:
         """There are no prefix commands to look for."""

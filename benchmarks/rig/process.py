@@ -25,7 +25,7 @@ class BotProcess:
     def __init__(self, discord: StandIn, folder: Path, kind: str = "bot", **settings: str) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self._discord, self._folder, self._kind = discord, folder, kind
-        self.log = folder / "bot.log"
+        self.log, self.python = folder / "bot.log", sys.executable
         own = {"DISCORD_TOKEN": TOKEN, "DATABASE_URL": f"sqlite+aiosqlite:///{folder}/rig.db"}
         self._settings = own | settings
         self._process: asyncio.subprocess.Process | None = None
@@ -48,7 +48,7 @@ class BotProcess:
         with self.log.open("ab") as log:
             self._process = await asyncio.create_subprocess_exec(
                 *(
-                    sys.executable,
+                    self.python,
                     "-m",
                     "benchmarks.rig.launch",
                     str(self._discord.port),

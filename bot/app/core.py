@@ -56,11 +56,15 @@ class Core:
         clock: Clock | None = None,
         rng: Random | None = None,
         open_thread: OpenThread = _own_channel,
+        serves: bool = True,
     ) -> None:
-        """`open_thread` finds a place for a tournament's matches, by default its own channel."""
+        """`open_thread` finds a place for a tournament's matches, by default its own channel.
+
+        A core that only mends stored data `serves` no shard, and so starts nothing by itself.
+        """
         settings, rng = settings or load_settings(), rng or SystemRandom()
         self.clock = clock = clock or SystemClock()
-        self._shards = shards = settings.shards
+        self._shards = shards = settings.shards if serves else []
         alone = len(shards) == settings.shard_count
         self.background = background = Background()
         self.database = database = Database(settings.database_url)

@@ -43,14 +43,14 @@ class TableKeys:
         self, database: Database, reader: MatchReader, clock: Clock, url: str | None, alone: bool
     ) -> None:
         """`url` is where players reach the table. Pass `alone` if no other process can revoke."""
-        self._database, self._reader, self._url = database, reader, url
+        self._database, self._reader, self.url = database, reader, url
         self._secrets: TTLCache[int, str] = TTLCache(20_000, 600 if alone else 60, clock.now)
         self.revocations = Subscribers[int]()
         """They are told the id of each player whose keys this process has revoked."""
 
     async def link(self, match: Match, user_id: int | None = None) -> str | None:
         """Return a player's link or else the spectators', or None if there is no web table."""
-        return self._url and f"{self._url}/table#{await self.key(match, user_id)}"
+        return self.url and f"{self.url}/table#{await self.key(match, user_id)}"
 
     async def key(self, match: Match, user_id: int | None = None) -> str:
         """Return the key to a player's seat, or else to watch from the match's `side`."""

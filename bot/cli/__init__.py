@@ -4,6 +4,7 @@ import os
 
 import click
 
+from bot import __version__
 from bot.cli import checks, data, records, serving
 from bot.cli.errors import Program
 
@@ -12,7 +13,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 @click.group(cls=Program, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="hanamikoji")
+@click.version_option(__version__, prog_name="hanamikoji")
 def main() -> None:
     """Hanamikoji for Discord."""
 
@@ -21,6 +22,7 @@ for command in (
     serving.run,
     serving.demo,
     serving.health,
+    serving.service,
     records.replay,
     records.think,
     records.puzzles,

@@ -4,9 +4,7 @@ import asyncio
 import json
 import os
 import sys
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from datetime import UTC, datetime
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,8 +13,10 @@ import click
 from bot.cli.errors import BadSetting, reported
 
 if TYPE_CHECKING:
+    from bot.app.core import Core
     from bot.store.database import Database
 
+_TRIES_TO_SCRUB = 25
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
 
@@ -34,13 +34,22 @@ def _sqlite_file(advice: str) -> Path:
     return path
 
 
-@asynccontextmanager
-async def _opened(database: "Database") -> AsyncIterator["Database"]:
-    try:
-        await database.open(for_play=False)
-        yield database
-    finally:
-        await database.close()
+def _with_core(work: Callable[["Core"], Awaitable[str]]) -> str:
+    """Run work on the stored matches, with no clock running."""
+    from bot.app.core import Core
+    from bot.store.backups import opened_read_only
+
+    async def run() -> str:
+        async with opened_read_only(_configured().url):
+            pass  # Refuses an empty PostgreSQL database, which opening would fill with tables.
+        core = Core(serves=False)
+        try:
+            await core.database.open(for_play=False)
+            return await work(core)
+        finally:
+            await core.close()
+
+    return asyncio.run(run())
 
 
 @click.command()
@@ -81,26 +90,30 @@ def export(as_csv: bool = False) -> None:
 @reported()
 def backup(file: Path | None) -> None:
     """Copy the SQLite database to FILE, or into backups/ beside it. The bot may be running."""
-    from bot.store.backups import snapshot
+    from bot.store import copies
 
     source = _sqlite_file("Back PostgreSQL up with pg_dump.")
     if file is None and source.exists() and not os.access(source.parent, os.W_OK):
         raise click.ClickException(f"{source.parent} is read-only. Name a FILE somewhere else.")
-    file = file or source.parent / "backups" / f"{source.stem}-{datetime.now(UTC):%Y%m%d-%H%M%S}.db"
-    snapshot(source, file)
+    copies.snapshot(source, file := file or copies.new_name(source))
     click.echo(f"Backed up to {file}")
 
 
 @click.command()
-@click.argument("file", type=_FILE)
+@click.argument("file", required=False, type=_FILE)
+@click.option("--after-pg-restore", is_flag=True, help="Make a restored PostgreSQL safe to run.")
 @reported()
-def restore(file: Path) -> None:
-    """Put the backup FILE in the database's place, which must be empty."""
-    from bot.store import backups
+def restore(file: Path | None, after_pg_restore: bool) -> None:
+    """Put the backup FILE in the database's place, and set the present database aside."""
+    from bot.host import restoring
 
-    target = _sqlite_file("Restore PostgreSQL with pg_restore.")
-    backups.restore(file, target)
-    click.echo(f"Restored {target}")
+    if after_pg_restore == bool(file):
+        raise click.UsageError("Give either FILE or --after-pg-restore.")
+    if file:
+        target = _sqlite_file("Use pg_restore, and then: hanamikoji restore --after-pg-restore")
+        click.echo("\n".join([*asyncio.run(restoring.restore(file, target)), f"Restored {target}"]))
+    else:
+        click.echo(_with_core(restoring.make_harmless))
 
 
 @click.command("copy-to-postgres")
@@ -126,9 +139,13 @@ def copy_to_postgres(url: str) -> None:
         raise BadSetting("URL must be a PostgreSQL address: postgresql://USER:PASSWORD@HOST/NAME.")
 
     async def work() -> int:
-        async with opened_read_only(_configured().url) as source, _opened(target):
-            with tqdm(desc="Copying", unit="row") as progress:
-                return await copy_all_rows(source, target, progress.update)
+        try:
+            async with opened_read_only(_configured().url) as source:
+                await target.open(for_play=False)
+                with tqdm(desc="Copying", unit="row") as progress:
+                    return await copy_all_rows(source, target, progress.update)
+        finally:
+            await target.close()
 
     click.echo(f"Copied and verified {asyncio.run(work()):,} rows. Now point DATABASE_URL at it.")
 
@@ -138,15 +155,16 @@ def copy_to_postgres(url: str) -> None:
 @reported()
 def erase(user_id: int) -> None:
     """Erase a player from every server, as /privacy does. The bot may be running."""
-    from bot.host.erasing import erase_everywhere
-    from bot.store.backups import opened_read_only
 
-    async def work() -> str:
-        async with opened_read_only(_configured().url):
-            pass  # Refuses an empty PostgreSQL database, which opening would fill with tables.
-        async with _opened(_configured()) as database:
-            return await erase_everywhere(database, user_id)
+    async def work(core: "Core") -> str:
+        ended = await core.personal.erase(user_id, None)
+        done = f"Erased user {user_id}. That ended {len(ended)} match(es) or challenge(s)."
+        for _ in range(_TRIES_TO_SCRUB):
+            if await core.database.scrub():
+                return done
+            await asyncio.sleep(0.2)
+        return f"{done} A reader keeps their id in the write-ahead log: run this again afterwards."
 
     if sys.stdin and sys.stdin.isatty():
         click.confirm(f"Erase user {user_id}? This cannot be undone.", abort=True)
-    click.echo(asyncio.run(work()))
+    click.echo(_with_core(work))

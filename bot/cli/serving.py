@@ -1,10 +1,14 @@
 """Commands that run the bot or the demo, and check the bot's health."""
 
 import asyncio
+import shlex
+import sys
 from importlib.util import find_spec
+from pathlib import Path
 
 import click
 
+from bot import __version__
 from bot.ai import compiler
 from bot.cli.errors import BadSetting, reported
 
@@ -15,12 +19,48 @@ _HOW_TO_GET_A_TOKEN = (
 )
 
 
+_UNIT = """[Unit]
+Description=Hanamikoji for Discord
+Wants=network-online.target
+After=network-online.target
+StartLimitIntervalSec=0
+
+[Service]
+User={user}
+WorkingDirectory={folder}
+ExecStart="{python}" -m bot.cli run
+Restart=always
+RestartSec=30
+# A bad setting needs its host, and a wrong token that is tried for ever would be banned.
+RestartPreventExitStatus=2
+# The bot plays on if memory runs out for its worker.
+OOMPolicy=continue
+KillMode=mixed
+NoNewPrivileges=true
+
+[Install]
+WantedBy=multi-user.target
+"""
+
+
+@click.command()
+def service() -> None:
+    """Write hanamikoji.service, a systemd unit that runs the bot from this folder."""
+    unit = Path("hanamikoji.service").absolute()
+    facts = {"user": unit.parent.owner(), "folder": unit.parent, "python": sys.executable}
+    unit.write_text(_UNIT.format_map({k: str(v).replace("%", "%%") for k, v in facts.items()}))
+    click.echo(f"Wrote {unit.name}. Start it, now and at every boot, with:")
+    click.echo(f"sudo systemctl enable --now {shlex.quote(str(unit))}")
+
+
 @click.command()
 @click.option("--or-demo", is_flag=True, help="With no token, start the demo instead.")
 @click.pass_context
 @reported()
 def run(context: click.Context, or_demo: bool) -> None:
     """Start the bot."""
+    import structlog
+
     from bot.host import logs
     from bot.host.running import Unreachable, host, run_on_uvloop
     from bot.runtime.settings import load_settings
@@ -33,6 +73,7 @@ def run(context: click.Context, or_demo: bool) -> None:
         context.invoke(demo)
         return
     logs.configure(settings)
+    structlog.get_logger().info("starting", version=__version__)
     if not compiler.has_compiler():
         click.echo(compiler.MISSING, err=True)
     try:

@@ -4,9 +4,11 @@ import asyncio
 import gc
 import signal
 import sys
+import time
 from collections.abc import Coroutine, Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import discord
@@ -17,11 +19,16 @@ from bot.delivery.interactions.command_sync import SyncRefused
 from bot.delivery.transport.faults import DISCORD_ERRORS, Fault, describe_error, fault_of
 from bot.delivery.transport.permissions import invite_link
 from bot.host import monitoring
+from bot.model.limits import HOUR
+from bot.model.match import NO_SERVER
 from bot.runtime.settings import Settings, SettingsError
+from bot.store import copies
+from bot.store.formats import StoreError
 from bot.store.shard_claims import claimed
 
 log = structlog.get_logger()
 
+POSTGRES_BACKUPS = "The bot does not back PostgreSQL up. Run pg_dump daily, and before an upgrade."
 _YOUNG_OBJECTS = 20_000
 _ASK_THE_DOCTOR = "`hanamikoji doctor --discord` checks the application."
 
@@ -71,20 +78,46 @@ def explaining_connection_errors() -> Iterator[None]:
 
 
 async def host(settings: Settings, token: str) -> None:
+    _allow_more_files()
     stop, bot = stop_signal(), create_bot(settings)
     async with claimed(bot.services.core.database, settings.shards) as claim:
         await _serve_until(stop, claim, bot, token)
     log.info("stopped")
 
 
+def _allow_more_files() -> None:
+    """Raise the limit on open files as far as the system allows, since each table takes one."""
+    if sys.platform != "win32":
+        import resource
+
+        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError):  # macOS says that there is no limit, and then refuses that.
+            resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+
+
+async def _back_up_daily(database: Path, days_kept: int) -> None:
+    while True:
+        try:
+            if made := await asyncio.to_thread(copies.make_daily, database, time.time(), days_kept):
+                log.info("backed up", file=str(made))
+        except (StoreError, OSError) as error:
+            log.error("the daily backup failed", cause=str(error))
+        await asyncio.sleep(HOUR)
+
+
 async def _serve_until(
     stop: asyncio.Event, claim: asyncio.Task[None], bot: HanamikojiBot, token: str
 ) -> None:
     async def serve() -> None:
-        await bot.services.core.database.open()  # First, so that database errors show at once.
+        core, days_kept = bot.services.core, bot.settings.backup_days
+        await core.database.open()  # First, so that database errors show at once.
+        if core.database.path is None:
+            log.warning(POSTGRES_BACKUPS)
+        elif days_kept and core.owns(NO_SERVER):
+            core.background.start(_back_up_daily(core.database.path, days_kept))
         async with monitoring.serving(bot):
             await bot.login(token)
-            log.info("logged in", database=bot.services.core.database.name)
+            log.info("logged in", database=core.database.name)
             print(f"Invite the bot to a server: {invite_link(bot.application_id or 0)}", flush=True)
             # What is loaded by now is never freed, so the garbage collector need not scan it.
             gc.freeze()

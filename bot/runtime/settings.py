@@ -35,6 +35,7 @@ class Settings(BaseSettings):
     discord_token: SecretStr | None = None
     discord_rate_limit: int = Field(50, ge=1, le=100_000)
     database_url: str = Field("sqlite+aiosqlite:///data/hanamikoji.db", repr=False)
+    backup_days: int = Field(30, ge=0, le=36_500)
     shard_count: int = Field(1, ge=1, le=65_536)
     shard_ids: str | None = None
     answer_mentions: bool = True

@@ -1,53 +1,18 @@
-"""Backups of SQLite, copies to read from, and the move from SQLite to PostgreSQL."""
+"""Reads a database of any format without changing it, and copies its rows into another."""
 
-import os
-import sqlite3
-import time
-from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import asynccontextmanager, closing, contextmanager
-from pathlib import Path
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from tempfile import TemporaryDirectory
 
-from sqlalchemy import URL, MetaData, create_engine, func, select, text
-from sqlalchemy.exc import DBAPIError
-from sqlalchemy.pool import NullPool
+from sqlalchemy import URL, MetaData, func, select, text
 
-from bot.store import formats, shard_claims
-from bot.store.database import Database, reading_uri
+from bot.store import copies, formats
+from bot.store.database import Database
 from bot.store.formats import Empty, StoreError
 from bot.store.schema import matches, metadata, results, tournaments
 
 _BATCH = 2000
-_SKIPPED_NUMBERS = 1000
 _LAST_ID = "SELECT seq FROM sqlite_sequence WHERE name = :table"
-
-
-def snapshot(source: Path, target: Path) -> None:
-    """Make a consistent, checked copy of a database that may be in use. Never overwrites a file."""
-    with _copied(source, target):
-        pass
-
-
-def restore(backup: Path, target: Path) -> None:
-    """Restore an SQLite backup to `target`.
-
-    Raises `StoreError` if a bot holds the target or any of its files exist: a stale write-ahead log
-    would corrupt the restored database.
-    """
-    for suffix in ("", "-wal", "-shm"):
-        part = target.with_name(target.name + suffix)
-        if part.exists():
-            raise StoreError(f"{part} is in the way. Stop the bot and move {target}* elsewhere.")
-    if shard_claims.is_claimed(target):
-        raise StoreError(f"A running bot still has {target}, wherever it was moved. Stop it first.")
-    with _copied(backup, target) as copy:
-        engine = create_engine(
-            "sqlite://", creator=lambda: sqlite3.connect(copy), poolclass=NullPool
-        )
-        with engine.connect() as checked:
-            formats.format_of(checked, str(backup))
-        with closing(sqlite3.connect(copy)) as connection, connection:
-            _skip_lost_numbers(connection)
 
 
 @asynccontextmanager
@@ -70,7 +35,7 @@ async def opened_read_only(url: str) -> AsyncIterator[Database]:
             copy = Database(str(URL.create("sqlite+aiosqlite", database=f"{folder}/copy.db")))
             try:
                 await _copy_as_it_is(database, found, copy)
-                await copy.open(for_play=False)
+                await copy.open(for_play=False, back_up=False)
                 yield copy
             finally:
                 await copy.close()
@@ -115,61 +80,10 @@ async def copy_all_rows(
     return copied
 
 
-@contextmanager
-def _copied(source: Path, target: Path) -> Iterator[Path]:
-    """Yield a checked temporary copy, and rename it to `target` if the block succeeds."""
-    if not source.is_file():
-        raise StoreError(f"There is no database at {source}.")
-    if not source.stat().st_size:  # Opening it would delete its write-ahead log.
-        raise StoreError(f"{source} is not a Hanamikoji database: the file is empty.")
-    if target.exists():
-        raise StoreError(f"{target} already exists. Move it away, or choose another name.")
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=target.parent) as folder:
-            partial = Path(folder, "partial.db")
-            partial.touch(0o600)
-            original = sqlite3.connect(reading_uri(source), uri=True)
-            with closing(original), closing(sqlite3.connect(partial)) as copy:
-                # Unlike a page-by-page copy, this keeps no trace of erased data.
-                original.execute("VACUUM INTO ?", [str(partial)])
-                for checked in (original, copy):
-                    (verdict,) = checked.execute("PRAGMA integrity_check(1)").fetchone()
-                    if verdict != "ok":
-                        raise StoreError(f"{source} is damaged: {verdict}")
-                if not copy.execute("SELECT 1 FROM sqlite_master WHERE name='moves'").fetchone():
-                    raise StoreError(f"{source} is not a Hanamikoji database.")
-            yield partial
-            with partial.open("r+b") as written:
-                os.fsync(written.fileno())
-            partial.rename(target)
-    except (OSError, sqlite3.Error, DBAPIError) as error:
-        cause = getattr(error, "orig", error)
-        raise StoreError(f"Cannot copy {source} to {target}: {cause}") from None
-
-
-def _skip_lost_numbers(connection: sqlite3.Connection) -> None:
-    """Skip the ids that were used since the backup, because posted buttons still carry them.
-
-    The estimate is six times the rate of the backup's last hour, plus one match a minute.
-    """
-    now = time.time()
-    (last,) = connection.execute(
-        "SELECT coalesce(max(created_at), ?) FROM matches", [now]
-    ).fetchone()
-    recent = "SELECT count(*) FROM matches WHERE created_at > ?"
-    (hourly,) = connection.execute(recent, [last - 3600]).fetchone()
-    skipped = _SKIPPED_NUMBERS + int(max(0, now - last) / 60 * (1 + hourly / 10))
-    moved = "UPDATE sqlite_sequence SET seq = seq + ? WHERE name = ?"
-    for table, count in (("matches", skipped), ("tournaments", skipped // 10)):
-        if not connection.execute(moved, [count, table]).rowcount:
-            connection.execute("INSERT INTO sqlite_sequence VALUES (?, ?)", [table, count])
-
-
 async def _copy_as_it_is(source: Database, found: str, target: Database) -> None:
     assert target.path is not None
     if source.path:
-        snapshot(source.path, target.path)
+        copies.snapshot(source.path, target.path)
         return
     async with target.write() as writer:
         await writer.run_sync(formats.migrate, target.name, found)

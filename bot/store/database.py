@@ -1,13 +1,13 @@
 """Connections, transactions and migrations."""
 
 import asyncio
-import os
 import sqlite3
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
-from contextlib import asynccontextmanager, contextmanager, nullcontext, suppress
+from contextlib import ExitStack, asynccontextmanager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
+import structlog
 from filelock import FileLock
 from sqlalchemy import (
     URL,
@@ -27,8 +27,10 @@ from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from bot.model.shard import Shard
 from bot.runtime.database_url import for_asyncpg
-from bot.store import formats
+from bot.store import copies, formats
 from bot.store.formats import StoreError
+
+log = structlog.get_logger()
 
 BUSY_SECONDS = 5
 _MIGRATION_LOCK = -1
@@ -70,11 +72,12 @@ class Database:
         if self.path and read_only:
             event.listen(self._engine.sync_engine, "do_connect", _only_to_read)
 
-    async def open(self, for_play: bool = True) -> None:
+    async def open(self, for_play: bool = True, back_up: bool = True) -> None:
         """Migrate the database to the current format. Raises `StoreError` if it cannot be used.
 
         With `for_play` it is also created if missing, and must be writable. A newer release's
         database is refused unchanged, and so is an SQLite file without tables: it has lost them.
+        An SQLite database is migrated only once a checked copy of it has been made.
         """
         with self.failures():
             if self.path and not self.path.exists():
@@ -82,9 +85,18 @@ class Database:
                     raise StoreError(f"There is no database at {self.path}. Check DATABASE_URL.")
                 _create(self.path.resolve())
         async with self.write(_MIGRATION_LOCK) as connection:
-            if self.path and not await connection.run_sync(formats.format_of, self.name):
+            found = await connection.run_sync(formats.format_of, self.name)
+            if self.path and not found:
                 raise formats.emptied(self.name)
-            await connection.run_sync(formats.migrate, self.name)
+            with ExitStack() as on_failure:
+                if self.path and back_up and found != formats.known_formats()[0]:
+                    copy = copies.new_name(self.path, f"format-{found}-")
+                    await asyncio.to_thread(copies.snapshot, self.path, copy)
+                    # A migration that fails changes nothing, and each restart would add a copy.
+                    on_failure.callback(copy.unlink)
+                    log.info("backed up before migrating", file=str(copy))
+                await connection.run_sync(formats.migrate, self.name)
+                on_failure.pop_all()
         if for_play:
             await self.require_writable()
         if self.path and for_play:
@@ -201,27 +213,16 @@ class Database:
             raise StoreError(f"The database {self.name} cannot be used: {cause}") from None
 
 
-def reading_uri(path: Path) -> str:
-    """Return an SQLite URI for reading a file without changing it or leaving files beside it."""
-    if path.with_name(f"{path.name}-wal").exists():
-        mode = "mode=ro"
-    elif os.access(path, os.W_OK) and os.access(path.parent, os.W_OK):
-        mode = "mode=rw"  # A read-only connection would make a log, and could not remove it.
-    else:
-        mode = "immutable=1"  # No log can be made here, so no bot is writing either.
-    return f"{path.resolve().as_uri()}?{mode}"
-
-
 def _create(path: Path) -> None:
     """Create an SQLite database under a temporary name, so that it appears whole or not at all."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft, lock = (path.with_name(f".{path.name}.{end}") for end in ("new", "lock"))
     with FileLock(lock):
         if not path.exists():  # Another process may have just made it.
-            for log in (Path(f"{path}-wal"), Path(f"{path}-journal")):
-                if log.exists() and log.stat().st_size:
+            for left in (Path(f"{path}-wal"), Path(f"{path}-journal")):
+                if left.exists() and left.stat().st_size:
                     raise StoreError(
-                        f"The database {path} is gone, but its log {log.name} is still there. "
+                        f"The database {path} is gone, but its log {left.name} is still there. "
                         f"Put the database back, or move {path}* away to start afresh."
                     )
             draft.unlink(missing_ok=True)
@@ -237,7 +238,7 @@ def _create(path: Path) -> None:
 
 def _only_to_read(_dialect: object, _record: object, given: list[str], options: Any) -> None:
     if not options.get("uri"):
-        given[0], options["uri"] = reading_uri(Path(given[0])), True
+        given[0], options["uri"] = copies.reading_uri(Path(given[0])), True
 
 
 def _configure_sqlite(connection: Any, _record: object) -> None:

@@ -1,17 +1,20 @@
 """Erases a player's data, or a whole server's, from the database."""
 
+from collections import defaultdict
 from collections.abc import Collection
+from typing import NamedTuple
 
 from sqlalchemy import select, union
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.model.match import LADDERS_OUTSIDE_SERVERS, SHARED
+from bot.model.match import COMPUTER, LADDERS_OUTSIDE_SERVERS, SHARED
 from bot.model.shard import Shard
 from bot.store import places, searches, seasons, tournament_log
 from bot.store.database import Database, on_shard
 from bot.store.schema import (
     attempts,
     blocks,
+    entrants,
     launches,
     matches,
     penalties,
@@ -35,6 +38,34 @@ async def servers_of(connection: AsyncConnection, user_id: int) -> list[int]:
     return sorted(
         {*await connection.scalars(query), *await tournament_log.servers_of(connection, user_id)}
     )
+
+
+class Traces(NamedTuple):
+    """Whom a database knows. What a later copy lacks of this has been erased."""
+
+    games: dict[tuple[int, str, int], set[int]]
+    """The people of each match and tournament, by its ladder, its kind and its number."""
+    people: set[int]
+    servers: set[int]
+
+
+async def traces(connection: AsyncConnection) -> Traces:
+    games = defaultdict(set)
+    for kind, query in [
+        *(("match", select(matches.c.guild_id, matches.c.id, role)) for role in _ROLES),
+        *(
+            (
+                "tournament",
+                select(tournaments.c.guild_id, tournaments.c.id, role).outerjoin(entrants),
+            )
+            for role in (tournaments.c.organiser_id, entrants.c.user_id)
+        ),
+    ]:
+        for guild_id, number, user_id in await connection.execute(query):
+            games[guild_id, kind, number].add(user_id or COMPUTER)
+    people = union(select(preferences.c.user_id), select(attempts.c.user_id))
+    known = [set(await connection.scalars(query)) for query in (people, select(servers.c.guild_id))]
+    return Traces(games, *known)
 
 
 async def erase_player(

@@ -3,7 +3,9 @@
 import asyncio
 import contextvars
 import operator
+from contextlib import suppress
 
+import structlog
 from aiohttp import WSCloseCode, WSMsgType, web
 from aiohttp.typedefs import Handler
 
@@ -19,7 +21,10 @@ from bot.web.visitors import room_for_connections, to_give_up, visitor_at, visit
 from bot.web.wording import browser_language
 from bot.words import say, using_language
 
+log = structlog.get_logger()
+
 HELLO_WITHIN = 10
+_LISTEN_AGAIN_AFTER = 5
 _HEARTBEAT = 25
 _POLICY = (
     f"default-src 'none'; script-src 'self' '{page.START_HASH}'; style-src 'self'; "
@@ -42,6 +47,7 @@ class TableServer:
         self._requests = Requests(core, self._audience, activity, may_rematch)
         self._pages: dict[asyncio.BaseTransport, Connection] = {}
         self._listener: asyncio.Server | None = None
+        self._retrying: asyncio.Task[None] | None = None
         self._bots_context = contextvars.copy_context()
         self.application = web.Application(
             client_max_size=MAX_FRAME, middlewares=[self._check_origin]
@@ -61,24 +67,46 @@ class TableServer:
         self._runner = web.AppRunner(self.application, access_log=None, shutdown_timeout=1)
 
     async def start(self) -> None:
-        """Start listening. Raises `OSError` if the address is taken.
+        """Start listening, or if the address is taken, keep trying while play in Discord goes on.
 
         Sockets are read outside the bot's context, and each frame is handled inside it. A simulated
         Discord waits for all of the bot's tasks, and would wait for ever for an open socket.
         """
         self._bots_context = contextvars.copy_context()
         await self._runner.setup()
+        try:
+            await self._listen()
+        except OSError as error:
+            log.error("the web table cannot listen on WEB_HOST and WEB_PORT", cause=error.strerror)
+            self._core.table_keys.url = None  # A link would lead nowhere, or to another program.
+            self._retrying = self._core.background.start(self._listen_when_free())
+
+    async def _listen_when_free(self) -> None:
+        while self._listener is None:
+            await self._core.clock.sleep(_LISTEN_AGAIN_AFTER)
+            with suppress(OSError):
+                await self._listen()
+        self._core.table_keys.url = self._settings.public_url
+        log.info("the web table listens now")
+
+    async def _listen(self) -> None:
         listening = asyncio.get_running_loop().create_server(
             self._accept, self._settings.web_host, self._settings.web_port, backlog=1024
         )
         self._listener = await contextvars.Context().run(asyncio.create_task, listening)
 
     async def close(self) -> None:
+        if self._retrying:
+            self._retrying.cancel()
         if self._listener:
             self._listener.close()
+        self.cut_pages_off()
+        await self._runner.cleanup()
+
+    def cut_pages_off(self) -> None:
+        """Have every page connect again, which also sets its clock."""
         for connection in self._pages.values():
             connection.cut_off()
-        await self._runner.cleanup()
 
     def _accept(self) -> web.RequestHandler:
         """Take a new connection. It uses up a file even if it never sends a request."""

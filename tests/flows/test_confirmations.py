@@ -1,14 +1,17 @@
 """A confirmation does what it said, or nothing."""
 
+import asyncio
 import shutil
+from functools import partial
 from pathlib import Path
 
 import pytest
 
+from bot.host.restoring import restore
 from bot.model.match import Status
 from bot.model.refusals import Refusal
 from bot.runtime.settings import Settings
-from bot.store import backups
+from bot.store import copies
 from cogs.options import match_number
 from tests.support.samples import DECK
 
@@ -37,19 +40,19 @@ async def test_ending_a_match_does_not_void_one_that_ended_at_the_same_moment(cl
     assert await club.status() is not Status.VOIDED
 
 
-@pytest.mark.parametrize("put_back", [backups.restore, shutil.copy])
+@pytest.mark.parametrize("put_back", [restore, partial(asyncio.to_thread, shutil.copy)])
 @pytest.mark.sweep
 async def test_an_old_confirmation_does_not_act_on_a_new_match_after_a_restore(open_club, put_back):
     async with open_club(Settings()) as club:
-        backups.snapshot(Path("data/hanamikoji.db"), Path("backup.db"))
+        copies.snapshot(Path("data/hanamikoji.db"), Path("backup.db"))
         await club.under_way()
         resigning = await club.second.slash("resign")
         ending = await club.admin.slash("settings", match="1")
-        put_back(Path("backup.db"), Path("restored.db"))
+        await put_back(Path("backup.db"), Path("restored.db"))
         club.settings = Settings(database_url="sqlite:///restored.db")
         await club.restart()
         number = await club.under_way(first=club.second, second=club.onlooker)
-        assert (number > 1000) == (put_back is backups.restore)
+        assert (number > 1000) == (put_back is restore)
         await club.second.click(resigning, "Yes, resign")
         await club.admin.click(ending, "Yes, end it")
         assert await club.status(number) is Status.RUNNING

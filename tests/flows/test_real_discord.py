@@ -15,7 +15,7 @@ from bot.delivery.interactions.command_sync import sync_if_changed
 from bot.delivery.transport import channels
 from bot.delivery.transport.faults import Fault, Throttled, fault_of
 from bot.delivery.transport.permissions import invite_link
-from bot.host.discord_check import findings
+from bot.host.connection_checks import findings
 from bot.host.running import Unreachable, explaining_connection_errors
 from bot.model.limits import HOUR
 from bot.runtime.settings import Settings, SettingsError
@@ -129,6 +129,22 @@ async def test_a_refused_sync_names_its_cause(monkeypatch):
             explaining_connection_errors(),
         ):
             await bot.login(payloads.TOKEN)
+
+
+async def test_the_doctor_checks_the_activitys_flag_redirect_and_secret(monkeypatch):
+    own = {"discord_token": payloads.TOKEN, "public_url": "https://table.example.com"}
+
+    async def activity(secret):
+        found = await findings(Settings(discord_client_secret=secret, **own), payloads.TOKEN)
+        return next(finding for finding in found if finding.subject == "Activity")
+
+    async with on_the_rig(monkeypatch) as (stand_in, _):
+        stand_in.refusing["POST", "oauth2"] = 401, 0
+        words = (await activity("wrong")).words
+        assert all(step in words for step in ("turn on Activities", "a redirect", "SECRET again"))
+        stand_in.refusing.clear()
+        stand_in.application |= {"flags": 1 << 17, "redirect_uris": ["https://127.0.0.1"]}
+        assert (await activity("right")).sound
 
 
 async def test_the_doctor_asks_discord_and_changes_nothing(monkeypatch):

@@ -11,7 +11,7 @@ import pytest
 
 from bot.engine.pieces import Seat
 from bot.engine.position import read_view
-from bot.host import table_check
+from bot.host import connection_checks
 from bot.model.limits import HOUR, MINUTE
 from bot.model.match import Status
 from bot.runtime.settings import Settings
@@ -19,6 +19,7 @@ from bot.web import audience, frames, server
 from tests.flows.test_secrets import WORLDS
 from tests.support.far import board_of
 from tests.support.samples import DECK
+from tests.support.servers import until
 from tests.support.table import Tab, key_in, with_table
 
 
@@ -331,18 +332,24 @@ async def test_other_sites_get_no_socket_and_the_page_loads_only_its_own_files(c
 async def test_discord_play_goes_on_when_the_table_cannot_listen(
     open_club, settings, logged_errors
 ):
-    with socket.create_server(("127.0.0.1", settings.web_port)):
+    with socket.create_server(("127.0.0.1", settings.web_port)) as other_program:
         async with open_club(settings) as club:
             await club.under_way()
             assert (await club.table()).game.ply == 2
+            assert not club.first.panel.link and not club.board.link
+            other_program.close()
+            await club.wait(6)
+            await until(lambda: club.services.core.table_keys.url)
+            assert (await club.first.slash("hand")).link
+            assert await connection_checks.table_problem(settings) is None
     assert "WEB_PORT" in logged_errors.pop()
-    assert "must be running" in await table_check.problem(settings)
+    assert "must be running" in await connection_checks.table_problem(settings)
 
 
 async def test_the_doctor_finds_a_table_that_answers(club):
-    assert await table_check.problem(club.settings) is None
+    assert await connection_checks.table_problem(club.settings) is None
     other_name = club.settings.public_url.replace("127.0.0.1", "localhost")
-    assert "403" in await table_check.problem(
+    assert "403" in await connection_checks.table_problem(
         club.settings.model_copy(update={"public_url": other_name})
     )
 

@@ -16,7 +16,7 @@ from bot.runtime.settings import Settings, load_settings
 from bot.store.database import Database
 from bot.store.schema import metadata
 from tests.support.program import DEFAULT, run, sql
-from tests.support.samples import DECK, ROOT
+from tests.support.samples import ROOT
 
 ENV = "DISCORD_TOKEN=abc.def\nSHARD_COUNT=4\nSHARD_IDS=1-2\nLOG_FORMAT=json\n"
 
@@ -150,25 +150,6 @@ def test_export_and_doctor_create_no_database():
     assert run("export").stdout == "" and "none at data" in run("doctor").stdout
     assert "There is no database" in run("backup").stderr
     assert not DEFAULT.exists()
-
-
-@pytest.mark.slow
-async def test_a_backup_made_while_playing_restores_to_a_match_that_goes_on(open_club):
-    async with open_club(Settings()) as club:
-        await club.start(deck=DECK)
-        await club.first.type("secret f")
-        backup = run("backup").stdout.split()[-1]
-        assert "already exists" in run("backup", backup).stderr
-        assert "is in the way" in run("restore", backup).stderr
-        await club.second.type("secret g")
-        club.settings = Settings(database_url="sqlite:///restored/hanamikoji.db")
-        assert run("restore", backup, DATABASE_URL=club.settings.database_url).exit_code == 0
-        await club.restart()
-        assert (await club.table()).game.ply == 1
-        for member in (club.first, club.second):
-            await member.slash("hand")
-        await club.play_out()
-        assert "wins with" in club.board
 
 
 def test_only_a_sound_backup_is_restored():

@@ -57,7 +57,8 @@ class Seat:
                 server.send(message)
 
         if self.line == "down":
-            return await socket.close()
+            await socket.close()
+            return
         self.socket, server = socket, socket.connect_to_server()
         socket.on_message(pass_on)
 

@@ -1,8 +1,10 @@
-"""Ask Discord whether the application is set up as the bot needs, and change nothing."""
+"""Asks whether Discord's application and the table's address are set up as the bot needs."""
 
 from typing import NamedTuple
 
+import aiohttp
 import discord
+from discord.http import Route
 
 import cogs
 from bot.client import create_bot
@@ -11,6 +13,7 @@ from bot.delivery.transport import emojis, permissions
 from bot.engine.pieces import listed
 from bot.runtime.settings import Settings
 from bot.screens.admin import PERMISSIONS
+from bot.web.page import BUILT
 
 _AT_START = "The bot sees to that when it starts."
 
@@ -51,6 +54,11 @@ async def findings(settings: Settings, token: str) -> list[Finding]:
         Finding("Emojis", f"{listed(missing)} missing. {_AT_START}", False)
         if missing
         else Finding("Emojis", "all uploaded."),
+        *(
+            [await _activity(application, settings, bot.http.user_agent)]
+            if settings.offers_activity
+            else []
+        ),
         Finding("Invite link", permissions.invite_link(application.id)),
     ]
 
@@ -63,6 +71,28 @@ def _settings(application: discord.AppInfo) -> Finding:
     else:
         return Finding("Application", "commands arrive by the gateway, and invites work.")
     return Finding("Application", advice, False)
+
+
+async def _activity(application: discord.AppInfo, settings: Settings, agent: str) -> Finding:
+    assert settings.discord_client_secret is not None
+    grant = {
+        "client_id": str(application.id),
+        "client_secret": settings.discord_client_secret.get_secret_value(),
+        "grant_type": "client_credentials",
+        "scope": "identify",
+    }
+    headers = {"User-Agent": agent}
+    async with aiohttp.request(
+        "POST", f"{Route.BASE}/oauth2/token", data=grant, headers=headers
+    ) as answer:
+        advice = {
+            "turn on Activities in the Developer Portal": not application.flags.embedded,
+            "add a redirect on the OAuth2 page": not application.redirect_uris,
+            "copy DISCORD_CLIENT_SECRET again from the OAuth2 page": answer.status in (400, 401),
+        }
+    if steps := [step for step, needed in advice.items() if needed]:
+        return Finding("Activity", f"{listed(steps)}.", False)
+    return Finding("Activity", "on, with a redirect and a secret. Its URL mapping is not checked.")
 
 
 def _installation(application: discord.AppInfo) -> Finding:
@@ -83,3 +113,26 @@ def _installation(application: discord.AppInfo) -> Finding:
         advice = f"on the Installation page, add {listed(lacking)} to Guild Install."
         return Finding("Installation", advice, False)
     return Finding("Installation", "Add App installs the bot with its permissions.")
+
+
+_TIMEOUT = aiohttp.ClientTimeout(total=10)
+
+
+async def table_problem(settings: Settings) -> str | None:
+    if settings.discord_client_secret and not any(BUILT.glob("*.js")):
+        return "DISCORD_CLIENT_SECRET is set, but Discord's SDK is not built. Run make activity."
+    url, way = settings.public_url, f"{settings.web_host}:{settings.web_port}"
+    try:
+        async with (
+            aiohttp.ClientSession(timeout=_TIMEOUT) as session,
+            session.ws_connect(f"{url}/api/v1/socket", origin=url) as socket,
+        ):
+            await socket.send_json({"type": "hello", "key": ""})
+            await socket.receive_json(timeout=_TIMEOUT.total)
+    except aiohttp.WSServerHandshakeError as error:
+        cause = f"answered {error.status} to a socket"
+    except (aiohttp.ClientError, TimeoutError, TypeError, ValueError) as error:
+        cause = f"did not answer ({str(error) or 'timed out'})"
+    else:
+        return None
+    return f"{url} {cause}. The bot must be running, and the address must lead to {way}."
