@@ -1,7 +1,9 @@
 """Has an organiser confirm a time of day, and asks for their time zone the first time."""
 
 from collections.abc import Awaitable, Callable
+from datetime import datetime
 from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
 from cachetools import TTLCache
 from discord import Interaction
@@ -13,6 +15,7 @@ from bot.model import refusals
 from bot.model.limits import DAY
 from bot.model.refusals import Refusal
 from bot.screens import start_times
+from bot.tournaments import clock_times
 from bot.words import lazy_text, timestamp
 from cogs.base import Cog
 from cogs.handlers import on_click
@@ -25,6 +28,8 @@ Then = Callable[[Interaction, str | None], Awaitable[None]]
 class _Question(NamedTuple):
     typed: str
     then: Then
+    zone: str | None = None
+    """The zone that was typed with the start, which a series then follows."""
 
 
 class StartTimes(Cog):
@@ -39,7 +44,8 @@ class StartTimes(Cog):
         self, interaction: Interaction, typed: str | None, zone: str | None, then: Then
     ) -> None:
         if zone:
-            await self.core.scheduling.set_zone(caller_of(interaction), start_times.zone_of(zone))
+            meant = start_times.zone_of(zone, (await self.player(interaction)).zone)
+            await self.core.scheduling.set_zone(caller_of(interaction), meant)
         if typed:
             await self._ask_about(interaction, interaction.id, _Question(typed, then))
         else:
@@ -54,8 +60,11 @@ class StartTimes(Cog):
     async def confirm_start(self, interaction: Interaction, number: int, starts_at: int) -> None:
         question, key = self._question(interaction, number), (interaction.user.id, number)
         del self._questions[key]  # So a double tap acts once.
+        start = timestamp(starts_at)
+        if zone := question.zone:
+            start = f"{datetime.fromtimestamp(starts_at, ZoneInfo(zone)):%Y-%m-%d %H:%M} {zone}"
         try:
-            await question.then(interaction, timestamp(starts_at))
+            await question.then(interaction, start)
         except Refusal:
             self._questions[key] = question
             raise
@@ -70,7 +79,9 @@ class StartTimes(Cog):
             if read is None:
                 await question.then(interaction, question.typed)
                 return
-            asking = start_times.understood(number, *read, now)
+            typed = clock_times.read(question.typed)
+            question = question._replace(zone=read[1] if typed and typed.zones else None)
+            asking = start_times.understood(number, *read, now, is_own=not question.zone)
         self._questions[interaction.user.id, number] = question
         await self.show(interaction, asking)
 

@@ -9,19 +9,19 @@ import re
 from bot.model import refusals
 from bot.model.limits import DAY, HOUR, MINUTE
 from bot.model.refusals import Refusal
-from bot.tournaments.typed_words import entries, number_words, split
+from bot.tournaments.typed_words import NUMBERS, entries, split
 from bot.words import lazy_text_as
 
 _SECONDS = {"m": MINUTE, "h": HOUR, "d": DAY, "w": 7 * DAY}
-_FROM_NOW = ""
-_SIGNS = {
+FROM_NOW = ""
+SIGNS = {
     "m": lazy_text_as("typed", "m, min, mins, minute, minutes"),
     "h": lazy_text_as("typed", "h, hr, hrs, hour, hours"),
     "d": lazy_text_as("typed", "d, day, days"),
     "w": lazy_text_as("typed", "w, week, weeks"),
     "½": lazy_text_as("typed", "half, a half, half a, half an"),
     "+": lazy_text_as("typed", "and, &, +"),
-    _FROM_NOW: lazy_text_as("typed", "in, after, later, from now"),
+    FROM_NOW: lazy_text_as("typed", "in, after, later, from now"),
 }
 _CLOCK_WORDS = lazy_text_as("typed", "at, am, pm, o'clock, noon, midnight")
 _ON_CLOCK_OR_CALENDAR = {"h": range(7, 24), "d": range(1, 32)}
@@ -38,8 +38,8 @@ _AMOUNT = re.compile(
 
 def seconds_in(typed: str) -> float:
     """Return a typed delay in seconds. Raises `Refusal` if it is unreadable or ambiguous."""
-    signs = {word: sign for sign, words in _SIGNS.items() for word in entries(words)}
-    signs |= number_words()
+    signs = {word: sign for sign, words in SIGNS.items() for word in entries(words)}
+    signs |= {word: value for word, _, value in (e.partition("=") for e in entries(NUMBERS))}
     clock_words = entries(_CLOCK_WORDS)
     words = split(typed, [*signs, *clock_words])
     if _tells_the_time(words, signs, clock_words):
@@ -58,7 +58,7 @@ def _tells_the_time(words: list[str], signs: dict[str, str], clock_words: list[s
     if any(re.match("[0-9]+:", w) or (w in clock_words and w not in signs) for w in words):
         return True
     match [signs.get(word, word) for word in words]:
-        case [number, unit, *rest] if words[1] in clock_words and _FROM_NOW not in rest:
+        case [number, unit, *rest] if words[1] in clock_words and FROM_NOW not in rest:
             return number.isdecimal() and int(number) in _ON_CLOCK_OR_CALENDAR.get(unit, ())
     return False
 

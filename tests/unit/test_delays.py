@@ -103,9 +103,10 @@ REFUSALS = {
         "en": " | in | hour | half | -2h | .5h | 2h-3h | 2 3h | 2 months | 2 mad"
         " | 2h ago | 1½h | 1/2 h | two half days | 2 heures | 2h and",
         "de": "vor 2 Stunden | 1 halbe Stunde",
-        "ja": "2時間前 | 15日",
-        "zh_TW": "二十五分鐘 | 15號",
+        "ja": "2時間前",
+        "zh_TW": "四十七分鐘",
     },
+    "Add a time of day": {"ja": "15日", "zh_TW": "15號"},
     "Allow time to sign up": {"en": "0m | 0h00 | 0.5 min | <t:1059> | <t:5:R>"},
     "within the next 60 days": {"en": "61 days | 99 weeks | <t:99999999999>"},
 }
