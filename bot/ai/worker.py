@@ -3,6 +3,7 @@
 import asyncio
 from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from operator import itemgetter
@@ -26,6 +27,8 @@ log = structlog.get_logger()
 MAX_QUEUE = 64
 REST_AFTER_LOSS = 300
 """The seconds for which a compiling process that died is not started again."""
+STEP_LIMIT, COMPILING_STEP_LIMIT = 60, 300
+"""The seconds after which a process counts as frozen. A step may have to compile first."""
 _UNHURRIED_QUEUE = 3
 _QUICK_TO_SOLVE = TURNS - 4
 """From this turn of a round on, a sure win is found within a second with no compiler."""
@@ -142,6 +145,7 @@ class _Queue:
 
     def __init__(self, compiles: bool) -> None:
         self._process = Process(compiles)
+        self._limit = COMPILING_STEP_LIMIT if compiles else STEP_LIMIT
         self.moves: deque[_Request] = deque()
         self.questions: deque[_Request] = deque()
         self._running: asyncio.Future[Any] | None = None
@@ -182,10 +186,30 @@ class _Queue:
         metrics.THINKING.inc()
         return answer
 
-    def _take(self, step: Step, queue: deque[_Request]) -> None:
+    def _take(self, step: Step, queue: deque[_Request], again: bool = False) -> None:
         is_new = not self._process.is_up
         self._running, self.starting = self._process.run(step), is_new
+        limit = asyncio.get_running_loop().call_later(
+            self._limit, self._timed_out, self._running, queue, again
+        )
+        self._running.add_done_callback(lambda _: limit.cancel())
         self._running.add_done_callback(partial(self._stepped, queue))
+
+    def _timed_out(self, running: asyncio.Future[Any], queue: deque[_Request], again: bool) -> None:
+        """Give a step to a new process. If that one freezes too, it counts as a death."""
+        if running is not self._running or running.done():
+            return
+        log.warning("the computer's worker froze, and was stopped", seconds=self._limit)
+        self._process.stop()
+        if not again:
+            with suppress(OSError):
+                self._take(queue[0].steps[0], queue, again=True)
+                return
+        self._lose()
+
+    def _lose(self) -> None:
+        self.lost_at = asyncio.get_running_loop().time()
+        self.close()
 
     def _stepped(self, queue: deque[_Request], running: asyncio.Future[Any]) -> None:
         error = None if running.cancelled() else running.exception()
@@ -196,8 +220,7 @@ class _Queue:
                 "the computer's worker died; code -9 usually means that memory ran out",
                 cause=str(error),
             )
-            self.lost_at = asyncio.get_running_loop().time()
-            self.close()
+            self._lose()
             return
         request, self._running, self.starting = queue[0], None, False
         request.steps.popleft()

@@ -192,6 +192,22 @@ async def test_a_match_goes_on_when_its_worker_is_killed_and_the_host_is_told(cl
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("freezes", [1, 2])
+async def test_a_frozen_worker_is_replaced_and_the_computer_moves(club, caplog, freezes):
+    others = workers()
+    await sit_down(club, level="easy", pace="relaxed")
+    await club.first.type("secret f")
+    for _ in range(freezes):
+        (child,) = workers() - others
+        child.suspend()
+        await club.wait(worker.STEP_LIMIT + 1)
+        await until(lambda child=child: child not in workers())
+    await club.wait(25)
+    await club.thought()
+    assert (await club.table()).game.ply == 2 and caplog.text.count("froze") == freezes
+
+
+@pytest.mark.slow
 async def test_a_player_who_waits_for_the_coach_to_start_is_told_so(club):
     others = workers()
     await sit_down(club)
