@@ -42,13 +42,14 @@ def show_line(
     thought: asyncio.Future[Line | None],
     step: int,
     leave: str,
+    entered: bool = False,
 ) -> None:
     """Show a step of a position's sure win, once the computer has played it out."""
 
     async def show(line: Line | None) -> None:
         if line is None:
             raise refusals.NoSuchPosition()
-        await cog.show(interaction, winning_line.step(seen, line, step, leave))
+        await cog.show(interaction, winning_line.step(seen, line, step, leave, entered))
 
     cog.when_ready(interaction, thought, show)
 
@@ -74,7 +75,7 @@ class Coaching(Cog):
     async def step_through_analysis(self, interaction: Interaction, entry: str, step: int) -> None:
         seen = Exercise(f"analyse:{entry}", view_of(Entry.read(entry)))
         line = await self.core.study.winning_line(caller_of(interaction), seen.view, entered=True)
-        show_line(self, interaction, seen, line, step, control("analyse", entry))
+        show_line(self, interaction, seen, line, step, control("analyse", entry), entered=True)
 
     @on_click("retry")
     async def retry(self, interaction: Interaction, match_id: int, ply: int) -> None:

@@ -65,12 +65,15 @@ class Puzzles(Cog):
         async def show(reply: Reply) -> None:
             after, progress = at.moved_to(reply.position), reply.progress
             if reply.refuted:
-                refuted = puzzle.refuted(key, seen, reply.position, reply.draws, progress.at(key))
+                refuted = puzzle.refuted(
+                    key, seen, reply.position, reply.line.draws, progress.at(key)
+                )
                 await self.show(interaction, refuted, puzzle.at_rest(key, seen))
             elif reply.won:
                 in_server = server_of(interaction) is not None
                 await self.show(
-                    interaction, puzzle.won(key, seen.view, after.seen, progress, in_server)
+                    interaction,
+                    puzzle.won(key, seen.view, after.seen, reply.line, progress, in_server),
                 )
             else:
                 await self._show(interaction, after, Draft())

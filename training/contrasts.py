@@ -67,8 +67,6 @@ def holds(view: View, difference: Difference, worse: Tally, better: Tally) -> bo
 def checked(view: View, contrast: Contrast) -> Counter[str]:
     scales = Scales(view, effort=LONGER, more_worlds=4, seed=1000)
     worse, better = (scales.tally(move, thorough=True) for move in contrast[:2])
-    if contrast.differences[-1].stake is Stake.SURE_WIN:
-        better = better.only_wins()
     true = [holds(view, difference, worse, better) for difference in contrast.differences]
     counts = Counter(f"told: {d.stake.name.lower()}" for d in contrast.differences)
     counts["differences told"], counts["differences that hold"] = len(true), sum(true)
@@ -113,17 +111,34 @@ def forecasts(seed: int, index: int) -> list[tuple[float, bool]]:
     ]
 
 
+def hinted(seed: int, index: int) -> Counter[str]:
+    """Count the hints at each choice of a match of `normal`, by the kind of reason given."""
+    counts = Counter[str]()
+    for position in play_match(("normal", "normal"), seed, 2 * index).game.positions():
+        if position.mover is None or (view := position.view(position.mover)).forced:
+            continue
+        advice = advise(view)
+        if advice.contrast:
+            has_gain = any(one.favours_better for one in advice.contrast.differences)
+            counts["a contrast" if has_gain else "a contrast with only a price"] += 1
+        elif advice.best.sure:
+            counts["a sure win"] += 1
+        else:
+            counts["moves that end alike" if advice.options[1:] else "forced"] += 1
+    return counts
+
+
 @click.command()
-@click.argument("part", type=click.Choice(["contrasts", "tokens"]))
+@click.argument("part", type=click.Choice(["contrasts", "hints", "tokens"]))
 @click.option("--matches", default=200, show_default=True, type=click.IntRange(1))
 @click.option("--seed", default=5, show_default=True)
 @click.option("--workers", default=2, show_default=True, type=click.IntRange(1))
 def main(part: str, matches: int, seed: int, workers: int) -> None:
-    """Review matches of `easy` and check each contrast, or compare `tokens` with what happens."""
+    """Check the contrasts of reviews, count the reasons of hints, or check `tokens` in play."""
     progress = partial(tqdm, total=matches, unit="match", mininterval=10)
     with ProcessPoolExecutor(workers) as pool:
-        if part == "contrasts":
-            found = progress(pool.map(partial(reviewed, seed), range(matches)))
+        if count_in := {"contrasts": reviewed, "hints": hinted}.get(part):
+            found = progress(pool.map(partial(count_in, seed), range(matches)))
             for name, count in sorted(sum(found, Counter[str]()).items()):
                 click.echo(f"{name}: {count}")
             return

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from bot.ai.levels import Slip
 from bot.ai.reasons import Reason
 from bot.ai.stakes import Contrast, Stakes
-from bot.engine.moves import Competition, Move, SeenMove
-from bot.engine.pieces import Cards, Item
+from bot.engine.moves import Answer, Competition, Move, SeenMove
+from bot.engine.pieces import Action, Cards, Favor, Item
 from bot.engine.view import View
 
 
@@ -28,7 +28,11 @@ class Advice(NamedTuple):
     mistake: bool = False
     """Whether that move is worse than the best by more than the noise."""
     contrast: Contrast | None = None
-    """How the best move differs from that one, or else from the most tempting worse one."""
+    """How the best move differs from that one, or else from the most tempting other."""
+    rival_chance: float = 0
+    """The chance after the other move of the contrast."""
+    tops_matter: bool | None = None
+    """If the best move is a veiled Competition with a choice of tops, whether that choice tells."""
 
     @property
     def best(self) -> Option:
@@ -42,6 +46,14 @@ class Advice(NamedTuple):
         return Slip(*where, *moves, cost, self.best.chance, self.played.reason, self.contrast)
 
 
+class Branch(NamedTuple):
+    """An answer to one of the viewer's offers that a line passes over, and how that round ends."""
+
+    action: Action
+    answer: Answer
+    favor: Favor
+
+
 class Line(NamedTuple):
     """How a round can go on."""
 
@@ -50,6 +62,7 @@ class Line(NamedTuple):
     """The viewer's."""
     secret: Item | None
     """The opponent's, or None if the line stops before the scoring."""
+    branches: tuple[Branch, ...] = ()
 
 
 def essence(move: Move) -> object:

@@ -14,8 +14,8 @@ from bot.ai.master.player import MIX
 from bot.ai.master.search import TRUST, Search
 from bot.ai.packing import pack_move, unpack_move
 from bot.ai.reasons import Reason, Why, reason
-from bot.ai.solver import sure_wins
-from bot.ai.stakes import Contrast, Tally, contrast
+from bot.ai.solver import end_of_win, sure_wins
+from bot.ai.stakes import Tally, contrast
 from bot.engine.moves import Move
 from bot.engine.pieces import Favor
 from bot.engine.view import View
@@ -73,6 +73,11 @@ class Scales:
         share_of_noise = 2 * gaps.std(ddof=1) / _BATCHES**0.5 / max(gaps.mean(), 1e-9)
         return float((self.chance(better) - self.chance(worse)) * max(0, 1 - share_of_noise))
 
+    def tops_matter(self, move: Move) -> bool | None:
+        """Whether instinct prefers some tops for a move's piles, or None if there is no choice."""
+        worths = [self._instincts[way] for way in self._search.arrangements(pack_move(move))]
+        return max(worths) - min(worths) >= TOSS if len(worths) > 1 else None
+
     def tally(self, move: Move, thorough: bool = False) -> Tally:
         """The ends of the playouts that judged a move; if `thorough`, of the other worlds too."""
         listed, view = self._listed[essence(move)], self._view
@@ -123,40 +128,47 @@ def advise(
     def is_sure(move: Move) -> bool:
         return essence(move) in map(essence, sure)
 
-    def tally(move: Move, thorough: Scales | None = None) -> Tally:
-        found = thorough.tally(move, thorough=True) if thorough else scales.tally(move)
-        return found.only_wins() if is_sure(move) else found
-
     def option(move: Move, why: Reason) -> Option:
-        stakes = tally(move).stakes()
         if is_sure(move):
-            return Option(
-                move, 1.0, True, Reason(Why.SURE_WIN), stakes._replace(wins_now=1, loses_now=0)
-            )
-        return Option(move, scales.chance(move), False, why, stakes)
+            stakes = scales.tally(move).only_wins().stakes()._replace(wins_now=1, loses_now=0)
+            return Option(move, 1.0, True, Reason(Why.SURE_WIN), stakes)
+        return Option(move, scales.chance(move), False, why, scales.tally(move).stakes())
 
     shortlist = _distinct([*(sure or [scales.favourite()]), *scales.by_instinct])
     listed = [option(move, reason(view, move)) for move in shortlist[: max(LISTED, len(sure))]]
     best, *others = options = sorted(listed, key=lambda option: -option.chance)
     toss = bool(others) and not best.sure and best.chance - others[0].chance < TOSS
-    advice, steady = Advice(tuple(options), toss), cache(scales.steadied)
+    advice = Advice(tuple(options), toss, tops_matter=scales.tops_matter(best.move))
+    steady = cache(scales.steadied)
 
-    def against(move: Move) -> Contrast | None:
-        found = contrast(tally(move, steady()), tally(best.move, steady()), best.sure)
-        return found if found.differences else None
+    @cache
+    def of_best() -> Tally:
+        """For a sure win, count the line that is shown for it, which playouts need not take."""
+        if best.sure:
+            return scales.tally(best.move)._replace(endings=Counter([end_of_win(view, best.move)]))
+        return steady().tally(best.move, thorough=True)
+
+    def against(move: Move, base: Advice = advice) -> Advice:
+        found = contrast(steady().tally(move, thorough=True), of_best(), best.sure)
+        told = found if found.differences else None
+        return base._replace(contrast=told, rival_chance=scales.chance(move))
 
     def is_worse(move: Move) -> bool:
         return not is_sure(move) and (best.sure or scales.chance(move) <= best.chance - TOSS)
 
+    def speaks_for_best(one: Advice) -> bool:
+        return bool(one.contrast and any(d.favours_better for d in one.contrast.differences))
+
     if played is None:
-        tempting = filter(is_worse, shortlist[: len(sure) + _TEMPTING])
-        return advice._replace(contrast=next(filter(None, map(against, tempting)), None))
+        tempting = map(against, filter(is_worse, shortlist[: len(sure) + _TEMPTING]))
+        if found := next(filter(speaks_for_best, tempting), None):
+            return found
+        return against(others[0].move) if others and not best.sure else advice
     mine = option(played, best.reason if best.sure else reason(view, best.move, played))
     mistake = not mine.sure and (best.sure or scales.least_gap(best.move, played) >= MISTAKE)
+    advice = advice._replace(played=mine, mistake=mistake)
     explained = mistake or (not mistakes_only and is_worse(played))
-    return advice._replace(
-        played=mine, mistake=mistake, contrast=against(played) if explained else None
-    )
+    return told if explained and speaks_for_best(told := against(played, advice)) else advice
 
 
 def _distinct(moves: list[Move]) -> list[Move]:

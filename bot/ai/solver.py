@@ -5,13 +5,13 @@ the viewer's draws, the cards under a veil and their own Secret too. That is pla
 view, and a win in it is one strategy that wins every deal.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from bot.ai import fast_rules as rules
-from bot.ai.advice import Line, essence
+from bot.ai.advice import Branch, Line, essence
 from bot.ai.fast_rules import (
     COMPETITION,
     EVERY_CARD,
@@ -26,8 +26,8 @@ from bot.ai.fast_rules import (
 )
 from bot.ai.jit import COMPILING, Ints, compiled
 from bot.ai.packing import UNKNOWN, pack_move, seen_table, unpack_move
-from bot.engine.moves import FaceDown, Move, SeenMove, VeiledPiles
-from bot.engine.pieces import ITEMS, TURNS, Action
+from bot.engine.moves import Answer, FaceDown, Move, SeenMove, VeiledPiles
+from bot.engine.pieces import ITEMS, TURNS, Action, Favor, Seat
 from bot.engine.view import View, legal_moves
 
 DUE = rules.DRAWS
@@ -93,14 +93,21 @@ def winning_line(view: View, move: Move, to_the_end: bool = True) -> Line:
 
     Without `to_the_end` it stops at the viewer's next choice, if there is one.
     """
-    table = _Table(view)
+    table, branches = _Table(view), list[Branch]()
 
     def choose(events: list[int]) -> int | None:
-        if not table.viewer_chooses:
-            return min(events, key=table.ease_after)
-        return next(filter(table.wins_after, events)) if to_the_end or len(events) == 1 else None
+        if table.viewer_chooses and not to_the_end and len(events) > 1:
+            return None
+        chosen = table.stubborn(events)
+        branches.extend(table.branches(event for event in events if event != chosen))
+        return chosen
 
-    return table.line_from(move, choose)
+    return table.line_from(move, choose)._replace(branches=tuple(branches))
+
+
+def end_of_win(view: View, move: Move) -> Favor:
+    """Where the tokens are at the end of a sure win's line."""
+    return _Table(view).end_after(pack_move(move))
 
 
 def reply_to(view: View, move: Move) -> Line:
@@ -130,6 +137,34 @@ class _Table:
 
     def ease_after(self, event: int) -> float:
         return _ease_after(self._room, 0, self._seat, event)
+
+    def stubborn(self, events: list[int]) -> int:
+        """Pick the next event of a sure win: a winning move, or the most awkward of the rest."""
+        if self.viewer_chooses:
+            return next(filter(self.wins_after, events))
+        return min(events, key=self.ease_after)
+
+    def end_after(self, event: int) -> Favor:
+        """Return where a sure win leaves the tokens after an event, and keep the table as it is."""
+        state, before = self._state, self._state.copy()
+        _happen(state, self._seat, event)
+        while not state[HIDDEN + 1 - self._seat]:
+            _happen(state, self._seat, self.stubborn(self._events(0)))
+        rules.score(state)
+        favor = tuple(
+            next((seat for seat in Seat if rules.count(state[rules.FAVOR + seat], item)), None)
+            for item in range(len(ITEMS))
+        )
+        rules.copy(before, state)
+        return favor
+
+    def branches(self, events: Iterable[int]) -> Iterator[Branch]:
+        """Yield the end after each of the events, if they answer an offer of the viewer's."""
+        if self._state[OFFER] and not self._state[DUE] and not self.viewer_chooses:
+            for event in events:
+                answer = unpack_move(event)
+                assert isinstance(answer, Answer)
+                yield Branch(Action(int(self._state[OFFER]) & 7), answer, self.end_after(event))
 
     def resistance(self, event: int) -> float:
         rules.copy(self._state, self._room.states[1])

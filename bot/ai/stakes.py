@@ -120,13 +120,15 @@ def winner(favor: Favor, rules: Rules) -> Seat | None:
 def contrast(worse: Tally, better: Tally, sure: bool = False) -> Contrast:
     """Return the largest differences between two moves. `sure` says that the better is proven."""
     stakes = worse.stakes(), better.stakes()
+    if sure:  # Its proof promises the match, and no one geisha.
+        return Contrast(worse.move, better.move, stakes, (Difference(Stake.SURE_WIN),))
     tokens = sorted(_tokens(worse, better, *stakes), key=lambda pair: -abs(pair[0]))
     gains = [token for weight, token in tokens if weight > 0][:_GAINS_TOLD]
     costs = [token for weight, token in tokens if weight < 0][:1]
-    race = [Difference(Stake.SURE_WIN)] if sure else _race(worse, better, *stakes)
+    race = _race(worse, better, *stakes)
     # The tokens do not show what an action saved or a card hidden is worth in later turns.
-    kept = [] if sure or (gains and race) else _kept(worse.move, better.move)
-    told = (*gains, *(costs if gains and race else ()), *kept, *race)
+    kept = [] if gains and race else _kept(worse.move, better.move)
+    told = (*gains, *costs, *kept, *race)
     return Contrast(worse.move, better.move, stakes, told)
 
 

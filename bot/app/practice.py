@@ -7,7 +7,6 @@ from bot.ai.advice import Line
 from bot.app.caller import Caller
 from bot.app.study import Study
 from bot.engine.moves import Move
-from bot.engine.pieces import Cards
 from bot.engine.view import View
 from bot.learning import lesson, puzzles
 from bot.learning.attempts import Attempts, Key, Progress, is_over
@@ -23,7 +22,7 @@ class Reply(NamedTuple):
 
     position: View
     """The player's next choice, or else the round's end."""
-    draws: Cards
+    line: Line
     progress: Progress
 
     @property
@@ -84,9 +83,7 @@ class Practice:
 
         async def judge() -> Reply:
             line = await thought
-            reply = Reply(
-                puzzles.ending(view, line), line.draws, await self._attempts.progress(user_id)
-            )
+            reply = Reply(puzzles.ending(view, line), line, await self._attempts.progress(user_id))
             if not (reply.won or reply.refuted):
                 return reply
             progress = await self._attempts.note(user_id, key, move, reply.won, moves_in)

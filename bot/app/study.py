@@ -13,7 +13,7 @@ from bot.engine.moves import Move
 from bot.engine.pieces import Item, Seat
 from bot.engine.view import View
 from bot.ladder.archive import Archive, full_record
-from bot.learning.analysis import same_table
+from bot.learning.analysis import resembles
 from bot.learning.attempts import Key, Progress, is_over
 from bot.matches.computer import Computer, positions_of
 from bot.matches.referee import Referee
@@ -134,7 +134,8 @@ class Study:
 
     async def _refuse_running_match(self, caller: Caller, position: View) -> None:
         for match, game, _ in await self._reader.of_player(caller.user_id, None, Status.RUNNING):
-            if game and not match.against_computer and same_table(position, game.view(None)):
+            own = game and game.view(match.seat_of(caller.user_id))
+            if own and not match.against_computer and resembles(position, own):
                 raise refusals.LikeARunningMatch()
 
     async def _finished(self, caller: Caller, match_id: int) -> tuple[MatchState, int]:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import combinations
 from typing import NamedTuple
 
 from bot.engine.moves import (
@@ -151,6 +152,20 @@ def problem_with(entry: Entry) -> Refusal | None:
     return None
 
 
+def resembles(entered: View, own: View) -> bool:
+    """Return whether advice on an entered position would help a player with their own view.
+
+    It reads nothing that the player cannot see, so a refusal tells them nothing.
+    """
+    assert own.seat is not None
+    hand, held = entered.own.hand, own.own.hand
+    # Before their draw, a player could ask about each card that may come.
+    hands = [hand] if own.drawn is not None else [hand, *combinations(hand, max(len(hand) - 1, 1))]
+    # Geishas of equal charm can swap names without changing the advice.
+    renamed = entered.actions[ME] == own.actions[own.seat] and _shape(hand) == _shape(held)
+    return held in hands or renamed or same_table(entered, own)
+
+
 def same_table(view: View, other: View) -> bool:
     """Return whether two views have the same public cards, actions and favor, from either seat."""
 
@@ -161,6 +176,10 @@ def same_table(view: View, other: View) -> bool:
         side(view, ME) == side(other, seat) and side(view, THEM) == side(other, seat.other)
         for seat in Seat
     )
+
+
+def _shape(hand: Cards) -> list[tuple[int, int]]:
+    return sorted((item.charm, count) for item, count in Counter(hand).items())
 
 
 def _starter(entry: Entry) -> Seat:

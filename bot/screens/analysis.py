@@ -1,7 +1,6 @@
 """Screens for `/analyse`: the form for a position from a physical game, and the advice on it."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 from bot.ai.advice import Advice
 from bot.engine.pieces import ACTIONS, Cards, Item, Rules, named
@@ -11,7 +10,7 @@ from bot.screens.move_controls import choice_words
 from bot.screens.parts import Block, Button, Menu, Option, Screen, buttons, control, lines, screen
 from bot.screens.phrases import RULE_SETS, sentence
 from bot.screens.position_display import Exercise
-from bot.screens.winning_line import answer_button
+from bot.screens.winning_line import answer_button, without_history
 from bot.words import lazy_text, percent, say, say_as, translate
 
 PLACES = {
@@ -94,9 +93,7 @@ def form(
 
 
 def advice(entry: Entry, seen: Exercise, found: Advice) -> Screen:
-    view = seen.view
-    # Drop the move log and the order of draws, which were made up to fit the position.
-    seen = replace(seen, view=view._replace(log=(), own=view.own._replace(received=())))
+    view, seen = seen.view, without_history(seen)
     ranked = (
         f"**{number}. {percent(option.chance)}** · "
         + _listed(choice_words(option.move, view.rules, view.offer))

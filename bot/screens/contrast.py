@@ -14,14 +14,17 @@ from bot.screens.position_display import PositionDisplay
 from bot.words import say, say_as, say_n
 
 _LIKELY = 0.5
+_OUTCOMES = Stake.WINS_NOW, Stake.LOSES_NOW, Stake.CHARM_LEAD
 
 
 def differences(contrast: Contrast, brief: bool = False) -> list[str]:
-    """Return a list item for each difference. A `brief` list has the first and the last."""
+    """Return a list item for each difference. A `brief` list has a gain, price and outcome."""
     told = contrast.differences
-    return [
-        f"- {_difference(one)}" for one in (dict.fromkeys(told[:1] + told[-1:]) if brief else told)
-    ]
+    if brief:
+        gain = [one for one in told if one.favours_better][:1]
+        kept = (one for one in told if not one.favours_better or one.stake in _OUTCOMES)
+        told = tuple(dict.fromkeys((*gain, *kept)))
+    return [f"- {_difference(one)}" for one in told]
 
 
 def labelled(better: str, other: str) -> str:
@@ -34,8 +37,26 @@ def picture(sight: PositionDisplay, contrast: Contrast) -> Picture:
         for move, stakes in zip(contrast[:2], contrast.stakes, strict=True)
     )
     marked = {one.item for one in contrast.differences if one.item is not None}
-    told = lines(_likely("A", contrast.stakes[1]), _likely("B", contrast.stakes[0]))
+    rival, best = map(_holders, contrast.stakes)
+    told = lines(
+        say("After A and their most awkward replies, yours: {mine}. Theirs: {theirs}.", **best)
+        if contrast.differences[0].stake is Stake.SURE_WIN
+        else say("After {move}, likely yours: {mine}. Likely theirs: {theirs}.", move="A", **best),
+        say("After {move}, likely yours: {mine}. Likely theirs: {theirs}.", move="B", **rival),
+    )
     return Picture("moves.png", two_moves((better, worse), sight.seating, marked), told, told)
+
+
+def alike(one: Stakes, other: Stakes) -> str:
+    """Return what two moves have in common, for those with no difference worth telling."""
+    if (wins := min(one.wins_now, other.wins_now)) > _LIKELY:
+        return say("Either way, you win the match this round {often}.", often=_how_often(wins))
+    if (loses := min(one.loses_now, other.loses_now)) > _LIKELY:
+        return say("Either way, you lose the match this round {often}.", often=_how_often(loses))
+    return say(
+        "The geishas fall much the same either way. Likely yours: {mine}. Likely theirs: {theirs}.",
+        **_holders(one, other),
+    )
 
 
 def kind(move: Move) -> str:
@@ -54,17 +75,17 @@ def _piles(view: View, move: Move) -> Sequence[Sequence[Item | None]]:
     return [view.offer.piles[move.index]]
 
 
-def _likely(letter: str, stakes: Stakes) -> str:
-    def geishas(shares: Sequence[float]) -> str:
-        likely = [item for item in Item if shares[item] > _LIKELY]
+def _holders(*stakes: Stakes) -> dict[str, str]:
+    """Return the geishas that are likely each player's after every one of some moves."""
+
+    def geishas(shares: list[tuple[float, ...]]) -> str:
+        likely = [item for item in Item if all(share[item] > _LIKELY for share in shares)]
         return named(likely) if likely else say_as("of geishas", "none")
 
-    return say(
-        "After {move}, likely yours: {mine}. Likely theirs: {theirs}.",
-        move=letter,
-        mine=geishas(stakes.tokens),
-        theirs=geishas(stakes.their_tokens),
-    )
+    return {
+        "mine": geishas([one.tokens for one in stakes]),
+        "theirs": geishas([one.their_tokens for one in stakes]),
+    }
 
 
 def _difference(one: Difference) -> str:

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 from babel.dates import format_date
 
+from bot.ai.advice import Line
 from bot.engine.moves import Move
 from bot.engine.pieces import Cards, named
 from bot.engine.view import View
@@ -65,14 +66,16 @@ def refuted(key: Key, seen: Exercise, end: View, draws: Cards, attempt: Attempt)
     )
 
 
-def won(key: Key, before: View, end: Exercise, progress: Progress, in_server: bool) -> Screen:
+def won(
+    key: Key, before: View, end: Exercise, line: Line, progress: Progress, in_server: bool
+) -> Screen:
     """Return the scoring that the player has played a puzzle out to, and their result."""
     return screen(
         _heading(key, before),
-        winning_line.since(before, end),
+        winning_line.since(before, end, line.branches),
         *winning_line.scoring(end),
         _standing(key, progress),
-        _onward(key, in_server),
+        (*_onward(key, in_server), answer_button("puzzle", key)),
     )
 
 

@@ -99,7 +99,8 @@ def _good_move_verdict(view: View, advice: Advice) -> str:
         return say("**The best move:** {move} gives you a chance of {chance}.", **facts)
     verdict = say("**No clear mistake:** {move} gives you a chance of {chance}.", **facts)
     mine = say("I would choose {move}.", move=choice_words(best.move, view.rules, view.offer))
-    return lines(sentences([verdict, mine]), *coaching.grounds(view, advice._replace(toss=False)))
+    why = coaching.grounds(view, advice._replace(toss=False)) if advice.contrast else ()
+    return lines(sentences([verdict, mine]), *why)
 
 
 def _that_fit(slips: Sequence[Slip], rules: Rules) -> Sequence[Slip]:

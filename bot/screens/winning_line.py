@@ -1,13 +1,16 @@
 """Steps through a sure win: each of the player's moves, the replies, and the scoring."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.ai.advice import Line
+from bot.ai.advice import Branch, Line
+from bot.engine.moves import Answer, Offer, SeenMove, divide
 from bot.engine.pieces import named
 from bot.engine.view import View
 from bot.learning import puzzles
 from bot.screens.contrast import kind
 from bot.screens.move_controls import choice_words
+from bot.screens.narration import holdings
 from bot.screens.parts import Block, Button, Screen, control, lines, screen
 from bot.screens.position_display import Exercise
 from bot.words import say, say_as
@@ -18,13 +21,18 @@ def answer_button(*source: object) -> Button:
     return Button(say_as("button", "Show the answer"), control("line", *source, 0))
 
 
-def step(seen: Exercise, line: Line, number: int, leave: str) -> Screen:
-    """Return one step, counted from 0. `seen.name` is its source, and `leave` the way back."""
+def step(seen: Exercise, line: Line, number: int, leave: str, entered: bool = False) -> Screen:
+    """Return one step, counted from 0. `seen.name` is its source, and `leave` the way back.
+
+    An `entered` position has no history to show.
+    """
     steps = puzzles.steps(seen.view, line)
     number = min(max(number, 0), len(steps) - 1)
     view, move = steps[number]
     now, before = replace(seen, view=view), steps[max(number - 1, 0)][0]
-    blocks: list[Block | None] = [since(before, now)]
+    blocks: list[Block | None] = [since(before, now, line.branches)]
+    if entered and number == 0:
+        now = without_history(now)
     if move is None:
         blocks += scoring(now)
     else:
@@ -46,11 +54,43 @@ def step(seen: Exercise, line: Line, number: int, leave: str) -> Screen:
     )
 
 
-def since(before: View, now: Exercise) -> str:
-    """Return the moves and the viewer's draws between two positions of a round."""
-    draws = now.view.own.received[len(before.own.received) :]
-    drew = say("You drew {card}.", card=named(draws)) if draws else None
-    return lines(*(f"-# {line}" for line in [*now.move_lines()[len(before.log) :], drew] if line))
+def without_history(seen: Exercise) -> Exercise:
+    """Drop the move log and the order of draws, which were made up to fit an entered position."""
+    view = seen.view
+    return replace(seen, view=view._replace(log=(), own=view.own._replace(received=())))
+
+
+def since(before: View, now: Exercise, branches: Sequence[Branch] = ()) -> str:
+    """Return the moves and the viewer's draws between two positions of a round, in their order."""
+    view, told = now.view, list[str]()
+    draws = list(view.own.received[len(before.own.received) :])
+
+    def draw() -> None:
+        told.append(say("You drew {card}.", card=draws.pop(0).label))
+
+    for index, line in list(enumerate(now.move_lines()))[len(before.log) :]:
+        (seat, move), is_first = view.log[index], index == len(before.log)
+        if seat is view.seat and not isinstance(move, Answer) and not is_first:
+            draw()
+        told.append(line)
+        if seat is not view.seat and isinstance(move, Answer):
+            told += _other_answers(view, view.log[index - 1][1], branches)
+    if draws:
+        draw()
+    return lines(*(f"-# {line}" for line in told))
+
+
+def _other_answers(view: View, offer: SeenMove, branches: Sequence[Branch]) -> list[str]:
+    assert view.seat is not None and isinstance(offer, Offer)
+    return [
+        say(
+            "Had they taken {cards}, you would still win, with {holdings}.",
+            cards=named(divide(offer, branch.answer)[0]),
+            holdings=holdings(branch.favor, view.seat),
+        )
+        for branch in branches
+        if branch.action is offer.action
+    ]
 
 
 def scoring(end: Exercise) -> tuple[Block, ...]:

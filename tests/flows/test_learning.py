@@ -161,6 +161,25 @@ async def step_through(member, page):
     await member.club.thought()
 
 
+async def thought_after(member, page, label):
+    await member.click(page, label)
+    await member.club.thought()
+    return page
+
+
+async def test_a_solved_puzzle_shows_both_replies_and_leads_to_its_answer(club):
+    key = next(Key("extra", n) for n in puzzles.extras(0) if has_other_replies(n))
+    page = await club.first.press(await club.first.slash("help"), f"hk:puzzle:{key}")
+    await solve(club.first, page)
+    assert "Solved in 1 try" in page and "you would still win" in page
+    await step_through(club.first, page)
+
+
+def has_other_replies(index):
+    line = reply_to(*puzzles.puzzle(index))
+    return line.branches and line.secret is not None
+
+
 def puzzle_with_a_second_trap():
     """The key of one in which a later move can throw the win away, and such a move."""
     for index in puzzles.extras(6):
@@ -325,9 +344,7 @@ async def test_a_hint_gives_its_reason_and_marks_an_answer(club):
         await club.thought()
     await club.first.click(panel := club.first.panel, "Hint")
     await club.thought()
-    assert re.search(
-        r"\*\*Hint:\*\* I suggest taking [^.]+\.\n(Compare it|It is a coin toss)", panel.text
-    )
+    assert re.search(r"\*\*Hint:\*\* I suggest taking [^.]+\.\n\w", panel.text)
     assert ("moves.png" in panel.files) == ("Compare it" in panel)
     assert [panel.buttons[label]["style"] for label in panel.moves].count(3) == 1
 
@@ -358,6 +375,11 @@ async def test_analysis_ranks_the_moves_of_an_entered_table(club):
     await me.click(page, "Advise me")
     await club.thought()
     assert "**Your hand:**" in page and "After B, likely yours" in page
+    await me.click(page, "Show the answer")
+    await club.thought()
+    assert "**Your hand:**" in page and "drew" not in page
+    assert "Had they taken" in await thought_after(me, page, "Next")
+    await thought_after(me, page, "Done")
     await me.click(page, "Change the position")
     assert "Advise me" in page.buttons and "drew" not in page
 
@@ -407,6 +429,13 @@ async def test_analysis_refuses_the_table_of_a_running_match_whatever_the_hand(c
         assert ("The best moves" in answer) != refused
     line = f"hk:line:analyse:{entry_of(other)}:0"
     assert "one of your running matches" in await club.first.press(club.first.panel, line)
+
+
+async def test_analysis_refuses_the_hand_of_a_running_match_with_a_token_moved(club):
+    await club.start(deck=DECK)
+    view = (await club.table()).game.view(Seat.FIRST)
+    page = await enter(club.first, view._replace(favor=(Seat.FIRST, *view.favor[1:])))
+    assert "one of your running matches" in await club.first.click(page, "Advise me")
 
 
 @pytest.mark.slow

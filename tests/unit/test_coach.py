@@ -24,9 +24,10 @@ from bot.engine.position import write_view
 from bot.engine.scoring import favor_after, victory
 from bot.engine.view import legal_moves
 from bot.learning import lesson, puzzles
-from bot.learning.analysis import view_of
-from bot.screens import review
+from bot.learning.analysis import Entry, resembles, view_of
+from bot.screens import review, winning_line
 from bot.screens.contrast import differences
+from bot.screens.panel import hint_words
 from bot.screens.position_display import Exercise
 from tests.support.exercises import entry_of
 from tests.support.program import run
@@ -233,6 +234,81 @@ def test_a_contrast_names_the_token_that_differs_its_goal_its_price_and_the_race
         "and almost every time after B.",
         "- You lose the match this round almost never after A, and almost every time after B.",
     ]
+
+
+@pytest.mark.parametrize("mine", ["ttmtxxm", "xxmxxxx"])
+def test_a_brief_contrast_keeps_the_geisha_that_the_better_move_costs(mine):
+    worse = tally("trade-off cd", **{f"{mine[:2]}t{mine[3]}m{mine[5:]}": 1})
+    gain, price, *_ = differences(contrast(worse, tally("gift cdd", **{mine: 1})), brief=True)
+    assert "Scroll" in gain and price.startswith("- **The price:** The Shamisen geisha")
+
+
+@pytest.mark.parametrize(
+    ("entry", "told"),
+    [
+        ("classic.t.1235678..fggg.abddf.cdeef.g.bc..", "The move is forced"),
+        ("veiled.t.1235678..fggg.abddf.cdeef.g.bc..", "The piles are forced"),
+        ("veiled.c...abcdef.....g.g", "Both piles show the same card"),
+        ("classic.c...abcdef.....fg.fg", "The geishas fall much the same either way"),
+        ("classic.g...abcfgg.....dde.", r"\(\*\*A\*\*, \d+% to win\).*\n- The \w+ geisha goes"),
+    ],
+)
+def test_a_hint_says_why_even_where_there_is_little_to_choose(entry, told):
+    view = view_of(Entry.read(entry))
+    advice = advise(view, infer=False)
+    assert re.search(told, hint_words(view, advice.best.move, advice))
+
+
+@pytest.mark.slow
+def test_every_hint_has_a_reason_and_some_say_that_the_tops_hardly_matter():
+    rng, hints = Random(2), []
+    for game in (game for _ in range(6) for game in random_match(Rules.VEILED, rng).positions()):
+        if game.mover is not None and not (view := game.view(game.mover)).forced:
+            advice = advise(view)
+            hints.append(hint_words(view, advice.best.move, advice))
+            assert re.sub(r"(?m)^\*\*Hint.*|It is a coin toss[^.]*\.", "", hints[-1]).strip()
+    assert 0 < sum("on top hardly matters" in hint for hint in hints) < len(hints) / 4
+
+
+@pytest.mark.slow
+def test_what_is_said_of_a_sure_win_is_what_its_answer_shows():
+    for view, _ in map(puzzles.puzzle, range(20)):
+        advice, end = advise(view), puzzles.ending(view, answer(view)).scorings[-1].after
+        assert advice.contrast.stakes[1].tokens == tuple(holder is view.seat for holder in end)
+        assert "geisha goes" not in hint_words(view, advice.best.move, advice)
+
+
+def test_a_line_tells_each_draw_before_its_turn_and_every_answer_to_an_offer():
+    view, _ = puzzles.puzzle(6)
+    line = answer(view)
+    told = winning_line.since(view, Exercise("", puzzles.ending(view, line)), line.branches)
+    assert re.search(
+        r"took Parasol and Tea;.*\n-# Had they taken Scroll and Tea, you would still win, with 5 "
+        r"(.*\n)+-# You drew Parasol.\n-# You played a Trade Off of Parasol",
+        told,
+    )
+
+
+@pytest.mark.parametrize(
+    ("entry", "refused"),
+    [
+        ("t..a.abbddfg", True),
+        ("t.15.a.abbddfg...e", True),
+        ("t..a.aaceefg", True),
+        ("t..a.abbdffg", False),
+    ],
+    ids=["a token moved", "other actions", "geishas renamed", "another hand"],
+)
+def test_an_entered_position_is_known_by_the_players_own_hand(entry, refused):
+    game = Game.start(Rules.VEILED, read_cards("a" + "abbddf" + "ccdeee" + "gfffgggg"))
+    entered = view_of(Entry("veiled", *entry.split(".")))
+    assert resembles(entered, game.view(Seat.FIRST)) == refused
+    assert not resembles(entered, game.view(Seat.SECOND)), "the opponent's hand would leak"
+
+
+def test_a_hand_is_known_with_any_card_that_may_be_drawn_next():
+    game = Game.start(Rules.VEILED, read_cards("a" + "abbddf" + "ccdeee" + "gfffgggg"))
+    assert resembles(view_of(Entry("veiled", tokens="a", hand="ccdeeeg")), game.view(Seat.SECOND))
 
 
 @pytest.mark.parametrize(
