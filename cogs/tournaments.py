@@ -34,7 +34,7 @@ from bot.screens.parts import screen
 from bot.screens.phrases import sentences
 from bot.screens.refusals import UNKNOWN_CONTROL, words_for
 from bot.screens.spelling import normalised
-from bot.tournaments import course, limits, timetable
+from bot.tournaments import course, limits, timetable, zones
 from bot.tournaments.rulings import Action, Ruling
 from bot.words import lazy_text, listed, say, say_n
 from cogs import suggestions
@@ -129,7 +129,8 @@ class Tournaments(StartTimes):
             else say("I cannot open threads here, so its boards will stand in this channel.")
         )
         done = say("The sign-up is on its way. `/tournament start` starts it at any time.")
-        in_utc = plan.repeat and not (await self.player(interaction)).zone
+        series = (await self._numbered(interaction, number)).series
+        in_utc = series and series.zone == "UTC" and not (await self.player(interaction)).zone
         question = start_times.series_zone(number, self.core.clock.now()) if in_utc else ()
         await self.show(interaction, screen(sentences([done, blocked, crowded]), *question))
 
@@ -259,8 +260,8 @@ class Tournaments(StartTimes):
     @edit.autocomplete("zone")
     @suggesting
     async def suggest_zone(self, _interaction: Interaction, typed: str) -> list[Choice[str]]:
-        fitting = start_times.zones_fitting(typed)[: suggestions.MOST]
-        return [Choice(name=start_times.zone_label(zone), value=zone) for zone in fitting]
+        fitting = zones.suggested(typed)[: suggestions.MOST]
+        return [Choice(name=zones.label(zone), value=zone) for zone in fitting]
 
     @edit.autocomplete("name")
     @start.autocomplete("name")

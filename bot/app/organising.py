@@ -70,6 +70,9 @@ class Organising:
             await check_place()
         await self._play.note_locales(caller)
         now, zone = self._clock.now(), (await self._directory.player(caller.user_id)).zone
+        starts_at, read_in = (
+            limits.start_and_zone(plan.starts, now, zone) if plan.starts else (None, None)
+        )
         new = Tournament(
             id=0,
             guild_id=caller.place.guild_id,
@@ -80,13 +83,13 @@ class Organising:
             rules=plan.rules,
             pace=plan.pace,
             changed_at=now,
-            starts_at=limits.start_of(plan.starts, now, zone) if plan.starts else None,
+            starts_at=starts_at,
             rounds=plan.rounds,
             best_of=plan.best_of,
             minutes=plan.minutes or limits.ARENA_MINUTES if plan.format is Format.ARENA else None,
         )
         if plan.repeat:
-            new = replace(new, series=schedule.repeating(new, plan.repeat, zone, now))
+            new = replace(new, series=schedule.repeating(new, plan.repeat, read_in or zone, now))
         return await self._director.create(new)
 
     async def get(self, caller: Caller, number: int) -> Tournament:

@@ -48,13 +48,8 @@ class Scheduling:
         Raises `TimeZoneNeeded` if the caller has not chosen one.
         """
         now, zone = self._clock.now(), (await self._directory.player(caller.user_id)).zone
-        try:
-            limits.start_of(starts, now)
-        except refusals.TimeZoneNeeded:
-            if zone is None:
-                raise
-            return limits.start_of(starts, now, zone), zone
-        return None
+        starts_at, read_in = limits.start_and_zone(starts, now, zone)
+        return (starts_at, read_in) if read_in else None
 
     async def move(self, caller: Caller, number: int, starts: str) -> Tournament:
         """Move one event to a typed start. The later events of its series keep their dates."""

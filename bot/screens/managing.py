@@ -10,11 +10,12 @@ from bot.model.tournament import Stage, Tournament
 from bot.screens.parts import Button, Buttons, Menu, Option, Screen, buttons, control, lines, screen
 from bot.screens.personal import Choices, choice
 from bot.screens.phrases import PACES, RULE_SETS, RULES, duration, pace_words, person, sentence
-from bot.screens.start_times import city, series_zone
+from bot.screens.start_times import series_zone
 from bot.screens.tournament import REPEATS, heading, manage_button, title
 from bot.series import schedule
 from bot.series.points import POINTS
 from bot.tournaments import timetable
+from bot.tournaments.zones import city
 from bot.words import say, say_as, say_n, timestamp
 
 _SHIFTS = (-DAY, -HOUR, -15 * MINUTE, 15 * MINUTE, HOUR, DAY)

@@ -226,7 +226,7 @@ MESSAGES: dict[type[Refusal], LazyText] = {
     ),
     refusals.TooManyCopies: lazy_text("That makes {count} {card} cards, and only {charm} exist."),
     refusals.LikeARunningMatch: lazy_text(
-        "That table is like one of your running matches. Ask me once it is over."
+        "That hand or table is like one of your running matches. Ask me once it is over."
     ),
     refusals.NoPuzzleLeft: lazy_text("You have tried them all. `/puzzle` has a new one each day."),
     # The ladder.
@@ -256,6 +256,16 @@ MESSAGES: dict[type[Refusal], LazyText] = {
     refusals.DateAmbiguous: lazy_text(
         "The day and month can be read in two ways. Type the month as a word."
     ),
+    refusals.WeekAmbiguous: lazy_text(
+        "That day may be in this week or the next. "
+        "Type its date, or say which, as in “Friday next week 20:00”."
+    ),
+    refusals.NightAmbiguous: lazy_text(
+        "That hour of the night may be early on that day or on the next. "
+        "Type it like “Saturday 01:00”."
+    ),
+    refusals.ZoneAmbiguous: lazy_text("Several time zones go by that name. Name a city instead."),
+    refusals.DayDoesNotFit: lazy_text("That weekday and that date are not the same day."),
     refusals.StartNeedsATime: lazy_text("Add a time of day, as in “tomorrow 20:00”."),
     refusals.StartNeedsAUnit: lazy_text(
         "That number needs a unit, such as “30 minutes” or “2 hours”."

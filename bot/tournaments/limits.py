@@ -66,21 +66,25 @@ def start_of(typed: str, now: float, zone: str | None = None) -> float:
 
     Raises `TimeZoneNeeded` if the text can be read only with a `zone`.
     """
+    return start_and_zone(typed, now, zone)[0]
+
+
+def start_and_zone(typed: str, now: float, own: str | None) -> tuple[float, str | None]:
+    """Return a start, and for a time of day the zone that it was read in."""
     if stamp := _TIMESTAMP.fullmatch(typed.strip().lower().removeprefix("in ")):
-        return _allowed(float(stamp[1]), now)
+        return _allowed(float(stamp[1]), now), None
     start = _delay_or_time(typed)
     if not isinstance(start, ClockTime):
-        return _allowed(now + start, now)
-    if zone is None:
-        raise refusals.TimeZoneNeeded()
-    return _allowed(start.next_after(now, zone), now)
+        return _allowed(now + start, now), None
+    zone = start.zone(own)
+    return _allowed(start.next_after(now, zone), now), zone
 
 
 def _delay_or_time(typed: str) -> float | ClockTime:
     """A text that is neither gets the refusal of whichever it came nearer to."""
     try:
         return delays.seconds_in(typed)
-    except (refusals.StartMayBeATimeOfDay, refusals.StartUnreadable):
+    except (refusals.StartMayBeATimeOfDay, refusals.StartUnreadable, refusals.StartNeedsAUnit):
         if clock_time := clock_times.read(typed):
             return clock_time
         raise
