@@ -42,7 +42,19 @@ services:
       PUBLIC_URL: ${PUBLIC_URL:-}
       TABLE: ${TABLE_SERVICE:-bot}:8000
     # Caddy refuses an address that ends in a slash.
-    command: [sh, -c, 'exec caddy reverse-proxy --from "$${PUBLIC_URL%/}" --to "$$TABLE"']
+    command:
+      - sh
+      - -c
+      - |
+        exec caddy run --adapter caddyfile --config - <<END
+        {
+          admin off
+          skip_install_trust
+        }
+        $${PUBLIC_URL%/} {
+          reverse_proxy $$TABLE
+        }
+        END
     ports: ["80:80", "443:443"]
     volumes:
       - certificates:/data

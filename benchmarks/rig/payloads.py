@@ -5,6 +5,7 @@ from typing import Any
 Json = dict[str, Any]
 
 BOT_ID = 10**17
+CLIENT_SECRET = "the client secret"
 TOKEN = "rig.bot-token.never-logged"
 VIEW_AND_SEND, ATTACH_FILES = 0x4800000C00, 1 << 15
 _MEMBER = VIEW_AND_SEND | 1 << 5  # Everyone may manage the server.

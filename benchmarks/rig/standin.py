@@ -139,6 +139,9 @@ class StandIn:
         return self._threads.get(channel_id, channel_id) >> 22 << 22
 
     async def _handle(self, request: web.Request) -> web.Response:
+        if request.path.endswith("/oauth2/token"):
+            secret = (await request.post())["client_secret"]
+            return web.json_response({}, status=200 if secret == payloads.CLIENT_SECRET else 401)
         try:
             body, files = _parsed(await request.read(), request.headers.get("Content-Type", ""))
         except ConnectionError:

@@ -139,12 +139,10 @@ async def test_the_doctor_checks_the_activitys_flag_redirect_and_secret(monkeypa
         return next(finding for finding in found if finding.subject == "Activity")
 
     async with on_the_rig(monkeypatch) as (stand_in, _):
-        stand_in.refusing["POST", "oauth2"] = 401, 0
         words = (await activity("wrong")).words
         assert all(step in words for step in ("turn on Activities", "a redirect", "SECRET again"))
-        stand_in.refusing.clear()
         stand_in.application |= {"flags": 1 << 17, "redirect_uris": ["https://127.0.0.1"]}
-        assert (await activity("right")).sound
+        assert (await activity(payloads.CLIENT_SECRET)).sound
 
 
 async def test_the_doctor_asks_discord_and_changes_nothing(monkeypatch):
