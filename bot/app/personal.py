@@ -43,13 +43,15 @@ class PersonalData:
         self._archive, self._finder, self._attempts, self._views = archive, finder, attempts, views
 
     async def block(self, caller: Caller, user_ids: Iterable[int]) -> Preferences:
-        """Replace the caller's block list, and decline the challenges of those on it."""
+        """Replace the caller's block list. Decline those on it, and search again among the rest."""
         blocked = tuple(other for other in user_ids if other != caller.user_id)
         preferences = await self._directory.change_player(caller.user_id, blocked=blocked)
         for offer in await self._views.of_caller(caller, Status.WAITING):
             if offer.match.challenger_id in blocked:
                 with suppress(Refusal):
                     await self._referee.decline(offer.match.id, caller.user_id)
+        if searching := await self._finder.status(caller.user_id):
+            await self._finder.pair(searching.search)
         return preferences
 
     async def facts(self, user_id: int, guild_id: int | None) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from bot.ladder.ratings import rating_of
 from bot.matches.lifecycle import Terms
 from bot.matches.referee import Referee
 from bot.matches.turn_clock import is_due
-from bot.model.limits import KEPT_APART, TIMINGS
+from bot.model.limits import HOUR, KEPT_APART, MINUTE, TIMINGS
 from bot.model.match import NO_SERVER, SHARED, Origin, Pace, Place, Status
 from bot.model.match_state import MatchState
 from bot.model.refusals import Refusal
@@ -21,7 +21,7 @@ from bot.model.shard import Shard
 from bot.players import quotas
 from bot.runtime.clock import Clock
 from bot.runtime.subscribers import Subscribers
-from bot.store import conduct, ladder, penalties, preference_log, searches
+from bot.store import conduct, ladder, match_log, penalties, preference_log, searches
 from bot.store.database import Database
 
 
@@ -123,8 +123,11 @@ class Finder:
             if expired:
                 self._subscribers.tell(search)
         elif not await self.pair(search):
-            look = min(pairing.next_look(search, now), now + KEPT_APART)
             async with self._database.write() as connection:
+                # Whatever keeps two searches apart may end unannounced: a match, a limit, a wait.
+                others = await searches.others(connection, search, now)
+                apart = (search.rules, search.pace) in others
+                look = min(pairing.next_look(search, now), now + (MINUTE if apart else HOUR))
                 await searches.set_wake(connection, search, look)
 
     async def _withdraw_short_challenges(self, found: MatchState) -> None:
@@ -169,4 +172,6 @@ async def _end_searches(connection: AsyncConnection, started: MatchState) -> Non
 
 async def _kept_apart(connection: AsyncConnection, user_id: int, now: float) -> set[int]:
     lately = await conduct.walked_away(connection, user_id, now - KEPT_APART, now)
-    return {*lately, *await penalties.kept_apart_from(connection, user_id, now)}
+    running = await match_log.active_of(connection, user_id, None, Status.RUNNING)
+    opponents = (player for match in running for player in match.people)
+    return {*lately, *opponents, *await penalties.kept_apart_from(connection, user_id, now)}

@@ -243,3 +243,24 @@ async def test_a_lobby_rests_before_its_token_dies_and_downtime_is_given_back(cl
     await club.restart(down_for=HOUR)
     await club.second.slash("find", pace="live")
     assert await running(club, club.first)
+
+
+async def test_two_who_are_playing_each_other_are_paired_only_after_that_match(club):
+    for _ in range(2):
+        for member in (club.first, club.second):
+            await member.slash("find", pace="relaxed")
+    await club.wait(5 * MINUTE)
+    assert len(await running(club, club.first)) == 1
+    await club.admin.use(await club.admin.slash("settings", match="1"), "strike")
+    await club.wait(MINUTE + 1)
+    assert [state.match.id for state in await running(club, club.first)] == [2]
+
+
+async def test_two_are_paired_as_soon_as_one_unblocks_the_other(club):
+    await club.first.use(await club.first.slash("preferences"), "block", [str(club.second.id)])
+    for member in (club.first, club.second):
+        await member.slash("find", pace="live")
+    await club.wait(5 * MINUTE)
+    assert not await running(club, club.first)
+    await club.first.use(await club.first.slash("preferences"), "block", [])
+    assert len(await running(club, club.first)) == 1
