@@ -41,7 +41,7 @@ def pairs(
     points = {seed: int(standings.points(games, seed)) for seed in seeds}
     ranked = sorted(seeds, key=lambda seed: (-points[seed], seed))
     nodes, turns = ranked + [NOBODY] * (len(ranked) % 2), _turns(seeds, earlier)
-    costs = _costs(nodes, points, turns, earlier)
+    costs = _costs(nodes, points, turns, earlier, _must_meet(points, earlier, rounds_left))
     chosen = _cheapest(nodes, costs)
     if chosen is None:
         return None
@@ -51,6 +51,13 @@ def pairs(
         chosen = min(rounds, key=lambda round_: sum(costs[p] for p in round_), default=chosen)
     boards = sorted(chosen, key=lambda pair: (pair[1] == NOBODY, ranked.index(pair[0])))
     return [_starter_first(pair, board, turns) for board, pair in enumerate(boards)]
+
+
+def _must_meet(points: Mapping[int, int], earlier: Sequence[Pairing], rounds_left: int) -> set[int]:
+    """Return those who have won every round, if it takes every round left to leave one of them."""
+    rounds = max((pairing.round for pairing in earlier), default=0)
+    unbeaten = {seed for seed in points if points[seed] == rounds}
+    return unbeaten if (len(unbeaten) - 1).bit_length() == rounds_left else set()
 
 
 def _turns(seeds: Sequence[int], earlier: Sequence[Pairing]) -> dict[int, list[int]]:
@@ -81,6 +88,7 @@ def _costs(
     points: Mapping[int, int],
     turns: Mapping[int, Sequence[int]],
     earlier: Sequence[Pairing],
+    must_meet: Collection[int],
 ) -> dict[Pair, int]:
     """Return the cost of each pair that the rules allow."""
     paired = {frozenset((pairing.first, pairing.second)) for pairing in earlier}
@@ -92,14 +100,16 @@ def _costs(
 
     def cost(high: int, low: int) -> int:
         apart = rank[low] - rank[high]
+        # Keeping the unbeaten together outweighs all of a round's unbalanced seats.
+        parted = len(nodes) * ((high in must_meet) != (low in must_meet))
         if low == NOBODY:
             unplayed = most_games - len(turns[high])
-            return _weighed(0, points[high], 0, 0, unplayed * len(nodes) + apart, 0, 0)
+            return _weighed(parted, points[high], 0, 0, unplayed * len(nodes) + apart, 0, 0)
         gap, again = points[high] - points[low], frozenset((high, low)) in paired
         clash = min(abs(claims[high]), abs(claims[low])) * (claims[high] * claims[low] > 0)
         # On equal points, top half meets bottom half. Across score groups, the nearest ranks meet.
         fold = apart if gap else (apart - level[points[high]] // 2) ** 2
-        return _weighed(clash == _Claim.ABSOLUTE, 0, gap**2, again, 0, clash, fold)
+        return _weighed(parted + (clash == _Claim.ABSOLUTE), 0, gap**2, again, 0, clash, fold)
 
     return {pair: cost(*pair) for pair in combinations(nodes, 2) if frozenset(pair) not in barred}
 

@@ -56,6 +56,9 @@ def lopsidedness(event):
     games = [p for p in event.pairings if len(p.seeds) == 2]
     starts = Counter(p.first for p in games)
     starts.subtract(p.second for p in games)
+    if event.tournament.format is Format.SWISS:  # The last two unbeaten meet, whatever their seats.
+        starts[event.current[0].first] -= 1
+        starts[event.current[0].second] += 1
     return max(map(abs, starts.values()))
 
 

@@ -1,6 +1,7 @@
 """FIDE's rules for a Swiss (C.04, C.07), held against random fields and worked examples."""
 
 from collections import Counter
+from itertools import product
 from random import Random
 
 import pytest
@@ -87,6 +88,10 @@ def check_round(event):
     # In a field this roomy, no round is chosen for the sake of a later one.
     if len(seeds) < 2 * tournament.rounds or not all(balanced(seats(earlier, s)) for s in seeds):
         return
+    scores = Counter(pairing.winner for pairing in earlier)
+    leaders = sum(scores[seed] == tournament.round - 1 for seed in seeds)
+    if earlier and (leaders - 1).bit_length() == tournament.rounds - tournament.round + 1:
+        return  # Bringing the unbeaten together comes before seats.
     fair = (way for way in legal_rounds(seeds, earlier) if can_be_balanced(way, earlier))
     if not all(balanced(seats(event.pairings, seed)) for seed in seeds):
         assert not any(fair), "the seats could have been balanced"
@@ -118,6 +123,35 @@ def test_a_field_that_stays_plays_every_round_that_it_was_promised(players):
     for seed in range(8):
         *_, final = rounds_of(players, 15, Random(seed), mishaps=0)
         assert final.tournament.round == players - 1 + players % 2
+
+
+def endings(event):
+    """Yields the event's end for every way that its matches can go."""
+    if not event.tournament.open:
+        yield event
+        return
+    matches = [pairing for pairing in event.current if not pairing.how]
+    for winners in product(*(pairing.seeds for pairing in matches)):
+        played = event
+        for pairing, winner in zip(matches, winners, strict=True):
+            played = played.with_pairing(pairing._replace(how=Settlement.PLAYED, winner=winner))
+        yield from endings(course.advanced(played))
+
+
+def unbeaten(event):
+    return sum(line.points == event.tournament.round for line in course.lines(event))
+
+
+@pytest.mark.parametrize("players", range(2, 8))
+def test_by_default_no_results_leave_two_players_unbeaten(players):
+    assert max(map(unbeaten, endings(next(rounds_of(players, None, Random(0), 0))))) == 1
+
+
+@pytest.mark.slow
+def test_nor_do_random_results_in_larger_fields():
+    for seed in range(400):
+        *_, final = rounds_of(8 + seed % 33, None, Random(seed), mishaps=0)
+        assert unbeaten(final) <= 1, seed
 
 
 def test_a_forfeit_is_no_meeting_and_no_start_and_rules_out_a_bye():
