@@ -14,6 +14,7 @@ import numpy as np
 
 from benchmarks import (
     arena,
+    arena_mixing,
     engine,
     fairness,
     faults,
@@ -42,7 +43,8 @@ LIMITS = {
     "pairing_128_cpu_s": 1,
     "round_start_ratio": 1.5,
     "clocks_before_ping": 0,
-    "arena_wait_p99_s": 10,
+    "arena_wait_p99_s": 40,
+    "arena_repeat_share": 0.2,
     "arena_429s": 0,
     "web_move_p99_ratio": 3,
     "web_spectators_ratio": 1.5,
@@ -113,7 +115,8 @@ def beside_heavy_requests(folder: Path) -> Figures:
 
 def in_tournaments(folder: Path) -> Figures:
     started = asyncio.run(within(200, "a round", tournament.round_start(folder / "round")))
-    return {**started, **asyncio.run(within(900, "an arena", arena.measure(folder / "arena")))}
+    crowded = asyncio.run(within(900, "an arena", arena.measure(folder / "arena")))
+    return {**started, **crowded, **arena_mixing.measure()}
 
 
 def memory_used(folder: Path) -> Figures:

@@ -7,7 +7,8 @@ from itertools import count
 
 from bot.matches import lifecycle
 from bot.matches.turn_clock import is_due
-from bot.model.match import Ending, Status
+from bot.model.limits import MINUTE
+from bot.model.match import Ending, Pace, Status
 from bot.model.match_state import MatchState
 from bot.model.tournament import (
     NOBODY,
@@ -24,8 +25,8 @@ from bot.tournaments import standings
 from bot.tournaments.limits import MOVES_TO_SCORE
 from bot.tournaments.matching import best_matching
 
-REMATCH_AFTER = 6
-"""Seconds that two who have just met wait for someone else to finish."""
+REMATCH_AFTER = {Pace.QUICK: 6 * MINUTE, Pace.LIVE: 10 * MINUTE}
+"""How long two who have just met wait for another match to end. Most end sooner."""
 _NEIGHBOURS = 4
 """How many of the free players below someone in the standings are candidates to meet them."""
 _ABSENT = (Ending.TIMEOUT, Ending.OUT_OF_REACH)
@@ -36,23 +37,37 @@ def free(event: TournamentState) -> list[Entrant]:
     return [entrant for entrant in event.playing if entrant.seed not in busy]
 
 
+def held(event: TournamentState) -> list[Entrant]:
+    """Return the two who are free but not paired, because they have just met, if there are any."""
+    waiting = [entrant for entrant in event.playing if entrant.free_since]
+    return waiting if len(waiting) == 2 and event.tournament.stage is Stage.RUNNING else []
+
+
+def rematch_time(event: TournamentState) -> float | None:
+    """Return when the two who are held meet again, unless someone else is free first."""
+    since = [entrant.free_since or 0 for entrant in held(event)]
+    return max(since) + REMATCH_AFTER[event.tournament.pace] if since else None
+
+
 def next_wake(event: TournamentState) -> float | None:
-    times = [event.tournament.ends_at, _rematch_time(free(event))]
+    times = [event.tournament.ends_at, rematch_time(event)]
     return min(filter(None, times), default=None)
 
 
 def paired(event: TournamentState, now: float) -> TournamentState:
     """Pair those who are free, each pair on the lowest board that is."""
     event = _with_waits(_without_abandoned(event), now)
+    if not (pairs := _pairs(event, now)):
+        return event
     taken, pairings = {pairing.board for pairing in event.current}, list(event.pairings)
     boards = (board for board in count() if board not in taken)
     starts = Counter(pairing.first for pairing in pairings)
     starts.subtract(pairing.second for pairing in pairings)
-    for pair in _pairs(event, now):
+    for pair in pairs:
         number = pairings[-1].round + 1 if pairings else 1
         first, second = sorted(pair, key=starts.__getitem__)
         pairings.append(Pairing(number, next(boards), first, second))
-    tournament = replace(event.tournament, round=pairings[-1].round if pairings else 0)
+    tournament = replace(event.tournament, round=pairings[-1].round)
     return _with_waits(TournamentState(tournament, event.entrants, tuple(pairings)), now)
 
 
@@ -103,8 +118,9 @@ def ended(event: TournamentState) -> TournamentState:
 def _without_abandoned(event: TournamentState) -> TournamentState:
     """Drop the pairings that a player left before they were dealt."""
     there = {entrant.seed for entrant in event.playing}
-    kept = (p for p in event.pairings if p.how or p.playing or there.issuperset(p.seeds))
-    return event._replace(pairings=tuple(kept))
+    kept = tuple(p for p in event.pairings if p.how or p.playing or there.issuperset(p.seeds))
+    tournament = replace(event.tournament, round=kept[-1].round if kept else 0)
+    return TournamentState(tournament, event.entrants, kept)
 
 
 def _with_waits(event: TournamentState, now: float) -> TournamentState:
@@ -113,10 +129,15 @@ def _with_waits(event: TournamentState, now: float) -> TournamentState:
     return event._replace(entrants=tuple(entrants))
 
 
-def _rematch_time(waiting: Sequence[Entrant]) -> float | None:
-    if len(waiting) < 2:
-        return None
-    return max(entrant.free_since or 0 for entrant in waiting) + REMATCH_AFTER
+def _last_opponents(event: TournamentState, entrants: Sequence[Entrant]) -> dict[int, int]:
+    wanted, last = {entrant.seed for entrant in entrants}, {}
+    for pairing in reversed(event.pairings):
+        for seed in wanted & {pairing.first, pairing.second}:
+            last[seed] = pairing.other(seed)
+            wanted.remove(seed)
+        if not wanted:
+            break
+    return last
 
 
 def _pairs(event: TournamentState, now: float) -> list[tuple[int, int]]:
@@ -124,9 +145,12 @@ def _pairs(event: TournamentState, now: float) -> list[tuple[int, int]]:
     waiting = free(event)
     if len(waiting) < 2:
         return []
-    if len(waiting) == 2 and (not event.current or is_due(_rematch_time(waiting), now)):
-        return [(waiting[0].seed, waiting[1].seed)]
-    last = {seed: pairing.other(seed) for pairing in event.pairings for seed in pairing.seeds}
+    last = _last_opponents(event, waiting)
+    if len(waiting) == 2:
+        first, second = (entrant.seed for entrant in waiting)
+        have_met = last.get(first) == second or last.get(second) == first
+        must_wait = have_met and event.current and not is_due(rematch_time(event), now)
+        return [] if must_wait else [(first, second)]
     lines = standings.table(Format.ARENA, (e.seed for e in event.entrants), event.pairings)
     rank = {line.seed: index for index, line in enumerate(lines)}
     waiting.sort(key=lambda entrant: rank[entrant.seed])

@@ -131,7 +131,7 @@ async def test_an_arena_of_200_who_come_and_go_ends_as_its_records_say(settings)
             await clock.run_until(core, clock.time + 7)
             event = await core.director.state(number)
             waits = [clock.time - e.free_since for e in arena.free(event) if event.tournament.open]
-            assert len(waits) < 2 or min(waits) <= arena.REMATCH_AFTER
+            assert len(waits) < 2 or min(waits) <= MINUTE
         records = [record async for record in core.archive.records()]
         cancelled = [m for m in await core.director.matches(number) if m.status is Status.CANCELLED]
 
