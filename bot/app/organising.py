@@ -112,15 +112,15 @@ class Organising:
         leave = partial(course.left, user_id=caller.user_id)
         await self._director.change(await self.get(caller, number), leave)
 
-    async def pause(self, caller: Caller, number: int) -> None:
+    async def pause(self, caller: Caller, number: int) -> TournamentState:
         pause = partial(course.paused, user_id=caller.user_id)
-        await self._director.change(await self.get(caller, number), pause)
+        return await self._director.change(await self.get(caller, number), pause)
 
     async def start(self, caller: Caller, number: int) -> None:
         await self._director.start(await self.managed(caller, number))
 
     async def cancel(self, caller: Caller, number: int) -> None:
-        await self._director.change(await self.managed(caller, number), course.cancelled)
+        await self._director.cancel(await self.managed(caller, number))
 
     async def move_here(self, caller: Caller, number: int) -> None:
         """Give a tournament that has lost its channel the caller's."""

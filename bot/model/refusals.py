@@ -357,6 +357,9 @@ class RoundBuiltUpon(CoreRefusal):
     round: int
 
 
+class PlayHasBegun(CoreRefusal): ...
+
+
 class RulingChanged(CoreRefusal): ...
 
 

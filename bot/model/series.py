@@ -45,7 +45,7 @@ class Series:
     rounds: int | None = None
     status: SeriesStatus = SeriesStatus.RUNNING
     empty: int = 0
-    """How many events in a row were cancelled for lack of players."""
+    """How many events were cancelled for lack of players since a match was last played."""
     retry_at: float = 0
     """When to try again, if the server had no room for another tournament."""
 
@@ -59,8 +59,8 @@ class Series:
         due = max(self.next_at - SIGN_UP_LASTS[self.repeat], self.retry_at)
         return due if self.running else None
 
-    def after_event(self, was_empty: bool) -> "Series":
-        empty = self.empty + 1 if was_empty else 0
+    def after_empty_event(self) -> "Series":
+        empty = self.empty + 1
         pauses = self.running and empty >= EMPTY_TO_PAUSE
         return replace(self, empty=empty, status=SeriesStatus.PAUSED if pauses else self.status)
 

@@ -9,6 +9,7 @@ from bot.model.match import Pace
 from bot.model.series import Series
 
 NOBODY = 0
+Meeting = tuple[int, frozenset[int]]
 
 
 class Format(StrEnum):
@@ -170,7 +171,7 @@ class Pairing(NamedTuple):
         return self.second if seed == self.first else self.first
 
     @property
-    def meeting(self) -> tuple[int, frozenset[int]]:
+    def meeting(self) -> Meeting:
         """The round and seeds, which identify the pairing even if its round is paired again."""
         return self.round, frozenset(self.seeds)
 
@@ -224,6 +225,15 @@ class TournamentState(NamedTuple):
         return self._replace(pairings=tuple(new if p[:2] == new[:2] else p for p in self.pairings))
 
 
+class UndoRecord(NamedTuple):
+    """What a ruling has overwritten. It holds no user ids, so an erasure need not look here."""
+
+    entrants: tuple[tuple[Entrant, Entrant], ...] = ()
+    """Each entrant before the ruling, and after it."""
+    pairings: tuple[Pairing, ...] = ()
+    """The pairings before it. Of an arena's, only those with no result."""
+
+
 class NewsKind(StrEnum):
     BYE = "bye"
     NO_SHOW = "no-show"
@@ -237,6 +247,7 @@ class NewsKind(StrEnum):
     UNPAIRED = "unpaired"
     REMOVED = "removed"
     READMITTED = "readmitted"
+    REMOVAL_UNDONE = "removal-undone"
     WITHDRAWN = "withdrawn"
     START_MISSED = "start-missed"
     START_UNDONE = "start-undone"
@@ -251,6 +262,7 @@ class NewsKind(StrEnum):
     KNOCKED_OUT = "knocked-out"
     UNSCORED = "unscored"
     PAUSED = "paused"
+    HELD = "held"
     SERIES_PAUSED = "series-paused"
     SERIES_SKIPPED = "series-skipped"
 

@@ -288,6 +288,7 @@ MESSAGES: dict[type[Refusal], LazyText] = {
     refusals.RoundBuiltUpon: lazy_text(
         "It is too late for that: round {round} has been played on top of it."
     ),
+    refusals.PlayHasBegun: lazy_text("It is too late for that: play has begun."),
     refusals.RulingChanged: lazy_text("The tournament has moved on since I asked."),
     refusals.NoSuchTournament: lazy_text("There is no such tournament in this server."),
     refusals.YouWereRemoved: lazy_text("The organiser removed you from this tournament."),

@@ -362,6 +362,15 @@ tournament_news = Table(
     *_optional(BigInteger, "player", "opponent"),
 )
 
+# What each ruling has overwritten, as JSON that names players by seed. Its Undo deletes the row.
+undo_records = Table(
+    "undo_records",
+    metadata,
+    _tournament(),
+    *_key(Integer, "version"),
+    *_required(Text, "subject", "record"),
+)
+
 # Restrictions that outlast a player's erasure. A row is deleted when it expires.
 penalties = Table(
     "penalties",

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, Table, select, text, tuple_, union
+from pydantic import TypeAdapter
+from sqlalchemy import ColumnElement, Row, Table, func, select, text, tuple_, union
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.engine.pieces import Rules
@@ -23,10 +24,11 @@ from bot.model.tournament import (
     Title,
     Tournament,
     TournamentState,
+    UndoRecord,
 )
 from bot.store import series_log
 from bot.store.database import on_shard
-from bot.store.schema import entrants, pairings, series, tournament_news, tournaments
+from bot.store.schema import entrants, pairings, series, tournament_news, tournaments, undo_records
 
 _OPEN = tournaments.c.stage.in_([Stage.SIGN_UP.value, Stage.RUNNING.value])
 _WITH_SERIES = select(tournaments, *series_log.COLUMNS).select_from(
@@ -34,6 +36,7 @@ _WITH_SERIES = select(tournaments, *series_log.COLUMNS).select_from(
 )
 _COLUMNS = [name for name in Tournament.__dataclass_fields__ if name not in ("id", "series")]
 _DUE_AT_ONCE = {"wake_at": 0, "version": tournaments.c.version + 1}
+_UNDO_RECORD = TypeAdapter(UndoRecord)
 
 
 async def add(connection: AsyncConnection, new: Tournament) -> Tournament:
@@ -96,6 +99,25 @@ async def save(
             await connection.execute(delete)
         if added := [{"tournament_id": number, **row._asdict()} for row in new - old]:
             await connection.execute(table.insert(), added)
+
+
+async def add_undo_record(
+    connection: AsyncConnection, changed: Tournament, subject: str, record: UndoRecord
+) -> None:
+    key = {"tournament_id": changed.id, "version": changed.version, "subject": subject}
+    written = _UNDO_RECORD.dump_json(record).decode()
+    await connection.execute(undo_records.insert().values(**key, record=written))
+
+
+async def undo_record(connection: AsyncConnection, number: int, subject: str) -> UndoRecord:
+    """Return the latest record on a subject, or an empty one."""
+    query = select(undo_records.c.record).where(*_latest_record(number, subject))
+    written = await connection.scalar(query)
+    return _UNDO_RECORD.validate_json(written) if written else UndoRecord()
+
+
+async def drop_undo_record(connection: AsyncConnection, number: int, subject: str) -> None:
+    await connection.execute(undo_records.delete().where(*_latest_record(number, subject)))
 
 
 async def set_wake(connection: AsyncConnection, number: int, wake_at: float | None) -> None:
@@ -263,6 +285,14 @@ async def _change_entrant(
     await connection.execute(
         tournaments.update().where(tournaments.c.id.in_(changed)).values(_DUE_AT_ONCE)
     )
+
+
+def _latest_record(number: int, subject: str) -> tuple[ColumnElement[bool], ...]:
+    versions = select(func.max(undo_records.c.version)).filter_by(
+        tournament_id=number, subject=subject
+    )
+    latest = versions.correlate(None).scalar_subquery()
+    return undo_records.c.tournament_id == number, undo_records.c.version == latest
 
 
 async def _parts(

@@ -1,6 +1,6 @@
 """The rules of a tournament, from sign-up to podium. Pure: a state in, a state out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -164,10 +164,39 @@ def started(event: TournamentState, ratings: Mapping[int, float]) -> TournamentS
     return changed(event._replace(entrants=tuple(entrants)), stage=Stage.RUNNING, rounds=rounds)
 
 
-def advanced(event: TournamentState, paired_before: Sequence[Pairing] = ()) -> TournamentState:
+def next_round(event: TournamentState) -> TournamentState:
+    """Close a round that is settled, and pair the next or end the tournament."""
+    event = _attendance_noted(event)
+    return with_round(event, next_pairings(event, [entrant.seed for entrant in event.playing]))
+
+
+def next_pairings(event: TournamentState, field: Sequence[int]) -> list[Pairing]:
+    """Return the next round's pairings, if there is one. A Swiss pairs the seeds in `field`."""
+    tournament, number = event.tournament, event.tournament.round + 1
+    players, left = sum(e.seed > 0 for e in event.entrants), (tournament.rounds or 0) - number + 1
+    if left < 1:
+        pairs = None
+    elif tournament.format is Format.KNOCKOUT:
+        pairs = schedules.knockout(players, event.current)
+    elif tournament.format is Format.ROUND_ROBIN:
+        pairs = schedules.round_robin(players, number)
+    else:
+        pairs = swiss.pairs(field, event.pairings, left) if len(field) > 1 else None
+    return [Pairing(number, board, *pair) for board, pair in enumerate(pairs or ())]
+
+
+def with_round(event: TournamentState, pairings: Sequence[Pairing]) -> TournamentState:
+    """Begin a round of these pairings or, if there are none, end the tournament."""
+    if not pairings:
+        return placed(changed(event, stage=Stage.FINISHED))
+    return changed(event._replace(pairings=(*event.pairings, *pairings)), round=pairings[0].round)
+
+
+def advanced(
+    event: TournamentState, following: Callable[[TournamentState], TournamentState] = next_round
+) -> TournamentState:
     """Settle byes and walkovers, and pair new rounds, until a match is needed or the end comes.
 
-    After a correction, a pairing of `paired_before` that is made again keeps its state.
     An arena has no rounds to wait for: `timetable` moves it on.
     """
     while event.tournament.stage is Stage.RUNNING and not event.tournament.is_arena:
@@ -177,7 +206,7 @@ def advanced(event: TournamentState, paired_before: Sequence[Pairing] = ()) -> T
                 event = _unopposed(event, pairing, there[0] if there else NOBODY)
         if any(not pairing.how for pairing in event.current):
             break
-        event = _next_round(event if paired_before else _attendance_noted(event), paired_before)
+        event = following(event)
     return event
 
 
@@ -260,30 +289,6 @@ def _attendance_noted(event: TournamentState) -> TournamentState:
         for e in event.entrants
     )
     return event._replace(entrants=tuple(entrants))
-
-
-def _next_round(event: TournamentState, paired_before: Sequence[Pairing]) -> TournamentState:
-    tournament, number = event.tournament, event.tournament.round + 1
-    players, left = sum(e.seed > 0 for e in event.entrants), (tournament.rounds or 0) - number + 1
-    if left < 1:
-        pairs = None
-    elif tournament.format is Format.KNOCKOUT:
-        pairs = schedules.knockout(players, event.current)
-    elif tournament.format is Format.ROUND_ROBIN:
-        pairs = schedules.round_robin(players, number)
-    else:
-        seeds = [entrant.seed for entrant in event.playing]
-        if again := [pairing for pairing in paired_before if pairing.round == number]:
-            # Whoever has joined since it was first paired was told that they begin after it.
-            early = {seed for pairing in (*event.pairings, *again) for seed in pairing.seeds}
-            seeds = [seed for seed in seeds if seed in early]
-        pairs = swiss.pairs(seeds, event.pairings, left) if len(seeds) > 1 else None
-    if pairs is None:
-        return placed(changed(event, stage=Stage.FINISHED))
-    kept = {pairing.meeting: pairing for pairing in paired_before}
-    fresh = (Pairing(number, board, *pair) for board, pair in enumerate(pairs))
-    new = (kept.get(pairing.meeting, pairing)._replace(board=pairing.board) for pairing in fresh)
-    return changed(event._replace(pairings=(*event.pairings, *new)), round=number)
 
 
 def _ranked(event: TournamentState) -> list[standings.Line]:

@@ -40,7 +40,7 @@ from bot.store.formats import StoreError
 from bot.tournaments import course, news, rulings, timetable
 from bot.tournaments.games import Games, games
 from bot.tournaments.limits import ARENA_BOARDS_A_THREAD, BOARDS_A_THREAD, MAX_OPEN, MAX_SERIES
-from bot.tournaments.rulings import Ruling, Verdict
+from bot.tournaments.rulings import Action, Ruling, Verdict
 
 log = structlog.get_logger()
 
@@ -161,7 +161,17 @@ class Director:
 
     async def start(self, tournament: Tournament) -> None:
         async def step(connection: AsyncConnection, event: TournamentState) -> TournamentState:
-            return timetable.started(event, await _ratings(connection, event), self._clock.now())
+            after = timetable.started(event, await _ratings(connection, event), self._clock.now())
+            await _keep_for_undo(connection, Ruling(Action.UNDO_START), event, after)
+            return after
+
+        await self.change_in_transaction(tournament, step)
+
+    async def cancel(self, tournament: Tournament) -> None:
+        async def step(connection: AsyncConnection, event: TournamentState) -> TournamentState:
+            after = course.cancelled(event)
+            await _keep_for_undo(connection, Ruling(Action.RESUME), event, after)
+            return after
 
         await self.change_in_transaction(tournament, step)
 
@@ -176,7 +186,13 @@ class Director:
             verdict = await self._ruled(connection, tournament, ruling)
             if verdict.stamp != stamp:
                 raise refusals.RulingChanged()
-            await self._commit(connection, verdict.before, verdict.after)
+            _, before, after = verdict
+            await self._commit(connection, before, after)
+            if ruling.undoing:
+                await _keep_for_undo(connection, ruling.undoing, before, after)
+            else:
+                subject = ruling.subject(before)
+                await tournament_log.drop_undo_record(connection, tournament.id, subject)
         self._schedule(tournament.id)
         return verdict
 
@@ -343,7 +359,8 @@ class Director:
     ) -> Verdict:
         event = await _loaded(connection, tournament.id)
         running = await match_log.moves_in_tournament(connection, tournament.id)
-        return rulings.ruled(event, ruling, running, self._clock.now())
+        record = await tournament_log.undo_record(connection, tournament.id, ruling.subject(event))
+        return rulings.ruled(event, ruling, running, self._clock.now(), record)
 
     async def _commit(
         self, connection: AsyncConnection, before: TournamentState, after: TournamentState
@@ -354,8 +371,8 @@ class Director:
         if new.series and new.series.running and not (old.series and old.series.running):
             await _require_room_for_series(connection, new.guild_id)
         was_empty = old.open and new.cancelled_for is CancelledFor.TOO_FEW
-        if new.series and (was_empty or (after.pairings and not before.pairings)):
-            after = course.changed(after, series=new.series.after_event(was_empty))
+        if new.series and was_empty:
+            after = course.changed(after, series=new.series.after_empty_event())
         if (new.channel_id, new.open) != (old.channel_id, old.open):
             after = course.changed(after, changed_at=self._clock.now())
         return await _save(connection, before, after)
@@ -367,7 +384,10 @@ def record_results(referee: Referee) -> None:
     async def record(connection: AsyncConnection, table: MatchState) -> None:
         number = table.match.tournament_id
         if number and (before := await tournament_log.load(connection, number)):
-            await _save(connection, before, course.match_ended(before, table))
+            after = course.match_ended(before, table)
+            if (series := after.tournament.series) and table.match.status is Status.FINISHED:
+                after = course.changed(after, series=replace(series, empty=0))
+            await _save(connection, before, after)
 
     referee.writer.on_ending(record)
 
@@ -381,6 +401,13 @@ async def require_room(connection: AsyncConnection, guild_id: int) -> None:
 async def _require_room_for_series(connection: AsyncConnection, guild_id: int) -> None:
     if await series_log.count_running(connection, guild_id) >= MAX_SERIES:
         raise refusals.TooManySeries(MAX_SERIES)
+
+
+async def _keep_for_undo(
+    connection: AsyncConnection, undo: Ruling, before: TournamentState, after: TournamentState
+) -> None:
+    record = rulings.undo_record(before, after)
+    await tournament_log.add_undo_record(connection, before.tournament, undo.subject(after), record)
 
 
 def _why_called_off(event: TournamentState, match: Match) -> tuple[Ending, Seat | None]:

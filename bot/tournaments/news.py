@@ -17,8 +17,11 @@ from bot.model.tournament import (
     Tournament,
     TournamentState,
 )
+from bot.tournaments import arena
 from bot.tournaments.limits import ABSENCES_TO_WITHDRAW
 
+_FEW_MATCHES = 4
+"""With more of an arena's matches running, a wait for one of them is too short to announce."""
 _BY_RESULT = {
     None: NewsKind.REOPENED,
     Settlement.PLAYED: NewsKind.RESTORED,
@@ -60,6 +63,9 @@ def _of_the_event(before: TournamentState, after: TournamentState) -> list[NewsI
     items = [*_of_entrants(before, after), *_of_pairings(before, after)]
     # These follow from a pairing's result.
     items.sort(key=lambda item: item.kind in (NewsKind.WITHDRAWN, NewsKind.PAUSED))
+    held = arena.held(after)
+    if held and held != arena.held(before) and len(after.current) <= _FEW_MATCHES:
+        items.append(NewsItem(NewsKind.HELD, 0, *(entrant.user_id for entrant in held)))
     if old.starts_at and not new.starts_at:
         items.append(NewsItem(NewsKind.START_MISSED))
     elif new.reminded and not old.reminded:
@@ -119,8 +125,10 @@ def _change_of(old: Entrant, new: Entrant) -> NewsKind | None:
     """Return the news about a change in an entrant's status. A voluntary change has none."""
     if old.presence is new.presence:
         return None
-    if EntrantStatus.REMOVED in (old.presence, new.presence):
-        return NewsKind.READMITTED if new.playing else NewsKind.REMOVED
+    if new.presence is EntrantStatus.REMOVED:
+        return NewsKind.REMOVED
+    if old.presence is EntrantStatus.REMOVED:
+        return NewsKind.READMITTED if new.playing else NewsKind.REMOVAL_UNDONE
     if new.presence is EntrantStatus.PAUSED:
         return NewsKind.PAUSED if new.absences > old.absences else None
     if max(old.absences, new.absences) < ABSENCES_TO_WITHDRAW:
@@ -135,7 +143,7 @@ def _of_pairings(before: TournamentState, after: TournamentState) -> Iterator[Ne
         if pairing.seeds and (kind := _result_of(after, old, pairing)):
             yield _item(after, kind, pairing)
     for dropped in earlier.values():
-        if dropped.seeds:
+        if len(dropped.seeds) == 2 or dropped.winner:  # A round robin's rest is no point to lose.
             yield _item(before, NewsKind.UNPAIRED, dropped)
 
 
@@ -143,7 +151,7 @@ def _result_of(event: TournamentState, old: Pairing, new: Pairing) -> NewsKind |
     tournament = event.tournament
     if (old.how, old.winner) == (new.how, new.winner):
         return None
-    if tournament.is_arena:
+    if tournament.is_arena and new.how:
         return None if new.how in (Settlement.PLAYED, Settlement.UNFINISHED) else NewsKind.UNSCORED
     if not old.how and new.how is Settlement.PLAYED:
         is_out = tournament.format is Format.KNOCKOUT and new.round != tournament.rounds
