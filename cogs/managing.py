@@ -51,15 +51,19 @@ class Managing(Cog):
 
     @on_click("series-zone")
     async def set_zone(self, interaction: Interaction, number: int) -> None:
-        scheduling, caller = self.core.scheduling, caller_of(interaction)
-        await scheduling.set_zone(caller, "".join(picked(interaction)))
-        latest = await scheduling.latest(caller, number)
-        await self._show(interaction, await scheduling.repeat(caller, latest.id, rezone=True))
+        caller, zone = caller_of(interaction), "".join(picked(interaction))
+        await self._show(interaction, await self.core.scheduling.rezone(caller, number, zone))
 
     @on_click("series-skip")
     async def skip(self, interaction: Interaction, number: int, date: int) -> None:
         await self._show(
             interaction, await self.core.scheduling.skip(caller_of(interaction), number, date)
+        )
+
+    @on_click("series-unskip")
+    async def unskip(self, interaction: Interaction, number: int, date: int) -> None:
+        await self._show(
+            interaction, await self.core.scheduling.unskip(caller_of(interaction), number, date)
         )
 
     @on_click("series-stop")

@@ -70,7 +70,7 @@ class Tournaments(StartTimes):
     @app_commands.describe(
         name="What it is called",
         format_="How players are paired",
-        rounds="For a Swiss. Enough for one winner if left out",
+        rounds="For a Swiss. If left out, enough that at most one player wins them all",
         starts="A time such as Friday 20:00, or a delay such as 2h. On your word if left out",
         best_of="For a knockout",
         repeat="Have it come back by itself",
@@ -141,13 +141,21 @@ class Tournaments(StartTimes):
     async def edit(
         self,
         interaction: Interaction,
-        starts: Name,
+        starts: Name | None = None,
         name: Name | None = None,
         zone: Name | None = None,
     ) -> None:
-        """Move a tournament's start, and tell its entrants."""
-        event = timetable.require_sign_up(await self._state_for_organiser(interaction, name))
-        await self.with_start(interaction, starts, zone, partial(self._move, event.tournament.id))
+        """Move a tournament's start, or correct the time zone of its series."""
+        event, caller = await self._state_for_organiser(interaction, name), caller_of(interaction)
+        tournament = (timetable.require_sign_up(event) if starts else event).tournament
+        if zone and not starts:
+            chosen = start_times.zone_of(zone)
+            tournament = await self.core.scheduling.rezone(caller, tournament.id, chosen)
+        if starts:
+            await self.with_start(interaction, starts, zone, partial(self._move, tournament.id))
+        else:
+            now, knows_zone = self.core.clock.now(), bool((await self.player(interaction)).zone)
+            await self.show(interaction, managing.controls(tournament, now, knows_zone))
 
     async def _move(self, number: int, interaction: Interaction, starts: str | None) -> None:
         moved = await self.core.scheduling.move(caller_of(interaction), number, starts or "")
@@ -301,7 +309,7 @@ class Tournaments(StartTimes):
                 "Your pings are off, so watch this channel or turn them on in `/preferences`: "
                 "a match that you miss is lost."
             )
-        await tell(interaction, sentences([entry, promise]))
+        await self.show(interaction, screens.reply(event, user_id, sentences([entry, promise])))
 
     @on_click("withdraw-from", new_message=True)
     async def withdraw(self, interaction: Interaction, number: int) -> None:
@@ -316,12 +324,10 @@ class Tournaments(StartTimes):
 
     @on_click("pause", new_message=True)
     async def pause(self, interaction: Interaction, number: int) -> None:
-        await self.core.organising.pause(caller_of(interaction), number)
+        event = await self.core.organising.pause(caller_of(interaction), number)
         paused = say("You are paused. Press **Join** to play on.")
-        await tell(
-            interaction,
-            sentences([paused, say("A match that has begun is still played to its end.")]),
-        )
+        words = sentences([paused, say("A match that has begun is still played to its end.")])
+        await self.show(interaction, screens.reply(event, interaction.user.id, words))
 
     @on_click("seat", new_message=True)
     async def open_match(self, interaction: Interaction, number: int) -> None:
@@ -333,7 +339,9 @@ class Tournaments(StartTimes):
             or (tournament.is_arena and not pairing.playing)
         ):
             next_start = await self.core.director.next_start(tournament)
-            raise Refusal(tournament_news.why_no_match(event, interaction.user.id, next_start))
+            why = tournament_news.why_no_match(event, interaction.user.id, next_start)
+            await self.show(interaction, screens.reply(event, interaction.user.id, why))
+            return
         await self.come_to_match(interaction, pairing.match_id, fresh=True)
         self.panels.open(interaction, pairing.match_id)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from zoneinfo import available_timezones
 
 from bot.app.caller import Caller
@@ -80,12 +80,10 @@ class Scheduling:
 
         return await self._change(caller, number, decide)
 
-    async def repeat(
-        self, caller: Caller, number: int, repeat: Repeat | None = None, rezone: bool = False
-    ) -> Tournament:
+    async def repeat(self, caller: Caller, number: int, repeat: Repeat | None = None) -> Tournament:
         """Have an event come back, counting from its start: by default as often as it does now.
 
-        A new series takes the caller's time zone, as does an old one with `rezone`.
+        A new series takes the caller's time zone.
         """
         now, zone = self._clock.now(), (await self._directory.player(caller.user_id)).zone
 
@@ -95,7 +93,7 @@ class Scheduling:
                 timetable.require_sign_up(event)
             elif old.series.latest != old.id:
                 raise refusals.RulingChanged()
-            new_zone = zone if rezone or old.series is None else None
+            new_zone = None if old.series else zone
             series = schedule.repeating(old, repeat or _series_of(old).repeat, new_zone, now)
             return course.changed(event, series=series)
 
@@ -103,6 +101,26 @@ class Scheduling:
 
     async def skip(self, caller: Caller, number: int, date: int) -> Tournament:
         return await self._change_series(caller, number, lambda old: schedule.skipped(old, date))
+
+    async def unskip(self, caller: Caller, number: int, date: int) -> Tournament:
+        undo = partial(schedule.unskipped, date=date, now=self._clock.now())
+        return await self._change_series(caller, number, undo)
+
+    async def rezone(self, caller: Caller, number: int, zone: str) -> Tournament:
+        """Correct a series' time zone, and the caller's. A sign-up at the wrong hour moves too."""
+        latest, now = await self.latest(caller, number), self._clock.now()
+        await self.set_zone(caller, zone)
+
+        def decide(event: TournamentState) -> TournamentState:
+            old = event.tournament
+            series = schedule.rezoned(_series_of(old), zone)
+            event = course.changed(event, series=series)
+            on_time = old.stage is Stage.SIGN_UP and old.starts_at == _series_of(old).last_at
+            if on_time and now < series.last_at != old.starts_at:
+                return timetable.moved(event, series.last_at, now)
+            return event
+
+        return await self._change(caller, latest.id, decide)
 
     async def stop(self, caller: Caller, number: int) -> Tournament:
         return await self._change_series(

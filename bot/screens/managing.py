@@ -28,7 +28,7 @@ def controls(tournament: Tournament, now: float, knows_zone: bool) -> Screen:
         newer = Button(say_as("button", "Manage the next one"), control("manage", series.latest))
         series = None
     signing_up = tournament.stage is Stage.SIGN_UP
-    in_utc = series and series.running and series.zone == "UTC"
+    in_utc, zones = series_zone(number, now)
     cancel = say_as("button: of a tournament", "Cancel it")
     if signing_up and series and series.running:
         cancel = say_as("button", "Skip this one")
@@ -52,7 +52,8 @@ def controls(tournament: Tournament, now: float, knows_zone: bool) -> Screen:
         if tournament.starts_at and (series or signing_up) and not newer
         else None,
         *((_plans(series), _series_buttons(tournament, series, now)) if series else ()),
-        *(series_zone(number, now) if in_utc and not knows_zone else ()),
+        in_utc if series and series.running and series.zone == "UTC" and not knows_zone else None,
+        zones if series and series.running else None,
     )
 
 
@@ -91,16 +92,19 @@ def _plans(series: Series) -> str:
 
 
 def _series_buttons(tournament: Tournament, series: Series, now: float) -> Buttons:
-    resume = control("series-resume", tournament.id)
     if not series.running:
+        resume = control("series-resume", tournament.id)
         return (Button(say_as("button", "Resume the series"), resume, "success"),)
-    skip = control("series-skip", tournament.id, int(series.next_at))
+    skip, undo = (
+        control(verb, tournament.id, int(series.next_at))
+        for verb in ("series-skip", "series-unskip")
+    )
     return buttons(
         Button(say_as("button", "Skip that one"), skip),
         Button(
             say_as("button", "Stop the series"), control("series-stop", tournament.id), "danger"
         ),
-        Button(say_as("button", "Undo the skip"), resume) if schedule.skips(series, now) else None,
+        Button(say_as("button", "Undo the skip"), undo) if schedule.skips(series, now) else None,
         _later_ones_too(tournament),
     )
 

@@ -39,7 +39,7 @@ from bot.screens.phrases import (
 )
 from bot.screens.resting import resting
 from bot.screens.tournament_pictures import Names, bracket_picture
-from bot.tournaments import course, timetable
+from bot.tournaments import arena, course, timetable
 from bot.tournaments.games import Games
 from bot.tournaments.games import games as games_of
 from bot.tournaments.limits import MAX_PLAYERS, MOVES_TO_SCORE, WAITS_FOR_A_CHANNEL
@@ -68,6 +68,13 @@ _SETTLEMENTS = {
     Settlement.AWARDED: lazy_text("awarded"),
     Settlement.VOIDED: lazy_text("void"),
 }
+_SCORELESS = {
+    Settlement.CUT_SHORT: lazy_text("too short to score"),
+    Settlement.UNFINISHED: lazy_text("past the end"),
+    Settlement.WALKOVER: lazy_text("stopped"),
+    Settlement.VOIDED: lazy_text("void"),
+}
+"""Why an arena's match has no result."""
 _CANCELLED_FOR = {
     CancelledFor.ORGANISER: lazy_text("Its organiser called it off."),
     CancelledFor.TOO_FEW: lazy_text("Fewer than two had joined at its start."),
@@ -82,6 +89,8 @@ _GONE = {
 }
 PAGE = 10
 """Pairings per page. With a link on each, this many leave room for the standings."""
+_OWN_MATCHES = 3
+"""How many of their latest arena matches a reader sees on every page."""
 _NAMED = 64
 
 Links = Mapping[int, str]
@@ -98,9 +107,9 @@ def main_message(
 ) -> Screen:
     """Pass `tables` if matches can be watched at the web table, and `watch_links` to some."""
     tournament, stage = event.tournament, event.tournament.stage
-    pairings = _pairings(event, pairings_on_page(event), links, games)
     round_ = None
-    if pairings and not tournament.is_arena:
+    if event.pairings and not tournament.is_arena:
+        pairings = _pairings(event, pairings_on_page(event), links, games)
         unlisted = _more(sum(bool(pairing.seeds) for pairing in event.current) - PAGE)
         round_ = lines(f"**{round_name(tournament, tournament.round)}**", *pairings, unlisted)
     blocks: list[Block | None]
@@ -134,17 +143,35 @@ def manage_button(tournament: Tournament) -> Button:
     return Button(say_as("button", "Manage"), control("manage", tournament.id))
 
 
+def player_buttons(event: TournamentState, reader: int | None = None) -> Buttons:
+    """Return the controls for taking part, or only those that apply to a `reader`."""
+    tournament, number = event.tournament, event.tournament.id
+    running, own = tournament.stage is Stage.RUNNING, event.entrant(reader) if reader else None
+    may_be_in = reader is None or (own and own.playing)
+    may_be_out = not (own and (own.playing or own.presence is EntrantStatus.REMOVED))
+    offered = {
+        Button(say_as("button", "My match"), control("seat", number), "primary"): (
+            running and may_be_in
+        ),
+        join_button(tournament): course.may_join(event) and may_be_out,
+        Button(say_as("button", "Pause"), control("pause", number)): (
+            running and tournament.is_arena and may_be_in
+        ),
+    }
+    return tuple(button for button, applies in offered.items() if applies)
+
+
+def reply(event: TournamentState, reader: int, words: str) -> Screen:
+    return screen(words, player_buttons(event, reader))
+
+
 def _main_buttons(event: TournamentState, tables: bool) -> list[Buttons]:
     tournament, number, series = event.tournament, event.tournament.id, event.tournament.series
     running = tournament.stage is Stage.RUNNING
-    in_arena = running and tournament.is_arena
     has_table = series and (series.id != number or tournament.stage is Stage.FINISHED)
     offered = {
-        Button(say_as("button", "My match"), control("seat", number), "primary"): running,
-        join_button(tournament): course.may_join(event),
-        Button(say_as("button", "Pause"), control("pause", number)): in_arena,
         Button(say_as("button", "Leave"), control("withdraw-from", number)): (
-            in_arena or tournament.stage is Stage.SIGN_UP
+            (running and tournament.is_arena) or tournament.stage is Stage.SIGN_UP
         ),
         Button(say_as("button", "All results"), control("tournament", number)): event.pairings,
         Button(say_as("button", "Watch"), control("watch", number)): tables and running,
@@ -152,7 +179,7 @@ def _main_buttons(event: TournamentState, tables: bool) -> list[Buttons]:
         and not running,
         manage_button(tournament): tournament.open or series,
     }
-    return in_rows(button for button, applies in offered.items() if applies)
+    return in_rows([*player_buttons(event), *(b for b, applies in offered.items() if applies)])
 
 
 def pairings_on_page(
@@ -160,23 +187,21 @@ def pairings_on_page(
 ) -> list[Pairing]:
     """Return one page of a round's pairings, with byes last, and the `reader`'s own.
 
-    For an arena, these are the ones being played.
+    An arena's pages run through all its pairings, the latest first.
     """
     number = round_ or event.tournament.round
     pairings = [p for p in event.pairings if p.round == number and p.seeds]
     if event.tournament.is_arena:
-        pairings = [pairing for pairing in event.pairings if pairing.playing]
+        pairings = list(reversed(event.pairings))
     pairings.sort(key=lambda pairing: len(pairing.seeds) < 2)
-    own = event.entrant(reader) if reader else None
-    return [
-        pairing
-        for index, pairing in enumerate(pairings)
-        if index // PAGE == page or (own and own.seed in pairing.seeds)
-    ]
+    entrant = event.entrant(reader) if reader else None
+    own = [p for p in pairings if entrant and entrant.seed in p.seeds][:_OWN_MATCHES]
+    return [p for index, p in enumerate(pairings) if index // PAGE == page or p in own]
 
 
 def pages(event: TournamentState) -> int:
-    return max(1, -(-sum(entrant.seed > 0 for entrant in event.entrants) // PAGE))
+    players = sum(entrant.seed > 0 for entrant in event.entrants)
+    return -(-max(1, players, len(event.pairings) * event.tournament.is_arena) // PAGE)
 
 
 def details(
@@ -212,6 +237,7 @@ def details(
 
     on_page = pairings_on_page(event, round_, page, reader)
     pairings = _pairings(event, on_page, links, games)
+    caption = say("Latest matches") if tournament.is_arena else round_name(tournament, round_)
     find = MemberMenu(control("find-entrant", number), say_as("menu", "Find a player"), (), True)
     rounds = (
         to(say_as("button", "Earlier round"), round_ - 1, page, "rb"),
@@ -226,9 +252,11 @@ def details(
         heading(tournament),
         waiting,
         cancellation(tournament) if tournament.stage is Stage.CANCELLED else early_end(event),
-        lines(f"**{round_name(tournament, round_)}**", *pairings) if pairings else None,
+        _arena_clock(event) if tournament.is_arena and tournament.open else None,
+        lines(f"**{caption}**", *pairings) if pairings else None,
         bracket_picture(event, names, round_, on_page, reader),
         _standings(event, page, reader),
+        player_buttons(event),
         *((f"-# {where}", turning, find) if pages(event) > 1 else ()),
         buttons(
             *(() if tournament.is_arena else rounds),
@@ -248,11 +276,11 @@ def at_rest(tournament: Tournament) -> Screen:
 
 
 def confirm_cancelling(tournament: Tournament) -> Screen:
+    name = escaped(tournament.name)
     return screen(
-        say(
-            "Cancel {name}? Its running matches end, and nobody gets a title.",
-            name=escaped(tournament.name),
-        ),
+        say("Cancel {name}? Its entrants are told.", name=name)
+        if tournament.stage is Stage.SIGN_UP
+        else say("Cancel {name}? Its running matches end, and nobody gets a title.", name=name),
         say("Its series goes on, until you stop it under **Manage**.")
         if tournament.series and tournament.series.running
         else None,
@@ -373,13 +401,27 @@ def _sign_up(event: TournamentState) -> str:
 
 
 def check_in_notice(tournament: Tournament) -> str:
-    opens = timestamp(timetable.reminder_time(tournament), "t")
-    return say("To be paired, check in from {when} that day.", when=opens)
+    opens = timestamp(timetable.reminder_time(tournament), "f")
+    return say("To be paired, check in from {when}.", when=opens)
 
 
 def _arena_clock(event: TournamentState) -> str:
     ends = say("**It ends {when}.** Join at any time.", when=timestamp(event.tournament.ends_at))
-    return lines(ends, say_n("{n} player", "{n} players", len(event.playing)))
+    return lines(ends, say_n("{n} player", "{n} players", len(event.playing)), why_held(event))
+
+
+def why_held(event: TournamentState) -> str | None:
+    """Return why two of an arena's players are free and not paired, if there are two such."""
+    if not (held := arena.held(event)):
+        return None
+    words = say(
+        "{player} and {opponent} have just met, so they wait for someone else to be free. "
+        "If nobody is, they meet again {when}.",
+        player=person(held[0].user_id),
+        opponent=person(held[1].user_id),
+        when=timestamp(arena.rematch_time(event)),
+    )
+    return sentence(words)
 
 
 def _arena_rules(tournament: Tournament) -> str | None:
@@ -406,7 +448,8 @@ def _pairings(
 ) -> list[str]:
     told, games = [], games or games_of(event)
     for pairing in pairings:
-        names = [_player(event, seed, seed == pairing.winner) for seed in pairing.seeds]
+        scoreless = event.tournament.is_arena and pairing.how and _SCORELESS.get(pairing.how)
+        names = [_player(event, s, s == pairing.winner and not scoreless) for s in pairing.seeds]
         if len(names) < 2:
             told.append(f"{names[0]} · {say('bye')}")
             continue
@@ -414,6 +457,8 @@ def _pairings(
         if pairing.how in _SETTLEMENTS:
             points = "–".join(str(int(seed == pairing.winner)) for seed in pairing.seeds)
             score = f"{points} ({translate(_SETTLEMENTS[pairing.how])})"
+        if scoreless:
+            score = translate(scoreless)
         numbers = (
             f"[#{n}](<{links[n]}>)" if n in links else f"#{n}" for n in games.get(pairing, ())
         )
@@ -432,7 +477,7 @@ def _overview(event: TournamentState, names: Names | None) -> Block | None:
     return _standings(event, 0) if any(pairing.how for pairing in event.pairings) else None
 
 
-def _standings(event: TournamentState, page: int, reader: int | None = None) -> str:
+def _standings(event: TournamentState, page: int, reader: int | None = None) -> str | None:
     def told(line: Line) -> str:
         entrant = event.seeded(line.seed)
         breaks = (
@@ -444,12 +489,13 @@ def _standings(event: TournamentState, page: int, reader: int | None = None) -> 
 
     order = _TIE_BREAKS.get(event.tournament.format)
     own = event.entrant(reader) if reader else None
-    rows = (
-        line
+    rows = [
+        told(line)
         for index, line in enumerate(course.lines(event))
         if index // PAGE == page or (own and line.seed == own.seed)
-    )
-    return lines(f"**{say('Standings')}**", *map(told, rows), order and f"-# {translate(order)}")
+    ]
+    table = lines(f"**{say('Standings')}**", *rows, order and f"-# {translate(order)}")
+    return table if rows else None
 
 
 def title_words(place: int) -> str:

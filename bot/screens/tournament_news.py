@@ -19,13 +19,14 @@ from bot.screens.tournament import (
     cancellation,
     check_in_notice,
     early_end,
-    join_button,
     manage_button,
+    player_buttons,
     podium_lines,
     round_name,
     title,
+    why_held,
 )
-from bot.tournaments import course, news
+from bot.tournaments import arena, news
 from bot.tournaments.limits import ABSENCES_TO_WITHDRAW
 from bot.tournaments.rulings import Action, Verdict
 from bot.words import lazy_text, say, say_as, timestamp, translate
@@ -53,6 +54,7 @@ _OF_A_PAIRING = {
 _OF_A_PLAYER = {
     NewsKind.REMOVED: lazy_text("The organiser removes {player} from the tournament."),
     NewsKind.READMITTED: lazy_text("{player} is back in the tournament."),
+    NewsKind.REMOVAL_UNDONE: lazy_text("The removal of {player} is taken back."),
     NewsKind.WITHDRAWN: lazy_text("{player} is withdrawn, after missing {limit} rounds in a row."),
     NewsKind.NAME_BLOCKED: lazy_text(
         "{player}, this server’s AutoMod blocked a message with the tournament’s name, "
@@ -77,7 +79,7 @@ _QUESTIONS = {
     Action.AWARD: lazy_text("Give {player} the win?"),
     Action.UNDO_AWARD: lazy_text("Take back the award to {player}?"),
     Action.REMOVE: lazy_text("Remove {player}?"),
-    Action.READMIT: lazy_text("Let {player} back in?"),
+    Action.READMIT: lazy_text("Take back the removal of {player}?"),
     Action.RESUME: lazy_text("Take back the cancellation?"),
     Action.UNDO_START: lazy_text("Take back the start?"),
 }
@@ -95,7 +97,6 @@ _PARTINGS = (
     NewsKind.CANCELLED,
     NewsKind.PODIUM,
 )
-_MAY_JOIN = (NewsKind.NOT_CHECKED_IN, NewsKind.PAUSED, NewsKind.REMINDER, NewsKind.MOVED)
 _CONSEQUENCES_SHOWN = 12
 
 
@@ -118,6 +119,9 @@ def news_line(event: TournamentState, item: NewsItem) -> str | None:
         return cancellation(tournament) if tournament.stage is Stage.CANCELLED else None
     if kind in (NewsKind.REMINDER, NewsKind.MOVED):
         return _of_the_start(event, item)
+    if kind is NewsKind.HELD:
+        still_held = [entrant.user_id for entrant in arena.held(event)]
+        return why_held(event) if still_held == [item.player, item.opponent] else None
     if kind is NewsKind.NEW_TERMS:
         return _new_terms(event)
     if kind is NewsKind.SERIES_PAUSED:
@@ -145,12 +149,9 @@ def news_message(
 ) -> Screen:
     """Return a public message of news. It is plain, so that a notification shows its text."""
     tournament = event.tournament
-    invites = tournament.checking_in or (
-        tournament.stage is Stage.RUNNING and course.may_join(event)
-    )
     label = say_as("button", "All results") if event.pairings else say_as("button", "Show it")
     row = buttons(
-        join_button(tournament) if invites and any(kind in kinds for kind in _MAY_JOIN) else None,
+        *player_buttons(event),
         Button(label, control("tournament", tournament.id)),
         manage_button(tournament) if NewsKind.SERIES_PAUSED in kinds else None,
     )
@@ -176,6 +177,10 @@ def why_no_match(event: TournamentState, user_id: int, next_start: float | None)
         why = say("You have left the tournament.")
     elif tournament.format is Format.KNOCKOUT and theirs and theirs[-1].winner != entrant.seed:
         why = say("You are out, as you lost in round {round}.", round=theirs[-1].round)
+    elif tournament.stage is Stage.SIGN_UP:
+        return say("This tournament has not started.")
+    elif entrant in arena.held(event):
+        return lines(why_held(event))
     elif tournament.is_arena:
         return say("You are paired as soon as someone is free.")
     else:
@@ -197,6 +202,7 @@ def consequences(before: TournamentState, after: TournamentState) -> str:
 
 def void_effect(before: TournamentState, after: TournamentState) -> str:
     """Return what an admin's ending or voiding of one of its matches does to a tournament."""
+    tournament = before.tournament
     effect = consequences(before, after) or say("The result of its pairing stays as it is.")
     unsettled = {pairing.meeting for pairing in after.pairings if not pairing.how}
     if any(old.meeting in unsettled and old not in after.pairings for old in before.pairings):
@@ -204,7 +210,8 @@ def void_effect(before: TournamentState, after: TournamentState) -> str:
     hint = say(
         "`/tournament award` corrects a result, and `/tournament remove` takes a title away."
     )
-    return lines(_about(before.tournament), effect, f"-# {hint}")
+    has_awards = not tournament.is_arena and tournament.stage is not Stage.CANCELLED
+    return lines(_about(tournament), effect, f"-# {hint}" if has_awards else None)
 
 
 def question(verdict: Verdict, notice: str | None = None) -> Screen:

@@ -8,9 +8,11 @@ from zoneinfo import ZoneInfo
 from dateutil.relativedelta import relativedelta
 
 from bot.model import refusals
+from bot.model.limits import DAY
 from bot.model.series import Repeat, Series, SeriesStatus
 from bot.model.tournament import Tournament
 
+_HALF_A_DAY = DAY / 2
 _STEPS = {
     Repeat.DAILY: relativedelta(days=1),
     Repeat.WEEKLY: relativedelta(weeks=1),
@@ -36,9 +38,15 @@ def repeating(event: Tournament, repeat: Repeat, zone: str | None, now: float) -
     kept = skips(series, now) if event.series and repeat is series.repeat else 0
     series = replace(series, repeat=repeat, zone=zone or series.zone)
     series = resumed(replace(series, anchor=event.starts_at, last_at=event.starts_at), now)
-    for _ in range(kept):
-        series = skipped(series, int(series.next_at))
-    return series
+    return _skipping(series, kept)
+
+
+def rezoned(series: Series, zone: str) -> Series:
+    """Return a series as if it had always followed the clocks of `zone`. Its dates stay."""
+    series = replace(series, zone=zone)
+    if series.last_at != series.anchor:
+        series = replace(series, last_at=date_after(series, series.last_at - _HALF_A_DAY))
+    return replace(series, next_at=date_after(series, series.next_at - _HALF_A_DAY))
 
 
 def skips(series: Series, now: float) -> int:
@@ -60,3 +68,16 @@ def skipped(series: Series, date: int) -> Series:
     if int(series.next_at) != date:
         return series
     return replace(series, next_at=date_after(series, series.next_at))
+
+
+def unskipped(series: Series, date: int, now: float) -> Series:
+    """Take back the latest skip, if the next date is still `date`."""
+    if int(series.next_at) != date or not (dates := skips(series, now)):
+        return series
+    return _skipping(replace(series, next_at=resumed(series, now).next_at), dates - 1)
+
+
+def _skipping(series: Series, dates: int) -> Series:
+    for _ in range(dates):
+        series = skipped(series, int(series.next_at))
+    return series

@@ -1,5 +1,7 @@
 """An arena, through commands and clicks."""
 
+import re
+
 import pytest
 
 from bot.engine.notation import write_move
@@ -23,15 +25,18 @@ async def opened(club, members, **options):
     return await begun(club, members, "arena", pace="quick", **options)
 
 
+async def any_move(club, number, mover):
+    game = (await club.table(number)).game
+    move = legal_moves(game.view(game.mover))[0]
+    await mover.press(mover.messages[0], f"hk:play:{number}:{game.ply}:{write_move(move)}")
+
+
 async def beat(club, winner, members):
     """Eight moves are made, and the winner's opponent resigns."""
     ((number, *two),) = (pair for pair in await pairs(club, members) if winner in pair[1:])
     by_id = {member.id: member for member in two}
     while (table := await club.table(number)).game.ply < 8:
-        game = table.game
-        move = legal_moves(game.view(game.mover))[0]
-        mover = by_id[table.match.player(game.mover)]
-        await mover.press(mover.messages[0], f"hk:play:{number}:{game.ply}:{write_move(move)}")
+        await any_move(club, number, by_id[table.match.player(table.game.mover)])
     (loser,) = set(two) - {winner}
     await loser.use(await loser.press(club.public[0], f"hk:resign:{number}"), "resign-yes")
     return loser
@@ -68,15 +73,79 @@ async def test_whoever_finishes_meets_someone_else_who_is_free(club):
     assert any(waiting in pair and pair & first for pair in await meetings(club, members))
 
 
-@pytest.mark.slow
-async def test_two_who_are_left_over_meet_again_after_a_moment(club):
+async def test_two_who_have_just_met_are_told_why_they_wait_and_then_meet_the_others(club):
     members = crowd(club, 4)
-    await opened(club, members)
-    first, _ = await meetings(club, members)
+    living = await opened(club, members)
+    first, second = await meetings(club, members)
+    winner = min(first, key=members.index)
+    await beat(club, winner, members)
+    await club.restart()
+    await club.wait(30)
+    assert await meetings(club, members) == [second]
+    (told,) = bulletins(club, winner)
+    for seen in (living, told, await winner.click(told, "My match")):
+        assert "have just met" in seen and "Pause" in seen.buttons
+    await beat(club, min(second, key=members.index), members)
+    assert [len(pair & first) for pair in await meetings(club, members)] == [1, 1]
+    assert "have just met" not in living
+
+
+@pytest.mark.slow
+async def test_two_who_are_left_over_meet_again_when_they_were_told(club):
+    members = crowd(club, 4)
+    living = await begun(club, members, "arena", pace="live")
+    first, second = await meetings(club, members)
     await beat(club, min(first, key=members.index), members)
-    assert first not in await meetings(club, members)
-    await club.wait(7)
+    promised = int(re.search(r"meet again <t:(\d+)", living.text)[1])
+    while (left := promised - club.env.now().timestamp()) > 0:
+        assert await meetings(club, members) == [second]
+        ((number, mover, _),) = await pairs(club, members)
+        await any_move(club, number, mover)
+        await club.wait(min(left + 1, 4 * MINUTE))
     assert first in await meetings(club, members)
+
+
+async def test_the_results_list_every_match_and_the_controls_go_wherever_it_is_shown(club):
+    one, two = members = crowd(club, 2)
+    living = await opened(club, members)
+    await beat(club, one, members)
+    for _ in range(10):
+        ((number, starter, _),) = await pairs(club, members)
+        await starter.use(await starter.press(living, f"hk:resign:{number}"), "resign-yes")
+        await starter.click(bulletins(club, starter)[-1], "Join")
+    page = await club.onlooker.click(living, "All results")
+    assert page.text.count("too short to score") == 9 and "[#12]" in page
+    assert re.search(
+        rf"\*\*{one.mention}\*\*.* · [01]–[01] · \[#1]",
+        (await club.onlooker.click(page, "Next")).text,
+    )
+    await club.wait(MINUTE)
+    shown = await two.slash("tournament show")
+    for seen in (shown, bulletins(club)[-1]):
+        assert {"My match", "Join", "Pause"} <= seen.buttons.keys()
+    paused = await two.click(shown, "Pause")
+    assert list(paused.buttons) == ["Join"]
+    assert list((await two.click(paused, "Join")).buttons) == ["My match", "Pause"]
+
+
+async def test_undoing_a_removal_deals_the_stopped_match_afresh(club):
+    members = crowd(club, 3)
+    await opened(club, members)
+    (pair,) = await meetings(club, members)
+    removal = await remove(club, min(pair, key=members.index))
+    await club.restart()
+    undone = await club.admin.click(removal, "Undo")
+    assert await meetings(club, members) == [pair] and "scores nothing" not in undone
+
+
+async def test_no_word_after_a_void_or_a_late_undo_is_of_awards_or_rounds(club):
+    members = crowd(club, 2)
+    await signed_up(club, members, "arena", pace="quick")
+    started = await club.admin.slash("tournament start")
+    await beat(club, members[0], members)
+    assert "play has begun" in await club.admin.click(started, "Undo")
+    question = await club.admin.slash("settings", match="1")
+    assert "scores nothing" in question and "award" not in question
 
 
 async def test_trading_quick_resignations_earns_nothing(club):

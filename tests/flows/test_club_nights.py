@@ -317,3 +317,37 @@ async def test_a_pause_is_announced_even_if_the_organiser_was_erased(club):
     await club.admin.press(await club.admin.slash("privacy"), "hk:erase-yes:here")
     await club.wait(4 * DAY)
     assert "the series is paused" in bulletins(club)[-1]
+
+
+@pytest.mark.parametrize("way", ["menu", "command"])
+async def test_a_series_zone_is_corrected_so_that_it_keeps_its_hour_in_march(club, way):
+    lisbon = ZoneInfo("Europe/Lisbon")
+    await wait_until(club, datetime(2026, 3, 20, 12, tzinfo=lisbon).timestamp())
+    first = int(datetime(2026, 3, 20, 20, tzinfo=lisbon).timestamp())
+    living = await weekly(club, starts=f"<t:{first}>")
+    await wait_until(club, first + 13 * DAY)
+    assert await start_of(club, 3) == first + 14 * DAY
+    await club.admin.click(manage := await club.admin.click(living, "Manage"), "Skip that one")
+    if way == "menu":
+        await club.admin.use(manage, "series-zone", ["Europe/London"])
+    else:
+        manage = await club.admin.slash("tournament edit", zone="Lisbon")
+    assert await start_of(club, 3) == first + 14 * DAY - HOUR
+    assert f"after this: <t:{first + 28 * DAY - HOUR}:F>" in manage and "UTC" not in manage
+
+
+async def test_undo_takes_back_one_skip_and_a_skip_ends_no_matches(club):
+    living = await weekly(club)
+    first, manage = int(await start_of(club)), await club.admin.click(living, "Manage")
+    for _ in range(3):
+        await club.admin.click(manage, "Skip that one")
+    undo = manage.buttons["Undo the skip"]["custom_id"]
+    for _ in range(2):
+        await club.admin.press(manage, undo)
+    assert f"after this: <t:{first + 21 * DAY}:F>" in manage
+    assert "matches" not in await club.admin.click(manage, "Skip this one")
+
+
+async def test_the_check_in_names_its_own_day(club):
+    living = await signed_up(club, [], starts="1 day")
+    assert f"check in from <t:{int(await start_of(club)) - 15 * MINUTE}:f>." in living

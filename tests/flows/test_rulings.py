@@ -498,3 +498,51 @@ async def test_a_start_that_is_taken_back_keeps_its_time_only_if_that_is_still_a
     await club.wait(after)
     await club.admin.click(started, "Undo")
     assert "Leave" in living.buttons and ("organiser’s word" in living) == (after > 120)
+
+
+async def test_undoing_a_correction_brings_back_the_final_that_nobody_played(club):
+    top, two, three = members = crowd(club, 3)
+    living = await begun(club, members, "knockout")
+    await award(club, two)
+    await two.click(living, "My match")
+    await club.wait(NO_SHOW)
+    before = await agreed_places(club, living)
+    mistake = await award(club, three, round=1)
+    await top.click(living, "My match")
+    await club.restart()
+    await club.admin.click(mistake, "Undo")
+    assert await agreed_places(club, living) == before and before[two.id] == 1
+    assert not await pairs(club, members)
+
+
+async def test_awards_on_top_of_each_other_are_undone_one_by_one(club):
+    members = crowd(club, 2)
+    living = await begun(club, members, "knockout")
+    ((_, absent, present),) = await pairs(club, members)
+    await present.use(living, "seat")
+    await club.wait(NO_SHOW)
+    before = (await event(club))[1:]
+    for member in (absent, present, absent):
+        await award(club, member)
+    for member in (absent, present, absent):
+        await club.admin.click(await award(club, member), "Undo")
+    assert (await event(club))[1:] == before
+
+
+async def test_undoing_the_removal_of_someone_who_had_left_does_not_enter_them(club):
+    members = crowd(club, 4)
+    await begun(club, members)
+    (number, stays, gone), _ = await pairs(club, members)
+    await play(club, number, stays, gone)
+    await gone.slash("tournament leave")
+    undone = await club.admin.click(await remove(club, gone), "Undo")
+    assert "is taken back" in undone and not (await event(club)).entrant(gone.id).playing
+
+
+async def test_someone_erased_during_a_cancellation_is_not_dealt_in_by_its_undo(club):
+    stays, erased = members = crowd(club, 2)
+    living = await begun(club, members, "knockout")
+    cancelled = await club.admin.use(await club.admin.slash("tournament cancel"), "call-off")
+    await erased.press(await erased.slash("privacy"), "hk:erase-yes:here")
+    await club.admin.click(await club.admin.click(cancelled, "Undo"), "Yes, do that")
+    assert f"**Champion** · {stays.mention}" in living
