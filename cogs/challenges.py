@@ -109,7 +109,10 @@ class Challenges(Cog):
             await list_matches(self, interaction, notice)
 
     @on_click("rematch", new_message=None)
-    async def rematch(self, interaction: Interaction, match_id: int) -> None:
+    async def rematch(
+        self, interaction: Interaction, match_id: int, offer_id: int | None = None
+    ) -> None:
+        """Ask for a rematch, or with `offer_id` accept that very offer and do nothing else."""
         if clicked_privately(interaction):
             # The answer goes to the panel, or an idle one could never lose its spent button.
             await acknowledge(interaction, new_message=False)
@@ -117,7 +120,7 @@ class Challenges(Cog):
                 raise refusals.NotAPlayer()
             self.panels.adopt(interaction, match_id)
             self.panels.redraw(match_id, interaction.user.id)
-        await self._introduce(interaction, partial(self._rematch, interaction, match_id))
+        await self._introduce(interaction, partial(self._rematch, interaction, match_id, offer_id))
 
     @on_click("computer", new_message=None)
     async def play_the_computer(self, interaction: Interaction, level: str = Level.NORMAL) -> None:
@@ -133,9 +136,12 @@ class Challenges(Cog):
         await self._introduce(interaction, create)
 
     async def _rematch(
-        self, interaction: Interaction, match_id: int, on_created: OnCreated
+        self, interaction: Interaction, match_id: int, offer_id: int | None, on_created: OnCreated
     ) -> MatchView:
         await self.find_match(interaction, match_id)
+        if offer_id is not None:
+            await self.core.play.accept(caller_of(interaction), offer_id)
+            return await self.core.views.for_player(offer_id, interaction.user.id)
         server = await self.server(interaction)
         in_thread = wants_thread(interaction, server)
         check = partial(require_usable, interaction, server, in_thread)

@@ -183,13 +183,16 @@ class MatchDisplay(PositionDisplay):
         return THE_COMPUTER if self.match.player(seat) == COMPUTER else self.mention(seat)
 
     def rematch_button(self) -> Button | None:
-        target, seat = control("rematch", self.match.id), self.view.seat
-        if self.rematch is None:
-            offer = Button(say_as("button", "Rematch"), target, "primary")
-            return offer if self.may_ask_rematch else None
-        mine = seat is not None and self.match.player(seat) == self.rematch.challenger_id
-        on_offer = self.rematch.status is Status.WAITING and not mine
-        return Button(say_as("button", "Accept rematch"), target, "success") if on_offer else None
+        """Return Rematch, or Accept rematch, which names the offer since it may outlive it."""
+        match, offer, seat = self.match, self.rematch, self.view.seat
+        if offer is None:
+            ask = Button(say_as("button", "Rematch"), control("rematch", match.id), "primary")
+            return ask if self.may_ask_rematch else None
+        mine = seat is not None and match.player(seat) == offer.challenger_id
+        if mine or offer.status is not Status.WAITING:
+            return None
+        target = control("rematch", match.id, offer.id)
+        return Button(say_as("button", "Accept rematch"), target, "success")
 
     def _ratings(self) -> str:
         changes = " · ".join(

@@ -111,7 +111,8 @@ async def test_a_rematch_lets_the_other_player_start(club):
     assert "for the match's players" in await club.onlooker.click(final, "Rematch")
     offer = await club.first.click(final, "Rematch")
     assert "to a rematch" in offer and offer.stored.ping_user_ids == [club.second.id]
-    assert "already on offer" in await club.first.click(final, "Accept rematch")
+    assert "own challenge" in await club.first.click(final, "Accept rematch")
+    assert "already on offer" in await club.first.press(final, "hk:rematch:1")
     assert "Your turn" in await club.second.click(final, "Accept rematch")
     assert "under way" in await club.second.press(final, "hk:rematch:1")
     assert club.board.id == offer.id and "Their turn" in club.first.panel
