@@ -14,6 +14,8 @@ ICON = re.compile(r"\{([a-g])\} ")
 """In text, "{f} " is replaced by Tea's emoji if there is one, and is otherwise removed."""
 DOTS = dict(zip(Colour, "🔴🔵🟢🟡🟣🟠", strict=True))
 _DOT = re.compile(f"[{''.join(DOTS.values())}] ")
+_ROOM_WITH_LINKS = 3500
+"""Discord allows a message 4,000 characters, and emojis take more than their placeholders."""
 
 
 def control(verb: str, *arguments: object) -> str:
@@ -119,6 +121,24 @@ class Screen:
         """Return a copy with text in place of pictures, and no emojis."""
         blocks = map(_in_words, self.blocks)
         return replace(self, blocks=tuple(block for block in blocks if block), icons=False)
+
+    @property
+    def has_link_buttons(self) -> bool:
+        rows = (block for block in self.blocks if isinstance(block, tuple))
+        return any(button.style == "link" for row in rows for button in row)
+
+    def with_links_in_text(self) -> "Screen":
+        """Return a copy with links in its text in place of link buttons, as many as fit."""
+        room = _ROOM_WITH_LINKS - sum(len(b) for b in self.blocks if isinstance(b, str))
+        blocks: list[Block] = []
+        for block in self.blocks:
+            if isinstance(block, tuple):
+                links = " · ".join(f"[{b.label}](<{b.id}>)" for b in block if b.style == "link")
+                room -= len(links)
+                blocks += [links if room > 0 else "", tuple(b for b in block if b.style != "link")]
+            else:
+                blocks.append(block)
+        return replace(self, blocks=tuple(block for block in blocks if block))
 
 
 def _in_words(block: Block) -> Block:

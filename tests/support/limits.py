@@ -1,15 +1,19 @@
 """Discord's documented limits that the simulator lets through, checked on every request."""
 
 import re
+from urllib.parse import urlsplit
 
 from simcord.backend.access import channel_accessible
 from simcord.backend.errors import BackendError
 from simcord.components import walk_components
+from simcord.http.router import RequestContext
 
 V2 = ATTACH_FILES = 1 << 15
 CONNECT, MANAGE_THREADS = 1 << 20, 1 << 34
 VOICE = 2
 FOLLOW_UPS = 5
+CREATE_EVENTS, MANAGE_EVENTS = 1 << 44, 1 << 33
+FINISHED = 3
 
 
 def utf16_length(text):
@@ -99,6 +103,11 @@ def check_request(backend, method, path, json, files):
     assert len(choices) <= 25
     assert all(0 < len(choice["name"]) <= 100 and len(choice["value"]) <= 100 for choice in choices)
     check_message(body, files, set(backend.application_emojis))
+    for part in walk_components(body.get("components") or []):
+        if urlsplit(part.get("url", "")).hostname in getattr(backend, "refused_hosts", ()):
+            raise BackendError(400, 50035, "Invalid Form Body")
+    if found := re.match(r"/guilds/(\d+)/scheduled-events/?(\d*)", path):
+        check_event(backend, method, int(found[1]), int(found[2] or 0))
 
     if found := re.match(r"/channels/(\d+)", path):
         if channel := backend.channels.get(int(found[1])):
@@ -111,6 +120,26 @@ def check_request(backend, method, path, json, files):
             raise BackendError(400, 40094, "Maximum number of follow up messages")
     if found and channel and channel.guild_id:
         check_place(backend, channel, method, path, files)
+
+
+def check_event(backend, method, guild_id, event_id):
+    """Create Events covers the bot's own entries. Manage Events creates none."""
+    enough = CREATE_EVENTS if method == "POST" else CREATE_EVENTS | MANAGE_EVENTS
+    granted = backend.compute_permissions(guild_id, backend.bot_user.id, None)
+    if method != "GET" and not granted & enough:
+        raise BackendError(403, 50013, "Missing Permissions")
+    if method == "PATCH" and backend.get_scheduled_event(guild_id, event_id).status == FINISHED:
+        raise BackendError(400, 180000, "Cannot update a finished event")
+
+
+def leave_events_to_us(monkeypatch):
+    """The simulator asks for Manage Events throughout, so `check_event` takes its place."""
+    require = RequestContext.require_guild_permissions
+
+    def requiring(context, guild_id, *names):
+        require(context, guild_id, *(name for name in names if name != "manage_events"))
+
+    monkeypatch.setattr(RequestContext, "require_guild_permissions", requiring)
 
 
 def visited(backend, channel):

@@ -27,6 +27,8 @@ class MessageSender:
     def __init__(self) -> None:
         self.emojis: dict[Item, discord.PartialEmoji] = {}
         self.kept = KeptPictures()
+        self._refuses_links = False
+        """All links share one address, so after one refusal the others are not tried."""
         self._thread = ThreadPoolExecutor(1, "painter")
 
     def close(self) -> None:
@@ -35,15 +37,32 @@ class MessageSender:
     async def deliver(
         self, screen: Screen, call: Callable[..., Awaitable[T]], *, edit: bool, **options: Any
     ) -> T:
-        """Send or edit through `call`. If pictures are refused, send their text instead."""
+        """Send or edit through `call`. Text goes in place of pictures or links that are refused."""
+        screen = screen.with_links_in_text() if self._refuses_links else screen
+        try:
+            return await self._pictures_or_words(screen, call, edit, options)
+        except discord.HTTPException as error:
+            if fault_of(error) is not Fault.REFUSED or not screen.has_link_buttons:
+                raise
+            sent = await self._pictures_or_words(screen.with_links_in_text(), call, edit, options)
+            log.warning(
+                "a link button was refused, so links go as text: check PUBLIC_URL",
+                cause=describe_error(error),
+            )
+            self._refuses_links = True
+            return sent
+
+    async def _pictures_or_words(
+        self, screen: Screen, call: Callable[..., Awaitable[T]], edit: bool, options: dict[str, Any]
+    ) -> T:
         try:
             sent = await _sent(call, await self.message(screen, edit) | options)
         except discord.HTTPException as error:
             refused = fault_of(error) is Fault.REFUSED or error.code == 50013
             if not refused or not screen.has_pictures:
                 raise
-            log.warning("a picture was refused, so words go instead", cause=describe_error(error))
             sent = await call(**await self.message(screen.in_words(), edit), **options)
+            log.warning("a picture was refused, so words went instead", cause=describe_error(error))
         self.kept.remember(sent, screen)
         return sent
 
@@ -54,6 +73,7 @@ class MessageSender:
 
         If Discord refuses that or drops them, call `edit` again, with an upload.
         """
+        screen = screen.with_links_in_text() if self._refuses_links else screen
         if kept := self.kept.take(message_id, screen):
             try:
                 sent = await edit(**await self.message(screen, edit=True, kept=kept))
