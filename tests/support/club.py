@@ -438,6 +438,15 @@ class Club:
         await loser.click(await loser.slash("resign"), "Yes, resign")
         return number
 
+    async def grant(self, **permissions):
+        """Changes the bot's own role, for the whole server."""
+        backend = self.env.backend
+        (role,) = (role for role in backend.guilds[self.guild.id].roles.values() if role.managed)
+        changed = discord.Permissions(role.permissions)
+        changed.update(**permissions)
+        backend.edit_role(self.guild.id, role.id, {"permissions": changed.value})
+        await self.env.settle()
+
     async def deny(self, *permissions, channel=None, member=None):
         denied = discord.Permissions(**dict.fromkeys(permissions, True)).value
         overwrite = Overwrite((member or self.env.backend.bot_user).id, 1, allow=0, deny=denied)

@@ -56,14 +56,17 @@ def may_open_thread(client: discord.Client, channel_id: int) -> bool:
     return granted.create_public_threads and granted.send_messages_in_threads
 
 
-def may_list_event(client: discord.Client, channel_id: int) -> bool:
-    """Return whether the bot may list a channel's event, which shows it to the whole server."""
+def in_server(client: discord.Client, guild_id: int) -> discord.Permissions:
+    """Return the bot's permissions in a server as a whole, or none if they are unknown."""
+    guild = client.get_guild(guild_id)
+    return guild.me.guild_permissions if guild and guild.me else discord.Permissions.none()
+
+
+def everyone_can_see(client: discord.Client, channel_id: int) -> bool:
     channel = client.get_channel(channel_id)
-    if not isinstance(channel, discord.abc.GuildChannel) or not channel.guild.me:
+    if not isinstance(channel, discord.abc.GuildChannel):
         return False
-    granted, everyone = channel.guild.me.guild_permissions, channel.guild.default_role
-    public = channel.permissions_for(everyone).view_channel
-    return public and (granted.create_events or granted.manage_events)
+    return channel.permissions_for(channel.guild.default_role).view_channel
 
 
 async def can_see(interaction: discord.Interaction, user_id: int) -> bool:
