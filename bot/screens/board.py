@@ -34,6 +34,7 @@ from bot.screens.phrases import (
 )
 from bot.words import lazy_text, say, say_as, timestamp
 
+_LONGEST_LABEL = 38
 _CLOSED = {
     Status.DECLINED: lazy_text("It was declined."),
     Status.WITHDRAWN: lazy_text("It was withdrawn."),
@@ -160,7 +161,10 @@ def board(sight: MatchDisplay, spelled_out: bool = False) -> Screen:
 
 
 def alert(match: VisibleMatch, user_id: int) -> Screen:
-    """Return the ping that tells a player that it is their turn, or that time is short."""
+    """Return the ping that tells a player that it is their turn, or that time is short.
+
+    It is brief, because it may stand under their panel and push that up.
+    """
     facts = {"player": person(user_id), "match": match.id, "when": timestamp(match.deadline)}
     words = say("{player}, it’s your turn in Hanamikoji #{match}. Your time ends {when}.", **facts)
     if not match.timed:
@@ -169,7 +173,7 @@ def alert(match: VisibleMatch, user_id: int) -> Screen:
         words = say(
             "{player}, your time in Hanamikoji #{match} runs out {when}. Move now!", **facts
         )
-    told = lines(sentences([words, _how_to_open()]), _small(_tournament_round(match)))
+    told = lines(words, _small(_tournament_round(match)))
     return screen(told, (hand_button(match.id),), plain=True, notify=user_id)
 
 
@@ -208,7 +212,7 @@ def started(match: VisibleMatch) -> Screen:
     prompt = (
         say("Press **My hand** now, or you count as absent.")
         if match.tournament_id
-        else _how_to_open()
+        else say("Press **My hand** to see your cards.")
     )
     told = lines(sentences([words, prompt]), _small(_tournament_round(match)))
     return screen(told, (hand_button(match.id),), plain=True)
@@ -224,10 +228,19 @@ def ended(match: VisibleMatch, view: View | None) -> Screen:
 
 
 def in_each_language(versions: Sequence[Screen], notify: Sequence[int] = ()) -> Screen:
-    """Merge translations of one message into one, keeping only the first one's buttons."""
-    first, *others = versions
-    words = (block for other in others for block in other.blocks if isinstance(block, str))
-    return replace(first, blocks=(*first.blocks, *words), also_notify=tuple(notify))
+    """Merge translations of one message into one, whose buttons carry each of their labels."""
+    blocks: list[Block] = []
+    for same in zip(*(version.blocks for version in versions), strict=True):
+        if rows := [block for block in same if isinstance(block, tuple)]:
+            blocks.append(tuple(map(_with_each_label, zip(*rows, strict=True))))
+        else:
+            blocks += same
+    return replace(versions[0], blocks=tuple(blocks), also_notify=tuple(notify))
+
+
+def _with_each_label(versions: Sequence[Button]) -> Button:
+    label = " · ".join(dict.fromkeys(button.label for button in versions))
+    return replace(versions[0], label=label) if len(label) <= _LONGEST_LABEL else versions[0]
 
 
 def _tournament_round(match: VisibleMatch) -> str | None:
@@ -256,10 +269,6 @@ def _games_won(match: VisibleMatch) -> str | None:
 
 def _small(words: str | None) -> str | None:
     return words and f"-# {words}"
-
-
-def _how_to_open() -> str:
-    return say("Press **My hand** to see your cards.")
 
 
 def _names(match: VisibleMatch) -> Names:

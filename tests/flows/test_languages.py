@@ -134,6 +134,24 @@ async def test_in_a_japanese_server_a_german_has_german_panels_and_pings(club):
     assert all(in_language(code, "It counts for nothing.") in news for code in ("ja", "de"))
 
 
+@pytest.mark.parametrize("place", ["server", "dm"])
+@pytest.mark.parametrize("known", [True, False])
+async def test_a_challenge_is_also_in_the_language_of_the_one_who_is_asked(club, place, known):
+    here = club.without_the_bot() if place == "dm" else club
+    everyone_speaks(here, "ja")
+    if known:
+        await club.second.use(await club.second.slash("preferences"), "prefer:language", ["de"])
+    codes = ["de", "ja"] if known else ["en", "ja"] if place == "dm" else ["ja"]
+    challenge = await here.first.slash("challenge", opponent=here.second)
+    who = {"player": here.first.mention, "opponent": here.second.mention}
+    calls = [in_language(c, "{player} challenges {opponent} to Hanamikoji!", **who) for c in codes]
+    assert [line for line in challenge.text.split("\n") if here.first.mention in line] == calls
+    assert challenge.notified == [here.second.id]
+    assert all(label.count(" · ") == len(codes) - 1 for label in challenge.buttons)
+    await here.second.use(challenge, "decline")
+    assert all(in_language(code, "It was declined.") in challenge for code in codes)
+
+
 async def test_preferences_and_settings_come_before_discords_languages(club):
     everyone_speaks(club, "ko")
     await club.start(deck=DECK)
@@ -147,7 +165,7 @@ async def test_preferences_and_settings_come_before_discords_languages(club):
     await club.admin.use(await club.admin.slash("settings"), "set:language", ["es"])
     assert in_language("es", "{player} to move.", player=club.first.mention) in board
     await club.wait(61)
-    assert in_language("fr", "Press **My hand** to see your cards.") in club.public[-1]
+    assert "à toi" in club.public[-1] and "Ma main" in club.public[-1].buttons
     assert "Your preferences" in await club.first.use(reply, "prefer:language", ["auto"])
 
 

@@ -8,6 +8,7 @@ from simcord.builders import ChannelHandle
 from bot.engine.record import read_record
 from bot.matches.referee import Referee
 from bot.model.limits import DAY, HOUR, MINUTE
+from bot.model.match import Status
 from tests.support.far import finished
 from tests.support.samples import DECK, conformance
 
@@ -165,6 +166,28 @@ async def test_a_withdrawn_rematch_gives_its_button_back(club):
     assert "Rematch" in board.buttons and "Rematch" in club.first.panel.buttons
 
 
+@pytest.mark.parametrize("since", ["withdrawn", "made anew", "declined", "expired"])
+@pytest.mark.sweep
+async def test_accept_rematch_accepts_its_own_offer_or_does_nothing(club, since):
+    await club.quick_win(club.first, club.second)
+    board, panel = club.board, club.first.panel
+    offer = await club.second.click(board, "Rematch")
+    await club.wait(DAY if since == "expired" else IDLE)
+    if since == "declined":
+        await club.first.click(offer, "Decline")
+    elif since != "expired":
+        await club.second.click(offer, "Withdraw")
+    if since == "made anew":
+        await club.second.click(board, "Rematch")
+    await club.restart()
+    before = [seen.text for seen in club.public]
+    reply = await club.first.click(panel, "Accept rematch")
+    assert since.replace("made anew", "withdrawn") in reply
+    assert [seen.text for seen in club.public] == before
+    await club.first.click(panel, "Accept rematch" if since == "made anew" else "Rematch")
+    assert await club.status(3) is (Status.RUNNING if since == "made anew" else Status.WAITING)
+
+
 async def test_the_list_of_matches_redraws_when_it_is_used(club):
     for _ in range(3):
         await club.first.slash("challenge", opponent=club.second)
@@ -232,7 +255,7 @@ async def test_a_challenger_whose_token_has_died_is_told_how_to_open_their_hand(
     await club.wait(IDLE)
     await club.second.click(challenge, "Accept")
     (told,) = club.alerts
-    assert told.notified == [club.first.id] and "Press **My hand**" in told
+    assert told.notified == [club.first.id] and ("your turn" in told) == challenger_starts
     await club.first.click(told, "My hand")
     await club.play_out(moves=2)
     assert not club.alerts

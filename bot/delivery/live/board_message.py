@@ -10,12 +10,13 @@ from bot.delivery.transport.faults import Fault
 from bot.matches.referee import Referee
 from bot.model.limits import DAY, MINUTE
 from bot.model.match import Match
-from bot.model.match_view import MatchView
+from bot.model.match_view import MatchView, VisibleMatch
 from bot.players.directory import PlayerDirectory
 from bot.runtime.clock import Clock
 from bot.screens import board as screens
 from bot.screens.match_display import MatchDisplay
 from bot.screens.parts import Screen
+from bot.words import current_language, using_language
 
 
 class BoardMessage:
@@ -76,10 +77,22 @@ class BoardMessage:
         recent = self._clock.now() - seen.match.moved_at < DAY
         return seen.match.active or (seen.game is not None and recent)
 
+    async def without_cards(self, match: VisibleMatch) -> Screen:
+        """Return a challenge in the place's language, and first in that of the one who is asked."""
+        directory, languages = self._directory, [current_language()]
+        if match.opponent_id in match.audience:
+            theirs = await directory.language_of_player(match.opponent_id, match.place.guild_id)
+            languages.insert(0, theirs)
+        newcomer, versions = await directory.has_newcomer(match), []
+        for language in dict.fromkeys(languages):
+            with using_language(language):
+                versions.append(screens.without_cards(match, newcomer))
+        return screens.in_each_language(versions)
+
     async def _screen(self, seen: MatchView) -> Screen:
         match = seen.match
         if seen.game is None:
-            screen = screens.without_cards(match, await self._directory.has_newcomer(match))
+            screen = await self.without_cards(match)
         else:
             players = [await self._directory.player(user_id) for user_id in match.audience]
             behind = match.seat_of(match.reader) if match.reader else None

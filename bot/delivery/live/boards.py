@@ -79,11 +79,11 @@ class Boards:
         ]
         self.redraws = self._by_side[0]
         idle = IdleMessages(clock, background)
-        board = BoardMessage(
+        self._board = BoardMessage(
             referee, directory, clock, self._hurried, keys, self._again_later, self.seeks_token
         )
         self._updates: tuple[Callable[[MatchView, PlaceMessages], Awaitable[None]], ...] = (
-            board.redraw,
+            self._board.redraw,
             self._threads.update_signpost,
             Reminders(referee, directory, self.reach, clock, attending, idle).redraw,
             MatchNews(referee, directory, attending).redraw,
@@ -131,12 +131,10 @@ class Boards:
         return moves_often and self._clock.now() < self._rate_limited_until
 
     async def first_screen(self, table: MatchView) -> Screen:
-        """Return the reply that announces a new match. It has the place's language."""
+        """Return the reply that announces a new match."""
         match = await self._views.masked(table.match)
         with using_language(await self._directory.language_of_place(match)):
-            if table.game:
-                return screens.dealing(match)
-            return screens.challenge(match, await self._directory.has_newcomer(match))
+            return screens.dealing(match) if table.game else await self._board.without_cards(match)
 
     async def adopt_reply(self, seen: MatchView, message_id: int) -> None:
         """Make the reply that announced a new match its board."""
