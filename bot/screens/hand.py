@@ -9,7 +9,14 @@ from bot.engine.pieces import Action, Item, Rules
 from bot.engine.view import View, legal_moves
 from bot.screens.draft import HandCard, move_of, numbered
 from bot.screens.parts import Block, Button, Buttons, control, lines
-from bot.screens.phrases import bold_term_and_meaning, card_list, cards, sentence, with_icon
+from bot.screens.phrases import (
+    bold_term_and_meaning,
+    card_list,
+    cards,
+    sentence,
+    term_and_meaning,
+    with_icon,
+)
 from bot.screens.position_display import PositionDisplay
 from bot.words import lazy_text, say, say_as, translate
 
@@ -19,6 +26,11 @@ ACTION_HELP = {
     Action.GIFT: lazy_text("they take 1, you get 2"),
     Action.COMPETITION: lazy_text("two piles; they take one, you get the other"),
 }
+_IN_BRIEF = ACTION_HELP | {
+    Action.GIFT: lazy_text("they take one, you the rest"),
+    Action.COMPETITION: lazy_text("they take one of two piles"),
+}
+"""A beginner reads these above their cards, where each has one line of a phone."""
 RAISED = "↑"
 _MOST_IN_A_ROW = 3
 """A fourth would wrap on a narrow phone once some are raised, and move under the next tap."""
@@ -31,7 +43,7 @@ def play_button(
 
 
 def hand_controls(
-    sight: PositionDisplay, raised: Sequence[HandCard]
+    sight: PositionDisplay, raised: Sequence[HandCard], beginner: bool = False
 ) -> tuple[list[Block | None], Play | None]:
     """Return a caption and the rows of cards, and the move that the raised cards make, if any."""
     view = sight.view
@@ -41,7 +53,8 @@ def hand_controls(
     hand = [
         _card_button(sight, card, card in raised, no_choice) for card in numbered(view.own.hand)
     ]
-    return [_effect(move, view.rules) if move else _prompt(view, len(raised)), *_rows(hand)], move
+    caption = _effect(move, view.rules) if move else _prompt(view, len(raised), beginner)
+    return [caption, *_rows(hand)], move
 
 
 def confirm_button(sight: PositionDisplay, move: Play) -> Button:
@@ -87,7 +100,7 @@ def _rows(hand: Sequence[Button]) -> list[Buttons]:
     return [tuple(islice(left, len(range(row, len(hand), count)))) for row in range(count)]
 
 
-def _prompt(view: View, raised: int) -> str:
+def _prompt(view: View, raised: int, beginner: bool) -> str:
     """Return what to tap, and the number of cards that each action left takes."""
     assert view.seat is not None
     left = view.actions[view.seat]
@@ -96,13 +109,16 @@ def _prompt(view: View, raised: int) -> str:
         if view.rules is Rules.CLASSIC:
             order = say("First one pile, then the other.")
         return lines(say("**Tap your four cards.**"), f"-# {order}")
+    sizes = {a: f"{a.value}\N{NO-BREAK SPACE}{translate(a.label)}" for a in left}
+    if beginner and not raised:
+        explained = (f"-# {term_and_meaning(sizes[a], _IN_BRIEF[a])}" for a in left)
+        return lines(say("**Tap this many cards:**"), *explained)
     prompt = say("**Tap cards to raise them.**")
     if raised > max(left):
         prompt = say("**Too many.** Tap to lower one.")
     elif raised:
         prompt = say("**{action} is used.** Tap more.", action=Action(raised).label)
-    sizes = (f"{action.value}\N{NO-BREAK SPACE}{translate(action.label)}" for action in left)
-    return lines(prompt, f"-# {' · '.join(sizes)}")
+    return lines(prompt, f"-# {' · '.join(sizes.values())}")
 
 
 def _effect(move: Play, rules: Rules) -> str:

@@ -28,17 +28,24 @@ from bot.words import say, say_as
 
 
 def turn_controls(
-    sight: PositionDisplay, draft: Draft, idle: Buttons = (), first: Buttons = ()
+    sight: PositionDisplay,
+    draft: Draft,
+    idle: Buttons = (),
+    first: Buttons = (),
+    beginner: bool = False,
+    instead: str | None = None,
 ) -> list[Block | None]:
     """Return the controls for the viewer's move, if it is theirs, and a last row of buttons.
 
-    That row is `first` and then `idle`, whose place the confirming button takes.
+    That row is `first` and then `idle`, whose place the confirming button takes. Words that
+    say what to tap can stand `instead` of the cards' caption.
     """
     view, blocks = sight.view, list[Block | None]()
     if view.my_move and view.offer:
-        blocks = answer_controls(sight, draft.hint)
+        blocks = [instead, *answer_controls(sight, draft.hint)]
     elif view.my_move:
-        blocks, move = hand_controls(sight, draft.raised)
+        blocks, move = hand_controls(sight, draft.raised, beginner)
+        blocks[0] = instead or blocks[0]
         idle = (confirm_button(sight, move),) if move else idle
     return [*blocks, (*first, *idle)]
 

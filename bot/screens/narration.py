@@ -122,14 +122,9 @@ def table_lines(view: View, names: Names) -> list[str]:
         told.append(
             _player_line(seat, view.favor, view.hand_sizes[seat], view.actions[seat], names)
         )
-    told += filter(None, [offer_line(view)])
+    if view.offer:
+        told.append(say("On offer: {move}.", move=move_words(view.offer, view.rules)))
     return [*told, say("Deck: {cards}.", cards=cards(view.deck_size))]
-
-
-def offer_line(view: View) -> str | None:
-    if view.offer is None:
-        return None
-    return say("On offer: {move}.", move=move_words(view.offer, view.rules))
 
 
 def scoring_lines(end: Scoring, names: Names) -> list[str]:

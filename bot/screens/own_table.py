@@ -24,11 +24,8 @@ def own_table(
     drawing = table.for_player(view, sight.seating, scored)._replace(quality=COMPACT)
     if scored:
         title = say("Round {round} scoring.", round=scored.number)
-        offer = filter(None, [narration.offer_line(view)])
-        told, more = (
-            [title, *narration.scoring_lines(scored, names), *offer],
-            [narration.verdict(scored, names)],
-        )
+        told = [title, *narration.scoring_lines(scored, names)]
+        more = [narration.verdict(scored, names)]
     else:
         told, more = narration.table_lines(view, names), [*outlook(view)]
     words = lines(*moves, *told, *more, *answer_lines(view))

@@ -42,8 +42,9 @@ def panel(
     beginner: bool = False,
     scorings_seen: int = 0,
 ) -> Screen:
-    """Return a player's panel. Words go above the picture, which stays next to the controls.
+    """Return a player's panel. It is read from the controls up, since a chat shows its end.
 
+    So what to tap stands under the table, what has just happened above it, and the rest on top.
     `more_waiting` means that it is their turn in another match. A `beginner` gets the actions
     explained. A new round shows the last one's scoring, unless `scorings_seen` includes it.
     """
@@ -61,32 +62,31 @@ def panel(
         notice = say("A move made here cannot update the board, or ping your opponent there.")
     scored = None if draft.raised else _new_scoring(view, scorings_seen)
     news, earlier = _news(sight, scored)
+    # One tap answers an offer, so that must be over this round's cards.
+    to_scoring = sight.scoring_button() if scored and view.my_move and view.offer else None
+    # A hint's grounds are in small print, which leaves room for the table that they speak of.
+    hint = hint_words(view, draft.hint, draft.advice).replace("\n", "\n-# ") if draft.hint else None
     return screen(
-        lines(
-            f"### {_title(view)}\n{_about(sight)}{place}",
-            f"-# {sight.my_time() if view.my_move else _waiting(sight)}",
-            news,
-            *(_explained(view) if beginner and view.my_move and not view.offer else ()),
-            notice,
-        ),
+        f"### {_title(view)}\n{_about(sight)}{place}",
         sight.table_buttons(),
         contrast.picture(sight, why) if (why := draft.advice and draft.advice.contrast) else None,
-        hint_words(view, draft.hint, draft.advice) if draft.hint else None,
-        own_table(sight, scored, earlier),
+        None if draft.taps is None else hint,
+        lines(notice, news, f"-# {sight.my_time() if view.my_move else _waiting(sight)}"),
+        own_table(sight, None if to_scoring else scored, earlier),
         *turn_controls(
             sight,
             draft,
-            idle=buttons(onward, _idle_button(sight)),
+            idle=buttons(onward, _idle_button(sight), to_scoring),
             first=(Button(say_as("button", "More"), control("more", match.id, view.ply)),),
+            beginner=beginner,
+            instead=hint if draft.taps is None else None,
         ),
     )
 
 
-def table_and_controls(
-    sight: PositionDisplay, draft: Draft, news: str, guided: bool = False
-) -> list[Block | None]:
-    """Return the blocks of an exercise: `news`, the table and the controls. `guided` is unused."""
-    return [news, own_table(sight), *turn_controls(sight, draft)]
+def table_and_controls(sight: PositionDisplay, draft: Draft, task: str) -> list[Block | None]:
+    """Return the blocks of an exercise: the table, the `task` and the controls."""
+    return [own_table(sight), task, *turn_controls(sight, draft)]
 
 
 def at_rest(sight: MatchDisplay, now: float = 0) -> Screen:
@@ -150,7 +150,7 @@ def _more(sight: MatchDisplay) -> Screen:
         f"### {sentence(position(view.round_number, view.ply + 1))}\n{_about(sight)}",
         lines(*(line.removeprefix("-# ") for line in outlook(view))),
         lines(*(f"-# {line}" for line in sight.move_lines())),
-        lines(*_explained(view), f"-# {rules}"),
+        lines(*(f"-# {line}" for line in (*action_help(view.actions[view.seat]), rules))),
         buttons(more_time if may_give_time else None, revoke if sight.table_link else None),
         buttons(sight.scoring_button(), guide_button()),
         (
@@ -179,11 +179,6 @@ def _news(sight: MatchDisplay, scored: Scoring | None) -> tuple[str, list[str]]:
         told.insert(0 if view.log else 1, f"**{begins}**")
     drew = None if view.drawn is None else say("You drew {card}.", card=with_icon(view.drawn))
     return sentences([*told, drew]), moves[:-1]
-
-
-def _explained(view: View) -> list[str]:
-    assert view.seat is not None
-    return [f"-# {line}" for line in action_help(view.actions[view.seat])]
 
 
 def _about(sight: MatchDisplay) -> str:

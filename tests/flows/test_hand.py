@@ -140,9 +140,9 @@ async def test_only_a_beginner_gets_the_actions_explained(club):
     for _ in range(BEGINNERS_MATCHES):
         await club.quick_win(club.first, club.second)
     await club.start(club.first, club.onlooker, deck=DECK)
-    assert "3 cards, Gift:" not in club.first.panel
+    assert "Gift: they take" not in club.first.panel
     await club.first.type("secret f")
-    assert "3 cards, Gift:" in club.onlooker.panel
+    assert "Gift: they take" in club.onlooker.panel
     assert "3 cards, Gift:" in await club.first.click(club.first.panel, "More")
 
 
@@ -155,7 +155,7 @@ async def test_a_scoring_is_one_picture_that_goes_at_the_first_tap(club):
     card = next(iter(mover.cards))
     await club.second.tap(mover, card, card)
     assert list(mover.files) == ["table.png"] and "round 2 begins" not in mover
-    await club.second.move(club.rng)
+    await club.second.use(await club.second.tap(mover, card), "play")
     assert list(waiting.files) == ["scoring.png"], "they have not tapped yet"
     await club.first.click(await club.first.click(waiting, "More"), "Back")
     assert list(waiting.files) == ["table.png"]
@@ -251,12 +251,17 @@ async def test_a_click_on_a_panel_that_has_just_moved_leaves_the_new_one(club):
     assert panel.id != old.id and "Your turn" in panel
 
 
-async def test_the_alt_text_of_a_scoring_names_the_offer_below_it(club):
+@pytest.mark.parametrize("cards", [3, 4])
+async def test_a_rounds_first_offer_is_answered_over_its_own_table(club, cards):
     await at_the_second_round(club)
-    await club.second.tap(club.second.panel, *list(club.second.panel.cards)[:4])
+    await club.second.tap(club.second.panel, *list(club.second.panel.cards)[:cards])
     await club.second.use(club.second.panel, "play")
-    assert "scoring.png" in club.first.panel.files
-    assert "On offer: a Competition, with" in club.first.panel.alt
+    panel = club.first.panel
+    assert list(panel.files) == ["table.png"] and "round 2 begins" in panel
+    assert "The table in round 2" in panel.alt and "On offer: " in panel.alt
+    assert list((await club.first.click(panel, "Round 1 scoring")).files) == ["scoring.png"]
+    await club.first.click(panel, panel.moves[0])
+    assert list(panel.files) == ["table.png"] and "Round 1 scoring" not in panel.buttons
 
 
 async def test_sixteen_matches_leave_only_their_boards_and_the_pings_that_still_wait(club):
