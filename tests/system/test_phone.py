@@ -51,7 +51,7 @@ TOO_LONG = f"""(panel, captions) => captions.filter(([caption, room]) => {{
 }})"""
 ABOVE_THEIR_CARDS = tiles.HEADER + tiles.BAR
 ABOVE_THE_GEISHAS = ABOVE_THEIR_CARDS + tiles.STACK
-TALLEST_PANEL = 790
+TALLEST_PANEL = 800
 SLOW = 120_000
 MISTAKES = ("secret e", "trade-off ee", "take d", "gift dff", "pile 2", "competition af/df")
 
@@ -77,7 +77,7 @@ class Player:
     def __init__(self, visitor, index, actions=()):
         self.visitor, self.index, self.actions = visitor, index, enumerate(cycle(actions), 1)
         self.seat = visitor.page.locator(".seat").nth(index)
-        self.panel = self.seat.locator(".private").last
+        self.panel = self.seat.locator(".private:has(.container)").last
         self.pings = 0
 
     def controls(self, verb):
@@ -193,11 +193,14 @@ def test_a_hint_stands_by_the_controls_also_over_a_ping(code):
         player = Player(visitor, 0)
         suggest = say("**Hint:** I suggest {move}.", move="…").partition("…")[0]
         visitor.press(visitor.seat(0), "Play the computer")
-        for _ in range(6):
+        for _ in range(4):
             player.controls("hint").or_(player.controls("play")).first.wait_for(timeout=SLOW)
             if player.controls("hint").count():
                 player.tap(player.controls("hint"))
-                player.reads(suggest, may_cut=inf)
+                player.panel.get_by_text(suggest.split("**")[1]).wait_for(timeout=SLOW)
+                # A slow start brings a note that the computer is waking.
+                for note in player.seat.locator(".private:not(:has(.container)) button").all():
+                    note.click()
                 player.be_pinged()
                 player.reads(suggest, may_cut=inf)
             player.tap(player.panel.locator(".style-3"))

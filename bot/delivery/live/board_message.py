@@ -83,10 +83,10 @@ class BoardMessage:
         if match.opponent_id in match.audience:
             theirs = await directory.language_of_player(match.opponent_id, match.place.guild_id)
             languages.insert(0, theirs)
-        newcomer, versions = await directory.has_newcomer(match), []
+        newcomer, versions = await directory.has_newcomer(match), list[Screen]()
         for language in dict.fromkeys(languages):
             with using_language(language):
-                versions.append(screens.without_cards(match, newcomer))
+                versions.append(screens.without_cards(match, newcomer and not versions))
         return screens.in_each_language(versions)
 
     async def _screen(self, seen: MatchView) -> Screen:
