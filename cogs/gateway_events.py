@@ -4,6 +4,7 @@ import discord
 import structlog
 from discord.ext import commands
 
+from bot.delivery.transport import permissions
 from bot.model.shard import Shard
 from cogs.base import Cog
 
@@ -67,3 +68,14 @@ class GatewayEvents(Cog):
         self, _before: object, after: discord.abc.GuildChannel | discord.Role | discord.Member
     ) -> None:
         self.services.boards.recheck_server(after.guild.id)
+
+    @commands.Cog.listener("on_guild_role_update")
+    @commands.Cog.listener("on_member_update")
+    async def list_events_if_allowed(
+        self, _before: object, after: discord.Role | discord.Member
+    ) -> None:
+        """List the tournaments that were waiting for the bot to be given Create Events."""
+        if permissions.in_server(self.bot, after.guild.id).create_events:
+            for tournament in await self.core.director.in_server(after.guild.id):
+                if tournament.open and tournament.listed_for != tournament.starts_at:
+                    self.services.tournament_messages.changed(tournament.id)

@@ -120,6 +120,7 @@ def requests(monkeypatch):
 
     monkeypatch.setattr(router, "dispatch", checked)
     monkeypatch.setattr(channels, "USABLE", 10**7)  # The simulator has no rate limit to stay under.
+    limits.leave_events_to_us(monkeypatch)
     shortcuts.take(monkeypatch)
     yield made
     assert not broken

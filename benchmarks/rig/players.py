@@ -270,7 +270,7 @@ class Pair:
 
         ply, hand = _ply(panel), [card["custom_id"] for card in panel.controls("card")]
         rng = Random(f"{self.match} {ply}")  # So that a second try picks the same move.
-        sizes = re.findall("(?:# |· )([1-4])\xa0", panel.text.rstrip().rpartition("\n")[2])
+        sizes = re.findall("(?:# |· )([1-4])\xa0", panel.text)
         wanted = rng.sample(hand, int(rng.choice(sizes or "4")))
         for card in [*(raised() - set(wanted)), *(c for c in wanted if c not in raised())]:
             await person.click(panel, card)

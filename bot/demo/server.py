@@ -5,6 +5,7 @@ import mimetypes
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -39,10 +40,10 @@ async def serve(port: int, seed: int | None) -> None:
             web_port=table_port,
         )
         logs.configure(settings)
-        bot = create_bot(settings, rng=None if seed is None else Random(seed))
-        async with simcord.run(bot, settle_timeout=60) as env:
+        new_bot = partial(create_bot, settings, rng=None if seed is None else Random(seed))
+        async with simcord.run(new_bot(), settle_timeout=60) as env:
             env.backend.advance_clock(_until_today(env))
-            world = World(env)
+            world = World(env, new_bot)
             runner = web.AppRunner(_application(world), access_log=None)
             try:
                 await runner.setup()
@@ -60,7 +61,7 @@ async def serve(port: int, seed: int | None) -> None:
                         await asyncio.wait_for(stop.wait(), 1)
             finally:
                 await runner.cleanup()
-                await bot.services.close()
+                await world.bot.services.close()
 
 
 def _until_today(env: simcord.Env) -> float:
@@ -125,9 +126,14 @@ def _application(world: World) -> web.Application:
         await world.add_stand_ins()
         return web.json_response([])
 
-    @routes.post("/wait")
-    async def wait(_request: web.Request) -> web.Response:
-        await world.tick(60)
+    @routes.post("/skip/{seconds:60|3600|86400}")
+    async def skip(request: web.Request) -> web.Response:
+        await world.tick(int(request.match_info["seconds"]))
+        return web.json_response([])
+
+    @routes.post("/restart")
+    async def restart(_request: web.Request) -> web.Response:
+        await world.restart()
         return web.json_response([])
 
     app = web.Application(middlewares=[_same_origin_only])

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import discord
@@ -14,6 +15,7 @@ from simcord.components import walk_components
 from simcord.interactions import command_leaves
 from simcord.results import ResponseMessage
 
+from bot.client import HanamikojiBot
 from bot.demo.installs import Disguise, with_installs
 from bot.demo.markup import html
 from bot.demo.stand_ins import NAMES, StandIn
@@ -57,8 +59,8 @@ class Seat(NamedTuple):
 
 
 class World:
-    def __init__(self, env: simcord.Env) -> None:
-        self._env = env
+    def __init__(self, env: simcord.Env, new_bot: Callable[[], HanamikojiBot]) -> None:
+        self._env, self._new_bot = env, new_bot
         env.backend.bot_user.name = "Hanamikoji"
         self._locales, disguises = with_locales(env), with_installs(env)
         self._users = [env.create_user(name) for name in _MEMBERS]
@@ -77,12 +79,26 @@ class World:
         """Return each seat's member. For the bot's DM, that is their member of the first server."""
         return [self._people(seat)[_MEMBERS.index(seat.member)] for seat in self._seats]
 
+    @property
+    def bot(self) -> HanamikojiBot:
+        assert isinstance(self._env.bot, HanamikojiBot)
+        return self._env.bot
+
+    async def restart(self) -> None:
+        """Stop the bot, and start another on the same data."""
+        async with self._turn:
+            with self._env._bot_scope():
+                await self.bot.services.close()
+            await self._env.restart_bot(self._new_bot())
+
     async def tick(self, extra: float = 0) -> None:
         """Advance the simulator's clock, which never runs by itself, and let the stand-ins act."""
         async with self._turn:
             now = time.monotonic()
             elapsed, self._ticked = now - self._ticked, now
             await self._env.advance_time(elapsed + extra)
+            if extra and self.bot.table:
+                self.bot.table.cut_pages_off()
         for stand_in in self._stand_ins:
             async with self._turn:
                 await stand_in.act()

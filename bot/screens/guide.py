@@ -1,5 +1,6 @@
 """The four pages on how to play, and the overview of the commands."""
 
+from bot import __version__
 from bot.art import guide, table
 from bot.art.table import Seating
 from bot.engine.notation import read_cards
@@ -127,7 +128,8 @@ def overview() -> Screen:
             "`/stats`, `/history` and `/leaderboard` keep score.\n"
             "`/tournament create` runs an event.\n"
             "`/preferences` and `/privacy` are yours, and `/settings` is for admins."
-        ),
+        )
+        + f"\n-# Hanamikoji {__version__}",
         (learn_button(), Button(say_as("button", "Today’s puzzle"), control("puzzle"))),
         plain=True,
     )

@@ -10,6 +10,7 @@ from bot.model.limits import MAX_EARLY_WINS, TIMINGS
 from bot.model.match import COMPUTER, Ending, Status
 from bot.model.match_view import MatchView, VisibleMatch
 from bot.model.results import Result, ResultWeight
+from bot.model.tournament import Format
 from bot.screens import narration
 from bot.screens.narration import YOU, YOUR_OPPONENT, Names
 from bot.screens.parts import DOTS, Block, Button, Buttons, buttons, control, lines
@@ -49,7 +50,13 @@ def why_it_does_not_count(match: VisibleMatch) -> str | None:
     return None
 
 
+def _in_an_arena(match: VisibleMatch) -> bool:
+    return match.round_facts is not None and match.round_facts.format == Format.ARENA
+
+
 def _in_a_tournament(match: VisibleMatch, ending: Ending) -> str:
+    if _in_an_arena(match) and ending is not Ending.TIMEOUT:  # An arena has no walkovers.
+        return _CANCELLED.get(ending, _CANCELLED[Ending.ORGANISER])
     if match.quitter is None or ending not in _IN_A_TOURNAMENT:
         return _CANCELLED.get(ending, _CANCELLED[Ending.ORGANISER])
     loser, winner = (person(match.player(seat)) for seat in (match.quitter, match.quitter.other))
@@ -173,6 +180,9 @@ class MatchDisplay(PositionDisplay):
         match = self.match
         finished = match.status is Status.FINISHED
         return buttons(
+            Button(say_as("button", "Next match"), control("seat", match.tournament_id))
+            if _in_an_arena(match)
+            else None,
             None if match.tournament_id else self.rematch_button(),
             review_button(match.id) if finished else None,
             replay_button(match.id) if finished else None,

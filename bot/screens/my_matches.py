@@ -10,6 +10,7 @@ from bot.model.match_view import MatchView, VisibleMatch
 from bot.model.refusals import Refusal
 from bot.model.results import Result
 from bot.model.search import Search
+from bot.model.tournament import Format
 from bot.screens import finding
 from bot.screens.ladder import history_line
 from bot.screens.match_display import why_it_does_not_count
@@ -122,7 +123,9 @@ def which_match(question: str, candidates: Sequence[MyMatch], choices: Sequence[
 def resignation_question(mine: MyMatch, counts: bool, cause: Refusal | None = None) -> str:
     """Return the question before resigning. `cause` says why it counts if it usually would not."""
     effect = words_for(cause) if cause else say("It counts as a loss.")
-    if not counts and mine.match.tournament_id:
+    if not counts and (facts := mine.match.round_facts) and facts.format == Format.ARENA:
+        effect = say("Not both of you have moved, so it scores nothing, and you are paused.")
+    elif not counts and mine.match.tournament_id:
         effect = say("Not both of you have moved, so it is a loss in the tournament alone.")
     elif not counts:
         effect = say("Not both of you have moved, so it is only cancelled.")

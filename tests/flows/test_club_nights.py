@@ -30,10 +30,9 @@ async def weekly(club, members=(), **options):
 
 
 def allow_events(club):
-    """The simulator asks for Manage Events, where Discord is content with Create Events."""
     backend = club.env.backend
     (role,) = (role for role in backend.guilds[club.guild.id].roles.values() if role.managed)
-    granted = role.permissions | discord.Permissions(manage_events=True).value
+    granted = role.permissions | discord.Permissions(create_events=True).value
     backend.edit_role(club.guild.id, role.id, {"permissions": granted})
     return backend.guilds[club.guild.id].scheduled_events
 

@@ -200,7 +200,10 @@ seats.push(...opening.seats.map((_, index) => new Seat(index, opening)));
 await furnish();
 seats[0].select();
 document.querySelector("#stand-ins").onclick = () => act("/stand-ins", {});
-document.querySelector("#wait").onclick = () => act("/wait", {});
+document.querySelector("#time").onchange = async ({ target }) => {
+  await act(target.value, {});
+  target.value = "";
+};
 await refresh();
 document.body.ariaBusy = "false";
 setInterval(refresh, 500);
