@@ -344,13 +344,7 @@ async def test_a_hint_gives_its_reason_and_marks_an_answer(club):
         await club.thought()
     await club.first.click(panel := club.first.panel, "Hint")
     await club.thought()
-<<<<<<< ours
-    assert re.search(r"\*\*Hint:\*\* I suggest taking [^.]+\.\n\w", panel.text)
-=======
-    assert re.search(
-        r"\*\*Hint:\*\* I suggest taking [^.]+\.\n-# (Compare it|It is a coin toss)", panel.text
-    )
->>>>>>> theirs
+    assert re.search(r"\*\*Hint:\*\* I suggest taking [^.]+\.\n-# \w", panel.text)
     assert ("moves.png" in panel.files) == ("Compare it" in panel)
     assert [panel.buttons[label]["style"] for label in panel.moves].count(3) == 1
 

@@ -79,6 +79,10 @@ class Visitor:
         place.get_by_role("button", name=name, exact=True).last.click()
         self.idle()
 
+    def skip(self, time):
+        self.page.get_by_label("Time", exact=True).select_option(label=time)
+        self.idle()
+
     def command(self, index, name, **options):
         form = self.seat(index).locator("form")
         form.get_by_label("Command").select_option(name)

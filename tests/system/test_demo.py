@@ -111,11 +111,11 @@ def test_stand_ins_check_in_and_score_in_an_arena_that_a_phone_joins_late():
             form.locator(f"[name={option}]").fill(value)
         visitor.press(form, "Send")
         visitor.press(visitor.page, "Stand-ins")
-        visitor.press(visitor.page, "Skip a minute")
+        visitor.skip("A minute")
         arena = visitor.seat(1).locator(".public").first
         expect(arena).to_contain_text("Turtle\xa0✓", timeout=60_000)
         for _ in range(15):
-            visitor.press(visitor.page, "Skip a minute")
+            visitor.skip("A minute")
         visitor.press(arena, "Join")
         expect(arena).to_contain_text("6 players")
         expect(arena).to_contain_text("2 (1)", timeout=240_000)
@@ -143,3 +143,12 @@ def test_text_never_becomes_html():
         '<div class="line"><strong>hi</strong> <span class="mention">@&lt;b&gt;</span> '
         "&lt;script&gt;</div>"
     )
+
+
+def test_the_demo_restarts_on_its_data_and_moves_the_tables_clock():
+    with running_demo() as address, visiting(address, 1280, 800) as visitor:
+        table = visitor.live_table()
+        expect(table.locator("#near-clock")).to_contain_text("48")
+        visitor.skip("Restart the bot")
+        visitor.skip("A day")
+        expect(table.locator("#near-clock")).to_contain_text("24", timeout=30_000)

@@ -101,7 +101,7 @@ class Player:
         self.look(may_cut)
 
     def be_pinged(self):
-        self.tap(self.visitor.page.locator("#wait"))
+        self.visitor.skip("A minute")
         self.pings += self.seat.locator(".private ~ .pinged:last-child").count()
 
     def tap(self, button):
