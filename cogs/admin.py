@@ -14,12 +14,11 @@ from bot.delivery.services import Services
 from bot.engine.pieces import Rules
 from bot.model.match import Pace, Status
 from bot.model.preferences import ServerSettings
-from bot.model.refusals import Refusal
+from bot.model.refusals import UNKNOWN_CONTROL, Refusal
 from bot.screens import admin, channel_test, tournament_news
 from bot.screens.parts import Screen, screen
 from bot.screens.personal import AS_IN_DISCORD
 from bot.screens.phrases import sentences
-from bot.screens.refusals import UNKNOWN_CONTROL
 from bot.words import LANGUAGES, lazy_text, say
 from cogs import suggestions
 from cogs.base import Cog

@@ -10,7 +10,7 @@ from discord import Interaction, app_commands
 
 from bot.ai.levels import Level
 from bot.app.play import OnCreated
-from bot.delivery.interactions.answers import acknowledge, clicked_privately, note_filled
+from bot.delivery.interactions.answers import acknowledge, answer_to, clicked_privately
 from bot.delivery.interactions.channel_check import require_usable
 from bot.delivery.interactions.context import caller_of
 from bot.delivery.interactions.replies import tell
@@ -19,8 +19,7 @@ from bot.model import refusals
 from bot.model.match import COMPUTER, Status
 from bot.model.match_view import MatchView
 from bot.model.preferences import ServerSettings
-from bot.model.refusals import Refusal
-from bot.screens.refusals import UNKNOWN_CONTROL
+from bot.model.refusals import UNKNOWN_CONTROL, Refusal
 from bot.words import lazy_text, say
 from cogs.base import Cog
 from cogs.handlers import on_click
@@ -234,7 +233,7 @@ class Challenges(Cog):
                 first, send = await boards.first_screen(seen), interaction.response.send_message
                 sent = await self.services.sender.deliver(first, send, edit=False)
                 message_id = sent.message_id
-                note_filled(interaction)
+                answer_to(interaction).filled.set()
             boards.use_token(match, interaction, message_id)
             self.panels.open(interaction, match.id, follow_up=True)
             if message_id:

@@ -16,11 +16,10 @@ from bot.screens import analysis, review, winning_line
 from bot.screens.draft import Change, Draft
 from bot.screens.parts import control
 from bot.screens.position_display import Exercise
-from bot.screens.refusals import words_for
 from bot.screens.resting import resting
 from bot.words import say
 from cogs.base import Cog
-from cogs.drafts import drafted, legal, require_raised, tap
+from cogs.drafts import legal, require_raised, tap
 from cogs.handlers import on_click, privately
 from cogs.options import choices, picked
 
@@ -87,11 +86,6 @@ class Coaching(Cog):
         seen, _ = await self._position(interaction, match_id, ply)
         await self._show_retry(interaction, match_id, seen, tap(interaction, seen.view, card))
 
-    @on_click("pick:retry", "piles:retry")
-    async def pick(self, interaction: Interaction, match_id: int, ply: int, _state: str) -> None:
-        seen, _ = await self._position(interaction, match_id, ply)
-        await self._show_retry(interaction, match_id, seen, drafted(interaction, seen.view))
-
     @on_click("play:retry")
     async def play(self, interaction: Interaction, match_id: int, ply: int, move: str) -> None:
         seen, _ = await self._position(interaction, match_id, ply)
@@ -122,7 +116,7 @@ class Coaching(Cog):
         await self.show(
             interaction,
             analysis.form(
-                changed, words_for(problem) if problem else None, before.dropped(changed, field)
+                changed, problem.words if problem else None, before.dropped(changed, field)
             ),
         )
 
@@ -130,7 +124,7 @@ class Coaching(Cog):
     async def advise(self, interaction: Interaction, written: str) -> None:
         entry = Entry.read(written)
         if problem := problem_with(entry):
-            await self.show(interaction, analysis.form(entry, words_for(problem)))
+            await self.show(interaction, analysis.form(entry, problem.words))
             return
         view = view_of(entry)
 

@@ -1,19 +1,15 @@
 """Reading a move from a panel's controls, in a match or in an exercise."""
 
-from collections import Counter
-
 from discord import ButtonStyle, Interaction, Message
 
 from bot.ai.advice import essence
-from bot.engine.moves import Competition, Move, Play, Take, TakePile
-from bot.engine.notation import read_cards, read_move
+from bot.engine.moves import Move, Play
+from bot.engine.notation import read_move
 from bot.engine.view import View, legal_moves
-from bot.model.refusals import Refusal
+from bot.model.refusals import UNKNOWN_CONTROL, Refusal
 from bot.screens.draft import Change, Draft, move_of, numbered
 from bot.screens.parts import control
-from bot.screens.refusals import UNKNOWN_CONTROL
 from bot.words import lazy_text
-from cogs.options import picked
 
 
 def tap(
@@ -45,27 +41,6 @@ def require_raised(draft: Draft, view: View, move: Move) -> None:
     named = move_of(move.cards, view) if isinstance(move, Play) else move
     if named != move_of(tuple(card.item for card in draft.raised), view):
         raise Refusal(lazy_text("Other cards are raised now, so that played nothing."))
-
-
-def drafted(interaction: Interaction, view: View) -> Draft:
-    """Return what was just chosen in a menu of cards or piles, which older messages have."""
-    values = picked(interaction)
-    if values and "/" in values[0]:
-        draft = draft_of(view.ply, read_move(values[0]))
-    else:
-        draft = Draft(view.ply, tuple(sorted(read_cards("".join(value[:1] for value in values)))))
-    if len(draft.cards) > 4 or Counter(draft.cards) - Counter(view.own.hand):
-        raise Refusal(lazy_text("Pick one to four of the cards in your hand."))
-    return draft
-
-
-def draft_of(ply: int, move: Move) -> Draft:
-    if isinstance(move, Take | TakePile):
-        return Draft(ply)
-    if not isinstance(move, Competition):
-        return Draft(ply, move.cards)
-    one, two = sorted(move.piles)
-    return Draft(ply, tuple(sorted(move.cards)), Competition((one, two)))
 
 
 def legal(view: View, written: str) -> Move:

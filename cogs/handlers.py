@@ -23,11 +23,10 @@ class Route(NamedTuple):
     verb: str
     new_message: bool | None
     in_place: bool = False
-    aliases: tuple[str, ...] = ()
 
 
 def on_click(
-    verb: str, *aliases: str, new_message: bool | None = False, in_place: bool = False
+    verb: str, *, new_message: bool | None = False, in_place: bool = False
 ) -> Callable[[H], H]:
     """Mark the handler of controls whose id is `hk:verb:…`. The rest are its arguments.
 
@@ -38,7 +37,7 @@ def on_click(
     """
 
     def mark(handler: H) -> H:
-        handler.route = Route(verb, new_message, in_place, aliases)  # type: ignore[attr-defined]
+        handler.route = Route(verb, new_message, in_place)  # type: ignore[attr-defined]
         return handler
 
     return mark

@@ -13,21 +13,19 @@ from bot.delivery.interactions.context import caller_of
 from bot.delivery.services import Services
 from bot.delivery.transport.faults import DISCORD_ERRORS
 from bot.engine.moves import Move
-from bot.engine.notation import read_move
-from bot.engine.view import View, legal_moves
+from bot.engine.view import View
 from bot.learning import lesson
 from bot.model.limits import MINUTE
 from bot.model.match import NO_SERVER
-from bot.model.refusals import Refusal
+from bot.model.refusals import UNKNOWN_CONTROL, Refusal
 from bot.screens import guide
 from bot.screens import lesson as screens
 from bot.screens.draft import Change, Draft
 from bot.screens.position_display import Exercise
-from bot.screens.refusals import UNKNOWN_CONTROL
 from bot.store.formats import StoreError
 from bot.words import language_of, using_language
 from cogs.base import Cog
-from cogs.drafts import require_raised, tap
+from cogs.drafts import legal, require_raised, tap
 from cogs.handlers import on_click, privately
 
 
@@ -104,24 +102,18 @@ class Lesson(Cog):
         if view := await self._position(interaction, ply):
             await show_step(self, interaction, _step_at(ply), change=tap(interaction, view, card))
 
-    @on_click("pick:lesson", "piles:lesson")
-    async def pick(self, interaction: Interaction, ply: int, _state: str) -> None:
-        """Redraw a message with menus. Its cards are of an earlier deal, so none is raised."""
-        await self.go_to(interaction, _step_at(ply))
-
     @on_click("play:lesson")
     async def play(self, interaction: Interaction, ply: int, written: str) -> None:
-        step, move = _step_at(ply), read_move(written)
+        step = _step_at(ply)
         if (view := await self._position(interaction, ply)) is None:
             return
+        move = legal(view, written)
         require_raised(self.services.exercises.draft(interaction), view, move)
-        right = lesson.is_right(view, move)
-        # A move that this deal does not allow is from a message of an earlier one, and goes on.
-        if not right and essence(move) in map(essence, legal_moves(view)):
+        if not lesson.is_right(view, move):
             await show_step(self, interaction, step, wrong=move)
             return
         await self.core.practice.reach_lesson_step(caller_of(interaction), step + 1)
-        own_way = right and essence(move) != essence(lesson.wanted(view))
+        own_way = essence(move) != essence(lesson.wanted(view))
         await show_step(self, interaction, step + 1, went_own_way=own_way)
 
     async def _position(self, interaction: Interaction, ply: int) -> View | None:

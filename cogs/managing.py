@@ -6,11 +6,10 @@ from bot.delivery.interactions.channel_check import require_usable
 from bot.delivery.interactions.context import caller_of
 from bot.engine.pieces import Rules
 from bot.model.match import Pace
-from bot.model.refusals import Refusal
+from bot.model.refusals import UNKNOWN_CONTROL, Refusal
 from bot.model.series import Repeat
 from bot.model.tournament import Tournament
 from bot.screens import managing
-from bot.screens.refusals import UNKNOWN_CONTROL
 from cogs.base import Cog
 from cogs.handlers import on_click
 from cogs.options import picked

@@ -10,7 +10,6 @@ from bot.model import refusals
 from bot.model.match import Match, Status
 from bot.model.match_view import MatchView
 from bot.screens import my_matches
-from bot.screens.my_matches import MyMatch
 from bot.screens.parts import Screen
 from cogs.base import Cog
 
@@ -40,7 +39,7 @@ async def listing(cog: Cog, interaction: Interaction, notice: str | None = None)
     searching = await core.finder.status(user_id)
     return my_matches.listing(
         user_id,
-        [MyMatch.of(seen) for seen in await core.views.of_caller(caller, Status.RUNNING)],
+        await core.views.of_caller(caller, Status.RUNNING),
         [seen.match for seen in await core.views.of_caller(caller, Status.WAITING)],
         await core.archive.latest_of(guild_id, user_id, _RECENT_RESULTS),
         notice,

@@ -15,7 +15,6 @@ from bot.model.match import NO_SERVER, Match, Status
 from bot.model.refusals import Refusal
 from bot.screens import admin, my_matches
 from bot.screens.match_display import MatchDisplay
-from bot.screens.my_matches import MyMatch
 from bot.screens.parts import Button, control, screen
 from bot.screens.phrases import sentences
 from bot.words import lazy_text, say, say_as
@@ -131,7 +130,7 @@ class MyMatches(Cog):
     async def ask_to_resign(self, interaction: Interaction, match_id: int) -> None:
         await self.come_to_match(interaction, match_id)
         play, caller = self.core.play, caller_of(interaction)
-        mine = MyMatch.of(await play.running(caller, match_id))
+        mine = await play.running(caller, match_id)
         cost = await play.cost_of_resigning(caller, match_id)
         question = my_matches.confirm_resignation(mine, *cost)
         await self.show(interaction, question, my_matches.at_rest())
@@ -191,10 +190,9 @@ class MyMatches(Cog):
         if len(views) == 1:
             await act(interaction, views[0].match.id)
             return
-        mine = [MyMatch.of(seen) for seen in views]
-        choices = [Button(label(m.match.id), control(verb, m.match.id)) for m in mine]
+        choices = [Button(label(m.match.id), control(verb, m.match.id)) for m in views]
         await self.show(
             interaction,
-            my_matches.which_match(say("Which match?"), mine, choices),
+            my_matches.which_match(say("Which match?"), views, choices),
             my_matches.at_rest(),
         )

@@ -12,15 +12,13 @@ from bot.delivery.interactions.replies import tell
 from bot.engine.moves import IllegalMove
 from bot.engine.notation import read_move
 from bot.model import refusals
-from bot.model.refusals import Refusal
+from bot.model.refusals import NO_ACTIVITY, Refusal
 from bot.screens import panel
 from bot.screens.draft import Change, Draft
 from bot.screens.match_display import MatchDisplay
-from bot.screens.my_matches import MyMatch
-from bot.screens.refusals import NO_ACTIVITY
 from bot.words import lazy_text, say
 from cogs.base import Cog
-from cogs.drafts import draft_of, drafted, require_raised, tap
+from cogs.drafts import require_raised, tap
 from cogs.handlers import on_click
 
 
@@ -34,7 +32,7 @@ class Panel(Cog):
     async def tap_card(self, interaction: Interaction, match_id: int, ply: int, card: str) -> None:
         clicked = interaction.message  # Adopting the panel lets go of it.
         async with self._clicked(interaction, match_id) as caller:
-            mine = MyMatch.of(await self.core.play.running(caller, match_id, ply))
+            mine = await self.core.play.running(caller, match_id, ply)
             self._change_draft(interaction, match_id, tap(interaction, mine.view, card, clicked))
 
     @on_click("more", in_place=True)
@@ -43,28 +41,18 @@ class Panel(Cog):
             ply = (await self.core.play.running(caller, match_id)).ply
             self._change_draft(interaction, match_id, lambda d: d.at(ply)._replace(more=True))
 
-    @on_click("pick", in_place=True)
-    async def pick(self, interaction: Interaction, match_id: int, ply: int, _state: str) -> None:
-        async with self._clicked(interaction, match_id) as caller:
-            mine = MyMatch.of(await self.core.play.running(caller, match_id, ply))
-            self.panels.redraw(match_id, caller.user_id, drafted(interaction, mine.view))
-
-    @on_click("piles", in_place=True)
-    async def piles(self, interaction: Interaction, match_id: int, ply: int, _state: str) -> None:
-        await self.pick(interaction, match_id, ply, _state)
-
     @on_click("play", in_place=True)
     async def play(self, interaction: Interaction, match_id: int, ply: int, move: str) -> None:
         async with self._clicked(interaction, match_id) as caller:
             if (draft := self.panels.draft(match_id, caller.user_id).at(ply)).taps is not None:
-                mine = MyMatch.of(await self.core.play.running(caller, match_id, ply))
+                mine = await self.core.play.running(caller, match_id, ply)
                 require_raised(draft, mine.view, read_move(move))
             await self.core.play.move(caller, match_id, read_move(move), ply)
 
     @on_click("hint", in_place=True)
     async def hint(self, interaction: Interaction, match_id: int, ply: int) -> None:
         async def offer(advice: Advice) -> None:
-            draft = draft_of(ply, advice.best.move)._replace(hint=advice.best.move, advice=advice)
+            draft = Draft(ply, hint=advice.best.move, advice=advice)
             self.panels.redraw(match_id, interaction.user.id, draft)
 
         async with self._clicked(interaction, match_id) as caller:

@@ -8,10 +8,9 @@ from discord import Interaction, app_commands
 from bot.delivery.interactions.context import caller_of, server_of
 from bot.engine.pieces import Colour, Rules
 from bot.model.match import LADDERS_OUTSIDE_SERVERS, Pace, Status
-from bot.model.refusals import Refusal
+from bot.model.refusals import UNKNOWN_CONTROL, Refusal
 from bot.screens import admin, finding, guide, personal
 from bot.screens.parts import Download, screen
-from bot.screens.refusals import UNKNOWN_CONTROL
 from bot.words import LANGUAGES, lazy_text, say, using_language
 from cogs.base import Cog
 from cogs.handlers import on_click, privately

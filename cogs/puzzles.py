@@ -18,7 +18,7 @@ from bot.screens.parts import control
 from bot.screens.position_display import Exercise
 from cogs.base import Cog
 from cogs.coaching import own_position, show_line
-from cogs.drafts import drafted, legal, require_raised, tap
+from cogs.drafts import legal, require_raised, tap
 from cogs.handlers import on_click, privately
 from cogs.options import guild_of
 
@@ -52,11 +52,6 @@ class Puzzles(Cog):
     async def tap_card(self, interaction: Interaction, key: str, _ply: int, card: str) -> None:
         at = await self._position(interaction, key)
         await self._show(interaction, at, tap(interaction, at.seen.view, card))
-
-    @on_click("pick:puzzle", "piles:puzzle")
-    async def pick(self, interaction: Interaction, key: str, _ply: int, _state: str) -> None:
-        at = await self._position(interaction, key)
-        await self._show(interaction, at, drafted(interaction, at.seen.view))
 
     @on_click("play:puzzle")
     async def play(self, interaction: Interaction, name: str, _ply: int, written: str) -> None:

@@ -13,12 +13,11 @@ from bot.delivery.services import Services
 from bot.delivery.transport import permissions
 from bot.learning.attempts import Key, is_over
 from bot.model.match import Status
-from bot.model.refusals import Refusal
+from bot.model.refusals import UNKNOWN_CONTROL, Refusal
 from bot.screens import admin, board, ladder, my_matches, puzzle
 from bot.screens.match_display import MatchDisplay, replay_button
 from bot.screens.parts import Download, Screen, screen
 from bot.screens.phrases import person
-from bot.screens.refusals import UNKNOWN_CONTROL
 from bot.tournaments import spreadsheets
 from bot.words import lazy_text, say, using_language
 from bot.words import number as counted

@@ -14,9 +14,8 @@ import discord
 from discord.ext import commands
 
 from bot.delivery.services import Services
-from bot.model.refusals import Refusal
+from bot.model.refusals import UNKNOWN_CONTROL, Refusal
 from bot.screens.parts import PREFIX
-from bot.screens.refusals import UNKNOWN_CONTROL
 from cogs.base import Cog
 from cogs.handlers import Route
 
@@ -31,8 +30,7 @@ class Router(commands.Cog):
             for name, member in ChainMap(*(dict(vars(c)) for c in type(cog).__mro__)).items():
                 if route := getattr(member, "route", None):
                     handler = getattr(cog, name)
-                    for verb in (route.verb, *route.aliases):
-                        self._handlers[verb] = route, handler, inspect.signature(handler)
+                    self._handlers[route.verb] = route, handler, inspect.signature(handler)
 
     @commands.Cog.listener()
     async def on_interaction(self, interaction: discord.Interaction) -> None:

@@ -18,7 +18,7 @@ from bot.delivery.interactions.replies import tell
 from bot.delivery.transport import permissions
 from bot.model import refusals
 from bot.model.match import Pace
-from bot.model.refusals import Refusal
+from bot.model.refusals import UNKNOWN_CONTROL, Refusal
 from bot.model.series import Repeat
 from bot.model.tournament import (
     EntrantStatus,
@@ -32,7 +32,6 @@ from bot.screens import managing, start_times, tournament_news
 from bot.screens import tournament as screens
 from bot.screens.parts import screen
 from bot.screens.phrases import sentences
-from bot.screens.refusals import UNKNOWN_CONTROL, words_for
 from bot.screens.spelling import normalised
 from bot.tournaments import course, limits, timetable, zones
 from bot.tournaments.rulings import Action, Ruling
@@ -418,7 +417,7 @@ class Tournaments(StartTimes):
                 caller_of(interaction), number, ruling, stamp
             )
         except refusals.RulingChanged as changed:
-            await self._ask(interaction, tournament, ruling, words_for(changed))
+            await self._ask(interaction, tournament, ruling, changed.words)
         else:
             words = tournament_news.consequences(before, after)
             await self._done(interaction, tournament, words, ruling.undoing)

@@ -15,7 +15,6 @@ from bot.model.refusals import Refusal
 from bot.screens import my_matches, spelling
 from bot.screens.hand import play_button
 from bot.screens.move_controls import answer_label, geisha_summary
-from bot.screens.my_matches import MyMatch
 from bot.screens.phrases import quoted, sentences, term_and_meaning
 from bot.words import lazy_text, say, say_as, translate
 from cogs.base import Cog
@@ -142,10 +141,10 @@ class TypedMoves(Cog):
 
     async def _views(self, interaction: Interaction) -> list[View]:
         """Return the caller's views of the matches that a move could be meant for."""
-        mine = [MyMatch.of(seen) for seen in (await candidates(self, interaction))[0]]
-        for match, _ in mine:
-            self.core.referee.presence.touch(match.id, interaction.user.id)
-        return [view for _, view in mine if view.my_move] or [view for _, view in mine]
+        mine, _ = await candidates(self, interaction)
+        for seen in mine:
+            self.core.referee.presence.touch(seen.match.id, interaction.user.id)
+        return [seen.view for seen in mine if seen.view.my_move] or [seen.view for seen in mine]
 
     async def _submit(self, interaction: Interaction, move: Move) -> None:
         play, caller = self.core.play, caller_of(interaction)
@@ -160,7 +159,7 @@ class TypedMoves(Cog):
         for seen in views:
             try:
                 await play.check_move(caller, seen.match.id, move)
-                fitting.append(MyMatch.of(seen))
+                fitting.append(seen)
             except IllegalMove as error:
                 causes.append(
                     term_and_meaning(say("Match #{match}", match=seen.match.id), error.args[0])
@@ -168,8 +167,10 @@ class TypedMoves(Cog):
         if not fitting:
             raise Refusal("\n".join(causes))
         choices = [
-            play_button(m.id, view.ply, move, say_as("button", "Play it in #{match}", match=m.id))
-            for m, view in fitting
+            play_button(
+                m.match.id, m.ply, move, say_as("button", "Play it in #{match}", match=m.match.id)
+            )
+            for m in fitting
         ]
         question = (
             say("Which match is that move for?")

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from bot.ai.levels import Slip
-from bot.ai.reasons import Reason
 from bot.ai.stakes import Contrast, Stakes
 from bot.engine.moves import Answer, Competition, Move, SeenMove
 from bot.engine.pieces import Action, Cards, Favor, Item
@@ -14,7 +13,6 @@ class Option(NamedTuple):
     move: Move
     chance: float
     sure: bool
-    reason: Reason
     stakes: Stakes | None = None
 
 
@@ -43,7 +41,7 @@ class Advice(NamedTuple):
             return None
         where, moves = (view.ply, view.round_number, view.offer), (self.played.move, self.best.move)
         cost = self.best.chance - self.played.chance
-        return Slip(*where, *moves, cost, self.best.chance, self.played.reason, self.contrast)
+        return Slip(*where, *moves, cost, self.best.chance, self.contrast)
 
 
 class Branch(NamedTuple):

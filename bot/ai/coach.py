@@ -15,8 +15,6 @@ from bot.engine.pieces import Seat
 from bot.engine.view import View, legal_moves
 
 CHART_EFFORT = 0.08
-SLIP_EFFORT = ranking.EFFORT
-NOTICEABLE = ranking.MISTAKE
 
 
 def winning_chance(view: View) -> float:
@@ -31,11 +29,8 @@ def playout_mean(view: View) -> float:
     return search.chance(None, 0, search.budget)
 
 
-def review(positions: Sequence[tuple[View, Move | None]], effort: float = 1) -> Review:
-    """Takes each view that a player had, with the move that they made from it, if any.
-
-    `effort` changes nothing: a match has one review, however busy the computer is.
-    """
+def review(positions: Sequence[tuple[View, Move | None]]) -> Review:
+    """Judge each view that a player had, and the move that they made from it, if any."""
     return Review.joined([_judged(view, move) for view, move in positions])
 
 

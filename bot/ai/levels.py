@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from bot.ai.reasons import Reason
 from bot.ai.stakes import Contrast
 from bot.engine.moves import Move, SeenMove
 
@@ -33,7 +32,6 @@ class Slip:
     cost: float
     before: float = 0
     """The chance with the better move. Only a sure win has 1."""
-    reason: Reason | None = None
     contrast: Contrast | None = None
 
 

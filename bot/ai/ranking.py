@@ -13,7 +13,6 @@ from bot.ai.master import networks
 from bot.ai.master.player import MIX
 from bot.ai.master.search import TRUST, Search
 from bot.ai.packing import pack_move, unpack_move
-from bot.ai.reasons import Reason, Why, reason
 from bot.ai.solver import end_of_win, sure_wins
 from bot.ai.stakes import Tally, contrast
 from bot.engine.moves import Move
@@ -33,8 +32,11 @@ _TEMPTING = 10
 _STEADY_WORLDS, _MOST_WORLDS = 250, 8
 
 
-class Scales:
-    """Weighs every move in the same worlds, in batches whose spread is the noise."""
+class Estimates:
+    """Estimates each move's chance by playing it out in the same imagined deals.
+
+    The playouts are made in batches, whose spread shows how much of a difference is noise.
+    """
 
     def __init__(
         self,
@@ -46,7 +48,7 @@ class Scales:
     ) -> None:
         self._view, rng = view, Random(view.ply + seed)
         self._search = search = Search(networks.load(), view, rng, effort, None, infer, more_worlds)
-        self._again = partial(Scales, view, infer, effort, seed=seed)
+        self._again = partial(Estimates, view, infer, effort, seed=seed)
         self._instincts = worths = search.instincts()
         ranked = sorted(worths, key=worths.__getitem__, reverse=True)
         self.by_instinct = _distinct([unpack_move(move) for move in ranked])
@@ -56,8 +58,8 @@ class Scales:
         # Instinct only compares moves. The playouts of its first choice make chances of them.
         self._level = float(np.mean(self._means(ranked[0]))) - worths[ranked[0]]
 
-    def steadied(self) -> "Scales":
-        """These scales, or if they rest on too few worlds to quote figures from, broader ones."""
+    def steadied(self) -> "Estimates":
+        """Return these estimates, or broader ones if they rest on too few deals to quote."""
         shortfall = _STEADY_WORLDS / self._search.effective_worlds
         return self if shortfall < 2 else self._again(min(shortfall, _MOST_WORLDS))
 
@@ -100,14 +102,14 @@ class Scales:
         return [mean for mean, _ in self._judged(move)]
 
     def _judged(self, move: int) -> list[tuple[float, list[Favor]]]:
-        """In the last worlds, which the search for its favourite comes to last."""
+        """Return a move's playouts, in the deals that the search for a favourite used least."""
         if move not in self._played_out:
             first = self._search.budget - self._size * _BATCHES
             self._played_out[move] = self._play_out(move, first, self._size)
         return self._played_out[move]
 
     def _play_out(self, move: int, first: int, size: int) -> list[tuple[float, list[Favor]]]:
-        """Veiled piles count with a mix of tops: a bluff that is always made is none."""
+        """Play a move out in batches. Veiled piles vary their tops, since a fixed bluff is none."""
         ways = self._search.arrangements(move)
         odds = [math.exp((self._instincts[way] - self._instincts[move]) / MIX) for way in ways]
         starts = range(first, first + size * _BATCHES, size)
@@ -123,38 +125,40 @@ def advise(
     Without `infer`, the view's log is taken to say nothing about the opponent's cards. With
     `mistakes_only`, a move that is no mistake gets no contrast, which saves its playouts.
     """
-    scales, sure = Scales(view, infer), _distinct(list(sure_wins(view)))
+    estimates, sure = Estimates(view, infer), _distinct(list(sure_wins(view)))
 
     def is_sure(move: Move) -> bool:
         return essence(move) in map(essence, sure)
 
-    def option(move: Move, why: Reason) -> Option:
+    def option(move: Move) -> Option:
         if is_sure(move):
-            stakes = scales.tally(move).only_wins().stakes()._replace(wins_now=1, loses_now=0)
-            return Option(move, 1.0, True, Reason(Why.SURE_WIN), stakes)
-        return Option(move, scales.chance(move), False, why, scales.tally(move).stakes())
+            stakes = estimates.tally(move).only_wins().stakes()._replace(wins_now=1, loses_now=0)
+            return Option(move, 1.0, True, stakes)
+        return Option(move, estimates.chance(move), False, estimates.tally(move).stakes())
 
-    shortlist = _distinct([*(sure or [scales.favourite()]), *scales.by_instinct])
-    listed = [option(move, reason(view, move)) for move in shortlist[: max(LISTED, len(sure))]]
+    shortlist = _distinct([*(sure or [estimates.favourite()]), *estimates.by_instinct])
+    listed = [option(move) for move in shortlist[: max(LISTED, len(sure))]]
     best, *others = options = sorted(listed, key=lambda option: -option.chance)
     toss = bool(others) and not best.sure and best.chance - others[0].chance < TOSS
-    advice = Advice(tuple(options), toss, tops_matter=scales.tops_matter(best.move))
-    steady = cache(scales.steadied)
+    advice = Advice(tuple(options), toss, tops_matter=estimates.tops_matter(best.move))
+    steady = cache(estimates.steadied)
 
     @cache
     def of_best() -> Tally:
         """For a sure win, count the line that is shown for it, which playouts need not take."""
         if best.sure:
-            return scales.tally(best.move)._replace(endings=Counter([end_of_win(view, best.move)]))
+            return estimates.tally(best.move)._replace(
+                endings=Counter([end_of_win(view, best.move)])
+            )
         return steady().tally(best.move, thorough=True)
 
     def against(move: Move, base: Advice = advice) -> Advice:
         found = contrast(steady().tally(move, thorough=True), of_best(), best.sure)
         told = found if found.differences else None
-        return base._replace(contrast=told, rival_chance=scales.chance(move))
+        return base._replace(contrast=told, rival_chance=estimates.chance(move))
 
     def is_worse(move: Move) -> bool:
-        return not is_sure(move) and (best.sure or scales.chance(move) <= best.chance - TOSS)
+        return not is_sure(move) and (best.sure or estimates.chance(move) <= best.chance - TOSS)
 
     def speaks_for_best(one: Advice) -> bool:
         return bool(one.contrast and any(d.favours_better for d in one.contrast.differences))
@@ -164,8 +168,8 @@ def advise(
         if found := next(filter(speaks_for_best, tempting), None):
             return found
         return against(others[0].move) if others and not best.sure else advice
-    mine = option(played, best.reason if best.sure else reason(view, best.move, played))
-    mistake = not mine.sure and (best.sure or scales.least_gap(best.move, played) >= MISTAKE)
+    mine = option(played)
+    mistake = not mine.sure and (best.sure or estimates.least_gap(best.move, played) >= MISTAKE)
     advice = advice._replace(played=mine, mistake=mistake)
     explained = mistake or (not mistakes_only and is_worse(played))
     return told if explained and speaks_for_best(told := against(played, advice)) else advice

@@ -93,10 +93,6 @@ class Worker:
     def sure_wins(self, view: View) -> asyncio.Future[tuple[Move, ...]]:
         return self._solve("sure_wins", view)
 
-    def refute(self, view: View, move: Move) -> asyncio.Future[Line | None]:
-        """With None if the move is a sure win."""
-        return self._solve("refutation", view, move)
-
     def reply_to(self, view: View, move: Move) -> asyncio.Future[Line]:
         return self._solve("reply_to", view, move)
 

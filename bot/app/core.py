@@ -19,7 +19,7 @@ from bot.app.searching import Searching
 from bot.app.study import Study
 from bot.app.table_keys import TableKeys
 from bot.app.views import Views
-from bot.finding.finder import Finder
+from bot.finding.finder import Finder, end_searches
 from bot.ladder.archive import Archive
 from bot.ladder.exports import Exports
 from bot.learning.attempts import Attempts
@@ -37,7 +37,7 @@ from bot.runtime.clock import Clock, SystemClock
 from bot.runtime.settings import Settings, load_settings
 from bot.series.planner import Planner
 from bot.store.database import Database
-from bot.tournaments.director import Director, OpenThread
+from bot.tournaments.director import Director, OpenThread, record_result
 
 _PAUSE_PATIENCE = 4
 
@@ -99,7 +99,8 @@ class Core:
         )
 
         self._relay = None if alone else Relay(shards, database, referee, clock, background)
-        self._on_recovery: list[Callable[[Shard], Awaitable[None]]] = []
+        self.on_recovery: list[Callable[[Shard], Awaitable[None]]] = []
+        """These run after each start or downtime, to redraw what fell behind."""
         self._housekeeping = chores = Housekeeping(database, referee, clock, background)
         sources = (
             finder.run_due,
@@ -119,6 +120,17 @@ class Core:
             for shard in shards
         }
 
+        writer, publisher = referee.writer, referee.publisher
+        writer.on_start.append(end_searches)
+        writer.on_ending.append(record_result)
+        publisher.changes.add(self.computer.queue_if_its_turn)
+        publisher.changes.add(director.match_changed)
+        for timekeeper in self.timekeepers.values():
+            publisher.changes.add(timekeeper.match_changed)
+        if self._relay:
+            writer.on_change.append(self._relay.broadcast)
+            publisher.revisions.add(self._relay.server_revised)
+
     async def __aenter__(self) -> Self:
         """Open the database and start the clocks."""
         await self.database.open()
@@ -131,11 +143,7 @@ class Core:
 
     def subscribe(self, subscriber: Callable[[MatchSummary], None]) -> None:
         """Register a function to call after each saved change to a match. It must not block."""
-        self.referee.publisher.subscribe_to_summaries(subscriber)
-
-    def on_recovery(self, catch_up: Callable[[Shard], Awaitable[None]]) -> None:
-        """Register `catch_up` to run after each start or downtime, to redraw what fell behind."""
-        self._on_recovery.append(catch_up)
+        self.referee.publisher.summaries.add(subscriber)
 
     def owns(self, guild_id: int) -> bool:
         """Return whether this process keeps a server's clocks."""
@@ -170,6 +178,6 @@ class Core:
         self._housekeeping.time_jumped()
         if self._relay:
             self._relay.start()
-        for catch_up in self._on_recovery:
+        for catch_up in self.on_recovery:
             await catch_up(shard)
         await self.computer.catch_up(shard)

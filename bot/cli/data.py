@@ -58,6 +58,7 @@ def _with_core(work: Callable[["Core"], Awaitable[str]]) -> str:
 def export(as_csv: bool = False) -> None:
     """Print every finished match, one record a line."""
     from bot.ladder.archive import Archive
+    from bot.runtime.clock import SystemClock
     from bot.store.backups import opened_read_only
     from bot.tournaments import spreadsheets
 
@@ -72,7 +73,7 @@ def export(as_csv: bool = False) -> None:
                         spreadsheets.as_csv(map(spreadsheets.match_row, page)).encode(), nl=False
                     )
                 return
-            async for record in Archive(readable).records(skipped=damaged.append):
+            async for record in Archive(readable, SystemClock()).records(skipped=damaged.append):
                 click.echo(json.dumps(record))
 
     if database.path and not database.path.exists():

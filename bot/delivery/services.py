@@ -39,52 +39,26 @@ class Services:
         self.core = core = Core(
             settings, clock=clock, rng=rng, open_thread=partial(open_thread, channels)
         )
-        database, referee, directory = core.database, core.referee, core.directory
-        background, queue = core.background, RedrawQueue(lambda: database.writes)
-        self.replies = replies = Replies(sender, directory, background, clock)
-        self.panels = panels = Panels(
-            referee,
-            directory,
-            sender,
-            replies,
-            clock,
-            background,
-            queue,
-            core.table_keys,
-            settings.offers_activity,
-        )
+        queue = RedrawQueue(core.database)
+        self.replies = replies = Replies(core, sender)
+        self.panels = panels = Panels(core, sender, replies, queue, settings.offers_activity)
+        self.boards = boards = Boards(core, channels, queue, panels.is_watching)
         self.exercises = Exercises(replies, clock)
-        self.boards = boards = Boards(
-            database,
-            referee,
-            directory,
-            channels,
-            clock,
-            background,
-            panels.is_watching,
-            core.owns,
-            queue,
-            core.table_keys,
+        self.search_messages = searches = SearchMessages(core, replies, boards, panels)
+        self.tournament_messages = tournaments = TournamentMessages(
+            core, boards, channels, self.names
         )
-        self.search_messages = SearchMessages(
-            referee, replies, boards, panels, clock, background, core.finder.status
-        )
-        self.tournament_messages = TournamentMessages(
-            database,
-            core.director,
-            referee,
-            directory,
-            boards,
-            channels,
-            clock,
-            background,
-            core.table_keys if settings.public_url else None,
-            self.names,
-        )
-        core.finder.subscribe_to_expiries(self.search_messages.expired)
-        core.on_recovery(boards.catch_up)
-        core.on_recovery(self.tournament_messages.catch_up)
-        daily_puzzle = DailyPuzzle(database, directory, channels, clock, background)
+        daily_puzzle = DailyPuzzle(core, channels)
+
+        core.referee.reach.require()
+        core.subscribe(panels.match_changed)
+        core.subscribe(boards.match_changed)
+        core.referee.publisher.starts.add(searches.match_started)
+        core.referee.publisher.revisions.add(panels.server_revised)
+        core.table_keys.revocations.add(panels.links_revoked)
+        core.finder.expiries.add(searches.expired)
+        core.director.changes.add(tournaments.changed)
+        core.on_recovery += [boards.catch_up, tournaments.catch_up]
         for timekeeper in core.timekeepers.values():
             timekeeper.add_source(daily_puzzle.run_due)
 

@@ -1,6 +1,5 @@
 """Stores players' searches, and starts a match when two are compatible."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -40,11 +39,7 @@ class _SearchGone(Exception):
 class Finder:
     def __init__(self, database: Database, referee: Referee, clock: Clock) -> None:
         self._database, self._referee, self._clock = database, referee, clock
-        self._subscribers = Subscribers[Search]()
-        referee.writer.on_start(_end_searches)
-
-    def subscribe_to_expiries(self, subscriber: Callable[[Search], None]) -> None:
-        self._subscribers.add(subscriber)
+        self.expiries = Subscribers[Search]()
 
     async def search(
         self, user_id: int, place: Place, rules: Rules, pace: Pace, anywhere: bool
@@ -121,7 +116,7 @@ class Finder:
             async with self._database.write() as connection:
                 expired = await searches.take(connection, search)
             if expired:
-                self._subscribers.tell(search)
+                self.expiries.tell(search)
         elif not await self.pair(search):
             async with self._database.write() as connection:
                 # Whatever keeps two searches apart may end unannounced: a match, a limit, a wait.
@@ -161,7 +156,7 @@ class Finder:
         )
 
 
-async def _end_searches(connection: AsyncConnection, started: MatchState) -> None:
+async def end_searches(connection: AsyncConnection, started: MatchState) -> None:
     """End the players' searches of the same kind as their new match: relaxed, or short-clocked."""
     relaxed = started.match.pace is Pace.RELAXED
     for user_id in sorted(started.match.people):

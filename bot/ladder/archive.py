@@ -68,8 +68,7 @@ def pages(total: int) -> int:
 
 
 class Archive:
-    def __init__(self, database: Database, clock: Clock | None = None) -> None:
-        """Set up the archive. Without a clock, idle players stay on the leaderboard."""
+    def __init__(self, database: Database, clock: Clock) -> None:
         self._database, self._clock = database, clock
 
     async def history(
@@ -202,7 +201,7 @@ class Archive:
 
         No history lists them, and their board may have been deleted with its channel.
         """
-        since = self._clock.now() - 7 * DAY if self._clock else None
+        since = self._clock.now() - 7 * DAY
         async with self._database.read() as connection:
             return await match_log.active_of(
                 connection, user_id, guild_id, Status.CANCELLED, since, LADDERS_OUTSIDE_SERVERS
@@ -248,7 +247,7 @@ class Archive:
 
     @property
     def _active_since(self) -> float:
-        return self._clock.now() - LISTED_WHILE_IDLE if self._clock else 0
+        return self._clock.now() - LISTED_WHILE_IDLE
 
     async def _masks(self, guild_id: int, user_ids: set[int]) -> strangers.Masks:
         return await strangers.masks(self._database, user_ids if guild_id == SHARED else ())

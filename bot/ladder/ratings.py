@@ -39,20 +39,6 @@ async def record(connection: AsyncConnection, table: MatchState) -> tuple[Result
     return tuple(results)
 
 
-async def remove_and_rerate(connection: AsyncConnection, match_id: int) -> None:
-    """Recalculate every rating and total as if a match had not been played, in one transaction.
-
-    That can take seconds, so the running bot uses `Rerater`, which works in steps.
-    """
-    if rerating := await withdraw(connection, match_id):
-        rest: Rerating | None = rerating
-        while rest:
-            rest = await rerate(connection, rest)
-        for user_id in await reratings.players(connection, rerating):
-            await recount(connection, Standing(rerating.guild_id, user_id), after=0)
-        await reratings.finish(connection, rerating)
-
-
 async def withdraw(connection: AsyncConnection, match_id: int) -> Rerating | None:
     """Delete a match's results, and save and return the recalculation that is now needed."""
     struck = await ladder.results_of(connection, match_id)

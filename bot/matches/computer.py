@@ -49,9 +49,9 @@ class Computer:
         referee: Referee,
         background: Background,
         rng: Random,
-        owns: Callable[[int], bool] = lambda _guild_id: True,
+        owns: Callable[[int], bool],
     ) -> None:
-        """Subscribe to matches. `owns` says whether this process serves a server."""
+        """`owns` says whether this process serves a server."""
         self._database, self._referee, self._background = database, referee, background
         self._rng, self._owns = rng, owns
         self.worker = Worker()
@@ -59,14 +59,13 @@ class Computer:
         self._queues: dict[int, deque[MatchState]] = {}
         """Each member's matches that wait for the computer. Only the first is with the worker."""
         self._asked: set[tuple[int, str]] = set()
-        referee.publisher.subscribe(self._queue_if_its_turn)
 
     async def catch_up(self, shard: Shard) -> None:
         async with self._database.read() as connection:
             match_ids = await match_log.against_computer(connection, shard)
         for match_id in match_ids:
             with suppress(match_log.DamagedMatch):
-                self._queue_if_its_turn(await self._referee.reader.get(match_id))
+                self.queue_if_its_turn(await self._referee.reader.get(match_id))
 
     def hint_with_reason(self, table: MatchState, user_id: int, ply: int) -> asyncio.Future[Advice]:
         game, seat = lifecycle.running_game_and_seat(table, user_id)
@@ -99,7 +98,7 @@ class Computer:
         thought.add_done_callback(lambda _: self._asked.discard((user_id, kind)))
         return thought
 
-    def _queue_if_its_turn(self, table: MatchState) -> None:
+    def queue_if_its_turn(self, table: MatchState) -> None:
         """Queue a match if it is the computer's turn. If no move results, its timer retries."""
         match, game = table.match, table.game
         if not game or lifecycle.mover_of(table) != COMPUTER or match.id in self.thinking:
@@ -146,4 +145,4 @@ class Computer:
             return
         finally:
             self.thinking.discard(match.id)
-        self._queue_if_its_turn(table)
+        self.queue_if_its_turn(table)

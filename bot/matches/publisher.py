@@ -17,30 +17,26 @@ class Publisher:
 
     def __init__(self, reader: MatchReader) -> None:
         self._reader = reader
-        self._subscribers = Subscribers[MatchState]()
-        self._revision_subscribers = Subscribers[int]()
+        self.changes = Subscribers[MatchState]()
+        """They get each changed match with its hidden cards, so only the core may subscribe."""
+        self.summaries = Subscribers[MatchSummary]()
+        self.starts = Subscribers[MatchSummary]()
+        """They hear only of running matches in which nobody has moved yet."""
+        self.revisions = Subscribers[int]()
+        """They get a server's id whenever many of its matches change at once."""
         self._followers: list[Callable[[int], bool]] = []
-
-    def subscribe(self, subscriber: Callable[[MatchState], None]) -> None:
-        """Call `subscriber` with each changed match, hidden cards included. For the core only."""
-        self._subscribers.add(subscriber)
-
-    def subscribe_to_summaries(self, subscriber: Callable[[MatchSummary], None]) -> None:
-        """Call `subscriber` with a summary of each changed match, without cards. For front ends."""
-        self.subscribe(lambda state: subscriber(lifecycle.summary_of(state)))
-
-    def subscribe_to_revisions(self, subscriber: Callable[[int], None]) -> None:
-        """Call `subscriber` with a server's id whenever many of its matches change at once."""
-        self._revision_subscribers.add(subscriber)
 
     def announce(self, state: MatchState) -> MatchState:
         self._reader.note_change(state)
-        self._subscribers.tell(state)
+        self.changes.tell(state)
+        self.summaries.tell(summary := lifecycle.summary_of(state))
+        if summary.mover_id is not None and not summary.ply:
+            self.starts.tell(summary)
         return state
 
     def announce_revision(self, guild_id: int) -> None:
         self._reader.forget_server(guild_id)
-        self._revision_subscribers.tell(guild_id)
+        self.revisions.tell(guild_id)
 
     async def announce_if_new(self, match_id: int, version: int) -> None:
         """Announce a version that another process saved, unless it was already announced here."""

@@ -49,7 +49,6 @@ class Referee:
         channel_id: int,
         user_id: int,
         terms: Terms,
-        in_thread: bool = False,
         *,
         rated: bool = True,
         tell_first: Callable[[MatchState], None] | None = None,
@@ -63,7 +62,7 @@ class Referee:
         """
         now = self.clock.now()
         match = lifecycle.proposed(guild_id, channel_id, user_id, terms, rated, now, self._rng)
-        table = MatchState(_placed(replace(match, wants_thread=in_thread), places))
+        table = MatchState(_placed(match, places))
         if match.against_computer:
             table = lifecycle.accepted(table, COMPUTER, now, self._rng)
         async with self._database.write(guild_id) as connection:
@@ -89,7 +88,6 @@ class Referee:
         terms: Terms,
         origin: Origin,
         *,
-        in_thread: bool = False,
         rated: bool = True,
         places: Sequence[Place] = (),
         claim: Consequence | None = None,
@@ -104,7 +102,7 @@ class Referee:
         assert terms.opponent_id is not None
         now = self.clock.now()
         match = lifecycle.proposed(guild_id, channel_id, user_id, terms, rated, now, self._rng)
-        table = MatchState(_placed(replace(match, origin=origin, wants_thread=in_thread), places))
+        table = MatchState(_placed(replace(match, origin=origin), places))
         table = lifecycle.accepted(table, terms.opponent_id, now, self._rng)
         if tournament:
             match = replace(

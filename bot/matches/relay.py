@@ -40,21 +40,19 @@ class Relay:
         self._name = secrets.token_hex(4)
         self._started = self._passing_on = False
         self._shared: set[tuple[int, int]] = set()
-        referee.writer.on_change(self._broadcast)
-        referee.publisher.subscribe_to_revisions(self._revised)
 
     def start(self) -> None:
         if not self._started:
             self._started = True
             self._background.start(self._listen())
 
-    async def _broadcast(self, connection: AsyncConnection, table: MatchState) -> None:
+    async def broadcast(self, connection: AsyncConnection, table: MatchState) -> None:
         match = table.match
         players = (match.challenger_id, match.opponent_id or 0)
         facts = (match.id, match.version, *players, *(place.guild_id for place in match.places))
         await signals.send(connection, " ".join(map(str, (self._name, "changed", *facts))))
 
-    def _revised(self, guild_id: int) -> None:
+    def server_revised(self, guild_id: int) -> None:
         async def tell() -> None:
             with suppress(StoreError):
                 async with self._database.write() as connection:

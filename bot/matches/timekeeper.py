@@ -43,7 +43,7 @@ class Timekeeper:
         clock: Clock,
         background: Background,
         recovered: Callable[[Shard], Awaitable[None]],
-        sources: Sequence[Source] = (),
+        sources: Sequence[Source],
     ) -> None:
         """Set up a stopped timer. `recovered` is called after each downtime is given back."""
         self._shard, self._database, self._referee = shard, database, referee
@@ -54,7 +54,6 @@ class Timekeeper:
         self._sources = list(sources)
         self._expected = self._latest = self._recovered_at = 0.0
         self.running = False
-        referee.publisher.subscribe(self._changed)
 
     def add_source(self, source: Source) -> None:
         """Add a front end's source. It runs before the chores, so that they cannot hold it up."""
@@ -78,7 +77,7 @@ class Timekeeper:
                 async with self._database.write() as connection:
                     await deadlines.save_heartbeat(connection, self._shard, self._clock.now())
 
-    def _changed(self, table: MatchState) -> None:
+    def match_changed(self, table: MatchState) -> None:
         match, now = table.match, self._clock.now()
         self._latest = max(self._latest, now)
         if now < self._latest - _BACKWARD_JUMP:

@@ -37,27 +37,18 @@ class MatchWriter:
         self._database, self._clock = database, clock
         self._reader, self._publisher = reader, publisher
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
-        self._on_start: list[Consequence] = []
-        self._on_ending: list[Consequence] = []
-        self._on_change: list[Consequence] = []
-
-    def on_start(self, consequence: Consequence) -> None:
-        """Register a hook to run last in the transaction that starts a match between two people."""
-        self._on_start.append(consequence)
-
-    def on_ending(self, consequence: Consequence) -> None:
-        """Register a hook to run after rating, in the transaction that ends or voids a match."""
-        self._on_ending.append(consequence)
-
-    def on_change(self, witness: Consequence) -> None:
-        """Register a hook to run in every transaction that adds or changes a match."""
-        self._on_change.append(witness)
+        self.on_start: list[Consequence] = []
+        """These run last in the transaction that starts a match between two people."""
+        self.on_ending: list[Consequence] = []
+        """These run after rating, in the transaction that ends or voids a match."""
+        self.on_change: list[Consequence] = []
+        """These run in every transaction that adds or changes a match."""
 
     async def add(self, connection: AsyncConnection, state: MatchState) -> MatchState:
         """Insert a new match, and return it with its id. The caller announces it."""
         await _note_activity(connection, state.match)
         state = await match_log.add(connection, state)
-        await _run(self._on_change, connection, state)
+        await _run(self.on_change, connection, state)
         return state
 
     async def add_running(self, state: MatchState, claim: Consequence | None) -> MatchState:
@@ -66,7 +57,7 @@ class MatchWriter:
             state = await self.add(connection, state)
             if claim:
                 await claim(connection, state)
-            await _run(self._on_start, connection, state)
+            await _run(self.on_start, connection, state)
         return self._publisher.announce(state)
 
     async def end_damaged(self, match_id: int, guild_id: int, finished: bool) -> bool:
@@ -77,7 +68,7 @@ class MatchWriter:
                 return False
             await ratings.withdraw(connection, match_id)
             if match := await match_log.numbered(connection, guild_id, match_id):
-                await _run(self._on_ending + self._on_change, connection, MatchState(match))
+                await _run(self.on_ending + self.on_change, connection, MatchState(match))
         with suppress(match_log.DamagedMatch):
             self._publisher.announce(await self._reader.get(match_id, fresh=True))
         return True
@@ -129,14 +120,14 @@ class MatchWriter:
             if became is Status.RUNNING:
                 await quotas.after_accepting(connection, match)
                 await _note_activity(connection, match)
-                await _run(self._on_start, connection, after)
+                await _run(self.on_start, connection, after)
             elif became is Status.FINISHED:
                 after = after._replace(results=await ratings.record(connection, after))
             elif became is Status.VOIDED:
                 await ratings.withdraw(connection, match.id)
             if became in (Status.FINISHED, Status.CANCELLED, Status.VOIDED):
-                await _run(self._on_ending, connection, after)
-            await _run(self._on_change, connection, after)
+                await _run(self.on_ending, connection, after)
+            await _run(self.on_change, connection, after)
         if became:
             log.info("match changed", match=match.id, status=became.value)
             metrics.MATCHES.labels(became.value).inc()

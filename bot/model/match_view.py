@@ -35,6 +35,12 @@ class MatchView:
     """The last offer of a rematch, if it was declined or withdrawn, or has expired."""
 
     @property
+    def view(self) -> View:
+        """The cards of a match that is known to have been dealt."""
+        assert self.game is not None
+        return self.game
+
+    @property
     def mover_id(self) -> int | None:
         """The player whom a running match waits for."""
         if self.match.status is not Status.RUNNING or not self.game or self.game.mover is None:

@@ -1,26 +1,78 @@
-"""Every way in which the core turns a request down. Each front end has its own words for them."""
+"""Every way in which a request is turned down, with what a player then reads."""
 
 from dataclasses import dataclass
-from typing import dataclass_transform
+from typing import ClassVar, dataclass_transform
 
 from bot.engine.pieces import Item
 from bot.model.match import Status
+from bot.words import LazyText, lazy_text, timestamp
+
+UNKNOWN_CONTROL = lazy_text("I do not know that control. `/hand` opens a fresh panel.")
+_UNREADABLE_START = lazy_text(
+    "I cannot read that start. Give a time such as “Friday 20:00”, or a delay such as “in 2 hours”."
+)
+_CHALLENGE_CLOSED = {
+    Status.RUNNING: lazy_text(
+        "That challenge was already accepted. Players can press **My hand**."
+    ),
+    Status.DECLINED: lazy_text("That challenge was declined. Start a new one with `/challenge`."),
+    Status.WITHDRAWN: lazy_text("That challenge was withdrawn. Start a new one with `/challenge`."),
+    Status.EXPIRED: lazy_text("That challenge has expired. Start a new one with `/challenge`."),
+}
+_MATCH_OVER = lazy_text("That match is over. Start a new one with `/challenge`.")
+_STILL_THINKING = {
+    "hint": lazy_text("I am still working on your last hint. Ask again once it is there."),
+    "review": lazy_text("I am still working on your last review. Ask again once it is there."),
+    "question": lazy_text(
+        "I am still working on your last question. Ask again once it is answered."
+    ),
+}
+NO_ACTIVITY = lazy_text("No table could be opened here. Use `/hand`, and press **Open the table**.")
+PLACES = {
+    "hand": lazy_text("Your hand"),
+    "mine": lazy_text("Face up on your side"),
+    "theirs": lazy_text("Face up on their side"),
+    "secret": lazy_text("Your Secret"),
+    "traded": lazy_text("Your Trade Off"),
+    "offer": lazy_text("Their Gift, or what you see of pile 1"),
+    "second": lazy_text("What you see of pile 2"),
+}
 
 
 class Refusal(Exception):
     """A request that changed nothing.
 
-    The core raises only the subclasses below. A front end raises this class itself, with the
-    words to show, for a cause that only it knows.
+    The core raises only subclasses. A front end raises this class itself, with the words to show,
+    for a cause that only it knows.
     """
+
+    @property
+    def words(self) -> str:
+        """The message for a player. It is translated when it is shown."""
+        own_words: str = self.args[0]
+        return own_words
 
 
 @dataclass_transform(eq_default=False)
 class CoreRefusal(Refusal):
-    """A refusal whose type is its cause. Each subclass is a dataclass of the facts."""
+    """A refusal whose type is its cause. A subclass's fields are the facts, and fill its `text`."""
+
+    text: ClassVar[LazyText]
 
     def __init_subclass__(cls) -> None:
         dataclass(eq=False)(cls)
+
+    def __str__(self) -> str:
+        return str(self.words)
+
+    @property
+    def words(self) -> str:
+        facts = {name: getattr(value, "label", value) for name, value in vars(self).items()}
+        if "until" in facts:
+            facts["when"] = timestamp(facts["until"])
+        if "place" in facts:
+            facts["place"] = PLACES[facts["place"]]
+        return lazy_text(self.text.message, **facts)
 
 
 class PromiseBroken(Refusal):
@@ -30,64 +82,107 @@ class PromiseBroken(Refusal):
 # Challenges.
 
 
-class ChallengedSelf(CoreRefusal): ...
+class ChallengedSelf(CoreRefusal):
+    text = lazy_text(
+        "You cannot challenge yourself. Pick another member, leave the opponent out to "
+        "challenge anyone, or pick me to play the computer."
+    )
 
 
-class OwnChallenge(CoreRefusal): ...
+class OwnChallenge(CoreRefusal):
+    text = lazy_text("This is your own challenge. Wait for an answer, or press **Withdraw**.")
 
 
-class OpenChallenge(CoreRefusal): ...
+class OpenChallenge(CoreRefusal):
+    text = lazy_text("This challenge is open to everyone, so there is no need to decline it.")
 
 
-class NotInvited(CoreRefusal): ...
+class NotInvited(CoreRefusal):
+    text = lazy_text("This challenge is for someone else. Start your own with `/challenge`.")
 
 
 class TooManyChallengesWaiting(CoreRefusal):
     limit: int
+    text = lazy_text(
+        "You have {limit} challenges waiting, which is the limit. "
+        "Withdraw one first; `/matches` lists them."
+    )
 
 
 class TooManyChallengesUnplayed(CoreRefusal):
     limit: int
+    text = lazy_text(
+        "{limit} of your challenges were withdrawn or declined in the last "
+        "hour, which is the limit. Try again later, or play the computer."
+    )
 
 
 class DeclinedLately(CoreRefusal):
     until: float
+    text = lazy_text(
+        "They declined your last challenge. You can ask again {when}, or they can challenge you."
+    )
 
 
-class BlockedByYou(CoreRefusal): ...
+class BlockedByYou(CoreRefusal):
+    text = lazy_text("You have blocked that member. `/preferences` can undo it.")
 
 
-class OpponentUnavailable(CoreRefusal): ...
+class OpponentUnavailable(CoreRefusal):
+    text = lazy_text("That member is not available for a match with you. Try someone else.")
 
 
 class TooManyExits(CoreRefusal):
     limit: int
     until: float
+    text = lazy_text(
+        "You left {limit} matches right after the deal within a day, which is the "
+        "limit. You can play rated again {when}, and the computer at any time."
+    )
 
 
-class ChallengerCannotPlayRated(CoreRefusal): ...
+class ChallengerCannotPlayRated(CoreRefusal):
+    text = lazy_text("The challenger cannot start a rated match just now. Try someone else.")
 
 
 class ChallengeClosed(CoreRefusal):
     status: Status
 
+    @property
+    def words(self) -> str:
+        return _CHALLENGE_CLOSED.get(self.status, _MATCH_OVER)
 
-class InvitedCannotWithdraw(CoreRefusal): ...
+
+class InvitedCannotWithdraw(CoreRefusal):
+    text = lazy_text("Only the challenger can withdraw it. Press **Decline** instead.")
 
 
-class OnlookerCannotWithdraw(CoreRefusal): ...
+class OnlookerCannotWithdraw(CoreRefusal):
+    text = lazy_text("Only the challenger can withdraw it. Use `/challenge` instead.")
 
 
 class TooManyMatches(CoreRefusal):
     limit: int
+    text = lazy_text(
+        "You are already playing {limit} matches in this server, which is the limit. "
+        "One must end first; `/matches` lists yours."
+    )
 
 
 class TooManyMatchesOutsideServers(CoreRefusal):
     limit: int
+    text = lazy_text(
+        "A player can have {limit} such matches running, and one of you has. "
+        "One must end first; `/matches` lists yours."
+    )
 
 
 class ChallengerHasTooManyMatches(CoreRefusal):
     limit: int
+    text = lazy_text(
+        "The challenger is already playing {limit} matches in this server, which is the limit. "
+        "One must end first."
+    )
 
 
 # Matches.
@@ -95,196 +190,270 @@ class ChallengerHasTooManyMatches(CoreRefusal):
 
 class NoSuchMatch(CoreRefusal):
     match: int
+    text = lazy_text("There is no match #{match} in this server. `/history` lists yours.")
 
 
 class NoMatchOfYours(CoreRefusal):
     match: int
+    text = lazy_text("You have no match #{match}. `/history` lists yours.")
 
 
-class DeadKey(CoreRefusal): ...
+class DeadKey(CoreRefusal):
+    text = lazy_text(
+        "This link no longer opens a table. For a new one, use `/hand` in Discord, "
+        "or press **Watch** on the board."
+    )
 
 
-class NotAPlayer(CoreRefusal): ...
+class NotAPlayer(CoreRefusal):
+    text = lazy_text(
+        "You are watching this match, so you have no hand in it. Start your own with `/challenge`."
+    )
 
 
-class MatchNotStarted(CoreRefusal): ...
+class MatchNotStarted(CoreRefusal):
+    text = lazy_text("This match has not started. The challenge must be accepted first.")
 
 
 class MatchOver(CoreRefusal):
     match: int
+    text = lazy_text("Match #{match} is over. Start another with `/challenge`.")
 
 
-class StalePosition(CoreRefusal): ...
+class StalePosition(CoreRefusal):
+    text = lazy_text("The match has moved on since that was shown, so this click played nothing.")
 
 
 class StaleMatchNumber(CoreRefusal):
     match: int
+    text = lazy_text("That question was about an earlier match #{match}. Nothing changed.")
 
 
 class MatchAlreadyClosed(CoreRefusal):
     match: int
     status: Status
+    text = lazy_text("Match #{match} is already {status}, so it counts for nothing.")
 
 
-class BoardNotHere(CoreRefusal): ...
+class BoardNotHere(CoreRefusal):
+    text = lazy_text("This match’s board cannot stand here. `/hand` works anywhere.")
 
 
-class NoTimeToGive(CoreRefusal): ...
+class NoTimeToGive(CoreRefusal):
+    text = lazy_text("No time can be given in this match.")
 
 
-class OpponentHasMoved(CoreRefusal): ...
+class OpponentHasMoved(CoreRefusal):
+    text = lazy_text("They have moved meanwhile, so they need no more time for it.")
 
 
-class ClockIsFull(CoreRefusal): ...
+class ClockIsFull(CoreRefusal):
+    text = lazy_text("They have as much time as a clock can hold. You can give more later.")
 
 
-class ResigningNowLoses(CoreRefusal, PromiseBroken): ...
+class ResigningNowLoses(CoreRefusal, PromiseBroken):
+    text = lazy_text("You have both moved now, so resigning would count as a loss.")
 
 
 class MatchStatusChanged(CoreRefusal, PromiseBroken):
     match: int
     status: Status
+    text = lazy_text("Match #{match} is {status} now. Use `/settings match:` again.")
 
 
-class DeadlineChanged(CoreRefusal, PromiseBroken): ...
+class DeadlineChanged(CoreRefusal, PromiseBroken):
+    text = lazy_text("Their time has changed since I asked, so that click added none.")
 
 
 class NoFreeExit(CoreRefusal, PromiseBroken):
     limit: int
+    text = lazy_text(
+        "You left {limit} matches right after the deal within a day, so this one counts as a loss."
+    )
 
 
-class NoMatchRunning(CoreRefusal): ...
+class NoMatchRunning(CoreRefusal):
+    text = lazy_text("You have no match running. `/find` or `/challenge` starts one.")
 
 
-class NoMatchRunningInServer(CoreRefusal): ...
+class NoMatchRunningInServer(CoreRefusal):
+    text = lazy_text("You have no match running in this server. Start one with `/challenge`.")
 
 
 class CardsStillSecret(CoreRefusal):
     match: int
+    text = lazy_text("Match #{match} is not over, so its cards are still secret. Try later.")
 
 
 class MatchNotFinished(CoreRefusal):
     match: int
     status: Status
+    text = lazy_text("Match #{match} was {status}. `/history` lists finished ones.")
 
 
-class NotInAServer(CoreRefusal): ...
+class NotInAServer(CoreRefusal):
+    text = lazy_text("That works only in a server that has added me.")
 
 
-class NotAnAdmin(CoreRefusal): ...
+class NotAnAdmin(CoreRefusal):
+    text = lazy_text("That needs the **Manage Server** permission. Ask an admin.")
 
 
 class MatchOfAnotherLadder(CoreRefusal):
     match: int
+    text = lazy_text("Match #{match} does not count in this server, so admins cannot strike it.")
 
 
 # Rematches.
 
 
-class RematchIsForPlayers(CoreRefusal): ...
+class RematchIsForPlayers(CoreRefusal):
+    text = lazy_text("A rematch is for the match's players. Start your own with `/challenge`.")
 
 
 class RematchTooEarly(CoreRefusal):
     match: int
+    text = lazy_text("Match #{match} is not over yet. Finish it first.")
 
 
-class OpponentErased(CoreRefusal): ...
+class OpponentErased(CoreRefusal):
+    text = lazy_text("Your opponent is a former player now. Find another with `/challenge`.")
 
 
-class OpponentOutOfReach(CoreRefusal): ...
+class OpponentOutOfReach(CoreRefusal):
+    text = lazy_text("I can no longer reach your opponent. `/find` brings you another.")
 
 
-class RematchUnderWay(CoreRefusal): ...
+class RematchUnderWay(CoreRefusal):
+    text = lazy_text("A rematch is already on offer or under way. `/matches` lists it.")
 
 
 class RematchPlayed(CoreRefusal):
     match: int
+    text = lazy_text("That match had its rematch, #{match}. `/challenge` starts another.")
 
 
-class RematchOfferedOnce(CoreRefusal): ...
+class RematchOfferedOnce(CoreRefusal):
+    text = lazy_text("You have offered this rematch once. `/find` brings you another match.")
 
 
-class RematchNotHere(CoreRefusal): ...
+class RematchNotHere(CoreRefusal):
+    text = lazy_text("The rematch cannot be played here. Ask for it at the board.")
 
 
 # The coach.
 
 
-class NoCompiler(CoreRefusal): ...
+class NoCompiler(CoreRefusal):
+    text = lazy_text(
+        "The two top levels and the coach need a compiler that my host’s machine lacks. "
+        "The other levels, the lesson and puzzles work."
+    )
 
 
-class ShortOfMemory(CoreRefusal): ...
+class ShortOfMemory(CoreRefusal):
+    text = lazy_text(
+        "My host’s machine seems short of memory, so the two top levels and the coach rest for "
+        "a few minutes. The other levels and puzzles work."
+    )
 
 
-class HintsNeedTheComputer(CoreRefusal): ...
+class HintsNeedTheComputer(CoreRefusal):
+    text = lazy_text("Hints are for matches against the computer. This one is all yours.")
 
 
-class NothingToHint(CoreRefusal): ...
+class NothingToHint(CoreRefusal):
+    text = lazy_text("It is not your turn, so there is nothing to hint at yet.")
 
 
-class ReviewIsForPlayers(CoreRefusal): ...
+class ReviewIsForPlayers(CoreRefusal):
+    text = lazy_text("A review is for the match's players. **Replay** shows it to anyone.")
 
 
-class ReviewNeedsAResult(CoreRefusal): ...
+class ReviewNeedsAResult(CoreRefusal):
+    text = lazy_text("Only a finished match can be reviewed.")
 
 
-class NoTurnLeft(CoreRefusal): ...
+class NoTurnLeft(CoreRefusal):
+    text = lazy_text("With all four of your actions used, you have no turn left.")
 
 
 class ActionsDoNotAlternate(CoreRefusal):
     mine: int
     theirs: int
+    text = lazy_text(
+        "The used actions do not fit: you have {mine} and they have {theirs}, "
+        "but players take turns. Check whose move it is."
+    )
 
 
-class TokensAlreadyWin(CoreRefusal): ...
+class TokensAlreadyWin(CoreRefusal):
+    text = lazy_text("With those tokens the match is already won.")
 
 
 class TokenOnBothSides(CoreRefusal):
     card: Item
+    text = lazy_text("The token of {card} cannot be on both sides.")
 
 
 class WrongCardCount(CoreRefusal):
     place: str
     due: int
     chosen: int
+    text = lazy_text("**{place}:** pick {due}, not {chosen}. Or check the used actions.")
 
 
 class TooManyCopies(CoreRefusal):
     count: int
     card: Item
     charm: int
+    text = lazy_text("That makes {count} {card} cards, and only {charm} exist.")
 
 
 class StillThinking(CoreRefusal):
     about: str
 
-
-class LikeARunningMatch(CoreRefusal): ...
-
-
-class NoSuchPosition(CoreRefusal): ...
+    @property
+    def words(self) -> str:
+        return _STILL_THINKING[self.about]
 
 
-class NoPuzzleLeft(CoreRefusal): ...
+class LikeARunningMatch(CoreRefusal):
+    text = lazy_text(
+        "That hand or table is like one of your running matches. Ask me once it is over."
+    )
+
+
+class NoSuchPosition(CoreRefusal):
+    text = UNKNOWN_CONTROL
+
+
+class NoPuzzleLeft(CoreRefusal):
+    text = lazy_text("You have tried them all. `/puzzle` has a new one each day.")
 
 
 # The ladder.
 
 
-class ComputerHasNoRecord(CoreRefusal): ...
+class ComputerHasNoRecord(CoreRefusal):
+    text = lazy_text("I keep no record of my own. Use `/history` with me as the `opponent`.")
 
 
 class SeasonAlreadyEnded(CoreRefusal):
     season: int
+    text = lazy_text("Season {season} has ended already.")
 
 
-class RatingsBeingRedone(CoreRefusal): ...
+class RatingsBeingRedone(CoreRefusal):
+    text = lazy_text("Ratings are being worked out after a void. Try again in a minute.")
 
 
-class NobodyRanked(CoreRefusal): ...
+class NobodyRanked(CoreRefusal):
+    text = lazy_text("Nobody is on the leaderboard, so there is no season to end.")
 
 
-class ExportUnderWay(CoreRefusal): ...
+class ExportUnderWay(CoreRefusal):
+    text = lazy_text("Your last export is still being made. It will appear above.")
 
 
 # Tournaments.
@@ -292,145 +461,212 @@ class ExportUnderWay(CoreRefusal): ...
 
 class TooManyTournaments(CoreRefusal):
     limit: int
+    text = lazy_text("This server has {limit} open tournaments, which is the limit.")
 
 
 class BadTournamentName(CoreRefusal):
     limit: int
+    text = lazy_text("Give it a name of 1 to {limit} characters.")
 
 
-class StartUnreadable(CoreRefusal): ...
+class StartUnreadable(CoreRefusal):
+    text = _UNREADABLE_START
 
 
-class StartMayBeATimeOfDay(CoreRefusal): ...
+class StartMayBeATimeOfDay(CoreRefusal):
+    text = _UNREADABLE_START
 
 
-class StartNeedsAUnit(CoreRefusal): ...
+class StartNeedsAUnit(CoreRefusal):
+    text = lazy_text("That number needs a unit, such as “30 minutes” or “2 hours”.")
 
 
-class StartNumberAmbiguous(CoreRefusal): ...
+class StartNumberAmbiguous(CoreRefusal):
+    text = lazy_text(
+        "The point or comma in that number can be read in two ways. "
+        "Use whole numbers, such as “1 hour 30 minutes”."
+    )
 
 
-class StartTooSoon(CoreRefusal): ...
+class StartTooSoon(CoreRefusal):
+    text = lazy_text(
+        "The start must be at least a minute from now. Allow time to sign up, "
+        "or leave `starts` out and use `/tournament start` when everyone is in."
+    )
 
 
 class StartTooFar(CoreRefusal):
     days: int
+    text = lazy_text("The start must be within the next {days} days.")
 
 
-class SignUpClosed(CoreRefusal): ...
+class SignUpClosed(CoreRefusal):
+    text = lazy_text("This tournament takes no more players.")
 
 
 class TournamentFull(CoreRefusal):
     limit: int
+    text = lazy_text("This tournament is full, with {limit} players.")
 
 
-class YouAreNotEntered(CoreRefusal): ...
+class YouAreNotEntered(CoreRefusal):
+    text = lazy_text("You are not in this tournament.")
 
 
-class TooFewEntrants(CoreRefusal): ...
+class TooFewEntrants(CoreRefusal):
+    text = lazy_text("A tournament needs at least two players.")
 
 
-class TournamentNotStarted(CoreRefusal): ...
+class TournamentNotStarted(CoreRefusal):
+    text = lazy_text("This tournament has not started.")
 
 
-class TournamentStarted(CoreRefusal): ...
+class TournamentStarted(CoreRefusal):
+    text = lazy_text("This tournament has started already.")
 
 
-class TournamentOver(CoreRefusal): ...
+class TournamentOver(CoreRefusal):
+    text = lazy_text("This tournament is over.")
 
 
-class TournamentCancelled(CoreRefusal): ...
+class TournamentCancelled(CoreRefusal):
+    text = lazy_text("This tournament is cancelled.")
 
 
 class PairingAlreadyWon(CoreRefusal):
     round: int
+    text = lazy_text("They have won their pairing of round {round} already.")
 
 
-class EntrantIsOut(CoreRefusal): ...
+class EntrantIsOut(CoreRefusal):
+    text = lazy_text("That member is out of the tournament, and can be awarded nothing.")
 
 
 class NoOpponentInRound(CoreRefusal):
     round: int
+    text = lazy_text(
+        "That member has no opponent in round {round}. "
+        "To correct an earlier result, give its `round`."
+    )
 
 
 class RoundBuiltUpon(CoreRefusal):
     round: int
+    text = lazy_text("It is too late for that: round {round} has been played on top of it.")
 
 
-class PlayHasBegun(CoreRefusal): ...
+class PlayHasBegun(CoreRefusal):
+    text = lazy_text("It is too late for that: play has begun.")
 
 
-class RulingChanged(CoreRefusal): ...
+class RulingChanged(CoreRefusal):
+    text = lazy_text("The tournament has moved on since I asked.")
 
 
-class NoSuchTournament(CoreRefusal): ...
+class NoSuchTournament(CoreRefusal):
+    text = lazy_text("There is no such tournament in this server.")
 
 
-class YouWereRemoved(CoreRefusal): ...
+class YouWereRemoved(CoreRefusal):
+    text = lazy_text("The organiser removed you from this tournament.")
 
 
-class MemberNotEntered(CoreRefusal): ...
+class MemberNotEntered(CoreRefusal):
+    text = lazy_text("That member is not in this tournament.")
 
 
-class NothingToUndo(CoreRefusal): ...
+class NothingToUndo(CoreRefusal):
+    text = lazy_text("That has been undone already, or changed since.")
 
 
-class NotTheOrganiser(CoreRefusal): ...
+class NotTheOrganiser(CoreRefusal):
+    text = lazy_text("Only its organiser or an admin can do that.")
 
 
-class MayNotOrganise(CoreRefusal): ...
+class MayNotOrganise(CoreRefusal):
+    text = lazy_text(
+        "You may not organise tournaments here. An admin sets who may, in `/settings`."
+    )
 
 
-class OptionOfAnotherFormat(CoreRefusal): ...
+class OptionOfAnotherFormat(CoreRefusal):
+    text = lazy_text("Only a Swiss takes a number of rounds, and only a knockout a best of three.")
 
 
-class MinutesAreForAnArena(CoreRefusal): ...
+class MinutesAreForAnArena(CoreRefusal):
+    text = lazy_text("Only an arena takes `minutes`.")
 
 
-class ArenaTooSlow(CoreRefusal): ...
+class ArenaTooSlow(CoreRefusal):
+    text = lazy_text("An arena needs the quick or the live pace.")
 
 
-class ArenaHasNoAwards(CoreRefusal): ...
+class ArenaHasNoAwards(CoreRefusal):
+    text = lazy_text("An arena has no awards. An admin can void a match in `/settings`.")
 
 
-class OnlyAnArenaPauses(CoreRefusal): ...
+class OnlyAnArenaPauses(CoreRefusal):
+    text = lazy_text("Only a running arena can be paused.")
 
 
-class HourAmbiguous(CoreRefusal): ...
+class HourAmbiguous(CoreRefusal):
+    text = lazy_text(
+        "That hour may be in the morning or the evening. Type it like “08:00” or “20:00”."
+    )
 
 
-class DateAmbiguous(CoreRefusal): ...
+class DateAmbiguous(CoreRefusal):
+    text = lazy_text("The day and month can be read in two ways. Type the month as a word.")
 
 
-class WeekAmbiguous(CoreRefusal): ...
+class WeekAmbiguous(CoreRefusal):
+    text = lazy_text(
+        "That day may be in this week or the next. "
+        "Type its date, or say which, as in “Friday next week 20:00”."
+    )
 
 
-class NightAmbiguous(CoreRefusal): ...
+class NightAmbiguous(CoreRefusal):
+    text = lazy_text(
+        "That hour of the night may be early on that day or on the next. "
+        "Type it like “Saturday 01:00”."
+    )
 
 
-class ZoneAmbiguous(CoreRefusal): ...
+class ZoneAmbiguous(CoreRefusal):
+    text = lazy_text("Several time zones go by that name. Name a city instead.")
 
 
-class DayDoesNotFit(CoreRefusal): ...
+class DayDoesNotFit(CoreRefusal):
+    text = lazy_text("That weekday and that date are not the same day.")
 
 
-class StartNeedsATime(CoreRefusal): ...
+class StartNeedsATime(CoreRefusal):
+    text = lazy_text("Add a time of day, as in “tomorrow 20:00”.")
 
 
-class TimeZoneNeeded(CoreRefusal): ...
+class TimeZoneNeeded(CoreRefusal):
+    text = lazy_text("That is a time of day, so I need your time zone.")
 
 
-class UnknownTimeZone(CoreRefusal): ...
+class UnknownTimeZone(CoreRefusal):
+    text = lazy_text("I do not know that time zone. Pick a suggestion.")
 
 
-class SeriesNeedsAStart(CoreRefusal): ...
+class SeriesNeedsAStart(CoreRefusal):
+    text = lazy_text("An event that repeats needs a time in `starts`.")
 
 
-class PastTheNextEvent(CoreRefusal): ...
+class PastTheNextEvent(CoreRefusal):
+    text = lazy_text(
+        "The next event of its series starts by then. Skip one of the two under **Manage**."
+    )
 
 
-class NotASeries(CoreRefusal): ...
+class NotASeries(CoreRefusal):
+    text = lazy_text("This tournament does not repeat.")
 
 
 class TooManySeries(CoreRefusal):
     limit: int
+    text = lazy_text("This server has {limit} series, which is the limit.")

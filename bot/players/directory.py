@@ -125,8 +125,8 @@ class PlayerDirectory:
         player, server = await self.player(user_id), await self.server(guild_id)
         return language_of(player.language, player.locale, server.language, server.locale)
 
-    async def forget_player(self, user_id: int, everywhere: bool = False) -> None:
-        """Delete a player's preferences. All servers share them, so `everywhere` has no effect."""
+    async def forget_player(self, user_id: int) -> None:
+        """Delete a player's preferences, which all servers share."""
         async with self._database.write(user_id) as connection:
             await erasure.erase_preferences(connection, user_id)
         self._players.pop(user_id, None)

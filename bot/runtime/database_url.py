@@ -29,10 +29,10 @@ _IGNORED = re.compile(
 
 def async_url(text: str) -> str:
     """Return the URL with the bot's async driver. Raises ValueError, never quoting the password."""
-    if re.search(r"@.*\?\w+=.*@", text, re.DOTALL):
+    if text.count("@") > 1 and not text.lower().startswith("sqlite"):
         raise ValueError("it is unclear where the password ends; write each other @ as %40")
     try:
-        url = make_url(_with_password_quoted(text))
+        url = make_url(text)
         url = url.set(drivername=_DRIVERS[url.drivername.lower().partition("+")[0]])
     except (ArgumentError, KeyError, ValueError):
         raise ValueError(
@@ -49,14 +49,6 @@ def for_asyncpg(url: URL) -> tuple[URL, dict[str, Any]]:
     if seconds := int(str(url.query.get("connect_timeout", 0))):
         arguments["timeout"] = seconds
     return url.difference_update_query([*options, "connect_timeout"]), arguments
-
-
-def _with_password_quoted(text: str) -> str:
-    """Escape each @ in the password, which is taken to end at the URL's last @."""
-    found = re.fullmatch(r"([^:/]+://[^:/]*:)(.*)(@[^@]*)", text, re.DOTALL)
-    if not found:
-        return text
-    return f"{found[1]}{found[2].replace('@', '%40')}{found[3]}"
 
 
 def _postgres(url: URL) -> URL:

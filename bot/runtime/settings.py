@@ -18,7 +18,7 @@ from bot.engine.notation import Unreadable
 from bot.engine.record import Folded
 from bot.model.shard import Shard
 from bot.runtime.database_url import async_url
-from bot.runtime.textfiles import plain, text_lines
+from bot.runtime.textfiles import text_lines
 
 MAX_LINES = 1000
 _LOOKS_LIKE_A_DATABASE = re.compile(r"^\W*(sqlite|postgres)\S*:/|\.(db|sqlite3?)\W*$", re.I)
@@ -135,21 +135,19 @@ def _refuse_misspelt(values: Mapping[str, str], given: Collection[str], ours: bo
 def _read(path: Path) -> dict[str, Any]:
     try:
         with path.open("rb") as stream:
-            lines = [plain(line) for line in islice(text_lines(stream), MAX_LINES + 1)]
+            lines = list(islice(text_lines(stream), MAX_LINES + 1))
     except FileNotFoundError:
         return {}
     except (OSError, Unreadable) as error:
         raise SettingsError(f"Cannot read {path}: {error}") from None
     if len(lines) > MAX_LINES:
         raise SettingsError(f"{path} is longer than the limit of {MAX_LINES:,} lines.")
-    saved = {}
-    for number, line in enumerate(lines, 1):
-        for entry in parse_stream(io.StringIO(line)):
-            if entry.error or (entry.key and entry.value is None):
-                raise SettingsError(f"{path}, line {number}: expected NAME=value.")
-            if entry.key and entry.value:
-                saved[entry.key.lower()] = entry.value
-    return saved
+    entries = list(parse_stream(io.StringIO("".join(lines))))
+    for entry in entries:
+        if entry.error or (entry.key and entry.value is None):
+            blank = entry.original.string.removesuffix(entry.original.string.lstrip()).count("\n")
+            raise SettingsError(f"{path}, line {entry.original.line + blank}: expected NAME=value.")
+    return {entry.key.lower(): entry.value for entry in entries if entry.key and entry.value}
 
 
 def _numbers(text: str) -> list[int]:

@@ -5,23 +5,15 @@ from collections.abc import Mapping
 from bot.ai.advice import Advice
 from bot.engine.pieces import ACTIONS, Cards, Item, Rules, named
 from bot.learning.analysis import Entry
+from bot.model.refusals import PLACES
 from bot.screens import coaching, contrast
 from bot.screens.move_controls import choice_words
 from bot.screens.parts import Block, Button, Menu, Option, Screen, buttons, control, lines, screen
 from bot.screens.phrases import RULE_SETS, sentence
 from bot.screens.position_display import Exercise
 from bot.screens.winning_line import answer_button, without_history
-from bot.words import lazy_text, percent, say, say_as, translate
+from bot.words import percent, say, say_as, translate
 
-PLACES = {
-    "hand": lazy_text("Your hand"),
-    "mine": lazy_text("Face up on your side"),
-    "theirs": lazy_text("Face up on their side"),
-    "secret": lazy_text("Your Secret"),
-    "traded": lazy_text("Your Trade Off"),
-    "offer": lazy_text("Their Gift, or what you see of pile 1"),
-    "second": lazy_text("What you see of pile 2"),
-}
 _LISTED = 4
 
 

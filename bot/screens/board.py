@@ -128,26 +128,26 @@ def moved_to_thread(match: VisibleMatch) -> Screen:
     )
 
 
-def board(sight: MatchDisplay, spelled_out: bool = False) -> Screen:
+def board(display: MatchDisplay, spelled_out: bool = False) -> Screen:
     """Return the public board. `spelled_out` adds each picture's text, for text mode."""
-    match, view = sight.match, sight.view
-    round_, players = _tournament_round(match), sight.players(dots=not spelled_out)
+    match, view = display.match, display.view
+    round_, players = _tournament_round(match), display.players(dots=not spelled_out)
     blocks: list[Block | None] = [
         lines(f"### {title(match.id)}", round_ and f"**{round_}**", _games_won(match), players)
     ]
-    controls = sight.buttons_after_the_end()
+    controls = display.buttons_after_the_end()
     if match.status is Status.RUNNING:
         scored = bool(view.scorings) and not _both_have_acted(view)
-        blocks += sight.scoring(view.scorings[-1]) if scored else ()
-        blocks += [sight.table_picture(), _progress(sight, spelled_out)]
+        blocks += display.scoring(view.scorings[-1]) if scored else ()
+        blocks += [display.table_picture(), _progress(display, spelled_out)]
         controls = buttons(
             hand_button(match.id),
-            sight.watch_button(),
+            display.watch_button(),
             guide_button(),
-            None if scored else sight.scoring_button(),
+            None if scored else display.scoring_button(),
         )
     else:
-        blocks += sight.ending()
+        blocks += display.ending()
     if spelled_out:
         blocks = [part for block in blocks for part in _spelled_out(block)]
     rules = term_and_meaning(sentence(RULE_SETS[match.rules]), RULES[match.rules])
@@ -275,10 +275,10 @@ def _names(match: VisibleMatch) -> Names:
     return Names(*(person(match.player(seat), match.level) for seat in Seat))
 
 
-def _progress(sight: MatchDisplay, spelled_out: bool) -> str:
-    match, view = sight.match, sight.view
+def _progress(display: MatchDisplay, spelled_out: bool) -> str:
+    match, view = display.match, display.view
     assert view.mover is not None
-    player = sight.mention(view.mover)
+    player = display.mention(view.mover)
     task = say("{player} to move.", player=player)
     if isinstance(view.offer, Gift):
         task = say("{player} to answer the Gift.", player=player)
@@ -288,17 +288,17 @@ def _progress(sight: MatchDisplay, spelled_out: bool) -> str:
     standing = (
         say(
             "{player}: {holdings} · left: {actions}",
-            player=sight.badge(seat),
+            player=display.badge(seat),
             holdings=narration.holdings(view.favor, seat),
             actions=listed(action.label for action in view.actions[seat]),
         )
-        for seat in (sight.seating.near.other, sight.seating.near)  # As in the picture.
+        for seat in (display.seating.near.other, display.seating.near)  # As in the picture.
         if not spelled_out  # The picture's text already says this.
     )
     return lines(
         f"**{sentence(task)}** {due if match.deadline else say('Thinking…')}",
         *standing,
-        *(f"-# {line}" for line in sight.move_lines()),
+        *(f"-# {line}" for line in display.move_lines()),
     )
 
 

@@ -31,9 +31,9 @@ def labelled(better: str, other: str) -> str:
     return lines(f"**A** · {better}", f"**B** · {other}")
 
 
-def picture(sight: PositionDisplay, contrast: Contrast) -> Picture:
+def picture(display: PositionDisplay, contrast: Contrast) -> Picture:
     worse, better = (
-        Side(kind(move), _piles(sight.view, move), stakes.tokens, stakes.their_tokens)
+        Side(kind(move), _piles(display.view, move), stakes.tokens, stakes.their_tokens)
         for move, stakes in zip(contrast[:2], contrast.stakes, strict=True)
     )
     marked = {one.item for one in contrast.differences if one.item is not None}
@@ -44,7 +44,7 @@ def picture(sight: PositionDisplay, contrast: Contrast) -> Picture:
         else say("After {move}, likely yours: {mine}. Likely theirs: {theirs}.", move="A", **best),
         say("After {move}, likely yours: {mine}. Likely theirs: {theirs}.", move="B", **rival),
     )
-    return Picture("moves.png", two_moves((better, worse), sight.seating, marked), told, told)
+    return Picture("moves.png", two_moves((better, worse), display.seating, marked), told, told)
 
 
 def alike(one: Stakes, other: Stakes) -> str:

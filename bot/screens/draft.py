@@ -24,10 +24,8 @@ class Draft(NamedTuple):
     """A move being composed, or a page that the panel shows instead. It is valid for one ply."""
 
     ply: int = -1
-    cards: Cards = ()
-    """The raised cards, if they were all chosen at once, as by a hint."""
-    piles: Competition | None = None
     hint: Move | None = None
+    """The move that was hinted at. Its cards are raised until any is tapped."""
     question: Screen | None = None
     advice: Advice | None = None
     """The analysis that the hint came from."""
@@ -53,7 +51,12 @@ class Draft(NamedTuple):
         return Draft(self.ply, hint=self.hint, advice=self.advice, taps=tuple(sorted(taps)))
 
     def _all_taps(self) -> tuple[tuple[int, HandCard], ...]:
-        chosen = numbered(self.piles.cards if self.piles else self.cards)
+        move = (
+            Competition((min(self.hint.piles), max(self.hint.piles)))
+            if isinstance(self.hint, Competition)
+            else self.hint
+        )
+        chosen = numbered(move.cards) if isinstance(move, Play) else ()
         return tuple(enumerate(chosen)) if self.taps is None else self.taps
 
 

@@ -43,22 +43,22 @@ def play_button(
 
 
 def hand_controls(
-    sight: PositionDisplay, raised: Sequence[HandCard], beginner: bool = False
+    display: PositionDisplay, raised: Sequence[HandCard], beginner: bool = False
 ) -> tuple[list[Block | None], Play | None]:
     """Return a caption and the rows of cards, and the move that the raised cards make, if any."""
-    view = sight.view
+    view = display.view
     if no_choice := _has_one_move(view):
         raised = numbered(view.own.hand)
     move = move_of(tuple(card.item for card in raised), view)
     hand = [
-        _card_button(sight, card, card in raised, no_choice) for card in numbered(view.own.hand)
+        _card_button(display, card, card in raised, no_choice) for card in numbered(view.own.hand)
     ]
     caption = _effect(move, view.rules) if move else _prompt(view, len(raised), beginner)
     return [caption, *_rows(hand)], move
 
 
-def confirm_button(sight: PositionDisplay, move: Play) -> Button:
-    return play_button(sight.key, sight.view.ply, move, confirm_label(move.action))
+def confirm_button(display: PositionDisplay, move: Play) -> Button:
+    return play_button(display.key, display.view.ply, move, confirm_label(move.action))
 
 
 def confirm_label(action: Action) -> str:
@@ -82,11 +82,11 @@ def _has_one_move(view: View) -> bool:
     return len(view.actions[view.seat]) == 1 and len(legal_moves(view)) == 1
 
 
-def _card_button(sight: PositionDisplay, card: HandCard, raised: bool, fixed: bool) -> Button:
+def _card_button(display: PositionDisplay, card: HandCard, raised: bool, fixed: bool) -> Button:
     mark, item = RAISED if raised else "", card.item
     return Button(
         f"{mark}{item.charm}",
-        control("card", sight.key, sight.view.ply, card),
+        control("card", display.key, display.view.ply, card),
         "primary" if raised else "secondary",
         item,
         disabled=fixed,

@@ -28,7 +28,7 @@ from bot.words import say, say_as
 
 
 def turn_controls(
-    sight: PositionDisplay,
+    display: PositionDisplay,
     draft: Draft,
     idle: Buttons = (),
     first: Buttons = (),
@@ -40,13 +40,13 @@ def turn_controls(
     That row is `first` and then `idle`, whose place the confirming button takes. Words that
     say what to tap can stand `instead` of the cards' caption.
     """
-    view, blocks = sight.view, list[Block | None]()
+    view, blocks = display.view, list[Block | None]()
     if view.my_move and view.offer:
-        blocks = [instead, *answer_controls(sight, draft.hint)]
+        blocks = [instead, *answer_controls(display, draft.hint)]
     elif view.my_move:
-        blocks, move = hand_controls(sight, draft.raised, beginner)
+        blocks, move = hand_controls(display, draft.raised, beginner)
         blocks[0] = instead or blocks[0]
-        idle = (confirm_button(sight, move),) if move else idle
+        idle = (confirm_button(display, move),) if move else idle
     return [*blocks, (*first, *idle)]
 
 
@@ -74,15 +74,15 @@ def geisha_summary(view: View, item: Item) -> str:
     return f"{counts} · {token}"
 
 
-def answer_controls(sight: PositionDisplay, marked: Move | None = None) -> list[Block | None]:
+def answer_controls(display: PositionDisplay, marked: Move | None = None) -> list[Block | None]:
     """Return the buttons that answer an offer. With a `marked` move, only its button is green."""
-    view, row = sight.view, []
+    view, row = display.view, []
     for move in _answers(view):
         if isinstance(move, Take):
             label, icon = say_as("button", "Take {card}", card=move.card.label), move.card
         else:
             label, icon = say_as("button", "Take pile {number}", number=move.index + 1), None
-        button = play_button(sight.key, view.ply, move, label, icon)
+        button = play_button(display.key, view.ply, move, label, icon)
         row.append(button if marked in (None, move) else replace(button, style="secondary"))
     return [tuple(row)]
 

@@ -1,9 +1,7 @@
 """Screens that list running matches, ask which one is meant, and confirm a resignation."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
-from bot.engine.view import View
 from bot.matches.turn_clock import given_up_at
 from bot.model.match import NO_SERVER
 from bot.model.match_view import MatchView, VisibleMatch
@@ -16,53 +14,43 @@ from bot.screens.ladder import history_line
 from bot.screens.match_display import why_it_does_not_count
 from bot.screens.parts import Button, Screen, control, in_rows, lines, screen
 from bot.screens.phrases import RULE_SETS, clock_terms, person, sentences, versus
-from bot.screens.refusals import words_for
 from bot.screens.resting import resting
 from bot.words import say, say_as, timestamp, translate
 
 _RUNNING_SHOWN, _CHALLENGES_SHOWN, _CHOICES_SHOWN = 12, 8, 20
 
 
-class MyMatch(NamedTuple):
-    match: VisibleMatch
-    view: View
+def _opponent(mine: MatchView) -> str:
+    assert mine.seat is not None
+    return person(mine.match.player(mine.seat.other), mine.match.level)
 
-    @classmethod
-    def of(cls, seen: MatchView) -> "MyMatch":
-        assert seen.game is not None
-        return cls(seen.match, seen.game)
 
-    @property
-    def opponent(self) -> str:
-        assert self.view.seat is not None
-        return person(self.match.player(self.view.seat.other), self.match.level)
-
-    def line(self) -> str:
-        match = self.match
-        due = match.deadline and say("time ends {when}", when=timestamp(match.deadline))
-        place = f"<#{match.channel_id}>" if match.channel_id else say("channel gone; use `/board`")
-        if match.channel_id and match.place.guild_id == NO_SERVER:
-            place = ""  # Discord cannot name a DM's channel.
-        if not match.timed:
-            due = say("expires {when}", when=timestamp(match.deadline))
-        elif match.held_at is not None:
-            due = (
-                say("time ends {when}", when=timestamp(given_up_at(match)))
-                if match.shared
-                else say("clock stopped")
-            )
-        facts = (
-            say("**#{match}** against {opponent}", match=match.id, opponent=self.opponent),
-            place,
-            f"**{say('your turn')}**" if self.view.my_move else say("their turn"),
-            due,
+def _line(mine: MatchView) -> str:
+    match = mine.match
+    due = match.deadline and say("time ends {when}", when=timestamp(match.deadline))
+    place = f"<#{match.channel_id}>" if match.channel_id else say("channel gone; use `/board`")
+    if match.channel_id and match.place.guild_id == NO_SERVER:
+        place = ""  # Discord cannot name a DM's channel.
+    if not match.timed:
+        due = say("expires {when}", when=timestamp(match.deadline))
+    elif match.held_at is not None:
+        due = (
+            say("time ends {when}", when=timestamp(given_up_at(match)))
+            if match.shared
+            else say("clock stopped")
         )
-        return " · ".join(fact for fact in facts if fact)
+    facts = (
+        say("**#{match}** against {opponent}", match=match.id, opponent=_opponent(mine)),
+        place,
+        f"**{say('your turn')}**" if mine.view.my_move else say("their turn"),
+        due,
+    )
+    return " · ".join(fact for fact in facts if fact)
 
 
 def listing(
     user_id: int,
-    running: Sequence[MyMatch],
+    running: Sequence[MatchView],
     waiting: Sequence[VisibleMatch],
     recent: Sequence[Result] = (),
     notice: str | None = None,
@@ -84,11 +72,11 @@ def listing(
     waiting = sorted(waiting, key=lambda match: match.challenger_id != user_id)
     hands = (
         Button(open_label(m.id), control("hand", m.id), "primary" if view.my_move else "secondary")
-        for m, view in running
+        for m, view in ((mine.match, mine.view) for mine in running)
     )
     shown, more = waiting[:_CHALLENGES_SHOWN], unlisted + len(waiting[_CHALLENGES_SHOWN:])
     return screen(
-        lines(f"### {say('Your matches')}", notice, *(mine.line() for mine in running)),
+        lines(f"### {say('Your matches')}", notice, *map(_line, running)),
         *in_rows(hands),
         lines(
             *(_challenge_line(match, user_id) for match in shown),
@@ -112,28 +100,30 @@ def open_label(match_id: int) -> str:
     return say_as("button", "Open #{match}", match=match_id)
 
 
-def which_match(question: str, candidates: Sequence[MyMatch], choices: Sequence[Button]) -> Screen:
+def which_match(
+    question: str, candidates: Sequence[MatchView], choices: Sequence[Button]
+) -> Screen:
     candidates, choices = candidates[:_CHOICES_SHOWN], choices[:_CHOICES_SHOWN]
     return screen(
-        lines(f"**{translate(question)}**", *(mine.line() for mine in candidates)),
+        lines(f"**{translate(question)}**", *map(_line, candidates)),
         *in_rows(choices),
     )
 
 
-def resignation_question(mine: MyMatch, counts: bool, cause: Refusal | None = None) -> str:
+def resignation_question(mine: MatchView, counts: bool, cause: Refusal | None = None) -> str:
     """Return the question before resigning. `cause` says why it counts if it usually would not."""
-    effect = words_for(cause) if cause else say("It counts as a loss.")
+    effect = cause.words if cause else say("It counts as a loss.")
     if not counts and (facts := mine.match.round_facts) and facts.format == Format.ARENA:
         effect = say("Not both of you have moved, so it scores nothing, and you are paused.")
     elif not counts and mine.match.tournament_id:
         effect = say("Not both of you have moved, so it is a loss in the tournament alone.")
     elif not counts:
         effect = say("Not both of you have moved, so it is only cancelled.")
-    which_one = {"match": mine.match.id, "opponent": mine.opponent}
+    which_one = {"match": mine.match.id, "opponent": _opponent(mine)}
     return sentences([say("Resign match #{match} against {opponent}?", **which_one), effect])
 
 
-def confirm_resignation(mine: MyMatch, counts: bool, cause: Refusal | None = None) -> Screen:
+def confirm_resignation(mine: MatchView, counts: bool, cause: Refusal | None = None) -> Screen:
     yes = control("resign-yes", mine.match.id, int(counts), mine.match.stamp)
     return screen(
         resignation_question(mine, counts, cause),

@@ -14,14 +14,14 @@ from bot.words import say
 
 
 def own_table(
-    sight: PositionDisplay, scored: Scoring | None = None, moves: Sequence[str] = ()
+    display: PositionDisplay, scored: Scoring | None = None, moves: Sequence[str] = ()
 ) -> Picture:
     """Return the viewer's table, or a round's scoring in its place. Only its words tell `moves`.
 
     Raised cards are not in it, so a tap on a card can keep the picture that was sent before.
     """
-    view, names = sight.view, sight.names
-    drawing = table.for_player(view, sight.seating, scored)._replace(quality=COMPACT)
+    view, names = display.view, display.names
+    drawing = table.for_player(view, display.seating, scored)._replace(quality=COMPACT)
     if scored:
         title = say("Round {round} scoring.", round=scored.number)
         told = [title, *narration.scoring_lines(scored, names)]
@@ -30,4 +30,4 @@ def own_table(
         told, more = narration.table_lines(view, names), [*outlook(view)]
     words = lines(*moves, *told, *more, *answer_lines(view))
     name = "scoring.png" if scored else "table.png"
-    return sight.with_own_cards(Picture(name, drawing, sentences(told), words))
+    return display.with_own_cards(Picture(name, drawing, sentences(told), words))

@@ -7,13 +7,13 @@ from bot.engine.scoring import Scoring
 from bot.engine.view import View
 from bot.model.limits import MORE_TIME
 from bot.model.match import NO_SERVER, Status
+from bot.model.match_view import MatchView
 from bot.model.refusals import Refusal
 from bot.screens import coaching, contrast, my_matches
 from bot.screens.draft import Draft
 from bot.screens.hand import action_help
 from bot.screens.match_display import MatchDisplay, guide_button, share_button
 from bot.screens.move_controls import choice_words, outlook, turn_controls
-from bot.screens.my_matches import MyMatch
 from bot.screens.own_table import own_table
 from bot.screens.parts import Block, Button, Screen, buttons, control, lines, screen
 from bot.screens.phrases import (
@@ -34,7 +34,7 @@ from bot.words import say, say_as, timestamp, translate
 
 
 def panel(
-    sight: MatchDisplay,
+    display: MatchDisplay,
     draft: Draft,
     notice: str | None = None,
     elsewhere: bool = False,
@@ -48,35 +48,35 @@ def panel(
     `more_waiting` means that it is their turn in another match. A `beginner` gets the actions
     explained. A new round shows the last one's scoring, unless `scorings_seen` includes it.
     """
-    match, view = sight.match, sight.view
+    match, view = display.match, display.view
     next_match = Button(say_as("button", "Next match"), control("next", match.id), "primary")
     onward = next_match if more_waiting else None
     if match.status is not Status.RUNNING:
-        return _after_the_end(sight, onward)
+        return _after_the_end(display, onward)
     draft = draft.at(view.ply)
     if draft.question or draft.more:
-        return draft.question or _more(sight)
+        return draft.question or _more(display)
     linked = elsewhere and match.channel_id and match.place.guild_id != NO_SERVER
     place = f" · <#{match.channel_id}>" if linked else ""
     if elsewhere and match.by_token:
         notice = say("A move made here cannot update the board, or ping your opponent there.")
     scored = None if draft.raised else _new_scoring(view, scorings_seen)
-    news, earlier = _news(sight, scored)
+    news, earlier = _news(display, scored)
     # One tap answers an offer, so that must be over this round's cards.
-    to_scoring = sight.scoring_button() if scored and view.my_move and view.offer else None
+    to_scoring = display.scoring_button() if scored and view.my_move and view.offer else None
     # A hint's grounds are in small print, which leaves room for the table that they speak of.
     hint = hint_words(view, draft.hint, draft.advice).replace("\n", "\n-# ") if draft.hint else None
     return screen(
-        f"### {_title(view)}\n{_about(sight)}{place}",
-        sight.table_buttons(),
-        contrast.picture(sight, why) if (why := draft.advice and draft.advice.contrast) else None,
+        f"### {_title(view)}\n{_about(display)}{place}",
+        display.table_buttons(),
+        contrast.picture(display, why) if (why := draft.advice and draft.advice.contrast) else None,
         None if draft.taps is None else hint,
-        lines(notice, news, f"-# {sight.my_time() if view.my_move else _waiting(sight)}"),
-        own_table(sight, None if to_scoring else scored, earlier),
+        lines(notice, news, f"-# {display.my_time() if view.my_move else _waiting(display)}"),
+        own_table(display, None if to_scoring else scored, earlier),
         *turn_controls(
-            sight,
+            display,
             draft,
-            idle=buttons(onward, _idle_button(sight), to_scoring),
+            idle=buttons(onward, _idle_button(display), to_scoring),
             first=(Button(say_as("button", "More"), control("more", match.id, view.ply)),),
             beginner=beginner,
             instead=hint if draft.taps is None else None,
@@ -84,39 +84,43 @@ def panel(
     )
 
 
-def table_and_controls(sight: PositionDisplay, draft: Draft, task: str) -> list[Block | None]:
+def table_and_controls(display: PositionDisplay, draft: Draft, task: str) -> list[Block | None]:
     """Return the blocks of an exercise: the table, the `task` and the controls."""
-    return [own_table(sight), task, *turn_controls(sight, draft)]
+    return [own_table(display), task, *turn_controls(display, draft)]
 
 
-def at_rest(sight: MatchDisplay, now: float = 0) -> Screen:
-    """Return what replaces a panel before its token expires. It does not depend on `now`."""
-    return resting(_about(sight), control("refresh", sight.match.id))
+def at_rest(display: MatchDisplay) -> Screen:
+    """Return what replaces a panel before its token expires."""
+    return resting(_about(display), control("refresh", display.match.id))
 
 
-def ask_to_resign(sight: MatchDisplay, counts: bool, cause: Refusal | None = None) -> Screen:
+def ask_to_resign(display: MatchDisplay, counts: bool, cause: Refusal | None = None) -> Screen:
     """Ask to confirm resigning. Keep playing is last and alone, where a double tap would land."""
-    match = sight.match
+    match = display.match
     yes = control("give-up-yes", match.id, int(counts), match.stamp)
     return screen(
         lines(
-            my_matches.resignation_question(MyMatch(match, sight.view), counts, cause),
-            _about(sight),
+            my_matches.resignation_question(
+                MatchView(match, display.view.seat, display.view), counts, cause
+            ),
+            _about(display),
         ),
         (Button(say_as("button", "Yes, resign"), yes, "danger"),),
         (Button(say_as("button", "Keep playing"), control("back", match.id)),),
     )
 
 
-def ask_to_give_time(sight: MatchDisplay) -> Screen:
-    match, ply, deadline = sight.match, sight.view.ply, int(sight.match.deadline or 0)
+def ask_to_give_time(display: MatchDisplay) -> Screen:
+    match, ply, deadline = display.match, display.view.ply, int(display.match.deadline or 0)
     gifts = (
         Button(f"+ {duration(more)}", control("time-yes", match.id, ply, deadline, more))
         for more in MORE_TIME[match.pace]
     )
     return screen(
         lines(
-            f"**{say('Give them more time for this move?')}**", _their_time(sight), _about(sight)
+            f"**{say('Give them more time for this move?')}**",
+            _their_time(display),
+            _about(display),
         ),
         tuple(gifts),
         (Button(say_as("button", "Not now"), control("back", match.id)),),
@@ -128,31 +132,33 @@ def hint_words(view: View, move: Move, advice: Advice | None) -> str:
     return lines(hint, *(coaching.grounds(view, advice, brief=True) if advice else ()))
 
 
-def _after_the_end(sight: MatchDisplay, onward: Button | None) -> Screen:
-    match = sight.match
-    won = match.status is Status.FINISHED and match.winner is sight.view.seat
+def _after_the_end(display: MatchDisplay, onward: Button | None) -> Screen:
+    match = display.match
+    won = match.status is Status.FINISHED and match.winner is display.view.seat
     title = say("You won!") if won else say("The match is over")
     shareable = match.status is Status.FINISHED and match.place.guild_id != NO_SERVER
     share = share_button("match", match.id) if shareable else None
-    controls = buttons(onward, *sight.buttons_after_the_end(), share)
-    return screen(f"### {title}\n{_about(sight)}", sight.table_buttons(), *sight.ending(), controls)
+    controls = buttons(onward, *display.buttons_after_the_end(), share)
+    return screen(
+        f"### {title}\n{_about(display)}", display.table_buttons(), *display.ending(), controls
+    )
 
 
-def _more(sight: MatchDisplay) -> Screen:
+def _more(display: MatchDisplay) -> Screen:
     """Return the page behind More. No button is where a double tap would confirm anything."""
-    match, view = sight.match, sight.view
+    match, view = display.match, display.view
     assert view.seat is not None
     more_time = Button(say_as("button", "Give time"), control("time", match.id, view.ply))
     revoke = Button(say_as("button", "Revoke my table links"), control("revoke", match.id))
     may_give_time = not view.my_move and match.deadline and match.takes_more_time
     rules = term_and_meaning(sentence(RULE_SETS[match.rules]), RULES[match.rules])
     return screen(
-        f"### {sentence(position(view.round_number, view.ply + 1))}\n{_about(sight)}",
+        f"### {sentence(position(view.round_number, view.ply + 1))}\n{_about(display)}",
         lines(*(line.removeprefix("-# ") for line in outlook(view))),
-        lines(*(f"-# {line}" for line in sight.move_lines())),
+        lines(*(f"-# {line}" for line in display.move_lines())),
         lines(*(f"-# {line}" for line in (*action_help(view.actions[view.seat]), rules))),
-        buttons(more_time if may_give_time else None, revoke if sight.table_link else None),
-        buttons(sight.scoring_button(), guide_button()),
+        buttons(more_time if may_give_time else None, revoke if display.table_link else None),
+        buttons(display.scoring_button(), guide_button()),
         (
             Button(say_as("button: of a page", "Back"), control("back", match.id), "primary"),
             Button(say_as("button", "Resign"), control("give-up", match.id)),
@@ -167,12 +173,12 @@ def _new_scoring(view: View, scorings_seen: int) -> Scoring | None:
     return view.scorings[-1] if unseen else None
 
 
-def _news(sight: MatchDisplay, scored: Scoring | None) -> tuple[str, list[str]]:
+def _news(display: MatchDisplay, scored: Scoring | None) -> tuple[str, list[str]]:
     """Return one line on what has just happened, and the moves before that, which are pictured."""
-    view = sight.view
-    moves = sight.news()[: -1 if view.offer else None]  # The picture shows an open offer.
+    view = display.view
+    moves = display.news()[: -1 if view.offer else None]  # The picture shows an open offer.
     if scored and not view.log:
-        moves = sight.last_turn(scored)
+        moves = display.last_turn(scored)
     told = moves[-1:]
     if scored:
         begins = say("No winner yet, so round {round} begins.", round=view.round_number)
@@ -181,18 +187,18 @@ def _news(sight: MatchDisplay, scored: Scoring | None) -> tuple[str, list[str]]:
     return sentences([*told, drew]), moves[:-1]
 
 
-def _about(sight: MatchDisplay) -> str:
-    assert sight.view.seat is not None
-    match, opponent = sight.match, sight.mention(sight.view.seat.other)
+def _about(display: MatchDisplay) -> str:
+    assert display.view.seat is not None
+    match, opponent = display.match, display.mention(display.view.seat.other)
     words = say("Match #{match} against {opponent}", match=match.id, opponent=opponent)
     return f"-# {words} · {translate(RULE_SETS[match.rules])}"
 
 
-def _idle_button(sight: MatchDisplay) -> Button | None:
-    match = sight.match
-    if not sight.view.my_move:
+def _idle_button(display: MatchDisplay) -> Button | None:
+    match = display.match
+    if not display.view.my_move:
         return Button(say_as("button", "Refresh"), control("refresh", match.id))
-    hint = Button(say_as("button", "Hint"), control("hint", match.id, sight.view.ply))
+    hint = Button(say_as("button", "Hint"), control("hint", match.id, display.view.ply))
     return hint if match.against_computer else None
 
 
@@ -205,15 +211,15 @@ def _title(view: View) -> str:
     return say("Answer their Gift") if gift else say("Answer their Competition")
 
 
-def _their_time(sight: MatchDisplay) -> str:
+def _their_time(display: MatchDisplay) -> str:
     return time_left(
-        sight.match, say("Their time ends {when}.", when=timestamp(sight.match.deadline))
+        display.match, say("Their time ends {when}.", when=timestamp(display.match.deadline))
     )
 
 
-def _waiting(sight: MatchDisplay) -> str:
-    if sight.match.deadline is None:
-        first = sight.view.ply < 2 and Level(sight.match.level or Level.NORMAL).is_compiled
+def _waiting(display: MatchDisplay) -> str:
+    if display.match.deadline is None:
+        first = display.view.ply < 2 and Level(display.match.level or Level.NORMAL).is_compiled
         return sentences([say("The computer is thinking…"), WAKING if first else None])
     # Do not promise an update: a restart loses the token that edits this panel.
-    return sentences([_their_time(sight), say("No news? Press Refresh.")])
+    return sentences([_their_time(display), say("No news? Press Refresh.")])

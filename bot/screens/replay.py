@@ -60,16 +60,16 @@ class Frame(NamedTuple):
         return [*told, say("Removed: {card}.", card=self.removed.label)]
 
 
-def replay(sight: MatchDisplay, frames: Sequence[Frame], step: int) -> Screen:
-    """Return one step of a replay. `sight` shows the finished match as spectators see it."""
-    match, last = sight.match, len(frames) - 1
+def replay(display: MatchDisplay, frames: Sequence[Frame], step: int) -> Screen:
+    """Return one step of a replay. `display` shows the finished match as spectators see it."""
+    match, last = display.match, len(frames) - 1
     step = min(max(step, 0), last)
     frame = frames[step]
     view = frame.fullest
     blocks: Sequence[Block] = (
-        sight.scoring(view.scorings[-1])
+        display.scoring(view.scorings[-1])
         if frame.scored
-        else [_open(sight, frame), frame.happening(sight.names)]
+        else [_open(display, frame), frame.happening(display.names)]
     )
     forfeit = step == last and not frame.scored
     starts = [index for index, other in enumerate(frames) if not other.views[0].log]
@@ -83,11 +83,11 @@ def replay(sight: MatchDisplay, frames: Sequence[Frame], step: int) -> Screen:
     return screen(
         lines(
             f"### {say('Replay of match #{match}', match=match.id)}",
-            sight.players(),
+            display.players(),
             f"-# {translate(RULE_SETS[match.rules])} · {frame.place}",
         ),
         *blocks,
-        narration.outcome_words(sight.view, sight.names) if forfeit else None,
+        narration.outcome_words(display.view, display.names) if forfeit else None,
         (
             to(say_as("button", "Back"), max(step - 1, 0), "b"),
             to(say_as("button", "Next move"), min(step + 1, last), "n"),
@@ -102,10 +102,10 @@ def replay(sight: MatchDisplay, frames: Sequence[Frame], step: int) -> Screen:
     )
 
 
-def _open(sight: MatchDisplay, frame: Frame) -> Picture:
+def _open(display: MatchDisplay, frame: Frame) -> Picture:
     def words(names: Names) -> list[str]:
-        public = frame.fullest._replace(seat=None, own=sight.view.own)
+        public = frame.fullest._replace(seat=None, own=display.view.own)
         return [*narration.table_lines(public, names), *frame.hidden_cards(names)]
 
-    drawing = table.open_table(frame.views, frame.removed, sight.seating)
-    return sight.picture("replay.png", drawing, words)
+    drawing = table.open_table(frame.views, frame.removed, display.seating)
+    return display.picture("replay.png", drawing, words)

@@ -7,14 +7,13 @@ from babel.dates import format_date, format_time
 
 from bot.model import refusals
 from bot.screens.parts import Block, Button, Menu, Option, Screen, control, lines, screen
-from bot.screens.refusals import words_for
 from bot.tournaments.zones import COMMON, city, named, one_of
 from bot.words import current_language, say, say_as, timestamp
 
 
 def ask_for_zone(question: int, now: float) -> Screen:
     return screen(
-        lines(words_for(refusals.TimeZoneNeeded()), _not_listed()),
+        lines(refusals.TimeZoneNeeded().words, _not_listed()),
         _zone_menu(control("zone", question, ""), None, now),
     )
 

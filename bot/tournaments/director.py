@@ -71,23 +71,18 @@ class Director:
         referee: Referee,
         clock: Clock,
         background: Background,
-        open_room: OpenThread,
+        open_thread: OpenThread,
         owns: Callable[[int], bool],
-        poke: Callable[[int], None],
+        reschedule: Callable[[int], None],
     ) -> None:
-        """Subscribe to matches. `owns` tests for this process's servers; `poke` resets a timer."""
+        """`owns` tests for this process's servers, and `reschedule` resets a server's timer."""
         self._database, self._referee, self._clock = database, referee, clock
-        self._background, self._open_thread = background, open_room
-        self._owns, self._reschedule = owns, poke
-        self._subscribers = Subscribers[int]()
+        self._background, self._open_thread = background, open_thread
+        self._owns, self._reschedule = owns, reschedule
+        self.changes = Subscribers[int]()
         self._wanted: dict[int, bool] = {}
         """The tournaments being processed, and whether each needs another pass."""
         self._attendance_noted: LRUCache[tuple[int, int], bool] = LRUCache(2 * KEPT_IN_MEMORY)
-        record_results(referee)
-        referee.publisher.subscribe(self._match_changed)
-
-    def subscribe(self, subscriber: Callable[[int], None]) -> None:
-        self._subscribers.add(subscriber)
 
     async def state(self, number: int, guild_id: int | None = None) -> TournamentState:
         """Return a tournament's state. Raises `NoSuchTournament`, also for another server's."""
@@ -231,14 +226,14 @@ class Director:
             self._schedule(number)
         return None
 
-    def _match_changed(self, table: MatchState) -> None:
+    def match_changed(self, table: MatchState) -> None:
         match = table.match
         if match.tournament_id is None or not self._owns(match.guild_id):
             return
         if not match.active or match.channel_id is None:
             self._schedule(match.tournament_id)
         elif table.game and table.game.ply == 0:
-            self._subscribers.tell(match.tournament_id)  # Its board may be up by now, to be linked.
+            self.changes.tell(match.tournament_id)  # Its board may be up by now, to be linked.
 
     def _schedule(self, number: int) -> None:
         if number not in self._wanted:
@@ -263,7 +258,7 @@ class Director:
     async def _advance(self, number: int) -> None:
         """Do what is due, then cancel, move and start matches to fit the pairings."""
         event = await self._write(await self.tournament(number), self._due)
-        self._subscribers.tell(number)
+        self.changes.tell(number)
         tournament = event.tournament
         async with self._database.read() as connection:
             running = await match_log.in_tournament(connection, number, Status.RUNNING)
@@ -378,18 +373,14 @@ class Director:
         return await _save(connection, before, after)
 
 
-def record_results(referee: Referee) -> None:
-    """Register a hook that scores each tournament match in the transaction that ends it."""
-
-    async def record(connection: AsyncConnection, table: MatchState) -> None:
-        number = table.match.tournament_id
-        if number and (before := await tournament_log.load(connection, number)):
-            after = course.match_ended(before, table)
-            if (series := after.tournament.series) and table.match.status is Status.FINISHED:
-                after = course.changed(after, series=replace(series, empty=0))
-            await _save(connection, before, after)
-
-    referee.writer.on_ending(record)
+async def record_result(connection: AsyncConnection, table: MatchState) -> None:
+    """Score a tournament's match, in the transaction that ends it."""
+    number = table.match.tournament_id
+    if number and (before := await tournament_log.load(connection, number)):
+        after = course.match_ended(before, table)
+        if (series := after.tournament.series) and table.match.status is Status.FINISHED:
+            after = course.changed(after, series=replace(series, empty=0))
+        await _save(connection, before, after)
 
 
 async def require_room(connection: AsyncConnection, guild_id: int) -> None:

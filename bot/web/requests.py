@@ -19,7 +19,7 @@ from bot.engine.notation import Unreadable, read_move
 from bot.model import refusals
 from bot.model.match_view import MatchView, VisibleMatch
 from bot.model.refusals import Refusal
-from bot.screens.my_matches import MyMatch, resignation_question
+from bot.screens.my_matches import resignation_question
 from bot.store.formats import StoreError
 from bot.web import frames, states
 from bot.web.activity import Activity
@@ -94,7 +94,7 @@ class Requests:
         if seen.seat is None:
             raise refusals.NotAPlayer()
         caller = Caller(match.player(seen.seat), match.place)
-        view = MyMatch.of(seen).view
+        view = seen.view
         match frame:
             case frames.Play():
                 await play.move(caller, match.id, read_move(frame.move), frame.ply)
@@ -108,7 +108,7 @@ class Requests:
                 await play.resign(caller, match.id, frame.as_loss, match.stamp)
             case frames.Plain(type="ask-to-resign"):
                 counts, cause = await play.cost_of_resigning(caller, match.id)
-                words = plain(resignation_question(MyMatch.of(seen), counts, cause), page.names)
+                words = plain(resignation_question(seen, counts, cause), page.names)
                 page.send({"type": "resign?", "as_loss": counts, "words": words})
             case frames.Plain(type="rematch"):
                 server = await self._core.directory.server(match.place.guild_id)

@@ -31,15 +31,15 @@ _OWN_OFFER = {
 
 def state(seen: MatchView, names: Names) -> Json:
     """Return all that a page needs to draw a match, so that reconnecting needs no history."""
-    match, sight = seen.match, MatchDisplay.of(seen)
-    view, running = sight.view, match.status is Status.RUNNING
+    match, display = seen.match, MatchDisplay.of(seen)
+    view, running = display.view, match.status is Status.RUNNING
     may_give_time = running and seen.seat is not None and not view.my_move and match.takes_more_time
     gifts = MORE_TIME[match.pace] if may_give_time and match.deadline else ()
     frame = seen.to_json() | {
         "type": "state",
         "language": current_language().code,
         # Anyone can be given a spectator's link, so names stand in for the players' ids.
-        "players": [_name(sight, seat, names) for seat in Seat],
+        "players": [_name(display, seat, names) for seat in Seat],
         "colours": seen.colours,
         "near": match.seat_of(match.reader) if seen.seat is None and match.reader else seen.seat,
         "rules": plain(term_and_meaning(sentence(RULE_SETS[match.rules]), RULES[match.rules])),
@@ -47,12 +47,12 @@ def state(seen: MatchView, names: Names) -> Json:
         "seconds_a_move": TIMINGS[match.pace].move if match.timed else None,
         "computer": match.seat_of(COMPUTER),
         "table": table_json.position(view),
-        "told": [plain(line, names) for line in sight.move_lines()],
-        "scoring": _last_scoring(sight, names) if view.scorings else None,
+        "told": [plain(line, names) for line in display.move_lines()],
+        "scoring": _last_scoring(display, names) if view.scorings else None,
         "hints": match.against_computer and seen.seat is not None,
         "more_time": [[seconds, duration(seconds)] for seconds in gifts],
     }
-    return frame if running else frame | _result(seen, sight, names)
+    return frame if running else frame | _result(seen, display, names)
 
 
 def hint(view: View, advice: Advice) -> Json:
@@ -62,13 +62,13 @@ def hint(view: View, advice: Advice) -> Json:
 
 def replay(seen: MatchView, positions: Sequence[OpenPosition], names: Names) -> Json:
     """Return a step for each position of a finished match, with both hands face up."""
-    sight, steps = MatchDisplay.of(seen), []
+    display, steps = MatchDisplay.of(seen), []
     for frame in map(Frame._make, positions):
-        view, told = frame.fullest, frame.happening(sight.names)
+        view, told = frame.fullest, frame.happening(display.names)
         table = table_json.position(view, {seat: frame.views[seat].own for seat in Seat})
         if frame.scored:
             table = table_json.scoring(view.scorings[-1])
-            told = lines(told, narration.verdict(view.scorings[-1], sight.names))
+            told = lines(told, narration.verdict(view.scorings[-1], display.names))
         words = plain(lines(sentence(frame.place), told), names)
         steps.append({"ply": view.ply, "table": table, "words": words})
     return {"type": "replay", "steps": steps}
@@ -86,35 +86,35 @@ def reviewed(view: View, found: Review) -> Json:
     return {"type": "review", "words": plain(review.summary(found)), "mistakes": mistakes}
 
 
-def _last_scoring(sight: MatchDisplay, names: Names) -> Json:
-    end = sight.view.scorings[-1]
+def _last_scoring(display: MatchDisplay, names: Names) -> Json:
+    end = display.view.scorings[-1]
     return {
         "table": table_json.scoring(end),
-        "words": plain(narration.verdict(end, sight.names), names),
+        "words": plain(narration.verdict(end, display.names), names),
     }
 
 
-def _result(seen: MatchView, sight: MatchDisplay, names: Names) -> Json:
+def _result(seen: MatchView, display: MatchDisplay, names: Names) -> Json:
     """Return how a match ended, and for a player what they can do about a rematch."""
     match, offer = seen.match, seen.rematch or seen.unplayed_rematch
     if seen.seat is None:
-        return {"result": plain(sight.result_words(), names), "rematch": None}
+        return {"result": plain(display.result_words(), names), "rematch": None}
     mine = offer is not None and offer.challenger_id == match.player(seen.seat)
     after: str | None = _OWN_OFFER.get(offer.status) if offer and mine else None
     if match.tournament_id:
         after = say("If you are paired again, the match is offered here.")
-    button = None if match.tournament_id else sight.rematch_button()
+    button = None if match.tournament_id else display.rematch_button()
     waits = offer is not None and offer.status is Status.WAITING
     return {
-        "result": plain(lines(sight.result_words(), after and translate(after)), names),
+        "result": plain(lines(display.result_words(), after and translate(after)), names),
         "rematch": button and button.label,
         "offer": {"match": offer.id, "mine": mine} if offer and waits else None,
     }
 
 
-def _name(sight: MatchDisplay, seat: Seat, names: Names) -> str:
+def _name(display: MatchDisplay, seat: Seat, names: Names) -> str:
     """Return a player's name, or their colour if Discord has not told it."""
-    user_id = sight.match.player(seat)
+    user_id = display.match.player(seat)
     if user_id > 0 and not names.get(user_id):
-        return plain(sight.colours[seat].label)
-    return plain(sentence(sight.mention(seat)), names)
+        return plain(display.colours[seat].label)
+    return plain(sentence(display.mention(seat)), names)

@@ -7,11 +7,10 @@ from bot.engine.moves import IllegalMove
 from bot.engine.notation import Unreadable
 from bot.engine.pieces import Action, Item
 from bot.model import refusals
-from bot.model.refusals import Refusal
+from bot.model.refusals import NO_ACTIVITY, Refusal
 from bot.screens.hand import ACTION_HELP, confirm_label
 from bot.screens.parts import ICON
 from bot.screens.phrases import WAKING, plain_name, sentence
-from bot.screens.refusals import NO_ACTIVITY, words_for
 from bot.words import ENGLISH, LANGUAGES, Language, lazy_text, say, say_as, translate
 
 _MARKUP = re.compile(r"\*\*|`|^(?:-#|###|-) ", re.MULTILINE)
@@ -38,7 +37,7 @@ def browser_language(tag: str) -> Language:
 
 def refusal_words(error: Refusal | IllegalMove | Unreadable) -> str:
     if isinstance(error, Refusal):
-        return plain(_REFUSALS.get(type(error)) or words_for(error))
+        return plain(_REFUSALS.get(type(error)) or error.words)
     return plain(error.args[0])
 
 

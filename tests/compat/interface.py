@@ -25,7 +25,6 @@ from bot.screens.parts import PREFIX
 
 
 def _handlers(cog):
-    """Looks statically, so as not to touch the released names that the cog also has."""
     members = inspect.getmembers_static(cog, inspect.isfunction)
     return [(name, getattr(cog, name)) for name, _ in members]
 
@@ -100,8 +99,7 @@ def _verbs(bot):
                     )
                     for position, p in enumerate(parameters, 1)
                 ]
-                for verb in (route.verb, *route.aliases):
-                    yield f"{PREFIX}:{verb}", *inputs
+                yield f"{PREFIX}:{route.verb}", *inputs
 
 
 def _settings():

@@ -116,7 +116,7 @@ async def test_one_members_many_matches_neither_delay_nor_hurry_nor_shut_out_ano
     assert thinker.effort == 1
     await club.second.press(panels[10], control)
     assert thinker.queued == 2, "one request of each member's, so the other's is next"
-    club.services.core.referee.publisher.subscribe(lambda table: answered.append(table.match.id))
+    club.services.core.referee.publisher.changes.add(lambda table: answered.append(table.match.id))
     child.resume()
     await club.thought()
     if "hint" in control:

@@ -236,12 +236,3 @@ async def test_a_void_in_steps_lets_results_in_between_and_outlives_a_crash(
     async with club.services.core.database.read() as connection:
         assert not (await connection.exec_driver_sql("SELECT * FROM reratings")).all()
     assert await findings(club) == []
-
-
-async def test_a_void_can_still_be_done_in_one_transaction(club):
-    for _ in range(2):
-        await club.quick_win(club.first, club.second)
-    async with club.services.core.database.write() as connection:
-        await connection.exec_driver_sql("UPDATE matches SET status = 'voided' WHERE id = 1")
-        await ratings.remove_and_rerate(connection, 1)
-    assert await rating(club.first) == 1579 and await findings(club) == []

@@ -340,7 +340,7 @@ async def test_two_processes_fire_each_ping_and_deadline_once_and_take_one_move(
     stores = [database.Database(club.settings.database_url) for _ in range(2)]
     referees = [Referee(store, clock, Random(1)) for store in stores]
     for referee in referees:
-        referee.publisher.subscribe(
+        referee.publisher.changes.add(
             lambda table: heard.append(table.match.alert or table.match.status)
         )
         await referee.reader.get(1)

@@ -111,14 +111,6 @@ async def test_raised_cards_outlast_more_and_a_restart(club):
     assert panel.raised == ["a0", "f1", "g0"] and confirmed(panel) == ["gift afg"]
 
 
-async def test_the_menus_of_an_older_panel_still_play(club):
-    await club.start(deck=DECK)
-    panel = club.first.panel
-    await club.first.press(panel, "hk:pick:1:0:-", ["g0", "a0", "f0", "b0"])
-    await club.first.press(panel, "hk:piles:1:0:abfg", ["competition ag/fb"])
-    assert panel.raised == ["a0", "b0", "f0", "g0"] and confirmed(panel) == ["competition ag/fb"]
-
-
 async def test_text_mode_has_the_cards_names_and_all_that_the_picture_shows(club):
     await club.second.use(await club.second.slash("preferences"), "prefer:display", ["text"])
     await club.start(deck=DECK)

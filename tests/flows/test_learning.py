@@ -81,7 +81,6 @@ async def test_an_old_lesson_message_never_rewinds(club):
     old = [
         await me.click(await me.slash("learn"), "Next"),
         await me.slash("learn"),
-        await me.slash("learn"),
     ]
     page = await me.slash("learn")
     for move in LESSON[:3]:
@@ -89,14 +88,7 @@ async def test_an_old_lesson_message_never_rewinds(club):
     await me.click(welcome, "Next")
     await me.tap(old[0], "b0")
     await me.press(old[1], "hk:play:lesson:0:secret b")
-    await me.press(old[2], "hk:pick:lesson:0:-", ["g0"])
     assert all("step 5 of 9" in seen for seen in (welcome, *old, await me.slash("learn")))
-
-
-async def test_a_button_of_the_earlier_lesson_leads_into_this_one(club):
-    page = await club.first.click(await club.first.slash("learn"), "Next")
-    await club.first.press(page, "hk:play:lesson:0:secret g")
-    assert "step 3 of 9" in page and "as good" not in page and page.cards
 
 
 async def test_only_a_newcomers_challenge_leads_to_the_lesson(club):

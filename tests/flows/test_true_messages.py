@@ -350,7 +350,6 @@ async def test_an_onlookers_board_links_to_a_board_that_is_there(club):
     "control",
     [
         "refresh:1",
-        "pick:1:0:-",
         "card:1:0:f0",
         "more:1:0",
         "give-up:1",
@@ -453,7 +452,7 @@ async def test_a_forced_move_told_at_a_scoring_says_that_it_was_forced(club):
 async def test_a_subscriber_that_raises_spoils_a_move_for_nobody(club, monkeypatch, logged_errors):
     def subscribed_first(referee, *given):
         build(referee, *given)
-        referee.publisher.subscribe(lambda table: 1 / (1 - (table.game.ply if table.game else 0)))
+        referee.publisher.changes.add(lambda table: 1 / (1 - (table.game.ply if table.game else 0)))
 
     build = Referee.__init__
     monkeypatch.setattr(Referee, "__init__", subscribed_first)

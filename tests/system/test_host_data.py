@@ -9,6 +9,7 @@ import subprocess
 import sys
 from contextlib import closing
 from pathlib import Path
+from urllib.parse import quote
 
 import pytest
 
@@ -349,7 +350,9 @@ def test_a_tilde_is_the_home_folder_unless_the_matches_are_already_under_that_na
 
 @pytest.mark.parametrize("password", ["top@secret", "a@secret@b", "top@se/cret?x", "s:secret@#"])
 def test_a_password_is_taken_whole_and_never_shown(password):
-    database = Database(async_url(f"postgresql://bot:{password}@127.0.0.1/h?application_name=x"))
+    database = Database(
+        async_url(f"postgresql://bot:{quote(password, safe='')}@127.0.0.1/h?application_name=x")
+    )
     assert database.name == "postgresql+asyncpg://bot:***@127.0.0.1/h"
     assert database._engine.url.password == password
 

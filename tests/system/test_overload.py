@@ -2,6 +2,8 @@
 
 import asyncio
 
+from bot.runtime.settings import Settings
+from bot.store.database import Database
 from bot.delivery.live import redraw_queue, redraws
 from bot.delivery.live.redraw_queue import Priority, RedrawQueue
 from bot.runtime.background import Background
@@ -10,7 +12,7 @@ from tests.support.samples import DECK
 
 
 async def test_movers_come_first_and_within_a_rank_the_newest():
-    door, order = RedrawQueue(), []
+    door, order = RedrawQueue(Database(Settings().database_url)), []
 
     async def redraw(name, rank):
         async with door.turn(rank):
@@ -34,7 +36,7 @@ async def test_movers_come_first_and_within_a_rank_the_newest():
 async def test_a_long_queue_that_stands_still_is_overload(monkeypatch):
     monkeypatch.setattr(redraw_queue, "_AT_ONCE", 1)
     monkeypatch.setattr(redraw_queue, "_LONG_WAIT", 0)
-    door, release = RedrawQueue(), asyncio.Event()
+    door, release = RedrawQueue(Database(Settings().database_url)), asyncio.Event()
 
     async def redraw():
         async with door.turn(Priority.BOARD):

@@ -14,6 +14,7 @@ from bot.ai.levels import Level
 from bot.ai.packing import empty_table, pack_cards, pack_move, unpack_move
 from bot.ai.player import choose
 from bot.ai.process import Process, Step
+from bot.ai.ranking import MISTAKE
 from bot.engine.game import Game
 from bot.engine.moves import Competition, Take
 from bot.engine.notation import read_cards, read_move
@@ -130,11 +131,11 @@ def test_a_review_finds_costly_moves_and_ends_on_the_result():
     game = read_record(conformance()[3][0])
     views = [p.view(Seat.FIRST) for p in game.positions() if not p.needs_deal]
     made = [move if seat is Seat.FIRST else None for seat, move in game.moves]
-    review = coach.review(list(zip(views, [*made, None], strict=True)), effort=0.3)
+    review = coach.review(list(zip(views, [*made, None], strict=True)))
     assert len(review.chances) == 13 and review.chances[-1] == (1, 0.0)
     assert 0.2 < review.chances[0][1] < 0.8
     costs = [slip.cost for slip in review.slips if slip.before < 1]
-    assert min(costs) >= coach.NOTICEABLE and costs == sorted(costs, reverse=True)
+    assert min(costs) >= MISTAKE and costs == sorted(costs, reverse=True)
     for slip in review.slips:
         assert slip.played == made[slip.ply]
         assert unordered(slip.better) in map(unordered, legal_moves(views[slip.ply]))

@@ -3,7 +3,6 @@
 import json
 import re
 from collections import Counter
-from functools import cache
 from random import Random
 
 import pytest
@@ -13,16 +12,12 @@ from bot.ai import coach
 from bot.ai.advice import essence
 from bot.ai.luck import luck
 from bot.ai.ranking import advise
-from bot.ai.reasons import Why, reason
 from bot.ai.solver import answer, sure_wins
 from bot.ai.stakes import Tally, contrast
 from bot.engine.game import Game
-from bot.engine.moves import Answer, Offer, Secret, Take, TradeOff
 from bot.engine.notation import read_cards, read_move
-from bot.engine.pieces import Action, Item, Rules, Seat
+from bot.engine.pieces import Item, Rules, Seat
 from bot.engine.position import write_view
-from bot.engine.scoring import favor_after, victory
-from bot.engine.view import legal_moves
 from bot.learning import lesson, puzzles
 from bot.learning.analysis import Entry, resembles, view_of
 from bot.screens import review, winning_line
@@ -32,110 +27,9 @@ from bot.screens.position_display import Exercise
 from tests.support.exercises import entry_of
 from tests.support.program import run
 from tests.support.samples import DECK
-from tests.unit.test_solver import dealt
 from training.contrasts import reviewed
 from training.lesson import good_moves
 from training.reviews import hinted_match
-
-
-@cache
-def reasons_given():
-    rng, given = Random(1), []
-    for index in range(36):
-        for game in random_match(tuple(Rules)[index % 2], rng).positions():
-            view = game.view(game.mover)
-            for _ in range(2 if len(legal_moves(view)) > 1 else 0):
-                better, worse = rng.sample(legal_moves(view), 2)
-                given.append((game, better, reason(view, better)))
-                why = reason(view, better, worse)
-                given.append((game, worse if why.why.against else better, why))
-    return given
-
-
-class Trial:
-    """A move played by the engine in other deals: each answered table, and each round's end."""
-
-    def __init__(self, game, move, item, rng):
-        self.seat, self.item, self.move = game.mover, item, move
-        self.view = view = game.view(self.seat)
-        deals = [
-            dealt(game, self.seat, rng.sample(view.unseen, len(view.unseen))) for _ in range(6)
-        ]
-        played = [deal.play(self.seat, move) for deal in deals]
-        if isinstance(move, Offer):
-            other = self.seat.other
-            played = [g.play(other, m) for g in played for m in legal_moves(g.view(other))]
-        # A round's end would move the tokens.
-        self.tables = [table.view(self.seat)._replace(favor=view.favor) for table in played]
-        self.holders_after = {self.holder(table, rng) for table in played}
-        self.holders_before = {self.holder(deal, rng) for deal in deals}
-
-    def holder(self, game, rng):
-        while game.mover is not None:
-            game = game.play(game.mover, rng.choice(legal_moves(game.view(game.mover))))
-        return game.favor[self.item]
-
-    def lead(self, view):
-        return view.counted(self.seat, self.item) - view.counted(self.seat.other, self.item)
-
-    def tips(self, view, seat):
-        """Whether the geisha and the match are a seat's, by the cards that the viewer knows."""
-        sides = [view.counted(s, item) for item in Item for s in Seat]
-        favor = [favor_after(view.favor[i], *sides[2 * i : 2 * i + 2]) for i in Item]
-        won = victory(tuple(favor), view.rules)
-        return favor[self.item] is seat and won is not None and won.winner is seat
-
-    @property
-    def leads(self):
-        return [self.lead(table) for table in self.tables]
-
-    @property
-    def spent(self):
-        return self.move in (Secret(self.item), Take(self.item))
-
-    @property
-    def traded(self):
-        return isinstance(self.move, TradeOff) and self.item in self.move.cards
-
-
-CLAIMS = {
-    Why.CLINCHES: lambda t: t.holders_after == {t.seat},
-    Why.THREATENS: lambda t: all(t.tips(table, t.seat) for table in t.tables),
-    Why.ENDANGERS: lambda t: any(t.tips(table, t.seat.other) for table in t.tables),
-    Why.LEADS: lambda t: t.lead(t.view) <= 0 < min(t.leads),
-    Why.SHEDS_DECIDED: lambda t: t.traded and len(t.holders_before | t.holders_after) == 1,
-    Why.GAINS: lambda t: all(
-        table.counted(t.seat, t.item) > t.view.counted(t.seat, t.item) for table in t.tables
-    ),
-    Why.KEEPS: lambda t: all(
-        t.item in table.own.hand and set(table.actions[t.seat]) - {Action.TRADE_OFF}
-        for table in t.tables
-    ),
-    Why.ALREADY_YOURS: lambda t: t.spent and t.holders_before == {t.seat},
-    Why.ALREADY_THEIRS: lambda t: t.spent and t.holders_before == {t.seat.other},
-    Why.FORFEITS: lambda t: t.holders_after == {t.seat.other},
-    Why.OFFERS_LEAD: lambda t: t.item in t.move.cards and t.lead(t.view) >= 0 > min(t.leads),
-    Why.LEAVES_LEAD: lambda t: isinstance(t.move, Answer) and t.lead(t.view) >= 0 > max(t.leads),
-    Why.DISCARDS: lambda t: t.traded,
-}
-
-
-@pytest.mark.parametrize("why", [w for w in Why if w not in (Why.SURE_WIN, Why.ESTIMATE)])
-@pytest.mark.slow
-def test_a_reason_is_true_whenever_it_is_given(why):
-    cases, rng = [case for case in reasons_given() if case[2].why is why], Random(1)
-    assert len(cases) >= 8
-    for game, move, given in cases[:120]:
-        assert CLAIMS[why](Trial(game, move, given.item, rng)), (
-            write_view(game.view(game.mover)),
-            move,
-        )
-
-
-@pytest.mark.slow
-def test_most_reasons_name_a_fact_and_only_a_proof_is_called_sure():
-    kinds = Counter(given.why for *_, given in reasons_given())
-    assert kinds[Why.ESTIMATE] < 0.15 * kinds.total() and not kinds[Why.SURE_WIN]
 
 
 @pytest.mark.slow
@@ -146,7 +40,7 @@ def test_every_missed_sure_win_is_named_however_little_it_cost():
         assert [option.sure for option in advice.options] == [True, False, False, False]
         assert essence(advice.best.move) == essence(solution) and advice.best.chance == 1
         (slip,) = coach.review([(view, advice.options[1].move)]).slips
-        assert (slip.before, slip.reason.why) == (1, Why.SURE_WIN) and slip.cost > 0
+        assert slip.before == 1 and slip.cost > 0
         assert not coach.review([(view, solution)]).slips
 
 
@@ -159,7 +53,7 @@ def test_a_review_never_faults_a_hint_and_is_the_same_at_any_load(rules):
     positions = list(zip(views, [*made, None], strict=True))
     found = coach.review(positions)
     assert not found.slips and found.choices >= 4
-    assert coach.review(positions[2:9], effort=0.05).chances == found.chances[2:9]
+    assert coach.review(positions[2:9]).chances == found.chances[2:9]
 
 
 def test_piles_that_look_alike_are_a_coin_toss():

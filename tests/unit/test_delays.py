@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 from bot.model.limits import DAY, MINUTE
 from bot.model.refusals import Refusal
-from bot.screens.refusals import words_for
 from bot.tournaments.limits import MAX_AHEAD, start_of
 from bot.words import LANGUAGES, translate, using_language
 from tools import catalogues
@@ -135,7 +134,7 @@ def test_an_ordinary_delay_is_read(code, minutes, typed):
 def test_a_refusal_names_its_cause(cause, code, typed):
     with pytest.raises(Refusal) as refusal:
         read(code, typed)
-    assert re.search(cause, words_for(refusal.value))
+    assert re.search(cause, refusal.value.words)
 
 
 @pytest.mark.parametrize("code", LANGUAGES)
@@ -144,7 +143,7 @@ def test_every_example_in_a_refusal_is_read(code, typed):
     with pytest.raises(Refusal) as refusal:
         read(code, typed)
     with using_language(LANGUAGES[code]):
-        examples = re.findall("[„“«「](.+?)[“”»」]", translate(words_for(refusal.value)))
+        examples = re.findall("[„“«「](.+?)[“”»」]", translate(refusal.value.words))
     assert examples and all(0 < read(code, example, "UTC") <= 7 * DAY for example in examples)
 
 

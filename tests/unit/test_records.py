@@ -104,7 +104,7 @@ def test_a_record_reads_the_same_however_it_was_saved(content):
         ("7", "expected a JSON object"),
         ("", "holds no record"),
         (b"\x89PNG\r\n\x1a\n\xff", "it is not JSON"),
-        ("[" * 50_000, "deeper than the limit of 16"),
+        ("[" * 50_000, "nesting too large"),
         ('{"a": "' + "x" * 5_000_000, "longer than the limit of 100,000"),
         ("{\n" + " \n" * 200_000, "longer than the limit of 100,000"),
     ],

@@ -8,7 +8,6 @@ import pytest
 from bot.engine.pieces import Item
 from bot.model.match import Status
 from bot.model.refusals import CoreRefusal
-from bot.screens.refusals import words_for
 from bot.words import LANGUAGES, translate, using_language
 from tests.support.samples import ROOT
 
@@ -21,22 +20,14 @@ def test_a_refusal_has_words_with_every_fact_filled_in(kind):
     versions = set()
     for language in LANGUAGES.values():
         with using_language(language):
-            versions.add(translate(words_for(refusal)))
+            versions.add(translate(refusal.words))
     assert len(versions) == len(LANGUAGES) and not any("{" in words for words in versions)
 
 
 def test_the_core_raises_no_refusal_without_a_type():
-    for folder in (
-        "app",
-        "finding",
-        "ladder",
-        "learning",
-        "matches",
-        "players",
-        "series",
-        "tournaments",
-    ):
-        for file in (ROOT / "bot" / folder).glob("*.py"):
+    front_end = ("screens", "posts", "delivery", "web", "demo", "spelling")
+    for file in (ROOT / "bot").rglob("*.py"):
+        if not any(word in str(file.relative_to(ROOT)) for word in front_end):
             calls = (n for n in ast.walk(ast.parse(file.read_text())) if isinstance(n, ast.Call))
             called = {ast.unparse(call.func).rpartition(".")[2] for call in calls}
             assert not called & {"Refusal", "CoreRefusal", "PromiseBroken"}, file

@@ -20,9 +20,9 @@ T = TypeVar("T")
 
 class ChannelTest:
     def __init__(
-        self, interaction: discord.Interaction, channels: ChannelClient, painter: MessageSender
+        self, interaction: discord.Interaction, channels: ChannelClient, sender: MessageSender
     ) -> None:
-        self._interaction, self._channels, self._painter = interaction, channels, painter
+        self._interaction, self._channels, self._painter = interaction, channels, sender
         self._steps: list[Step] = []
         self.keeps_pictures: bool | None = None
         """Whether an edit kept a panel's picture, or None if that could not be tried."""

@@ -4,16 +4,13 @@ import asyncio
 
 import structlog
 
+from bot.app.core import Core
 from bot.delivery.transport.channels import ChannelClient
 from bot.delivery.transport.faults import DISCORD_ERRORS, Fault, count_fault, describe_error
 from bot.model.limits import DAY, MINUTE
 from bot.model.shard import Shard
-from bot.players.directory import PlayerDirectory
-from bot.runtime.background import Background
-from bot.runtime.clock import Clock
 from bot.screens import puzzle
 from bot.store import preference_log
-from bot.store.database import Database
 from bot.store.formats import StoreError
 from bot.words import using_language
 
@@ -23,16 +20,9 @@ _SERVERS_PER_MINUTE = 200
 
 
 class DailyPuzzle:
-    def __init__(
-        self,
-        database: Database,
-        directory: PlayerDirectory,
-        channels: ChannelClient,
-        clock: Clock,
-        background: Background,
-    ) -> None:
-        self._database, self._directory, self._channels = database, directory, channels
-        self._clock, self._background = clock, background
+    def __init__(self, core: Core, channels: ChannelClient) -> None:
+        self._database, self._directory, self._channels = core.database, core.directory, channels
+        self._clock, self._background = core.clock, core.background
         self._posting_tasks: dict[int, asyncio.Task[None]] = {}
 
     async def run_due(self, shard: Shard) -> float | None:

@@ -6,16 +6,14 @@ from typing import Any
 import discord
 import structlog
 
+from bot.app.core import Core
 from bot.delivery.transport import permissions
 from bot.delivery.transport.channels import ChannelClient
 from bot.delivery.transport.faults import Fault, by_automod, describe_error, fault_of
 from bot.model.limits import MINUTE
 from bot.model.tournament import Stage, Tournament
-from bot.players.directory import PlayerDirectory
-from bot.runtime.clock import Clock
 from bot.screens.phrases import message_link
 from bot.store import tournament_log
-from bot.store.database import Database
 from bot.words import say, using_language
 
 log = structlog.get_logger()
@@ -28,11 +26,9 @@ _DELETED_OR_FINISHED = (10070, 180000)
 class ServerEvents:
     """An entry links to the sign-up. Discord starts and ends it by itself."""
 
-    def __init__(
-        self, database: Database, directory: PlayerDirectory, channels: ChannelClient, clock: Clock
-    ) -> None:
-        self._database, self._directory = database, directory
-        self._channels, self._clock = channels, clock
+    def __init__(self, core: Core, channels: ChannelClient) -> None:
+        self._database, self._directory = core.database, core.directory
+        self._channels, self._clock = channels, core.clock
 
     async def update(self, tournament: Tournament) -> None:
         """Add, move or delete the entry. What Discord refuses is tried again at the next redraw."""

@@ -6,8 +6,7 @@ from functools import partial
 
 from cachetools import LRUCache, TTLCache
 
-from bot.app.table_keys import TableKeys
-from bot.app.views import Views
+from bot.app.core import Core
 from bot.delivery.features.server_events import ServerEvents
 from bot.delivery.features.tournament_news import TournamentNews
 from bot.delivery.live.boards import Boards
@@ -16,21 +15,15 @@ from bot.delivery.transport import permissions
 from bot.delivery.transport.channels import ChannelClient
 from bot.delivery.transport.faults import DISCORD_ERRORS, Fault, by_automod, fault_of, try_edit
 from bot.delivery.transport.member_names import MemberNames
-from bot.matches.referee import Referee
 from bot.model.limits import DAY
 from bot.model.refusals import Refusal
 from bot.model.shard import Shard
 from bot.model.tournament import Format, Pairing, Stage, Tournament, TournamentState
-from bot.players.directory import PlayerDirectory
-from bot.runtime.background import Background
-from bot.runtime.clock import Clock
 from bot.screens import tournament as screens
 from bot.screens.parts import Screen
 from bot.store import tournament_log
-from bot.store.database import Database
 from bot.store.match_log import DamagedMatch
 from bot.tournaments import course
-from bot.tournaments.director import Director
 from bot.tournaments.games import Games
 from bot.words import using_language
 
@@ -69,28 +62,18 @@ async def _thread_is_usable(channels: ChannelClient, thread_id: int) -> bool:
 
 class TournamentMessages:
     def __init__(
-        self,
-        database: Database,
-        director: Director,
-        referee: Referee,
-        directory: PlayerDirectory,
-        boards: Boards,
-        channels: ChannelClient,
-        clock: Clock,
-        background: Background,
-        table_keys: TableKeys | None = None,
-        names: MemberNames | None = None,
+        self, core: Core, boards: Boards, channels: ChannelClient, names: MemberNames
     ) -> None:
-        """Pass `table_keys` if matches can be watched at the web table."""
-        self._table_keys, self._names = table_keys, names or MemberNames(channels.client, clock)
-        self._database, self._director, self._views = database, director, Views(referee, directory)
-        self._directory, self._boards, self._channels = directory, boards, channels
-        self._clock, self._listings = clock, ServerEvents(database, directory, channels, clock)
-        self._news = TournamentNews(database, director, directory, channels, self._names)
-        self._just_drawn: TTLCache[int, bool] = TTLCache(1000, _CROWDED_REDRAW_EVERY, clock.now)
+        self._database, self._director, self._views = core.database, core.director, core.views
+        self._directory, self._table_keys, self._clock = core.directory, core.table_keys, core.clock
+        self._boards, self._channels, self._names = boards, channels, names
+        self._listings = ServerEvents(core, channels)
+        self._news = TournamentNews(core, channels, names)
+        self._just_drawn: TTLCache[int, bool] = TTLCache(
+            1000, _CROWDED_REDRAW_EVERY, core.clock.now
+        )
         self._shown: LRUCache[int, tuple[int | None, int]] = LRUCache(1000)
-        self.redraws = Redraws("tournament", self._draw, clock, background)
-        director.subscribe(self.changed)
+        self.redraws = Redraws("tournament", self._draw, core.clock, core.background)
 
     def changed(self, number: int) -> None:
         self.redraws.request(number)
@@ -130,7 +113,7 @@ class TournamentMessages:
         """Return links to the last round's top tables, except those moved to another channel."""
         tournament, found = event.tournament, {}
         playing = [pairing.match_id for pairing in event.current if pairing.playing]
-        if self._table_keys and tournament.round == tournament.rounds:
+        if tournament.round == tournament.rounds:
             for match_id in filter(None, playing[:_WATCH_BUTTONS]):
                 with suppress(Refusal, DamagedMatch):
                     match = (await self._views.summary(match_id)).match
@@ -179,7 +162,7 @@ class TournamentMessages:
         names, watch_links = await self.names(event), await self._watch_links(event)
         with using_language(await self._directory.language_of_server(tournament.guild_id)):
             screen = screens.main_message(
-                event, links, games, self._table_keys is not None, names, watch_links
+                event, links, games, bool(self._table_keys.url), names, watch_links
             )
         if self._shown.get(number) == (tournament.message_id, hash(screen)):
             return

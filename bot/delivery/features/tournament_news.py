@@ -4,19 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from bot.app.core import Core
 from bot.delivery.transport.channels import ChannelClient
 from bot.delivery.transport.member_names import MemberNames
 from bot.model.match import COMPUTER
 from bot.model.tournament import NewsItem, NewsKind, Stage, TournamentState
-from bot.players.directory import PlayerDirectory
 from bot.screens import tournament_news as screens
 from bot.screens.parts import Screen, lines
 from bot.screens.phrases import comma_separated, person
 from bot.screens.tournament_pictures import podium_picture
 from bot.store import tournament_log
-from bot.store.database import Database
 from bot.tournaments import news
-from bot.tournaments.director import Director
 from bot.words import Language, using_language
 
 _MAX_CHARACTERS = 1650
@@ -31,16 +29,9 @@ class _Line(NamedTuple):
 
 
 class TournamentNews:
-    def __init__(
-        self,
-        database: Database,
-        director: Director,
-        directory: PlayerDirectory,
-        channels: ChannelClient,
-        names: MemberNames,
-    ) -> None:
-        self._director, self._names = director, names
-        self._database, self._directory, self._channels = database, directory, channels
+    def __init__(self, core: Core, channels: ChannelClient, names: MemberNames) -> None:
+        self._director, self._database = core.director, core.database
+        self._directory, self._channels, self._names = core.directory, channels, names
 
     async def post(self, event: TournamentState, channel_id: int) -> None:
         """Post the news that is not posted yet, and delete an outdated podium message."""

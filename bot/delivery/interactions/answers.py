@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
 from typing import Any
 
 import discord
@@ -25,6 +26,31 @@ PATIENCE = 1
 _FILLED_WITHIN = 3
 
 
+@dataclass
+class Answer:
+    """How far an interaction has been answered."""
+
+    private: bool = False
+    """Whether only its user sees the message that its response edits."""
+    held_back: bool = False
+    """Whether the first response still waits, so that a redrawn panel can be it."""
+    sending: asyncio.Future[None] | None = None
+    failed: bool = False
+    """Whether the first response failed, so that no reply can follow."""
+    filled: asyncio.Event = field(default_factory=asyncio.Event)
+    """Set once the response has content. Until then, a follow-up would replace it."""
+    shown_in: int | None = None
+    """The id of the message that a screen was last shown in."""
+    since: float | None = None
+
+
+def answer_to(interaction: discord.Interaction) -> Answer:
+    answer: Answer = interaction.extras.get(Answer) or interaction.extras.setdefault(
+        Answer, Answer()
+    )
+    return answer
+
+
 async def acknowledge(interaction: discord.Interaction, new_message: bool) -> None:
     """Defer the response. A failure is logged, and the work goes on.
 
@@ -33,7 +59,7 @@ async def acknowledge(interaction: discord.Interaction, new_message: bool) -> No
     """
     if interaction.message and not clicked_privately(interaction) and bot_is_absent(interaction):
         new_message = False
-    interaction.extras["private"] = new_message or clicked_privately(interaction)
+    answer_to(interaction).private = new_message or clicked_privately(interaction)
     await _defer(interaction, new_message)
 
 
@@ -42,10 +68,14 @@ async def answering_in_place(interaction: discord.Interaction) -> AsyncIterator[
     """Delay deferring a private click, so that `answer_with` can respond and save a request."""
 
     def give_up() -> None:
-        if awaits_answer(interaction):
-            interaction.extras["first"] = asyncio.ensure_future(_defer(interaction, False))
+        if answer.held_back:
+            answer.held_back, answer.sending = (
+                False,
+                asyncio.ensure_future(_defer(interaction, False)),
+            )
 
-    interaction.extras |= {"private": True, "first": None}
+    answer = answer_to(interaction)
+    answer.private = answer.held_back = True
     timer = asyncio.get_running_loop().call_later(PATIENCE, give_up)
     try:
         yield
@@ -55,23 +85,19 @@ async def answering_in_place(interaction: discord.Interaction) -> AsyncIterator[
         await wait_for_answer(interaction)
 
 
-def awaits_answer(interaction: discord.Interaction) -> bool:
-    """Return whether `answering_in_place` is still holding the first response back."""
-    return interaction.extras.get("first", False) is None
-
-
 async def answer_with(
     interaction: discord.Interaction, edit: Callable[[], Awaitable[object]]
 ) -> None:
     """Respond to a click that is not deferred yet by editing its message."""
-    interaction.extras["first"] = first = asyncio.get_running_loop().create_future()
+    answer, first = answer_to(interaction), asyncio.get_running_loop().create_future()
+    answer.held_back, answer.sending = False, first
     try:
         await edit()
-        note_filled(interaction)
+        answer_to(interaction).filled.set()
         _observe(interaction)
     except DISCORD_ERRORS as error:
         if fault_of(error) is Fault.TOO_LATE:
-            interaction.extras["unanswerable"] = True
+            answer.failed = True
         elif not interaction.response.is_done():
             await _defer(interaction, False)
         raise
@@ -89,22 +115,17 @@ async def edit_clicked(interaction: discord.Interaction, **contents: Any) -> obj
 
 async def wait_for_answer(interaction: discord.Interaction) -> None:
     """Wait for the first response, if one is being sent."""
-    first = interaction.extras.get("first")
+    first = answer_to(interaction).sending
     if first and not first.done():
         await asyncio.shield(first)
-
-
-def note_filled(interaction: discord.Interaction) -> None:
-    """Record that the response has content. Until then, a follow-up would replace it."""
-    _filled(interaction).set()
 
 
 async def is_filled(interaction: discord.Interaction) -> bool:
     """Return whether the response has content, waiting up to three seconds for that."""
     with suppress(TimeoutError):
         async with asyncio.timeout(_FILLED_WITHIN):
-            await _filled(interaction).wait()
-    return _filled(interaction).is_set()
+            await answer_to(interaction).filled.wait()
+    return answer_to(interaction).filled.is_set()
 
 
 def clicked_privately(interaction: discord.Interaction) -> bool:
@@ -118,32 +139,17 @@ def editable_public_message(interaction: discord.Interaction) -> int | None:
     return message.id if held and message and not clicked_privately(interaction) else None
 
 
-def answers_privately(interaction: discord.Interaction) -> bool:
-    """Return whether only its user sees the message that this interaction's response edits."""
-    return bool(interaction.extras.get("private"))
-
-
-def answerable(interaction: discord.Interaction) -> bool:
-    """Return False if the first response failed, so that no reply can follow."""
-    return "unanswerable" not in interaction.extras
-
-
-def _filled(interaction: discord.Interaction) -> asyncio.Event:
-    filled: asyncio.Event = interaction.extras.setdefault("filled", asyncio.Event())
-    return filled
-
-
 async def _defer(interaction: discord.Interaction, new_message: bool) -> None:
     try:
         await interaction.response.defer(ephemeral=new_message, thinking=new_message)
     except DISCORD_ERRORS as error:
         log.warning("could not acknowledge", cause=describe_error(error))
         if count_fault(error) is not Fault.ALREADY_ANSWERED:
-            interaction.extras["unanswerable"] = True
+            answer_to(interaction).failed = True
     else:
         _observe(interaction)
     if not new_message:
-        note_filled(interaction)
+        answer_to(interaction).filled.set()
 
 
 def _observe(interaction: discord.Interaction) -> None:

@@ -12,7 +12,6 @@ from bot.model.match import COMPUTER, Match
 from bot.model.preferences import ServerSettings
 from bot.model.refusals import Refusal
 from bot.screens import admin
-from bot.screens.refusals import words_for
 from bot.words import say
 
 
@@ -35,7 +34,7 @@ async def moving_problem(
 ) -> str | None:
     """Return why a match cannot move here. Nobody may lose on time to unseen pings."""
     if not access.board_may_be_here(match, place_of(interaction), server):
-        return words_for(refusals.BoardNotHere())
+        return refusals.BoardNotHere().words
     # A board in words is better than none.
     if problem := await channel_problem(interaction, server, pictures=match.channel_id is not None):
         return problem

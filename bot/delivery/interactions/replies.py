@@ -9,17 +9,15 @@ import discord
 import structlog
 
 from bot.ai.worker import Busy, WorkerLost
+from bot.app.core import Core
 from bot.delivery.interactions import tokens
 from bot.delivery.interactions.answers import (
     acknowledge,
+    answer_to,
     answer_with,
-    answerable,
     answering_in_place,
-    answers_privately,
-    awaits_answer,
     clicked_privately,
     edit_clicked,
-    note_filled,
     wait_for_answer,
 )
 from bot.delivery.interactions.idle import IdleMessages
@@ -27,13 +25,9 @@ from bot.delivery.transport.faults import DISCORD_ERRORS, Fault, count_fault, de
 from bot.delivery.transport.sender import MessageSender
 from bot.engine.moves import IllegalMove
 from bot.engine.notation import Unreadable
-from bot.model.refusals import Refusal
-from bot.players.directory import PlayerDirectory
-from bot.runtime.background import Background
-from bot.runtime.clock import Clock
+from bot.model.refusals import UNKNOWN_CONTROL, Refusal
 from bot.screens.parts import Screen
 from bot.screens.phrases import sentences
-from bot.screens.refusals import UNKNOWN_CONTROL, words_for
 from bot.store.formats import StoreError
 from bot.store.match_log import DamagedMatch
 from bot.words import Language, language_of, lazy_text, translate, using_language
@@ -57,28 +51,21 @@ async def tell(interaction: discord.Interaction, words: str) -> None:
     """Send a private line of text, leaving the clicked message as it is."""
     words, nobody = translate(words), discord.AllowedMentions.none()
     thinking = interaction.response.type is _THINKING
-    if not answerable(interaction):
+    if answer_to(interaction).failed:
         return
     if not interaction.response.is_done():
         await interaction.response.send_message(words, ephemeral=True, allowed_mentions=nobody)
-    elif thinking and "shown" not in interaction.extras:
+    elif thinking and answer_to(interaction).shown_in is None:
         await interaction.edit_original_response(content=words, allowed_mentions=nobody)
     else:
         await interaction.followup.send(words, ephemeral=True, allowed_mentions=nobody)
-    note_filled(interaction)
+    answer_to(interaction).filled.set()
 
 
 class Replies:
-    def __init__(
-        self,
-        painter: MessageSender,
-        directory: PlayerDirectory,
-        background: Background,
-        clock: Clock | None = None,
-    ) -> None:
-        """Set up replies. Without a clock, `show` ignores its `at_rest` screen."""
-        self._idle = IdleMessages(clock, background) if clock else None
-        self._painter, self._directory, self._background = painter, directory, background
+    def __init__(self, core: Core, sender: MessageSender) -> None:
+        self._sender, self._directory, self._background = sender, core.directory, core.background
+        self._clock, self._idle = core.clock, IdleMessages(core.clock, core.background)
         self.under_way = 0
 
     async def fit_to_reader(self, interaction: discord.Interaction, screen: Screen) -> Screen:
@@ -96,41 +83,38 @@ class Replies:
         """
         screen = await self.fit_to_reader(interaction, screen)
         await wait_for_answer(interaction)
-        if not answerable(interaction):
+        if answer_to(interaction).failed:
             return
         clicked = interaction.message.id if interaction.message else None
-        if awaits_answer(interaction) and clicked:
+        if answer_to(interaction).held_back and clicked:
             edit = partial(edit_clicked, interaction)
-            await answer_with(
-                interaction, lambda: self._painter.edit_private(screen, edit, clicked)
-            )
+            await answer_with(interaction, lambda: self._sender.edit_private(screen, edit, clicked))
             message, message_id = tokens.Message(interaction, None), clicked
-        elif answers_privately(interaction):
+        elif answer_to(interaction).private:
             message = tokens.Message(interaction, None)
             in_place = interaction.response.type is not _THINKING
-            sent = await self._painter.edit_private(
+            sent = await self._sender.edit_private(
                 screen, message.edit, clicked if in_place else None
             )
             message_id = sent.id
         else:
             send = partial(interaction.followup.send, wait=True)
-            message_id = (await self._painter.deliver(screen, send, edit=False, ephemeral=True)).id
+            message_id = (await self._sender.deliver(screen, send, edit=False, ephemeral=True)).id
             message = tokens.Message(interaction, message_id)
-        interaction.extras["shown"] = message_id
-        note_filled(interaction)
+        answer_to(interaction).shown_in = message_id
+        answer_to(interaction).filled.set()
         self.hand_over(message_id)
-        if self._idle and at_rest:
-            since = interaction.extras.get("since") or self._idle.clock.now()
+        if at_rest:
+            since = answer_to(interaction).since or self._clock.now()
             self._idle.watch(message_id, since, partial(self._rest, message, at_rest))
 
     def hand_over(self, message_id: int) -> None:
         """Cancel a message's pending `at_rest` edit, because it now shows something else."""
-        if self._idle:
-            self._idle.forget(message_id)
+        self._idle.forget(message_id)
 
     async def _rest(self, message: tokens.Message, at_rest: Screen) -> None:
         with suppress(*DISCORD_ERRORS):  # Its reader may have dismissed it.
-            await self._painter.deliver(at_rest, message.edit, edit=True)
+            await self._sender.deliver(at_rest, message.edit, edit=True)
 
     async def language(self, interaction: discord.Interaction) -> Language:
         """Return the player's language: their Discord's if none is set or the database fails."""
@@ -155,8 +139,8 @@ class Replies:
         if task := asyncio.current_task():
             self._background.adopt(task)  # So that it ends before its connections are closed.
         self.under_way += 1
-        if self._idle:
-            interaction.extras.setdefault("since", self._idle.clock.now())
+        answer = answer_to(interaction)
+        answer.since = answer.since or self._clock.now()
         try:
             in_place = in_place and clicked_privately(interaction)
             if new_message is not None and not in_place:
@@ -192,7 +176,7 @@ class Replies:
 def _explained(error: Exception) -> str:
     match error:
         case Refusal():
-            return words_for(error)
+            return error.words
         case IllegalMove():
             return translate(error.args[0])
         case Unreadable():

@@ -40,7 +40,7 @@ class Message(NamedTuple):
 @dataclass(eq=False)
 class Token:
     interaction: discord.Interaction
-    painter: MessageSender
+    sender: MessageSender
     expires_at: float
     original: int | None = None
     """The id of the public message that the interaction's response created, or that was clicked."""
@@ -58,12 +58,12 @@ class Token:
 
     async def post(self, screen: Screen) -> int:
         send = partial(self.interaction.followup.send, wait=True)
-        message = await self.painter.deliver(self._allowed(screen), send, edit=False)
+        message = await self.sender.deliver(self._allowed(screen), send, edit=False)
         self.posted.add(message.id)
         return message.id
 
     async def edit(self, message_id: int, screen: Screen) -> None:
-        await self.painter.deliver(self._allowed(screen), self._message(message_id).edit, edit=True)
+        await self.sender.deliver(self._allowed(screen), self._message(message_id).edit, edit=True)
 
     async def delete(self, message_id: int) -> None:
         self.spent |= message_id == self.original

@@ -1,18 +1,12 @@
 """The one message that is a match's challenge, and then its board."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
-from bot.app.table_keys import TableKeys
-from bot.app.views import Views
+from bot.app.core import Core
 from bot.delivery.live.place_messages import PlaceMessages
 from bot.delivery.transport.faults import Fault
-from bot.matches.referee import Referee
 from bot.model.limits import DAY, MINUTE
-from bot.model.match import Match
 from bot.model.match_view import MatchView, VisibleMatch
-from bot.players.directory import PlayerDirectory
-from bot.runtime.clock import Clock
 from bot.screens import board as screens
 from bot.screens.match_display import MatchDisplay
 from bot.screens.parts import Screen
@@ -20,57 +14,48 @@ from bot.words import current_language, using_language
 
 
 class BoardMessage:
-    def __init__(
-        self,
-        referee: Referee,
-        directory: PlayerDirectory,
-        clock: Clock,
-        hurried: Callable[[Match], bool],
-        keys: TableKeys | None = None,
-        again_later: Callable[[Match], None] = lambda _match: None,
-        seeks_token: Callable[[Match], bool] = lambda _match: False,
-    ) -> None:
-        """`hurried` says whether there is no time for pictures."""
-        self._keys, self._again_later, self._presence = keys, again_later, referee.presence
-        self._views, self._directory = Views(referee, directory), directory
-        self._clock, self._hurried, self._seeks_token = clock, hurried, seeks_token
+    def __init__(self, core: Core, boards: "Boards") -> None:
+        self._keys, self._presence, self._boards = core.table_keys, core.referee.presence, boards
+        self._directory, self._clock = core.directory, core.clock
 
-    async def redraw(self, seen: MatchView, posting: PlaceMessages) -> None:
-        match, old = seen.match, posting.posts
+    async def redraw(self, seen: MatchView, messages: PlaceMessages) -> None:
+        match, old = seen.match, messages.posts
         if match.channel_id is None:
             return
-        if self._can_wait(seen, posting):
-            self._again_later(match)
+        if self._can_wait(seen, messages):
+            self._boards.again_later(match)
             return
-        posting.board_drawn = self._clock.now(), len(seen.game.scorings) if seen.game else -1
+        messages.board_drawn = self._clock.now(), len(seen.game.scorings) if seen.game else -1
         screen = await self._screen(seen)
         position = f"{match.status} {seen.game and seen.game.ply}" if match.by_token else None
         fault: Fault | None = Fault.MESSAGE_GONE
-        for_token = self._seeks_token(match) and await posting.could_gain_token(match.channel_id)
-        stays = old.board_channel_id == match.channel_id and not (posting.to_bottom or for_token)
+        for_token = self._boards.seeks_token(match) and await messages.could_gain_token(
+            match.channel_id
+        )
+        stays = old.board_channel_id == match.channel_id and not (messages.to_bottom or for_token)
         if old.board_id and stays:
-            fault = await posting.edit(match.channel_id, old.board_id, screen)
+            fault = await messages.edit(match.channel_id, old.board_id, screen)
         if fault is Fault.MESSAGE_GONE and not self._is_missed(seen):
             return
         if fault is Fault.DEAD_TOKEN and position == old.board_key:
             return
         if fault is not None:
             identity, lasting = (match.version, old.board_id), old.board_id is None or for_token
-            message_id = await posting.post(match.channel_id, screen, identity, lasting)
-            posting.note(board_channel_id=match.channel_id, board_id=message_id)
-            posting.to_bottom = False
-            posting.discard(old.board_channel_id, old.board_id)
+            message_id = await messages.post(match.channel_id, screen, identity, lasting)
+            messages.note(board_channel_id=match.channel_id, board_id=message_id)
+            messages.to_bottom = False
+            messages.discard(old.board_channel_id, old.board_id)
         if position:
-            posting.note(board_key=position)
+            messages.note(board_key=position)
 
-    def _can_wait(self, seen: MatchView, posting: PlaceMessages) -> bool:
+    def _can_wait(self, seen: MatchView, messages: PlaceMessages) -> bool:
         """Return whether to spare the bot's rate limit, since both players are at the web table."""
-        match, (drawn_at, scorings) = seen.match, posting.board_drawn
-        if not (match.active and seen.game) or posting.to_bottom or not posting.posts.board_id:
+        match, (drawn_at, scorings) = seen.match, messages.board_drawn
+        if not (match.active and seen.game) or messages.to_bottom or not messages.posts.board_id:
             return False
         recent = self._clock.now() < drawn_at + MINUTE and scorings == len(seen.game.scorings)
         at_table = all((match.id, user) in self._presence.at_table for user in match.audience)
-        return recent and at_table and not posting.token_for(posting.posts.board_id)
+        return recent and at_table and not messages.token_for(messages.posts.board_id)
 
     def _is_missed(self, seen: MatchView) -> bool:
         """Return whether a deleted board is worth posting again. An old result is not."""
@@ -96,9 +81,9 @@ class BoardMessage:
         else:
             players = [await self._directory.player(user_id) for user_id in match.audience]
             behind = match.seat_of(match.reader) if match.reader else None
-            link = await self._keys.link(match) if self._keys else None
+            link = await self._keys.link(match) if self._keys.url else None
             display = MatchDisplay.of(seen, behind, link)
             screen = screens.board(display, spelled_out=any(player.text_mode for player in players))
-            screen = screen.in_words() if self._hurried(match) else screen
+            screen = screen.in_words() if self._boards.has_no_time_for_pictures(match) else screen
         others = set(match.people) - set(match.audience)
         return replace(screen, quiet=await self._directory.without_pings(match) | others)

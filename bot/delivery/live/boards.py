@@ -9,9 +9,7 @@ from weakref import WeakValueDictionary
 import discord
 from cachetools import LRUCache
 
-from bot.app.table_keys import TableKeys
-from bot.app.views import Views
-from bot.delivery.interactions.idle import IdleMessages
+from bot.app.core import Core
 from bot.delivery.interactions.tokens import NoToken
 from bot.delivery.live.board_message import BoardMessage
 from bot.delivery.live.match_news import MatchNews, awaited_seats
@@ -20,24 +18,19 @@ from bot.delivery.live.place_messages import PlaceMessages
 from bot.delivery.live.player_access import PlayerAccess
 from bot.delivery.live.redraw_queue import Priority, RedrawQueue
 from bot.delivery.live.redraws import Redraws
-from bot.delivery.live.reminders import Reminders
+from bot.delivery.live.reminders import IsWatching, Reminders
 from bot.delivery.live.threads import Threads
 from bot.delivery.transport.channels import ChannelClient
 from bot.delivery.transport.faults import DISCORD_ERRORS, Fault, fault_of
 from bot.matches.reader import KEPT_IN_MEMORY
-from bot.matches.referee import Referee
 from bot.model.limits import DAY, MINUTE
 from bot.model.match import Alert, Match, Pace, Status
 from bot.model.match_view import MatchSummary, MatchView
 from bot.model.shard import Shard
-from bot.players.directory import PlayerDirectory
-from bot.runtime.background import Background
-from bot.runtime.clock import Clock
 from bot.screens import board as screens
 from bot.screens.parts import Screen, control
 from bot.screens.phrases import message_link
 from bot.store import match_log
-from bot.store.database import Database
 from bot.store.formats import StoreError
 from bot.words import using_language
 
@@ -51,44 +44,27 @@ class Boards:
     """A method that takes a `Match` acts on one place: the side that the match was masked for."""
 
     def __init__(
-        self,
-        database: Database,
-        referee: Referee,
-        directory: PlayerDirectory,
-        channels: ChannelClient,
-        clock: Clock,
-        background: Background,
-        attending: Callable[[int, int], bool] = lambda _match_id, _user_id: True,
-        owns: Callable[[int], bool] = lambda _guild_id: True,
-        gate: RedrawQueue | None = None,
-        keys: TableKeys | None = None,
+        self, core: Core, channels: ChannelClient, queue: RedrawQueue, is_watching: IsWatching
     ) -> None:
-        """`attending` says whether a player would see a change in a match without being told.
-
-        `owns` says whether a server is this process's.
-        """
-        self._database, self._referee, self._directory = database, referee, directory
-        self._clock, self._background, self._owns = clock, background, owns
-        self._views = Views(referee, directory)
-        self._queue = gate or RedrawQueue()
+        clock, background = core.clock, core.background
+        self._database, self._referee, self._views = core.database, core.referee, core.views
+        self._directory, self._owns = core.directory, core.owns
+        self._clock, self._background, self._queue = clock, background, queue
         self.reach = PlayerAccess(channels)
-        self._threads = Threads(referee, directory)
-        self._places = PlaceCache(database, channels, clock, background)
+        self._threads = Threads(core)
+        self._places = PlaceCache(core.database, channels, clock, background)
         self._by_side = [
             Redraws[int]("board", partial(self._draw, side), clock, background) for side in _SIDES
         ]
         self.redraws = self._by_side[0]
-        idle = IdleMessages(clock, background)
-        self._board = BoardMessage(
-            referee, directory, clock, self._hurried, keys, self._again_later, self.seeks_token
-        )
+        self._board = BoardMessage(core, self)
         self._updates: tuple[Callable[[MatchView, PlaceMessages], Awaitable[None]], ...] = (
             self._board.redraw,
             self._threads.update_signpost,
-            Reminders(referee, directory, self.reach, clock, attending, idle).redraw,
-            MatchNews(referee, directory, attending).redraw,
-            lambda _seen, posting: self._places.discard_spares(posting),
-            lambda _seen, posting: posting.delete_discarded(),
+            Reminders(core, self.reach, is_watching).redraw,
+            MatchNews(core, is_watching).redraw,
+            lambda _seen, messages: self._places.discard_spares(messages),
+            lambda _seen, messages: messages.delete_discarded(),
         )
         # The server of each place that a change of permissions could matter to.
         self._watched: LRUCache[tuple[int, int], int] = LRUCache(10 * KEPT_IN_MEMORY)
@@ -96,7 +72,6 @@ class Boards:
         self._slots = asyncio.Semaphore(_AT_ONCE)
         self._rate_limited_until = 0.0
         self._paused: set[int] = set()
-        referee.publisher.subscribe_to_summaries(self._changed)
 
     def redraw(self, match_id: int) -> None:
         for redraws in self._by_side:
@@ -138,12 +113,12 @@ class Boards:
 
     async def adopt_reply(self, seen: MatchView, message_id: int) -> None:
         """Make the reply that announced a new match its board."""
-        posting = await self._places.of(seen.match.at(0), known_new=True)
-        posting.note(board_channel_id=seen.match.channel_id, board_id=message_id)
+        messages = await self._places.of(seen.match.at(0), known_new=True)
+        messages.note(board_channel_id=seen.match.channel_id, board_id=message_id)
         if seen.game is None:
-            posting.shown[message_id] = hash(await self.first_screen(seen))
+            messages.shown[message_id] = hash(await self.first_screen(seen))
         with suppress(StoreError):  # The redraw tries again.
-            await self._places.save(posting)
+            await self._places.save(messages)
 
     @contextmanager
     def paused(self, match_ids: Collection[int]) -> Iterator[None]:
@@ -158,14 +133,14 @@ class Boards:
 
     def redraw_if_behind(self, match: Match) -> None:
         """Try again to draw a board whose last redraw failed for good."""
-        posting = self._places.cached(match.id, match.side)
-        if posting is None or posting.version < match.version:
+        messages = self._places.cached(match.id, match.side)
+        if messages is None or messages.version < match.version:
             self.redraw_place(match)
 
     def recheck(self, match_id: int, side: int = 0) -> None:
         """Check all of a place's messages, since a void can outdate them with no new version."""
-        if posting := self._places.cached(match_id, side):
-            posting.may_sweep = True
+        if messages := self._places.cached(match_id, side):
+            messages.may_sweep = True
         self._by_side[side].request(match_id)
 
     async def clicked(self, match: Match, interaction: discord.Interaction) -> None:
@@ -182,8 +157,8 @@ class Boards:
 
     def visited(self, match: Match, user_id: int) -> None:
         """Note that someone has come to a match, so that any news that waited for them can go."""
-        posting = self._places.cached(match.id, match.side)
-        if posting and match.seat_of(user_id) in awaited_seats(posting.posts):
+        messages = self._places.cached(match.id, match.side)
+        if messages and match.seat_of(user_id) in awaited_seats(messages.posts):
             self._referee.presence.touch(match.id, user_id)
             self.redraw_place(match)
 
@@ -206,19 +181,19 @@ class Boards:
 
     async def link(self, match: Match) -> str | None:
         """Return a link to the board. It is edited first, since only that reveals a deletion."""
-        posting = await self._places.of(match)
-        if abs(self._clock.now() - posting.linked_at) > MINUTE:
-            posting.linked_at = self._clock.now()
-            posting.shown.pop(posting.posts.board_id or 0, None)
+        messages = await self._places.of(match)
+        if abs(self._clock.now() - messages.linked_at) > MINUTE:
+            messages.linked_at = self._clock.now()
+            messages.shown.pop(messages.posts.board_id or 0, None)
             await asyncio.wait([self.redraw_place(match)])
         return await self.last_link(match)
 
     async def last_link(self, match: Match) -> str | None:
         """Return a link to where the board was last known to be."""
-        posting = await self._places.of(match)
-        channel_id, board_id = posting.posts.board_channel_id, posting.posts.board_id
+        messages = await self._places.of(match)
+        channel_id, board_id = messages.posts.board_channel_id, messages.posts.board_id
         return (
-            message_link(posting.guild_id, channel_id, board_id)
+            message_link(messages.guild_id, channel_id, board_id)
             if channel_id and board_id
             else None
         )
@@ -229,10 +204,10 @@ class Boards:
         """Post the board anew at the bottom of a channel. If that fails, the match stays put."""
         await self._referee.move_to_channel(match.id, channel_id, match.side, guild_id)
         moved = await self._views.summary(match.id)
-        posting = await self._places.of(moved.match.at(match.side))
-        posting.to_bottom = True
+        messages = await self._places.of(moved.match.at(match.side))
+        messages.to_bottom = True
         await asyncio.wait([self.redraw_place(match)])
-        failed, posting.to_bottom = posting.to_bottom, False
+        failed, messages.to_bottom = messages.to_bottom, False
         if failed:
             await self._referee.move_to_channel(
                 match.id, match.channel_id, match.side, match.place.guild_id
@@ -255,18 +230,18 @@ class Boards:
     async def note_drawn(self) -> None:
         await self._places.save_drawn()
 
-    def _changed(self, change: MatchSummary) -> None:
+    def match_changed(self, change: MatchSummary) -> None:
         for side in range(len(change.match.places)):
             self._by_side[side].request(change.match.id)
         if earlier := change.affected_rematch_of:
             self.redraw(earlier)
 
-    def _hurried(self, match: Match) -> bool:
+    def has_no_time_for_pictures(self, match: Match) -> bool:
         if overloaded := self._queue.overloaded:
-            self._again_later(match)
+            self.again_later(match)
         return overloaded
 
-    def _again_later(self, match: Match) -> None:
+    def again_later(self, match: Match) -> None:
         self._by_side[match.side].again_later(match.id)
 
     async def _running_in(self, guild_id: int) -> list[Match]:
@@ -291,18 +266,18 @@ class Boards:
             self._places.forget(match)
         if not lent and not ours:
             return
-        posting = await self._places.of(match)
-        async with self._turn(match, posting):
+        messages = await self._places.of(match)
+        async with self._turn(match, messages):
             self._by_side[side].mark_current(match_id)
             try:
                 seen = await self._views.for_spectators(match_id, side)
                 with using_language(await self._directory.language_of_place(seen.match)):
-                    seen = await self._threads.move_to_thread(seen, posting)
-                    failures = await self._update_each(seen, posting)
+                    seen = await self._threads.move_to_thread(seen, messages)
+                    failures = await self._update_each(seen, messages)
                 faults = [fault_of(failure) for failure in failures]
-                self._note_refusal(seen.match, posting, Fault.FORBIDDEN in faults)
+                self._note_refusal(seen.match, messages, Fault.FORBIDDEN in faults)
             finally:
-                await self._places.save(posting)
+                await self._places.save(messages)
         match = seen.match
         if Fault.PASSING in faults:
             raise failures[faults.index(Fault.PASSING)]
@@ -312,10 +287,10 @@ class Boards:
             await self._referee.move_to_channel(match_id, None, side)
         elif failures:
             raise failures[0]
-        posting.version = match.version
+        messages.version = match.version
 
-    def _turn(self, match: Match, posting: PlaceMessages) -> AbstractAsyncContextManager[None]:
-        by_token = match.by_token or posting.token_for(posting.posts.board_id)
+    def _turn(self, match: Match, messages: PlaceMessages) -> AbstractAsyncContextManager[None]:
+        by_token = match.by_token or messages.token_for(messages.posts.board_id)
         return (
             self._queue.turn(Priority.BOARD) if by_token else self._turn_in(match.channel_id or 0)
         )
@@ -329,24 +304,24 @@ class Boards:
         async with queue, self._slots, self._queue.turn(Priority.BOARD):
             yield
 
-    def _note_refusal(self, match: Match, posting: PlaceMessages, forbidden: bool) -> None:
-        refused = forbidden or posting.posts.strays
-        posting.note(
-            refused_at=(posting.posts.refused_at or self._clock.now()) if refused else None
+    def _note_refusal(self, match: Match, messages: PlaceMessages, forbidden: bool) -> None:
+        refused = forbidden or messages.posts.strays
+        messages.note(
+            refused_at=(messages.posts.refused_at or self._clock.now()) if refused else None
         )
         self._watched.pop((match.id, match.side), None)
         if refused or match.held_at is not None or match.alert is Alert.WARNING:
             self._watched[match.id, match.side] = match.place.guild_id
 
-    async def _update_each(self, seen: MatchView, posting: PlaceMessages) -> list[Exception]:
+    async def _update_each(self, seen: MatchView, messages: PlaceMessages) -> list[Exception]:
         """Update each message and return the failures, so that a board holds no warning back."""
         failures: list[Exception] = []
         for update in self._updates:
             try:
                 with suppress(NoToken):
-                    await update(seen, posting)
-                if posting.posts.board_id != posting.saved.board_id:
-                    await self._places.save(posting)  # At once: a follow-up has no nonce.
+                    await update(seen, messages)
+                if messages.posts.board_id != messages.saved.board_id:
+                    await self._places.save(messages)  # At once: a follow-up has no nonce.
             except DISCORD_ERRORS as error:
                 failures.append(error)
         return failures

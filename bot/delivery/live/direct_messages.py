@@ -21,14 +21,14 @@ class DirectMessages:
         self._refused: TTLCache[int, bool] = TTLCache(10_000, HOUR, clock.now)
 
     async def post(
-        self, posting: PlaceMessages, user_id: int, screen: Screen, identity: object
+        self, messages: PlaceMessages, user_id: int, screen: Screen, identity: object
     ) -> tuple[int, int] | None:
         """Send a DM. Return its channel id and message id, or None if their DMs are closed."""
         if user_id in self._refused:
             return None
         try:
-            channel_id = await self._open(posting.channels, user_id)
-            return channel_id, await posting.post(channel_id, screen, identity)
+            channel_id = await self._open(messages.channels, user_id)
+            return channel_id, await messages.post(channel_id, screen, identity)
         except DISCORD_ERRORS as error:
             if fault_of(error) is Fault.PASSING:
                 raise

@@ -1,18 +1,17 @@
 """Tells a player who is away that their match has started, or how it ended, until they come."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import discord
 
-from bot.app.views import Views
+from bot.app.core import Core
 from bot.delivery.live.place_messages import PlaceMessages
+from bot.delivery.live.reminders import IsWatching
 from bot.delivery.transport.faults import Fault, fault_of
 from bot.engine.pieces import Seat
-from bot.matches.referee import Referee
 from bot.model.match import Ending, Match, Status
 from bot.model.match_view import MatchView
 from bot.model.posted_messages import PostedMessages
-from bot.players.directory import PlayerDirectory
 from bot.screens import board as screens
 from bot.screens.parts import Screen
 from bot.words import ENGLISH, Language, language_of, using_language
@@ -22,14 +21,12 @@ _FORFEITS = (Ending.TIMEOUT, Ending.OUT_OF_REACH, Ending.AWARDED, Ending.REMOVED
 
 
 class MatchNews:
-    def __init__(
-        self, referee: Referee, directory: PlayerDirectory, attending: Callable[[int, int], bool]
-    ) -> None:
-        self._presence, self._directory, self._attending = referee.presence, directory, attending
-        self._views = Views(referee, directory)
+    def __init__(self, core: Core, is_watching: IsWatching) -> None:
+        self._presence, self._directory = core.referee.presence, core.directory
+        self._is_watching = is_watching
 
-    async def redraw(self, seen: MatchView, posting: PlaceMessages) -> None:
-        match, game, old = seen.match, seen.game, posting.posts
+    async def redraw(self, seen: MatchView, messages: PlaceMessages) -> None:
+        match, game, old = seen.match, seen.game, messages.posts
         if game is None and match.ending in (None, Ending.ADMIN):
             return  # It is, or was, only a challenge.
         running = match.status is Status.RUNNING
@@ -39,46 +36,48 @@ class MatchNews:
         away = [s for s in awaited if not self._presence.is_present(match.id, match.player(s))]
         spent = running and seen.both_have_moved
         if old.news_channel_id and old.news_id:
-            posting.note(news_key=_key(told, codes, away))
+            messages.note(news_key=_key(told, codes, away))
             if spent or news != told or (awaited and not away):
-                posting.discard(old.news_channel_id, old.news_id)
-                posting.note(news_channel_id=None, news_id=None)
+                messages.discard(old.news_channel_id, old.news_id)
+                messages.note(news_channel_id=None, news_id=None)
             elif match.channel_id:
                 screen = _screen(seen, [language_of(code) for code in codes] or [ENGLISH])
-                await posting.edit(old.news_channel_id, old.news_id, screen)
+                await messages.edit(old.news_channel_id, old.news_id, screen)
         if news != told and not spent and not _tournament_tells(match):
-            await self._tell(seen, posting, news)
+            await self._tell(seen, messages, news)
         elif news != told:
-            posting.note(news_key=news)
+            messages.note(news_key=news)
 
-    async def _tell(self, seen: MatchView, posting: PlaceMessages, news: str) -> None:
+    async def _tell(self, seen: MatchView, messages: PlaceMessages, news: str) -> None:
         match, away = seen.match, await self._away(seen)
         theirs = [await self._directory.language_of_player(u, match.place.guild_id) for u in away]
         languages = list(dict.fromkeys(theirs))
         if away:
-            await self._post(match, posting, _screen(seen, languages, away), news)
+            await self._post(match, messages, _screen(seen, languages, away), news)
         seats = [seat for seat in Seat if match.player(seat) in away]
-        posting.note(news_key=_key(news, [language.code for language in languages], seats))
+        messages.note(news_key=_key(news, [language.code for language in languages], seats))
 
     async def _away(self, seen: MatchView) -> list[int]:
         match = seen.match
         # The player to move hears of the start from their ping. And a result may lie unseen on a
         # panel, so only having just looked at the match counts.
-        knows = self._attending if match.active else self._presence.is_present
+        knows = self._is_watching if match.active else self._presence.is_present
         spared = {seen.mover_id, *await self._directory.without_pings(match)}
         return [user for user in match.audience if user not in spared and not knows(match.id, user)]
 
-    async def _post(self, match: Match, posting: PlaceMessages, screen: Screen, key: str) -> None:
+    async def _post(self, match: Match, messages: PlaceMessages, screen: Screen, key: str) -> None:
         """Post beside the board, or if its thread is locked or gone, in the parent channel."""
-        thread = posting.channels.client.get_channel(match.channel_id or 0)
+        thread = messages.channels.client.get_channel(match.channel_id or 0)
         public = isinstance(thread, discord.Thread) and not thread.is_private()
-        above = getattr(thread, "parent_id", None) if public else posting.posts.signpost_channel_id
+        above = getattr(thread, "parent_id", None) if public else messages.posts.signpost_channel_id
         if isinstance(getattr(thread, "parent", None), discord.ForumChannel):
             above = None  # A forum holds only threads.
         places = [place for place in (match.channel_id, above) if place]
         for place in places:
             try:
-                posting.note(news_id=await posting.post(place, screen, key), news_channel_id=place)
+                messages.note(
+                    news_id=await messages.post(place, screen, key), news_channel_id=place
+                )
                 return
             except discord.HTTPException as error:
                 if place == places[-1] or fault_of(error) is Fault.PASSING:

@@ -9,10 +9,9 @@ from weakref import WeakValueDictionary
 import discord
 from cachetools import LRUCache, TLRUCache
 
-from bot.app.table_keys import TableKeys
-from bot.app.views import Views
+from bot.app.core import Core
 from bot.delivery.interactions import answers, context, tokens
-from bot.delivery.interactions.answers import answerable, answers_privately
+from bot.delivery.interactions.answers import answer_to
 from bot.delivery.interactions.idle import IdleMessages
 from bot.delivery.interactions.replies import Replies
 from bot.delivery.live.channel_activity import ChannelActivity
@@ -21,11 +20,7 @@ from bot.delivery.live.redraws import Redraws
 from bot.delivery.transport import permissions
 from bot.delivery.transport.faults import DISCORD_ERRORS, Fault, fault_of
 from bot.delivery.transport.sender import MessageSender
-from bot.matches.referee import Referee
 from bot.model.match_view import MatchSummary, MatchView
-from bot.players.directory import PlayerDirectory
-from bot.runtime.background import Background
-from bot.runtime.clock import Clock
 from bot.screens.admin import missing_permissions
 from bot.screens.board import without_cards
 from bot.screens.draft import Draft
@@ -66,34 +61,26 @@ class _Panel:
 class Panels:
     def __init__(
         self,
-        referee: Referee,
-        directory: PlayerDirectory,
-        painter: MessageSender,
+        core: Core,
+        sender: MessageSender,
         replies: Replies,
-        clock: Clock,
-        background: Background,
-        gate: RedrawQueue | None = None,
-        keys: TableKeys | None = None,
-        activity: bool = False,
+        queue: RedrawQueue,
+        activity: bool,
     ) -> None:
-        self._keys, self._activity = keys, activity
-        self._views, self._presence = Views(referee, directory), referee.presence
-        self._directory, self._sender = directory, painter
-        self._replies, self._clock = replies, clock
+        """Pass `activity` if the table also opens inside Discord."""
+        clock, background = core.clock, core.background
+        self._views, self._presence, self._keys = core.views, core.referee.presence, core.table_keys
+        self._directory, self._sender, self._replies = core.directory, sender, replies
+        self._clock, self._queue, self._activity = clock, queue, activity
         self._open: TLRUCache[Key, _Panel] = TLRUCache(
             _MAX_OPEN, lambda _key, found, _now: found.opened_at + tokens.LIFE, clock.now
         )
         self._latest: LRUCache[int, int] = LRUCache(_MAX_OPEN)
         self._by_message: WeakValueDictionary[int, _Panel] = WeakValueDictionary()
         self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
-        self._queue = gate or RedrawQueue()
         self._idle = IdleMessages(clock, background)
         self.activity = ChannelActivity()
         self.redraws = Redraws("panel", self._draw, clock, background)
-        referee.publisher.subscribe_to_summaries(self._changed)
-        referee.publisher.subscribe_to_revisions(self._revised)
-        if keys:
-            keys.revocations.add(self._links_revoked)
 
     def open(
         self,
@@ -114,7 +101,7 @@ class Panels:
         """Make the clicked message the player's panel. The click's token can edit it."""
         message = interaction.message
         new = self._replace(interaction, match_id, follow_up=False)
-        if new and message and answers_privately(interaction):
+        if new and message and answer_to(interaction).private:
             self._replies.hand_over(message.id)
             if earlier := self._by_message.get(message.id):
                 self._forget(earlier)
@@ -149,7 +136,7 @@ class Panels:
         follow_up: bool,
         since: float | None = None,
     ) -> _Panel | None:
-        if not answerable(interaction):
+        if answer_to(interaction).failed:
             return None
         new = _Panel(
             (match_id, interaction.user.id), interaction, since or self._clock.now(), follow_up
@@ -162,7 +149,7 @@ class Panels:
         interaction.message = None  # Most of an interaction's memory, and no longer needed.
         return new
 
-    def _changed(self, change: MatchSummary) -> None:
+    def match_changed(self, change: MatchSummary) -> None:
         for match_id in filter(None, (change.match.id, change.affected_rematch_of)):
             for user_id in change.match.people:
                 self.redraw(match_id, user_id)
@@ -170,12 +157,12 @@ class Panels:
         if self._latest.get(mover, change.match.id) != change.match.id:
             self.redraw(self._latest[mover], mover)  # It gains Next match.
 
-    def _revised(self, guild_id: int) -> None:
+    def server_revised(self, guild_id: int) -> None:
         for key, found in list(self._open.items()):
             if found.over and found.interaction.guild_id == guild_id:
                 self.redraws.request(key)
 
-    def _links_revoked(self, user_id: int) -> None:
+    def links_revoked(self, user_id: int) -> None:
         for key in [key for key in self._open if key[1] == user_id]:
             self.redraws.request(key)
 
@@ -194,7 +181,7 @@ class Panels:
 
     async def _priority(self, key: Key) -> Priority:
         found = self._open.get(key)
-        if found and answers.awaits_answer(found.interaction):
+        if found and answer_to(found.interaction).held_back:
             return Priority.MOVER
         mover = (await self._views.summary(key[0])).mover_id
         return Priority.MOVER if mover == key[1] else Priority.PANEL
@@ -210,12 +197,12 @@ class Panels:
             elif fault is Fault.MESSAGE_GONE and found.replaced:
                 found.spare = found.replaced.pop()  # The click was on its way as the panel moved.
                 self._fall_back(found)
-            elif fault is not Fault.PASSING and answerable(found.interaction):
+            elif fault is not Fault.PASSING and not answer_to(found.interaction).failed:
                 self._forget(found)
             if fault not in _EXPECTED:
                 raise
         finally:
-            if not answerable(found.interaction):
+            if answer_to(found.interaction).failed:
                 self._fall_back(found)
             while found.replaced:
                 await self._remove(found.replaced.pop())
@@ -273,7 +260,7 @@ class Panels:
 
     async def _screen(self, found: _Panel, seen: MatchView) -> Screen:
         interaction, match, user_id = found.interaction, seen.match, found.key[1]
-        link = await self._keys.link(match, user_id) if self._keys else None
+        link = await self._keys.link(match, user_id) if self._keys.url else None
         display = MatchDisplay.of(seen, table_link=link, activity=self._activity)
         if found.rests and match.active:
             return at_rest(display)
@@ -300,13 +287,13 @@ class Panels:
             screen, wanted = screen.in_words(), 0
             self.redraws.again_later(found.key)
         await answers.wait_for_answer(interaction)
-        if answers.awaits_answer(interaction):
+        if answer_to(interaction).held_back:
             edit = partial(answers.edit_clicked, interaction)
             answer = partial(self._sender.edit_private, screen, edit, found.message_id)
             await answers.answer_with(interaction, answer)
-        elif answerable(interaction):
+        elif not answer_to(interaction).failed:
             message = await self._through_token(found, screen)
-            answers.note_filled(interaction)
+            answer_to(interaction).filled.set()
             if found.message_id is None:
                 found.message_id = message.id
                 self._by_message.setdefault(message.id, found)
@@ -333,6 +320,6 @@ class Panels:
 
 def _message_of(found: _Panel) -> tokens.Message | None:
     """Return the interaction's response if it is private, or else the panel's known message."""
-    if not found.follow_up and answers_privately(found.interaction):
+    if not found.follow_up and answer_to(found.interaction).private:
         return tokens.Message(found.interaction, None)
     return tokens.Message(found.interaction, found.message_id) if found.message_id else None

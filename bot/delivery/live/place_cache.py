@@ -6,7 +6,7 @@ import discord
 from cachetools import LRUCache, TTLCache
 
 from bot.delivery.interactions import context, tokens
-from bot.delivery.interactions.answers import answerable
+from bot.delivery.interactions.answers import answer_to
 from bot.delivery.interactions.tokens import Token
 from bot.delivery.live.place_messages import PlaceMessages
 from bot.delivery.transport.channels import ChannelClient
@@ -45,34 +45,34 @@ class PlaceCache:
     async def of(self, match: Match, known_new: bool = False) -> PlaceMessages:
         """Return the match's messages in its place, loading them unless cached or `known_new`."""
         key = match.id, match.side
-        if (posting := self._kept.get(key)) is None:
+        if (messages := self._kept.get(key)) is None:
             posts = PostedMessages(match.id, side=match.side)
             if not known_new:
                 async with self._database.read() as connection:
                     posts = await places.load_posts(connection, *key)
-            posting = self._kept.setdefault(key, PlaceMessages(self._channels, 0, posts, posts))
-        posting.guild_id, posting.tokens = match.place.guild_id, self._unexpired_tokens(key)
-        posting.tokens_only = match.channel_id if match.by_token else None
+            messages = self._kept.setdefault(key, PlaceMessages(self._channels, 0, posts, posts))
+        messages.guild_id, messages.tokens = match.place.guild_id, self._unexpired_tokens(key)
+        messages.tokens_only = match.channel_id if match.by_token else None
         if match.by_token:
-            _clear_clicked(posting)
-        return posting
+            _clear_clicked(messages)
+        return messages
 
-    async def save(self, posting: PlaceMessages) -> None:
-        if (posts := posting.posts) != posting.saved:
+    async def save(self, messages: PlaceMessages) -> None:
+        if (posts := messages.posts) != messages.saved:
             async with self._database.write() as connection:
                 await places.save_posts(connection, posts)
-            posting.saved = posts
+            messages.saved = posts
 
-    async def discard_spares(self, posting: PlaceMessages) -> None:
+    async def discard_spares(self, messages: PlaceMessages) -> None:
         """Mark for deletion any clicked message of the match that neither place has on record."""
         # Such a duplicate is left when the process dies between posting and saving the id.
-        clicked, posting.clicked = posting.clicked, set()
-        posts = posting.posts
+        clicked, messages.clicked = messages.clicked, set()
+        posts = messages.posts
         if spares := {spare for spare in clicked if spare[1] not in _messages(posts)}:
             async with self._database.read() as connection:
                 other = await places.load_posts(connection, posts.match_id, 1 - posts.side)
             for spare in (spare for spare in spares if spare[1] not in _messages(other)):
-                posting.discard(*spare)
+                messages.discard(*spare)
 
     def add_token(
         self, match: Match, interaction: discord.Interaction, message_id: int | None, since: float
@@ -80,11 +80,11 @@ class PlaceCache:
         """Keep the interaction's token, if it can post publicly in the match's channel."""
         key = match.id, match.side
         here = interaction.channel_id == match.channel_id
-        if not here or not answerable(interaction) or context.forces_privacy(interaction):
+        if not here or answer_to(interaction).failed or context.forces_privacy(interaction):
             return
         live = self._tokens[key] = self._unexpired_tokens(key)
         if all(token.interaction is not interaction for token in live):
-            new = Token(interaction, self._channels.painter, since + tokens.LIFE, message_id)
+            new = Token(interaction, self._channels.sender, since + tokens.LIFE, message_id)
             # Keep an older token only if it can edit a message that the new one cannot.
             live[:] = [new, *(t for t in live if t.posted or t.original not in (None, message_id))]
 
@@ -117,11 +117,11 @@ def _messages(posts: PostedMessages) -> tuple[int | None, ...]:
     return posts.board_id, posts.alert_id, posts.news_id, posts.signpost_id
 
 
-def _clear_clicked(posting: PlaceMessages) -> None:
+def _clear_clicked(messages: PlaceMessages) -> None:
     """Mark outdated boards and pings for deletion, once a click brings a token that can do it."""
-    posts = posting.posts
-    for token in posting.tokens:
+    posts = messages.posts
+    for token in messages.tokens:
         current = token.original in (None, *_messages(posts))
         if posts.board_id and not current and not token.spent:
             token.spent = True
-            posting.discard(posting.tokens_only, token.original)
+            messages.discard(messages.tokens_only, token.original)

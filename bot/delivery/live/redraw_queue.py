@@ -4,9 +4,11 @@ import asyncio
 import heapq
 import itertools
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from enum import IntEnum, auto
+
+from bot.store.database import Database
 
 _AT_ONCE = 400
 """The most redraws at once. Each holds a connection, and 1,024 open files is a common limit."""
@@ -26,10 +28,9 @@ class RedrawQueue:
     The lowest `Priority` value goes first, and within it the newest: its player is still looking.
     """
 
-    def __init__(self, writes: Callable[[], int] = lambda: 0) -> None:
-        """Take `writes`, which counts the queued database writes."""
+    def __init__(self, database: Database) -> None:
         # A write takes a dozen iterations of the loop, so redraws slow down while several wait.
-        self._writes = writes
+        self._database = database
         self._queue: list[tuple[Priority, int, asyncio.Future[None]]] = []
         self._waiting_since: dict[asyncio.Future[None], float] = {}
         self._serial = itertools.count(step=-1)
@@ -61,7 +62,7 @@ class RedrawQueue:
     def _schedule_next(self) -> None:
         if self._queue and not self._scheduled and self._in_progress < _AT_ONCE:
             self._scheduled = True
-            if self._writes() < _WRITES_QUEUE:
+            if self._database.writes < _WRITES_QUEUE:
                 asyncio.get_running_loop().call_soon(self._admit)
             else:
                 # Sleep in a thread, in real time: a simulated Discord can stop the loop's clock.

@@ -25,8 +25,8 @@ T = TypeVar("T")
 
 
 class ChannelClient:
-    def __init__(self, client: discord.Client, painter: MessageSender, rate_limit: float) -> None:
-        self.client, self.painter = client, painter
+    def __init__(self, client: discord.Client, sender: MessageSender, rate_limit: float) -> None:
+        self.client, self.sender = client, sender
         self._pending_calls: set[asyncio.Task[Any]] = set()
         allowed = max(1, int(USABLE * rate_limit))
         self._window = allowed / (USABLE * rate_limit)
@@ -48,14 +48,14 @@ class ChannelClient:
         send = partial(self.client.get_partial_messageable(channel_id).send, nonce=nonce)
         screen = self.fit_to_permissions(guild_id, channel_id, screen)
         await self.wait_for_rate_limit()
-        return (await self.painter.deliver(screen, send, edit=False)).id
+        return (await self.sender.deliver(screen, send, edit=False)).id
 
     async def edit(self, guild_id: int, channel_id: int, message_id: int, screen: Screen) -> None:
         """Edit a message. One over an hour old has its own rate limit, and may raise Throttled."""
         message = self.client.get_partial_messageable(channel_id).get_partial_message(message_id)
         screen = self.fit_to_permissions(guild_id, channel_id, screen)
         await self.wait_for_rate_limit()
-        editing = self.painter.deliver(screen, message.edit, edit=True)
+        editing = self.sender.deliver(screen, message.edit, edit=True)
         age = discord.utils.utcnow() - message.created_at
         await (self._with_timeout(editing) if age.total_seconds() > _OLD_MESSAGE_AGE else editing)
 
