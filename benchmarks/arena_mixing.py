@@ -9,8 +9,8 @@ from typing import NamedTuple
 from benchmarks.engine import random_match
 from bot.engine.pieces import Rules
 from bot.model.match import Pace
-from bot.model.tournament import Format, Settlement, Tournament, TournamentState
 from bot.tournaments import course, timetable
+from bot.tournaments.model import Format, Settlement, Tournament, TournamentState
 
 FIELDS, HOURS = (6, 7, 8, 16, 32), 20
 PERIODS = (7, 15, 25)

@@ -14,11 +14,12 @@ from benchmarks.rig.process import BotProcess
 from benchmarks.rig.standin import StandIn
 from bot.model.limits import TIMINGS
 from bot.model.match import Pace, Status
-from bot.model.tournament import Pairing, Settlement, Stage, TournamentState
-from bot.store import match_log, tournament_log
+from bot.store import match_log
 from bot.store.database import Database
 from bot.store.formats import StoreError
-from bot.tournaments import swiss
+from bot.tournaments import schedules
+from bot.tournaments import store as tournament_store
+from bot.tournaments.model import Pairing, Settlement, Stage, TournamentState
 
 PLAYERS = 128
 
@@ -28,7 +29,7 @@ def pairing_seconds() -> float:
     rng, earlier, slowest = Random(1), list[Pairing](), 0.0
     for number in range(1, 8):
         began = time.process_time()
-        pairs = swiss.pairs(range(1, PLAYERS + 1), earlier) or []
+        pairs = schedules.swiss(range(1, PLAYERS + 1), earlier) or []
         slowest = max(slowest, time.process_time() - began)
         earlier += [
             Pairing(number, 0, *pair, Settlement.PLAYED, rng.choice(pair)) for pair in pairs
@@ -79,7 +80,7 @@ async def played_through(discord: StandIn, database: Database, ledger: Ledger) -
         with suppress(TimeoutError, ConnectionError, StoreError):
             async with asyncio.timeout(8):
                 async with database.read_one_moment() as connection:
-                    event = await tournament_log.load(connection, 1)
+                    event = await tournament_store.load(connection, 1)
                 await _next_step(people, event, ledger)
         await asyncio.sleep(0.2)
     async with database.read() as connection:

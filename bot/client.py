@@ -9,12 +9,12 @@ from discord import app_commands
 from discord.ext import commands
 
 import cogs
-from bot.delivery.interactions.command_sync import sync_if_changed
+from bot.delivery import registration
+from bot.delivery.message_events import hear_only_mentions
+from bot.delivery.registration import sync_if_changed
 from bot.delivery.services import Services
-from bot.delivery.transport import emojis
-from bot.delivery.transport.mentions import hear_only_mentions
-from bot.runtime.clock import Clock
 from bot.runtime.settings import Settings, load_settings
+from bot.runtime.tasks import Clock
 from bot.web.activity import Activity
 from bot.web.server import TableServer
 
@@ -69,7 +69,7 @@ class HanamikojiBot(commands.AutoShardedBot):
         await self.services.core.database.open()
         await cogs.install(self, self.services)
         await sync_if_changed(self)
-        self.services.sender.emojis = await emojis.install(self)
+        self.services.sender.emojis = await registration.install_emojis(self)
         if self.table:
             self.services.on_close.append(self.table.close)
             await self.table.start()

@@ -3,22 +3,17 @@
 from discord.ext import commands
 
 from bot.delivery.services import Services
-from cogs.admin import Admin
+from cogs.base import Router
 from cogs.challenges import Challenges
-from cogs.coaching import Coaching
 from cogs.finding import Finding
 from cogs.gateway_events import GatewayEvents
-from cogs.ladder import Ladder
-from cogs.lesson import Lesson
-from cogs.managing import Managing
+from cogs.ladder import Ladder, Results
+from cogs.learning import Coaching, Lesson, Puzzles
 from cogs.my_matches import MyMatches
 from cogs.panel import Panel
-from cogs.personal import Personal
-from cogs.puzzles import Puzzles
+from cogs.players import Admin, Personal
 from cogs.replays import Replays
-from cogs.results import Results
-from cogs.router import Router
-from cogs.tournaments import Tournaments
+from cogs.tournaments import Managing, Tournaments
 from cogs.typed_moves import TypedMoves
 
 

@@ -10,10 +10,9 @@ from discord import Interaction, app_commands
 
 from bot.ai.levels import Level
 from bot.app.play import OnCreated
-from bot.delivery.interactions.answers import acknowledge, answer_to, clicked_privately
-from bot.delivery.interactions.channel_check import require_usable
-from bot.delivery.interactions.context import caller_of
-from bot.delivery.interactions.replies import tell
+from bot.delivery.interactions import acknowledge, answer_to, caller_of, clicked_privately
+from bot.delivery.permissions import require_usable
+from bot.delivery.replies import tell
 from bot.matches.lifecycle import Terms
 from bot.model import refusals
 from bot.model.match import COMPUTER, Status
@@ -21,9 +20,8 @@ from bot.model.match_view import MatchView
 from bot.model.preferences import ServerSettings
 from bot.model.refusals import UNKNOWN_CONTROL, Refusal
 from bot.words import lazy_text, say
-from cogs.base import Cog
-from cogs.handlers import on_click
-from cogs.match_lists import list_matches
+from cogs.base import Cog, on_click
+from cogs.my_matches import list_matches
 from cogs.options import choices, taking_own_terms, terms_of, wants_thread
 
 # Only an undeferred reply notifies the opponent, so we wait this long before giving that up.

@@ -6,17 +6,16 @@ from functools import partial
 from discord import Interaction, app_commands
 
 from bot.app.caller import Caller
-from bot.delivery.interactions.channel_check import require_usable
-from bot.delivery.interactions.context import caller_of
-from bot.delivery.transport import permissions
+from bot.delivery import permissions
+from bot.delivery.interactions import caller_of
+from bot.delivery.permissions import require_usable
+from bot.finding import screens
 from bot.model.match import Status
 from bot.model.refusals import Refusal
-from bot.screens import finding
 from bot.screens.parts import Screen
 from bot.words import lazy_text
-from cogs.base import Cog
+from cogs.base import Cog, on_click, privately
 from cogs.challenges import accept_challenge
-from cogs.handlers import on_click, privately
 from cogs.options import choices, taking_own_terms, terms_of, wants_thread
 
 
@@ -24,7 +23,7 @@ class Finding(Cog):
     @app_commands.command()
     @app_commands.allowed_contexts(guilds=True, dms=True, private_channels=False)
     @app_commands.describe(where="Where to look. In any server if left out")
-    @app_commands.choices(where=choices("where", finding.WHERE))
+    @app_commands.choices(where=choices("where", screens.WHERE))
     @taking_own_terms
     @privately
     async def find(
@@ -49,7 +48,7 @@ class Finding(Cog):
     async def refresh(self, interaction: Interaction) -> None:
         running = await self._running(interaction)
         if await self.core.finder.status(interaction.user.id) is None:
-            await self.show(interaction, finding.over())
+            await self.show(interaction, screens.over())
             return
         with self.services.search_messages.tracking(interaction, running):
             await self.services.search_messages.show(
@@ -58,14 +57,14 @@ class Finding(Cog):
 
     @on_click("search-cancel")
     async def cancel(self, interaction: Interaction) -> None:
-        cancelled = await self._stop(interaction, finding.cancelled)
-        await self.show(interaction, finding.cancelled() if cancelled else finding.over())
+        cancelled = await self._stop(interaction, screens.cancelled)
+        await self.show(interaction, screens.cancelled() if cancelled else screens.over())
 
     @on_click("join")
     async def join(self, interaction: Interaction, match_id: int) -> None:
         await accept_challenge(self, interaction, match_id)
-        await self._stop(interaction, partial(finding.found, match_id))
-        await self.show(interaction, finding.found(match_id))
+        await self._stop(interaction, partial(screens.found, match_id))
+        await self.show(interaction, screens.found(match_id))
         self.panels.open(interaction, match_id, follow_up=True)
 
     async def _stop(self, interaction: Interaction, last_words: Callable[[], Screen]) -> bool:
@@ -80,9 +79,9 @@ class Finding(Cog):
     async def _status(self, interaction: Interaction) -> Screen:
         found = await self.core.finder.status(interaction.user.id)
         if found is None:
-            return finding.over()
+            return screens.over()
         confined = not (await self.server(interaction)).across_servers
         pings = (await self.player(interaction)).pings
         offers = await self.core.searching.open_challenges(caller_of(interaction))
         in_sight = [m for m in offers if permissions.caller_can_see(interaction, m.channel_id)]
-        return finding.search_status(found, in_sight, confined, pings)
+        return screens.search_status(found, in_sight, confined, pings)

@@ -4,8 +4,8 @@ import discord
 import structlog
 from discord.ext import commands
 
-from bot.delivery.transport import permissions
-from bot.model.shard import Shard
+from bot.delivery import permissions
+from bot.model.match import Shard
 from cogs.base import Cog
 
 log = structlog.get_logger()

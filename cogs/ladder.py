@@ -1,12 +1,31 @@
-"""/history, /stats and /leaderboard."""
+"""/history, /stats, /leaderboard, /playing, Share, and spreadsheets."""
+
+import asyncio
+from dataclasses import replace
 
 import discord
+from cachetools import TTLCache
 from discord import Interaction, app_commands
+from discord.ext import commands
 
-from bot.delivery.interactions.context import caller_of
-from bot.screens import ladder
-from cogs.base import Cog
-from cogs.handlers import on_click, privately
+from bot.delivery import permissions
+from bot.delivery.interactions import caller_of
+from bot.delivery.permissions import known_problem
+from bot.delivery.services import Services
+from bot.ladder import screens
+from bot.learning import puzzle_screens
+from bot.learning.attempts import Key, is_over
+from bot.model.match import Status
+from bot.model.refusals import UNKNOWN_CONTROL, Refusal
+from bot.screens import admin, board, my_matches
+from bot.screens.match_display import MatchDisplay, replay_button
+from bot.screens.parts import Download, Screen, screen
+from bot.screens.phrases import person
+from bot.tournaments import spreadsheets
+from bot.words import lazy_text, say, using_language
+from bot.words import number as counted
+from cogs.base import Cog, on_click, privately
+from cogs.options import guild_of, managed_guild
 
 
 class Ladder(Cog):
@@ -38,7 +57,7 @@ class Ladder(Cog):
         found = await self.core.results.history(caller, user_id, against, page, before, after)
         opponents = (result.opponent_id for result in found.results)
         names = await self.services.names.of(caller.place.guild_id, opponents)
-        await self.show(interaction, ladder.history(found, names, caller.server_id is not None))
+        await self.show(interaction, screens.history(found, names, caller.server_id is not None))
 
     @app_commands.command()
     @app_commands.describe(player="Whose record. Yours if left out")
@@ -64,10 +83,10 @@ class Ladder(Cog):
         """Show a page of a leaderboard. A number as the scope is a season that has ended."""
         results, caller = self.core.results, caller_of(interaction)
         if isinstance(scope, int):
-            shown = ladder.leaderboard(await results.past_season(caller, scope, page))
+            shown = screens.leaderboard(await results.past_season(caller, scope, page))
         else:
             found = await results.leaderboard(caller, page, scope == "shared")
-            shown = ladder.leaderboard(found, await results.is_on_both_ladders(caller))
+            shown = screens.leaderboard(found, await results.is_on_both_ladders(caller))
         await self.show(interaction, shown)
 
     async def _show_stats(
@@ -76,4 +95,159 @@ class Ladder(Cog):
         results, caller = self.core.results, caller_of(interaction)
         found = await results.stats(caller, user_id, shared)
         both = user_id == caller.user_id and await results.is_on_both_ladders(caller)
-        await self.show(interaction, ladder.stats(found, both))
+        await self.show(interaction, screens.stats(found, both))
+
+
+SHARE_EVERY = 30
+_LISTED = 15
+
+
+class Results(Cog):
+    def __init__(self, bot: commands.AutoShardedBot, services: Services) -> None:
+        super().__init__(bot, services)
+        self._shared: TTLCache[int, bool] = TTLCache(10_000, SHARE_EVERY, services.core.clock.now)
+
+    @app_commands.command()
+    @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
+    @app_commands.allowed_installs(guilds=True, users=False)
+    @privately
+    async def playing(self, interaction: Interaction) -> None:
+        """List the matches being played in this server."""
+        await self.list_playing(interaction)
+
+    @on_click("playing")
+    async def list_playing(self, interaction: Interaction, tournament_id: int = 0) -> None:
+        running = await self.core.results.running(caller_of(interaction))
+        running = [match for match in running if tournament_id in (0, match.tournament_id)]
+        here = [m for m in running if permissions.caller_can_see(interaction, m.channel_id)]
+        if not here:
+            raise Refusal(lazy_text("Nobody is playing here just now. `/find` starts a match."))
+        links = [
+            (match, await self.services.boards.last_link(match) or f"<#{match.channel_id}>")
+            for match in here[:_LISTED]
+        ]
+        tables = {match.id: await self.core.table_keys.link(match) for match, _ in links}
+        await self.show(
+            interaction,
+            my_matches.playing_now(links, len(here[_LISTED:]), tables),
+            my_matches.playing_at_rest(),
+        )
+
+    @on_click("watch", new_message=True)
+    async def watch_tournament(self, interaction: Interaction, tournament_id: int) -> None:
+        await self.list_playing(interaction, tournament_id)
+
+    @on_click("share")
+    async def share(self, interaction: Interaction, what: str, number: int) -> None:
+        if problem := known_problem(interaction, await self.server(interaction)):
+            raise Refusal(problem)
+        if not permissions.member_may_send(interaction):
+            raise Refusal(
+                lazy_text("You cannot send messages in this channel. Share it in another.")
+            )
+        shown = await self._signed(interaction, what, number)
+        if interaction.user.id in self._shared:
+            raise Refusal(lazy_text("You have just shared something. Wait half a minute."))
+        self._shared[interaction.user.id] = True
+        await self._post(interaction, shown)
+
+    @on_click("season", new_message=True)
+    async def ask_to_end_season(self, interaction: Interaction) -> None:
+        now = await self.core.archive.leaderboard(managed_guild(interaction), 0)
+        await self.show(interaction, admin.confirm_season(now.season))
+
+    @on_click("season-yes")
+    async def end_season(self, interaction: Interaction, season: int) -> None:
+        await self.core.results.end_season(caller_of(interaction), season)
+        await self.show(interaction, screen(say("Season {season} has begun.", season=season + 1)))
+        await self._post(interaction, await self._signed(interaction, "leaders", season))
+
+    @on_click("sheet", new_message=True)
+    async def download(self, interaction: Interaction, number: int) -> None:
+        """Send a tournament's spreadsheets, or with the number 0 the server's."""
+        if not interaction.app_permissions.attach_files:
+            raise Refusal(admin.missing_permissions(["attach_files"], interaction.channel_id or 0))
+        async with self.core.exports.turn(interaction.user.id):
+            files = await (
+                self._tournament_sheets(interaction, number)
+                if number
+                else self._server_sheet(interaction)
+            )
+        downloads = (
+            Download(f"hanamikoji-{name}.csv", spreadsheets.as_file(text))
+            for name, text in files.items()
+        )
+        limit = (
+            None
+            if number
+            else say("The latest matches, up to {limit}.", limit=counted(spreadsheets.MAX_ROWS))
+        )
+        await self.show(interaction, screen(limit, *downloads))
+
+    async def _server_sheet(self, interaction: Interaction) -> dict[str, str]:
+        guild_id, services = managed_guild(interaction), self.services
+        pages = [page async for page in spreadsheets.finished(services.core.database, guild_id)]
+        people = (user for page in reversed(pages) for match in page for user in match.people)
+        names, parts = await services.names.fetched(guild_id, people), []
+        for page in pages:
+            parts.append(
+                spreadsheets.as_csv(spreadsheets.match_row(match, names) for match in page)
+            )
+            await asyncio.sleep(0)
+        header = spreadsheets.as_csv([[*spreadsheets.MATCH_COLUMNS, *spreadsheets.NAME_COLUMNS]])
+        return {"matches": header + "".join(parts)}
+
+    async def _tournament_sheets(self, interaction: Interaction, number: int) -> dict[str, str]:
+        caller = caller_of(interaction)
+        tournament = await self.core.organising.managed(caller, number)
+        event = await self.core.director.state(number)
+        series = await self.core.scheduling.table(caller, number) if tournament.series else []
+        users = [*(one.user_id for one in event.entrants), *(line.user_id for line in series)]
+        names = await self.services.names.fetched(tournament.guild_id, users)
+        matches = await self.core.director.matches(number)
+        tables = {
+            "standings": spreadsheets.standing_rows(event, names),
+            "pairings": spreadsheets.pairing_rows(event, names, matches),
+            "matches": spreadsheets.match_rows(matches, names),
+        }
+        if tournament.series:
+            tables["series"] = spreadsheets.series_rows(series, names)
+        return {
+            f"tournament-{number}-{name}": spreadsheets.as_csv(rows)
+            for name, rows in tables.items()
+        }
+
+    async def _post(self, interaction: Interaction, shown: Screen) -> None:
+        await self.services.sender.deliver(shown, interaction.followup.send, edit=False)
+
+    async def _signed(self, interaction: Interaction, what: str, number: int) -> Screen:
+        with using_language(await self.core.directory.language_of_server(guild_of(interaction))):
+            shown = await self._public(interaction, what, number)
+            by = f"-# {say('Shared by {player}', player=person(interaction.user.id))}"
+            return replace(shown, blocks=(*shown.blocks, by))
+
+    async def _public(self, interaction: Interaction, what: str, number: int) -> Screen:
+        results, caller = self.core.results, caller_of(interaction)
+        if what == "match":
+            match = await self.find_match(interaction, number, fresh=True)
+            if match.status is not Status.FINISHED:
+                raise Refusal(UNKNOWN_CONTROL)
+            display = MatchDisplay.of(await self.core.views.for_spectators(number, match.side))
+            return screen(
+                f"**{board.title(number)}**\n{display.players()}",
+                *display.ending(),
+                (replay_button(number),),
+            )
+        if what == "puzzle":
+            key, user_id = Key("day", number), interaction.user.id
+            progress = await self.core.attempts.progress(user_id)
+            if not is_over(progress.at(key)):
+                raise Refusal(UNKNOWN_CONTROL)
+            return puzzle_screens.shared(key, progress)
+        if what == "stats":
+            private = screens.stats(await results.stats(caller._replace(user_id=number), number))
+        elif number:
+            private = screens.leaderboard(await results.past_season(caller, number))
+        else:
+            private = screens.leaderboard(await results.leaderboard(caller._replace(user_id=0)))
+        return screen(*(block for block in private.blocks if not isinstance(block, tuple)))

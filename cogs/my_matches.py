@@ -4,24 +4,22 @@ from collections.abc import Awaitable, Callable
 
 from discord import Interaction, app_commands
 
-from bot.delivery.interactions.answers import acknowledge, clicked_privately
-from bot.delivery.interactions.channel_check import is_here, moving_problem
-from bot.delivery.interactions.context import caller_of, server_of
-from bot.delivery.interactions.replies import tell
-from bot.delivery.transport import permissions
+from bot.delivery import permissions
+from bot.delivery.interactions import acknowledge, caller_of, clicked_privately, server_of
+from bot.delivery.permissions import is_here, moving_problem
+from bot.delivery.replies import tell
 from bot.model import refusals
 from bot.model.limits import HOUR
 from bot.model.match import NO_SERVER, Match, Status
+from bot.model.match_view import MatchView
 from bot.model.refusals import Refusal
 from bot.screens import admin, my_matches
 from bot.screens.match_display import MatchDisplay
-from bot.screens.parts import Button, control, screen
+from bot.screens.parts import Button, Screen, control, screen
 from bot.screens.phrases import sentences
 from bot.words import lazy_text, say, say_as
-from cogs.base import Cog
-from cogs.handlers import on_click, privately
-from cogs.lesson import show_step
-from cogs.match_lists import candidates, list_matches
+from cogs.base import Cog, on_click, privately
+from cogs.learning import show_step
 
 _LINKS = 5
 _LESSON_RESUMES_FOR = HOUR
@@ -196,3 +194,38 @@ class MyMatches(Cog):
             my_matches.which_match(say("Which match?"), views, choices),
             my_matches.at_rest(),
         )
+
+
+_RECENT_RESULTS = 3
+
+
+async def candidates(
+    cog: Cog, interaction: Interaction, fits: Callable[[Match], bool] = lambda _match: True
+) -> tuple[list[MatchView], bool]:
+    """Return the caller's running matches here, or else those elsewhere, and whether here."""
+    caller = caller_of(interaction)
+    running = [s for s in await cog.core.views.of_caller(caller, Status.RUNNING) if fits(s.match)]
+    if not running:
+        raise refusals.NoMatchRunningInServer() if caller.server_id else refusals.NoMatchRunning()
+    here = [seen for seen in running if is_here(interaction, seen.match)]
+    return here or running, bool(here)
+
+
+async def list_matches(cog: Cog, interaction: Interaction, notice: str | None = None) -> None:
+    await cog.show(interaction, await listing(cog, interaction, notice), my_matches.at_rest())
+
+
+async def listing(cog: Cog, interaction: Interaction, notice: str | None = None) -> Screen:
+    core, caller = cog.core, caller_of(interaction)
+    user_id, guild_id = caller.user_id, caller.server_id
+    cancelled = await core.archive.cancelled_lately(guild_id, user_id)
+    searching = await core.finder.status(user_id)
+    return my_matches.listing(
+        user_id,
+        await core.views.of_caller(caller, Status.RUNNING),
+        [seen.match for seen in await core.views.of_caller(caller, Status.WAITING)],
+        await core.archive.latest_of(guild_id, user_id, _RECENT_RESULTS),
+        notice,
+        await core.views.all_masked(cancelled[-_RECENT_RESULTS:], user_id),
+        searching.search if searching else None,
+    )

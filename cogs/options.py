@@ -1,21 +1,27 @@
-"""Reads what someone typed or picked, and whether they may use a command where they are."""
+"""Suggests values for commands' options, and reads what someone typed or picked."""
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import TypeVar
 
 import discord
 from discord import Interaction, app_commands
 from discord.app_commands import Choice
 
-from bot.delivery.interactions.context import caller_of
+from bot.delivery.interactions import caller_of
+from bot.delivery.registration import CHOICES
+from bot.delivery.services import Services
 from bot.engine.pieces import Rules
-from bot.model.match import Pace
+from bot.ladder.screens import match_label
+from bot.model.match import Match, Pace, Status
 from bot.model.preferences import Preferences, ServerSettings
 from bot.model.refusals import Refusal
-from bot.screens.commands import CHOICES
-from bot.screens.phrases import quoted
+from bot.screens.phrases import (
+    quoted,
+)
+from bot.screens.spelling import normalised
 from bot.words import lazy_text
 
 T = TypeVar("T")
@@ -92,3 +98,34 @@ def match_number(typed: str) -> int:
             )
         )
     return int(re.sub(r"\D", "", found[1]))
+
+
+MOST = 25
+
+
+async def suggested(
+    services: Services,
+    guild_id: int,
+    typed: str,
+    labels: Mapping[int, str],
+    statuses: tuple[Status, ...],
+) -> list[Choice[str]]:
+    """Suggest the match with the typed number, and then those of `labels` that fit the text."""
+    found: dict[int, str] = {}
+    wanted = normalised(typed).strip()
+    with suppress(Refusal):
+        number = match_number(typed)
+        wanted = f"#{number}"
+        match = await services.core.archive.numbered(guild_id, number)
+        if match and match.status in statuses:
+            found = await labelled(services, guild_id, [match])
+    found |= {number: label for number, label in labels.items() if wanted in normalised(label)}
+    return [Choice(name=label, value=str(number)) for number, label in found.items()][:MOST]
+
+
+async def labelled(services: Services, guild_id: int, matches: list[Match]) -> dict[int, str]:
+    names = await services.names.of(guild_id, (user for match in matches for user in match.people))
+    return {
+        match.id: match_label(match, names)
+        for match in await services.core.views.all_masked(matches)
+    }

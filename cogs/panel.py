@@ -1,25 +1,73 @@
-"""Clicks on the panel. Each is answered in the panel, which renews its token."""
+"""Clicks on a panel: raising cards, and the controls of a match."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from discord import HTTPException, Interaction
+from discord import ButtonStyle, HTTPException, Interaction, Message
 
-from bot.ai.advice import Advice
+from bot.ai.advice import Advice, essence
 from bot.app.caller import Caller
-from bot.delivery.interactions.context import caller_of, server_of
-from bot.delivery.interactions.replies import tell
-from bot.engine.moves import IllegalMove
+from bot.delivery.interactions import caller_of, server_of
+from bot.delivery.replies import tell
+from bot.engine.moves import IllegalMove, Move, Play
 from bot.engine.notation import read_move
+from bot.engine.view import View, legal_moves
 from bot.model import refusals
-from bot.model.refusals import NO_ACTIVITY, Refusal
+from bot.model.refusals import NO_ACTIVITY, UNKNOWN_CONTROL, Refusal
 from bot.screens import panel
-from bot.screens.draft import Change, Draft
+from bot.screens.hand import Change, Draft, move_of, numbered
 from bot.screens.match_display import MatchDisplay
+from bot.screens.parts import control
 from bot.words import lazy_text, say
-from cogs.base import Cog
-from cogs.drafts import require_raised, tap
-from cogs.handlers import on_click
+from cogs.base import Cog, on_click
+
+
+def tap(
+    interaction: Interaction, view: View, written: str, message: Message | None = None
+) -> Change:
+    """Return the change that a tap on a card makes to a draft.
+
+    If the draft was lost, as in a restart, it goes on from what the clicked `message` shows.
+    """
+    hand = {str(card): card for card in numbered(view.own.hand)}
+    if written not in hand or not view.my_move or view.offer:
+        raise Refusal(UNKNOWN_CONTROL)
+
+    def change(draft: Draft) -> Draft:
+        if draft.ply != view.ply:
+            shown = (
+                hand[card] for card in _raised_in(message or interaction.message) if card in hand
+            )
+            draft = Draft(view.ply, taps=tuple(enumerate(shown)))
+        return draft.tapped(hand[written], interaction.id)
+
+    return change
+
+
+def require_raised(draft: Draft, view: View, move: Move) -> None:
+    """Refuse a confirming button that was drawn before the latest taps on cards."""
+    if draft.ply != view.ply or draft.taps is None:
+        return
+    named = move_of(move.cards, view) if isinstance(move, Play) else move
+    if named != move_of(tuple(card.item for card in draft.raised), view):
+        raise Refusal(lazy_text("Other cards are raised now, so that played nothing."))
+
+
+def legal(view: View, written: str) -> Move:
+    """Read an exercise's move. Its controls offer only legal ones, so another is refused."""
+    move = read_move(written)
+    if essence(move) not in map(essence, legal_moves(view)):
+        raise Refusal(UNKNOWN_CONTROL)
+    return move
+
+
+def _raised_in(message: Message | None) -> list[str]:
+    """Return the cards that a message shows raised."""
+    tops = message.components if message else ()
+    rows = (row for top in tops for row in getattr(top, "children", ()))
+    buttons = (button for row in rows for button in getattr(row, "children", ()))
+    ids = (b.custom_id or "" for b in buttons if getattr(b, "style", None) is ButtonStyle.primary)
+    return [id_.rpartition(":")[2] for id_ in ids if id_.startswith(control("card", ""))]
 
 
 class Panel(Cog):

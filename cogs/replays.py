@@ -6,18 +6,17 @@ from discord import Interaction, app_commands
 from discord.app_commands import Choice
 
 from bot.ai.levels import Review
-from bot.delivery.interactions.context import caller_of, server_of
+from bot.delivery.interactions import caller_of, server_of
+from bot.ladder.screens import result_label
+from bot.learning import review_screens
 from bot.model.match import NO_SERVER, Status
 from bot.model.refusals import Refusal
-from bot.screens import admin, narration, replay, review
-from bot.screens.ladder import result_label
+from bot.screens import admin, narration, replay
 from bot.screens.match_display import MatchDisplay
 from bot.screens.parts import Download, screen
 from bot.words import say
-from cogs.base import Cog
-from cogs.handlers import on_click, privately, suggesting
-from cogs.options import match_number, picked
-from cogs.suggestions import suggested
+from cogs.base import Cog, on_click, privately, suggesting
+from cogs.options import match_number, picked, suggested
 
 _SEARCHED = 100
 """How many of a player's latest matches a name is looked for in."""
@@ -82,6 +81,8 @@ class Replays(Cog):
 
         async def show(found: Review) -> None:
             ending = narration.outcome_words(display.view, display.names)
-            await self.show(interaction, review.review(match_id, display.view.rules, found, ending))
+            await self.show(
+                interaction, review_screens.review(match_id, display.view.rules, found, ending)
+            )
 
         self.when_ready(interaction, thought, show)

@@ -1,45 +1,211 @@
 """/tournament, and the buttons of a tournament's messages."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from datetime import datetime
 from functools import partial
 from itertools import islice
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
+from zoneinfo import ZoneInfo
 
 import discord
+from cachetools import TTLCache
 from discord import Interaction, app_commands
 from discord.app_commands import Choice
+from discord.ext import commands
 
 from bot.app.caller import Caller
-from bot.app.organising import TournamentPlan, may_run
-from bot.delivery.interactions.channel_check import require_usable
-from bot.delivery.interactions.context import caller_of
-from bot.delivery.interactions.replies import tell
-from bot.delivery.transport import permissions
+from bot.delivery import permissions
+from bot.delivery.interactions import caller_of
+from bot.delivery.permissions import require_usable
+from bot.delivery.replies import tell
+from bot.delivery.services import Services
+from bot.engine.pieces import Rules
 from bot.model import refusals
+from bot.model.limits import DAY
 from bot.model.match import Pace
 from bot.model.refusals import UNKNOWN_CONTROL, Refusal
-from bot.model.series import Repeat
-from bot.model.tournament import (
+from bot.screens.parts import screen
+from bot.screens.phrases import sentences
+from bot.screens.spelling import normalised
+from bot.tournaments import (
+    course,
+    limits,
+    news_screens,
+    organiser_screens,
+    screens,
+    timetable,
+    typed_times,
+    zones,
+)
+from bot.tournaments.model import (
     EntrantStatus,
     Format,
+    Repeat,
     Settlement,
     Stage,
     Tournament,
     TournamentState,
 )
-from bot.screens import managing, start_times, tournament_news
-from bot.screens import tournament as screens
-from bot.screens.parts import screen
-from bot.screens.phrases import sentences
-from bot.screens.spelling import normalised
-from bot.tournaments import course, limits, timetable, zones
 from bot.tournaments.rulings import Action, Ruling
-from bot.words import lazy_text, listed, say, say_n
-from cogs import suggestions
-from cogs.handlers import on_click, privately, suggesting
-from cogs.options import choices, guild_of, picked_ids, taking_terms, terms_of
-from cogs.start_times import StartTimes
+from bot.tournaments.use_cases import TournamentPlan, may_run
+from bot.words import lazy_text, listed, say, say_n, timestamp
+from cogs import options
+from cogs.base import Cog, on_click, privately, suggesting
+from cogs.options import choices, guild_of, picked, picked_ids, taking_terms, terms_of
+
+Then = Callable[[Interaction, str | None], Awaitable[None]]
+"""Goes on with a start that needs no time zone, if there is one."""
+
+
+class _Question(NamedTuple):
+    typed: str
+    then: Then
+    zone: str | None = None
+    """The zone that was typed with the start, which a series then follows."""
+
+
+class StartTimes(Cog):
+    def __init__(self, bot: commands.AutoShardedBot, services: Services) -> None:
+        super().__init__(bot, services)
+        # A control's id has no room for a whole plan, so it names the command that asked.
+        self._questions: TTLCache[tuple[int, int], _Question] = TTLCache(
+            1000, DAY, services.core.clock.now
+        )
+
+    async def with_start(
+        self, interaction: Interaction, typed: str | None, zone: str | None, then: Then
+    ) -> None:
+        if zone:
+            meant = organiser_screens.zone_of(zone, (await self.player(interaction)).zone)
+            await self.core.scheduling.set_zone(caller_of(interaction), meant)
+        if typed:
+            await self._ask_about(interaction, interaction.id, _Question(typed, then))
+        else:
+            await then(interaction, None)
+
+    @on_click("zone")
+    async def choose_zone(self, interaction: Interaction, number: int, _old: str) -> None:
+        await self.core.scheduling.set_zone(caller_of(interaction), "".join(picked(interaction)))
+        await self._ask_about(interaction, number, self._question(interaction, number))
+
+    @on_click("start-ok")
+    async def confirm_start(self, interaction: Interaction, number: int, starts_at: int) -> None:
+        question, key = self._question(interaction, number), (interaction.user.id, number)
+        del self._questions[key]  # So a double tap acts once.
+        start = timestamp(starts_at)
+        if zone := question.zone:
+            start = f"{datetime.fromtimestamp(starts_at, ZoneInfo(zone)):%Y-%m-%d %H:%M} {zone}"
+        try:
+            await question.then(interaction, start)
+        except Refusal:
+            self._questions[key] = question
+            raise
+
+    async def _ask_about(self, interaction: Interaction, number: int, question: _Question) -> None:
+        now = self.core.clock.now()
+        try:
+            read = await self.core.scheduling.understand(caller_of(interaction), question.typed)
+        except refusals.TimeZoneNeeded:
+            asking = organiser_screens.ask_for_zone(number, now)
+        else:
+            if read is None:
+                await question.then(interaction, question.typed)
+                return
+            typed = typed_times.read_clock_time(question.typed)
+            question = question._replace(zone=read[1] if typed and typed.zones else None)
+            asking = organiser_screens.understood(number, *read, now, is_own=not question.zone)
+        self._questions[interaction.user.id, number] = question
+        await self.show(interaction, asking)
+
+    def _question(self, interaction: Interaction, number: int) -> _Question:
+        if (question := self._questions.get((interaction.user.id, number))) is None:
+            raise Refusal(
+                lazy_text("That is done, or I have restarted since. If need be, type it again.")
+            )
+        return question
+
+
+class Managing(Cog):
+    @on_click("manage", new_message=True)
+    async def open(self, interaction: Interaction, number: int) -> None:
+        tournament = await self.core.organising.managed(caller_of(interaction), number)
+        await self._show(interaction, tournament)
+
+    @on_click("shift")
+    async def shift(self, interaction: Interaction, number: int, _old: int) -> None:
+        start = f"<t:{''.join(picked(interaction))}>"
+        await self._show(
+            interaction, await self.core.scheduling.move(caller_of(interaction), number, start)
+        )
+
+    @on_click("terms")
+    async def set_terms(self, interaction: Interaction, number: int, name: str, _old: str) -> None:
+        scheduling, caller = self.core.scheduling, caller_of(interaction)
+        match name, "".join(picked(interaction)):
+            case "rules", value if value in tuple(Rules):
+                changed = await scheduling.set_terms(caller, number, rules=Rules(value))
+            case "pace", value if value in tuple(Pace):
+                changed = await scheduling.set_terms(caller, number, pace=Pace(value))
+            case "repeat", value if value in tuple(Repeat):
+                changed = await scheduling.repeat(caller, number, Repeat(value))
+            case _:
+                raise Refusal(UNKNOWN_CONTROL)
+        await self._show(interaction, changed)
+
+    @on_click("series-time")
+    async def move_later_ones(self, interaction: Interaction, number: int) -> None:
+        await self._show(
+            interaction, await self.core.scheduling.repeat(caller_of(interaction), number)
+        )
+
+    @on_click("series-zone")
+    async def set_zone(self, interaction: Interaction, number: int) -> None:
+        caller, zone = caller_of(interaction), "".join(picked(interaction))
+        await self._show(interaction, await self.core.scheduling.rezone(caller, number, zone))
+
+    @on_click("series-skip")
+    async def skip(self, interaction: Interaction, number: int, date: int) -> None:
+        await self._show(
+            interaction, await self.core.scheduling.skip(caller_of(interaction), number, date)
+        )
+
+    @on_click("series-unskip")
+    async def unskip(self, interaction: Interaction, number: int, date: int) -> None:
+        await self._show(
+            interaction, await self.core.scheduling.unskip(caller_of(interaction), number, date)
+        )
+
+    @on_click("series-stop")
+    async def stop(self, interaction: Interaction, number: int) -> None:
+        await self._show(
+            interaction, await self.core.scheduling.stop(caller_of(interaction), number)
+        )
+
+    @on_click("series-resume")
+    async def resume(self, interaction: Interaction, number: int) -> None:
+        scheduling, caller = self.core.scheduling, caller_of(interaction)
+        if (await scheduling.latest(caller, number)).channel_id is None:
+            await require_usable(interaction, await self.server(interaction))
+        await self._show(interaction, await scheduling.resume(caller, number))
+
+    @on_click("series", new_message=True)
+    async def open_table(self, interaction: Interaction, number: int) -> None:
+        caller = caller_of(interaction)
+        table = await self.core.scheduling.table(caller, number)
+        tournament = await self.core.organising.get(caller, number)
+        await self.show(
+            interaction, organiser_screens.series_table(tournament, table, caller.user_id)
+        )
+
+    async def _show(self, interaction: Interaction, tournament: Tournament) -> None:
+        """An event that is over leads on to the latest of its series."""
+        if not tournament.open:
+            tournament = await self.core.scheduling.latest(caller_of(interaction), tournament.id)
+        now, knows_zone = self.core.clock.now(), bool((await self.player(interaction)).zone)
+        await self.show(interaction, organiser_screens.controls(tournament, now, knows_zone))
+
 
 T = TypeVar("T")
 Name = app_commands.Range[str, 1, 100]
@@ -130,7 +296,7 @@ class Tournaments(StartTimes):
         done = say("The sign-up is on its way. `/tournament start` starts it at any time.")
         series = (await self._numbered(interaction, number)).series
         in_utc = series and series.zone == "UTC" and not (await self.player(interaction)).zone
-        question = start_times.series_zone(number, self.core.clock.now()) if in_utc else ()
+        question = organiser_screens.series_zone(number, self.core.clock.now()) if in_utc else ()
         await self.show(interaction, screen(sentences([done, blocked, crowded]), *question))
 
     @group.command()
@@ -149,17 +315,17 @@ class Tournaments(StartTimes):
         event, caller = await self._state_for_organiser(interaction, name), caller_of(interaction)
         tournament = (timetable.require_sign_up(event) if starts else event).tournament
         if zone and not starts:
-            chosen = start_times.zone_of(zone)
+            chosen = organiser_screens.zone_of(zone)
             tournament = await self.core.scheduling.rezone(caller, tournament.id, chosen)
         if starts:
             await self.with_start(interaction, starts, zone, partial(self._move, tournament.id))
         else:
             now, knows_zone = self.core.clock.now(), bool((await self.player(interaction)).zone)
-            await self.show(interaction, managing.controls(tournament, now, knows_zone))
+            await self.show(interaction, organiser_screens.controls(tournament, now, knows_zone))
 
     async def _move(self, number: int, interaction: Interaction, starts: str | None) -> None:
         moved = await self.core.scheduling.move(caller_of(interaction), number, starts or "")
-        await self.show(interaction, managing.moved(moved))
+        await self.show(interaction, organiser_screens.moved(moved))
 
     @group.command()
     @_with_name_option
@@ -267,7 +433,7 @@ class Tournaments(StartTimes):
     @edit.autocomplete("zone")
     @suggesting
     async def suggest_zone(self, _interaction: Interaction, typed: str) -> list[Choice[str]]:
-        fitting = zones.suggested(typed)[: suggestions.MOST]
+        fitting = zones.suggested(typed)[: options.MOST]
         return [Choice(name=zones.label(zone), value=zone) for zone in fitting]
 
     @edit.autocomplete("name")
@@ -282,7 +448,7 @@ class Tournaments(StartTimes):
         known = await self.core.director.names_in(guild_of(interaction))
         labels = (screens.numbered_name(number, name) for number, name, _ in known)
         fitting = (label for label in labels if normalised(typed) in normalised(label))
-        return [Choice(name=label, value=label) for label in islice(fitting, suggestions.MOST)]
+        return [Choice(name=label, value=label) for label in islice(fitting, options.MOST)]
 
     @on_click("enter", new_message=True)
     async def join(self, interaction: Interaction, number: int) -> None:
@@ -339,7 +505,7 @@ class Tournaments(StartTimes):
             or (tournament.is_arena and not pairing.playing)
         ):
             next_start = await self.core.director.next_start(tournament)
-            why = tournament_news.why_no_match(event, interaction.user.id, next_start)
+            why = news_screens.why_no_match(event, interaction.user.id, next_start)
             await self.show(interaction, screens.reply(event, interaction.user.id, why))
             return
         await self.come_to_match(interaction, pairing.match_id, fresh=True)
@@ -419,7 +585,7 @@ class Tournaments(StartTimes):
         except refusals.RulingChanged as changed:
             await self._ask(interaction, tournament, ruling, changed.words)
         else:
-            words = tournament_news.consequences(before, after)
+            words = news_screens.consequences(before, after)
             await self._done(interaction, tournament, words, ruling.undoing)
 
     async def _ask(
@@ -430,7 +596,7 @@ class Tournaments(StartTimes):
         notice: str | None = None,
     ) -> None:
         verdict = await self.core.organising.preview(caller_of(interaction), tournament.id, ruling)
-        await self.show(interaction, tournament_news.question(verdict, notice))
+        await self.show(interaction, news_screens.question(verdict, notice))
 
     async def _done(
         self, interaction: Interaction, tournament: Tournament, words: str, undo: Ruling | None
@@ -441,7 +607,7 @@ class Tournaments(StartTimes):
                 undoing = await self.core.organising.preview(
                     caller_of(interaction), tournament.id, undo
                 )
-        await self.show(interaction, tournament_news.done(tournament, words, undoing))
+        await self.show(interaction, news_screens.done(tournament, words, undoing))
 
     async def _state_for_organiser(
         self, interaction: Interaction, name: str | None

@@ -6,20 +6,18 @@ from contextlib import suppress
 from discord import Interaction, app_commands
 from discord.app_commands import Choice
 
-from bot.delivery.interactions.context import caller_of
+from bot.delivery.interactions import caller_of
 from bot.engine.moves import Competition, Gift, IllegalMove, Move, Secret, Take, TakePile, TradeOff
 from bot.engine.notation import write_move
 from bot.engine.pieces import Item, listed
 from bot.engine.view import View, legal_moves
 from bot.model.refusals import Refusal
 from bot.screens import my_matches, spelling
-from bot.screens.hand import play_button
-from bot.screens.move_controls import answer_label, geisha_summary
+from bot.screens.hand import answer_label, geisha_summary, play_button
 from bot.screens.phrases import quoted, sentences, term_and_meaning
 from bot.words import lazy_text, say, say_as, translate
-from cogs.base import Cog
-from cogs.handlers import privately, suggesting
-from cogs.match_lists import candidates
+from cogs.base import Cog, privately, suggesting
+from cogs.my_matches import candidates
 
 
 def card(typed: str) -> Item:

@@ -16,7 +16,7 @@ from hypothesis import settings as hypothesis_settings
 from simcord.http import router
 
 from bot.client import create_bot
-from bot.delivery.transport import channels
+from bot.delivery import channels
 from bot.runtime.settings import Settings
 from bot.store.database import Database
 from tests.support import limits, shortcuts

@@ -11,10 +11,9 @@ from babel.messages.pofile import read_po, write_po
 
 import cogs
 from bot.client import create_bot
-from bot.delivery.interactions import command_words
+from bot.delivery import registration
 from bot.runtime.settings import Settings
-from bot.words import ENGLISH, LANGUAGES
-from bot.words.languages import CATALOGUES
+from bot.words import CATALOGUES, ENGLISH, LANGUAGES
 
 _ROOT = Path(__file__).parents[1]
 TEMPLATE = CATALOGUES / "hanamikoji.pot"
@@ -44,7 +43,7 @@ async def gathered() -> Catalog:
     bot = create_bot(Settings.model_construct())
     await cogs.install(bot, bot.services)
     for command in bot.tree.get_commands():
-        for context, message in command_words.messages(command.to_dict(bot.tree)):
+        for context, message in registration.messages(command.to_dict(bot.tree)):
             found.add(message, context=context, auto_comments=[f"/{command.name}"])
     await bot.close()
     return found

@@ -12,7 +12,7 @@ import numpy as np
 from tqdm import tqdm
 
 from bot.ai import coach
-from bot.ai.ranking import Scales, advise
+from bot.ai.ranking import Estimates, advise
 from bot.ai.solver import refutation
 from bot.ai.stakes import Contrast, Difference, Stake, Tally
 from bot.engine.game import Game
@@ -65,7 +65,7 @@ def holds(view: View, difference: Difference, worse: Tally, better: Tally) -> bo
 
 
 def checked(view: View, contrast: Contrast) -> Counter[str]:
-    scales = Scales(view, effort=LONGER, more_worlds=4, seed=1000)
+    scales = Estimates(view, effort=LONGER, more_worlds=4, seed=1000)
     worse, better = (scales.tally(move, thorough=True) for move in contrast[:2])
     true = [holds(view, difference, worse, better) for difference in contrast.differences]
     counts = Counter(f"told: {d.stake.name.lower()}" for d in contrast.differences)

@@ -11,7 +11,7 @@ from typing import TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.ai.compiler import NO_COMPILING, has_compiler
+from bot.ai.levels import NO_COMPILING, has_compiler
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from importlib.util import find_spec
 
 from bot.ai.stakes import Contrast
 from bot.engine.moves import Move, SeenMove
@@ -56,3 +57,15 @@ class Review:
             sum(part.choices for part in parts),
             sum(part.luck for part in parts),
         )
+
+
+NO_COMPILING = "NUMBA_DISABLE_JIT"
+"""A process in which this variable is 1 never imports numba."""
+MISSING = (
+    "numba is not installed, so hard, master, hints, reviews and analysis are off. "
+    "Where it has a wheel, pip install numba turns them on."
+)
+
+
+def has_compiler() -> bool:
+    return find_spec("numba") is not None

@@ -9,35 +9,31 @@ from typing import Self
 from bot.app.housekeeping import Housekeeping
 from bot.app.launches import Launches
 from bot.app.moderation import Moderation
-from bot.app.organising import Organising
-from bot.app.personal import PersonalData
 from bot.app.play import Play
-from bot.app.practice import Practice
-from bot.app.results import Results
-from bot.app.scheduling import Scheduling
-from bot.app.searching import Searching
-from bot.app.study import Study
 from bot.app.table_keys import TableKeys
 from bot.app.views import Views
 from bot.finding.finder import Finder, end_searches
-from bot.ladder.archive import Archive
-from bot.ladder.exports import Exports
-from bot.learning.attempts import Attempts
-from bot.learning.solvers import Solvers
+from bot.finding.use_cases import Searching
+from bot.ladder.archive import Archive, Exports
+from bot.ladder.use_cases import Results
+from bot.learning.attempts import Attempts, Solvers
+from bot.learning.study import Study
+from bot.learning.use_cases import Practice
 from bot.matches.computer import Computer
 from bot.matches.referee import Referee
 from bot.matches.relay import Relay
 from bot.matches.timekeeper import Timekeeper
+from bot.model.match import Shard
 from bot.model.match_view import MatchSummary
-from bot.model.shard import Shard
-from bot.model.tournament import Tournament
 from bot.players.directory import PlayerDirectory
-from bot.runtime.background import Background
-from bot.runtime.clock import Clock, SystemClock
+from bot.players.use_cases import PersonalData
 from bot.runtime.settings import Settings, load_settings
-from bot.series.planner import Planner
+from bot.runtime.tasks import Background, Clock, SystemClock
 from bot.store.database import Database
 from bot.tournaments.director import Director, OpenThread, record_result
+from bot.tournaments.model import Tournament
+from bot.tournaments.planner import Planner
+from bot.tournaments.use_cases import Organising, Scheduling
 
 _PAUSE_PATIENCE = 4
 

@@ -4,14 +4,14 @@ from collections.abc import Awaitable
 
 import structlog
 
-from bot.app import privacy
 from bot.matches.referee import Referee
 from bot.model.limits import DAY, KEPT_AFTER_REMOVAL, KEPT_WHILE_IDLE, MINUTE
-from bot.model.match import LADDERS_OUTSIDE_SERVERS, NO_SERVER
-from bot.model.shard import Shard
-from bot.runtime.background import Background
-from bot.runtime.clock import Clock
-from bot.store import cross_server_players, erasure, match_log, penalties
+from bot.model.match import LADDERS_OUTSIDE_SERVERS, NO_SERVER, Shard
+from bot.players import conduct, erasure
+from bot.players import store as player_store
+from bot.players import use_cases as player_use_cases
+from bot.runtime.tasks import Background, Clock
+from bot.store import match_log
 from bot.store.database import Database
 from bot.store.formats import StoreError
 
@@ -50,14 +50,14 @@ class Housekeeping:
     async def erase_idle_cross_server_players(self, shard: Shard) -> float | None:
         while shard.owns(NO_SERVER):
             async with self._database.read() as connection:
-                idle = await cross_server_players.longest_idle(connection)
+                idle = await player_store.longest_idle(connection)
             if idle is None:
                 break
             user_id, active_at = idle
             due = max(active_at + KEPT_WHILE_IDLE, self._erase_not_before)
             if due > self._clock.now():
                 return due
-            await privacy.erase_from(
+            await player_use_cases.erase_from(
                 self._database, self._referee, user_id, LADDERS_OUTSIDE_SERVERS
             )
             await self._database.scrub()
@@ -66,10 +66,12 @@ class Housekeeping:
     async def forget_penalties(self, _shard: Shard) -> float | None:
         """Delete expired penalties. An erased player's id is gone once their last one is."""
         async with self._database.read() as connection:
-            if not await penalties.any_kept(connection):
+            if not await conduct.has_penalties(connection):
                 return None
         async with self._database.write() as connection:
-            forgotten, next_end = await penalties.forget_spent(connection, self._clock.now())
+            forgotten, next_end = await conduct.forget_spent_penalties(
+                connection, self._clock.now()
+            )
         if forgotten:
             await self._database.scrub()
         return next_end or self._clock.now() + DAY  # Some last until a tournament ends.

@@ -1,15 +1,40 @@
 """Remembers which match was opened in each instance of the Activity, since a launch has no data."""
 
+from typing import NamedTuple
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
 from bot.app.caller import Caller
 from bot.app.table_keys import TableKeys
 from bot.app.views import Views
 from bot.matches.reader import MatchReader
 from bot.model.limits import DAY
 from bot.model.match import Match, Status
-from bot.runtime.clock import Clock
-from bot.store import launch_log
-from bot.store.database import Database
-from bot.store.launch_log import Launch
+from bot.runtime.tasks import Clock
+from bot.store.database import Database, upsert
+from bot.store.schema import launches
+
+
+class Launch(NamedTuple):
+    instance: str
+    user_id: int
+    match_id: int
+    beside_board: bool
+    launched_at: float
+
+
+async def _add_launch(connection: AsyncConnection, launch: Launch) -> None:
+    await upsert(connection, launches, launch._asdict())
+
+
+async def _latest_launches(connection: AsyncConnection, instance: str) -> list[Launch]:
+    query = launches.select().where(launches.c.instance == instance)
+    rows = await connection.execute(query.order_by(launches.c.launched_at.desc()))
+    return [Launch(**row) for row in rows.mappings()]
+
+
+async def remove_launches_before(connection: AsyncConnection, time: float) -> None:
+    await connection.execute(launches.delete().where(launches.c.launched_at < time))
 
 
 class Launches:
@@ -23,8 +48,8 @@ class Launches:
         """Pass `beside_board` if everyone who can join the instance can see the match's board."""
         now = self._clock.now()
         async with self._database.write() as connection:
-            await launch_log.remove_before(connection, now - DAY)
-            await launch_log.add(connection, Launch(instance, user_id, match_id, beside_board, now))
+            await remove_launches_before(connection, now - DAY)
+            await _add_launch(connection, Launch(instance, user_id, match_id, beside_board, now))
 
     async def is_known(self, instance: str) -> bool:
         return bool(await self._latest_first(instance))
@@ -51,4 +76,4 @@ class Launches:
 
     async def _latest_first(self, instance: str) -> list[Launch]:
         async with self._database.read() as connection:
-            return await launch_log.latest_first(connection, instance)
+            return await _latest_launches(connection, instance)

@@ -11,10 +11,10 @@ from bot.model import refusals
 from bot.model.match import Match, Status
 from bot.model.match_state import MatchState
 from bot.model.match_view import VisibleMatch
-from bot.model.tournament import TournamentState
 from bot.store.match_log import DamagedMatch
 from bot.tournaments import course, rulings
 from bot.tournaments.director import Director
+from bot.tournaments.model import TournamentState
 
 
 class Preview(NamedTuple):

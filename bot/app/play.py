@@ -7,7 +7,7 @@ from bot.ai.worker import Worker
 from bot.app.caller import Caller
 from bot.app.views import Views
 from bot.engine.moves import Move
-from bot.matches import access, lifecycle, rematches
+from bot.matches import access, lifecycle
 from bot.matches.lifecycle import Terms
 from bot.matches.referee import Referee
 from bot.model import refusals
@@ -65,7 +65,7 @@ class Play:
     ) -> MatchView:
         """Accept the opponent's offer of a rematch, or if there is none, make one."""
         old = await self._views.match(caller, match_id, fresh=True)
-        asked = await rematches.request(self._referee, self._directory, match_id, caller.user_id)
+        asked = await access.request(self._referee, self._directory, match_id, caller.user_id)
         if isinstance(asked, MatchState):
             return await self._views.of_player(asked, caller.user_id)
         server = await self._directory.server(caller.place.guild_id)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bot.app.caller import Caller
-from bot.matches import access, lifecycle, rematches
+from bot.matches import access, lifecycle
 from bot.matches.referee import Referee
 from bot.model.match import LADDERS_OUTSIDE_SERVERS, Match, Status
 from bot.model.match_state import MatchState
@@ -133,5 +133,5 @@ class Views:
             if not offer.unplayed:
                 return replace(view, rematch=rematch)
             view = replace(view, unplayed_rematch=rematch)
-        may_ask = await rematches.may_ask(self._referee, self._directory, match.id, reader_id)
+        may_ask = await access.may_ask(self._referee, self._directory, match.id, reader_id)
         return replace(view, may_ask_rematch=may_ask)

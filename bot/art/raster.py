@@ -1,4 +1,4 @@
-"""Turns scenes into PNGs.
+"""Turns SVG into PNG, in strips that are compressed once and then joined.
 
 Encoding costs far more than drawing. So each tile is rasterised and reduced to one shared
 palette once, and each band of tiles is compressed once: a move changes only a few bands.
@@ -7,7 +7,8 @@ palette once, and each band of tiles is compressed once: a move changes only a f
 import io
 import math
 import re
-from collections.abc import Callable
+import struct
+from collections.abc import Callable, Sequence
 from functools import cache
 from threading import Lock
 from typing import NamedTuple, TypeVar
@@ -17,10 +18,58 @@ import resvg_py
 from cachetools import LRUCache
 from numpy.typing import NDArray
 from PIL import Image
+from zlib_ng import zlib_ng as zlib
 
-from bot.art import strips
 from bot.art.colours import NIGHT
 from bot.art.lettering import ASSETS, FONTS, LATIN
+
+_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+_ZLIB_HEADER, _LAST_BLOCK = b"\x78\x9c", b"\x03\x00"
+_ADLER_MODULUS = 65521
+
+
+class Strip(NamedTuple):
+    width: int
+    height: int
+    chunk: bytes
+    checksum: int
+
+
+def compress_strip(picture: Image.Image | NDArray[np.uint8]) -> Strip:
+    pixels = np.asarray(picture)
+    height, width = pixels.shape
+    lines = np.zeros((height, width + 1), np.uint8)  # A 0 before each is PNG's "no filter".
+    lines[:, 1:] = pixels
+    rows = lines.tobytes()
+    deflate = zlib.compressobj(6, wbits=-zlib.MAX_WBITS)
+    # The flush ends on a whole byte and leaves the stream open, so strips can follow each other.
+    data = deflate.compress(rows) + deflate.flush(zlib.Z_SYNC_FLUSH)
+    return Strip(width, height, _chunk(b"IDAT", data), zlib.adler32(rows))
+
+
+def join_strips(strips: Sequence[Strip], palette: bytes) -> bytes:
+    low, high = 1, 0
+    for strip in strips:  # The Adler-32 of the whole, from those of the parts.
+        length = (strip.width + 1) * strip.height
+        high = (high + (strip.checksum >> 16) + length * (low - 1)) % _ADLER_MODULUS
+        low = (low + (strip.checksum & 0xFFFF) - 1) % _ADLER_MODULUS
+    size = strips[0].width, sum(strip.height for strip in strips)
+    return b"".join(
+        (
+            _SIGNATURE,
+            _chunk(b"IHDR", struct.pack(">IIBBBBB", *size, 8, 3, 0, 0, 0)),
+            _chunk(b"PLTE", palette),
+            _chunk(b"IDAT", _ZLIB_HEADER),
+            *(strip.chunk for strip in strips),
+            _chunk(b"IDAT", _LAST_BLOCK + struct.pack(">HH", high, low)),
+            _chunk(b"IEND", b""),
+        )
+    )
+
+
+def _chunk(kind: bytes, data: bytes) -> bytes:
+    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
 
 _REFERS = re.compile(r"<use|url\(")
 K = TypeVar("K")
@@ -41,7 +90,7 @@ COMPACT = Quality(0.75, "palette-compact.txt", 64, smooth=False)
 """For what every move uploads. With two pixels to each of a phone's points, blended edges are
 hardly seen, and would add half to the file."""
 
-_strips: LRUCache[tuple["Band", Quality], strips.Strip] = LRUCache(
+_strips: LRUCache[tuple["Band", Quality], Strip] = LRUCache(
     _CACHED_BYTES, getsizeof=lambda strip: len(strip.chunk) + 1000
 )
 _sprites: LRUCache[tuple["Tile", Quality], NDArray[np.uint8]] = LRUCache(4096)
@@ -78,7 +127,7 @@ def png(drawing: Drawing) -> bytes:
     if isinstance(drawing, Tile):
         return rasterise(drawing)
     bands = [_kept(_strips, _strip, band, drawing.quality) for band in drawing.bands]
-    return strips.join(bands, _palette(drawing.quality))
+    return join_strips(bands, _palette(drawing.quality))
 
 
 def is_quick(drawing: Drawing) -> bool:
@@ -123,14 +172,14 @@ def _kept(
     return found
 
 
-def _strip(band: Band, quality: Quality) -> strips.Strip:
+def _strip(band: Band, quality: Quality) -> Strip:
     scale = quality.scale
     picture = np.zeros((int(scale * band.height), int(scale * band.width)), np.uint8)
     for x, y, tile in band.tiles:
         sprite = _kept(_sprites, _sprite, tile, quality)
         room = picture[int(scale * y) :, int(scale * x) :][: len(sprite), : sprite.shape[1]]
         room[:] = sprite[: len(room), : room.shape[1]]
-    return strips.compress(picture)
+    return compress_strip(picture)
 
 
 def _sprite(tile: Tile, quality: Quality) -> NDArray[np.uint8]:
@@ -148,7 +197,7 @@ def _sprite(tile: Tile, quality: Quality) -> NDArray[np.uint8]:
 
 @cache
 def _palette(quality: Quality) -> bytes:
-    """The ground comes first. `python -m bot.art.palette` makes them again."""
+    """The ground comes first. `python -m tools.palette` makes them again."""
     return bytes.fromhex((ASSETS / quality.palette).read_text())
 
 

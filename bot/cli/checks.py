@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 import click
 
 from bot import __version__
-from bot.ai import compiler
+from bot.ai import levels
 from bot.cli.errors import BadSetting, reported
 from bot.model.limits import DAY
 
@@ -45,8 +45,8 @@ def doctor(ask_discord: bool, report: bool) -> None:
     with _as_report(settings) if report else nullcontext():
         token = "set" if settings.discord_token else "not set, so only the demo can run"
         click.echo(f"Settings: valid. DISCORD_TOKEN is {token}.")
-        if not compiler.has_compiler():
-            click.echo(f"Computer: {compiler.MISSING}")
+        if not levels.has_compiler():
+            click.echo(f"Computer: {levels.MISSING}")
         failures = []
         for check in checks:  # One that fails must not hide what the others would find.
             try:

@@ -58,7 +58,7 @@ def _with_core(work: Callable[["Core"], Awaitable[str]]) -> str:
 def export(as_csv: bool = False) -> None:
     """Print every finished match, one record a line."""
     from bot.ladder.archive import Archive
-    from bot.runtime.clock import SystemClock
+    from bot.runtime.tasks import SystemClock
     from bot.store.backups import opened_read_only
     from bot.tournaments import spreadsheets
 

@@ -8,7 +8,7 @@ from typing import IO
 
 import click
 
-from bot.ai import compiler
+from bot.ai import levels
 from bot.ai.levels import Level
 from bot.engine.moves import IllegalMove
 from bot.engine.notation import Unreadable, write_move
@@ -60,8 +60,8 @@ def replay(file: Path, as_json: bool) -> None:
 @click.option("--explain", is_flag=True, help="Add the best moves, with their chances.")
 def think(level: str, seed: int | None, explain: bool = False) -> None:
     """Read one view a line, and answer each with the computer's move."""
-    if (explain or Level(level).is_compiled) and not compiler.has_compiler():
-        raise click.ClickException(compiler.MISSING)
+    if (explain or Level(level).is_compiled) and not levels.has_compiler():
+        raise click.ClickException(levels.MISSING)
     from bot.ai.player import choose
 
     failed = False
@@ -105,6 +105,6 @@ def _ranked(view: View) -> list[dict[str, object]]:
             "wins_now": round(stakes.wins_now, 3),
             "loses_now": round(stakes.loses_now, 3),
         }
-        for move, chance, sure, _, stakes in advise(view).options
+        for move, chance, sure, stakes in advise(view).options
         if stakes
     ]

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import starmap
 
-from bot.app.study import open_positions
 from bot.engine.game import Game
+from bot.learning.study import open_positions
 from bot.screens import narration
 from bot.screens.replay import Frame
 

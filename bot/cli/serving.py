@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from bot import __version__
-from bot.ai import compiler
+from bot.ai import levels
 from bot.cli.errors import BadSetting, reported
 
 _HOW_TO_GET_A_TOKEN = (
@@ -74,8 +74,8 @@ def run(context: click.Context, or_demo: bool) -> None:
         return
     logs.configure(settings)
     structlog.get_logger().info("starting", version=__version__)
-    if not compiler.has_compiler():
-        click.echo(compiler.MISSING, err=True)
+    if not levels.has_compiler():
+        click.echo(levels.MISSING, err=True)
     try:
         run_on_uvloop(host(settings, settings.discord_token.get_secret_value()))
     except Unreachable as error:

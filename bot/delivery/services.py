@@ -9,19 +9,18 @@ from random import Random
 import discord
 
 from bot.app.core import Core
-from bot.delivery.features.daily_puzzle import DailyPuzzle
-from bot.delivery.features.search_messages import SearchMessages
-from bot.delivery.features.tournament_messages import TournamentMessages, open_thread
-from bot.delivery.interactions.replies import Replies
-from bot.delivery.live.boards import Boards
-from bot.delivery.live.exercises import Exercises
-from bot.delivery.live.panels import Panels
-from bot.delivery.live.redraw_queue import RedrawQueue
-from bot.delivery.transport.channels import ChannelClient
-from bot.delivery.transport.member_names import MemberNames
-from bot.delivery.transport.sender import MessageSender
-from bot.runtime.clock import Clock
+from bot.delivery.boards import Boards
+from bot.delivery.channels import ChannelClient
+from bot.delivery.member_names import MemberNames
+from bot.delivery.panels import Panels
+from bot.delivery.redraws import RedrawQueue
+from bot.delivery.replies import Replies
+from bot.delivery.send import MessageSender
+from bot.finding.posts import SearchMessages
+from bot.learning.posts import DailyPuzzle, Exercises
 from bot.runtime.settings import Settings
+from bot.runtime.tasks import Clock
+from bot.tournaments.posts import TournamentMessages, open_thread
 
 # Inside the ten seconds that Docker allows between SIGTERM and SIGKILL.
 _GRACE = 4

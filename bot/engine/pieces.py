@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from enum import IntEnum, StrEnum
 from random import Random
 
-from bot.words import formats, lazy_text, lazy_text_as
+from bot import words
+from bot.words import lazy_text, lazy_text_as
 
 
 class Item(IntEnum):
@@ -130,9 +131,9 @@ def without(cards: Iterable[Item], taken: Iterable[Item]) -> Cards:
     return tuple(rest)
 
 
-def listed(words: Iterable[str], conjunction: str = "and") -> str:
+def listed(parts: Iterable[str], conjunction: str = "and") -> str:
     """Joins words as a sentence does: "Fan, Tea and Blossom"."""
-    return formats.listed(list(words) or [_NOTHING], conjunction)
+    return words.listed(list(parts) or [_NOTHING], conjunction)
 
 
 def named(cards: Iterable[Item]) -> str:

@@ -6,21 +6,21 @@ from typing import NamedTuple
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.engine.pieces import Rules
-from bot.finding import pairing
+from bot.finding import pairing, store
+from bot.finding.pairing import Search
+from bot.ladder import store as ladder_store
 from bot.ladder.ratings import rating_of
 from bot.matches.lifecycle import Terms
 from bot.matches.referee import Referee
 from bot.matches.turn_clock import is_due
 from bot.model.limits import HOUR, KEPT_APART, MINUTE, TIMINGS
-from bot.model.match import NO_SERVER, SHARED, Origin, Pace, Place, Status
+from bot.model.match import NO_SERVER, SHARED, Origin, Pace, Place, Shard, Status
 from bot.model.match_state import MatchState
 from bot.model.refusals import Refusal
-from bot.model.search import Search
-from bot.model.shard import Shard
-from bot.players import quotas
-from bot.runtime.clock import Clock
-from bot.runtime.subscribers import Subscribers
-from bot.store import conduct, ladder, match_log, penalties, preference_log, searches
+from bot.players import conduct, quotas
+from bot.players import store as player_store
+from bot.runtime.tasks import Clock, Subscribers
+from bot.store import match_log
 from bot.store.database import Database
 
 
@@ -50,16 +50,16 @@ class Finder:
             await quotas.require_free_slot(
                 connection, SHARED if anywhere else place.guild_id, user_id, now
             )
-            old = await searches.of(connection, user_id)
+            old = await store.of(connection, user_id)
             same = old and (old.rules, old.pace) == (rules, pace) and old.expires_at > now
             since, expiry = old.since if old and same else now, now + TIMINGS[pace].challenge
             ratings = [
-                rating_of((await ladder.standing(connection, g, user_id)).mu) for g in ladders
+                rating_of((await ladder_store.standing(connection, g, user_id)).mu) for g in ladders
             ]
             search = Search(user_id, place, rules, pace, anywhere, since, expiry, *ratings)
             if place.guild_id != NO_SERVER:
-                await preference_log.register_server(connection, place.guild_id)
-            await searches.save(connection, search, now + pairing.STEP)
+                await player_store.register_server(connection, place.guild_id)
+            await store.save(connection, search, now + pairing.STEP)
         return search
 
     async def pair(self, search: Search) -> MatchState | None:
@@ -69,7 +69,7 @@ class Finder:
         """
         now = self._clock.now()
         async with self._database.read() as connection:
-            candidates = await searches.candidates(connection, search, now)
+            candidates = await store.candidates(connection, search, now)
             unwanted = await _kept_apart(connection, search.user_id, now) if candidates else set()
         for other in pairing.ranked(
             search, (c for c in candidates if c.user_id not in unwanted), now
@@ -88,24 +88,24 @@ class Finder:
 
     async def status(self, user_id: int) -> SearchStatus | None:
         async with self._database.read() as connection:
-            search, now = await searches.of(connection, user_id), self._clock.now()
+            search, now = await store.of(connection, user_id), self._clock.now()
             if search is None or search.expires_at <= now:
                 return None
-            return SearchStatus(search, await searches.others(connection, search, now))
+            return SearchStatus(search, await store.others(connection, search, now))
 
     async def cancel(self, user_id: int) -> bool:
         async with self._database.write() as connection:
-            return await searches.remove(connection, user_id=user_id)
+            return await store.remove(connection, user_id=user_id)
 
     async def detach_from_channel(self, guild_id: int, channel_id: int | None = None) -> None:
         async with self._database.write() as connection:
-            await searches.remove(connection, guild_id=guild_id, channel_id=channel_id)
+            await store.remove(connection, guild_id=guild_id, channel_id=channel_id)
 
     async def run_due(self, shard: Shard) -> float | None:
         """Widen or expire the searches that are due, and return when the next one is."""
         while True:
             async with self._database.read() as connection:
-                found = await searches.next_to_wake(connection, shard)
+                found = await store.next_to_wake(connection, shard)
             if found is None or not is_due(found[1], self._clock.now()):
                 return found[1] if found else None
             await self._wake(found[0])
@@ -114,16 +114,16 @@ class Finder:
         now = self._clock.now()
         if is_due(search.expires_at, now):
             async with self._database.write() as connection:
-                expired = await searches.take(connection, search)
+                expired = await store.take(connection, search)
             if expired:
                 self.expiries.tell(search)
         elif not await self.pair(search):
             async with self._database.write() as connection:
                 # Whatever keeps two searches apart may end unannounced: a match, a limit, a wait.
-                others = await searches.others(connection, search, now)
+                others = await store.others(connection, search, now)
                 apart = (search.rules, search.pace) in others
                 look = min(pairing.next_look(search, now), now + (MINUTE if apart else HOUR))
-                await searches.set_wake(connection, search, look)
+                await store.set_wake(connection, search, look)
 
     async def _withdraw_short_challenges(self, found: MatchState) -> None:
         """Withdraw the players' live and quick challenges, so neither gets two short clocks."""
@@ -137,7 +137,7 @@ class Finder:
         async def claim(connection: AsyncConnection, table: MatchState) -> None:
             # Always lock in the same order, so that two processes cannot deadlock.
             for search in sorted((first, second), key=lambda search: search.user_id):
-                if not await searches.take(connection, search):
+                if not await store.take(connection, search):
                     raise _SearchGone(search)
                 await quotas.require_free_slot(
                     connection, guild_id, search.user_id, table.match.moved_at, added=1
@@ -160,13 +160,13 @@ async def end_searches(connection: AsyncConnection, started: MatchState) -> None
     """End the players' searches of the same kind as their new match: relaxed, or short-clocked."""
     relaxed = started.match.pace is Pace.RELAXED
     for user_id in sorted(started.match.people):
-        search = await searches.of(connection, user_id)
+        search = await store.of(connection, user_id)
         if search and (search.pace is Pace.RELAXED) == relaxed:
-            await searches.take(connection, search)
+            await store.take(connection, search)
 
 
 async def _kept_apart(connection: AsyncConnection, user_id: int, now: float) -> set[int]:
     lately = await conduct.walked_away(connection, user_id, now - KEPT_APART, now)
     running = await match_log.active_of(connection, user_id, None, Status.RUNNING)
     opponents = (player for match in running for player in match.people)
-    return {*lately, *opponents, *await penalties.kept_apart_from(connection, user_id, now)}
+    return {*lately, *opponents, *await conduct.kept_apart_from(connection, user_id, now)}

@@ -1,10 +1,26 @@
-"""Decides which two searches make a match. Pure."""
+"""A player's search for an opponent, and which two searches make a match. Pure."""
 
 import math
 from collections.abc import Iterable
+from typing import NamedTuple
 
-from bot.model.match import NO_SERVER, SHARED
-from bot.model.search import Search
+from bot.engine.pieces import Rules
+from bot.model.match import NO_SERVER, SHARED, Pace, Place
+
+
+class Search(NamedTuple):
+    """A player's entry in the `/find` queue."""
+
+    user_id: int
+    place: Place
+    rules: Rules
+    pace: Pace
+    anywhere: bool
+    since: float
+    expires_at: float
+    shared_rating: int
+    server_rating: int
+
 
 STEP, STEPS = 15, 8
 """A search accepts a wider rating gap every STEP seconds, and any gap after STEPS steps."""

@@ -8,8 +8,7 @@ from discord.http import Route
 
 import cogs
 from bot.client import create_bot
-from bot.delivery.interactions import command_sync
-from bot.delivery.transport import emojis, permissions
+from bot.delivery import permissions, registration
 from bot.engine.pieces import listed
 from bot.runtime.settings import Settings
 from bot.screens.admin import PERMISSIONS
@@ -32,12 +31,12 @@ async def findings(settings: Settings, token: str) -> list[Finding]:
         async with discord.Client(intents=discord.Intents.none()) as client:
             await client.login(token)
             application = await client.application_info()
-            theirs = await command_sync.registered(client, application.id)
+            theirs = await registration.registered(client, application.id)
             uploaded = {emoji.name for emoji in await client.fetch_application_emojis()}
-        differing = [f"/{name}" for name in command_sync.differing(bot, theirs, application)]
+        differing = [f"/{name}" for name in registration.differing(bot, theirs, application)]
     finally:
         await bot.close()
-    missing = sorted(emojis.NAMES.keys() - uploaded)
+    missing = sorted(registration.NAMES.keys() - uploaded)
     return [
         Finding("Token", f"accepted, for the application {application.id}."),
         _settings(application),
@@ -45,7 +44,7 @@ async def findings(settings: Settings, token: str) -> list[Finding]:
         Finding(
             "User installs",
             "off. User Install, on the Installation page, lets friends play in their DMs."
-            if command_sync.lacks_user_install(application)
+            if registration.lacks_user_install(application)
             else "on.",
         ),
         Finding("Commands", f"{listed(differing)} not as in this release. {_AT_START}", False)

@@ -12,10 +12,11 @@ from tqdm import tqdm
 
 from bot.engine.scoring import Reason
 from bot.ladder import ratings
+from bot.ladder import store as ladder_store
 from bot.model.match import COMPUTER, Status
 from bot.model.match_state import MatchState
 from bot.model.results import Result, ResultWeight, Standing
-from bot.store import ladder, match_log, seasons
+from bot.store import match_log
 from bot.store.database import Database
 from bot.store.schema import matches, reratings, results, rivalries, standings
 
@@ -116,7 +117,9 @@ async def _ladder_problems(connection: AsyncConnection, guild_id: int) -> AsyncI
     rows = await connection.execute(standings.select().where(standings.c.guild_id == guild_id))
     saved = {row.user_id: Standing(**row._asdict()) for row in rows}
     if off := sum(
-        _totals_differ(guild_id, await seasons.current(connection, guild_id), totals, saved)
+        _totals_differ(
+            guild_id, await ladder_store.current_season(connection, guild_id), totals, saved
+        )
     ):
         yield f"In server {guild_id}, {off} players' ratings or totals differ from their history."
 
@@ -138,7 +141,7 @@ async def _matches_in_order(
     )
     sides: list[Result] = []
     async for rows in (await connection.stream(query.order_by(results.c.id))).partitions(_PAGE):
-        for result in map(ladder.result_from, rows):
+        for result in map(ladder_store.result_from, rows):
             if sides and sides[0].match_id != result.match_id:
                 yield sides
                 sides = []

@@ -8,12 +8,13 @@ from pathlib import Path
 from sqlalchemy import URL, func, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.app import privacy
 from bot.app.core import Core
 from bot.model.limits import HOUR, MINUTE
 from bot.model.match import COMPUTER, Status
+from bot.players import erasure
+from bot.players import use_cases as player_use_cases
 from bot.runtime.settings import Settings
-from bot.store import copies, erasure, match_log, shard_claims
+from bot.store import copies, match_log, shard_claims
 from bot.store.backups import opened_read_only
 from bot.store.formats import StoreError
 from bot.store.schema import matches, table_secrets
@@ -81,7 +82,7 @@ async def _carry_erasures(core: Core, newer_file: Path) -> str:
         if user_id > COMPUTER
     }
     for user_id, guild_id in erased:
-        await privacy.erase_from(core.database, core.referee, user_id, [guild_id])
+        await player_use_cases.erase_from(core.database, core.referee, user_id, [guild_id])
     people = {user_id for user_id, _ in erased} | (before.people - now.people)
     for user_id in people:
         await core.directory.forget_player(user_id)

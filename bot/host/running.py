@@ -15,9 +15,9 @@ import discord
 import structlog
 
 from bot.client import HanamikojiBot, create_bot
-from bot.delivery.interactions.command_sync import SyncRefused
-from bot.delivery.transport.faults import DISCORD_ERRORS, Fault, describe_error, fault_of
-from bot.delivery.transport.permissions import invite_link
+from bot.delivery.faults import DISCORD_ERRORS, Fault, describe_error, fault_of
+from bot.delivery.permissions import invite_link
+from bot.delivery.registration import SyncRefused
 from bot.host import monitoring
 from bot.model.limits import HOUR
 from bot.model.match import NO_SERVER

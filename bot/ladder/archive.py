@@ -1,8 +1,11 @@
 """Finished matches: pages of history, statistics, the leaderboard and records."""
 
 import asyncio
+import gzip
+import json
 import math
 from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
@@ -11,18 +14,20 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.engine.pieces import Seat
 from bot.engine.record import write_record
+from bot.ladder import store
 from bot.ladder.ratings import rating_of
 from bot.model import refusals
 from bot.model.limits import DAY, LISTED_WHILE_IDLE
 from bot.model.match import COMPUTER, DIRECT, LADDERS_OUTSIDE_SERVERS, SHARED, Match, Status
 from bot.model.match_state import MatchState
 from bot.model.results import Result, Rivalry, Standing
-from bot.model.tournament import Title
-from bot.players import strangers
-from bot.runtime.clock import Clock
-from bot.store import ladder, match_log, places, reratings, seasons, tournament_log
+from bot.players import directory
+from bot.runtime.tasks import Clock
+from bot.store import match_log, places
 from bot.store.database import Database
 from bot.store.schema import matches
+from bot.tournaments import store as tournament_store
+from bot.tournaments.model import Title
 
 PAGE = 10
 CHARTED = 50
@@ -91,13 +96,13 @@ class Archive:
             results, total = list[Result](), 0
             for standing in standings:
                 where = (connection, standing.guild_id, user_id)
-                results += await ladder.history(
+                results += await store.history(
                     *where, PAGE, opponent_id=opponent_id, before=before, after=after
                 )
                 if opponent_id is None:
                     total += standing.played
                 else:
-                    total += sum(met.played for met in await ladder.rivals(*where, opponent_id))
+                    total += sum(met.played for met in await store.rivals(*where, opponent_id))
         if not results and page > 1:
             return await self.history(guild_id, user_id, opponent_id, own=own)
         results.sort(key=lambda result: -result.id)
@@ -106,51 +111,51 @@ class Archive:
 
     async def stats(self, guild_id: int, user_id: int, asker_id: int) -> Stats:
         async with self._database.read() as connection:
-            standing = await ladder.standing(connection, guild_id, user_id)
+            standing = await store.standing(connection, guild_id, user_id)
             if guild_id == SHARED:  # Unrated play outside servers has no page of its own.
-                direct = await ladder.standing(connection, DIRECT, user_id)
+                direct = await store.standing(connection, DIRECT, user_id)
                 totals = ("unrated", "computer_wins", "computer_losses")
                 more = {name: getattr(standing, name) + getattr(direct, name) for name in totals}
                 standing = replace(standing, **more)
-            rivals = await ladder.rivals(connection, guild_id, user_id)
+            rivals = await store.rivals(connection, guild_id, user_id)
             if asker_id not in (rivalry.opponent_id for rivalry in rivals):
-                rivals += await ladder.rivals(connection, guild_id, user_id, asker_id)
-            recent = await ladder.history(
+                rivals += await store.rivals(connection, guild_id, user_id, asker_id)
+            recent = await store.history(
                 connection, guild_id, user_id, CHARTED, rated_only=True, season=standing.season
             )
             titles = [
                 title
-                for _, title in await seasons.places_of(connection, user_id, guild_id)
+                for _, title in await store.season_places_of(connection, user_id, guild_id)
                 if title.place <= PODIUM
             ]
-            titles += await tournament_log.titles(connection, guild_id, user_id, PODIUM)
+            titles += await tournament_store.titles(connection, guild_id, user_id, PODIUM)
             rank = await self._rank(connection, standing)
-            players = await ladder.rated_players(connection, guild_id, None, self._active_since)
+            players = await store.rated_players(connection, guild_id, None, self._active_since)
         skills = [result.mu_before for result in recent[-1:]] + [r.mu for r in reversed(recent)]
         ratings = [rating_of(mu) for mu in skills]
         hidden = await self._masks(guild_id, {user_id, *(met.opponent_id for met in rivals)})
         rivals = [Rivalry(hidden.get(id_, id_), met, won) for id_, met, won in rivals]
-        nickname = strangers.name_of(hidden.get(user_id, user_id))
+        nickname = directory.name_of(hidden.get(user_id, user_id))
         return Stats(standing, rank, players, rivals, ratings, nickname, tuple(titles))
 
     async def leaderboard(self, guild_id: int, asker_id: int, page: int = 1) -> Leaderboard:
         async with self._database.read() as connection:
             since = self._active_since
-            players = await ladder.rated_players(connection, guild_id, None, since)
+            players = await store.rated_players(connection, guild_id, None, since)
             page = min(max(page, 1), pages(players))
-            standings = await ladder.leaders(connection, guild_id, (page - 1) * PAGE, PAGE, since)
-            mine = await ladder.standing(connection, guild_id, asker_id)
+            standings = await store.leaders(connection, guild_id, (page - 1) * PAGE, PAGE, since)
+            mine = await store.standing(connection, guild_id, asker_id)
             rank = await self._rank(connection, mine)
-            season = await seasons.current(connection, guild_id)
+            season = await store.current_season(connection, guild_id)
         hidden = await self._masks(guild_id, {leader.user_id for leader in standings} - {asker_id})
         standings = [replace(s, user_id=hidden.get(s.user_id, s.user_id)) for s in standings]
         return Leaderboard(standings, players, page, rank, guild_id == SHARED, season)
 
     async def final_ladder(self, guild_id: int, season: int, page: int = 1) -> Leaderboard:
         async with self._database.read() as connection:
-            _, players = await seasons.final_ladder(connection, guild_id, season, 0, 0)
+            _, players = await store.final_ladder(connection, guild_id, season, 0, 0)
             page = min(max(page, 1), pages(players))
-            final, _ = await seasons.final_ladder(
+            final, _ = await store.final_ladder(
                 connection, guild_id, season, (page - 1) * PAGE, PAGE
             )
         return Leaderboard(final, players, page, None, season=season, ended=True)
@@ -158,19 +163,19 @@ class Archive:
     async def end_season(self, guild_id: int, season: int) -> None:
         """End a season. Raises `SeasonAlreadyEnded` if `season` is no longer the current one."""
         async with self._database.write(guild_id) as connection:
-            if season != await seasons.current(connection, guild_id):
+            if season != await store.current_season(connection, guild_id):
                 raise refusals.SeasonAlreadyEnded(season)
-            if await reratings.under_way(connection, guild_id):
+            if await store.rerating_under_way(connection, guild_id):
                 raise refusals.RatingsBeingRedone()
-            if not await ladder.rated_players(connection, guild_id, None, self._active_since):
+            if not await store.rated_players(connection, guild_id, None, self._active_since):
                 raise refusals.NobodyRanked()
-            await seasons.end(connection, guild_id, season, self._active_since)
+            await store.end_season(connection, guild_id, season, self._active_since)
 
     async def placings(self, user_id: int, guild_id: int | None) -> list[dict[str, Any]]:
         """Return a player's place in every season and tournament, for their data export."""
         async with self._database.read() as connection:
-            ladders = await seasons.places_of(connection, user_id, guild_id)
-            entries = await tournament_log.entries_of(connection, user_id, guild_id)
+            ladders = await store.season_places_of(connection, user_id, guild_id)
+            entries = await tournament_store.entries_of(connection, user_id, guild_id)
         return [
             *({"server": str(g), "season": t.season, "place": t.place} for g, t in ladders),
             *({"server": str(t.guild_id), "tournament": t.name, "place": p} for t, p in entries),
@@ -178,7 +183,7 @@ class Archive:
 
     async def plays_across_servers(self, user_id: int) -> bool:
         async with self._database.read() as connection:
-            return (await ladder.standing(connection, SHARED, user_id)).played > 0
+            return (await store.standing(connection, SHARED, user_id)).played > 0
 
     async def latest(self, guild_id: int, status: Status, limit: int) -> list[Match]:
         async with self._database.read() as connection:
@@ -193,7 +198,7 @@ class Archive:
         results = []
         async with self._database.read() as connection:
             for standing in await _ladders(connection, guild_id, user_id, shared=True):
-                results += await ladder.history(connection, standing.guild_id, user_id, limit)
+                results += await store.history(connection, standing.guild_id, user_id, limit)
         return await self._masked(user_id, sorted(results, key=lambda result: -result.id)[:limit])
 
     async def cancelled_lately(self, guild_id: int | None, user_id: int) -> list[Match]:
@@ -241,7 +246,7 @@ class Archive:
                 continue
             if user_id is not None and table.match.shared:
                 hidden = await self._masks(SHARED, set(table.match.people) - {user_id})
-                table = strangers.masked(table, hidden)
+                table = directory.masked(table, hidden)
             yield full_record(table)
             await asyncio.sleep(0)  # Replaying is CPU-bound, so let waiting moves run.
 
@@ -249,18 +254,18 @@ class Archive:
     def _active_since(self) -> float:
         return self._clock.now() - LISTED_WHILE_IDLE
 
-    async def _masks(self, guild_id: int, user_ids: set[int]) -> strangers.Masks:
-        return await strangers.masks(self._database, user_ids if guild_id == SHARED else ())
+    async def _masks(self, guild_id: int, user_ids: set[int]) -> directory.Masks:
+        return await directory.masks(self._database, user_ids if guild_id == SHARED else ())
 
     async def _masked(self, user_id: int, results: list[Result]) -> list[Result]:
-        hidden = await self._masks(SHARED, strangers.unknown_to(user_id, results))
-        return [strangers.masked_result(result, hidden) for result in results]
+        hidden = await self._masks(SHARED, directory.unknown_to(user_id, results))
+        return [directory.masked_result(result, hidden) for result in results]
 
     async def _rank(self, connection: AsyncConnection, standing: Standing) -> int | None:
         since = self._active_since
         if not standing.rated or (standing.rated_at or since) < since:
             return None
-        return 1 + await ladder.rated_players(connection, standing.guild_id, standing, since)
+        return 1 + await store.rated_players(connection, standing.guild_id, standing, since)
 
 
 async def _ladders(
@@ -269,7 +274,7 @@ async def _ladders(
     """Return a player's standings in one server or all, and if `shared` on the shared ladder."""
     return [
         standing
-        for standing in await ladder.standings_of(connection, user_id)
+        for standing in await store.standings_of(connection, user_id)
         if (shared if standing.guild_id == SHARED else guild_id in (None, standing.guild_id))
     ]
 
@@ -279,7 +284,7 @@ def full_record(table: MatchState) -> dict[str, Any]:
     match, game = table.match, table.game
     assert game is not None and game.outcome is not None
     ids = [match.player(seat) for seat in Seat]
-    names = [strangers.name_of(user_id) for user_id in ids]
+    names = [directory.name_of(user_id) for user_id in ids]
     tournament = {"id": match.tournament_id, "round": match.tournament_round}
     ladders = {SHARED: {"ladder": "shared"}, DIRECT: {}}
     return {
@@ -294,3 +299,52 @@ def full_record(table: MatchState) -> dict[str, Any]:
         **({"tournament": tournament} if match.tournament_id else {}),
         "ended": datetime.fromtimestamp(match.moved_at, UTC).isoformat(timespec="seconds"),
     }
+
+
+_COMPRESS_ABOVE = 8_000_000
+_PAUSE_SECONDS = 0.003
+"""The pause after each replay, or a move could wait for one in each of its many loop turns."""
+
+
+class Export(NamedTuple):
+    """A file of match records, and the ids of the matches too damaged to include."""
+
+    name: str
+    content: bytes
+    matches: int
+    damaged: list[int]
+
+
+class Exports:
+    """Makes one export at a time. A member who is already in the queue gets `ExportUnderWay`."""
+
+    def __init__(self, archive: Archive) -> None:
+        self._archive = archive
+        self._asking: set[int] = set()
+        self._making = asyncio.Lock()
+
+    async def of(self, user_id: int, guild_id: int | None) -> Export:
+        async with self.turn(user_id):
+            return await self._make(user_id, guild_id)
+
+    @asynccontextmanager
+    async def turn(self, user_id: int) -> AsyncIterator[None]:
+        if user_id in self._asking:
+            raise refusals.ExportUnderWay()
+        self._asking.add(user_id)
+        try:
+            async with self._making:
+                yield
+        finally:
+            self._asking.discard(user_id)
+
+    async def _make(self, user_id: int, guild_id: int | None) -> Export:
+        damaged: list[int] = []
+        lines = []
+        async for record in self._archive.records(user_id, guild_id, damaged.append):
+            lines.append(f"{json.dumps(record)}\n".encode())
+            await asyncio.sleep(_PAUSE_SECONDS)
+        name, content = "hanamikoji-matches.jsonl", b"".join(lines)
+        if len(content) > _COMPRESS_ABOVE:
+            name, content = f"{name}.gz", await asyncio.to_thread(gzip.compress, content, 3)
+        return Export(name, content, len(lines), damaged)

@@ -1,22 +1,25 @@
-"""Ratings and totals, changed in the same transaction as the match that they come from."""
+"""Ratings and totals: changed with the match that they follow from, and redone after a void."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import reduce
+from weakref import WeakValueDictionary
 
 from openskill.models import PlackettLuce
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.engine.pieces import Seat
 from bot.engine.scoring import charm_held, geishas_held
+from bot.ladder import store
+from bot.ladder.store import Rerating, Skill
 from bot.model.limits import MAX_EARLY_WINS
-from bot.model.match import COMPUTER
+from bot.model.match import COMPUTER, Shard
 from bot.model.match_state import MatchState
 from bot.model.results import Result, ResultWeight, Standing
-from bot.store import ladder, reratings, seasons
-from bot.store.reratings import Rerating, Skill
+from bot.store.database import Database
 
-_MODEL = PlackettLuce(mu=ladder.FIRST_MU)
+_MODEL = PlackettLuce(mu=store.FIRST_MU)
 _MATCHES_A_STEP = 25
 
 
@@ -28,40 +31,40 @@ def rating_of(mu: float | None) -> int:
 async def record(connection: AsyncConnection, table: MatchState) -> tuple[Result, ...]:
     """Save a finished match's results, and update its players' ratings and totals."""
     counts = await _how_it_counts(connection, table)
-    season = await seasons.current(connection, table.match.guild_id)
+    season = await store.current_season(connection, table.match.guild_id)
     results = [replace(result, counts=counts, season=season) for result in unrated(table)]
-    before = [await ladder.standing(connection, r.guild_id, r.user_id) for r in results]
+    before = [await store.standing(connection, r.guild_id, r.user_id) for r in results]
     if counts is not ResultWeight.UNRATED:
         results = rated(results, [(standing.mu, standing.sigma) for standing in before])
     for standing, result in zip(before, results, strict=True):
-        await ladder.add_result(connection, result)
-        await ladder.save_standing(connection, totals_with(standing, result))
+        await store.add_result(connection, result)
+        await store.save_standing(connection, totals_with(standing, result))
     return tuple(results)
 
 
 async def withdraw(connection: AsyncConnection, match_id: int) -> Rerating | None:
     """Delete a match's results, and save and return the recalculation that is now needed."""
-    struck = await ladder.results_of(connection, match_id)
+    struck = await store.results_of(connection, match_id)
     if not struck:
         return None
     for result in struck:
-        await ladder.remove_result(connection, result)
+        await store.remove_result(connection, result)
     rerating = Rerating(match_id, struck[0].guild_id, struck[-1].id)
-    await reratings.copy_latest_skills(connection, rerating.guild_id, [r.user_id for r in struck])
-    await reratings.save(connection, rerating)
+    await store.copy_latest_skills(connection, rerating.guild_id, [r.user_id for r in struck])
+    await store.save_rerating(connection, rerating)
     return rerating
 
 
 async def rerate(connection: AsyncConnection, rerating: Rerating) -> Rerating | None:
     """Recalculate the ratings of the next few matches. Return the progress, or None when done."""
     guild_id = rerating.guild_id
-    old = await ladder.rated_since(connection, guild_id, rerating.after_result, 2 * _MATCHES_A_STEP)
+    old = await store.rated_since(connection, guild_id, rerating.after_result, 2 * _MATCHES_A_STEP)
     if not old:
         return None
     # Ratings start afresh each season, so a step stays inside one.
     old = [result for result in old if result.season == old[0].season]
     firsts = {result.user_id: result.id for result in reversed(old)}
-    skills, changed = await reratings.skills_before(connection, firsts.values()), []
+    skills, changed = await store.skills_before(connection, firsts.values()), []
     sides: dict[int, list[Result]] = {}
     for result in old:
         sides.setdefault(result.match_id, []).append(result)
@@ -73,21 +76,21 @@ async def rerate(connection: AsyncConnection, rerating: Rerating) -> Rerating | 
             pair = rated(pair, before)
             changed += pair
         skills |= {result.user_id: (result.mu, result.sigma) for result in pair}
-    await ladder.rewrite_ratings(connection, changed)
-    await reratings.copy_latest_skills(connection, guild_id, {result.user_id for result in changed})
+    await store.rewrite_ratings(connection, changed)
+    await store.copy_latest_skills(connection, guild_id, {result.user_id for result in changed})
     rerating = rerating._replace(after_result=(pairs[-1] if pairs else old)[-1].id)
-    await reratings.save(connection, rerating)
+    await store.save_rerating(connection, rerating)
     return rerating
 
 
 async def recount(connection: AsyncConnection, so_far: Standing, after: int) -> None:
     """Save a player's totals: `so_far`, plus every result with an id above `after`."""
-    rest = await ladder.history(connection, so_far.guild_id, so_far.user_id, None, after=after)
+    rest = await store.history(connection, so_far.guild_id, so_far.user_id, None, after=after)
     totals = reduce(totals_with, reversed(rest), so_far)
-    await ladder.save_standing(
-        connection, totals.in_season(await seasons.current(connection, so_far.guild_id))
+    await store.save_standing(
+        connection, totals.in_season(await store.current_season(connection, so_far.guild_id))
     )
-    await reratings.copy_latest_skills(connection, so_far.guild_id, [so_far.user_id])
+    await store.copy_latest_skills(connection, so_far.guild_id, [so_far.user_id])
 
 
 def rated(pair: Sequence[Result], before: Sequence[Skill]) -> list[Result]:
@@ -158,5 +161,61 @@ async def _how_it_counts(connection: AsyncConnection, table: MatchState) -> Resu
     if game.scorings:
         return ResultWeight.FULL
     winner, loser = match.player(game.outcome.winner), match.player(game.outcome.winner.other)
-    had = await ladder.early_wins(connection, match.guild_id, winner, loser)
+    had = await store.early_wins(connection, match.guild_id, winner, loser)
     return ResultWeight.EARLY if had < MAX_EARLY_WINS else ResultWeight.LOSS_ONLY
+
+
+_RESULTS_A_STEP = 100
+
+
+class Rerater:
+    """Runs recalculations, saving the progress after each step so that a crash loses nothing.
+
+    A match that ends meanwhile is rated from the old figures, and corrected when it is reached.
+    """
+
+    def __init__(self, database: Database, revised: Callable[[int], None]) -> None:
+        """Call `revised` with a server's id whenever its ratings are correct again."""
+        self._database, self._revised = database, revised
+        self._working: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+
+    async def interrupted_servers(self, shard: Shard) -> set[int]:
+        """Return the servers whose recalculation was interrupted by a restart or a failure."""
+        return {r.guild_id for r in await self._unfinished(shard)} - set(self._working)
+
+    async def finish(self, guild_id: int) -> None:
+        async with self._working.setdefault(guild_id, asyncio.Lock()):
+            for rerating in await self._unfinished(Shard()):
+                if rerating.guild_id == guild_id:
+                    await self._work_through(rerating)
+        self._revised(guild_id)
+
+    async def _unfinished(self, shard: Shard) -> list[Rerating]:
+        async with self._database.read() as connection:
+            return await store.unfinished_reratings(connection, shard)
+
+    async def _work_through(self, rerating: Rerating) -> None:
+        rest: Rerating | None = rerating
+        while rest:
+            async with self._database.write(rerating.guild_id) as connection:
+                rest = await rerate(connection, rest)
+        async with self._database.read() as connection:
+            players = await store.players_to_rerate(connection, rerating)
+        counted = {user_id: await self._count(rerating.guild_id, user_id) for user_id in players}
+        async with self._database.write(rerating.guild_id) as connection:
+            # Read the players again, since one may have been erased meanwhile.
+            for user_id in await store.players_to_rerate(connection, rerating):
+                await recount(connection, *counted[user_id])
+            await store.finish_rerating(connection, rerating)
+
+    async def _count(self, guild_id: int, user_id: int) -> tuple[Standing, int]:
+        """Recount a player's totals. Return them with the id of the last result counted."""
+        totals, last = Standing(guild_id, user_id), 0
+        while True:
+            async with self._database.read() as connection:
+                page = await store.history(
+                    connection, guild_id, user_id, _RESULTS_A_STEP, after=last
+                )
+            if not page:
+                return totals, last
+            totals, last = reduce(totals_with, reversed(page), totals), page[0].id

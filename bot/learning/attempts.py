@@ -1,18 +1,19 @@
-"""Each player's progress with puzzles: their attempts, streak and level."""
+"""Each player's progress with puzzles, and each server's table of the daily one."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from bot.ai.advice import essence
 from bot.engine.moves import Move
 from bot.engine.notation import Unreadable, read_move, write_move
-from bot.learning import puzzles
+from bot.learning import puzzles, store
 from bot.learning.puzzles import DAILY, GRADES
+from bot.learning.store import Attempt, Solver
 from bot.model.limits import DAY
-from bot.runtime.clock import Clock
-from bot.store import attempt_log
-from bot.store.attempt_log import Attempt
+from bot.players import store as player_store
+from bot.players.directory import PlayerDirectory
+from bot.runtime.tasks import Clock
 from bot.store.database import Database
 
 TRIES = 3
@@ -109,7 +110,7 @@ class Attempts:
 
     async def progress(self, user_id: int) -> Progress:
         async with self._database.read() as connection:
-            return Progress(await attempt_log.of_player(connection, user_id), self.today)
+            return Progress(await store.attempts_of(connection, user_id), self.today)
 
     async def note(
         self, user_id: int, key: Key, move: Move, right: bool, moves_in: int = 0
@@ -120,16 +121,50 @@ class Attempts:
         """
         written = write_move(move) + (f"@{moves_in}" if moves_in else "")
         async with self._database.write(user_id) as connection:
-            found = await attempt_log.of_player(connection, user_id)
+            found = await store.attempts_of(connection, user_id)
             attempt = Progress(found, self.today).at(key)
             repeated = _miss(written) in map(_miss, attempt.misses)
             if not is_over(attempt) and (right or not repeated):
                 misses = attempt.misses if right else (*attempt.misses, written)
                 attempt = attempt._replace(misses=misses, solved=right, tried_at=self._clock.now())
-                await attempt_log.save(connection, user_id, attempt)
+                await store.save_attempt(connection, user_id, attempt)
         return Progress(found | {attempt.puzzle: attempt}, self.today)
 
 
 def _miss(written: str) -> tuple[object, str]:
     move, _, moves_in = written.partition("@")
     return essence(read_move(move)), moves_in
+
+
+class Solvers:
+    def __init__(self, database: Database, directory: PlayerDirectory, attempts: Attempts) -> None:
+        self._database, self._directory, self._attempts = database, directory, attempts
+
+    async def note(self, user_id: int, guild_id: int | None) -> None:
+        """Bring a player's lines up to date. With a streak, they join the table of `guild_id`."""
+        progress = await self._attempts.progress(user_id)
+        day = progress.today - (not progress.at(Key("day", progress.today)).solved)
+        tries = len(progress.at(Key("day", day)).misses) + 1
+        solver = Solver(user_id, day, tries, progress.streak)
+        async with self._database.write(user_id) as connection:
+            listed = (await player_store.player(connection, user_id)).listed_as_solver
+            joins = guild_id if listed and solver.streak else None
+            if joins:
+                await player_store.register_server(connection, joins)
+            await store.save_solver(connection, solver, joins)
+
+    async def set_listed(self, user_id: int, listed: bool) -> None:
+        """Take a player off every server's table and keep them off, or let them on again."""
+        await self._directory.change_player(user_id, listed_as_solver=listed)
+        if not listed:
+            async with self._database.write(user_id) as connection:
+                await store.remove_solver(connection, user_id)
+
+    async def table(self, guild_id: int) -> list[Solver]:
+        """Return those whose streak is alive: they solved today's puzzle, or still can."""
+        async with self._database.read() as connection:
+            return await store.solvers_since(connection, guild_id, self._attempts.today - 1)
+
+    async def servers_of(self, user_id: int) -> Sequence[int]:
+        async with self._database.read() as connection:
+            return await store.servers_of(connection, user_id)

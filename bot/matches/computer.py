@@ -16,11 +16,10 @@ from bot.engine.moves import Move
 from bot.matches import lifecycle
 from bot.matches.referee import Referee
 from bot.model import refusals
-from bot.model.match import COMPUTER
+from bot.model.match import COMPUTER, Shard
 from bot.model.match_state import MatchState
 from bot.model.refusals import Refusal
-from bot.model.shard import Shard
-from bot.runtime.background import Background
+from bot.runtime.tasks import Background
 from bot.store import match_log
 from bot.store.database import Database
 from bot.store.formats import StoreError

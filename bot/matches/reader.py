@@ -12,7 +12,7 @@ from bot.model.match import LADDERS_OUTSIDE_SERVERS, Match, Status
 from bot.model.match_state import MatchState
 from bot.model.refusals import Refusal
 from bot.players import quotas
-from bot.runtime.clock import Clock
+from bot.runtime.tasks import Clock
 from bot.store import match_log
 from bot.store.database import Database
 

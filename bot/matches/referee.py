@@ -9,23 +9,22 @@ import structlog
 
 from bot.engine.moves import Move
 from bot.engine.pieces import Seat
-from bot.ladder.rerater import Rerater
+from bot.ladder.ratings import Rerater
 from bot.matches import lifecycle, turn_clock
 from bot.matches.lifecycle import Terms
-from bot.matches.presence import Presence
-from bot.matches.publisher import Publisher
-from bot.matches.reach import ReachReports
+from bot.matches.presence import Presence, ReachReports
 from bot.matches.reader import MatchReader
-from bot.matches.writer import Consequence, MatchWriter
+from bot.matches.writer import Consequence, MatchWriter, Publisher
 from bot.model import refusals
 from bot.model.limits import MAX_FREE_EXITS_A_DAY, ROLE_PING_EVERY
 from bot.model.match import COMPUTER, Ending, Match, Origin, Place, RoundFacts, Status
 from bot.model.match_state import MatchState
 from bot.model.refusals import Refusal
 from bot.players import quotas
+from bot.players import store as player_store
 from bot.runtime import metrics
-from bot.runtime.clock import Clock
-from bot.store import match_log, preference_log
+from bot.runtime.tasks import Clock
+from bot.store import match_log
 from bot.store.database import Database
 
 log = structlog.get_logger()
@@ -70,7 +69,7 @@ class Referee:
             if await quotas.has_pinged_enough(connection, table.match):
                 table = MatchState(replace(table.match, pinged=True))
             calls = role_id and terms.opponent_id is None
-            if calls and await preference_log.claim_role_ping(
+            if calls and await player_store.claim_role_ping(
                 connection, guild_id, now - ROLE_PING_EVERY, now
             ):
                 table = MatchState(replace(table.match, role_id=role_id))

@@ -1,20 +1,21 @@
 """Tells the other processes of each change, and catches up on those that this one missed."""
 
+import asyncio
 import secrets
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
 from itertools import count
 
 import structlog
+from sqlalchemy import func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.matches.referee import Referee
+from bot.model.match import Shard
 from bot.model.match_state import MatchState
-from bot.model.shard import Shard
-from bot.runtime.background import Background
-from bot.runtime.clock import Clock
-from bot.store import places, signals
-from bot.store.database import Database
+from bot.runtime.tasks import Background, Clock
+from bot.store import places
+from bot.store.database import Check, Database
 from bot.store.formats import StoreError
 
 log = structlog.get_logger()
@@ -50,13 +51,13 @@ class Relay:
         match = table.match
         players = (match.challenger_id, match.opponent_id or 0)
         facts = (match.id, match.version, *players, *(place.guild_id for place in match.places))
-        await signals.send(connection, " ".join(map(str, (self._name, "changed", *facts))))
+        await _send_signal(connection, " ".join(map(str, (self._name, "changed", *facts))))
 
     def server_revised(self, guild_id: int) -> None:
         async def tell() -> None:
             with suppress(StoreError):
                 async with self._database.write() as connection:
-                    await signals.send(connection, f"{self._name} revised {guild_id}")
+                    await _send_signal(connection, f"{self._name} revised {guild_id}")
 
         if not self._passing_on:
             self._background.start(tell())
@@ -87,7 +88,7 @@ class Relay:
     async def _listen(self) -> None:
         while True:
             try:
-                async with signals.listening(self._database, self._receive) as check:
+                async with listening(self._database, self._receive) as check:
                     for looks in count():
                         await self._look()
                         await self._share_presence(everyone=looks % _LOOKS_BETWEEN_PRESENCE == 0)
@@ -105,7 +106,7 @@ class Relay:
         for start in range(0, len(news), _PLAYERS_A_NOTICE):
             ids = " ".join(f"{m} {user}" for m, user in news[start : start + _PLAYERS_A_NOTICE])
             async with self._database.write() as connection:
-                await signals.send(connection, f"{self._name} looking {ids}")
+                await _send_signal(connection, f"{self._name} looking {ids}")
 
     async def _look(self) -> None:
         async with self._database.read() as connection:
@@ -117,3 +118,25 @@ class Relay:
         for versions in found:
             for match_id, version in versions.items():
                 await self._referee.publisher.announce_if_new(match_id, version)
+
+
+_CHANNEL = "hanamikoji"
+
+
+async def _send_signal(connection: AsyncConnection, message: str) -> None:
+    """Notify the other processes when the transaction commits. Does nothing on SQLite."""
+    if connection.dialect.name != "sqlite":
+        await connection.execute(select(func.pg_notify(_CHANNEL, message)))
+
+
+@asynccontextmanager
+async def listening(database: Database, hear: Callable[[str], None]) -> AsyncIterator[Check]:
+    """Call `hear` with each message. Yields a check that raises once the connection is lost."""
+    if database.path:
+        yield lambda: asyncio.sleep(0)
+        return
+    async with database.own_session() as (connection, check):
+        driver = (await connection.get_raw_connection()).driver_connection
+        assert driver is not None
+        await driver.add_listener(_CHANNEL, lambda *given: hear(given[-1]))
+        yield check

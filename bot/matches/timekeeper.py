@@ -5,19 +5,20 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 
 import structlog
+from sqlalchemy import case, func, select
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.matches.referee import Referee
 from bot.model.limits import HOUR, MINUTE, TIMINGS
-from bot.model.match import LADDERS_OUTSIDE_SERVERS, Pace
+from bot.model.match import LADDERS_OUTSIDE_SERVERS, Pace, Shard
 from bot.model.match_state import MatchState
 from bot.model.refusals import Refusal
-from bot.model.shard import Shard
-from bot.runtime.background import Background
-from bot.runtime.clock import Alarm, Clock
-from bot.store import deadlines
-from bot.store.database import Database
+from bot.runtime.tasks import Alarm, Background, Clock
+from bot.store.database import Database, on_shard, upsert
 from bot.store.formats import StoreError
 from bot.store.match_log import DamagedMatch
+from bot.store.places import OWNER, version_without_redraw
+from bot.store.schema import heartbeats, matches, searches
 
 log = structlog.get_logger()
 
@@ -75,7 +76,7 @@ class Timekeeper:
         if was_up:
             with suppress(StoreError):
                 async with self._database.write() as connection:
-                    await deadlines.save_heartbeat(connection, self._shard, self._clock.now())
+                    await save_heartbeat(connection, self._shard, self._clock.now())
 
     def match_changed(self, table: MatchState) -> None:
         match, now = table.match, self._clock.now()
@@ -129,7 +130,7 @@ class Timekeeper:
         now = self._clock.now()
         was_down = not self._latest - _BACKWARD_JUMP <= now <= self._expected + _OVERDUE
         async with self._database.write() as connection:
-            step = deadlines.give_back_downtime if was_down else deadlines.save_heartbeat
+            step = give_back_downtime if was_down else save_heartbeat
             await step(connection, self._shard, now)
         self._latest = now
         if was_down:
@@ -142,7 +143,7 @@ class Timekeeper:
     async def _wake_matches(self, shard: Shard) -> float | None:
         while self.running:
             async with self._database.read() as connection:
-                rows = await deadlines.upcoming(connection, shard, _BATCH + len(self._damaged))
+                rows = await _next_deadlines(connection, shard, _BATCH + len(self._damaged))
             upcoming = {match_id: when for match_id, when in rows if match_id not in self._damaged}
             if not upcoming:
                 break
@@ -158,3 +159,56 @@ class Timekeeper:
                     for ladder in LADDERS_OUTSIDE_SERVERS:  # No admin there could cancel it.
                         await self._referee.cancel_or_void_damaged(match_id, ladder)
         return None
+
+
+# After a restart, a deadline that moved by at most this many seconds is not worth a redraw.
+_REDRAW_THRESHOLD = {Pace.LIVE.value: 10, Pace.RELAXED.value: 3600, Pace.QUICK.value: 5}
+
+
+async def _next_deadlines(
+    connection: AsyncConnection, shard: Shard, limit: int
+) -> Sequence[tuple[int, float]]:
+    """Return the id and wake time of the matches whose timers are due soonest."""
+    query = select(matches.c.id, matches.c.wake_at).where(
+        matches.c.wake_at.is_not(None), on_shard(OWNER, shard)
+    )
+    rows = await connection.execute(query.order_by(matches.c.wake_at).limit(limit))
+    return [(row.id, row.wake_at) for row in rows]
+
+
+async def save_heartbeat(connection: AsyncConnection, shard: Shard, now: float) -> None:
+    row = {"shard_count": shard.total, "shard_id": shard.id, "alive_at": now}
+    await upsert(connection, heartbeats, row)
+
+
+async def give_back_downtime(connection: AsyncConnection, shard: Shard, now: float) -> None:
+    """Postpone every running clock and search by the time since the last heartbeat.
+
+    That time is negative if the system clock has been set back.
+    """
+    # After a change in the number of shards, only the old layout's rows exist.
+    relevant = (heartbeats.c.shard_id == shard.id) | (heartbeats.c.shard_count != shard.total)
+    alive_at = (
+        await connection.scalar(select(func.max(heartbeats.c.alive_at)).where(relevant)) or 0.0
+    )
+    lost = now - case((matches.c.moved_at > alive_at, matches.c.moved_at), else_=alive_at)
+    unnoticed = lost.between(0, case(_REDRAW_THRESHOLD, value=matches.c.pace))
+    wrong = (lost > 0) | (matches.c.moved_at > now)
+    await connection.execute(
+        matches.update()
+        .where(matches.c.wake_at.is_not(None), on_shard(OWNER, shard), wrong)
+        .values(
+            deadline=matches.c.deadline + lost,
+            wake_at=matches.c.wake_at + lost,
+            moved_at=matches.c.moved_at + lost,
+            held_at=matches.c.held_at + lost,
+            **version_without_redraw(case((unnoticed, 1), else_=0)),
+        )
+    )
+    missed = now - case((searches.c.since > alive_at, searches.c.since), else_=alive_at)
+    await connection.execute(
+        searches.update()
+        .where(on_shard(searches.c.guild_id, shard), (missed > 0) | (searches.c.since > now))
+        .values({name: searches.c[name] + missed for name in ("since", "expires_at", "wake_at")})
+    )
+    await save_heartbeat(connection, shard, now)

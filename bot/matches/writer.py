@@ -1,7 +1,7 @@
-"""Saves each change to a match in one transaction, with all that follows from it."""
+"""Saves each change to a match in one transaction, and then tells the subscribers."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from weakref import WeakValueDictionary
@@ -12,18 +12,62 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.engine.moves import IllegalMove
 from bot.ladder import ratings
 from bot.matches import lifecycle
-from bot.matches.publisher import Publisher
 from bot.matches.reader import MatchReader
 from bot.model import refusals
 from bot.model.limits import MAX_FREE_EXITS_A_DAY
 from bot.model.match import LADDERS_OUTSIDE_SERVERS, NO_SERVER, Match, Status
 from bot.model.match_state import MatchState
+from bot.model.match_view import MatchSummary
 from bot.model.refusals import Refusal
 from bot.players import quotas
+from bot.players import store as player_store
 from bot.runtime import metrics
-from bot.runtime.clock import Clock
-from bot.store import cross_server_players, match_log, preference_log
+from bot.runtime.tasks import Clock, Subscribers
+from bot.store import match_log
 from bot.store.database import Database
+
+
+class Publisher:
+    """Calls subscribers, which must not block. One that fails is logged, and the rest still run."""
+
+    def __init__(self, reader: MatchReader) -> None:
+        self._reader = reader
+        self.changes = Subscribers[MatchState]()
+        """They get each changed match with its hidden cards, so only the core may subscribe."""
+        self.summaries = Subscribers[MatchSummary]()
+        self.starts = Subscribers[MatchSummary]()
+        """They hear only of running matches in which nobody has moved yet."""
+        self.revisions = Subscribers[int]()
+        """They get a server's id whenever many of its matches change at once."""
+        self._followers: list[Callable[[int], bool]] = []
+
+    def announce(self, state: MatchState) -> MatchState:
+        self._reader.note_change(state)
+        self.changes.tell(state)
+        self.summaries.tell(summary := lifecycle.summary_of(state))
+        if summary.mover_id is not None and not summary.ply:
+            self.starts.tell(summary)
+        return state
+
+    def announce_revision(self, guild_id: int) -> None:
+        self._reader.forget_server(guild_id)
+        self.revisions.tell(guild_id)
+
+    async def announce_if_new(self, match_id: int, version: int) -> None:
+        """Announce a version that another process saved, unless it was already announced here."""
+        if (self._reader.announced_version(match_id) or 0) < version:
+            with suppress(Refusal, match_log.DamagedMatch):
+                self.announce(await self._reader.get(match_id, fresh=True))
+
+    def follow(self, is_followed: Callable[[int], bool]) -> None:
+        """Hear of these players' new matches too, in whichever process they begin."""
+        self._followers.append(is_followed)
+
+    def may_be_shown(self, match_id: int, people: Iterable[int]) -> bool:
+        """Return whether anything in this process may be showing a match, or waiting for it."""
+        followed = (is_followed(user_id) for user_id in people for is_followed in self._followers)
+        return self._reader.announced_version(match_id) is not None or any(followed)
+
 
 log = structlog.get_logger()
 
@@ -142,6 +186,6 @@ async def _run(hooks: list[Consequence], connection: AsyncConnection, state: Mat
 async def _note_activity(connection: AsyncConnection, match: Match) -> None:
     """Record that a match's players and server are active, which decides how long data is kept."""
     if match.guild_id in LADDERS_OUTSIDE_SERVERS:
-        await cross_server_players.note_active(connection, match.people, match.moved_at)
+        await player_store.note_active(connection, match.people, match.moved_at)
     if match.place.guild_id != NO_SERVER:
-        await preference_log.register_server(connection, match.place.guild_id)
+        await player_store.register_server(connection, match.place.guild_id)

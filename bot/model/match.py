@@ -1,4 +1,4 @@
-"""A match, from challenge to result, and the places where it is shown."""
+"""A match, from challenge to result, and the places and shards where it is shown."""
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -251,3 +251,11 @@ class Match:
         if user_id == self.challenger_id:
             return self.challenger_seat
         return self.challenger_seat.other if user_id == self.opponent_id else None
+
+
+class Shard(NamedTuple):
+    id: int = 0
+    total: int = 1
+
+    def owns(self, guild_id: int) -> bool:
+        return (guild_id >> 22) % self.total == self.id

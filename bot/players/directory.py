@@ -1,22 +1,79 @@
-"""Reads, caches and changes server settings and player preferences."""
+"""Reads, caches and changes settings and preferences, and gives strangers generated names.
 
-from collections.abc import Collection
+A stranger is any other player on that ladder, which pairs people across servers.
+"""
+
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
 from cachetools import LRUCache, TTLCache
 
 from bot.engine.pieces import Colour, Seat
+from bot.finding import store as finding_store
+from bot.ladder import store as ladder_store
 from bot.model.limits import BEGINNERS_MATCHES
-from bot.model.match import COMPUTER, NO_SERVER, Match
+from bot.model.match import COMPUTER, NO_SERVER, SHARED, STRANGERS, Match, Shard
 from bot.model.match_state import MatchState
 from bot.model.preferences import Preferences, ServerSettings
-from bot.model.shard import Shard
-from bot.players import strangers
-from bot.runtime.clock import Clock
-from bot.store import erasure, ladder, places, preference_log, searches
+from bot.model.results import Result
+from bot.players import erasure, store
+from bot.runtime.tasks import Clock
+from bot.store import places
 from bot.store.database import Database
 from bot.words import Language, language_of
+
+# Plants, birds and weather. Stored nicknames index into this list, so it must never change.
+_WORDS = (  # noqa: SIM905
+    "Ajisai Akane Asagao Ayame Botan Chidori Fuji Hagi Hasu Hibari Hinoki Hotaru Ichou Kaede "
+    "Kamome Kasumi Kikyou Kiku Kiri Kohaku Matsu Mejiro Momiji Nadeshiko Nagisa Sakura Sazanka "
+    "Shigure Sumire Susuki Suzume Tsubaki Tsubame Tsuru Uguisu Ume Wakaba Yanagi Yuri Yuzu"
+).split()
+_NAMELESS = -1
+"""The mask of a player with no nickname, who was just erased. It shows as a former player."""
+
+Masks = Mapping[int, int]
+"""Maps each stranger's user id to the id that encodes their generated name."""
+
+
+def name_of(user_id: int) -> str | None:
+    """Return the generated name that a mask encodes, or None for other ids. Never translated."""
+    if user_id > STRANGERS:
+        return None
+    number, words = STRANGERS - user_id, list[str]()
+    while number or len(words) < 2:  # No digits, which would run into the counts beside a name.
+        number, place = divmod(number, len(_WORDS))
+        words.append(_WORDS[place])
+    return "-".join(words)
+
+
+async def masks(database: Database, user_ids: Collection[int]) -> dict[int, int]:
+    people = {user_id for user_id in user_ids if user_id > COMPUTER}
+    if not people:
+        return {}
+    async with database.read() as connection:
+        found = await store.nicknames(connection, people)
+    return {user: STRANGERS - found[user] if user in found else _NAMELESS for user in people}
+
+
+def unknown_to(user_id: int, results: Iterable[Result]) -> set[int]:
+    """Return the user ids of the strangers in a player's results."""
+    return {result.opponent_id for result in results if result.guild_id == SHARED} - {user_id}
+
+
+def masked_result(result: Result, hidden: Masks) -> Result:
+    if result.guild_id != SHARED:
+        return result
+    user_id, opponent_id = (hidden.get(id_, id_) for id_ in (result.user_id, result.opponent_id))
+    return replace(result, user_id=user_id, opponent_id=opponent_id)
+
+
+def masked(table: MatchState, hidden: Masks) -> MatchState:
+    match = table.match
+    assert match.opponent_id is not None
+    first, second = (hidden.get(id_, id_) for id_ in (match.challenger_id, match.opponent_id))
+    results = tuple(masked_result(result, hidden) for result in table.results)
+    return MatchState(replace(match, challenger_id=first, opponent_id=second), table.game, results)
 
 
 class PlayerDirectory:
@@ -40,13 +97,13 @@ class PlayerDirectory:
         if not match.shared:
             return table
         unknown = set(match.people) - {match.reader}
-        return strangers.masked(table, {user: await self.mask(user) for user in unknown})
+        return masked(table, {user: await self.mask(user) for user in unknown})
 
     async def mask(self, user_id: int) -> int:
         found = self._masks.get(user_id)
         if found is None:
-            found = (await strangers.masks(self._database, [user_id]))[user_id]
-            if strangers.name_of(found):
+            found = (await masks(self._database, [user_id]))[user_id]
+            if name_of(found):
                 self._masks[user_id] = found
         return found
 
@@ -54,9 +111,7 @@ class PlayerDirectory:
         found = self._servers.get(guild_id)
         if found is None:
             async with self._database.read() as connection:
-                found = self._servers.setdefault(
-                    guild_id, await preference_log.server(connection, guild_id)
-                )
+                found = self._servers.setdefault(guild_id, await store.server(connection, guild_id))
         return found
 
     async def can_hold_rematch(self, match: Match) -> bool:
@@ -66,7 +121,7 @@ class PlayerDirectory:
         """
         place = match.place
         async with self._database.read() as connection:
-            server = await preference_log.server(connection, place.guild_id)
+            server = await store.server(connection, place.guild_id)
             removed = await erasure.is_removed(connection, place.guild_id)
             posts = await places.load_posts(connection, match.id, match.side)
         listed = not server.channels or {place.channel_id, posts.signpost_channel_id} & {
@@ -77,10 +132,10 @@ class PlayerDirectory:
 
     async def change_server(self, guild_id: int, **changes: Any) -> ServerSettings:
         async with self._database.write(guild_id) as connection:
-            changed = replace(await preference_log.server(connection, guild_id), **changes)
-            await preference_log.save_server(connection, changed)
+            changed = replace(await store.server(connection, guild_id), **changes)
+            await store.save_server(connection, changed)
             if not changed.across_servers:
-                await searches.keep_inside_server(connection, guild_id)
+                await finding_store.keep_inside_server(connection, guild_id)
         self._servers[guild_id] = changed
         return changed
 
@@ -88,15 +143,13 @@ class PlayerDirectory:
         found = self._players.get(user_id) if user_id > COMPUTER else Preferences(user_id)
         if found is None:
             async with self._database.read() as connection:
-                found = self._players.setdefault(
-                    user_id, await preference_log.player(connection, user_id)
-                )
+                found = self._players.setdefault(user_id, await store.player(connection, user_id))
         return found
 
     async def change_player(self, user_id: int, **changes: Any) -> Preferences:
         async with self._database.write(user_id) as connection:
-            changed = replace(await preference_log.player(connection, user_id), **changes)
-            await preference_log.save_player(connection, changed)
+            changed = replace(await store.player(connection, user_id), **changes)
+            await store.save_player(connection, changed)
         self._players[user_id] = changed
         return changed
 
@@ -136,13 +189,15 @@ class PlayerDirectory:
         """Return whether a player here has neither begun the lesson nor finished a match."""
         untaught = [user for user in match.audience if not (await self.player(user)).lesson_step]
         async with self._database.read() as connection:
-            return not all([await ladder.standings_of(connection, user) for user in untaught])
+            return not all([await ladder_store.standings_of(connection, user) for user in untaught])
 
     async def is_beginner(self, user_id: int, match_id: int) -> bool:
         """Return whether a match is one of a player's first few. It is looked up once a match."""
         if (found := self._beginners.get((user_id, match_id))) is None:
             async with self._database.read() as connection:
-                finished = sum(s.played for s in await ladder.standings_of(connection, user_id))
+                finished = sum(
+                    s.played for s in await ladder_store.standings_of(connection, user_id)
+                )
             found = self._beginners[user_id, match_id] = finished < BEGINNERS_MATCHES
         return found
 

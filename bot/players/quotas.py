@@ -18,8 +18,10 @@ from bot.model.limits import (
 )
 from bot.model.match import COMPUTER, LADDERS_OUTSIDE_SERVERS, Match, Status
 from bot.model.refusals import Refusal
-from bot.store import conduct, match_log, penalties, preference_log, tournament_log
-from bot.store.penalties import Kind, Penalty
+from bot.players import conduct, store
+from bot.players.conduct import Kind, Penalty
+from bot.store import match_log
+from bot.tournaments import store as tournament_store
 
 
 async def before_challenge(connection: AsyncConnection, new: Match) -> None:
@@ -89,7 +91,7 @@ async def rematch_is_barred(
     if old.shared:
         barred = await conduct.has_offered_rematch(connection, new)
     else:
-        barred = await preference_log.has_blocked(connection, user_id, opponent_id)
+        barred = await store.has_blocked(connection, user_id, opponent_id)
     return barred or bool(await _declined_until(connection, new))
 
 
@@ -97,7 +99,7 @@ async def running_penalties(
     connection: AsyncConnection, guild_id: int, user_id: int, now: float
 ) -> list[Penalty]:
     """Return a member's current restrictions on a ladder, which must outlast their erasure."""
-    removals = await tournament_log.removed_from(connection, guild_id, user_id)
+    removals = await tournament_store.removed_from(connection, guild_id, user_id)
     avoided = await conduct.walked_away(
         connection, user_id, now - KEPT_APART, now, only_others=True
     )
@@ -154,9 +156,9 @@ async def _require_unblocked(
 ) -> None:
     if match.shared:
         return  # Otherwise, blocking a suspect and offering a rematch would identify a stranger.
-    if await preference_log.has_blocked(connection, user_id, other_id):
+    if await store.has_blocked(connection, user_id, other_id):
         raise refusals.BlockedByYou()
-    if await preference_log.has_blocked(connection, other_id, user_id):
+    if await store.has_blocked(connection, other_id, user_id):
         raise refusals.OpponentUnavailable()
 
 
@@ -166,7 +168,7 @@ async def _rated_ban_until(
     times = await conduct.exits_at_the_deal(connection, guild_id, user_id, now - DAY, now)
     if len(times) >= MAX_FREE_EXITS_A_DAY:
         return times[-MAX_FREE_EXITS_A_DAY] + DAY
-    kept = await penalties.of(connection, guild_id, user_id, Kind.NO_RATED_MATCH, now)
+    kept = await conduct.penalties_of(connection, guild_id, user_id, Kind.NO_RATED_MATCH, now)
     return kept.until if kept else None
 
 
@@ -181,13 +183,13 @@ async def _has_challenged_enough(
     connection: AsyncConnection, guild_id: int, user_id: int, now: float
 ) -> bool:
     unplayed = await match_log.unplayed_since(connection, user_id, guild_id, now - HOUR, now)
-    kept = await penalties.of(connection, guild_id, user_id, Kind.NO_CHALLENGE, now)
+    kept = await conduct.penalties_of(connection, guild_id, user_id, Kind.NO_CHALLENGE, now)
     return unplayed >= MAX_UNPLAYED_AN_HOUR or kept is not None
 
 
 async def _stored_penalty(connection: AsyncConnection, new: Match, kind: Kind) -> Penalty | None:
     """Return the challenger's penalty towards this opponent from before their erasure, if any."""
-    return await penalties.of(
+    return await conduct.penalties_of(
         connection, new.guild_id, new.challenger_id, kind, new.created_at, new.opponent_id or 0
     )
 

@@ -16,7 +16,7 @@ from yarl import URL
 
 from bot.engine.notation import Unreadable
 from bot.engine.record import Folded
-from bot.model.shard import Shard
+from bot.model.match import Shard
 from bot.runtime.database_url import async_url
 from bot.runtime.textfiles import text_lines
 

@@ -7,8 +7,8 @@ from bot.model.limits import MAX_RUNNING, MAX_WAITING, ROLE_PING_EVERY
 from bot.model.match import Pace, Status
 from bot.model.match_view import VisibleMatch
 from bot.model.preferences import ServerSettings
+from bot.players.screens import Choices, choice, language_choice
 from bot.screens.parts import Button, ChannelMenu, RoleMenu, Screen, control, lines, screen
-from bot.screens.personal import Choices, choice, language_choice
 from bot.screens.phrases import PACES, RULE_SETS, RULES, duration, pace_words, person, sentences
 from bot.words import lazy_text, lazy_text_as, say, say_as, translate
 

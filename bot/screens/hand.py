@@ -1,24 +1,119 @@
-"""A hand as buttons: a tap raises a card, and a confirming button plays those that are raised."""
+"""What a player moves with, in a match or an exercise: their table, their cards, and a draft."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
-from bot.engine.moves import Competition, Move, Play
+from bot.ai.advice import Advice
+from bot.art import table
+from bot.art.raster import COMPACT
+from bot.engine.moves import (
+    Competition,
+    Gift,
+    Move,
+    Play,
+    SeenMove,
+    Take,
+    TakePile,
+    VeiledPiles,
+    divide,
+)
 from bot.engine.notation import write_move
-from bot.engine.pieces import Action, Item, Rules
-from bot.engine.view import View, legal_moves
-from bot.screens.draft import HandCard, move_of, numbered
-from bot.screens.parts import Block, Button, Buttons, control, lines
+from bot.engine.outlook import decided
+from bot.engine.pieces import Action, Cards, Item, Rules, named
+from bot.engine.scoring import Scoring
+from bot.engine.view import View, legal_moves, plays_of
+from bot.screens import narration
+from bot.screens.match_display import PositionDisplay
+from bot.screens.narration import move_words, pile_words
+from bot.screens.parts import Block, Button, Buttons, Picture, Screen, control, lines
 from bot.screens.phrases import (
     bold_term_and_meaning,
     card_list,
     cards,
     sentence,
+    sentences,
     term_and_meaning,
     with_icon,
 )
-from bot.screens.position_display import PositionDisplay
 from bot.words import lazy_text, say, say_as, translate
+
+
+class HandCard(NamedTuple):
+    """One card of a hand. `copy` counts from 0 among those of the same item."""
+
+    item: Item
+    copy: int
+
+    def __str__(self) -> str:
+        return f"{self.item.letter}{self.copy}"
+
+
+class Draft(NamedTuple):
+    """A move being composed, or a page that the panel shows instead. It is valid for one ply."""
+
+    ply: int = -1
+    hint: Move | None = None
+    """The move that was hinted at. Its cards are raised until any is tapped."""
+    question: Screen | None = None
+    advice: Advice | None = None
+    """The analysis that the hint came from."""
+    taps: tuple[tuple[int, HandCard], ...] | None = None
+    """The raised cards, once any has been tapped, each with a number that orders the taps."""
+    more: bool = False
+    """Whether the page behind More is open."""
+
+    @property
+    def raised(self) -> tuple[HandCard, ...]:
+        """The raised cards, in the order of their taps."""
+        return tuple(card for _, card in self._all_taps())
+
+    def at(self, ply: int) -> "Draft":
+        """Return this draft if it was made at `ply`, or else an empty one."""
+        return self if self.ply == ply else Draft(ply)
+
+    def tapped(self, card: HandCard, when: int) -> "Draft":
+        """Raise a card, or lower it. `when` orders quick taps, which can overtake each other."""
+        before = self._all_taps()
+        taps = [tap for tap in before if tap[1] != card]
+        taps += [(when, card)] if len(taps) == len(before) else []
+        return Draft(self.ply, hint=self.hint, advice=self.advice, taps=tuple(sorted(taps)))
+
+    def _all_taps(self) -> tuple[tuple[int, HandCard], ...]:
+        move = (
+            Competition((min(self.hint.piles), max(self.hint.piles)))
+            if isinstance(self.hint, Competition)
+            else self.hint
+        )
+        chosen = numbered(move.cards) if isinstance(move, Play) else ()
+        return tuple(enumerate(chosen)) if self.taps is None else self.taps
+
+
+Change = Callable[[Draft], Draft]
+"""Turns the draft that a message had into the one to show."""
+
+
+def numbered(cards: Cards) -> tuple[HandCard, ...]:
+    return tuple(HandCard(item, cards[:index].count(item)) for index, item in enumerate(cards))
+
+
+def move_of(raised: Cards, view: View) -> Play | None:
+    """Return the move that raised cards make, or None if no action that is left takes so many.
+
+    Four cards are top, under, top, under. The piles are sorted, so that the order of the taps
+    tells the opponent nothing.
+    """
+    assert view.seat is not None
+    if len(raised) not in view.actions[view.seat]:
+        return None
+    if len(raised) < Action.COMPETITION:
+        return plays_of(tuple(sorted(raised)), view.rules)[0]
+    piles = [(raised[0], raised[1]), (raised[2], raised[3])]
+    if view.rules is Rules.CLASSIC:
+        piles = [(min(pile), max(pile)) for pile in piles]
+    return Competition((min(piles), max(piles)))
+
 
 ACTION_HELP = {
     Action.SECRET: lazy_text("hidden, scores for you"),
@@ -136,3 +231,140 @@ def _effect(move: Play, rules: Rules) -> str:
             for top, under in move.piles
         ]
     return lines(f"**{translate(move.action.label)}**", *piles)
+
+
+def turn_controls(
+    display: PositionDisplay,
+    draft: Draft,
+    idle: Buttons = (),
+    first: Buttons = (),
+    beginner: bool = False,
+    instead: str | None = None,
+) -> list[Block | None]:
+    """Return the controls for the viewer's move, if it is theirs, and a last row of buttons.
+
+    That row is `first` and then `idle`, whose place the confirming button takes. Words that
+    say what to tap can stand `instead` of the cards' caption.
+    """
+    view, blocks = display.view, list[Block | None]()
+    if view.my_move and view.offer:
+        blocks = [instead, *answer_controls(display, draft.hint)]
+    elif view.my_move:
+        blocks, move = hand_controls(display, draft.raised, beginner)
+        blocks[0] = instead or blocks[0]
+        idle = (confirm_button(display, move),) if move else idle
+    return [*blocks, (*first, *idle)]
+
+
+def answer_label(view: View, move: Take | TakePile) -> str:
+    """Return an answer's autocomplete label, with what each side gets. A button is too short."""
+    shares = _shares(view.offer, move)
+    if isinstance(move, Take):
+        return say_as("menu", "Take {mine} (they get {theirs})", **shares)
+    return say_as("menu", "Pile {number}: {mine} (they get {theirs})", **shares)
+
+
+def geisha_summary(view: View, item: Item) -> str:
+    """Return a geisha's charm, cards and token, for a suggestion, which has no picture."""
+    assert view.seat is not None
+    counts = say_as(
+        "menu",
+        "{charm} charm · you {mine}, them {theirs}",
+        charm=item.charm,
+        mine=view.counted(view.seat, item),
+        theirs=view.counted(view.seat.other, item),
+    )
+    if (holder := view.favor[item]) is None:
+        return counts
+    token = say_as("menu", "token yours") if holder is view.seat else say_as("menu", "token theirs")
+    return f"{counts} · {token}"
+
+
+def answer_controls(display: PositionDisplay, marked: Move | None = None) -> list[Block | None]:
+    """Return the buttons that answer an offer. With a `marked` move, only its button is green."""
+    view, row = display.view, []
+    for move in _answers(view):
+        if isinstance(move, Take):
+            label, icon = say_as("button", "Take {card}", card=move.card.label), move.card
+        else:
+            label, icon = say_as("button", "Take pile {number}", number=move.index + 1), None
+        button = play_button(display.key, view.ply, move, label, icon)
+        row.append(button if marked in (None, move) else replace(button, style="secondary"))
+    return [tuple(row)]
+
+
+def answer_lines(view: View) -> list[str]:
+    """Return a line for each answer that the viewer can give, with what each side gets."""
+    return [
+        say("**{mine}:** they get {theirs}.", **_shares(view.offer, move))
+        if isinstance(move, Take)
+        else say(
+            "**Pile {number}:** you get {mine}; they get {theirs}.", **_shares(view.offer, move)
+        )
+        for move in _answers(view)
+    ]
+
+
+def outlook(view: View) -> list[str]:
+    """Return two lines: the unseen cards, and the geishas already decided this round."""
+    assert view.seat is not None
+    settled = decided(view)
+    mine, theirs, nobodys = (
+        [item for item in settled if settled[item] is holder]
+        for holder in (view.seat, view.seat.other, None)
+    )
+    fates = sentences(
+        [
+            say("{geishas} yours.", geishas=named(mine)) if mine else None,
+            say("{geishas} theirs.", geishas=named(theirs)) if theirs else None,
+            say("{geishas} nobody’s.", geishas=named(nobodys)) if nobodys else None,
+        ]
+    )
+    fixed = say("Decided this round: {fates}", fates=fates)
+    unseen = say("Unseen cards: {cards}.", cards=card_list(view.unseen, icons=False))
+    return [f"-# {unseen}", f"-# {fixed if fates else say('No geisha is decided this round yet.')}"]
+
+
+def choice_words(move: Move, rules: Rules, offer: SeenMove | None) -> str:
+    """Return a move as a noun phrase, naming a chosen pile by its cards."""
+    if isinstance(move, TakePile):
+        return say("taking pile {number} ({mine})", **_shares(offer, move))
+    return move_words(move, rules)
+
+
+def _answers(view: View) -> list[Take | TakePile]:
+    moves = legal_moves(view) if view.offer else ()
+    return [move for move in moves if isinstance(move, Take | TakePile)]
+
+
+def _shares(offer: SeenMove | None, move: Take | TakePile) -> dict[str, object]:
+    """Return the message fields for what an answer gives the chooser and the giver."""
+    if isinstance(move, Take):
+        assert isinstance(offer, Gift)
+        return {"mine": move.card.label, "theirs": card_list(divide(offer, move)[1], False)}
+    if isinstance(offer, VeiledPiles):
+        piles = [say("{card} + hidden", card=top.label) for top in offer.tops]
+    else:
+        assert isinstance(offer, Competition)
+        piles = [pile_words(pile, Rules.CLASSIC) for pile in offer.piles]
+    return {"number": move.index + 1, "mine": piles[move.index], "theirs": piles[1 - move.index]}
+
+
+def own_table(
+    display: PositionDisplay, scored: Scoring | None = None, moves: Sequence[str] = ()
+) -> Picture:
+    """Return the viewer's table, or a round's scoring in its place. Only its words tell `moves`.
+
+    Raised cards are not in it, so a tap on a card can keep the picture that was sent before.
+    """
+    view, names = display.view, display.names
+    drawing = table.for_player(view, display.seating, scored)._replace(quality=COMPACT)
+    if scored:
+        title = say("Round {round} scoring.", round=scored.number)
+        told = [title, *narration.scoring_lines(scored, names)]
+        more = [narration.verdict(scored, names)]
+    else:
+        told, more = narration.table_lines(view, names), [*outlook(view)]
+    words = lines(*moves, *told, *more, *answer_lines(view))
+    name = "scoring.png" if scored else "table.png"
+    return display.with_own_cards(Picture(name, drawing, sentences(told), words))

@@ -2,19 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 
+from bot.finding import screens as finding_screens
+from bot.finding.pairing import Search
+from bot.ladder.screens import history_line
 from bot.matches.turn_clock import given_up_at
 from bot.model.match import NO_SERVER
 from bot.model.match_view import MatchView, VisibleMatch
 from bot.model.refusals import Refusal
 from bot.model.results import Result
-from bot.model.search import Search
-from bot.model.tournament import Format
-from bot.screens import finding
-from bot.screens.ladder import history_line
 from bot.screens.match_display import why_it_does_not_count
-from bot.screens.parts import Button, Screen, control, in_rows, lines, screen
+from bot.screens.parts import Button, Screen, control, in_rows, lines, resting, screen
 from bot.screens.phrases import RULE_SETS, clock_terms, person, sentences, versus
-from bot.screens.resting import resting
+from bot.tournaments.model import Format
 from bot.words import say, say_as, timestamp, translate
 
 _RUNNING_SHOWN, _CHALLENGES_SHOWN, _CHOICES_SHOWN = 12, 8, 20
@@ -83,7 +82,7 @@ def listing(
             say("…and {count} more.", count=more) if more > 0 else None,
         ),
         *in_rows(_challenge_button(match, user_id) for match in shown),
-        *(finding.summary(search) if search else ()),
+        *(finding_screens.summary(search) if search else ()),
         results,
     )
 

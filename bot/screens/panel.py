@@ -5,17 +5,15 @@ from bot.ai.levels import Level
 from bot.engine.moves import Gift, Move
 from bot.engine.scoring import Scoring
 from bot.engine.view import View
+from bot.learning import advice_screens
 from bot.model.limits import MORE_TIME
 from bot.model.match import NO_SERVER, Status
 from bot.model.match_view import MatchView
 from bot.model.refusals import Refusal
-from bot.screens import coaching, contrast, my_matches
-from bot.screens.draft import Draft
-from bot.screens.hand import action_help
-from bot.screens.match_display import MatchDisplay, guide_button, share_button
-from bot.screens.move_controls import choice_words, outlook, turn_controls
-from bot.screens.own_table import own_table
-from bot.screens.parts import Block, Button, Screen, buttons, control, lines, screen
+from bot.screens import my_matches
+from bot.screens.hand import Draft, action_help, choice_words, outlook, own_table, turn_controls
+from bot.screens.match_display import MatchDisplay, PositionDisplay, guide_button, share_button
+from bot.screens.parts import Block, Button, Screen, buttons, control, lines, resting, screen
 from bot.screens.phrases import (
     RULE_SETS,
     RULES,
@@ -28,8 +26,6 @@ from bot.screens.phrases import (
     time_left,
     with_icon,
 )
-from bot.screens.position_display import PositionDisplay
-from bot.screens.resting import resting
 from bot.words import say, say_as, timestamp, translate
 
 
@@ -69,7 +65,9 @@ def panel(
     return screen(
         f"### {_title(view)}\n{_about(display)}{place}",
         display.table_buttons(),
-        contrast.picture(display, why) if (why := draft.advice and draft.advice.contrast) else None,
+        advice_screens.picture(display, why)
+        if (why := draft.advice and draft.advice.contrast)
+        else None,
         None if draft.taps is None else hint,
         lines(notice, news, f"-# {display.my_time() if view.my_move else _waiting(display)}"),
         own_table(display, None if to_scoring else scored, earlier),
@@ -129,7 +127,7 @@ def ask_to_give_time(display: MatchDisplay) -> Screen:
 
 def hint_words(view: View, move: Move, advice: Advice | None) -> str:
     hint = say("**Hint:** I suggest {move}.", move=choice_words(move, view.rules, view.offer))
-    return lines(hint, *(coaching.grounds(view, advice, brief=True) if advice else ()))
+    return lines(hint, *(advice_screens.grounds(view, advice, brief=True) if advice else ()))
 
 
 def _after_the_end(display: MatchDisplay, onward: Button | None) -> Screen:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from bot.art.raster import Drawing
 from bot.engine.pieces import Colour, Item
-from bot.words import translate
+from bot.words import say, say_as, translate
 
 PREFIX = "hk"
 ICON = re.compile(r"\{([a-g])\} ")
@@ -170,3 +170,9 @@ def buttons(*candidates: Button | None) -> Buttons:
 def in_rows(many: Iterable[Button]) -> list[Buttons]:
     row = tuple(many)
     return [row[start : start + 5] for start in range(0, len(row), 5)]
+
+
+def resting(about: str, reopen: str) -> Screen:
+    """Return a line that says what the message was, and the button that brings it up to date."""
+    words = say("I can no longer update this message. **Refresh** shows how things stand.")
+    return screen(lines(words, about), (Button(say_as("button", "Refresh"), reopen, "primary"),))

@@ -9,8 +9,8 @@ from bot.matches import turn_clock
 from bot.model.limits import DAY, EXPIRES_IDLE, HOUR, MINUTE, TIMINGS
 from bot.model.match import COMPUTER, Pace
 from bot.model.match_view import VisibleMatch
-from bot.model.tournament import Format
-from bot.players import strangers
+from bot.players import directory
+from bot.tournaments.model import Format
 from bot.words import (
     cached_per_language,
     lazy_text,
@@ -50,7 +50,7 @@ def person(user_id: int, level: str | None = None) -> str:
     if user_id > COMPUTER:
         return f"<@{user_id}>"
     if user_id < COMPUTER:
-        return strangers.name_of(user_id) or say_as("player", "a former player")
+        return directory.name_of(user_id) or say_as("player", "a former player")
     if level is None:
         return translate(THE_COMPUTER)
     return say_as("player", "the computer ({level})", level=LEVELS.get(level, level))

@@ -25,7 +25,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError, TimeoutError
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
-from bot.model.shard import Shard
+from bot.model.match import Shard
 from bot.runtime.database_url import for_asyncpg
 from bot.store import copies, formats
 from bot.store.formats import StoreError

@@ -14,10 +14,10 @@ from bot.engine.moves import IllegalMove
 from bot.engine.notation import Unreadable, read_cards, read_move, write_cards, write_move
 from bot.engine.pieces import Rules, Seat
 from bot.engine.scoring import Reason
-from bot.model.match import Alert, Ending, Match, Origin, Pace, Place, RoundFacts, Status
+from bot.ladder import store as ladder_store
+from bot.model.match import Alert, Ending, Match, Origin, Pace, Place, RoundFacts, Shard, Status
 from bot.model.match_state import MatchState
-from bot.model.shard import Shard
-from bot.store import ladder, places
+from bot.store import places
 from bot.store.database import Database, on_shard
 from bot.store.formats import StoreError
 from bot.store.schema import matches, moves, posts
@@ -83,7 +83,7 @@ async def load(connection: AsyncConnection, match_id: int) -> MatchState | None:
     played = (await connection.scalars(_MOVES, {"match": match_id})).all() if row["ply"] else []
     table = replayed_or_without_cards(row, played)
     if table.match.status is Status.FINISHED:
-        return table._replace(results=await ladder.results_of(connection, match_id))
+        return table._replace(results=await ladder_store.results_of(connection, match_id))
     return table
 
 

@@ -1,16 +1,43 @@
-"""Where matches are shown, which shard runs each clock, and which version each place shows."""
+"""The ids of the public messages that show a match."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 
 from sqlalchemy import ColumnElement, bindparam, func, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.model.match import NO_SERVER
-from bot.model.posted_messages import PostedMessages
-from bot.model.shard import Shard
+from bot.model.match import NO_SERVER, Shard
 from bot.store.database import on_shard, upsert
 from bot.store.schema import matches, posts
+
+
+@dataclass(frozen=True, slots=True)
+class PostedMessages:
+    """The ids of a match's public messages in one of its places."""
+
+    match_id: int
+    board_channel_id: int | None = None
+    board_id: int | None = None
+    alert_channel_id: int | None = None
+    alert_id: int | None = None
+    alert_key: str | None = None
+    news_channel_id: int | None = None
+    news_id: int | None = None
+    news_key: str | None = None
+    """The last announcement due to the players, "start" or "end", then its language codes."""
+    signpost_channel_id: int | None = None
+    signpost_id: int | None = None
+    """The original challenge message, once the board is in a thread."""
+    strays: str = ""
+    """Messages that are still to be deleted, each as "channel/message"."""
+    refused_at: float | None = None
+    """When Discord began to refuse a permission that these messages need."""
+    side: int = 0
+    board_key: str | None = None
+    """The position shown on a board that only an interaction token can edit."""
+    called_key: str | None = None
+    """The ply for which an unreachable player was last notified by DM."""
+
 
 OWNER = func.coalesce(matches.c.owner_id, matches.c.guild_id)
 SERVERS = func.coalesce(matches.c.host_id, matches.c.guild_id), matches.c.away_guild_id

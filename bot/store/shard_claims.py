@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from sqlalchemy import func, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.model.shard import Shard
+from bot.model.match import Shard
 from bot.store.database import Check, Database
 from bot.store.formats import StoreError
 

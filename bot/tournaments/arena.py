@@ -10,7 +10,9 @@ from bot.matches.turn_clock import is_due
 from bot.model.limits import MINUTE
 from bot.model.match import Ending, Pace, Status
 from bot.model.match_state import MatchState
-from bot.model.tournament import (
+from bot.tournaments import standings
+from bot.tournaments.limits import MOVES_TO_SCORE
+from bot.tournaments.model import (
     NOBODY,
     CancelledFor,
     Entrant,
@@ -21,9 +23,7 @@ from bot.model.tournament import (
     Stage,
     TournamentState,
 )
-from bot.tournaments import standings
-from bot.tournaments.limits import MOVES_TO_SCORE
-from bot.tournaments.matching import best_matching
+from bot.tournaments.schedules import best_matching
 
 REMATCH_AFTER = {Pace.QUICK: 6 * MINUTE, Pace.LIVE: 10 * MINUTE}
 """How long two who have just met wait for another match to end. Most end sooner."""

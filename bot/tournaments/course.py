@@ -8,7 +8,9 @@ from bot.matches import lifecycle
 from bot.model import refusals
 from bot.model.match import Ending, Match, Status
 from bot.model.match_state import MatchState
-from bot.model.tournament import (
+from bot.tournaments import arena, schedules, standings
+from bot.tournaments.limits import ABSENCES_TO_WITHDRAW, MAX_PLAYERS
+from bot.tournaments.model import (
     NOBODY,
     CancelledFor,
     Entrant,
@@ -19,8 +21,6 @@ from bot.model.tournament import (
     Stage,
     TournamentState,
 )
-from bot.tournaments import arena, schedules, standings, swiss
-from bot.tournaments.limits import ABSENCES_TO_WITHDRAW, MAX_PLAYERS
 
 
 def changed(event: TournamentState, **changes: Any) -> TournamentState:
@@ -181,7 +181,7 @@ def next_pairings(event: TournamentState, field: Sequence[int]) -> list[Pairing]
     elif tournament.format is Format.ROUND_ROBIN:
         pairs = schedules.round_robin(players, number)
     else:
-        pairs = swiss.pairs(field, event.pairings, left) if len(field) > 1 else None
+        pairs = schedules.swiss(field, event.pairings, left) if len(field) > 1 else None
     return [Pairing(number, board, *pair) for board, pair in enumerate(pairs or ())]
 
 

@@ -13,17 +13,26 @@ from cachetools import LRUCache
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.engine.pieces import Seat
+from bot.ladder import store as ladder_store
 from bot.ladder.ratings import rating_of
 from bot.matches.lifecycle import Terms
 from bot.matches.reader import KEPT_IN_MEMORY
 from bot.matches.referee import Referee
 from bot.matches.turn_clock import is_due
 from bot.model import refusals
-from bot.model.match import Ending, Match, Origin, RoundFacts, Status
+from bot.model.match import Ending, Match, Origin, RoundFacts, Shard, Status
 from bot.model.match_state import MatchState
 from bot.model.refusals import Refusal
-from bot.model.shard import Shard
-from bot.model.tournament import (
+from bot.players import conduct
+from bot.players import store as player_store
+from bot.runtime.tasks import Background, Clock, Subscribers
+from bot.store import match_log
+from bot.store.database import Database
+from bot.store.formats import StoreError
+from bot.tournaments import course, news, rulings, store, timetable
+from bot.tournaments.games import Games, games
+from bot.tournaments.limits import ARENA_BOARDS_A_THREAD, BOARDS_A_THREAD, MAX_OPEN, MAX_SERIES
+from bot.tournaments.model import (
     CancelledFor,
     Pairing,
     Settlement,
@@ -31,15 +40,6 @@ from bot.model.tournament import (
     Tournament,
     TournamentState,
 )
-from bot.runtime.background import Background
-from bot.runtime.clock import Clock
-from bot.runtime.subscribers import Subscribers
-from bot.store import ladder, match_log, penalties, preference_log, series_log, tournament_log
-from bot.store.database import Database
-from bot.store.formats import StoreError
-from bot.tournaments import course, news, rulings, timetable
-from bot.tournaments.games import Games, games
-from bot.tournaments.limits import ARENA_BOARDS_A_THREAD, BOARDS_A_THREAD, MAX_OPEN, MAX_SERIES
 from bot.tournaments.rulings import Action, Ruling, Verdict
 
 log = structlog.get_logger()
@@ -92,19 +92,19 @@ class Director:
     async def tournament(self, number: int, guild_id: int | None = None) -> Tournament:
         """Return a tournament like `event`, but without its entrants and pairings."""
         async with self._database.read() as connection:
-            found = await tournament_log.row(connection, number)
+            found = await store.row(connection, number)
         if found is None or guild_id not in (None, found.guild_id):
             raise refusals.NoSuchTournament()
         return found
 
     async def in_server(self, guild_id: int) -> list[Tournament]:
         async with self._database.read() as connection:
-            return await tournament_log.in_server(connection, guild_id, _LISTED)
+            return await store.in_server(connection, guild_id, _LISTED)
 
     async def names_in(self, guild_id: int) -> list[tuple[int, str, bool]]:
         """Return every tournament's number and name, and whether it is open."""
         async with self._database.read() as connection:
-            return await tournament_log.names_in(connection, guild_id)
+            return await store.names_in(connection, guild_id)
 
     async def matches(self, number: int, round_: int | None = None) -> list[Match]:
         async with self._database.read() as connection:
@@ -118,15 +118,15 @@ class Director:
     async def next_start(self, after: Tournament) -> float | None:
         """Return when the next event in a tournament's channel starts, if one is planned."""
         async with self._database.read() as connection:
-            return await series_log.next_start(connection, after, self._clock.now())
+            return await store.next_start_of_series(connection, after, self._clock.now())
 
     async def create(self, new: Tournament) -> Tournament:
         async with self._database.write(new.guild_id) as connection:
             await require_room(connection, new.guild_id)
             if new.series:
                 await _require_room_for_series(connection, new.guild_id)
-            await preference_log.register_server(connection, new.guild_id)
-            new = await tournament_log.add(connection, replace(new, wake_at=0))
+            await player_store.register_server(connection, new.guild_id)
+            new = await store.add(connection, replace(new, wake_at=0))
         self._schedule(new.id)
         return new
 
@@ -145,8 +145,8 @@ class Director:
 
     async def join(self, tournament: Tournament, user_id: int) -> TournamentState:
         async def step(connection: AsyncConnection, event: TournamentState) -> TournamentState:
-            kind, now = penalties.Kind.REMOVED, self._clock.now()
-            if await penalties.of(
+            kind, now = conduct.Kind.REMOVED, self._clock.now()
+            if await conduct.penalties_of(
                 connection, tournament.guild_id, user_id, kind, now, tournament.id
             ):
                 raise refusals.YouWereRemoved()
@@ -187,7 +187,7 @@ class Director:
                 await _keep_for_undo(connection, ruling.undoing, before, after)
             else:
                 subject = ruling.subject(before)
-                await tournament_log.drop_undo_record(connection, tournament.id, subject)
+                await store.drop_undo_record(connection, tournament.id, subject)
         self._schedule(tournament.id)
         return verdict
 
@@ -199,7 +199,7 @@ class Director:
             and (match.id, user_id) not in self._attendance_noted
         ):
             async with self._database.write(match.guild_id) as connection:
-                await tournament_log.note_attendance(connection, match, user_id)
+                await store.note_attendance(connection, match, user_id)
             self._attendance_noted[match.id, user_id] = True
 
     async def detach_from_channel(self, guild_id: int, channel_id: int | None = None) -> None:
@@ -217,9 +217,7 @@ class Director:
     async def run_due(self, shard: Shard) -> float | None:
         """Start processing the tournaments that are due, and return when the next one is."""
         async with self._database.read() as connection:
-            waking = await tournament_log.next_to_wake(
-                connection, shard, _AT_ONCE + len(self._wanted)
-            )
+            waking = await store.next_to_wake(connection, shard, _AT_ONCE + len(self._wanted))
         for number, when in waking.items():
             if not is_due(when, self._clock.now()):
                 return when
@@ -336,11 +334,11 @@ class Director:
         """Set the next wake time or, if the tournament changed meanwhile, ask for another pass."""
         advanced = event.tournament
         async with self._database.write(advanced.guild_id) as connection:
-            now = await tournament_log.row(connection, advanced.id)
+            now = await store.row(connection, advanced.id)
             if now is None or self._wanted[advanced.id] or now.version != advanced.version:
                 self._wanted[advanced.id] = now is not None
                 return
-            await tournament_log.set_wake(connection, now.id, wake_at := timetable.next_wake(event))
+            await store.set_wake(connection, now.id, wake_at := timetable.next_wake(event))
         if wake_at is not None or now.series:
             self._reschedule(advanced.guild_id)
 
@@ -354,7 +352,7 @@ class Director:
     ) -> Verdict:
         event = await _loaded(connection, tournament.id)
         running = await match_log.moves_in_tournament(connection, tournament.id)
-        record = await tournament_log.undo_record(connection, tournament.id, ruling.subject(event))
+        record = await store.undo_record(connection, tournament.id, ruling.subject(event))
         return rulings.ruled(event, ruling, running, self._clock.now(), record)
 
     async def _commit(
@@ -376,7 +374,7 @@ class Director:
 async def record_result(connection: AsyncConnection, table: MatchState) -> None:
     """Score a tournament's match, in the transaction that ends it."""
     number = table.match.tournament_id
-    if number and (before := await tournament_log.load(connection, number)):
+    if number and (before := await store.load(connection, number)):
         after = course.match_ended(before, table)
         if (series := after.tournament.series) and table.match.status is Status.FINISHED:
             after = course.changed(after, series=replace(series, empty=0))
@@ -385,12 +383,12 @@ async def record_result(connection: AsyncConnection, table: MatchState) -> None:
 
 async def require_room(connection: AsyncConnection, guild_id: int) -> None:
     """Raise `TooManyTournaments` if the server cannot have another open tournament."""
-    if len(await tournament_log.in_server(connection, guild_id, MAX_OPEN, True)) >= MAX_OPEN:
+    if len(await store.in_server(connection, guild_id, MAX_OPEN, True)) >= MAX_OPEN:
         raise refusals.TooManyTournaments(MAX_OPEN)
 
 
 async def _require_room_for_series(connection: AsyncConnection, guild_id: int) -> None:
-    if await series_log.count_running(connection, guild_id) >= MAX_SERIES:
+    if await store.count_running_series(connection, guild_id) >= MAX_SERIES:
         raise refusals.TooManySeries(MAX_SERIES)
 
 
@@ -398,7 +396,7 @@ async def _keep_for_undo(
     connection: AsyncConnection, undo: Ruling, before: TournamentState, after: TournamentState
 ) -> None:
     record = rulings.undo_record(before, after)
-    await tournament_log.add_undo_record(connection, before.tournament, undo.subject(after), record)
+    await store.add_undo_record(connection, before.tournament, undo.subject(after), record)
 
 
 def _why_called_off(event: TournamentState, match: Match) -> tuple[Ending, Seat | None]:
@@ -422,14 +420,16 @@ def _with_thread(index: int, room: int, event: TournamentState) -> TournamentSta
 async def _ratings(connection: AsyncConnection, event: TournamentState) -> dict[int, float]:
     """Return the entrants' ratings, which only a start needs."""
     users = [e.user_id for e in event.playing if event.tournament.stage is Stage.SIGN_UP]
-    skills = await ladder.skills(connection, event.tournament.guild_id, users) if users else {}
+    skills = (
+        await ladder_store.skills(connection, event.tournament.guild_id, users) if users else {}
+    )
     return {user: rating_of(skills.get(user)) for user in users}
 
 
 async def _loaded(
     connection: AsyncConnection, number: int, guild_id: int | None = None
 ) -> TournamentState:
-    event = await tournament_log.load(connection, number)
+    event = await store.load(connection, number)
     if event is None or guild_id not in (None, event.tournament.guild_id):
         raise refusals.NoSuchTournament()
     return event
@@ -440,6 +440,6 @@ async def _save(
 ) -> TournamentState:
     if after != before:
         after = course.changed(after, version=before.tournament.version + 1, wake_at=0)
-        await tournament_log.save(connection, before, after)
-        await tournament_log.add_news(connection, after.tournament, news.between(before, after))
+        await store.save(connection, before, after)
+        await store.add_news(connection, after.tournament, news.between(before, after))
     return after

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from bot.model.match import Ending, Match, Status
-from bot.model.tournament import Pairing, TournamentState
+from bot.tournaments.model import Pairing, TournamentState
 
 Games = Mapping[Pairing, Sequence[int]]
 

@@ -7,9 +7,9 @@ from contextlib import suppress
 from bot.model import refusals
 from bot.model.limits import DAY, MINUTE
 from bot.model.match import Pace
-from bot.model.tournament import Format
-from bot.tournaments import clock_times, delays
-from bot.tournaments.clock_times import ClockTime
+from bot.tournaments import typed_times
+from bot.tournaments.model import Format
+from bot.tournaments.typed_times import ClockTime
 
 MAX_PLAYERS = {Format.SWISS: 128, Format.ROUND_ROBIN: 20, Format.KNOCKOUT: 128, Format.ARENA: 256}
 MAX_ROUNDS = 15
@@ -83,14 +83,14 @@ def start_and_zone(typed: str, now: float, own: str | None) -> tuple[float, str 
 def _delay_or_time(typed: str) -> float | ClockTime:
     """A text that is neither gets the refusal of whichever it came nearer to."""
     try:
-        return delays.seconds_in(typed)
+        return typed_times.seconds_in(typed)
     except (refusals.StartMayBeATimeOfDay, refusals.StartUnreadable, refusals.StartNeedsAUnit):
-        if clock_time := clock_times.read(typed):
+        if clock_time := typed_times.read_clock_time(typed):
             return clock_time
         raise
     except refusals.StartNumberAmbiguous:
         with suppress(refusals.CoreRefusal):
-            if clock_time := clock_times.read(typed):  # Such as "20.30".
+            if clock_time := typed_times.read_clock_time(typed):  # Such as "20.30".
                 return clock_time
         raise
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from bot.ladder.archive import PODIUM
-from bot.model.series import SeriesStatus
-from bot.model.tournament import (
+from bot.tournaments import arena
+from bot.tournaments.limits import ABSENCES_TO_WITHDRAW
+from bot.tournaments.model import (
     NOBODY,
     Entrant,
     EntrantStatus,
@@ -12,13 +13,12 @@ from bot.model.tournament import (
     NewsItem,
     NewsKind,
     Pairing,
+    SeriesStatus,
     Settlement,
     Stage,
     Tournament,
     TournamentState,
 )
-from bot.tournaments import arena
-from bot.tournaments.limits import ABSENCES_TO_WITHDRAW
 
 _FEW_MATCHES = 4
 """With more of an arena's matches running, a wait for one of them is too short to announce."""

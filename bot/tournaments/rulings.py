@@ -12,7 +12,9 @@ from zlib import crc32
 
 from bot.matches.turn_clock import is_due
 from bot.model import refusals
-from bot.model.tournament import (
+from bot.tournaments import arena, course, news
+from bot.tournaments.limits import ABSENCES_TO_WITHDRAW
+from bot.tournaments.model import (
     NOBODY,
     CancelledFor,
     Entrant,
@@ -24,8 +26,6 @@ from bot.model.tournament import (
     TournamentState,
     UndoRecord,
 )
-from bot.tournaments import arena, course, news
-from bot.tournaments.limits import ABSENCES_TO_WITHDRAW
 
 Running = Mapping[int, int]
 """The number of moves made in each running match of a tournament, by match id."""

@@ -7,13 +7,12 @@ from datetime import UTC, datetime
 
 from bot.engine.pieces import Seat
 from bot.model.match import COMPUTER, Match, Status
-from bot.model.series import SeriesLine
-from bot.model.tournament import NOBODY, Format, TournamentState
 from bot.store import match_log
 from bot.store.database import Database
 from bot.tournaments import course
 from bot.tournaments.games import games
 from bot.tournaments.limits import without_control_characters
+from bot.tournaments.model import NOBODY, Format, SeriesLine, TournamentState
 
 MATCH_COLUMNS = ["match", "ended", "first", "second", "winner", "reason", "tournament", "round"]
 MATCH_COLUMNS += ["rules", "pace", "rated", "server"]

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from bot.model.tournament import NOBODY, Format, Pairing, Settlement
+from bot.tournaments.model import NOBODY, Format, Pairing, Settlement
 
 Games = Mapping[int, Sequence[tuple[int, float]]]
 """For each seed, the opponent and the points of each round. A bye's opponent is nobody."""

@@ -8,9 +8,9 @@ from bot.matches.turn_clock import is_due
 from bot.model import refusals
 from bot.model.limits import HOUR, MINUTE, TIMINGS
 from bot.model.match import Pace
-from bot.model.tournament import CancelledFor, Entrant, Stage, Tournament, TournamentState
 from bot.tournaments import arena, course
 from bot.tournaments.limits import MAX_AHEAD, WAITS_FOR_A_CHANNEL
+from bot.tournaments.model import CancelledFor, Entrant, Stage, Tournament, TournamentState
 
 CHECK_IN = 15 * MINUTE
 _SHORTEST_CHECK_IN = 5 * MINUTE

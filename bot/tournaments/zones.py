@@ -12,7 +12,7 @@ from babel.core import get_global
 from babel.dates import get_timezone_location
 
 from bot.model import refusals
-from bot.tournaments.typed_words import any_of, entries, plain
+from bot.tournaments.time_words import any_of, entries, plain
 from bot.words import ENGLISH, cached_per_language, current_language, lazy_text_as
 
 COMMON = (

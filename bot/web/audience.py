@@ -13,15 +13,15 @@ from cachetools import TTLCache
 
 from bot.app.core import Core
 from bot.app.table_keys import Ticket
-from bot.delivery.live.redraws import Redraws
+from bot.delivery.redraws import Redraws
 from bot.model import refusals
 from bot.model.limits import MINUTE
 from bot.model.match_view import MatchSummary, MatchView
 from bot.model.refusals import Refusal
-from bot.runtime.clock import Alarm
+from bot.runtime.tasks import Alarm
 from bot.web import states
 from bot.web.connection import DEAD_KEY, REPLACED, Connection
-from bot.web.table_json import Json
+from bot.web.states import Json
 from bot.web.visitors import room_for_connections, to_give_up
 from bot.web.wording import plain, refusal_words
 from bot.words import Language, language_of, lazy_text, say, using_language

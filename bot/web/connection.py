@@ -9,9 +9,8 @@ import orjson
 from aiohttp import WSCloseCode, WSMsgType, web
 
 from bot.app.table_keys import Ticket
-from bot.runtime.background import Background
-from bot.runtime.clock import Clock
-from bot.web.table_json import Json
+from bot.runtime.tasks import Background, Clock
+from bot.web.states import Json
 from bot.words import ENGLISH, Language
 
 MAX_UNSENT = 32

@@ -13,7 +13,7 @@ from cachetools import LRUCache
 from bot.ai.worker import Busy, WorkerLost
 from bot.app.caller import Caller
 from bot.app.core import Core
-from bot.delivery.transport.faults import DISCORD_ERRORS, describe_error
+from bot.delivery.faults import DISCORD_ERRORS, describe_error
 from bot.engine.moves import IllegalMove
 from bot.engine.notation import Unreadable, read_move
 from bot.model import refusals
@@ -25,7 +25,7 @@ from bot.web import frames, states
 from bot.web.activity import Activity
 from bot.web.audience import Audience
 from bot.web.connection import DEAD_KEY, Connection
-from bot.web.table_json import Json
+from bot.web.states import Json
 from bot.web.visitors import Allowance
 from bot.web.wording import browser_language, plain, refusal_words
 from bot.words import lazy_text, say, using_language

@@ -1,25 +1,92 @@
-"""The frames that show a match: its whole state, its replay and its review."""
+"""The frames that show a match: its whole state, a table, a hint and a replay.
+
+Cards are the letters of the records, and "?" is one that the viewer cannot see.
+"""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from bot.ai.advice import Advice
 from bot.ai.levels import Review
-from bot.app.study import OpenPosition
-from bot.engine.notation import write_move
-from bot.engine.pieces import Seat
-from bot.engine.view import View
+from bot.engine.notation import write_cards, write_move
+from bot.engine.pieces import Action, Favor, Item, Seat
+from bot.engine.scoring import Scoring, charm_held, geishas_held
+from bot.engine.view import Private, View
+from bot.learning import advice_screens, review_screens
+from bot.learning.study import OpenPosition
 from bot.model.limits import MORE_TIME, TIMINGS
 from bot.model.match import COMPUTER, Status
 from bot.model.match_view import MatchView
-from bot.screens import coaching, narration, panel, review
+from bot.screens import narration, panel
 from bot.screens.match_display import MatchDisplay
 from bot.screens.parts import lines
 from bot.screens.phrases import RULE_SETS, RULES, duration, position, sentence, term_and_meaning
 from bot.screens.replay import Frame
-from bot.web import table_json
-from bot.web.table_json import Json
 from bot.web.wording import plain
 from bot.words import current_language, lazy_text, say, translate
+
+Json = dict[str, Any]
+
+
+def table_json(view: View, known: Mapping[Seat, Private] | None = None) -> Json:
+    """Return a view's table. `known` has the hands to show, by default only the viewer's own."""
+    known = known or ({} if view.seat is None else {view.seat: view.own})
+
+    def side(seat: Seat) -> Json:
+        own, left = known.get(seat), view.actions[seat]
+        return _holdings(view.favor, seat) | {
+            "shown": write_cards(view.shown[seat]),
+            "actions": [action.value for action in left],
+            "hand": write_cards(own.hand) if own else "?" * view.hand_sizes[seat],
+            "secret": "" if Action.SECRET in left else _letter(own.secret if own else None),
+            "traded": "" if Action.TRADE_OFF in left else write_cards(own.traded) if own else "??",
+        }
+
+    return {
+        "round": view.round_number,
+        "favor": view.favor,
+        "mover": view.mover,
+        "deck": view.deck_size,
+        "offer": view.offer and write_move(view.offer),
+        "drawn": None if view.drawn is None else view.drawn.letter,
+        "unseen": write_cards(view.unseen),
+        "sides": [side(seat) for seat in Seat],
+    }
+
+
+def scoring_json(end: Scoring) -> Json:
+    """Return a scored round's table, with the tokens `before` it and the Secrets turned over."""
+
+    def side(seat: Seat) -> Json:
+        shown, secret = write_cards(end.sides[seat]), end.secrets[seat].letter
+        cards = {
+            "shown": shown.replace(secret, "", 1),
+            "secret": secret,
+            "traded": "??",
+            "hand": "",
+        }
+        return _holdings(end.after, seat) | cards | {"actions": []}
+
+    return {
+        "round": end.number,
+        "favor": end.after,
+        "before": end.before,
+        "mover": None,
+        "deck": 0,
+        "offer": None,
+        "drawn": None,
+        "unseen": "",
+        "sides": [side(seat) for seat in Seat],
+    }
+
+
+def _holdings(favor: Favor, seat: Seat) -> Json:
+    return {"geishas": geishas_held(favor, seat), "charm": charm_held(favor, seat)}
+
+
+def _letter(card: Item | None) -> str:
+    return "?" if card is None else card.letter
+
 
 Names = Mapping[int, str]
 _OWN_OFFER = {
@@ -46,7 +113,7 @@ def state(seen: MatchView, names: Names) -> Json:
         "ticking": running and match.timed and match.held_at is None,
         "seconds_a_move": TIMINGS[match.pace].move if match.timed else None,
         "computer": match.seat_of(COMPUTER),
-        "table": table_json.position(view),
+        "table": table_json(view),
         "told": [plain(line, names) for line in display.move_lines()],
         "scoring": _last_scoring(display, names) if view.scorings else None,
         "hints": match.against_computer and seen.seat is not None,
@@ -65,9 +132,9 @@ def replay(seen: MatchView, positions: Sequence[OpenPosition], names: Names) -> 
     display, steps = MatchDisplay.of(seen), []
     for frame in map(Frame._make, positions):
         view, told = frame.fullest, frame.happening(display.names)
-        table = table_json.position(view, {seat: frame.views[seat].own for seat in Seat})
+        table = table_json(view, {seat: frame.views[seat].own for seat in Seat})
         if frame.scored:
-            table = table_json.scoring(view.scorings[-1])
+            table = scoring_json(view.scorings[-1])
             told = lines(told, narration.verdict(view.scorings[-1], display.names))
         words = plain(lines(sentence(frame.place), told), names)
         steps.append({"ply": view.ply, "table": table, "words": words})
@@ -79,17 +146,19 @@ def reviewed(view: View, found: Review) -> Json:
         {
             "ply": slip.ply,
             "title": sentence(position(slip.round_number, slip.ply + 1)),
-            "words": plain(f"{coaching.fall(slip)}\n{coaching.compared(slip, view.rules)}"),
+            "words": plain(
+                f"{advice_screens.fall(slip)}\n{advice_screens.compared(slip, view.rules)}"
+            ),
         }
         for slip in sorted(found.slips, key=lambda slip: slip.ply)
     ]
-    return {"type": "review", "words": plain(review.summary(found)), "mistakes": mistakes}
+    return {"type": "review", "words": plain(review_screens.summary(found)), "mistakes": mistakes}
 
 
 def _last_scoring(display: MatchDisplay, names: Names) -> Json:
     end = display.view.scorings[-1]
     return {
-        "table": table_json.scoring(end),
+        "table": scoring_json(end),
         "words": plain(narration.verdict(end, display.names), names),
     }
 

@@ -11,7 +11,7 @@ from typing import TypeVar
 from aiohttp import web
 from cachetools import LRUCache
 
-from bot.runtime.clock import Clock
+from bot.runtime.tasks import Clock
 
 T = TypeVar("T")
 

@@ -19,7 +19,7 @@ from collections import Counter
 import pytest
 
 from bot.model.match import Status
-from bot.model.tournament import Settlement, Stage
+from bot.tournaments.model import Settlement, Stage
 from tests.compat.conftest import Release, press
 
 SERVER = 1456074443980801000

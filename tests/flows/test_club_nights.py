@@ -8,7 +8,7 @@ import discord
 import pytest
 
 from bot.model.limits import DAY, HOUR, MINUTE
-from bot.model.tournament import Stage
+from bot.tournaments.model import Stage
 from tests.support.events import award, bulletins, crowd, event, sheets, signed_up
 
 

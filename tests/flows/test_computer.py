@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 import pytest
 
-from bot.ai import process, worker
+from bot.ai import worker
 from bot.engine.pieces import Seat
 from bot.learning import puzzles
 from bot.model.match import Status
@@ -165,7 +165,7 @@ async def test_only_the_coach_loads_numba_and_idle_workers_leave(club):
     await club.first.click(club.first.panel, "Hint")
     await club.thought()
     assert sorted(has_numba(child) for child in workers() - others) == [False, True]
-    await club.wait(process.IDLE + 1)
+    await club.wait(worker.IDLE + 1)
     await until(lambda: workers() <= others)
     await club.first.move(club.rng)
     await club.thought()

@@ -3,7 +3,7 @@
 import os
 from random import Random
 
-from cogs.router import Router
+from cogs.base import Router
 
 CLICKS_A_VERB = int(os.environ.get("FUZZ_CLICKS", 4))
 NUMBERS = ["1", "2", "2", "2", "0", "-1", "9", str(2**63 - 1), str(-(2**63) + 1), "9" * 25]

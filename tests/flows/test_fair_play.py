@@ -8,10 +8,10 @@ import pytest
 
 from bot.host.database_check import problems
 from bot.ladder import ratings
+from bot.ladder import store as ladder_store
 from bot.model.limits import DAY, HOUR, MINUTE
 from bot.model.match import Status
 from bot.model.results import Standing
-from bot.store import ladder
 from bot.store.formats import StoreError
 from tests.support.tour import two_rounds
 
@@ -159,7 +159,7 @@ async def test_an_established_rating_leads_only_from_1500_up_on_the_ladder_and_i
     async with club.services.core.database.write() as connection:
         for member, (mu, wins, losses) in records.items():
             standing = Standing(club.guild.id, member.id, mu, 1, wins, losses)
-            await ladder.save_standing(connection, standing)
+            await ladder_store.save_standing(connection, standing)
     for rank, member in enumerate(records, 1):
         assert f"you are number {rank}" in await member.slash("leaderboard")
     await club.admin.press(await club.admin.slash("settings"), "hk:season-yes:1")

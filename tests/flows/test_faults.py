@@ -9,7 +9,7 @@ import discord
 import pytest
 from sqlalchemy import event
 
-from bot.delivery.live import boards
+from bot.delivery import boards
 from bot.engine.notation import read_move
 from bot.matches.referee import Referee
 from bot.model.match import Status

@@ -6,10 +6,10 @@ import re
 import pytest
 
 from bot.engine.pieces import Rules
+from bot.ladder import store as ladder_store
 from bot.model.limits import DAY, HOUR, KEPT_APART, MINUTE
 from bot.model.match import SHARED, Origin, Pace, Place, Status
 from bot.model.results import Standing
-from bot.store import ladder
 from tests.support.far import board_of, finished, found, pings_of
 
 
@@ -20,7 +20,7 @@ async def running(club, member):
 async def rate(club, member, points):
     async with club.services.core.database.write() as connection:
         mu = 25 + (points - 1500) / 30
-        await ladder.save_standing(connection, Standing(SHARED, member.id, mu, 3))
+        await ladder_store.save_standing(connection, Standing(SHARED, member.id, mu, 3))
 
 
 async def test_two_in_one_channel_share_a_board_on_their_own_ladder(club):

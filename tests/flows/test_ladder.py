@@ -7,13 +7,15 @@ import pytest
 
 from benchmarks.seeding import seed_finished
 from bot.engine.record import read_record
-from bot.store import ladder
+from bot.ladder import store as ladder_store
 from tests.support.samples import DECK, conformance
 
 
 async def standings(club, *members):
     async with club.services.core.database.read() as connection:
-        found = [await ladder.standing(connection, club.guild.id, member.id) for member in members]
+        found = [
+            await ladder_store.standing(connection, club.guild.id, member.id) for member in members
+        ]
     return [
         (s.mu, s.sigma, s.wins, s.losses, s.streak, s.best_streak, s.by_resignation) for s in found
     ]

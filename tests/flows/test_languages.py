@@ -8,6 +8,7 @@ from string import ascii_letters
 import pytest
 from simcord.components import walk_components
 
+from bot import words
 from bot.art import raster
 from bot.engine.moves import Gift, IllegalMove, Take, divide
 from bot.engine.notation import write_move
@@ -15,8 +16,7 @@ from bot.engine.pieces import Item, named
 from bot.model.limits import HOUR
 from bot.runtime.settings import Settings
 from bot.screens import spelling
-from bot.words import LANGUAGES, Language, messages, say, say_n, translate, using_language
-from bot.words.languages import catalogue
+from bot.words import LANGUAGES, Language, catalogue, say, say_n, translate, using_language
 from tests.support.samples import DECK
 from tests.support.tour import panel_of, tour
 
@@ -90,7 +90,7 @@ class Pseudo(gettext.NullTranslations):
 async def test_no_text_escapes_the_catalogues(club, readable, monkeypatch):
     monkeypatch.setitem(LANGUAGES, "xx", Language("xx", "Псевдо", ("ru",), "ru"))
     monkeypatch.setattr(
-        messages, "catalogue", lambda code: Pseudo() if code == "xx" else catalogue(code)
+        words, "catalogue", lambda code: Pseudo() if code == "xx" else catalogue(code)
     )
     everyone_speaks(club, "ru")
     await tour(club)

@@ -11,10 +11,10 @@ from simcord.builders import ChannelHandle
 from benchmarks.rig import limits, payloads
 from benchmarks.rig.standin import StandIn
 from bot.client import create_bot
-from bot.delivery.interactions.command_sync import sync_if_changed
-from bot.delivery.transport import channels
-from bot.delivery.transport.faults import Fault, Throttled, fault_of
-from bot.delivery.transport.permissions import invite_link
+from bot.delivery import channels
+from bot.delivery.faults import Fault, Throttled, fault_of
+from bot.delivery.permissions import invite_link
+from bot.delivery.registration import sync_if_changed
 from bot.host.connection_checks import findings
 from bot.host.running import Unreachable, explaining_connection_errors
 from bot.model.limits import HOUR

@@ -6,7 +6,7 @@ import pytest
 
 from bot.model.limits import DAY, HOUR, MINUTE
 from bot.model.match import Status
-from bot.model.tournament import Settlement, Stage
+from bot.tournaments.model import Settlement, Stage
 from tests.support.events import (
     agreed_places,
     award,

@@ -16,9 +16,9 @@ from bot.engine.view import plays_of
 from bot.matches import lifecycle
 from bot.model.match import Match, Pace, Status
 from bot.model.match_state import MatchState
+from bot.players import store as player_store
 from bot.runtime.settings import Settings
-from bot.screens.draft import move_of
-from bot.store import cross_server_players
+from bot.screens.hand import move_of
 from tests.support.exercises import picks
 from tests.support.samples import DECK, conformance
 from tests.support.tour import panel_of
@@ -137,7 +137,7 @@ async def test_no_kind_of_place_shows_a_hidden_card(
     """All that the second seat and anyone in either place is sent, in both worlds."""
     seen, own = [], []
     for number, (deck, moves) in enumerate(WORLDS["veiled"]):
-        monkeypatch.setattr(cross_server_players.secrets, "randbelow", lambda _, n=count(): next(n))  # noqa: B008
+        monkeypatch.setattr(player_store.secrets, "randbelow", lambda _, n=count(): next(n))  # noqa: B008
         requests.clear()
         async with open_club(Settings(database_url=f"sqlite:///{tmp_path}/{number}.db")) as club:
             club.dealer.decks = [deck]

@@ -10,7 +10,7 @@ import pytest
 from bot.host.database_check import problems
 from bot.model.limits import HOUR, MINUTE
 from bot.model.match import Status
-from bot.model.tournament import Settlement, Stage
+from bot.tournaments.model import Settlement, Stage
 from tests.support.events import award, begun, crowd, event, remove, signed_up
 from tests.support.program import run
 from tests.support.samples import DECK

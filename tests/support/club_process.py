@@ -7,12 +7,11 @@ from random import Random
 
 from bot.app.caller import Caller
 from bot.app.core import Core
-from bot.app.organising import TournamentPlan
 from bot.engine.pieces import Rules
 from bot.model.match import Pace, Status
-from bot.model.series import Repeat
-from bot.model.tournament import Format
 from bot.runtime.settings import Settings
+from bot.tournaments.model import Format, Repeat
+from bot.tournaments.use_cases import TournamentPlan
 from tests.support.headless import HERE, make_a_move
 
 ORGANISER = Caller(9000, HERE, is_admin=True)

@@ -7,14 +7,14 @@ import pytest
 
 from bot.app.caller import Caller
 from bot.app.core import Core
-from bot.app.organising import TournamentPlan
 from bot.engine.pieces import Rules, Seat
 from bot.engine.view import legal_moves
 from bot.learning.attempts import Key
 from bot.matches.lifecycle import Terms
 from bot.model import refusals
 from bot.model.match import COMPUTER, Ending, Pace, Place, Status
-from bot.model.tournament import Format, Stage
+from bot.tournaments.model import Format, Stage
+from bot.tournaments.use_cases import TournamentPlan
 
 HERE = Place(1, 1)
 RNG = Random(3)

@@ -12,13 +12,13 @@ import pytest
 
 from bot.app.caller import Caller
 from bot.app.core import Core
-from bot.app.organising import TournamentPlan
 from bot.engine.pieces import Rules
 from bot.engine.record import read_record
 from bot.model.limits import DAY, HOUR, MINUTE
 from bot.model.match import Pace, Status
-from bot.model.tournament import Format, Settlement, Stage
 from bot.tournaments import arena, course
+from bot.tournaments.model import Format, Settlement, Stage
+from bot.tournaments.use_cases import TournamentPlan
 from tests.support.club_process import ORGANISER, JumpingClock
 from tests.support.headless import HERE, make_a_move
 from tests.support.samples import ROOT

@@ -17,8 +17,7 @@ from benchmarks.rig.process import BotProcess
 from benchmarks.rig.standin import StandIn
 from bot.client import create_bot
 from bot.model.limits import MINUTE
-from bot.model.match import Status
-from bot.model.shard import Shard
+from bot.model.match import Shard, Status
 from bot.runtime.database_url import async_url
 from bot.runtime.settings import Settings, SettingsError, load_settings
 from bot.store import backups, formats
@@ -299,7 +298,7 @@ async def test_the_host_erases_a_player_while_the_bot_runs(open_club):
     async with open_club(Settings()) as club:
         await club.under_way()
         result = await in_thread("erase", str(club.first.id))
-        assert "in 1 server(s)" in result.stdout and not traces_of(club.first)
+        assert "That ended 1 match(es)" in result.stdout and not traces_of(club.first)
         await club.wait(31)
         assert "You won!" in club.second.panel
         assert "a former player resigned" in club.board and await club.status() is Status.FINISHED

@@ -16,6 +16,7 @@ from benchmarks.rig.players import Ledger, Pair
 from benchmarks.rig.process import BotProcess
 from benchmarks.rig.standin import StandIn
 from benchmarks.time_limits import within
+from bot import __version__
 from bot.cli import main
 from bot.store import match_log
 
@@ -86,7 +87,8 @@ async def test_a_rejected_token_gives_one_line(tmp_path):
         bot = BotProcess(stand_in, tmp_path, DISCORD_TOKEN="hunter2")
         await bot.start()
         assert await bot.stop() == 2
-    (line,) = bot.log.read_text().splitlines()
+    version, line = bot.log.read_text().splitlines()
+    assert __version__ in version
     assert "Discord rejected DISCORD_TOKEN" in line and "hunter2" not in line
 
 

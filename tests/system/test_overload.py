@@ -2,12 +2,11 @@
 
 import asyncio
 
+from bot.delivery import redraws
+from bot.delivery.redraws import Priority, RedrawQueue
 from bot.runtime.settings import Settings
+from bot.runtime.tasks import Background, SystemClock
 from bot.store.database import Database
-from bot.delivery.live import redraw_queue, redraws
-from bot.delivery.live.redraw_queue import Priority, RedrawQueue
-from bot.runtime.background import Background
-from bot.runtime.clock import SystemClock
 from tests.support.samples import DECK
 
 
@@ -34,8 +33,8 @@ async def test_movers_come_first_and_within_a_rank_the_newest():
 
 
 async def test_a_long_queue_that_stands_still_is_overload(monkeypatch):
-    monkeypatch.setattr(redraw_queue, "_AT_ONCE", 1)
-    monkeypatch.setattr(redraw_queue, "_LONG_WAIT", 0)
+    monkeypatch.setattr(redraws, "_AT_ONCE", 1)
+    monkeypatch.setattr(redraws, "_LONG_WAIT", 0)
     door, release = RedrawQueue(Database(Settings().database_url)), asyncio.Event()
 
     async def redraw():
@@ -66,7 +65,7 @@ async def test_what_was_simplified_is_redone_a_few_at_a_time(monkeypatch):
     for key in range(200):
         boards.again_later(key)
     await asyncio.wait_for(done.wait(), 30)
-    assert max(crowds.values()) < redraw_queue._LONG_QUEUE
+    assert max(crowds.values()) < redraws._LONG_QUEUE
 
 
 async def test_under_overload_words_come_first_and_pictures_follow(club, monkeypatch):

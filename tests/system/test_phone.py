@@ -15,11 +15,10 @@ from bot.demo.markup import html
 from bot.engine.game import Game
 from bot.engine.notation import read_cards, read_move
 from bot.engine.pieces import ACTIONS, Action, Item, Rules, Seat
-from bot.screens.draft import numbered
-from bot.screens.hand import hand_controls
-from bot.screens.lesson import MOVES
+from bot.learning.lesson_screens import MOVES
+from bot.screens.hand import hand_controls, numbered
+from bot.screens.match_display import Exercise
 from bot.screens.parts import ICON
-from bot.screens.position_display import Exercise
 from bot.words import LANGUAGES, say, translate, using_language
 from tests.support.browser import running_demo, visiting
 from tests.support.exercises import LESSON, picks

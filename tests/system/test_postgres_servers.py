@@ -11,11 +11,10 @@ from sqlalchemy import text
 from benchmarks.rig.players import Ledger, Pair
 from benchmarks.rig.process import BotProcess
 from benchmarks.rig.standin import StandIn
-from bot.model.match import Status
-from bot.model.shard import Shard
+from bot.matches import relay
+from bot.model.match import Shard, Status
 from bot.runtime.database_url import async_url
 from bot.runtime.settings import Settings
-from bot.store import signals
 from bot.store.database import Database
 from bot.store.formats import StoreError
 from bot.store.shard_claims import claimed
@@ -80,9 +79,9 @@ async def test_a_postgres_listener_hears_and_notices_a_restart(url, postgres):
     heard = asyncio.Queue()
     async with connected(url) as database:
         with pytest.raises(StoreError):
-            async with signals.listening(database, heard.put_nowait) as check:
+            async with relay.listening(database, heard.put_nowait) as check:
                 async with database.write() as connection:
-                    await signals.send(connection, "hello")
+                    await relay._send_signal(connection, "hello")
                 said = await heard.get()
                 await postgres.restart()
                 await check()

@@ -16,10 +16,10 @@ from bot.host.database_check import problems
 from bot.ladder.ratings import rating_of
 from bot.model.limits import DAY, HOUR, MINUTE, TIMINGS
 from bot.model.match import Ending, Status
-from bot.model.tournament import Format, Settlement, Stage
 from bot.runtime.settings import Settings
 from bot.screens.phrases import card_list
 from bot.store import match_log
+from bot.tournaments.model import Format, Settlement, Stage
 from tests.support import events
 from tests.support.exercises import picks
 

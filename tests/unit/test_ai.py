@@ -13,8 +13,8 @@ from bot.ai.belief import imagine
 from bot.ai.levels import Level
 from bot.ai.packing import empty_table, pack_cards, pack_move, unpack_move
 from bot.ai.player import choose
-from bot.ai.process import Process, Step
 from bot.ai.ranking import MISTAKE
+from bot.ai.worker import Process, Step
 from bot.engine.game import Game
 from bot.engine.moves import Competition, Take
 from bot.engine.notation import read_cards, read_move

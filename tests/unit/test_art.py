@@ -46,7 +46,7 @@ def test_a_joined_png_is_valid_and_looks_as_it_does_in_true_colour(scene):
             exact.paste(raster.true_colour(tile), (x, top + y))
         top += band.height
     error = np.mean((np.asarray(shown, float) - np.asarray(exact, float)) ** 2)
-    assert 10 * np.log10(255**2 / error) > 40, "after changing the art, run bot.art.palette"
+    assert 10 * np.log10(255**2 / error) > 40, "after changing the art, run tools.palette"
 
 
 def test_a_compact_table_is_small_and_looks_like_the_full_one():

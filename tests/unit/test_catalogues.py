@@ -13,13 +13,14 @@ from fontTools.ttLib import TTFont
 from bot.ai.levels import Review, Slip
 from bot.ai.stakes import Contrast, Difference, Stake, Stakes
 from bot.art import charts, guide, lettering, table
-from bot.art.contrast import Side, two_moves
+from bot.art.charts import Side, two_moves
 from bot.art.raster import Scene
-from bot.delivery.transport.components import ALT_TEXT_LIMIT
+from bot.delivery.send import ALT_TEXT_LIMIT
 from bot.engine.moves import Competition
 from bot.engine.pieces import Action, Colour, Item, Rules, Seat, named
 from bot.engine.record import read_record
 from bot.engine.scoring import Reason
+from bot.learning.review_screens import review
 from bot.model.match import Match, Pace, Status
 from bot.screens import spelling
 from bot.screens.admin import PERMISSIONS, missing_permissions
@@ -27,7 +28,6 @@ from bot.screens.board import board
 from bot.screens.match_display import MatchDisplay
 from bot.screens.panel import Draft, panel
 from bot.screens.parts import Picture
-from bot.screens.review import review
 from bot.words import LANGUAGES, translate, using_language
 from tests.support.samples import ROOT
 from tests.support.tour import two_rounds
@@ -199,7 +199,7 @@ SPEAKING = (
     "bot/series",
     "cogs",
 )
-NOT_FOR_PLAYERS = {"bot/delivery/interactions/command_sync.py", "bot/art/palette.py"}
+NOT_FOR_PLAYERS = {"bot/delivery/registration.py", "tools/palette.py"}
 SAFE_CALLS = re.compile(
     r"say|say_as|say_n|lazy_text|lazy_text_as|log\.\w+|report|app_commands\.\w+|\w*Error"
     r"|web\.HTTP\w+"
@@ -227,7 +227,7 @@ def test_no_sentence_in_the_source_bypasses_the_catalogues():
         if file.relative_to(ROOT).as_posix() not in NOT_FOR_PLAYERS
         and (found := list(loose_english(ast.parse(file.read_bytes()))))
     }
-    assert loose == {"bot/delivery/interactions/command_words.py": ["command name", "command help"]}
+    assert loose == {"bot/delivery/registration.py": ["command name", "command help"]}
     assert list(loose_english(ast.parse('raise Refusal(f"Not {x} your turn")')))
 
 

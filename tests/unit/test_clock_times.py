@@ -12,10 +12,9 @@ from bot.engine.pieces import Rules
 from bot.model import refusals
 from bot.model.limits import MINUTE
 from bot.model.match import Pace
-from bot.model.series import Repeat, Series
-from bot.series import points, schedule
-from bot.tournaments import zones
+from bot.tournaments import repeats, zones
 from bot.tournaments.limits import MAX_AHEAD, start_of
+from bot.tournaments.model import Repeat, Series
 from bot.words import LANGUAGES, using_language
 from tests.unit.test_delays import cases
 
@@ -270,12 +269,12 @@ def test_a_series_keeps_its_local_time_and_its_day(repeat, dates):
     first, *later = (at(f"2027-{date}") for date in dates)
     series = Series(1, 1, repeat, ZONE, first, first, first, Rules.VEILED, Pace.LIVE)
     for date in later:
-        series = replace(series, next_at=schedule.date_after(series, series.next_at))
+        series = replace(series, next_at=repeats.date_after(series, series.next_at))
         assert series.next_at == date
 
 
 def test_a_series_ranks_by_points_and_then_by_events_won():
-    table = points.table([(1, 3), (1, 3), (2, 1), (3, 2), (4, 2), (5, 40)])
+    table = repeats.points_table([(1, 3), (1, 3), (2, 1), (3, 2), (4, 2), (5, 40)])
     assert table == [
         (1, 2, 10, 1, 1),
         (2, 1, 10, 2, 0),

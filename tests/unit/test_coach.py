@@ -18,12 +18,11 @@ from bot.engine.game import Game
 from bot.engine.notation import read_cards, read_move
 from bot.engine.pieces import Item, Rules, Seat
 from bot.engine.position import write_view
-from bot.learning import lesson, puzzles
+from bot.learning import lesson, puzzle_screens, puzzles, review_screens
+from bot.learning.advice_screens import differences
 from bot.learning.analysis import Entry, resembles, view_of
-from bot.screens import review, winning_line
-from bot.screens.contrast import differences
+from bot.screens.match_display import Exercise
 from bot.screens.panel import hint_words
-from bot.screens.position_display import Exercise
 from tests.support.exercises import entry_of
 from tests.support.program import run
 from tests.support.samples import DECK
@@ -97,7 +96,7 @@ def test_an_opened_mistake_sets_the_two_moves_side_by_side():
     game = Game.start(Rules.CLASSIC, read_cards("a" + "gggfab" + "bccddd" + "eeefffgg"))
     view = game.view(Seat.FIRST)
     advice = advise(view, read_move("competition gg/ab"))
-    _, table, moves, told, *_ = review.mistake(1, Exercise("", view), advice).blocks
+    _, table, moves, told, *_ = review_screens.mistake(1, Exercise("", view), advice).blocks
     _, better, mine, first, *_ = told.split("\n")
     assert better.startswith("**A** · Better:") and mine.startswith("**B** · Your move:")
     assert first.startswith("- The Blossom geisha goes to") and "after A, and" in first
@@ -175,7 +174,7 @@ def test_what_is_said_of_a_sure_win_is_what_its_answer_shows():
 def test_a_line_tells_each_draw_before_its_turn_and_every_answer_to_an_offer():
     view, _ = puzzles.puzzle(6)
     line = answer(view)
-    told = winning_line.since(view, Exercise("", puzzles.ending(view, line)), line.branches)
+    told = puzzle_screens.moves_since(view, Exercise("", puzzles.ending(view, line)), line.branches)
     assert re.search(
         r"took Parasol and Tea;.*\n-# Had they taken Scroll and Tea, you would still win, with 5 "
         r"(.*\n)+-# You drew Parasol.\n-# You played a Trade Off of Parasol",

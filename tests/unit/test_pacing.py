@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.delivery.transport import channels
+from bot.delivery import channels
 from bot.runtime.settings import Settings
 
 

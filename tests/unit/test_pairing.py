@@ -12,7 +12,8 @@ from bot.engine.pieces import Rules
 from bot.model.limits import DAY, HOUR
 from bot.model.match import Pace
 from bot.model.refusals import Refusal
-from bot.model.tournament import (
+from bot.tournaments import course, limits, schedules, standings
+from bot.tournaments.model import (
     NOBODY,
     Format,
     Pairing,
@@ -21,7 +22,6 @@ from bot.model.tournament import (
     Tournament,
     TournamentState,
 )
-from bot.tournaments import course, limits, standings, swiss
 
 WITH_ROUNDS = [format_ for format_ in Format if format_ is not Format.ARENA]
 
@@ -93,7 +93,7 @@ def test_the_swiss_pairs_every_round_that_can_be_paired(players, rng):
         free = (b for b in rest[1:] if (rest[0], b) not in met)
         return not rest or any(possible([s for s in rest[1:] if s != b]) for b in free)
 
-    found = swiss.pairs(
+    found = schedules.swiss(
         nodes[:players], [Pairing(1, 0, *pair, Settlement.PLAYED, pair[0]) for pair in met]
     )
     assert (found is not None) == possible(nodes)

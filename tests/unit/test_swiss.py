@@ -8,7 +8,8 @@ import pytest
 
 from bot.engine.pieces import Rules
 from bot.model.match import Pace
-from bot.model.tournament import (
+from bot.tournaments import course, schedules, standings
+from bot.tournaments.model import (
     NOBODY,
     Format,
     Pairing,
@@ -17,7 +18,6 @@ from bot.model.tournament import (
     Tournament,
     TournamentState,
 )
-from bot.tournaments import course, standings, swiss
 
 
 def rounds_of(players, rounds, rng, mishaps):
@@ -156,10 +156,10 @@ def test_nor_do_random_results_in_larger_fields():
 
 def test_a_forfeit_is_no_meeting_and_no_start_and_rules_out_a_bye():
     forfeit = Pairing(1, 0, 1, 2, Settlement.NO_SHOW, 1)
-    assert swiss.pairs([1, 2], [forfeit]) == [(1, 2)]
+    assert schedules.swiss([1, 2], [forfeit]) == [(1, 2)]
     played = [Pairing(1, 1, 4, 5, Settlement.PLAYED, 4), Pairing(2, 0, 4, 1, Settlement.PLAYED, 4)]
     played += [Pairing(2, 1, 5, 3, Settlement.PLAYED, 5), Pairing(3, 0, 5, 6, Settlement.PLAYED, 5)]
-    assert swiss.pairs([1, 4, 5], [forfeit, *played]) == [(1, 5), (4, NOBODY)]
+    assert schedules.swiss([1, 4, 5], [forfeit, *played]) == [(1, 5), (4, NOBODY)]
 
 
 def test_a_latecomer_does_not_get_the_bye_from_someone_who_has_played():
@@ -167,7 +167,7 @@ def test_a_latecomer_does_not_get_the_bye_from_someone_who_has_played():
         Pairing(1, 0, 1, 3, Settlement.PLAYED, 1),
         Pairing(1, 1, 4, 2, Settlement.PLAYED, 2),
     ]
-    assert swiss.pairs([1, 2, 3, 4, 5], first_round)[-1] == (4, NOBODY)
+    assert schedules.swiss([1, 2, 3, 4, 5], first_round)[-1] == (4, NOBODY)
 
 
 def test_unplayed_rounds_count_in_buchholz_as_article_16_says():

@@ -18,8 +18,8 @@ from bot.engine.view import legal_moves
 from bot.model.match import Ending, Match, Pace, Status
 from bot.model.match_state import MatchState
 from bot.model.refusals import Refusal
-from bot.model.tournament import Format, Tournament, TournamentState
 from bot.tournaments import course, rulings, timetable
+from bot.tournaments.model import Format, Tournament, TournamentState
 from bot.tournaments.rulings import Action, Ruling
 
 

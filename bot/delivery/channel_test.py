@@ -1,0 +1,148 @@
+"""Tries and times each kind of call that a match makes, for *Test this channel*."""
+
+import time
+from collections.abc import Awaitable, Sequence
+from typing import NamedTuple, TypeVar
+
+import discord
+
+from bot.art import guide
+from bot.delivery.channels import ChannelClient
+from bot.delivery.faults import DISCORD_ERRORS, Fault, describe_error, fault_of
+from bot.delivery.send import MessageSender, shown_files
+from bot.screens.match_display import guide_button
+from bot.screens.parts import Download, Picture, Screen, lines, screen
+from bot.screens.phrases import sentences
+from bot.words import lazy_text, number, say, translate
+
+_WORDS = lazy_text("A test of Hanamikoji. It removes itself in a moment.")
+THREAD_NAME = lazy_text("Hanamikoji test")
+_KEEPING = {
+    True: lazy_text("Discord keeps a panel’s picture, so a tap on a card uploads nothing."),
+    False: lazy_text("Discord did not keep a panel’s picture, so a tap on a card sends it again."),
+}
+
+
+class Step(NamedTuple):
+    name: str
+    seconds: float
+    refusal: str | None = None
+
+
+def _ping_screen(user_id: int, edited: bool = False) -> Screen:
+    words = sentences([f"<@{user_id}> {translate(_WORDS)}", say("Edited.") if edited else None])
+    return screen(words, (guide_button(),), plain=True, notify=user_id)
+
+
+def _picture_screen(edited: bool = False) -> Screen:
+    drawing = guide.actions() if edited else guide.geishas()
+    return screen(_WORDS, Picture("test.png", drawing, translate(_WORDS), ""), (guide_button(),))
+
+
+def download() -> Screen:
+    return screen(_WORDS, Download("test.txt", translate(_WORDS).encode()))
+
+
+def report(
+    channel_id: int, steps: Sequence[Step], advice: str | None, keeps_pictures: bool | None = None
+) -> Screen:
+    refused = sum(step.refusal is not None for step in steps)
+    verdict = say("Discord refused {refused} of {steps} steps.", refused=refused, steps=len(steps))
+    title = say("Test of {channel}", channel=f"<#{channel_id}>")
+    return screen(
+        lines(f"### {title}", verdict if refused else say("All is well."), advice),
+        lines(*map(_line, steps)),
+        None if keeps_pictures is None else _KEEPING[keeps_pictures],
+    )
+
+
+def _line(step: Step) -> str:
+    facts = {"step": step.name, "time": number(round(1000 * step.seconds))}
+    if step.refusal:
+        return say("{step}: **refused** ({cause}), {time} ms", cause=step.refusal, **facts)
+    return say("{step}: done, {time} ms", **facts)
+
+
+T = TypeVar("T")
+
+
+class ChannelTest:
+    def __init__(
+        self, interaction: discord.Interaction, channels: ChannelClient, sender: MessageSender
+    ) -> None:
+        self._interaction, self._channels, self._painter = interaction, channels, sender
+        self._steps: list[Step] = []
+        self.keeps_pictures: bool | None = None
+        """Whether an edit kept a panel's picture, or None if that could not be tried."""
+
+    async def run(self) -> list[Step]:
+        interaction, here = self._interaction, self._interaction.channel_id or 0
+        ping, pinged_again = (_ping_screen(interaction.user.id, edit) for edit in (False, True))
+        await self._in_public(say("Send a ping"), here, ping, pinged_again)
+        await self._in_public(
+            say("Send a challenge that becomes a board"), here, ping, _picture_screen()
+        )
+        await self._in_public(
+            say("Send a board"), here, _picture_screen(), _picture_screen(edited=True)
+        )
+        await self._in_private(say("Send a panel"), _picture_screen(), _picture_screen(edited=True))
+        await self._in_private(say("Send a download"), download(), download())
+        if getattr(interaction.channel, "type", None) is discord.ChannelType.text:
+            opening = self._channels.open_thread(here, translate(THREAD_NAME))
+            if thread := await self._step(say("Open a thread"), opening):
+                board = _picture_screen()
+                await self._in_public(
+                    say("Send a board in it"), thread, board, _picture_screen(edited=True)
+                )
+                await self._step(say("Archive the thread"), self._channels.archive_thread(thread))
+        return self._steps
+
+    async def _in_public(self, name: str, channel_id: int, first: Screen, then: Screen) -> None:
+        channel = self._channels.client.get_partial_messageable(channel_id)
+        arguments = await self._painter.message(first, edit=False)
+        await self._channels.wait_for_rate_limit()
+        if sent := await self._step(name, channel.send(**arguments)):
+            arguments = await self._painter.message(then, edit=True)
+            await self._channels.wait_for_rate_limit()
+            await self._step(say("Edit it"), channel.get_partial_message(sent.id).edit(**arguments))
+            await self._step(
+                say("Remove it"), self._channels.delete(channel_id, sent.id, insist=True)
+            )
+
+    async def _in_private(self, name: str, first: Screen, then: Screen) -> None:
+        webhook = self._interaction.followup
+        arguments = await self._painter.message(first, edit=False)
+        sending = webhook.send(**arguments, ephemeral=True, wait=True)
+        if sent := await self._step(name, sending):
+            if first.has_pictures:
+                await self._try_keeping(sent, first)
+            arguments = await self._painter.message(then, edit=True)
+            await self._step(say("Edit it"), webhook.edit_message(sent.id, **arguments))
+            await self._step(say("Remove it"), webhook.delete_message(sent.id))
+
+    async def _try_keeping(self, sent: discord.WebhookMessage, screen: Screen) -> None:
+        """Edit a message as a tap on a card does. Panels then follow what this finds."""
+        if kept := shown_files(sent):
+            arguments = await self._painter.message(screen, edit=True, kept=kept)
+            try:
+                kept = shown_files(
+                    await self._interaction.followup.edit_message(sent.id, **arguments)
+                )
+            except DISCORD_ERRORS as error:
+                if fault_of(error) is not Fault.REFUSED:
+                    return  # That says nothing about pictures.
+                kept = ()
+        self.keeps_pictures = bool(kept)
+        if kept:
+            self._painter.kept.works = True
+        else:
+            self._painter.kept.note_failure()
+
+    async def _step(self, name: str, call: Awaitable[T]) -> T | None:
+        began, answer, refusal = time.perf_counter(), None, None
+        try:
+            answer = await call
+        except DISCORD_ERRORS as error:
+            refusal = describe_error(error)
+        self._steps.append(Step(name, time.perf_counter() - began, refusal))
+        return answer

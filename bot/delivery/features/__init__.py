@@ -1,1 +1,0 @@
-"""The messages of searches, tournaments, the daily puzzle and the channel test."""

@@ -1,0 +1,307 @@
+"""One interaction: where it happened, its first response, and what its token can do.
+
+Discord accepts one first response, within three seconds. The token then lasts 15 minutes, and is
+exempt from the global rate limit.
+
+Just before the token expires, a message that shows live state is replaced by its "at rest" screen,
+which stays true whatever happens later.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Hashable
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, NamedTuple
+
+import discord
+import structlog
+
+from bot.app.caller import Caller
+from bot.delivery.faults import DISCORD_ERRORS, Fault, count_fault, describe_error, fault_of
+from bot.delivery.send import MessageSender
+from bot.model.match import NO_SERVER, Place
+from bot.runtime import metrics
+from bot.runtime.tasks import Alarm, Background, Clock
+from bot.screens.parts import Screen
+
+_USER_INSTALL = 1
+
+
+def server_of(interaction: discord.Interaction) -> int | None:
+    """Return the server's id, or None in a DM or a server that only a user install reaches."""
+    guild_id = interaction.guild_id
+    # discord.py has no public test: `is_user_integration` is false for a friend's click on the
+    # installer's message, and `is_guild_integration` is true where a server added only commands.
+    brought = _USER_INSTALL in interaction._integration_owners
+    return None if brought and not interaction.client.get_guild(guild_id or 0) else guild_id
+
+
+def bot_is_absent(interaction: discord.Interaction) -> bool:
+    if interaction.guild_id is None:
+        return interaction.context.private_channel
+    return server_of(interaction) is None
+
+
+def place_of(interaction: discord.Interaction, wants_thread: bool = False) -> Place:
+    guild_id = server_of(interaction) or NO_SERVER
+    return Place(guild_id, interaction.channel_id, wants_thread, bot_is_absent(interaction))
+
+
+def forces_privacy(interaction: discord.Interaction) -> bool:
+    """Return whether Discord makes every reply here private, whatever the bot asks for."""
+    visiting = interaction.guild_id is not None and server_of(interaction) is None
+    return visiting and not interaction.permissions.use_external_apps
+
+
+def is_admin(interaction: discord.Interaction) -> bool:
+    """Check on every click, since a server can open a command to others, and roles change."""
+    return interaction.permissions.manage_guild or interaction.permissions.administrator
+
+
+def caller_of(interaction: discord.Interaction, wants_thread: bool = False) -> Caller:
+    """Return what the core needs to know about who made an interaction, and where."""
+    return Caller(
+        interaction.user.id,
+        place_of(interaction, wants_thread),
+        is_admin(interaction),
+        locale=str(interaction.locale),
+        server_locale=str(interaction.guild_locale) if interaction.guild_locale else None,
+    )
+
+
+log = structlog.get_logger()
+
+PATIENCE = 1
+"""Seconds to wait for a new panel before deferring, which leaves two for uploading it."""
+_FILLED_WITHIN = 3
+
+
+@dataclass
+class Answer:
+    """How far an interaction has been answered."""
+
+    private: bool = False
+    """Whether only its user sees the message that its response edits."""
+    held_back: bool = False
+    """Whether the first response still waits, so that a redrawn panel can be it."""
+    sending: asyncio.Future[None] | None = None
+    failed: bool = False
+    """Whether the first response failed, so that no reply can follow."""
+    filled: asyncio.Event = field(default_factory=asyncio.Event)
+    """Set once the response has content. Until then, a follow-up would replace it."""
+    shown_in: int | None = None
+    """The id of the message that a screen was last shown in."""
+    since: float | None = None
+
+
+def answer_to(interaction: discord.Interaction) -> Answer:
+    answer: Answer = interaction.extras.get(Answer) or interaction.extras.setdefault(
+        Answer, Answer()
+    )
+    return answer
+
+
+async def acknowledge(interaction: discord.Interaction, new_message: bool) -> None:
+    """Defer the response. A failure is logged, and the work goes on.
+
+    Where the bot is absent, only the click's token can edit the clicked public message. So it is
+    deferred as an update of that message, and replies are sent as follow-ups.
+    """
+    if interaction.message and not clicked_privately(interaction) and bot_is_absent(interaction):
+        new_message = False
+    answer_to(interaction).private = new_message or clicked_privately(interaction)
+    await _defer(interaction, new_message)
+
+
+@asynccontextmanager
+async def answering_in_place(interaction: discord.Interaction) -> AsyncIterator[None]:
+    """Delay deferring a private click, so that `answer_with` can respond and save a request."""
+
+    def give_up() -> None:
+        if answer.held_back:
+            answer.held_back, answer.sending = (
+                False,
+                asyncio.ensure_future(_defer(interaction, False)),
+            )
+
+    answer = answer_to(interaction)
+    answer.private = answer.held_back = True
+    timer = asyncio.get_running_loop().call_later(PATIENCE, give_up)
+    try:
+        yield
+    finally:
+        timer.cancel()
+        give_up()
+        await wait_for_answer(interaction)
+
+
+async def answer_with(
+    interaction: discord.Interaction, edit: Callable[[], Awaitable[object]]
+) -> None:
+    """Respond to a click that is not deferred yet by editing its message."""
+    answer, first = answer_to(interaction), asyncio.get_running_loop().create_future()
+    answer.held_back, answer.sending = False, first
+    try:
+        await edit()
+        answer_to(interaction).filled.set()
+        _observe(interaction)
+    except DISCORD_ERRORS as error:
+        if fault_of(error) is Fault.TOO_LATE:
+            answer.failed = True
+        elif not interaction.response.is_done():
+            await _defer(interaction, False)
+        raise
+    finally:
+        first.set_result(None)
+
+
+async def edit_clicked(interaction: discord.Interaction, **contents: Any) -> object:
+    """Edit the clicked message, as the first response if none was sent, and return the message."""
+    if interaction.response.is_done():
+        return await interaction.edit_original_response(**contents)
+    answer = await interaction.response.edit_message(**contents)
+    return answer and answer.resource
+
+
+async def wait_for_answer(interaction: discord.Interaction) -> None:
+    """Wait for the first response, if one is being sent."""
+    first = answer_to(interaction).sending
+    if first and not first.done():
+        await asyncio.shield(first)
+
+
+async def is_filled(interaction: discord.Interaction) -> bool:
+    """Return whether the response has content, waiting up to three seconds for that."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_FILLED_WITHIN):
+            await answer_to(interaction).filled.wait()
+    return answer_to(interaction).filled.is_set()
+
+
+def clicked_privately(interaction: discord.Interaction) -> bool:
+    return interaction.message is not None and interaction.message.flags.ephemeral
+
+
+def editable_public_message(interaction: discord.Interaction) -> int | None:
+    """Return the id of the clicked public message, if the click's token can edit it."""
+    held = interaction.response.type is discord.InteractionResponseType.deferred_message_update
+    message = interaction.message
+    return message.id if held and message and not clicked_privately(interaction) else None
+
+
+async def _defer(interaction: discord.Interaction, new_message: bool) -> None:
+    try:
+        await interaction.response.defer(ephemeral=new_message, thinking=new_message)
+    except DISCORD_ERRORS as error:
+        log.warning("could not acknowledge", cause=describe_error(error))
+        if count_fault(error) is not Fault.ALREADY_ANSWERED:
+            answer_to(interaction).failed = True
+    else:
+        _observe(interaction)
+    if not new_message:
+        answer_to(interaction).filled.set()
+
+
+def _observe(interaction: discord.Interaction) -> None:
+    metrics.ACKNOWLEDGED.observe((discord.utils.utcnow() - interaction.created_at).total_seconds())
+
+
+LIFE = 15 * 60 - 10
+_POSTS = 3
+"""Posts per token. A user install has five follow-ups; a panel and a refusal may need two."""
+
+
+class NoToken(Exception):
+    """No usable interaction token is left, so nothing can be sent until somebody clicks."""
+
+
+class Message(NamedTuple):
+    """A message that a token can edit: a follow-up, or the original response if it has no id."""
+
+    interaction: discord.Interaction
+    follow_up_id: int | None
+
+    async def edit(self, **contents: Any) -> discord.Message:
+        if self.follow_up_id is None:
+            return await self.interaction.edit_original_response(**contents)
+        return await self.interaction.followup.edit_message(self.follow_up_id, **contents)
+
+    async def delete(self) -> None:
+        if self.follow_up_id is None:
+            await self.interaction.delete_original_response()
+        else:
+            await self.interaction.followup.delete_message(self.follow_up_id)
+
+
+@dataclass(eq=False)
+class Token:
+    interaction: discord.Interaction
+    sender: MessageSender
+    expires_at: float
+    original: int | None = None
+    """The id of the public message that the interaction's response created, or that was clicked."""
+    posted: set[int] = field(default_factory=set)
+    spent: bool = False
+    """Whether the original message is deleted, or marked for deletion."""
+
+    def reaches(self, message_id: int) -> bool:
+        """Return whether this token can edit or delete the message."""
+        return message_id == self.original or message_id in self.posted
+
+    async def may_post(self, channel_id: int) -> bool:
+        fits = channel_id == self.interaction.channel_id and len(self.posted) < _POSTS
+        return fits and await is_filled(self.interaction)
+
+    async def post(self, screen: Screen) -> int:
+        send = partial(self.interaction.followup.send, wait=True)
+        message = await self.sender.deliver(self._allowed(screen), send, edit=False)
+        self.posted.add(message.id)
+        return message.id
+
+    async def edit(self, message_id: int, screen: Screen) -> None:
+        await self.sender.deliver(self._allowed(screen), self._message(message_id).edit, edit=True)
+
+    async def delete(self, message_id: int) -> None:
+        self.spent |= message_id == self.original
+        await self._message(message_id).delete()
+
+    def _message(self, message_id: int) -> Message:
+        return Message(self.interaction, None if message_id == self.original else message_id)
+
+    def _allowed(self, screen: Screen) -> Screen:
+        """Replace pictures with text if the interaction may not attach files."""
+        # A server that the bot is in has newer permissions than these, checked by the caller.
+        known = self.interaction.client.get_guild(self.interaction.guild_id or 0)
+        return (
+            screen if known or self.interaction.app_permissions.attach_files else screen.in_words()
+        )
+
+
+REST_AFTER = LIFE - 30
+_EARLY = 10
+"""Seconds by which a last edit may come early, so that one alarm serves many messages."""
+
+Rest = Callable[[], Coroutine[Any, Any, None]]
+
+
+class IdleMessages:
+    def __init__(self, clock: Clock, background: Background) -> None:
+        self.clock, self._background = clock, background
+        self._watched: dict[Hashable, tuple[float, Rest]] = {}
+        self._alarm = Alarm(clock, background, self._make_due_edits)
+
+    def watch(self, key: Hashable, since: float, rest: Rest) -> None:
+        """Call `rest` before a token issued at `since` expires, unless the key is reused."""
+        self._watched[key] = since + REST_AFTER, rest
+        self._alarm.set(since + REST_AFTER)
+
+    def forget(self, key: Hashable) -> None:
+        self._watched.pop(key, None)
+
+    async def _make_due_edits(self) -> None:
+        soon = self.clock.now() + _EARLY
+        for key in [key for key, (due, _) in self._watched.items() if due <= soon]:
+            self._background.start(self._watched.pop(key)[1]())
+        if self._watched:
+            self._alarm.set(min(due for due, _ in self._watched.values()))

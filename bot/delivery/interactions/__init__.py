@@ -1,1 +1,0 @@
-"""Answer commands and clicks in time, use their tokens, and register the slash commands."""

@@ -1,1 +1,0 @@
-"""The messages that follow a match: boards, panels, pings and results."""

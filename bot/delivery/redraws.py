@@ -1,0 +1,184 @@
+"""Runs redraws in order of need, with one edit in flight a message, always of the newest state."""
+
+import asyncio
+import heapq
+import itertools
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Iterator
+from contextlib import asynccontextmanager
+from enum import IntEnum, auto
+from typing import Generic, TypeVar
+
+import structlog
+
+from bot.delivery.faults import DISCORD_ERRORS, Fault, count_fault, describe_error
+from bot.model.refusals import Refusal
+from bot.runtime import metrics
+from bot.runtime.tasks import Alarm, Background, Clock
+from bot.store.database import Database
+from bot.store.formats import StoreError
+from bot.store.match_log import DamagedMatch
+
+_AT_ONCE = 400
+"""The most redraws at once. Each holds a connection, and 1,024 open files is a common limit."""
+_LONG_QUEUE, _LONG_WAIT = 50, 1
+_WRITES_QUEUE, _HOLD_BACK = 3, 0.02
+
+
+class Priority(IntEnum):
+    MOVER = auto()
+    PANEL = auto()
+    BOARD = auto()
+
+
+class RedrawQueue:
+    """Starts one redraw per iteration of the event loop, so that clicks are always handled.
+
+    The lowest `Priority` value goes first, and within it the newest: its player is still looking.
+    """
+
+    def __init__(self, database: Database) -> None:
+        # A write takes a dozen iterations of the loop, so redraws slow down while several wait.
+        self._database = database
+        self._queue: list[tuple[Priority, int, asyncio.Future[None]]] = []
+        self._waiting_since: dict[asyncio.Future[None], float] = {}
+        self._serial = itertools.count(step=-1)
+        self._in_progress = 0
+        self._scheduled = False
+
+    @property
+    def overloaded(self) -> bool:
+        """Return whether the queue is so far behind that text should replace pictures."""
+        if len(self._waiting_since) < _LONG_QUEUE:
+            return False
+        return time.perf_counter() - next(iter(self._waiting_since.values())) > _LONG_WAIT
+
+    @asynccontextmanager
+    async def turn(self, rank: Priority) -> AsyncIterator[None]:
+        """Wait until this redraw may start, and count it as in progress during the block."""
+        admitted: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self._waiting_since[admitted] = time.perf_counter()
+        heapq.heappush(self._queue, (rank, next(self._serial), admitted))
+        self._schedule_next()
+        try:
+            await admitted
+            yield
+        finally:
+            self._waiting_since.pop(admitted, None)
+            self._in_progress -= not admitted.cancelled()
+            self._schedule_next()
+
+    def _schedule_next(self) -> None:
+        if self._queue and not self._scheduled and self._in_progress < _AT_ONCE:
+            self._scheduled = True
+            if self._database.writes < _WRITES_QUEUE:
+                asyncio.get_running_loop().call_soon(self._admit)
+            else:
+                # Sleep in a thread, in real time: a simulated Discord can stop the loop's clock.
+                pause = asyncio.get_running_loop().run_in_executor(None, time.sleep, _HOLD_BACK)
+                pause.add_done_callback(lambda _: self._admit())
+
+    def _admit(self) -> None:
+        self._scheduled = False
+        *_, admitted = heapq.heappop(self._queue)
+        if not admitted.cancelled():
+            del self._waiting_since[admitted]
+            self._in_progress += 1
+            admitted.set_result(None)
+        self._schedule_next()
+
+
+log = structlog.get_logger()
+K = TypeVar("K", bound=Hashable)
+
+_FIRST_RETRY, _LONGEST_RETRY = 2, 600
+_REDO_SIMPLIFIED_AFTER = 30
+_REDONE_AT_ONCE = 16
+"""All at once would overload the queue anew, and so be simplified again, for ever."""
+
+
+class Redraws(Generic[K]):
+    """Merges and retries redraws. Each reads its state only when it runs, so none is stale."""
+
+    def __init__(
+        self, kind: str, draw: Callable[[K], Awaitable[None]], clock: Clock, background: Background
+    ) -> None:
+        self._kind, self._draw, self._clock, self._background = kind, draw, clock, background
+        self._running: dict[K, asyncio.Task[None]] = {}
+        self._wanted: set[K] = set()
+        self._retries: dict[K, asyncio.Task[None]] = {}
+        self._simplified: set[K] = set()
+        self._redo_alarm = Alarm(clock, background, self._redo_simplified)
+        self._gauge = metrics.REDRAWS.labels(kind)
+
+    def request(self, key: K, patience: float = _FIRST_RETRY) -> asyncio.Task[None]:
+        """Ask for a redraw, and return its task. `patience` is the seconds before a retry."""
+        if key in self._wanted:
+            metrics.REDRAWS_DROPPED.inc()
+        self._wanted.add(key)
+        self._simplified.discard(key)
+        if retry := self._retries.pop(key, None):
+            retry.cancel()
+        if key not in self._running:
+            self._gauge.inc()
+            self._running[key] = self._background.start(self._run(key, patience))
+        return self._running[key]
+
+    def mark_current(self, key: K) -> None:
+        """Drop pending requests, because the running redraw is about to read the newest state."""
+        self._wanted.discard(key)
+
+    def again_later(self, key: K) -> None:
+        """Repeat a redraw that was simplified or put off, unless another is requested first."""
+        self._simplified.add(key)
+        self._redo_alarm.set(self._clock.now() + _REDO_SIMPLIFIED_AFTER)
+
+    async def caught_up(self, key: K) -> None:
+        if running := self._running.get(key):
+            await asyncio.wait([running])
+
+    async def finish(self) -> None:
+        while self._running:
+            await asyncio.wait(list(self._running.values()))
+
+    async def _redo_simplified(self) -> None:
+        keys = (key for key in list(self._simplified) if key in self._simplified)
+        for _ in range(_REDONE_AT_ONCE):
+            self._background.start(self._work_through(keys))
+
+    async def _work_through(self, keys: Iterator[K]) -> None:
+        for key in keys:
+            await asyncio.wait([self.request(key)])
+
+    async def _run(self, key: K, patience: float) -> None:
+        try:
+            while key in self._wanted:
+                self._wanted.discard(key)
+                if not await self._attempt(key) and key not in self._wanted:
+                    self._retries[key] = self._background.start(self._retry(key, patience))
+        finally:
+            del self._running[key]
+            self._gauge.dec()
+
+    async def _attempt(self, key: K) -> bool:
+        """Draw once. Return False if it failed in a way that a retry may fix."""
+        try:
+            await self._draw(key)
+        except (Refusal, DamagedMatch):
+            pass  # The match is gone, or cannot be read.
+        except StoreError as error:
+            log.warning("a redraw waits", kind=self._kind, cause=str(error))
+            return False
+        except DISCORD_ERRORS as error:
+            fault = count_fault(error)
+            report = log.error if fault is Fault.REFUSED else log.warning
+            report(
+                "a redraw failed", kind=self._kind, fault=fault.value, cause=describe_error(error)
+            )
+            return fault is not Fault.PASSING
+        return True
+
+    async def _retry(self, key: K, patience: float) -> None:
+        await self._clock.sleep(patience)
+        del self._retries[key]
+        self.request(key, min(2 * patience, _LONGEST_RETRY))

@@ -1,0 +1,315 @@
+"""Turns a screen into Discord's JSON and files, and sends it.
+
+The JSON is written directly, since discord.py's objects cost far more.
+
+Discord's docs do not say that a gallery can go on showing a kept file. So each answer is checked,
+and the way is given up if it does not work.
+"""
+
+import asyncio
+import io
+import re
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple, TypeVar
+
+import discord
+import structlog
+from cachetools import LRUCache
+from discord import ComponentType, ui
+
+from bot.art import raster
+from bot.delivery.faults import Fault, describe_error, fault_of
+from bot.engine.pieces import LETTERS, Item
+from bot.model.limits import MAX_BLOCKED
+from bot.screens.parts import (
+    ICON,
+    Block,
+    Button,
+    ChannelMenu,
+    Download,
+    MemberMenu,
+    Menu,
+    Option,
+    Picture,
+    RoleMenu,
+    Screen,
+)
+
+Json = dict[str, Any]
+Emojis = Mapping[Item, discord.PartialEmoji]
+
+ALT_TEXT_LIMIT = 1024
+_ACCENT = 0xEE7FAB
+_NO_BREAK = "\N{NO-BREAK SPACE}"
+"""Keeps an icon, its card and its count on one line when a phone wraps the text."""
+_PLAYABLE = [discord.ChannelType[name].value for name in ("text", "news", "forum", "voice")]
+_ENTITY_MENUS: dict[type, tuple[ComponentType, str, Json]] = {
+    ChannelMenu: (
+        ComponentType.channel_select,
+        "channel",
+        {"max_values": 25, "channel_types": _PLAYABLE},
+    ),
+    MemberMenu: (ComponentType.user_select, "user", {"max_values": MAX_BLOCKED}),
+    RoleMenu: (ComponentType.role_select, "role", {"max_values": 1}),
+}
+
+
+class Components(ui.LayoutView):
+    def __init__(self, screen: Screen, emojis: Emojis) -> None:
+        super().__init__(timeout=None)
+        self.stop()  # discord.py never stores a stopped view; cogs.router answers its clicks.
+        self._screen, self._emojis = screen, emojis
+
+    def has_components_v2(self) -> bool:
+        return not self._screen.plain
+
+    def to_components(self) -> list[Json]:
+        screen = self._screen
+        if screen.plain:
+            return [_part(row, self._emojis) for row in screen.blocks if isinstance(row, tuple)]
+        parts = [_part(block, self._emojis) for block in screen.blocks]
+        return [_typed(ComponentType.container, accent_color=_ACCENT, components=parts)]
+
+
+def _part(block: Block, emojis: Emojis) -> Json:
+    def icon(found: re.Match[str]) -> str:
+        emoji = emojis.get(Item(LETTERS.index(found[1])))
+        return f"{emoji}{_NO_BREAK}" if emoji else ""
+
+    match block:
+        case str():
+            content = ICON.sub(icon, block).replace(" ×", f"{_NO_BREAK}×")
+            return _typed(ComponentType.text_display, content=content)
+        case tuple():
+            return _row(*(_button(button, emojis) for button in block))
+        case Picture():
+            item = {"media": _file(block.name), "description": block.alt[:ALT_TEXT_LIMIT]}
+            return _typed(ComponentType.media_gallery, items=[item])
+        case Download():
+            return _typed(ComponentType.file, file=_file(block.name))
+        case Menu():
+            options = [_option(option, emojis) for option in block.options]
+            more = {"min_values": block.least, "max_values": block.most, "options": options}
+            return _menu(ComponentType.select, block, more)
+    kind, entity, more = _ENTITY_MENUS[type(block)]
+    if isinstance(block, ChannelMenu) and block.single:
+        more = {"max_values": 1, "channel_types": _PLAYABLE[:2]}
+    if isinstance(block, MemberMenu) and block.single:
+        more = {"max_values": 1}
+    chosen = [{"id": id_, "type": entity} for id_ in block.chosen]
+    return _menu(kind, block, {"min_values": 0, "default_values": chosen, **more})
+
+
+def _menu(
+    kind: ComponentType, menu: Menu | ChannelMenu | MemberMenu | RoleMenu, more: Json
+) -> Json:
+    return _row(_typed(kind, custom_id=menu.id, placeholder=menu.placeholder, **more))
+
+
+def _button(button: Button, emojis: Emojis) -> Json:
+    style = discord.ButtonStyle[button.style].value
+    emoji = _emoji(button.icon, emojis)
+    label = button.label if emoji else button.label_without_icon or button.label
+    facts = {
+        "label": label,
+        "url" if button.style == "link" else "custom_id": button.id,
+        "disabled": button.disabled,
+    }
+    return _typed(ComponentType.button, style=style, **facts, **emoji)
+
+
+def _option(option: Option, emojis: Emojis) -> Json:
+    described = {"description": option.description} if option.description else {}
+    facts = {"label": option.label, "value": option.value, "default": option.chosen}
+    return facts | described | _emoji(option.icon, emojis)
+
+
+def _emoji(item: Item | None, emojis: Emojis) -> Json:
+    return {"emoji": emojis[item].to_dict()} if item is not None and item in emojis else {}
+
+
+def _file(name: str) -> Json:
+    return {"url": f"attachment://{name}"}
+
+
+def _row(*parts: Json) -> Json:
+    return _typed(ComponentType.action_row, components=list(parts))
+
+
+def _typed(kind: ComponentType, /, **fields: object) -> Json:
+    return {"type": kind.value, **fields}
+
+
+_REMEMBERED = 10_000
+
+
+class KeptFile(NamedTuple):
+    """Stands in for a `discord.Attachment`, of which an edit needs only the id."""
+
+    id: int
+
+    def to_dict(self) -> dict[str, str]:
+        return {"id": str(self.id)}
+
+
+class KeptPictures:
+    def __init__(self) -> None:
+        self.works: bool | None = None
+        """Whether Discord keeps pictures, or None while that is unknown."""
+        self._held: LRUCache[int, tuple[int, tuple[KeptFile, ...]]] = LRUCache(_REMEMBERED)
+
+    def take(self, message_id: int | None, screen: Screen) -> tuple[KeptFile, ...]:
+        """Return a message's files if they are the screen's. Forget them, as an edit may fail."""
+        drawn, files = self._held.pop(message_id or 0, (None, ()))
+        return files if self.works is not False and drawn == _files_of(screen) else ()
+
+    def remember(self, sent: object, screen: Screen) -> bool:
+        """Note the files in Discord's answer, and return whether it shows each of the pictures."""
+        if not isinstance(sent, discord.Message) or not sent.flags.ephemeral:
+            return False
+        files = shown_files(sent)
+        if whole := len(files) == sum(isinstance(block, Picture) for block in screen.blocks):
+            self._held[sent.id] = _files_of(screen), files
+        return whole
+
+    def note_failure(self) -> None:
+        """Give up keeping pictures. If it has worked, that takes two failures in a row."""
+        self.works = None if self.works else False
+
+
+def shown_files(message: discord.Message) -> tuple[KeptFile, ...]:
+    """Return the files that a message's galleries show. Its `attachments` leave those out."""
+    parts = (part for top in message.components for part in getattr(top, "children", ()))
+    items = (
+        i for part in parts if isinstance(part, discord.MediaGalleryComponent) for i in part.items
+    )
+    return tuple(KeptFile(item.media.attachment_id) for item in items if item.media.attachment_id)
+
+
+def _files_of(screen: Screen) -> int:
+    return hash(tuple((b.name, b.drawing) for b in screen.blocks if isinstance(b, Picture)))
+
+
+log = structlog.get_logger()
+T = TypeVar("T")
+
+_MENTION = re.compile(r"<@(\d+)>")
+
+
+class MessageSender:
+    def __init__(self) -> None:
+        self.emojis: dict[Item, discord.PartialEmoji] = {}
+        self.kept = KeptPictures()
+        self._refuses_links = False
+        """All links share one address, so after one refusal the others are not tried."""
+        self._thread = ThreadPoolExecutor(1, "painter")
+
+    def close(self) -> None:
+        self._thread.shutdown(wait=False)
+
+    async def deliver(
+        self, screen: Screen, call: Callable[..., Awaitable[T]], *, edit: bool, **options: Any
+    ) -> T:
+        """Send or edit through `call`. Text goes in place of pictures or links that are refused."""
+        screen = screen.with_links_in_text() if self._refuses_links else screen
+        try:
+            return await self._pictures_or_words(screen, call, edit, options)
+        except discord.HTTPException as error:
+            if fault_of(error) is not Fault.REFUSED or not screen.has_link_buttons:
+                raise
+            sent = await self._pictures_or_words(screen.with_links_in_text(), call, edit, options)
+            log.warning(
+                "a link button was refused, so links go as text: check PUBLIC_URL",
+                cause=describe_error(error),
+            )
+            self._refuses_links = True
+            return sent
+
+    async def _pictures_or_words(
+        self, screen: Screen, call: Callable[..., Awaitable[T]], edit: bool, options: dict[str, Any]
+    ) -> T:
+        try:
+            sent = await _sent(call, await self.message(screen, edit) | options)
+        except discord.HTTPException as error:
+            refused = fault_of(error) is Fault.REFUSED or error.code == 50013
+            if not refused or not screen.has_pictures:
+                raise
+            sent = await call(**await self.message(screen.in_words(), edit), **options)
+            log.warning("a picture was refused, so words went instead", cause=describe_error(error))
+        self.kept.remember(sent, screen)
+        return sent
+
+    async def edit_private(
+        self, screen: Screen, edit: Callable[..., Awaitable[T]], message_id: int | None
+    ) -> T:
+        """Edit a private message, and keep its pictures if they are the same.
+
+        If Discord refuses that or drops them, call `edit` again, with an upload.
+        """
+        screen = screen.with_links_in_text() if self._refuses_links else screen
+        if kept := self.kept.take(message_id, screen):
+            try:
+                sent = await edit(**await self.message(screen, edit=True, kept=kept))
+                if self.kept.remember(sent, screen):
+                    self.kept.works = True
+                    return sent
+            except discord.HTTPException as error:
+                if fault_of(error) is not Fault.REFUSED:
+                    raise
+            log.warning("Discord did not keep a picture, so it is uploaded again")
+            self.kept.note_failure()
+        return await self.deliver(screen, edit, edit=True)
+
+    async def message(
+        self, screen: Screen, edit: bool, kept: Sequence[KeptFile] = ()
+    ) -> dict[str, Any]:
+        """Return the keyword arguments for discord.py's `send` or `edit`.
+
+        With `kept`, those files of the message stand for the screen's pictures.
+        """
+        uploads = {b.name: b.content for b in screen.blocks if isinstance(b, Download)}
+        pictures = [] if kept else [block for block in screen.blocks if isinstance(block, Picture)]
+        if all(raster.is_quick(picture.drawing) for picture in pictures):
+            uploads |= _encoded(pictures)  # Less work than handing it to a thread.
+        else:
+            loop = asyncio.get_running_loop()
+            uploads |= await loop.run_in_executor(self._thread, _encoded, pictures)
+        emojis = self.emojis if screen.icons else {}
+        words = "\n".join(block for block in screen.blocks if isinstance(block, str))
+        # A mention left out of allowed_mentions may show as an unknown user. Edits and silent posts
+        # notify nobody, but a silent mention still leaves an unread badge.
+        mentioned = () if screen.plain else map(int, _MENTION.findall(words))
+        named = screen.notified or [user for user in mentioned if user not in screen.quiet]
+        users = [discord.Object(user) for user in dict.fromkeys(named)]
+        roles = [discord.Object(screen.role)] if screen.role else False
+        # A plain message has no gallery to carry a picture's alt text.
+        alts = {picture.name: picture.alt[:ALT_TEXT_LIMIT] for picture in pictures if screen.plain}
+        files = (
+            discord.File(io.BytesIO(content), name, description=alts.get(name))
+            for name, content in uploads.items()
+        )
+        message: dict[str, Any] = {
+            "allowed_mentions": discord.AllowedMentions(everyone=False, roles=roles, users=users),
+            "attachments" if edit else "files": [*kept, *files],
+        }
+        message["view"] = Components(screen, emojis)
+        if screen.plain or edit:
+            message["content"] = words if screen.plain else None
+        if not edit:
+            message["silent"] = not (screen.notified or screen.role)
+        return message
+
+
+async def _sent(call: Callable[..., Awaitable[T]], message: dict[str, Any]) -> T:
+    """Free the files after the call: a request is a cycle, which the collector finds late."""
+    sent = await call(**message)
+    for file in message.get("files") or message.get("attachments") or ():
+        if isinstance(file, discord.File):
+            file.close()  # It had disabled its buffer's own close.
+            file.fp.close()
+    return sent
+
+
+def _encoded(pictures: list[Picture]) -> dict[str, bytes]:
+    return {picture.name: raster.png(picture.drawing) for picture in pictures}

@@ -1,1 +1,0 @@
-"""Requests to Discord: building messages, rate limits, permissions and errors."""

@@ -1,0 +1,353 @@
+"""Queries on results, standings, rivalries, seasons and voids.
+
+No query for a command grows with the number of matches.
+"""
+
+from collections.abc import Collection, Sequence
+from dataclasses import asdict
+from typing import Any, NamedTuple
+
+from sqlalchemy import (
+    Column,
+    ColumnElement,
+    Row,
+    ScalarSelect,
+    Select,
+    bindparam,
+    func,
+    literal,
+    select,
+    tuple_,
+)
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.model.match import COMPUTER, Shard
+from bot.model.results import KEPT_ACROSS_SEASONS, Result, ResultWeight, Rivalry, Standing
+from bot.store.database import on_shard, upsert
+from bot.store.schema import matches, reratings, results, rivalries, season_places, standings
+from bot.tournaments.model import Title
+
+PROVISIONAL_BELOW = 10
+FIRST_MU = 25.0
+"""A new player's skill."""
+RANKING = (
+    # The sort key of leaderboards. Having played enough lifts only those with at least a new
+    # player's skill, or losing ten matches would be a way to lead.
+    (standings.c.wins + standings.c.losses >= PROVISIONAL_BELOW) & (standings.c.mu >= FIRST_MU),
+    standings.c.mu,
+    standings.c.user_id,
+)
+
+
+async def add_result(connection: AsyncConnection, result: Result) -> None:
+    values = asdict(result)
+    del values["id"]
+    await connection.execute(results.insert(), values)
+    pair = {name: values[name] for name in ("guild_id", "user_id", "opponent_id")}
+    won = int(result.won)
+    changes = {"played": rivalries.c.played + 1, "wins": rivalries.c.wins + won}
+    await upsert(connection, rivalries, {**pair, "played": 1, "wins": won}, changes)
+
+
+async def remove_result(connection: AsyncConnection, result: Result) -> None:
+    await connection.execute(results.delete().where(results.c.id == result.id))
+    pair = (
+        rivalries.c.guild_id == result.guild_id,
+        rivalries.c.user_id == result.user_id,
+        rivalries.c.opponent_id == result.opponent_id,
+    )
+    changes = {"played": rivalries.c.played - 1, "wins": rivalries.c.wins - int(result.won)}
+    await connection.execute(rivalries.update().where(*pair).values(changes))
+    await connection.execute(rivalries.delete().where(*pair, rivalries.c.played == 0))
+
+
+async def rewrite_ratings(connection: AsyncConnection, changed: Sequence[Result]) -> None:
+    names = ("mu_before", "sigma_before", "mu", "sigma")
+    rows = [{"row": row.id, **{name: getattr(row, name) for name in names}} for row in changed]
+    if rows:
+        await connection.execute(results.update().where(results.c.id == bindparam("row")), rows)
+
+
+async def results_of(connection: AsyncConnection, match_id: int) -> tuple[Result, ...]:
+    query = results.select().where(results.c.match_id == match_id).order_by(results.c.id)
+    return tuple(await _results(connection, query))
+
+
+async def rated_since(
+    connection: AsyncConnection, guild_id: int, result_id: int, limit: int | None = None
+) -> list[Result]:
+    """Return the rated results after one, oldest first, so that each match's two are adjacent."""
+    query = results.select().where(
+        results.c.guild_id == guild_id,
+        results.c.id > result_id,
+        results.c.counts != ResultWeight.UNRATED.value,
+        results.c.opponent_id != COMPUTER,
+    )
+    return await _results(connection, query.order_by(results.c.id).limit(limit))
+
+
+async def early_wins(
+    connection: AsyncConnection, guild_id: int, user_id: int, opponent_id: int
+) -> int:
+    """Count a player's wins by early forfeit against one opponent.
+
+    Erased opponents are counted too, or erasing oneself would reset the count.
+    """
+    query = select(func.count()).where(
+        results.c.guild_id == guild_id,
+        results.c.user_id == user_id,
+        (results.c.opponent_id == opponent_id) | (results.c.opponent_id < COMPUTER),
+        results.c.won,
+        results.c.counts == ResultWeight.EARLY.value,
+    )
+    return await connection.scalar(query) or 0
+
+
+async def history(
+    connection: AsyncConnection,
+    guild_id: int,
+    user_id: int,
+    limit: int | None,
+    *,
+    opponent_id: int | None = None,
+    before: int | None = None,
+    after: int | None = None,
+    rated_only: bool = False,
+    season: int | None = None,
+) -> list[Result]:
+    """Return a player's results, newest first. Pages are found by result id, never by offset."""
+    query = results.select().where(results.c.guild_id == guild_id, results.c.user_id == user_id)
+    if opponent_id is not None:
+        query = query.where(results.c.opponent_id == opponent_id)
+    if rated_only:
+        query = query.where(results.c.mu.is_not(None))
+    if season is not None:
+        query = query.where(results.c.season == season)
+    if after is not None:
+        query = query.where(results.c.id > after).order_by(results.c.id)
+        return (await _results(connection, query.limit(limit)))[::-1]
+    if before is not None:
+        query = query.where(results.c.id < before)
+    return await _results(connection, query.order_by(results.c.id.desc()).limit(limit))
+
+
+async def standing(connection: AsyncConnection, guild_id: int, user_id: int) -> Standing:
+    mine = (standings.c.guild_id == guild_id, standings.c.user_id == user_id)
+    row = (await connection.execute(standings.select().where(*mine))).first()
+    return Standing(**row._asdict()) if row else Standing(guild_id, user_id)
+
+
+async def skills(
+    connection: AsyncConnection, guild_id: int, user_ids: Sequence[int]
+) -> dict[int, float | None]:
+    theirs = standings.c.guild_id == guild_id, standings.c.user_id.in_(user_ids)
+    return {
+        row.user_id: row.mu for row in await connection.execute(standings.select().where(*theirs))
+    }
+
+
+async def standings_of(connection: AsyncConnection, user_id: int) -> list[Standing]:
+    """Return a player's standing on every ladder."""
+    rows = await connection.execute(standings.select().where(standings.c.user_id == user_id))
+    return [Standing(**row._asdict()) for row in rows]
+
+
+async def save_standing(connection: AsyncConnection, saved: Standing) -> None:
+    await upsert(connection, standings, asdict(saved))
+
+
+async def leaders(
+    connection: AsyncConnection, guild_id: int, skip: int, limit: int, active_since: float = 0
+) -> list[Standing]:
+    """Return a leaderboard page: established players of at least `FIRST_MU`, then the rest."""
+    query = standings.select().where(*listed(guild_id, active_since))
+    query = query.order_by(*(column.desc() for column in RANKING))
+    rows = await connection.execute(query.offset(skip).limit(limit))
+    return [Standing(**row._asdict()) for row in rows]
+
+
+async def rated_players(
+    connection: AsyncConnection,
+    guild_id: int,
+    above: Standing | None = None,
+    active_since: float = 0,
+) -> int:
+    """Count the players on a leaderboard, or only those ranked higher than `above`."""
+    query = select(func.count()).where(*listed(guild_id, active_since))
+    if above:
+        leads = above.rated >= PROVISIONAL_BELOW and (above.mu or 0) >= FIRST_MU
+        place = (leads, above.mu, above.user_id)
+        query = query.where(tuple_(*RANKING) > place)
+    return await connection.scalar(query) or 0
+
+
+async def rivals(
+    connection: AsyncConnection, guild_id: int, user_id: int, only: int | None = None
+) -> list[Rivalry]:
+    """Return a player's records against the three people they met most, or against `only`."""
+    opponent = rivalries.c.opponent_id
+    query = select(opponent, rivalries.c.played, rivalries.c.wins).where(
+        rivalries.c.guild_id == guild_id,
+        rivalries.c.user_id == user_id,
+        opponent != COMPUTER if only is None else opponent == only,
+    )
+    rows = await connection.execute(query.order_by(rivalries.c.played.desc()).limit(3))
+    return [Rivalry(*row) for row in rows]
+
+
+def result_from(row: Row[*tuple[Any, ...]]) -> Result:
+    values = row._asdict()
+    return Result(counts=ResultWeight(values.pop("counts")), **values)
+
+
+async def _results(connection: AsyncConnection, query: Select[*tuple[object, ...]]) -> list[Result]:
+    return [result_from(row) for row in await connection.execute(query)]
+
+
+def listed(guild_id: int, active_since: float) -> tuple[ColumnElement[bool], ...]:
+    """Return the conditions for a standing to appear on a leaderboard."""
+    active = standings.c.rated_at.is_(None) | (standings.c.rated_at >= active_since)
+    return standings.c.guild_id == guild_id, standings.c.mu.is_not(None), active
+
+
+Skill = tuple[float | None, float | None]
+"""Mu and sigma; both are None before a player's first rated match."""
+
+
+class Rerating(NamedTuple):
+    match_id: int
+    guild_id: int
+    after_result: int
+    """The id of the last result that is known to be rated correctly."""
+
+
+async def save_rerating(connection: AsyncConnection, rerating: Rerating) -> None:
+    await upsert(connection, reratings, rerating._asdict())
+
+
+async def finish_rerating(connection: AsyncConnection, rerating: Rerating) -> None:
+    await connection.execute(reratings.delete().where(reratings.c.match_id == rerating.match_id))
+
+
+async def unfinished_reratings(connection: AsyncConnection, shard: Shard) -> list[Rerating]:
+    query = reratings.select().where(on_shard(reratings.c.guild_id, shard))
+    return [Rerating(*row) for row in await connection.execute(query)]
+
+
+async def rerating_under_way(connection: AsyncConnection, guild_id: int) -> bool:
+    query = select(reratings.c.match_id).where(reratings.c.guild_id == guild_id)
+    return await connection.scalar(query.limit(1)) is not None
+
+
+async def players_to_rerate(connection: AsyncConnection, rerating: Rerating) -> list[int]:
+    """Return the voided match's players, without any who have been erased."""
+    theirs = standings.c.user_id.in_([matches.c.challenger_id, matches.c.opponent_id])
+    query = select(standings.c.user_id).where(
+        matches.c.id == rerating.match_id, standings.c.guild_id == rerating.guild_id, theirs
+    )
+    return list(await connection.scalars(query))
+
+
+async def skills_before(
+    connection: AsyncConnection, result_ids: Collection[int]
+) -> dict[int, Skill]:
+    """Return the skill that each result's player had just before it, by user id."""
+    this = results.alias()
+    earlier = (
+        results.c.guild_id == this.c.guild_id,
+        results.c.user_id == this.c.user_id,
+        results.c.season == this.c.season,
+        results.c.id < this.c.id,
+    )
+    skill = (_latest(column, *earlier) for column in (results.c.mu, results.c.sigma))
+    query = select(this.c.user_id, *skill).where(this.c.id.in_(result_ids))
+    return {row[0]: (row[1], row[2]) for row in await connection.execute(query)}
+
+
+async def copy_latest_skills(
+    connection: AsyncConnection, guild_id: int, user_ids: Collection[int]
+) -> None:
+    """Set each player's standing to the skill of their latest rated result this season."""
+    theirs = (
+        results.c.guild_id == guild_id,
+        results.c.user_id == standings.c.user_id,
+        results.c.season == standings.c.season,
+    )
+    await connection.execute(
+        standings.update()
+        .where(standings.c.guild_id == guild_id, standings.c.user_id.in_(user_ids))
+        .values(mu=_latest(results.c.mu, *theirs), sigma=_latest(results.c.sigma, *theirs))
+    )
+
+
+def _latest(column: Column[float], *conditions: ColumnElement[bool]) -> ScalarSelect[float]:
+    rated = select(column).where(*conditions, results.c.mu.is_not(None))
+    return rated.order_by(results.c.id.desc()).limit(1).scalar_subquery()
+
+
+_KEPT = ("user_id", "mu", "wins", "losses")
+
+
+async def current_season(connection: AsyncConnection, guild_id: int) -> int:
+    ended = select(func.max(season_places.c.season)).where(season_places.c.guild_id == guild_id)
+    return 1 + (await connection.scalar(ended) or 0)
+
+
+async def end_season(
+    connection: AsyncConnection, guild_id: int, season: int, active_since: float
+) -> None:
+    """Save a season's final leaderboard, and reset the standings for the next.
+
+    The leaderboard must not be empty: its rows are the only record that the season ended.
+    """
+    place = func.row_number().over(order_by=[column.desc() for column in RANKING])
+    final = select(standings.c.guild_id, literal(season), place, *(standings.c[n] for n in _KEPT))
+    final = final.where(*listed(guild_id, active_since))
+    await connection.execute(
+        season_places.insert().from_select(["guild_id", "season", "place", *_KEPT], final)
+    )
+    fresh = {
+        name: value
+        for name, value in asdict(Standing(0, 0)).items()
+        if name not in KEPT_ACROSS_SEASONS
+    }
+    fresh |= {
+        "season": season + 1,
+        "earlier": standings.c.earlier + standings.c.wins + standings.c.losses,
+    }
+    await connection.execute(
+        standings.update().where(standings.c.guild_id == guild_id).values(fresh)
+    )
+
+
+async def final_ladder(
+    connection: AsyncConnection, guild_id: int, season: int, skip: int, limit: int
+) -> tuple[list[Standing], int]:
+    """Return one page of a season's final leaderboard, and its total number of players."""
+    ours = season_places.c.guild_id == guild_id, season_places.c.season == season
+    query = select(*(season_places.c[name] for name in _KEPT)).where(
+        *ours, season_places.c.place > skip
+    )
+    rows = await connection.execute(query.order_by(season_places.c.place).limit(limit))
+    players = await connection.scalar(select(func.max(season_places.c.place)).where(*ours))
+    return [Standing(guild_id, **row._asdict()) for row in rows], players or 0
+
+
+async def season_places_of(
+    connection: AsyncConnection, user_id: int, guild_id: int | None
+) -> list[tuple[int, Title]]:
+    """Return a player's final place in each ended season, with its server, newest first."""
+    query = season_places.select().where(season_places.c.user_id == user_id)
+    rows = await connection.execute(query.order_by(season_places.c.season.desc()))
+    return [
+        (row.guild_id, Title(row.place, season=row.season))
+        for row in rows
+        if guild_id in (None, row.guild_id)
+    ]
+
+
+async def erase_from_seasons(
+    connection: AsyncConnection, guild_id: int, user_id: int, alias: int
+) -> None:
+    theirs = season_places.c.guild_id == guild_id, season_places.c.user_id == user_id
+    await connection.execute(season_places.update().where(*theirs).values(user_id=alias))

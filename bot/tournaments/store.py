@@ -1,0 +1,378 @@
+"""Queries on tournaments and series. Every change holds the server's lock."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, fields, replace
+from typing import Any
+
+from pydantic import TypeAdapter
+from sqlalchemy import ColumnElement, Row, Table, func, select, text, tuple_, union
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.engine.pieces import Rules
+from bot.model.match import Match, Pace, Shard
+from bot.store.database import on_shard, upsert
+from bot.store.schema import entrants, pairings, series, tournament_news, tournaments, undo_records
+from bot.tournaments.model import (
+    CancelledFor,
+    Entrant,
+    EntrantStatus,
+    Format,
+    NewsItem,
+    NewsKind,
+    Pairing,
+    Repeat,
+    Series,
+    SeriesStatus,
+    Settlement,
+    Stage,
+    Title,
+    Tournament,
+    TournamentState,
+    UndoRecord,
+)
+
+_NAMES = [field.name for field in fields(Series) if field.name != "id"]
+_ENUMS = {"repeat": Repeat, "status": SeriesStatus, "rules": Rules, "pace": Pace}
+_RUNNING = series.c.status == SeriesStatus.RUNNING.value
+COLUMNS = [series.c[name].label(f"series_{name}") for name in _NAMES]
+"""What a query of tournaments adds, for `of_row`."""
+
+
+def series_of_row(row: Row[*tuple[Any, ...]]) -> Series | None:
+    if row.series_id is None:
+        return None
+    values = {name: getattr(row, f"series_{name}") for name in _NAMES}
+    values |= {name: kind(values[name]) for name, kind in _ENUMS.items()}
+    return Series(row.series_id, **values)
+
+
+async def save_series(connection: AsyncConnection, guild_id: int, saved: Series) -> None:
+    await upsert(
+        connection, series, asdict(saved) | {"guild_id": guild_id, "wake_at": saved.wake_at}
+    )
+
+
+async def count_running_series(connection: AsyncConnection, guild_id: int) -> int:
+    query = select(func.count()).where(series.c.guild_id == guild_id, _RUNNING)
+    return await connection.scalar(query) or 0
+
+
+async def next_series_to_wake(
+    connection: AsyncConnection, shard: Shard, limit: int
+) -> dict[int, float]:
+    """Return when series are next due, soonest first, by the id of their latest event."""
+    query = select(series.c.latest, series.c.wake_at).where(
+        series.c.wake_at.is_not(None), on_shard(series.c.guild_id, shard)
+    )
+    rows = await connection.execute(query.order_by(series.c.wake_at).limit(limit))
+    return {row.latest: row.wake_at for row in rows}
+
+
+async def next_start_of_series(
+    connection: AsyncConnection, after: Tournament, now: float
+) -> float | None:
+    """Return the first start to come in a tournament's channel, of a sign-up or of a series."""
+    here = tournaments.c.guild_id == after.guild_id, tournaments.c.channel_id == after.channel_id
+    posted = select(tournaments.c.starts_at).where(
+        tournaments.c.stage == Stage.SIGN_UP.value, tournaments.c.id != after.id, *here
+    )
+    planned = select(series.c.next_at).where(tournaments.c.id == series.c.latest, _RUNNING, *here)
+    starts = await connection.scalars(posted.union(planned))
+    return min((start for start in starts if start and start > now), default=None)
+
+
+async def places_in_series(
+    connection: AsyncConnection, series_id: int
+) -> Sequence[tuple[int, int]]:
+    """Return a user id and a place for each final place in a series' events."""
+    query = select(entrants.c.user_id, entrants.c.place).join(tournaments)
+    ranked = tournaments.c.series_id == series_id, entrants.c.place.is_not(None)
+    return [(user_id, place) for user_id, place in await connection.execute(query.where(*ranked))]
+
+
+_OPEN = tournaments.c.stage.in_([Stage.SIGN_UP.value, Stage.RUNNING.value])
+_WITH_SERIES = select(tournaments, *COLUMNS).select_from(
+    tournaments.outerjoin(series, series.c.id == tournaments.c.series_id)
+)
+_COLUMNS = [name for name in Tournament.__dataclass_fields__ if name not in ("id", "series")]
+_DUE_AT_ONCE = {"wake_at": 0, "version": tournaments.c.version + 1}
+_UNDO_RECORD = TypeAdapter(UndoRecord)
+
+
+async def add(connection: AsyncConnection, new: Tournament) -> Tournament:
+    """Insert a tournament, as the latest of its series. A series with the id 0 begins with it."""
+    insert = tournaments.insert().returning(tournaments.c.id)
+    number = await connection.scalar(insert, {**_values(new), "drawn": 0})
+    assert number is not None
+    added = replace(new, id=number)
+    if new.series:
+        added = replace(
+            added, series=replace(new.series, id=new.series.id or number, latest=number)
+        )
+        await save(connection, TournamentState(replace(added, series=None)), TournamentState(added))
+    return added
+
+
+async def row(connection: AsyncConnection, number: int) -> Tournament | None:
+    found = await connection.execute(_WITH_SERIES.where(tournaments.c.id == number))
+    return next(map(_tournament, found), None)
+
+
+async def load(connection: AsyncConnection, number: int) -> TournamentState | None:
+    if (tournament := await row(connection, number)) is None:
+        return None
+    people = [
+        Entrant(*part) for part in await _parts(connection, entrants, Entrant._fields, number)
+    ]
+    paired = [
+        Pairing(*part) for part in await _parts(connection, pairings, Pairing._fields, number)
+    ]
+    return TournamentState(
+        tournament,
+        tuple(one._replace(presence=EntrantStatus(one.presence)) for one in people),
+        tuple(
+            p._replace(
+                how=p.how and Settlement(p.how), overruled=p.overruled and Settlement(p.overruled)
+            )
+            for p in paired
+        ),
+    )
+
+
+async def save(
+    connection: AsyncConnection, before: TournamentState, after: TournamentState
+) -> None:
+    """Save a tournament, writing only the entrants and pairings that changed."""
+    number = before.tournament.id
+    update = tournaments.update().where(tournaments.c.id == number)
+    await connection.execute(update.values(_values(after.tournament)))
+    if after.tournament.series and after.tournament.series != before.tournament.series:
+        await save_series(connection, after.tournament.guild_id, after.tournament.series)
+    parts: list[tuple[Table, set[Any], set[Any]]] = [
+        (entrants, set(before.entrants), set(after.entrants)),
+        (pairings, set(before.pairings), set(after.pairings)),
+    ]
+    for table, old, new in parts:
+        _, *key = table.primary_key
+        if gone := [row[: len(key)] for row in old - new]:
+            delete = table.delete().where(table.c.tournament_id == number, tuple_(*key).in_(gone))
+            await connection.execute(delete)
+        if added := [{"tournament_id": number, **row._asdict()} for row in new - old]:
+            await connection.execute(table.insert(), added)
+
+
+async def add_undo_record(
+    connection: AsyncConnection, changed: Tournament, subject: str, record: UndoRecord
+) -> None:
+    key = {"tournament_id": changed.id, "version": changed.version, "subject": subject}
+    written = _UNDO_RECORD.dump_json(record).decode()
+    await connection.execute(undo_records.insert().values(**key, record=written))
+
+
+async def undo_record(connection: AsyncConnection, number: int, subject: str) -> UndoRecord:
+    """Return the latest record on a subject, or an empty one."""
+    query = select(undo_records.c.record).where(*_latest_record(number, subject))
+    written = await connection.scalar(query)
+    return _UNDO_RECORD.validate_json(written) if written else UndoRecord()
+
+
+async def drop_undo_record(connection: AsyncConnection, number: int, subject: str) -> None:
+    await connection.execute(undo_records.delete().where(*_latest_record(number, subject)))
+
+
+async def set_wake(connection: AsyncConnection, number: int, wake_at: float | None) -> None:
+    await connection.execute(
+        tournaments.update().where(tournaments.c.id == number).values(wake_at=wake_at)
+    )
+
+
+async def note_attendance(connection: AsyncConnection, match: Match, user_id: int) -> None:
+    theirs = entrants.c.tournament_id == match.tournament_id, entrants.c.user_id == user_id
+    await connection.execute(
+        entrants.update().where(*theirs).values(seen_in=match.tournament_round, opened=match.id)
+    )
+
+
+async def in_server(
+    connection: AsyncConnection, guild_id: int, limit: int, only_open: bool = False
+) -> list[Tournament]:
+    """Return a server's tournaments, open ones first and then newest first."""
+    query = _WITH_SERIES.where(tournaments.c.guild_id == guild_id, *[_OPEN] * only_open)
+    rows = await connection.execute(
+        query.order_by(_OPEN.desc(), tournaments.c.id.desc()).limit(limit)
+    )
+    return [_tournament(row) for row in rows]
+
+
+async def names_in(connection: AsyncConnection, guild_id: int) -> list[tuple[int, str, bool]]:
+    """Return each tournament's id and name, and whether it is open, ordered like `in_server`."""
+    query = select(tournaments.c.id, tournaments.c.name, _OPEN).where(
+        tournaments.c.guild_id == guild_id
+    )
+    rows = await connection.execute(query.order_by(_OPEN.desc(), tournaments.c.id.desc()))
+    return [(number, name, bool(is_open)) for number, name, is_open in rows]
+
+
+async def add_news(
+    connection: AsyncConnection, changed: Tournament, items: Sequence[NewsItem]
+) -> None:
+    key = {"tournament_id": changed.id, "version": changed.version}
+    if rows := [key | item._asdict() | {"position": n} for n, item in enumerate(items)]:
+        await connection.execute(tournament_news.insert(), rows)
+
+
+async def untold_news(connection: AsyncConnection, number: int) -> list[tuple[int, NewsItem]]:
+    """Return the unposted news, oldest first, each with the tournament version that caused it."""
+    rows = await _parts(connection, tournament_news, ("version", *NewsItem._fields), number)
+    return [(version, NewsItem(NewsKind(kind), *rest)) for version, kind, *rest in rows]
+
+
+async def mark_told(
+    connection: AsyncConnection, number: int, version: int, podium_id: int | None
+) -> None:
+    told = tournament_news.c.tournament_id == number, tournament_news.c.version <= version
+    await connection.execute(tournament_news.delete().where(*told))
+    update = tournaments.update().where(tournaments.c.id == number)
+    await connection.execute(update.values(podium_id=podium_id))
+
+
+async def next_to_wake(connection: AsyncConnection, shard: Shard, limit: int) -> dict[int, float]:
+    query = select(tournaments.c.id, tournaments.c.wake_at).where(
+        tournaments.c.wake_at.is_not(None), on_shard(tournaments.c.guild_id, shard)
+    )
+    rows = await connection.execute(query.order_by(tournaments.c.wake_at).limit(limit))
+    return {row.id: row.wake_at for row in rows}
+
+
+async def undrawn(connection: AsyncConnection, shard: Shard) -> Sequence[int]:
+    """Return the ids of the tournaments whose message is out of date, or that have news to post."""
+    ours = select(tournaments.c.id).where(on_shard(tournaments.c.guild_id, shard))
+    query = union(ours.where(text("drawn < version")), ours.join(tournament_news))
+    return (await connection.scalars(query)).all()
+
+
+async def mark_drawn(
+    connection: AsyncConnection, drawn: Tournament, message_id: int | None
+) -> None:
+    update = tournaments.update().where(
+        tournaments.c.id == drawn.id, tournaments.c.channel_id == drawn.channel_id
+    )
+    # An entry in the Events list links to the old message, so it must be listed anew.
+    relist = {"listed_for": 0} if drawn.listing_id and message_id != drawn.message_id else {}
+    await connection.execute(update.values(drawn=drawn.version, message_id=message_id, **relist))
+
+
+async def mark_listed(
+    connection: AsyncConnection, number: int, listing_id: int | None, listed_for: float | None
+) -> None:
+    update = tournaments.update().where(tournaments.c.id == number)
+    await connection.execute(update.values(listing_id=listing_id, listed_for=listed_for))
+
+
+async def entries_of(
+    connection: AsyncConnection, user_id: int, guild_id: int | None
+) -> list[tuple[Tournament, int | None]]:
+    """Return the tournaments that a player entered, each with their final place, newest first."""
+    query = _WITH_SERIES.add_columns(entrants.c.place).join(entrants)
+    query = query.where(entrants.c.user_id == user_id)
+    if guild_id is not None:
+        query = query.where(tournaments.c.guild_id == guild_id)
+    rows = await connection.execute(query.order_by(tournaments.c.id.desc()))
+    return [(_tournament(row), row.place) for row in rows]
+
+
+async def titles(
+    connection: AsyncConnection, guild_id: int, user_id: int, lowest: int
+) -> list[Title]:
+    entries = await entries_of(connection, user_id, guild_id)
+    return [Title(place, one.name) for one, place in entries if place and place <= lowest]
+
+
+async def servers_of(connection: AsyncConnection, user_id: int) -> Sequence[int]:
+    servers = select(tournaments.c.guild_id)
+    entered = servers.join(entrants).where(entrants.c.user_id == user_id)
+    query = union(entered, servers.where(tournaments.c.organiser_id == user_id))
+    return (await connection.scalars(query)).all()
+
+
+async def removed_from(connection: AsyncConnection, guild_id: int, user_id: int) -> Sequence[int]:
+    """Return the open tournaments of a server whose organiser has removed a player."""
+    theirs = entrants.c.user_id == user_id, entrants.c.presence == EntrantStatus.REMOVED.value
+    query = select(tournaments.c.id).join(entrants).where(tournaments.c.guild_id == guild_id)
+    return (await connection.scalars(query.where(_OPEN, *theirs))).all()
+
+
+async def withdraw(connection: AsyncConnection, guild_id: int, user_id: int) -> None:
+    """Withdraw a player from a server's open tournaments. The director applies the consequences."""
+    still_in = EntrantStatus.PLAYING.value, EntrantStatus.PAUSED.value
+    playing = _OPEN, entrants.c.presence.in_(still_in)
+    await _change_entrant(
+        connection, guild_id, user_id, *playing, presence=EntrantStatus.LEFT.value
+    )
+
+
+async def erase_player(
+    connection: AsyncConnection, guild_id: int, user_id: int, alias: int
+) -> None:
+    await _change_entrant(connection, guild_id, user_id, user_id=alias)
+    here = select(tournaments.c.id).where(tournaments.c.guild_id == guild_id)
+    for role in (tournament_news.c.player, tournament_news.c.opponent):
+        named = role == user_id, tournament_news.c.tournament_id.in_(here)
+        await connection.execute(tournament_news.update().where(*named).values({role: alias}))
+    theirs = tournaments.c.guild_id == guild_id, tournaments.c.organiser_id == user_id
+    await connection.execute(
+        tournaments.update().where(*theirs).values(organiser_id=alias, **_DUE_AT_ONCE)
+    )
+
+
+async def _change_entrant(
+    connection: AsyncConnection,
+    guild_id: int,
+    who: int,
+    /,
+    *only: ColumnElement[bool],
+    **changes: object,
+) -> None:
+    theirs = entrants.c.user_id == who
+    query = (
+        select(tournaments.c.id)
+        .join(entrants)
+        .where(tournaments.c.guild_id == guild_id, theirs, *only)
+    )
+    changed = list(await connection.scalars(query))
+    update = entrants.update().where(theirs, entrants.c.tournament_id.in_(changed))
+    await connection.execute(update.values(changes))
+    await connection.execute(
+        tournaments.update().where(tournaments.c.id.in_(changed)).values(_DUE_AT_ONCE)
+    )
+
+
+def _latest_record(number: int, subject: str) -> tuple[ColumnElement[bool], ...]:
+    versions = select(func.max(undo_records.c.version)).filter_by(
+        tournament_id=number, subject=subject
+    )
+    latest = versions.correlate(None).scalar_subquery()
+    return undo_records.c.tournament_id == number, undo_records.c.version == latest
+
+
+async def _parts(
+    connection: AsyncConnection, table: Table, fields: Sequence[str], number: int
+) -> Sequence[Row[*tuple[Any, ...]]]:
+    query = select(*(table.c[name] for name in fields)).where(table.c.tournament_id == number)
+    return (await connection.execute(query.order_by(*table.primary_key))).all()
+
+
+def _values(tournament: Tournament) -> dict[str, Any]:
+    return {name: getattr(tournament, name) for name in _COLUMNS} | {
+        "rooms": " ".join(map(str, tournament.rooms)),
+        "series_id": tournament.series and tournament.series.id,
+    }
+
+
+def _tournament(row: Row[*tuple[Any, ...]]) -> Tournament:
+    values = {name: getattr(row, name) for name in _COLUMNS}
+    kinds = {"format": Format, "rules": Rules, "pace": Pace, "stage": Stage}
+    values |= {name: kind(values[name]) for name, kind in kinds.items()}
+    values["cancelled_for"] = row.cancelled_for and CancelledFor(row.cancelled_for)
+    values["rooms"] = tuple(map(int, row.rooms.split()))
+    return Tournament(row.id, **values, series=series_of_row(row))
