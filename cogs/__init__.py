@@ -1,4 +1,4 @@
-"""Slash commands and click handlers. They read an interaction, and choose its answer."""
+"""Slash commands and click handlers. They read a click, and choose its answer."""
 
 from discord.ext import commands
 
@@ -7,35 +7,20 @@ from cogs.base import Router
 from cogs.challenges import Challenges
 from cogs.finding import Finding
 from cogs.gateway_events import GatewayEvents
-from cogs.ladder import Ladder, Results
+from cogs.ladder import Ladder
 from cogs.learning import Coaching, Lesson, Puzzles
 from cogs.my_matches import MyMatches
 from cogs.panel import Panel
-from cogs.players import Admin, Personal
+from cogs.players import Players
 from cogs.replays import Replays
-from cogs.tournaments import Managing, Tournaments
+from cogs.tournaments import Tournaments
 from cogs.typed_moves import TypedMoves
+
+_MATCH = Challenges, MyMatches, Panel, TypedMoves, Replays, GatewayEvents
+_FEATURES = Finding, Coaching, Lesson, Puzzles, Ladder, Tournaments, Players
 
 
 async def install(bot: commands.AutoShardedBot, services: Services) -> None:
-    kinds = (
-        Challenges,
-        Finding,
-        MyMatches,
-        Panel,
-        TypedMoves,
-        Replays,
-        Coaching,
-        Lesson,
-        Puzzles,
-        Ladder,
-        Tournaments,
-        Managing,
-        Results,
-        Personal,
-        Admin,
-        GatewayEvents,
-    )
-    installed = [kind(bot, services) for kind in kinds]
+    installed = [kind(bot, services) for kind in (*_MATCH, *_FEATURES)]
     for cog in (*installed, Router(services, installed)):
         await bot.add_cog(cog, override=True)

@@ -6,13 +6,12 @@ from contextlib import ExitStack
 from functools import partial
 
 import discord
-from discord import Interaction, app_commands
+from discord import app_commands
 
 from bot.ai.levels import Level
 from bot.app.play import OnCreated
-from bot.delivery.interactions import acknowledge, answer_to, caller_of, clicked_privately
+from bot.delivery.interactions import answer_to, caller_of
 from bot.delivery.permissions import require_usable
-from bot.delivery.replies import tell
 from bot.matches.lifecycle import Terms
 from bot.model import refusals
 from bot.model.match import COMPUTER, Status
@@ -20,7 +19,8 @@ from bot.model.match_view import MatchView
 from bot.model.preferences import ServerSettings
 from bot.model.refusals import UNKNOWN_CONTROL, Refusal
 from bot.words import lazy_text, say
-from cogs.base import Cog, on_click
+from cogs.base import Cog, on_click, publicly
+from cogs.click import Click
 from cogs.my_matches import list_matches
 from cogs.options import choices, taking_own_terms, terms_of, wants_thread
 
@@ -28,13 +28,13 @@ from cogs.options import choices, taking_own_terms, terms_of, wants_thread
 _PATIENCE = 1.5
 
 
-async def accept_challenge(cog: Cog, interaction: Interaction, match_id: int) -> None:
+async def accept_challenge(click: Click, match_id: int) -> None:
     """Accept a challenge, from its own message or from a list."""
-    match = await cog.find_match(interaction, match_id)
-    if match.status is Status.WAITING and match.channel_id == interaction.channel_id:
+    match = await click.find_match(match_id)
+    if match.status is Status.WAITING and match.channel_id == click.interaction.channel_id:
         # The challenge was allowed here when it was made, so only permissions can have changed.
-        await require_usable(interaction, ServerSettings(match.place.guild_id))
-    await cog.core.play.accept(caller_of(interaction), match_id)
+        await require_usable(click.interaction, ServerSettings(match.place.guild_id))
+    await click.core.play.accept(click.caller, match_id)
 
 
 class Challenges(Cog):
@@ -46,9 +46,10 @@ class Challenges(Cog):
     )
     @app_commands.choices(level=choices("level", Level))
     @taking_own_terms
+    @publicly
     async def challenge(
         self,
-        interaction: Interaction,
+        click: Click,
         opponent: discord.User | None = None,
         rules: str | None = None,
         pace: str | None = None,
@@ -58,98 +59,88 @@ class Challenges(Cog):
         """Start a match of Hanamikoji."""
 
         async def create(on_created: OnCreated) -> MatchView:
-            opponent_id = self._opponent(interaction, opponent, level)
-            if opponent_id != COMPUTER and interaction.context.dm_channel:
+            opponent_id = self._opponent(click, opponent, level)
+            if opponent_id != COMPUTER and click.interaction.context.dm_channel:
                 raise Refusal(
                     lazy_text(
                         "Only you and I are here. Pick me to play the computer, or use `/find`. "
                         "To play a friend, use `/challenge` in your DM with them."
                     )
                 )
-            server = await self.server(interaction)
-            terms = Terms(
-                opponent_id, *terms_of(server, rules, pace, await self.player(interaction)), level
-            )
-            return await self._create(interaction, server, terms, rated, on_created)
+            server = await click.server()
+            terms = Terms(opponent_id, *terms_of(server, rules, pace, await click.player()), level)
+            return await self._create(click, server, terms, rated, on_created)
 
-        async with self.services.replies.handling(interaction):
-            await self._introduce(interaction, create)
+        await self._introduce(click, create)
 
     @on_click("accept", new_message=None)
-    async def accept(self, interaction: Interaction, match_id: int) -> None:
-        listed = clicked_privately(interaction)
-        await acknowledge(interaction, new_message=not listed)
+    async def accept(self, click: Click, match_id: int) -> None:
+        listed = click.in_private
+        await click.acknowledge(new_message=not listed)
         try:
-            await accept_challenge(self, interaction, match_id)
-            self.panels.open(interaction, match_id, follow_up=listed)
+            await accept_challenge(click, match_id)
+            self.panels.open(click.interaction, match_id, follow_up=listed)
         finally:
             if listed:
-                await list_matches(self, interaction)
+                await list_matches(click)
 
     @on_click("decline")
-    async def decline(self, interaction: Interaction, match_id: int) -> None:
-        await self.find_match(interaction, match_id)
-        await self.core.play.decline(caller_of(interaction), match_id)
+    async def decline(self, click: Click, match_id: int) -> None:
+        await click.find_match(match_id)
+        await self.core.play.decline(click.caller, match_id)
 
     @on_click("withdraw")
-    async def withdraw(self, interaction: Interaction, match_id: int) -> None:
-        await self.find_match(interaction, match_id)
-        await self.core.play.withdraw(caller_of(interaction), match_id)
+    async def withdraw(self, click: Click, match_id: int) -> None:
+        await click.find_match(match_id)
+        await self.core.play.withdraw(click.caller, match_id)
 
     @on_click("withdraw-listed")
-    async def withdraw_listed(self, interaction: Interaction, match_id: int) -> None:
+    async def withdraw_listed(self, click: Click, match_id: int) -> None:
         notice = None
         try:
-            await self.withdraw(interaction, match_id)
+            await self.withdraw(click, match_id)
             notice = say("You withdrew challenge #{match}.", match=match_id)
         finally:
-            await list_matches(self, interaction, notice)
+            await list_matches(click, notice)
 
     @on_click("rematch", new_message=None)
-    async def rematch(
-        self, interaction: Interaction, match_id: int, offer_id: int | None = None
-    ) -> None:
+    async def rematch(self, click: Click, match_id: int, offer_id: int | None = None) -> None:
         """Ask for a rematch, or with `offer_id` accept that very offer and do nothing else."""
-        if clicked_privately(interaction):
+        if click.in_private:
             # The answer goes to the panel, or an idle one could never lose its spent button.
-            await acknowledge(interaction, new_message=False)
-            if (await self.find_match(interaction, match_id)).seat_of(interaction.user.id) is None:
+            await click.acknowledge(new_message=False)
+            if (await click.find_match(match_id)).seat_of(click.user_id) is None:
                 raise refusals.NotAPlayer()
-            self.panels.adopt(interaction, match_id)
-            self.panels.redraw(match_id, interaction.user.id)
-        await self._introduce(interaction, partial(self._rematch, interaction, match_id, offer_id))
+            self.panels.adopt(click.interaction, match_id)
+            self.panels.redraw(match_id, click.user_id)
+        await self._introduce(click, partial(self._rematch, click, match_id, offer_id))
 
     @on_click("computer", new_message=None)
-    async def play_the_computer(self, interaction: Interaction, level: str = Level.NORMAL) -> None:
+    async def play_the_computer(self, click: Click, level: str = Level.NORMAL) -> None:
         async def create(on_created: OnCreated) -> MatchView:
             if level not in tuple(Level):
                 raise Refusal(UNKNOWN_CONTROL)
-            server = await self.server(interaction)
-            terms = Terms(
-                COMPUTER, *terms_of(server, None, None, await self.player(interaction)), str(level)
-            )
-            return await self._create(interaction, server, terms, False, on_created)
+            server = await click.server()
+            terms = Terms(COMPUTER, *terms_of(server, None, None, await click.player()), str(level))
+            return await self._create(click, server, terms, False, on_created)
 
-        await self._introduce(interaction, create)
+        await self._introduce(click, create)
 
     async def _rematch(
-        self, interaction: Interaction, match_id: int, offer_id: int | None, on_created: OnCreated
+        self, click: Click, match_id: int, offer_id: int | None, on_created: OnCreated
     ) -> MatchView:
-        await self.find_match(interaction, match_id)
+        await click.find_match(match_id)
         if offer_id is not None:
-            await self.core.play.accept(caller_of(interaction), offer_id)
-            return await self.core.views.for_player(offer_id, interaction.user.id)
-        server = await self.server(interaction)
-        in_thread = wants_thread(interaction, server)
-        check = partial(require_usable, interaction, server, in_thread)
-        caller = caller_of(interaction, in_thread)
+            await self.core.play.accept(click.caller, offer_id)
+            return await self.core.views.for_player(offer_id, click.user_id)
+        server = await click.server()
+        in_thread = wants_thread(click, server)
+        check = partial(click.require_usable, in_thread)
+        caller = caller_of(click.interaction, in_thread)
         return await self.core.play.rematch(caller, match_id, check, on_created)
 
     def _opponent(
-        self,
-        interaction: Interaction,
-        opponent: discord.User | discord.Member | None,
-        level: str | None,
+        self, click: Click, opponent: discord.User | discord.Member | None, level: str | None
     ) -> int | None:
         if opponent is None:
             return COMPUTER if level else None
@@ -165,7 +156,7 @@ class Challenges(Cog):
                     "`level` is for playing the computer. Leave it out, or pick me as the opponent."
                 )
             )
-        if interaction.guild_id is None:
+        if click.interaction.guild_id is None:
             return opponent.id
         if not isinstance(opponent, discord.Member):
             raise Refusal(
@@ -185,24 +176,19 @@ class Challenges(Cog):
         return opponent.id
 
     async def _create(
-        self,
-        interaction: Interaction,
-        server: ServerSettings,
-        terms: Terms,
-        rated: bool,
-        on_created: OnCreated,
+        self, click: Click, server: ServerSettings, terms: Terms, rated: bool, on_created: OnCreated
     ) -> MatchView:
-        in_thread = wants_thread(interaction, server)
-        await require_usable(interaction, server, in_thread)
-        role = interaction.guild and interaction.guild.get_role(server.role_id or 0)
-        caller, role_id = caller_of(interaction, in_thread), role.id if role else None
+        in_thread = wants_thread(click, server)
+        await click.require_usable(in_thread)
+        role = click.interaction.guild and click.interaction.guild.get_role(server.role_id or 0)
+        caller, role_id = caller_of(click.interaction, in_thread), role.id if role else None
         return await self.core.play.challenge(caller, terms, rated, role_id, on_created)
 
     async def _introduce(
-        self, interaction: Interaction, create: Callable[[OnCreated], Awaitable[MatchView]]
+        self, click: Click, create: Callable[[OnCreated], Awaitable[MatchView]]
     ) -> None:
         """Create a match and announce it in the public reply, or if that takes too long, apart."""
-        boards, answered = self.services.boards, interaction.response.is_done()
+        boards, answered = self.services.boards, click.interaction.response.is_done()
         with ExitStack() as until_announced:
             # No board is posted meanwhile, since the reply may become the board.
             creating = create(lambda number: until_announced.enter_context(boards.paused([number])))
@@ -211,28 +197,31 @@ class Challenges(Cog):
                 await asyncio.wait([task], timeout=_PATIENCE)
                 late = not answered and not task.done()
                 if late:
-                    await acknowledge(interaction, new_message=True)
+                    await click.acknowledge(new_message=True)
                 seen = await task
             finally:
                 task.cancel()
             match = seen.match
-            if match.challenger_id != interaction.user.id:  # It accepted the opponent's rematch.
+            if match.challenger_id != click.user_id:  # It accepted the opponent's rematch.
                 if not answered and not late:
-                    await acknowledge(interaction, new_message=True)
-                boards.use_token(match, interaction)
+                    await click.acknowledge(new_message=True)
+                boards.use_token(match, click.interaction)
                 boards.redraw_place(match)
-                self.panels.open(interaction, match.id, follow_up=answered)
+                self.panels.open(click.interaction, match.id, follow_up=answered)
                 return
             message_id = None
             if late:
                 words = say("Match #{match} is on its way to the channel.", match=match.id)
-                await tell(interaction, words)
+                await click.tell(words)
             elif not answered:
-                first, send = await boards.first_screen(seen), interaction.response.send_message
+                first, send = (
+                    await boards.first_screen(seen),
+                    click.interaction.response.send_message,
+                )
                 sent = await self.services.sender.deliver(first, send, edit=False)
                 message_id = sent.message_id
-                answer_to(interaction).filled.set()
-            boards.use_token(match, interaction, message_id)
-            self.panels.open(interaction, match.id, follow_up=True)
+                answer_to(click.interaction).filled.set()
+            boards.use_token(match, click.interaction, message_id)
+            self.panels.open(click.interaction, match.id, follow_up=True)
             if message_id:
                 await boards.adopt_reply(seen, message_id)

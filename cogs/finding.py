@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
-from discord import Interaction, app_commands
+from discord import app_commands
 
 from bot.app.caller import Caller
 from bot.delivery import permissions
 from bot.delivery.interactions import caller_of
-from bot.delivery.permissions import require_usable
 from bot.finding import screens
 from bot.model.match import Status
 from bot.model.refusals import Refusal
@@ -16,6 +15,7 @@ from bot.screens.parts import Screen
 from bot.words import lazy_text
 from cogs.base import Cog, on_click, privately
 from cogs.challenges import accept_challenge
+from cogs.click import Click
 from cogs.options import choices, taking_own_terms, terms_of, wants_thread
 
 
@@ -28,60 +28,62 @@ class Finding(Cog):
     @privately
     async def find(
         self,
-        interaction: Interaction,
+        click: Click,
         rules: str | None = None,
         pace: str | None = None,
         where: str | None = None,
     ) -> None:
         """Wait for an opponent, in this server or any other."""
-        services, server = self.services, await self.server(interaction)
-        caller = caller_of(interaction, wants_thread(interaction, server))
+        services, server = self.services, await click.server()
+        caller = caller_of(click.interaction, wants_thread(click, server))
         if caller.place.by_token:
             raise Refusal(lazy_text("I could not ping you here. Use `/find` in your DM with me."))
-        await require_usable(interaction, server, caller.place.wants_thread)
-        terms = terms_of(server, rules, pace, await self.player(interaction))
-        with services.search_messages.tracking(interaction, await self._running(interaction)):
+        await click.require_usable(caller.place.wants_thread)
+        terms = terms_of(server, rules, pace, await click.player())
+        with services.search_messages.tracking(click.interaction, await self._running(click)):
             await self.core.searching.start(caller, *terms, anywhere=where != "server")
-        await services.search_messages.show(interaction, partial(self._status, interaction))
+        await services.search_messages.show(click.interaction, partial(self._status, click))
 
     @on_click("search")
-    async def refresh(self, interaction: Interaction) -> None:
-        running = await self._running(interaction)
-        if await self.core.finder.status(interaction.user.id) is None:
-            await self.show(interaction, screens.over())
+    async def refresh(self, click: Click) -> None:
+        running = await self._running(click)
+        if await self.core.finder.status(click.user_id) is None:
+            await click.show(screens.over())
             return
-        with self.services.search_messages.tracking(interaction, running):
+        with self.services.search_messages.tracking(click.interaction, running):
             await self.services.search_messages.show(
-                interaction, partial(self._status, interaction)
+                click.interaction, partial(self._status, click)
             )
 
     @on_click("search-cancel")
-    async def cancel(self, interaction: Interaction) -> None:
-        cancelled = await self._stop(interaction, screens.cancelled)
-        await self.show(interaction, screens.cancelled() if cancelled else screens.over())
+    async def cancel(self, click: Click) -> None:
+        cancelled = await self._stop(click, screens.cancelled)
+        await click.show(screens.cancelled() if cancelled else screens.over())
 
     @on_click("join")
-    async def join(self, interaction: Interaction, match_id: int) -> None:
-        await accept_challenge(self, interaction, match_id)
-        await self._stop(interaction, partial(screens.found, match_id))
-        await self.show(interaction, screens.found(match_id))
-        self.panels.open(interaction, match_id, follow_up=True)
+    async def join(self, click: Click, match_id: int) -> None:
+        await accept_challenge(click, match_id)
+        await self._stop(click, partial(screens.found, match_id))
+        await click.show(screens.found(match_id))
+        self.panels.open(click.interaction, match_id, follow_up=True)
 
-    async def _stop(self, interaction: Interaction, last_words: Callable[[], Screen]) -> bool:
-        if cancelled := await self.core.finder.cancel(interaction.user.id):
-            self.services.search_messages.close(interaction.user.id, last_words)
+    async def _stop(self, click: Click, last_words: Callable[[], Screen]) -> bool:
+        if cancelled := await self.core.finder.cancel(click.user_id):
+            self.services.search_messages.close(click.user_id, last_words)
         return cancelled
 
-    async def _running(self, interaction: Interaction) -> frozenset[int]:
-        everywhere = await self.core.views.of_caller(Caller(interaction.user.id), Status.RUNNING)
+    async def _running(self, click: Click) -> frozenset[int]:
+        everywhere = await self.core.views.of_caller(Caller(click.user_id), Status.RUNNING)
         return frozenset(seen.match.id for seen in everywhere)
 
-    async def _status(self, interaction: Interaction) -> Screen:
-        found = await self.core.finder.status(interaction.user.id)
+    async def _status(self, click: Click) -> Screen:
+        found = await self.core.finder.status(click.user_id)
         if found is None:
             return screens.over()
-        confined = not (await self.server(interaction)).across_servers
-        pings = (await self.player(interaction)).pings
-        offers = await self.core.searching.open_challenges(caller_of(interaction))
-        in_sight = [m for m in offers if permissions.caller_can_see(interaction, m.channel_id)]
+        confined = not (await click.server()).across_servers
+        pings = (await click.player()).pings
+        offers = await self.core.searching.open_challenges(click.caller)
+        in_sight = [
+            m for m in offers if permissions.caller_can_see(click.interaction, m.channel_id)
+        ]
         return screens.search_status(found, in_sight, confined, pings)

@@ -5,11 +5,10 @@ from dataclasses import replace
 
 import discord
 from cachetools import TTLCache
-from discord import Interaction, app_commands
+from discord import app_commands
 from discord.ext import commands
 
 from bot.delivery import permissions
-from bot.delivery.interactions import caller_of
 from bot.delivery.permissions import known_problem
 from bot.delivery.services import Services
 from bot.ladder import screens
@@ -25,84 +24,13 @@ from bot.tournaments import spreadsheets
 from bot.words import lazy_text, say, using_language
 from bot.words import number as counted
 from cogs.base import Cog, on_click, privately
-from cogs.options import guild_of, managed_guild
-
-
-class Ladder(Cog):
-    @app_commands.command()
-    @app_commands.describe(player="Whose matches. Yours if left out", opponent="Only against them")
-    @privately
-    async def history(
-        self,
-        interaction: Interaction,
-        player: discord.User | None = None,
-        opponent: discord.User | None = None,
-    ) -> None:
-        """List finished matches."""
-        user_id = self.player_id(player or interaction.user)
-        await self.turn_history(interaction, user_id, self.player_id(opponent) if opponent else "")
-
-    @on_click("history")
-    async def turn_history(
-        self,
-        interaction: Interaction,
-        user_id: int,
-        opponent: int | str,
-        page: int = 1,
-        way: str = "",
-        mark: int = 0,
-    ) -> None:
-        before, after = (mark, None) if way == "before" else (None, mark if page > 1 else None)
-        caller, against = caller_of(interaction), opponent if isinstance(opponent, int) else None
-        found = await self.core.results.history(caller, user_id, against, page, before, after)
-        opponents = (result.opponent_id for result in found.results)
-        names = await self.services.names.of(caller.place.guild_id, opponents)
-        await self.show(interaction, screens.history(found, names, caller.server_id is not None))
-
-    @app_commands.command()
-    @app_commands.describe(player="Whose record. Yours if left out")
-    @privately
-    async def stats(self, interaction: Interaction, player: discord.User | None = None) -> None:
-        """Show a player's rating, wins, streaks and rivals."""
-        await self._show_stats(interaction, self.player_id(player or interaction.user))
-
-    @on_click("stats")
-    async def own_stats(self, interaction: Interaction, scope: str) -> None:
-        await self._show_stats(interaction, interaction.user.id, scope == "shared")
-
-    @app_commands.command()
-    @privately
-    async def leaderboard(self, interaction: Interaction) -> None:
-        """Show this server's ratings, or those across servers."""
-        await self.turn_leaders(interaction, 1)
-
-    @on_click("leaders")
-    async def turn_leaders(
-        self, interaction: Interaction, page: int, scope: int | str = "server"
-    ) -> None:
-        """Show a page of a leaderboard. A number as the scope is a season that has ended."""
-        results, caller = self.core.results, caller_of(interaction)
-        if isinstance(scope, int):
-            shown = screens.leaderboard(await results.past_season(caller, scope, page))
-        else:
-            found = await results.leaderboard(caller, page, scope == "shared")
-            shown = screens.leaderboard(found, await results.is_on_both_ladders(caller))
-        await self.show(interaction, shown)
-
-    async def _show_stats(
-        self, interaction: Interaction, user_id: int, shared: bool = False
-    ) -> None:
-        results, caller = self.core.results, caller_of(interaction)
-        found = await results.stats(caller, user_id, shared)
-        both = user_id == caller.user_id and await results.is_on_both_ladders(caller)
-        await self.show(interaction, screens.stats(found, both))
-
+from cogs.click import Click
 
 SHARE_EVERY = 30
 _LISTED = 15
 
 
-class Results(Cog):
+class Ladder(Cog):
     def __init__(self, bot: commands.AutoShardedBot, services: Services) -> None:
         super().__init__(bot, services)
         self._shared: TTLCache[int, bool] = TTLCache(10_000, SHARE_EVERY, services.core.clock.now)
@@ -111,15 +39,15 @@ class Results(Cog):
     @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
     @app_commands.allowed_installs(guilds=True, users=False)
     @privately
-    async def playing(self, interaction: Interaction) -> None:
+    async def playing(self, click: Click) -> None:
         """List the matches being played in this server."""
-        await self.list_playing(interaction)
+        await self.list_playing(click)
 
     @on_click("playing")
-    async def list_playing(self, interaction: Interaction, tournament_id: int = 0) -> None:
-        running = await self.core.results.running(caller_of(interaction))
+    async def list_playing(self, click: Click, tournament_id: int = 0) -> None:
+        running = await self.core.results.running(click.caller)
         running = [match for match in running if tournament_id in (0, match.tournament_id)]
-        here = [m for m in running if permissions.caller_can_see(interaction, m.channel_id)]
+        here = [m for m in running if permissions.caller_can_see(click.interaction, m.channel_id)]
         if not here:
             raise Refusal(lazy_text("Nobody is playing here just now. `/find` starts a match."))
         links = [
@@ -127,51 +55,46 @@ class Results(Cog):
             for match in here[:_LISTED]
         ]
         tables = {match.id: await self.core.table_keys.link(match) for match, _ in links}
-        await self.show(
-            interaction,
-            my_matches.playing_now(links, len(here[_LISTED:]), tables),
-            my_matches.playing_at_rest(),
+        await click.show(
+            my_matches.playing_now(links, len(here[_LISTED:]), tables), my_matches.playing_at_rest()
         )
 
     @on_click("watch", new_message=True)
-    async def watch_tournament(self, interaction: Interaction, tournament_id: int) -> None:
-        await self.list_playing(interaction, tournament_id)
+    async def watch_tournament(self, click: Click, tournament_id: int) -> None:
+        await self.list_playing(click, tournament_id)
 
     @on_click("share")
-    async def share(self, interaction: Interaction, what: str, number: int) -> None:
-        if problem := known_problem(interaction, await self.server(interaction)):
+    async def share(self, click: Click, what: str, number: int) -> None:
+        if problem := known_problem(click.interaction, await click.server()):
             raise Refusal(problem)
-        if not permissions.member_may_send(interaction):
+        if not permissions.member_may_send(click.interaction):
             raise Refusal(
                 lazy_text("You cannot send messages in this channel. Share it in another.")
             )
-        shown = await self._signed(interaction, what, number)
-        if interaction.user.id in self._shared:
+        shown = await self._signed(click, what, number)
+        if click.user_id in self._shared:
             raise Refusal(lazy_text("You have just shared something. Wait half a minute."))
-        self._shared[interaction.user.id] = True
-        await self._post(interaction, shown)
+        self._shared[click.user_id] = True
+        await self._post(click, shown)
 
     @on_click("season", new_message=True)
-    async def ask_to_end_season(self, interaction: Interaction) -> None:
-        now = await self.core.archive.leaderboard(managed_guild(interaction), 0)
-        await self.show(interaction, admin.confirm_season(now.season))
+    async def ask_to_end_season(self, click: Click) -> None:
+        now = await self.core.archive.leaderboard(click.caller.require_admin(), 0)
+        await click.show(admin.confirm_season(now.season))
 
     @on_click("season-yes")
-    async def end_season(self, interaction: Interaction, season: int) -> None:
-        await self.core.results.end_season(caller_of(interaction), season)
-        await self.show(interaction, screen(say("Season {season} has begun.", season=season + 1)))
-        await self._post(interaction, await self._signed(interaction, "leaders", season))
+    async def end_season(self, click: Click, season: int) -> None:
+        await self.core.results.end_season(click.caller, season)
+        await click.show(screen(say("Season {season} has begun.", season=season + 1)))
+        await self._post(click, await self._signed(click, "leaders", season))
 
     @on_click("sheet", new_message=True)
-    async def download(self, interaction: Interaction, number: int) -> None:
+    async def download(self, click: Click, number: int) -> None:
         """Send a tournament's spreadsheets, or with the number 0 the server's."""
-        if not interaction.app_permissions.attach_files:
-            raise Refusal(admin.missing_permissions(["attach_files"], interaction.channel_id or 0))
-        async with self.core.exports.turn(interaction.user.id):
+        click.require_files()
+        async with self.core.exports.turn(click.user_id):
             files = await (
-                self._tournament_sheets(interaction, number)
-                if number
-                else self._server_sheet(interaction)
+                self._tournament_sheets(click, number) if number else self._server_sheet(click)
             )
         downloads = (
             Download(f"hanamikoji-{name}.csv", spreadsheets.as_file(text))
@@ -182,10 +105,10 @@ class Results(Cog):
             if number
             else say("The latest matches, up to {limit}.", limit=counted(spreadsheets.MAX_ROWS))
         )
-        await self.show(interaction, screen(limit, *downloads))
+        await click.show(screen(limit, *downloads))
 
-    async def _server_sheet(self, interaction: Interaction) -> dict[str, str]:
-        guild_id, services = managed_guild(interaction), self.services
+    async def _server_sheet(self, click: Click) -> dict[str, str]:
+        guild_id, services = click.caller.require_admin(), self.services
         pages = [page async for page in spreadsheets.finished(services.core.database, guild_id)]
         people = (user for page in reversed(pages) for match in page for user in match.people)
         names, parts = await services.names.fetched(guild_id, people), []
@@ -197,8 +120,8 @@ class Results(Cog):
         header = spreadsheets.as_csv([[*spreadsheets.MATCH_COLUMNS, *spreadsheets.NAME_COLUMNS]])
         return {"matches": header + "".join(parts)}
 
-    async def _tournament_sheets(self, interaction: Interaction, number: int) -> dict[str, str]:
-        caller = caller_of(interaction)
+    async def _tournament_sheets(self, click: Click, number: int) -> dict[str, str]:
+        caller = click.caller
         tournament = await self.core.organising.managed(caller, number)
         event = await self.core.director.state(number)
         series = await self.core.scheduling.table(caller, number) if tournament.series else []
@@ -217,19 +140,21 @@ class Results(Cog):
             for name, rows in tables.items()
         }
 
-    async def _post(self, interaction: Interaction, shown: Screen) -> None:
-        await self.services.sender.deliver(shown, interaction.followup.send, edit=False)
+    async def _post(self, click: Click, shown: Screen) -> None:
+        await self.services.sender.deliver(shown, click.interaction.followup.send, edit=False)
 
-    async def _signed(self, interaction: Interaction, what: str, number: int) -> Screen:
-        with using_language(await self.core.directory.language_of_server(guild_of(interaction))):
-            shown = await self._public(interaction, what, number)
-            by = f"-# {say('Shared by {player}', player=person(interaction.user.id))}"
+    async def _signed(self, click: Click, what: str, number: int) -> Screen:
+        with using_language(
+            await self.core.directory.language_of_server(click.caller.require_server())
+        ):
+            shown = await self._public(click, what, number)
+            by = f"-# {say('Shared by {player}', player=person(click.user_id))}"
             return replace(shown, blocks=(*shown.blocks, by))
 
-    async def _public(self, interaction: Interaction, what: str, number: int) -> Screen:
-        results, caller = self.core.results, caller_of(interaction)
+    async def _public(self, click: Click, what: str, number: int) -> Screen:
+        results, caller = self.core.results, click.caller
         if what == "match":
-            match = await self.find_match(interaction, number, fresh=True)
+            match = await click.find_match(number, fresh=True)
             if match.status is not Status.FINISHED:
                 raise Refusal(UNKNOWN_CONTROL)
             display = MatchDisplay.of(await self.core.views.for_spectators(number, match.side))
@@ -239,7 +164,7 @@ class Results(Cog):
                 (replay_button(number),),
             )
         if what == "puzzle":
-            key, user_id = Key("day", number), interaction.user.id
+            key, user_id = Key("day", number), click.user_id
             progress = await self.core.attempts.progress(user_id)
             if not is_over(progress.at(key)):
                 raise Refusal(UNKNOWN_CONTROL)
@@ -251,3 +176,64 @@ class Results(Cog):
         else:
             private = screens.leaderboard(await results.leaderboard(caller._replace(user_id=0)))
         return screen(*(block for block in private.blocks if not isinstance(block, tuple)))
+
+    @app_commands.command()
+    @app_commands.describe(player="Whose matches. Yours if left out", opponent="Only against them")
+    @privately
+    async def history(
+        self, click: Click, player: discord.User | None = None, opponent: discord.User | None = None
+    ) -> None:
+        """List finished matches."""
+        user_id = self.player_id(player or click.interaction.user)
+        await self.turn_history(click, user_id, self.player_id(opponent) if opponent else "")
+
+    @on_click("history")
+    async def turn_history(
+        self,
+        click: Click,
+        user_id: int,
+        opponent: int | str,
+        page: int = 1,
+        way: str = "",
+        mark: int = 0,
+    ) -> None:
+        before, after = (mark, None) if way == "before" else (None, mark if page > 1 else None)
+        caller, against = click.caller, opponent if isinstance(opponent, int) else None
+        found = await self.core.results.history(caller, user_id, against, page, before, after)
+        opponents = (result.opponent_id for result in found.results)
+        names = await self.services.names.of(caller.place.guild_id, opponents)
+        await click.show(screens.history(found, names, caller.server_id is not None))
+
+    @app_commands.command()
+    @app_commands.describe(player="Whose record. Yours if left out")
+    @privately
+    async def stats(self, click: Click, player: discord.User | None = None) -> None:
+        """Show a player's rating, wins, streaks and rivals."""
+        await self._show_stats(click, self.player_id(player or click.interaction.user))
+
+    @on_click("stats")
+    async def own_stats(self, click: Click, scope: str) -> None:
+        await self._show_stats(click, click.user_id, scope == "shared")
+
+    @app_commands.command()
+    @privately
+    async def leaderboard(self, click: Click) -> None:
+        """Show this server's ratings, or those across servers."""
+        await self.turn_leaders(click, 1)
+
+    @on_click("leaders")
+    async def turn_leaders(self, click: Click, page: int, scope: int | str = "server") -> None:
+        """Show a page of a leaderboard. A number as the scope is a season that has ended."""
+        results, caller = self.core.results, click.caller
+        if isinstance(scope, int):
+            shown = screens.leaderboard(await results.past_season(caller, scope, page))
+        else:
+            found = await results.leaderboard(caller, page, scope == "shared")
+            shown = screens.leaderboard(found, await results.is_on_both_ladders(caller))
+        await click.show(shown)
+
+    async def _show_stats(self, click: Click, user_id: int, shared: bool = False) -> None:
+        results, caller = self.core.results, click.caller
+        found = await results.stats(caller, user_id, shared)
+        both = user_id == caller.user_id and await results.is_on_both_ladders(caller)
+        await click.show(screens.stats(found, both))

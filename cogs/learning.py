@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 import discord
 from cachetools import TTLCache
-from discord import Interaction, app_commands
+from discord import app_commands
 from discord.ext import commands
 
 from bot.ai.advice import Advice, Line, essence
 from bot.delivery.faults import DISCORD_ERRORS
-from bot.delivery.interactions import caller_of, server_of
 from bot.delivery.services import Services
 from bot.engine.moves import Move
 from bot.engine.notation import read_move
@@ -35,13 +34,13 @@ from bot.screens.parts import control, resting
 from bot.store.formats import StoreError
 from bot.words import language_of, say, using_language
 from cogs.base import Cog, on_click, privately
-from cogs.options import choices, guild_of, picked
+from cogs.click import Click
+from cogs.options import choices
 from cogs.panel import legal, require_raised, tap
 
 
 async def show_step(
-    cog: Cog,
-    interaction: Interaction,
+    click: Click,
     step: int,
     draft: Draft | None = None,
     wrong: Move | None = None,
@@ -52,7 +51,9 @@ async def show_step(
     seen = Exercise("lesson", lesson.view_at(max(step, lesson.FIRST_MOVE)))
     at_rest = screens.at_rest() if lesson.FIRST_MOVE <= step < lesson.SCORING else None
     draw = partial(screens.step, step, seen, wrong=wrong, went_own_way=went_own_way)
-    await cog.services.exercises.show(interaction, seen, change or draft or Draft(), draw, at_rest)
+    await click.services.exercises.show(
+        click.interaction, seen, change or draft or Draft(), draw, at_rest
+    )
 
 
 class Lesson(Cog):
@@ -62,9 +63,9 @@ class Lesson(Cog):
 
     @app_commands.command(name="help")
     @privately
-    async def help_command(self, interaction: Interaction) -> None:
+    async def help_command(self, click: Click) -> None:
         """See what I can do."""
-        await self.show(interaction, guide.overview())
+        await click.show(guide.overview())
 
     @commands.Cog.listener()
     async def on_message(self, message: discord.Message) -> None:
@@ -87,51 +88,51 @@ class Lesson(Cog):
 
     @app_commands.command()
     @privately
-    async def learn(self, interaction: Interaction) -> None:
+    async def learn(self, click: Click) -> None:
         """Learn the game by playing one guided round, in five minutes."""
-        await self.resume(interaction)
+        await self.resume(click)
 
     @on_click("learn", new_message=True)
-    async def resume(self, interaction: Interaction) -> None:
-        if step := await self.core.practice.lesson_under_way(caller_of(interaction)):
-            await self.go_to(interaction, step)
+    async def resume(self, click: Click) -> None:
+        if step := await self.core.practice.lesson_under_way(click.caller):
+            await self.go_to(click, step)
         else:
-            await show_step(self, interaction, lesson.WELCOME)
+            await show_step(click, lesson.WELCOME)
 
     @on_click("lesson-resume")
-    async def resume_in_place(self, interaction: Interaction) -> None:
-        await self.resume(interaction)
+    async def resume_in_place(self, click: Click) -> None:
+        await self.resume(click)
 
     @on_click("lesson")
-    async def go_to(self, interaction: Interaction, step: int) -> None:
-        step = await self.core.practice.reach_lesson_step(caller_of(interaction), step)
-        await show_step(self, interaction, step)
+    async def go_to(self, click: Click, step: int) -> None:
+        step = await self.core.practice.reach_lesson_step(click.caller, step)
+        await show_step(click, step)
 
     @on_click("card:lesson", in_place=True)
-    async def tap_card(self, interaction: Interaction, ply: int, card: str) -> None:
-        if view := await self._position(interaction, ply):
-            await show_step(self, interaction, _step_at(ply), change=tap(interaction, view, card))
+    async def tap_card(self, click: Click, ply: int, card: str) -> None:
+        if view := await self._position(click, ply):
+            await show_step(click, _step_at(ply), change=tap(click, view, card))
 
     @on_click("play:lesson")
-    async def play(self, interaction: Interaction, ply: int, written: str) -> None:
+    async def play(self, click: Click, ply: int, written: str) -> None:
         step = _step_at(ply)
-        if (view := await self._position(interaction, ply)) is None:
+        if (view := await self._position(click, ply)) is None:
             return
         move = legal(view, written)
-        require_raised(self.services.exercises.draft(interaction), view, move)
+        require_raised(self.services.exercises.draft(click.interaction), view, move)
         if not lesson.is_right(view, move):
-            await show_step(self, interaction, step, wrong=move)
+            await show_step(click, step, wrong=move)
             return
-        await self.core.practice.reach_lesson_step(caller_of(interaction), step + 1)
+        await self.core.practice.reach_lesson_step(click.caller, step + 1)
         own_way = essence(move) != essence(lesson.wanted(view))
-        await show_step(self, interaction, step + 1, went_own_way=own_way)
+        await show_step(click, step + 1, went_own_way=own_way)
 
-    async def _position(self, interaction: Interaction, ply: int) -> View | None:
+    async def _position(self, click: Click, ply: int) -> View | None:
         """Return a step's position. If the learner is past it, show where they are instead."""
         step = _step_at(ply)
-        if (reached := (await self.player(interaction)).lesson_step) <= step:
+        if (reached := (await click.player()).lesson_step) <= step:
             return lesson.view_at(step)
-        await show_step(self, interaction, reached)
+        await show_step(click, reached)
         return None
 
 
@@ -141,19 +142,16 @@ def _step_at(ply: int) -> int:
     return lesson.FIRST_MOVE + lesson.PLIES.index(ply)
 
 
-async def own_position(
-    cog: Cog, interaction: Interaction, name: str, match_id: int, ply: int
-) -> tuple[Exercise, Move]:
+async def own_position(click: Click, name: str, match_id: int, ply: int) -> tuple[Exercise, Move]:
     """Return a position of a finished match as an exercise, and the move that the caller made."""
-    await cog.find_match(interaction, match_id)
-    caller = caller_of(interaction)
-    view, made = await cog.core.study.own_position(caller, match_id, ply)
-    return Exercise(name, view, (await cog.core.views.for_caller(caller, match_id)).colours), made
+    await click.find_match(match_id)
+    caller = click.caller
+    view, made = await click.core.study.own_position(caller, match_id, ply)
+    return Exercise(name, view, (await click.core.views.for_caller(caller, match_id)).colours), made
 
 
 def show_line(
-    cog: Cog,
-    interaction: Interaction,
+    click: Click,
     seen: Exercise,
     thought: asyncio.Future[Line | None],
     step: int,
@@ -165,118 +163,108 @@ def show_line(
     async def show(line: Line | None) -> None:
         if line is None:
             raise refusals.NoSuchPosition()
-        await cog.show(interaction, puzzle_screens.line_step(seen, line, step, leave, entered))
+        await click.show(puzzle_screens.line_step(seen, line, step, leave, entered))
 
-    cog.when_ready(interaction, thought, show)
+    click.when_ready(thought, show)
 
 
 class Coaching(Cog):
     @on_click("mistake", new_message=True)
-    async def open_mistake(self, interaction: Interaction, match_id: int, ply: int) -> None:
-        await self._judge(interaction, match_id, *await self._position(interaction, match_id, ply))
+    async def open_mistake(self, click: Click, match_id: int, ply: int) -> None:
+        await self._judge(click, match_id, *await self._position(click, match_id, ply))
 
     @on_click("mistake-again")
-    async def return_to_mistake(self, interaction: Interaction, match_id: int, ply: int) -> None:
-        await self.open_mistake(interaction, match_id, ply)
+    async def return_to_mistake(self, click: Click, match_id: int, ply: int) -> None:
+        await self.open_mistake(click, match_id, ply)
 
     @on_click("line:match")
     async def step_through_missed_win(
-        self, interaction: Interaction, match_id: int, ply: int, step: int
+        self, click: Click, match_id: int, ply: int, step: int
     ) -> None:
-        seen, _ = await own_position(self, interaction, f"match:{match_id}:{ply}", match_id, ply)
-        line = await self.core.study.winning_line(caller_of(interaction), seen.view)
-        show_line(self, interaction, seen, line, step, control("mistake-again", match_id, ply))
+        seen, _ = await own_position(click, f"match:{match_id}:{ply}", match_id, ply)
+        line = await self.core.study.winning_line(click.caller, seen.view)
+        show_line(click, seen, line, step, control("mistake-again", match_id, ply))
 
     @on_click("line:analyse")
-    async def step_through_analysis(self, interaction: Interaction, entry: str, step: int) -> None:
+    async def step_through_analysis(self, click: Click, entry: str, step: int) -> None:
         seen = Exercise(f"analyse:{entry}", view_of(Entry.read(entry)))
-        line = await self.core.study.winning_line(caller_of(interaction), seen.view, entered=True)
-        show_line(self, interaction, seen, line, step, control("analyse", entry), entered=True)
+        line = await self.core.study.winning_line(click.caller, seen.view, entered=True)
+        show_line(click, seen, line, step, control("analyse", entry), entered=True)
 
     @on_click("retry")
-    async def retry(self, interaction: Interaction, match_id: int, ply: int) -> None:
-        seen, _ = await self._position(interaction, match_id, ply)
-        await self._show_retry(interaction, match_id, seen, Draft())
+    async def retry(self, click: Click, match_id: int, ply: int) -> None:
+        seen, _ = await self._position(click, match_id, ply)
+        await self._show_retry(click, match_id, seen, Draft())
 
     @on_click("card:retry", in_place=True)
-    async def tap_card(self, interaction: Interaction, match_id: int, ply: int, card: str) -> None:
-        seen, _ = await self._position(interaction, match_id, ply)
-        await self._show_retry(interaction, match_id, seen, tap(interaction, seen.view, card))
+    async def tap_card(self, click: Click, match_id: int, ply: int, card: str) -> None:
+        seen, _ = await self._position(click, match_id, ply)
+        await self._show_retry(click, match_id, seen, tap(click, seen.view, card))
 
     @on_click("play:retry")
-    async def play(self, interaction: Interaction, match_id: int, ply: int, move: str) -> None:
-        seen, _ = await self._position(interaction, match_id, ply)
-        require_raised(self.services.exercises.draft(interaction), seen.view, read_move(move))
-        await self._judge(interaction, match_id, seen, legal(seen.view, move), retried=True)
-        self.services.exercises.note_played(interaction)
+    async def play(self, click: Click, match_id: int, ply: int, move: str) -> None:
+        seen, _ = await self._position(click, match_id, ply)
+        require_raised(self.services.exercises.draft(click.interaction), seen.view, read_move(move))
+        await self._judge(click, match_id, seen, legal(seen.view, move), retried=True)
+        self.services.exercises.note_played(click.interaction)
 
     @app_commands.command()
     @app_commands.describe(rules="Which rule set. The server's default if left out")
     @app_commands.choices(rules=choices("rules", Rules))
     @privately
-    async def analyse(self, interaction: Interaction, rules: str | None = None) -> None:
+    async def analyse(self, click: Click, rules: str | None = None) -> None:
         """Get advice on a position from a game at a real table."""
-        entry = Entry(rules or (await self.server(interaction)).rules)
-        await self.show(interaction, analysis_screens.form(entry))
+        entry = Entry(rules or (await click.server()).rules)
+        await click.show(analysis_screens.form(entry))
 
     @on_click("analyse-form")
-    async def open_form(self, interaction: Interaction, entry: str) -> None:
-        await self.show(interaction, analysis_screens.form(Entry.read(entry)))
+    async def open_form(self, click: Click, entry: str) -> None:
+        await click.show(analysis_screens.form(Entry.read(entry)))
 
     @on_click("analyse-set")
-    async def enter(
-        self, interaction: Interaction, field: str, entry: str, refused: int = 0
-    ) -> None:
+    async def enter(self, click: Click, field: str, entry: str, refused: int = 0) -> None:
         """Change one menu. A form that was `refused` says what is wrong until nothing is."""
-        changed = (before := Entry.read(entry)).changed(field, picked(interaction))
+        changed = (before := Entry.read(entry)).changed(field, click.picked)
         problem = problem_with(changed) if refused else None
-        await self.show(
-            interaction,
+        await click.show(
             analysis_screens.form(
                 changed, problem.words if problem else None, before.dropped(changed, field)
-            ),
+            )
         )
 
     @on_click("analyse")
-    async def advise(self, interaction: Interaction, written: str) -> None:
+    async def advise(self, click: Click, written: str) -> None:
         entry = Entry.read(written)
         if problem := problem_with(entry):
-            await self.show(interaction, analysis_screens.form(entry, problem.words))
+            await click.show(analysis_screens.form(entry, problem.words))
             return
         view = view_of(entry)
 
         async def show(advice: Advice) -> None:
-            await self.show(interaction, analysis_screens.advice(entry, Exercise("", view), advice))
+            await click.show(analysis_screens.advice(entry, Exercise("", view), advice))
 
-        thought = await self.core.study.analyse(caller_of(interaction), view)
-        self.when_ready(interaction, thought, show)
+        thought = await self.core.study.analyse(click.caller, view)
+        click.when_ready(thought, show)
 
     async def _show_retry(
-        self, interaction: Interaction, match_id: int, seen: Exercise, raised: Draft | Change
+        self, click: Click, match_id: int, seen: Exercise, raised: Draft | Change
     ) -> None:
         about = f"-# {say('Another try at a move of match #{match}', match=match_id)}"
         at_rest = resting(about, control("retry", match_id, seen.view.ply))
         draw = partial(review_screens.retry, match_id, seen)
-        await self.services.exercises.show(interaction, seen, raised, draw, at_rest)
+        await self.services.exercises.show(click.interaction, seen, raised, draw, at_rest)
 
-    async def _position(
-        self, interaction: Interaction, match_id: int, ply: int
-    ) -> tuple[Exercise, Move]:
-        return await own_position(self, interaction, f"retry:{match_id}", match_id, ply)
+    async def _position(self, click: Click, match_id: int, ply: int) -> tuple[Exercise, Move]:
+        return await own_position(click, f"retry:{match_id}", match_id, ply)
 
     async def _judge(
-        self,
-        interaction: Interaction,
-        match_id: int,
-        seen: Exercise,
-        move: Move,
-        retried: bool = False,
+        self, click: Click, match_id: int, seen: Exercise, move: Move, retried: bool = False
     ) -> None:
         async def show(advice: Advice) -> None:
-            await self.show(interaction, review_screens.mistake(match_id, seen, advice, retried))
+            await click.show(review_screens.mistake(match_id, seen, advice, retried))
 
-        thought = await self.core.study.judge(caller_of(interaction), match_id, seen.view.ply, move)
-        self.when_ready(interaction, thought, show)
+        thought = await self.core.study.judge(click.caller, match_id, seen.view.ply, move)
+        click.when_ready(thought, show)
 
 
 class _Position(NamedTuple):
@@ -292,26 +280,26 @@ class _Position(NamedTuple):
 class Puzzles(Cog):
     @app_commands.command(name="puzzle")
     @privately
-    async def puzzle_command(self, interaction: Interaction) -> None:
+    async def puzzle_command(self, click: Click) -> None:
         """Solve today's puzzle: find the one move that is sure to win."""
-        await self.open_new(interaction)
+        await self.open_new(click)
 
     @on_click("puzzle", new_message=True)
-    async def open_new(self, interaction: Interaction, key: str | None = None) -> None:
-        await self.open(interaction, key or str(Key("day", self.core.attempts.today)))
+    async def open_new(self, click: Click, key: str | None = None) -> None:
+        await self.open(click, key or str(Key("day", self.core.attempts.today)))
 
     @on_click("puzzle-open")
-    async def open(self, interaction: Interaction, key: str) -> None:
-        await self._show(interaction, await self._position(interaction, key), Draft())
+    async def open(self, click: Click, key: str) -> None:
+        await self._show(click, await self._position(click, key), Draft())
 
     @on_click("card:puzzle", in_place=True)
-    async def tap_card(self, interaction: Interaction, key: str, _ply: int, card: str) -> None:
-        at = await self._position(interaction, key)
-        await self._show(interaction, at, tap(interaction, at.seen.view, card))
+    async def tap_card(self, click: Click, key: str, _ply: int, card: str) -> None:
+        at = await self._position(click, key)
+        await self._show(click, at, tap(click, at.seen.view, card))
 
     @on_click("play:puzzle")
-    async def play(self, interaction: Interaction, name: str, _ply: int, written: str) -> None:
-        key, _, seen = at = await self._position(interaction, name)
+    async def play(self, click: Click, name: str, _ply: int, written: str) -> None:
+        key, _, seen = at = await self._position(click, name)
 
         async def show(reply: Reply) -> None:
             after, progress = at.moved_to(reply.position), reply.progress
@@ -319,73 +307,68 @@ class Puzzles(Cog):
                 refuted = puzzle_screens.refuted(
                     key, seen, reply.position, reply.line.draws, progress.at(key)
                 )
-                await self.show(interaction, refuted, puzzle_screens.at_rest(key, seen))
+                await click.show(refuted, puzzle_screens.at_rest(key, seen))
             elif reply.won:
-                in_server = server_of(interaction) is not None
-                await self.show(
-                    interaction,
-                    puzzle_screens.won(key, seen.view, after.seen, reply.line, progress, in_server),
+                in_server = click.server_id is not None
+                await click.show(
+                    puzzle_screens.won(key, seen.view, after.seen, reply.line, progress, in_server)
                 )
             else:
-                await self._show(interaction, after, Draft())
+                await self._show(click, after, Draft())
 
         move = legal(seen.view, written)
-        require_raised(self.services.exercises.draft(interaction), seen.view, move)
-        thought = await self.core.practice.play(caller_of(interaction), key, seen.view, move)
-        self.services.exercises.note_played(interaction)
-        self.when_ready(interaction, thought, show)
+        require_raised(self.services.exercises.draft(click.interaction), seen.view, move)
+        thought = await self.core.practice.play(click.caller, key, seen.view, move)
+        self.services.exercises.note_played(click.interaction)
+        click.when_ready(thought, show)
 
     @on_click("line:puzzle")
-    async def step_through(self, interaction: Interaction, name: str, step: int) -> None:
-        key, start, _ = await self._position(interaction, name)
-        line = await self.core.practice.winning_line(caller_of(interaction), key)
-        show_line(self, interaction, start, line, step, control("puzzle-open", key))
+    async def step_through(self, click: Click, name: str, step: int) -> None:
+        key, start, _ = await self._position(click, name)
+        line = await self.core.practice.winning_line(click.caller, key)
+        show_line(click, start, line, step, control("puzzle-open", key))
 
     @on_click("puzzle-another")
-    async def another(self, interaction: Interaction) -> None:
-        progress = await self.core.attempts.progress(interaction.user.id)
-        choice = await self.core.study.next_puzzle(caller_of(interaction), progress)
-        self.when_ready(interaction, choice, lambda key: self.open(interaction, str(key)))
+    async def another(self, click: Click) -> None:
+        progress = await self.core.attempts.progress(click.user_id)
+        choice = await self.core.study.next_puzzle(click.caller, progress)
+        click.when_ready(choice, lambda key: self.open(click, str(key)))
 
     @on_click("solvers", new_message=True)
-    async def open_solvers(self, interaction: Interaction) -> None:
+    async def open_solvers(self, click: Click) -> None:
         # They may have solved it elsewhere, so looking at the table also enters them.
-        guild_id, mine = guild_of(interaction), await self.player(interaction)
+        guild_id, mine = click.caller.require_server(), await click.player()
         await self.core.solvers.note(mine.user_id, guild_id)
         table, today = await self.core.solvers.table(guild_id), self.core.attempts.today
-        await self.show(interaction, puzzle_screens.solvers(table, today, mine))
+        await click.show(puzzle_screens.solvers(table, today, mine))
 
     @on_click("solver")
-    async def set_listed(self, interaction: Interaction, listed: int) -> None:
-        await self.core.solvers.set_listed(interaction.user.id, bool(listed))
-        await self.open_solvers(interaction)
+    async def set_listed(self, click: Click, listed: int) -> None:
+        await self.core.solvers.set_listed(click.user_id, bool(listed))
+        await self.open_solvers(click)
 
-    async def _position(self, interaction: Interaction, written: str) -> _Position:
+    async def _position(self, click: Click, written: str) -> _Position:
         """Read a puzzle's key, and after it the moves that have been played since its start."""
         name, tilde, path = written.partition("~")
         key = Key.read(name)
         if key.match_id:
-            start, _ = await own_position(
-                self, interaction, f"puzzle:{key}", key.match_id, key.number
-            )
+            start, _ = await own_position(click, f"puzzle:{key}", key.match_id, key.number)
         else:
-            start = Exercise(
-                f"puzzle:{key}", await self.core.practice.puzzle(caller_of(interaction), key)
-            )
+            start = Exercise(f"puzzle:{key}", await self.core.practice.puzzle(click.caller, key))
         return _Position(key, start, start).moved_to(puzzles.read_path(start.view, tilde + path))
 
-    async def _show(self, interaction: Interaction, at: _Position, raised: Draft | Change) -> None:
-        (key, start, seen), progress = at, await self.core.attempts.progress(interaction.user.id)
+    async def _show(self, click: Click, at: _Position, raised: Draft | Change) -> None:
+        (key, start, seen), progress = at, await self.core.attempts.progress(click.user_id)
 
         async def reveal(win: Move) -> None:
-            in_server = server_of(interaction) is not None
-            await self.show(interaction, puzzle_screens.over(key, start, win, progress, in_server))
+            in_server = click.server_id is not None
+            await click.show(puzzle_screens.over(key, start, win, progress, in_server))
 
         if is_over(attempt := progress.at(key)):
-            solution = await self.core.practice.solution(caller_of(interaction), key)
-            self.when_ready(interaction, solution, reveal)
+            solution = await self.core.practice.solution(click.caller, key)
+            click.when_ready(solution, reveal)
         else:
             draw = partial(puzzle_screens.asking, key, seen, attempt=attempt, start=start.view)
             await self.services.exercises.show(
-                interaction, seen, raised, draw, puzzle_screens.at_rest(key, seen)
+                click.interaction, seen, raised, draw, puzzle_screens.at_rest(key, seen)
             )

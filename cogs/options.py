@@ -7,10 +7,9 @@ from contextlib import suppress
 from typing import TypeVar
 
 import discord
-from discord import Interaction, app_commands
+from discord import app_commands
 from discord.app_commands import Choice
 
-from bot.delivery.interactions import caller_of
 from bot.delivery.registration import CHOICES
 from bot.delivery.services import Services
 from bot.engine.pieces import Rules
@@ -18,11 +17,10 @@ from bot.ladder.screens import match_label
 from bot.model.match import Match, Pace, Status
 from bot.model.preferences import Preferences, ServerSettings
 from bot.model.refusals import Refusal
-from bot.screens.phrases import (
-    quoted,
-)
+from bot.screens.phrases import quoted
 from bot.screens.spelling import normalised
 from bot.words import lazy_text
+from cogs.click import Click
 
 T = TypeVar("T")
 
@@ -62,28 +60,11 @@ def terms_of(
     return Rules(rules or player.rules or server.rules), Pace(pace or player.pace or server.pace)
 
 
-def guild_of(interaction: Interaction) -> int:
-    return caller_of(interaction).require_server()
-
-
-def managed_guild(interaction: Interaction) -> int:
-    return caller_of(interaction).require_admin()
-
-
-def picked(interaction: Interaction) -> list[str]:
-    """Return the values that were chosen in a menu."""
-    values: list[str] = dict(interaction.data or {}).get("values", [])  # type: ignore[assignment]
-    return values
-
-
-def picked_ids(interaction: Interaction) -> tuple[int, ...]:
-    """Return the ids of the members, roles or channels that were chosen in a menu."""
-    numbers = {int(value) for value in picked(interaction) if re.fullmatch("[0-9]{1,19}", value)}
-    return tuple(sorted(number for number in numbers if number < 2**63))
-
-
-def wants_thread(interaction: Interaction, server: ServerSettings) -> bool:
-    return server.threads and getattr(interaction.channel, "type", None) is discord.ChannelType.text
+def wants_thread(click: Click, server: ServerSettings) -> bool:
+    return (
+        server.threads
+        and getattr(click.interaction.channel, "type", None) is discord.ChannelType.text
+    )
 
 
 def match_number(typed: str) -> int:

@@ -4,14 +4,13 @@ import asyncio
 import json
 from dataclasses import replace
 
-from discord import Interaction, app_commands
+from discord import app_commands
 from discord.app_commands import Choice
 from discord.ext import commands
 
 from bot.app.moderation import Preview
 from bot.delivery import channel_test
 from bot.delivery.channel_test import ChannelTest
-from bot.delivery.interactions import caller_of, server_of
 from bot.delivery.permissions import channel_problem
 from bot.delivery.services import Services
 from bot.engine.pieces import Colour, Rules
@@ -28,36 +27,200 @@ from bot.tournaments import news_screens
 from bot.words import LANGUAGES, lazy_text, say, using_language
 from cogs import options
 from cogs.base import Cog, on_click, privately, suggesting
-from cogs.options import guild_of, managed_guild, match_number, picked, picked_ids, wants_thread
+from cogs.click import Click
+from cogs.options import match_number, wants_thread
 
 _BOARD_PATIENCE = 5
 
 
-class Personal(Cog):
+def _scope(click: Click, scope: str) -> int | None:
+    return None if scope == "everywhere" else click.caller.require_server()
+
+
+_CAN_BE_ENDED = (Status.RUNNING, Status.FINISHED)
+_ON_THE_EVENTS_PAGE = ("anyone_organises", "organiser_role_id", "puzzle_channel_id")
+
+
+def _settings(click: Click, server: ServerSettings) -> Screen:
+    """Build the settings screen without deleted channels and roles, which a menu refuses."""
+    guild = click.interaction.guild
+    channels = [channel for channel in server.channels if guild and guild.get_channel(channel)]
+    role = guild and guild.get_role(server.role_id or 0)
+    cannot_ping = (
+        role and not role.mentionable and not click.interaction.app_permissions.mention_everyone
+    )
+    notice = say("I cannot ping that role until its settings allow anyone to mention it.")
+    server = replace(server, role_id=role.id if role else None)
+    return admin.settings(server, channels, notice if cannot_ping else None)
+
+
+def _events_page(click: Click, server: ServerSettings) -> Screen:
+    role = click.interaction.guild and click.interaction.guild.get_role(
+        server.organiser_role_id or 0
+    )
+    channel = click.interaction.guild and click.interaction.guild.get_channel(
+        server.puzzle_channel_id or 0
+    )
+    role_id, channel_id = (found.id if found else None for found in (role, channel))
+    return admin.events_page(
+        replace(server, organiser_role_id=role_id, puzzle_channel_id=channel_id)
+    )
+
+
+def _puzzle_channel(click: Click) -> int | None:
+    guild, chosen = click.interaction.guild, next(iter(click.picked_ids), None)
+    if guild and chosen:
+        if (channel := guild.get_channel(chosen)) is None:
+            raise Refusal(UNKNOWN_CONTROL)
+        granted = channel.permissions_for(guild.me)
+        if lacking := [
+            name for name in ("view_channel", "send_messages") if not getattr(granted, name)
+        ]:
+            raise Refusal(admin.missing_permissions(lacking, chosen))
+    return chosen
+
+
+def _confirmation(preview: Preview) -> Screen:
+    effect = news_screens.void_effect(*preview.tournament) if preview.tournament else None
+    return admin.confirm_cancel_or_void(preview.match, effect, preview.effect_stamp)
+
+
+class Players(Cog):
+    def __init__(self, bot: commands.AutoShardedBot, services: Services) -> None:
+        super().__init__(bot, services)
+        self._testing: set[int] = set()
+
+    @app_commands.command()
+    @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
+    @app_commands.allowed_installs(guilds=True, users=False)
+    @app_commands.default_permissions(manage_guild=True)
+    @app_commands.describe(match="The number of a running match to end, or a finished one to void")
+    @privately
+    async def settings(
+        self, click: Click, match: app_commands.Range[str, 1, 100] | None = None
+    ) -> None:
+        """Configure Hanamikoji for this server, or end or void a match."""
+        guild_id = click.caller.require_admin()
+        if match is None:
+            await click.show(_settings(click, await self.core.directory.server(guild_id)))
+            return
+        found = await self.core.moderation.preview(click.caller, match_number(match))
+        if isinstance(found, Preview):
+            await click.show(_confirmation(found))
+        else:
+            done = sentences([found.args[0], say("Nobody can play it, so it is cancelled.")])
+            await click.show(screen(done))
+
+    @settings.autocomplete("match")
+    @suggesting
+    async def suggest(self, click: Click, typed: str) -> list[Choice[str]]:
+        guild_id, latest = click.caller.require_admin(), []
+        for status in _CAN_BE_ENDED:
+            latest += await self.core.archive.latest(guild_id, status, options.MOST)
+        labels = await options.labelled(self.services, guild_id, latest)
+        return await options.suggested(self.services, guild_id, typed, labels, _CAN_BE_ENDED)
+
+    @on_click("set")
+    async def change(self, click: Click, name: str, _old: object) -> None:
+        guild_id, values = click.caller.require_admin(), click.picked
+        value: object
+        match name, values:
+            case "rules", [chosen] if chosen in tuple(Rules):
+                value = Rules(chosen)
+            case "pace", [chosen] if chosen in tuple(Pace):
+                value = Pace(chosen)
+            case "threads" | "across_servers" | "anyone_organises", [chosen]:
+                value = chosen == "on"
+            case "role_id" | "organiser_role_id", _:
+                if (value := next(iter(click.picked_ids), None)) == guild_id:
+                    raise Refusal(
+                        lazy_text("That role is everyone. Pick one that members opt in to.")
+                    )
+            case "language", [chosen] if chosen in (AS_IN_DISCORD, *LANGUAGES):
+                value = None if chosen == AS_IN_DISCORD else chosen
+            case "channels", _:
+                value = click.picked_ids
+            case "puzzle_channel_id", _:
+                value = _puzzle_channel(click)
+            case _:
+                raise Refusal(UNKNOWN_CONTROL)
+        server = await self.core.directory.change_server(guild_id, **{name: value})
+        if name == "language":
+            await self.services.boards.redraw_server(guild_id)
+        self.core.reschedule(guild_id)
+        page = _events_page if name in _ON_THE_EVENTS_PAGE else _settings
+        await click.show(page(click, server))
+
+    @on_click("club", new_message=True)
+    async def open_events_page(self, click: Click) -> None:
+        await click.show(
+            _events_page(click, await self.core.directory.server(click.caller.require_admin()))
+        )
+
+    @on_click("strike")
+    async def cancel_or_void(
+        self,
+        click: Click,
+        match_id: int,
+        status: str,
+        stamp: int | None = None,
+        effect_stamp: int | None = None,
+    ) -> None:
+        click.caller.require_admin()
+        if status not in tuple(Status):
+            raise Refusal(UNKNOWN_CONTROL)
+        now = await self.core.moderation.cancel_or_void(
+            click.caller, match_id, Status(status), stamp, effect_stamp
+        )
+        if isinstance(now, Preview):
+            await click.show(_confirmation(now))
+        else:
+            done = say("Match #{match} is {status}.", match=match_id, status=now.label)
+            await click.show(screen(done))
+
+    @on_click("test-channel", new_message=True)
+    async def test_channel(self, click: Click) -> None:
+        guild_id, services = click.caller.require_admin(), self.services
+        if guild_id in self._testing:
+            raise Refusal(lazy_text("A test is under way in this server. Wait for its report."))
+        self._testing.add(guild_id)
+        try:
+            server = await services.core.directory.server(guild_id)
+            advice = await channel_problem(click.interaction, server, wants_thread(click, server))
+            await click.show(screen(say("Testing this channel…")))
+            test = ChannelTest(click.interaction, services.channels, services.sender)
+            steps = await test.run()
+        finally:
+            self._testing.discard(guild_id)
+        report = channel_test.report(
+            click.interaction.channel_id or 0, steps, advice, test.keeps_pictures
+        )
+        await click.show(report)
+
     @app_commands.command()
     @privately
-    async def rules(self, interaction: Interaction) -> None:
+    async def rules(self, click: Click) -> None:
         """Learn to play, in four short pages."""
-        await self.turn_guide(interaction, 1)
+        await self.turn_guide(click, 1)
 
     @on_click("guide", new_message=True)
-    async def open_guide(self, interaction: Interaction) -> None:
-        await self.turn_guide(interaction, 1)
+    async def open_guide(self, click: Click) -> None:
+        await self.turn_guide(click, 1)
 
     @on_click("guide-page")
-    async def turn_guide(self, interaction: Interaction, page: int) -> None:
-        await self.show(interaction, guide.page(page))
+    async def turn_guide(self, click: Click, page: int) -> None:
+        await click.show(guide.page(page))
 
     @app_commands.command()
     @privately
-    async def preferences(self, interaction: Interaction) -> None:
+    async def preferences(self, click: Click) -> None:
         """Choose language, rules, pace, pictures or text, pings and colour, or block a member."""
-        mine = await self.player(interaction)
-        await self.show(interaction, screens.preferences(mine))
+        mine = await click.player()
+        await click.show(screens.preferences(mine))
 
     @on_click("prefer")
-    async def prefer(self, interaction: Interaction, name: str, _old: str) -> None:
-        user_id, value = interaction.user.id, "".join(picked(interaction))
+    async def prefer(self, click: Click, name: str, _old: str) -> None:
+        user_id, value = click.user_id, click.choice
         changes: dict[str, object]
         match name, value:
             case "pings", "on" | "dm" | "off":
@@ -75,52 +238,50 @@ class Personal(Cog):
             case _:
                 raise Refusal(UNKNOWN_CONTROL)
         mine = await self.core.directory.change_player(user_id, **changes)
-        for seen in await self.core.views.of_caller(caller_of(interaction), Status.RUNNING):
+        for seen in await self.core.views.of_caller(click.caller, Status.RUNNING):
             self.services.boards.redraw_place(seen.match)
             for player_id in seen.match.people:
                 self.panels.redraw(seen.match.id, player_id)
-        with using_language(await self.services.replies.language(interaction)):
-            await self.show(interaction, screens.preferences(mine))
+        with using_language(await self.services.replies.language(click.interaction)):
+            await click.show(screens.preferences(mine))
 
     @on_click("block")
-    async def block(self, interaction: Interaction, _old: object) -> None:
-        mine = await self.core.personal.block(caller_of(interaction), picked_ids(interaction))
-        await self.show(interaction, screens.preferences(mine))
+    async def block(self, click: Click, _old: object) -> None:
+        mine = await self.core.personal.block(click.caller, click.picked_ids)
+        await click.show(screens.preferences(mine))
 
     @app_commands.command(name="privacy")
     @privately
-    async def privacy_command(self, interaction: Interaction) -> None:
+    async def privacy_command(self, click: Click) -> None:
         """See what is kept about you, export it, or erase it."""
-        await self.show(interaction, screens.privacy(server_of(interaction) is not None))
+        await click.show(screens.privacy(click.server_id is not None))
 
     @on_click("export", new_message=True)
-    async def export(self, interaction: Interaction, scope: str) -> None:
-        if not interaction.app_permissions.attach_files:
-            raise Refusal(admin.missing_permissions(["attach_files"], interaction.channel_id or 0))
-        user_id, guild_id = interaction.user.id, _scope(interaction, scope)
+    async def export(self, click: Click, scope: str) -> None:
+        click.require_files()
+        user_id, guild_id = click.user_id, _scope(click, scope)
         found = await self.core.exports.of(user_id, guild_id)
-        if len(found.content) > interaction.filesize_limit:
+        if len(found.content) > click.interaction.filesize_limit:
             raise Refusal(
                 lazy_text("Your matches are more than Discord lets me send. Ask whoever hosts me.")
             )
         facts = await self.core.personal.facts(user_id, guild_id)
         preferences = json.dumps(facts, indent=2).encode()
-        await self.show(
-            interaction,
+        await click.show(
             screen(
                 screens.exported(found.matches, found.damaged),
                 Download("hanamikoji-preferences.json", preferences),
                 Download(found.name, found.content) if found.matches else None,
-            ),
+            )
         )
 
     @on_click("erase")
-    async def ask_to_erase(self, interaction: Interaction) -> None:
-        await self.show(interaction, screens.confirm_erasure(server_of(interaction) is not None))
+    async def ask_to_erase(self, click: Click) -> None:
+        await click.show(screens.confirm_erasure(click.server_id is not None))
 
     @on_click("erase-yes")
-    async def erase(self, interaction: Interaction, scope: str) -> None:
-        user_id, guild_id = interaction.user.id, _scope(interaction, scope)
+    async def erase(self, click: Click, scope: str) -> None:
+        user_id, guild_id = click.user_id, _scope(click, scope)
         boards, personal_data = self.services.boards, self.core.personal
         running = await personal_data.resign_before_erasure(user_id, guild_id)
         outside = [match for match in running if match.guild_id in LADDERS_OUTSIDE_SERVERS]
@@ -136,166 +297,4 @@ class Personal(Cog):
         done = say("Done. You are erased from every server’s records.")
         if guild_id:
             done = say("Done. You are erased from this server’s records.")
-        await self.show(interaction, screen(done))
-
-
-def _scope(interaction: Interaction, scope: str) -> int | None:
-    return None if scope == "everywhere" else guild_of(interaction)
-
-
-_CAN_BE_ENDED = (Status.RUNNING, Status.FINISHED)
-_ON_THE_EVENTS_PAGE = ("anyone_organises", "organiser_role_id", "puzzle_channel_id")
-
-
-def _settings(interaction: Interaction, server: ServerSettings) -> Screen:
-    """Build the settings screen without deleted channels and roles, which a menu refuses."""
-    guild = interaction.guild
-    channels = [channel for channel in server.channels if guild and guild.get_channel(channel)]
-    role = guild and guild.get_role(server.role_id or 0)
-    cannot_ping = role and not role.mentionable and not interaction.app_permissions.mention_everyone
-    notice = say("I cannot ping that role until its settings allow anyone to mention it.")
-    server = replace(server, role_id=role.id if role else None)
-    return admin.settings(server, channels, notice if cannot_ping else None)
-
-
-def _events_page(interaction: Interaction, server: ServerSettings) -> Screen:
-    role = interaction.guild and interaction.guild.get_role(server.organiser_role_id or 0)
-    channel = interaction.guild and interaction.guild.get_channel(server.puzzle_channel_id or 0)
-    role_id, channel_id = (found.id if found else None for found in (role, channel))
-    return admin.events_page(
-        replace(server, organiser_role_id=role_id, puzzle_channel_id=channel_id)
-    )
-
-
-def _puzzle_channel(interaction: Interaction) -> int | None:
-    guild, chosen = interaction.guild, next(iter(picked_ids(interaction)), None)
-    if guild and chosen:
-        if (channel := guild.get_channel(chosen)) is None:
-            raise Refusal(UNKNOWN_CONTROL)
-        granted = channel.permissions_for(guild.me)
-        if lacking := [
-            name for name in ("view_channel", "send_messages") if not getattr(granted, name)
-        ]:
-            raise Refusal(admin.missing_permissions(lacking, chosen))
-    return chosen
-
-
-def _confirmation(preview: Preview) -> Screen:
-    effect = news_screens.void_effect(*preview.tournament) if preview.tournament else None
-    return admin.confirm_cancel_or_void(preview.match, effect, preview.effect_stamp)
-
-
-class Admin(Cog):
-    def __init__(self, bot: commands.AutoShardedBot, services: Services) -> None:
-        super().__init__(bot, services)
-        self._testing: set[int] = set()
-
-    @app_commands.command()
-    @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
-    @app_commands.allowed_installs(guilds=True, users=False)
-    @app_commands.default_permissions(manage_guild=True)
-    @app_commands.describe(match="The number of a running match to end, or a finished one to void")
-    @privately
-    async def settings(
-        self, interaction: Interaction, match: app_commands.Range[str, 1, 100] | None = None
-    ) -> None:
-        """Configure Hanamikoji for this server, or end or void a match."""
-        guild_id = managed_guild(interaction)
-        if match is None:
-            await self.show(
-                interaction, _settings(interaction, await self.core.directory.server(guild_id))
-            )
-            return
-        found = await self.core.moderation.preview(caller_of(interaction), match_number(match))
-        if isinstance(found, Preview):
-            await self.show(interaction, _confirmation(found))
-        else:
-            done = sentences([found.args[0], say("Nobody can play it, so it is cancelled.")])
-            await self.show(interaction, screen(done))
-
-    @settings.autocomplete("match")
-    @suggesting
-    async def suggest(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
-        guild_id, latest = managed_guild(interaction), []
-        for status in _CAN_BE_ENDED:
-            latest += await self.core.archive.latest(guild_id, status, options.MOST)
-        labels = await options.labelled(self.services, guild_id, latest)
-        return await options.suggested(self.services, guild_id, typed, labels, _CAN_BE_ENDED)
-
-    @on_click("set")
-    async def change(self, interaction: Interaction, name: str, _old: object) -> None:
-        guild_id, values = managed_guild(interaction), picked(interaction)
-        value: object
-        match name, values:
-            case "rules", [chosen] if chosen in tuple(Rules):
-                value = Rules(chosen)
-            case "pace", [chosen] if chosen in tuple(Pace):
-                value = Pace(chosen)
-            case "threads" | "across_servers" | "anyone_organises", [chosen]:
-                value = chosen == "on"
-            case "role_id" | "organiser_role_id", _:
-                if (value := next(iter(picked_ids(interaction)), None)) == guild_id:
-                    raise Refusal(
-                        lazy_text("That role is everyone. Pick one that members opt in to.")
-                    )
-            case "language", [chosen] if chosen in (AS_IN_DISCORD, *LANGUAGES):
-                value = None if chosen == AS_IN_DISCORD else chosen
-            case "channels", _:
-                value = picked_ids(interaction)
-            case "puzzle_channel_id", _:
-                value = _puzzle_channel(interaction)
-            case _:
-                raise Refusal(UNKNOWN_CONTROL)
-        server = await self.core.directory.change_server(guild_id, **{name: value})
-        if name == "language":
-            await self.services.boards.redraw_server(guild_id)
-        self.core.reschedule(guild_id)
-        page = _events_page if name in _ON_THE_EVENTS_PAGE else _settings
-        await self.show(interaction, page(interaction, server))
-
-    @on_click("club", new_message=True)
-    async def open_events_page(self, interaction: Interaction) -> None:
-        await self.show(
-            interaction,
-            _events_page(interaction, await self.core.directory.server(managed_guild(interaction))),
-        )
-
-    @on_click("strike")
-    async def cancel_or_void(
-        self,
-        interaction: Interaction,
-        match_id: int,
-        status: str,
-        stamp: int | None = None,
-        effect_stamp: int | None = None,
-    ) -> None:
-        managed_guild(interaction)
-        if status not in tuple(Status):
-            raise Refusal(UNKNOWN_CONTROL)
-        now = await self.core.moderation.cancel_or_void(
-            caller_of(interaction), match_id, Status(status), stamp, effect_stamp
-        )
-        if isinstance(now, Preview):
-            await self.show(interaction, _confirmation(now))
-        else:
-            done = say("Match #{match} is {status}.", match=match_id, status=now.label)
-            await self.show(interaction, screen(done))
-
-    @on_click("test-channel", new_message=True)
-    async def test_channel(self, interaction: Interaction) -> None:
-        guild_id, services = managed_guild(interaction), self.services
-        if guild_id in self._testing:
-            raise Refusal(lazy_text("A test is under way in this server. Wait for its report."))
-        self._testing.add(guild_id)
-        try:
-            server = await services.core.directory.server(guild_id)
-            advice = await channel_problem(interaction, server, wants_thread(interaction, server))
-            await self.show(interaction, screen(say("Testing this channel…")))
-            test = ChannelTest(interaction, services.channels, services.sender)
-            steps = await test.run()
-        finally:
-            self._testing.discard(guild_id)
-        report = channel_test.report(
-            interaction.channel_id or 0, steps, advice, test.keeps_pictures
-        )
-        await self.show(interaction, report)
+        await click.show(screen(done))

@@ -11,15 +11,12 @@ from zoneinfo import ZoneInfo
 
 import discord
 from cachetools import TTLCache
-from discord import Interaction, app_commands
+from discord import app_commands
 from discord.app_commands import Choice
 from discord.ext import commands
 
 from bot.app.caller import Caller
 from bot.delivery import permissions
-from bot.delivery.interactions import caller_of
-from bot.delivery.permissions import require_usable
-from bot.delivery.replies import tell
 from bot.delivery.services import Services
 from bot.engine.pieces import Rules
 from bot.model import refusals
@@ -53,9 +50,10 @@ from bot.tournaments.use_cases import TournamentPlan, may_run
 from bot.words import lazy_text, listed, say, say_n, timestamp
 from cogs import options
 from cogs.base import Cog, on_click, privately, suggesting
-from cogs.options import choices, guild_of, picked, picked_ids, taking_terms, terms_of
+from cogs.click import Click
+from cogs.options import choices, taking_terms, terms_of
 
-Then = Callable[[Interaction, str | None], Awaitable[None]]
+Then = Callable[[Click, str | None], Awaitable[None]]
 """Goes on with a start that needs no time zone, if there is one."""
 
 
@@ -64,147 +62,6 @@ class _Question(NamedTuple):
     then: Then
     zone: str | None = None
     """The zone that was typed with the start, which a series then follows."""
-
-
-class StartTimes(Cog):
-    def __init__(self, bot: commands.AutoShardedBot, services: Services) -> None:
-        super().__init__(bot, services)
-        # A control's id has no room for a whole plan, so it names the command that asked.
-        self._questions: TTLCache[tuple[int, int], _Question] = TTLCache(
-            1000, DAY, services.core.clock.now
-        )
-
-    async def with_start(
-        self, interaction: Interaction, typed: str | None, zone: str | None, then: Then
-    ) -> None:
-        if zone:
-            meant = organiser_screens.zone_of(zone, (await self.player(interaction)).zone)
-            await self.core.scheduling.set_zone(caller_of(interaction), meant)
-        if typed:
-            await self._ask_about(interaction, interaction.id, _Question(typed, then))
-        else:
-            await then(interaction, None)
-
-    @on_click("zone")
-    async def choose_zone(self, interaction: Interaction, number: int, _old: str) -> None:
-        await self.core.scheduling.set_zone(caller_of(interaction), "".join(picked(interaction)))
-        await self._ask_about(interaction, number, self._question(interaction, number))
-
-    @on_click("start-ok")
-    async def confirm_start(self, interaction: Interaction, number: int, starts_at: int) -> None:
-        question, key = self._question(interaction, number), (interaction.user.id, number)
-        del self._questions[key]  # So a double tap acts once.
-        start = timestamp(starts_at)
-        if zone := question.zone:
-            start = f"{datetime.fromtimestamp(starts_at, ZoneInfo(zone)):%Y-%m-%d %H:%M} {zone}"
-        try:
-            await question.then(interaction, start)
-        except Refusal:
-            self._questions[key] = question
-            raise
-
-    async def _ask_about(self, interaction: Interaction, number: int, question: _Question) -> None:
-        now = self.core.clock.now()
-        try:
-            read = await self.core.scheduling.understand(caller_of(interaction), question.typed)
-        except refusals.TimeZoneNeeded:
-            asking = organiser_screens.ask_for_zone(number, now)
-        else:
-            if read is None:
-                await question.then(interaction, question.typed)
-                return
-            typed = typed_times.read_clock_time(question.typed)
-            question = question._replace(zone=read[1] if typed and typed.zones else None)
-            asking = organiser_screens.understood(number, *read, now, is_own=not question.zone)
-        self._questions[interaction.user.id, number] = question
-        await self.show(interaction, asking)
-
-    def _question(self, interaction: Interaction, number: int) -> _Question:
-        if (question := self._questions.get((interaction.user.id, number))) is None:
-            raise Refusal(
-                lazy_text("That is done, or I have restarted since. If need be, type it again.")
-            )
-        return question
-
-
-class Managing(Cog):
-    @on_click("manage", new_message=True)
-    async def open(self, interaction: Interaction, number: int) -> None:
-        tournament = await self.core.organising.managed(caller_of(interaction), number)
-        await self._show(interaction, tournament)
-
-    @on_click("shift")
-    async def shift(self, interaction: Interaction, number: int, _old: int) -> None:
-        start = f"<t:{''.join(picked(interaction))}>"
-        await self._show(
-            interaction, await self.core.scheduling.move(caller_of(interaction), number, start)
-        )
-
-    @on_click("terms")
-    async def set_terms(self, interaction: Interaction, number: int, name: str, _old: str) -> None:
-        scheduling, caller = self.core.scheduling, caller_of(interaction)
-        match name, "".join(picked(interaction)):
-            case "rules", value if value in tuple(Rules):
-                changed = await scheduling.set_terms(caller, number, rules=Rules(value))
-            case "pace", value if value in tuple(Pace):
-                changed = await scheduling.set_terms(caller, number, pace=Pace(value))
-            case "repeat", value if value in tuple(Repeat):
-                changed = await scheduling.repeat(caller, number, Repeat(value))
-            case _:
-                raise Refusal(UNKNOWN_CONTROL)
-        await self._show(interaction, changed)
-
-    @on_click("series-time")
-    async def move_later_ones(self, interaction: Interaction, number: int) -> None:
-        await self._show(
-            interaction, await self.core.scheduling.repeat(caller_of(interaction), number)
-        )
-
-    @on_click("series-zone")
-    async def set_zone(self, interaction: Interaction, number: int) -> None:
-        caller, zone = caller_of(interaction), "".join(picked(interaction))
-        await self._show(interaction, await self.core.scheduling.rezone(caller, number, zone))
-
-    @on_click("series-skip")
-    async def skip(self, interaction: Interaction, number: int, date: int) -> None:
-        await self._show(
-            interaction, await self.core.scheduling.skip(caller_of(interaction), number, date)
-        )
-
-    @on_click("series-unskip")
-    async def unskip(self, interaction: Interaction, number: int, date: int) -> None:
-        await self._show(
-            interaction, await self.core.scheduling.unskip(caller_of(interaction), number, date)
-        )
-
-    @on_click("series-stop")
-    async def stop(self, interaction: Interaction, number: int) -> None:
-        await self._show(
-            interaction, await self.core.scheduling.stop(caller_of(interaction), number)
-        )
-
-    @on_click("series-resume")
-    async def resume(self, interaction: Interaction, number: int) -> None:
-        scheduling, caller = self.core.scheduling, caller_of(interaction)
-        if (await scheduling.latest(caller, number)).channel_id is None:
-            await require_usable(interaction, await self.server(interaction))
-        await self._show(interaction, await scheduling.resume(caller, number))
-
-    @on_click("series", new_message=True)
-    async def open_table(self, interaction: Interaction, number: int) -> None:
-        caller = caller_of(interaction)
-        table = await self.core.scheduling.table(caller, number)
-        tournament = await self.core.organising.get(caller, number)
-        await self.show(
-            interaction, organiser_screens.series_table(tournament, table, caller.user_id)
-        )
-
-    async def _show(self, interaction: Interaction, tournament: Tournament) -> None:
-        """An event that is over leads on to the latest of its series."""
-        if not tournament.open:
-            tournament = await self.core.scheduling.latest(caller_of(interaction), tournament.id)
-        now, knows_zone = self.core.clock.now(), bool((await self.player(interaction)).zone)
-        await self.show(interaction, organiser_screens.controls(tournament, now, knows_zone))
 
 
 T = TypeVar("T")
@@ -220,7 +77,84 @@ def _with_zone_option(command: T) -> T:
     return app_commands.describe(zone="Your time zone, which I remember")(command)
 
 
-class Tournaments(StartTimes):
+def _organiser(click: Click) -> Caller:
+    roles = tuple(role.id for role in getattr(click.interaction.user, "roles", ()))
+    return click.caller._replace(role_ids=roles)
+
+
+def _named(known: list[tuple[int, str, bool]], typed: str) -> list[tuple[int, str, bool]]:
+    """Return those that a text fits best: as a suggestion, a name, or last of all a number."""
+    text, number = typed.strip(), limits.number_in(typed)
+    with suppress(Refusal):
+        text = limits.name_of(typed)
+    return (
+        [one for one in known if screens.numbered_name(*one[:2]) == text]
+        or [one for one in known if one[1] == text]
+        or [one for one in known if normalised(one[1]) == normalised(text)]
+        or [one for one in known if one[0] == number]
+    )
+
+
+class Tournaments(Cog):
+    def __init__(self, bot: commands.AutoShardedBot, services: Services) -> None:
+        super().__init__(bot, services)
+        # A control's id has no room for a whole plan, so it names the command that asked.
+        self._questions: TTLCache[tuple[int, int], _Question] = TTLCache(
+            1000, DAY, services.core.clock.now
+        )
+
+    async def with_start(
+        self, click: Click, typed: str | None, zone: str | None, then: Then
+    ) -> None:
+        if zone:
+            meant = organiser_screens.zone_of(zone, (await click.player()).zone)
+            await self.core.scheduling.set_zone(click.caller, meant)
+        if typed:
+            await self._ask_about(click, click.interaction.id, _Question(typed, then))
+        else:
+            await then(click, None)
+
+    @on_click("zone")
+    async def choose_zone(self, click: Click, number: int, _old: str) -> None:
+        await self.core.scheduling.set_zone(click.caller, click.choice)
+        await self._ask_about(click, number, self._question(click, number))
+
+    @on_click("start-ok")
+    async def confirm_start(self, click: Click, number: int, starts_at: int) -> None:
+        question, key = self._question(click, number), (click.user_id, number)
+        del self._questions[key]  # So a double tap acts once.
+        start = timestamp(starts_at)
+        if zone := question.zone:
+            start = f"{datetime.fromtimestamp(starts_at, ZoneInfo(zone)):%Y-%m-%d %H:%M} {zone}"
+        try:
+            await question.then(click, start)
+        except Refusal:
+            self._questions[key] = question
+            raise
+
+    async def _ask_about(self, click: Click, number: int, question: _Question) -> None:
+        now = self.core.clock.now()
+        try:
+            read = await self.core.scheduling.understand(click.caller, question.typed)
+        except refusals.TimeZoneNeeded:
+            asking = organiser_screens.ask_for_zone(number, now)
+        else:
+            if read is None:
+                await question.then(click, question.typed)
+                return
+            typed = typed_times.read_clock_time(question.typed)
+            question = question._replace(zone=read[1] if typed and typed.zones else None)
+            asking = organiser_screens.understood(number, *read, now, is_own=not question.zone)
+        self._questions[click.user_id, number] = question
+        await click.show(asking)
+
+    def _question(self, click: Click, number: int) -> _Question:
+        if (question := self._questions.get((click.user_id, number))) is None:
+            raise Refusal(
+                lazy_text("That is done, or I have restarted since. If need be, type it again.")
+            )
+        return question
+
     group = app_commands.Group(
         name="tournament",
         description="Run a tournament, or follow one.",
@@ -251,7 +185,7 @@ class Tournaments(StartTimes):
     @privately
     async def create(
         self,
-        interaction: Interaction,
+        click: Click,
         name: Name,
         format_: str,
         pace: str | None = None,
@@ -264,40 +198,38 @@ class Tournaments(StartTimes):
         zone: Name | None = None,
     ) -> None:
         """Post a sign-up for a new tournament."""
-        guild_of(interaction)  # Refuses outside a server.
-        server, kind = await self.server(interaction), Format(format_)
+        click.caller.require_server()  # Refuses outside a server.
+        server, kind = await click.server(), Format(format_)
         terms = terms_of(server, rules, pace or (Pace.QUICK if kind is Format.ARENA else None))
         again = Repeat(repeat) if repeat else None
         plan = TournamentPlan(name, kind, *terms, rounds, starts, int(best_of), minutes, again)
-        await self.core.organising.check(_organiser(interaction), plan)
-        await self.with_start(interaction, starts, zone, partial(self._create, plan))
+        await self.core.organising.check(_organiser(click), plan)
+        await self.with_start(click, starts, zone, partial(self._create, plan))
 
-    async def _create(
-        self, plan: TournamentPlan, interaction: Interaction, starts: str | None
-    ) -> None:
-        check = partial(require_usable, interaction, await self.server(interaction))
-        plan, caller = plan._replace(starts=starts), _organiser(interaction)
+    async def _create(self, plan: TournamentPlan, click: Click, starts: str | None) -> None:
+        check = click.require_usable
+        plan, caller = plan._replace(starts=starts), _organiser(click)
         number = (await self.core.organising.create(caller, plan, check)).id
         await asyncio.wait(
             [self.services.tournament_messages.redraws.request(number)], timeout=_SIGN_UP_PATIENCE
         )
-        if (await self._numbered(interaction, number)).name_blocked:
+        if (await self._numbered(click, number)).name_blocked:
             blocked = say(
                 "This server’s AutoMod blocked the sign-up, so I try it without its name."
             )
         else:
             blocked = None
-        threads = permissions.may_open_thread(self.bot, interaction.channel_id or 0)
+        threads = permissions.may_open_thread(self.bot, click.interaction.channel_id or 0)
         crowded = (
             None
             if threads
             else say("I cannot open threads here, so its boards will stand in this channel.")
         )
         done = say("The sign-up is on its way. `/tournament start` starts it at any time.")
-        series = (await self._numbered(interaction, number)).series
-        in_utc = series and series.zone == "UTC" and not (await self.player(interaction)).zone
+        series = (await self._numbered(click, number)).series
+        in_utc = series and series.zone == "UTC" and not (await click.player()).zone
         question = organiser_screens.series_zone(number, self.core.clock.now()) if in_utc else ()
-        await self.show(interaction, screen(sentences([done, blocked, crowded]), *question))
+        await click.show(screen(sentences([done, blocked, crowded]), *question))
 
     @group.command()
     @app_commands.describe(starts="A time such as Friday 20:00, or a delay such as 2h")
@@ -306,39 +238,39 @@ class Tournaments(StartTimes):
     @privately
     async def edit(
         self,
-        interaction: Interaction,
+        click: Click,
         starts: Name | None = None,
         name: Name | None = None,
         zone: Name | None = None,
     ) -> None:
         """Move a tournament's start, or correct the time zone of its series."""
-        event, caller = await self._state_for_organiser(interaction, name), caller_of(interaction)
+        event, caller = await self._state_for_organiser(click, name), click.caller
         tournament = (timetable.require_sign_up(event) if starts else event).tournament
         if zone and not starts:
             chosen = organiser_screens.zone_of(zone)
             tournament = await self.core.scheduling.rezone(caller, tournament.id, chosen)
         if starts:
-            await self.with_start(interaction, starts, zone, partial(self._move, tournament.id))
+            await self.with_start(click, starts, zone, partial(self._move, tournament.id))
         else:
-            now, knows_zone = self.core.clock.now(), bool((await self.player(interaction)).zone)
-            await self.show(interaction, organiser_screens.controls(tournament, now, knows_zone))
+            now, knows_zone = self.core.clock.now(), bool((await click.player()).zone)
+            await click.show(organiser_screens.controls(tournament, now, knows_zone))
 
-    async def _move(self, number: int, interaction: Interaction, starts: str | None) -> None:
-        moved = await self.core.scheduling.move(caller_of(interaction), number, starts or "")
-        await self.show(interaction, organiser_screens.moved(moved))
+    async def _move(self, number: int, click: Click, starts: str | None) -> None:
+        moved = await self.core.scheduling.move(click.caller, number, starts or "")
+        await click.show(organiser_screens.moved(moved))
 
     @group.command()
     @_with_name_option
     @privately
-    async def start(self, interaction: Interaction, name: Name | None = None) -> None:
+    async def start(self, click: Click, name: Name | None = None) -> None:
         """Start a tournament now."""
-        await self.start_now(interaction, (await self._find_tournament(interaction, name)).id)
+        await self.start_now(click, (await self._find_tournament(click, name)).id)
 
     @on_click("start-now")
-    async def start_now(self, interaction: Interaction, number: int) -> None:
-        before = await self._numbered(interaction, number)
-        await self.core.organising.start(caller_of(interaction), before.id)
-        rounds, fewer = (await self._numbered(interaction, before.id)).rounds or 0, None
+    async def start_now(self, click: Click, number: int) -> None:
+        before = await self._numbered(click, number)
+        await self.core.organising.start(click.caller, before.id)
+        rounds, fewer = (await self._numbered(click, before.id)).rounds or 0, None
         if before.rounds and rounds < before.rounds:
             fewer = say_n(
                 "With so few players it has only {n} round.",
@@ -348,29 +280,27 @@ class Tournaments(StartTimes):
         words = sentences([say("The first round is being dealt."), fewer])
         if before.is_arena:
             words = say("The arena is open.")
-        await self._done(
-            interaction, before, words, Ruling(Action.UNDO_START, round=before.rounds or 0)
-        )
+        await self._done(click, before, words, Ruling(Action.UNDO_START, round=before.rounds or 0))
 
     @group.command(name="show")
     @_with_name_option
     @privately
-    async def show_command(self, interaction: Interaction, name: Name | None = None) -> None:
+    async def show_command(self, click: Click, name: Name | None = None) -> None:
         """Show a tournament's pairings and standings."""
-        tournament = await self._find_tournament(interaction, name)
-        caller = caller_of(interaction)
+        tournament = await self._find_tournament(click, name)
+        caller = click.caller
         if tournament.open and tournament.channel_id is None and may_run(caller, tournament):
-            await require_usable(interaction, await self.server(interaction))
+            await click.require_usable()
             await self.core.organising.move_here(caller, tournament.id)
-        await self.turn_details(interaction, tournament.id, 0, 0)
+        await self.turn_details(click, tournament.id, 0, 0)
         self.services.tournament_messages.force_redraw(tournament.id)
 
     @group.command()
     @_with_name_option
     @privately
-    async def leave(self, interaction: Interaction, name: Name | None = None) -> None:
+    async def leave(self, click: Click, name: Name | None = None) -> None:
         """Withdraw from a tournament."""
-        await self.withdraw(interaction, (await self._find_tournament(interaction, name)).id)
+        await self.withdraw(click, (await self._find_tournament(click, name)).id)
 
     @group.command()
     @app_commands.rename(round_="round")
@@ -381,58 +311,56 @@ class Tournaments(StartTimes):
     @privately
     async def award(
         self,
-        interaction: Interaction,
+        click: Click,
         player: discord.User,
         name: Name | None = None,
         round_: app_commands.Range[int, 1, limits.MAX_PLAYERS[Format.ROUND_ROBIN]] | None = None,
     ) -> None:
         """Give a player their pairing, or correct a result, after a confirmation."""
-        event = await self._state_for_organiser(interaction, name)
+        event = await self._state_for_organiser(click, name)
         entrant, pairing = course.contested(event, player.id, round_)
         ruling = Ruling(Action.AWARD, player.id, pairing.round)
         if (pairing.how, pairing.winner) == (Settlement.AWARDED, entrant.seed):
             words = say(
                 "They have won their pairing of round {round} already.", round=pairing.round
             )
-            await self._done(interaction, event.tournament, words, ruling.undoing)
+            await self._done(click, event.tournament, words, ruling.undoing)
         else:
-            await self._ask(interaction, event.tournament, ruling)
+            await self._ask(click, event.tournament, ruling)
 
     @group.command()
     @app_commands.describe(player="Who is removed")
     @_with_name_option
     @privately
-    async def remove(
-        self, interaction: Interaction, player: discord.User, name: Name | None = None
-    ) -> None:
+    async def remove(self, click: Click, player: discord.User, name: Name | None = None) -> None:
         """Take a player out of a tournament, or take their title away, after a confirmation."""
         event, ruling = (
-            await self._state_for_organiser(interaction, name),
+            await self._state_for_organiser(click, name),
             Ruling(Action.REMOVE, player.id),
         )
         if (entrant := event.entrant(player.id)) and entrant.presence is EntrantStatus.REMOVED:
             words = say("{player} is out of the tournament.", player=player.mention)
-            await self._done(interaction, event.tournament, words, ruling.undoing)
+            await self._done(click, event.tournament, words, ruling.undoing)
         else:
-            await self._ask(interaction, event.tournament, ruling)
+            await self._ask(click, event.tournament, ruling)
 
     @group.command()
     @_with_name_option
     @privately
-    async def cancel(self, interaction: Interaction, name: Name | None = None) -> None:
+    async def cancel(self, click: Click, name: Name | None = None) -> None:
         """Cancel a tournament, after a confirmation."""
-        await self.ask_to_cancel(interaction, (await self._find_tournament(interaction, name)).id)
+        await self.ask_to_cancel(click, (await self._find_tournament(click, name)).id)
 
     @on_click("ask-call-off")
-    async def ask_to_cancel(self, interaction: Interaction, number: int) -> None:
-        tournament = await self.core.organising.managed(caller_of(interaction), number)
+    async def ask_to_cancel(self, click: Click, number: int) -> None:
+        tournament = await self.core.organising.managed(click.caller, number)
         course.require_open(TournamentState(tournament))
-        await self.show(interaction, screens.confirm_cancelling(tournament))
+        await click.show(screens.confirm_cancelling(tournament))
 
     @create.autocomplete("zone")
     @edit.autocomplete("zone")
     @suggesting
-    async def suggest_zone(self, _interaction: Interaction, typed: str) -> list[Choice[str]]:
+    async def suggest_zone(self, _click: Click, typed: str) -> list[Choice[str]]:
         fitting = zones.suggested(typed)[: options.MOST]
         return [Choice(name=zones.label(zone), value=zone) for zone in fitting]
 
@@ -444,21 +372,21 @@ class Tournaments(StartTimes):
     @remove.autocomplete("name")
     @cancel.autocomplete("name")
     @suggesting
-    async def suggest(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
-        known = await self.core.director.names_in(guild_of(interaction))
+    async def suggest(self, click: Click, typed: str) -> list[Choice[str]]:
+        known = await self.core.director.names_in(click.caller.require_server())
         labels = (screens.numbered_name(number, name) for number, name, _ in known)
         fitting = (label for label in labels if normalised(typed) in normalised(label))
         return [Choice(name=label, value=label) for label in islice(fitting, options.MOST)]
 
     @on_click("enter", new_message=True)
-    async def join(self, interaction: Interaction, number: int) -> None:
-        tournament = await self._numbered(interaction, number)
+    async def join(self, click: Click, number: int) -> None:
+        tournament = await self._numbered(click, number)
         # Each of their matches would wait for them, and the round with it.
         channel_id = tournament.channel_id
-        if channel_id and not permissions.caller_can_see(interaction, channel_id):
+        if channel_id and not permissions.caller_can_see(click.interaction, channel_id):
             raise Refusal(lazy_text("You cannot see the channel where this tournament is played."))
-        user_id = interaction.user.id
-        event = await self.core.organising.join(caller_of(interaction), number)
+        user_id = click.user_id
+        event = await self.core.organising.join(click.caller, number)
         tournament = event.tournament
         late = tournament.round and not tournament.is_arena and not event.pairing_of(user_id)
         entry = say("You are in.")
@@ -475,81 +403,80 @@ class Tournaments(StartTimes):
                 "Your pings are off, so watch this channel or turn them on in `/preferences`: "
                 "a match that you miss is lost."
             )
-        await self.show(interaction, screens.reply(event, user_id, sentences([entry, promise])))
+        await click.show(screens.reply(event, user_id, sentences([entry, promise])))
 
     @on_click("withdraw-from", new_message=True)
-    async def withdraw(self, interaction: Interaction, number: int) -> None:
-        tournament = await self._numbered(interaction, number)
-        await self.core.organising.leave(caller_of(interaction), number)
+    async def withdraw(self, click: Click, number: int) -> None:
+        tournament = await self._numbered(click, number)
+        await self.core.organising.leave(click.caller, number)
         finish = (
             say("A match that has begun is still played to its end.")
             if tournament.stage is Stage.RUNNING
             else None
         )
-        await tell(interaction, sentences([say("You have left the tournament."), finish]))
+        await click.tell(sentences([say("You have left the tournament."), finish]))
 
     @on_click("pause", new_message=True)
-    async def pause(self, interaction: Interaction, number: int) -> None:
-        event = await self.core.organising.pause(caller_of(interaction), number)
+    async def pause(self, click: Click, number: int) -> None:
+        event = await self.core.organising.pause(click.caller, number)
         paused = say("You are paused. Press **Join** to play on.")
         words = sentences([paused, say("A match that has begun is still played to its end.")])
-        await self.show(interaction, screens.reply(event, interaction.user.id, words))
+        await click.show(screens.reply(event, click.user_id, words))
 
     @on_click("seat", new_message=True)
-    async def open_match(self, interaction: Interaction, number: int) -> None:
-        event = await self.core.organising.state(caller_of(interaction), number)
-        pairing, tournament = event.pairing_of(interaction.user.id), event.tournament
+    async def open_match(self, click: Click, number: int) -> None:
+        event = await self.core.organising.state(click.caller, number)
+        pairing, tournament = event.pairing_of(click.user_id), event.tournament
         if (
             pairing is None
             or pairing.match_id is None
             or (tournament.is_arena and not pairing.playing)
         ):
             next_start = await self.core.director.next_start(tournament)
-            why = news_screens.why_no_match(event, interaction.user.id, next_start)
-            await self.show(interaction, screens.reply(event, interaction.user.id, why))
+            why = news_screens.why_no_match(event, click.user_id, next_start)
+            await click.show(screens.reply(event, click.user_id, why))
             return
-        await self.come_to_match(interaction, pairing.match_id, fresh=True)
-        self.panels.open(interaction, pairing.match_id)
+        await click.come_to_match(pairing.match_id, fresh=True)
+        self.panels.open(click.interaction, pairing.match_id)
 
     @on_click("tournament", new_message=True)
-    async def open_details(self, interaction: Interaction, number: int) -> None:
-        await self.turn_details(interaction, number, 0, 0)
+    async def open_details(self, click: Click, number: int) -> None:
+        await self.turn_details(click, number, 0, 0)
         self.services.tournament_messages.changed(number)  # In case its last edit was refused.
 
     @on_click("tournament-page")
     async def turn_details(
-        self, interaction: Interaction, number: int, round_: int, page: int, _tag: str = ""
+        self, click: Click, number: int, round_: int, page: int, _tag: str = ""
     ) -> None:
-        await self._show_details(interaction, number, round_, page, interaction.user.id)
+        await self._show_details(click, number, round_, page, click.user_id)
 
     @on_click("find-entrant")
-    async def find_entrant(self, interaction: Interaction, number: int) -> None:
-        user_id = next(iter(picked_ids(interaction)), interaction.user.id)
-        event = await self.core.organising.state(caller_of(interaction), number)
+    async def find_entrant(self, click: Click, number: int) -> None:
+        user_id = next(iter(click.picked_ids), click.user_id)
+        event = await self.core.organising.state(click.caller, number)
         if (entrant := event.entrant(user_id)) is None or entrant.seed < 0:
             raise refusals.MemberNotEntered()
         line = [line.seed for line in course.lines(event)].index(entrant.seed)
         latest = max((p.round for p in event.pairings if entrant.seed in p.seeds), default=0)
-        await self._show_details(interaction, number, latest, line // screens.PAGE, user_id)
+        await self._show_details(click, number, latest, line // screens.PAGE, user_id)
 
     async def _show_details(
-        self, interaction: Interaction, number: int, round_: int, page: int, reader: int
+        self, click: Click, number: int, round_: int, page: int, reader: int
     ) -> None:
-        event = await self.core.organising.state(caller_of(interaction), number)
+        event = await self.core.organising.state(click.caller, number)
         round_ = round_ if 0 < round_ <= event.tournament.round else event.tournament.round
         page = min(max(page, 0), screens.pages(event) - 1)
         games = await self.core.director.games(event, round_)
         links = await self.services.tournament_messages.links(
             screens.pairings_on_page(event, round_, page, reader), games
         )
-        await self.show(
-            interaction,
+        await click.show(
             screens.details(
                 event,
                 round_,
                 page,
                 links,
-                may_run(caller_of(interaction), event.tournament),
+                may_run(click.caller, event.tournament),
                 reader,
                 games,
                 await self.services.tournament_messages.names(event),
@@ -558,73 +485,57 @@ class Tournaments(StartTimes):
         )
 
     @on_click("call-off")
-    async def call_off(self, interaction: Interaction, number: int) -> None:
-        tournament = await self._numbered(interaction, number)
-        await self.core.organising.cancel(caller_of(interaction), number)
+    async def call_off(self, click: Click, number: int) -> None:
+        tournament = await self._numbered(click, number)
+        await self.core.organising.cancel(click.caller, number)
         words = say("This tournament is cancelled.")
-        await self._done(interaction, tournament, words, Ruling(Action.RESUME))
+        await self._done(click, tournament, words, Ruling(Action.RESUME))
 
     @on_click("rule")
     async def rule(
-        self,
-        interaction: Interaction,
-        number: int,
-        action: str,
-        user_id: int,
-        round_: int,
-        stamp: int,
+        self, click: Click, number: int, action: str, user_id: int, round_: int, stamp: int
     ) -> None:
-        tournament = await self._numbered(interaction, number)
+        tournament = await self._numbered(click, number)
         if action not in tuple(Action) or not 0 <= round_ <= max(limits.MAX_PLAYERS.values()):
             raise Refusal(UNKNOWN_CONTROL)
         ruling = Ruling(Action(action), user_id, round_)
         try:
-            _, before, after = await self.core.organising.rule(
-                caller_of(interaction), number, ruling, stamp
-            )
+            _, before, after = await self.core.organising.rule(click.caller, number, ruling, stamp)
         except refusals.RulingChanged as changed:
-            await self._ask(interaction, tournament, ruling, changed.words)
+            await self._ask(click, tournament, ruling, changed.words)
         else:
             words = news_screens.consequences(before, after)
-            await self._done(interaction, tournament, words, ruling.undoing)
+            await self._done(click, tournament, words, ruling.undoing)
 
     async def _ask(
-        self,
-        interaction: Interaction,
-        tournament: Tournament,
-        ruling: Ruling,
-        notice: str | None = None,
+        self, click: Click, tournament: Tournament, ruling: Ruling, notice: str | None = None
     ) -> None:
-        verdict = await self.core.organising.preview(caller_of(interaction), tournament.id, ruling)
-        await self.show(interaction, news_screens.question(verdict, notice))
+        verdict = await self.core.organising.preview(click.caller, tournament.id, ruling)
+        await click.show(news_screens.question(verdict, notice))
 
     async def _done(
-        self, interaction: Interaction, tournament: Tournament, words: str, undo: Ruling | None
+        self, click: Click, tournament: Tournament, words: str, undo: Ruling | None
     ) -> None:
         undoing = None
         with suppress(Refusal):  # It can no longer be undone.
             if undo:
-                undoing = await self.core.organising.preview(
-                    caller_of(interaction), tournament.id, undo
-                )
-        await self.show(interaction, news_screens.done(tournament, words, undoing))
+                undoing = await self.core.organising.preview(click.caller, tournament.id, undo)
+        await click.show(news_screens.done(tournament, words, undoing))
 
-    async def _state_for_organiser(
-        self, interaction: Interaction, name: str | None
-    ) -> TournamentState:
-        caller, number = caller_of(interaction), (await self._find_tournament(interaction, name)).id
+    async def _state_for_organiser(self, click: Click, name: str | None) -> TournamentState:
+        caller, number = click.caller, (await self._find_tournament(click, name)).id
         await self.core.organising.managed(caller, number)
         return await self.core.organising.state(caller, number)
 
-    async def _numbered(self, interaction: Interaction, number: int) -> Tournament:
-        return await self.core.organising.get(caller_of(interaction), number)
+    async def _numbered(self, click: Click, number: int) -> Tournament:
+        return await self.core.organising.get(click.caller, number)
 
-    async def _find_tournament(self, interaction: Interaction, name: str | None) -> Tournament:
+    async def _find_tournament(self, click: Click, name: str | None) -> Tournament:
         """Return the named tournament, or else the only open one, or with none open the latest.
 
         Refuse if several open ones fit, or if none is found.
         """
-        known = await self.core.director.names_in(guild_of(interaction))
+        known = await self.core.director.names_in(click.caller.require_server())
         named = _named(known, name) if name else known
         found = [number for number, _, is_open in named if is_open] or [n for n, *_ in named[:1]]
         if len(found) > 1:
@@ -636,22 +547,76 @@ class Tournaments(StartTimes):
             )
         if not found:
             raise refusals.NoSuchTournament()
-        return await self._numbered(interaction, found[0])
+        return await self._numbered(click, found[0])
 
+    @on_click("manage", new_message=True)
+    async def open_controls(self, click: Click, number: int) -> None:
+        tournament = await self.core.organising.managed(click.caller, number)
+        await self._show_controls(click, tournament)
 
-def _organiser(interaction: Interaction) -> Caller:
-    roles = tuple(role.id for role in getattr(interaction.user, "roles", ()))
-    return caller_of(interaction)._replace(role_ids=roles)
+    @on_click("shift")
+    async def shift(self, click: Click, number: int, _old: int) -> None:
+        start = f"<t:{click.choice}>"
+        await self._show_controls(
+            click, await self.core.scheduling.move(click.caller, number, start)
+        )
 
+    @on_click("terms")
+    async def set_terms(self, click: Click, number: int, name: str, _old: str) -> None:
+        scheduling, caller = self.core.scheduling, click.caller
+        match name, click.choice:
+            case "rules", value if value in tuple(Rules):
+                changed = await scheduling.set_terms(caller, number, rules=Rules(value))
+            case "pace", value if value in tuple(Pace):
+                changed = await scheduling.set_terms(caller, number, pace=Pace(value))
+            case "repeat", value if value in tuple(Repeat):
+                changed = await scheduling.repeat(caller, number, Repeat(value))
+            case _:
+                raise Refusal(UNKNOWN_CONTROL)
+        await self._show_controls(click, changed)
 
-def _named(known: list[tuple[int, str, bool]], typed: str) -> list[tuple[int, str, bool]]:
-    """Return those that a text fits best: as a suggestion, a name, or last of all a number."""
-    text, number = typed.strip(), limits.number_in(typed)
-    with suppress(Refusal):
-        text = limits.name_of(typed)
-    return (
-        [one for one in known if screens.numbered_name(*one[:2]) == text]
-        or [one for one in known if one[1] == text]
-        or [one for one in known if normalised(one[1]) == normalised(text)]
-        or [one for one in known if one[0] == number]
-    )
+    @on_click("series-time")
+    async def move_later_ones(self, click: Click, number: int) -> None:
+        await self._show_controls(click, await self.core.scheduling.repeat(click.caller, number))
+
+    @on_click("series-zone")
+    async def set_zone(self, click: Click, number: int) -> None:
+        caller, zone = click.caller, click.choice
+        await self._show_controls(click, await self.core.scheduling.rezone(caller, number, zone))
+
+    @on_click("series-skip")
+    async def skip(self, click: Click, number: int, date: int) -> None:
+        await self._show_controls(
+            click, await self.core.scheduling.skip(click.caller, number, date)
+        )
+
+    @on_click("series-unskip")
+    async def unskip(self, click: Click, number: int, date: int) -> None:
+        await self._show_controls(
+            click, await self.core.scheduling.unskip(click.caller, number, date)
+        )
+
+    @on_click("series-stop")
+    async def stop(self, click: Click, number: int) -> None:
+        await self._show_controls(click, await self.core.scheduling.stop(click.caller, number))
+
+    @on_click("series-resume")
+    async def resume(self, click: Click, number: int) -> None:
+        scheduling, caller = self.core.scheduling, click.caller
+        if (await scheduling.latest(caller, number)).channel_id is None:
+            await click.require_usable()
+        await self._show_controls(click, await scheduling.resume(caller, number))
+
+    @on_click("series", new_message=True)
+    async def open_table(self, click: Click, number: int) -> None:
+        caller = click.caller
+        table = await self.core.scheduling.table(caller, number)
+        tournament = await self.core.organising.get(caller, number)
+        await click.show(organiser_screens.series_table(tournament, table, caller.user_id))
+
+    async def _show_controls(self, click: Click, tournament: Tournament) -> None:
+        """An event that is over leads on to the latest of its series."""
+        if not tournament.open:
+            tournament = await self.core.scheduling.latest(click.caller, tournament.id)
+        now, knows_zone = self.core.clock.now(), bool((await click.player()).zone)
+        await click.show(organiser_screens.controls(tournament, now, knows_zone))

@@ -3,10 +3,9 @@
 from collections import Counter
 from contextlib import suppress
 
-from discord import Interaction, app_commands
+from discord import app_commands
 from discord.app_commands import Choice
 
-from bot.delivery.interactions import caller_of
 from bot.engine.moves import Competition, Gift, IllegalMove, Move, Secret, Take, TakePile, TradeOff
 from bot.engine.notation import write_move
 from bot.engine.pieces import Item, listed
@@ -17,6 +16,7 @@ from bot.screens.hand import answer_label, geisha_summary, play_button
 from bot.screens.phrases import quoted, sentences, term_and_meaning
 from bot.words import lazy_text, say, say_as, translate
 from cogs.base import Cog, privately, suggesting
+from cogs.click import Click
 from cogs.my_matches import candidates
 
 
@@ -54,23 +54,23 @@ class TypedMoves(Cog):
     @app_commands.rename(kept="card")
     @app_commands.describe(kept="The card to keep hidden")
     @privately
-    async def secret(self, interaction: Interaction, kept: str) -> None:
+    async def secret(self, click: Click, kept: str) -> None:
         """Keep one card face down until scoring."""
-        await self._submit(interaction, Secret(card(kept)))
+        await self._submit(click, Secret(card(kept)))
 
     @play.command(name="trade-off")
     @app_commands.describe(first="A card to discard", second="Another card to discard")
     @privately
-    async def trade_off(self, interaction: Interaction, first: str, second: str) -> None:
+    async def trade_off(self, click: Click, first: str, second: str) -> None:
         """Discard two cards unseen."""
-        await self._submit(interaction, TradeOff((card(first), card(second))))
+        await self._submit(click, TradeOff((card(first), card(second))))
 
     @play.command()
     @app_commands.describe(first="A card to offer", second="A second card", third="A third card")
     @privately
-    async def gift(self, interaction: Interaction, first: str, second: str, third: str) -> None:
+    async def gift(self, click: Click, first: str, second: str, third: str) -> None:
         """Offer three cards. Your opponent takes one, and you get the other two."""
-        await self._submit(interaction, Gift((card(first), card(second), card(third))))
+        await self._submit(click, Gift((card(first), card(second), card(third))))
 
     @play.command()
     @app_commands.describe(
@@ -81,25 +81,25 @@ class TypedMoves(Cog):
     )
     @privately
     async def competition(
-        self, interaction: Interaction, top1: str, under1: str, top2: str, under2: str
+        self, click: Click, top1: str, under1: str, top2: str, under2: str
     ) -> None:
         """Offer two piles of two. Your opponent takes one, and you get the other."""
         piles = (card(top1), card(under1)), (card(top2), card(under2))
-        await self._submit(interaction, Competition(piles))
+        await self._submit(click, Competition(piles))
 
     @app_commands.command()
     @app_commands.describe(option="The card or the pile that you take")
     @privately
-    async def choose(self, interaction: Interaction, option: str) -> None:
+    async def choose(self, click: Click, option: str) -> None:
         """Answer your opponent's Gift or Competition."""
         try:
             move = answer(option)
         except Refusal:
-            views = await self._views(interaction)
+            views = await self._views(click)
             advice = dict.fromkeys(_advice(view) for view in views if view.my_move and view.offer)
             cause = say("{typed} is not on offer.", typed=quoted(option))
             raise Refusal(sentences([cause, *(advice or [say("Nothing is, just now.")])])) from None
-        await self._submit(interaction, move)
+        await self._submit(click, move)
 
     @secret.autocomplete("kept")
     @trade_off.autocomplete("first")
@@ -112,12 +112,12 @@ class TypedMoves(Cog):
     @competition.autocomplete("top2")
     @competition.autocomplete("under2")
     @suggesting
-    async def suggest_cards(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
-        others = [str(value) for _, value in interaction.namespace]
+    async def suggest_cards(self, click: Click, typed: str) -> list[Choice[str]]:
+        others = [str(value) for _, value in click.interaction.namespace]
         with suppress(ValueError):
             others.remove(typed)
         taken, found = Counter(map(spelling.card, others)), dict[Item, str]()
-        for view in await self._views(interaction):
+        for view in await self._views(click):
             for item in sorted({i for i in view.own.hand if view.own.hand.count(i) > taken[i]}):
                 if spelling.suggests(typed, item):
                     found.setdefault(
@@ -127,9 +127,9 @@ class TypedMoves(Cog):
 
     @choose.autocomplete("option")
     @suggesting
-    async def suggest_answers(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
+    async def suggest_answers(self, click: Click, typed: str) -> list[Choice[str]]:
         found: dict[str, str] = {}
-        for view in await self._views(interaction):
+        for view in await self._views(click):
             for move in legal_moves(view):
                 if isinstance(move, Take) and spelling.suggests(typed, move.card):
                     found.setdefault(str(move.card.label), answer_label(view, move))
@@ -137,21 +137,21 @@ class TypedMoves(Cog):
                     found.setdefault(write_move(move), answer_label(view, move))
         return [Choice(name=name, value=value) for value, name in found.items()]
 
-    async def _views(self, interaction: Interaction) -> list[View]:
+    async def _views(self, click: Click) -> list[View]:
         """Return the caller's views of the matches that a move could be meant for."""
-        mine, _ = await candidates(self, interaction)
+        mine, _ = await candidates(click)
         for seen in mine:
-            self.core.referee.presence.touch(seen.match.id, interaction.user.id)
+            self.core.referee.presence.touch(seen.match.id, click.user_id)
         return [seen.view for seen in mine if seen.view.my_move] or [seen.view for seen in mine]
 
-    async def _submit(self, interaction: Interaction, move: Move) -> None:
-        play, caller = self.core.play, caller_of(interaction)
-        views, here = await candidates(self, interaction)
+    async def _submit(self, click: Click, move: Move) -> None:
+        play, caller = self.core.play, click.caller
+        views, here = await candidates(click)
         if here and len(views) == 1:
             match_id = views[0].match.id
-            await self.come_to_match(interaction, match_id)
+            await click.come_to_match(match_id)
             await play.move(caller, match_id, move, views[0].ply)
-            self.panels.open(interaction, match_id)
+            self.panels.open(click.interaction, match_id)
             return
         fitting, causes = [], []
         for seen in views:
@@ -175,6 +175,4 @@ class TypedMoves(Cog):
             if here
             else say("You have no match here. Play it there?")
         )
-        await self.show(
-            interaction, my_matches.which_match(question, fitting, choices), my_matches.at_rest()
-        )
+        await click.show(my_matches.which_match(question, fitting, choices), my_matches.at_rest())

@@ -58,7 +58,7 @@ _ENTITY_MENUS: dict[type, tuple[ComponentType, str, Json]] = {
 class Components(ui.LayoutView):
     def __init__(self, screen: Screen, emojis: Emojis) -> None:
         super().__init__(timeout=None)
-        self.stop()  # discord.py never stores a stopped view; cogs.router answers its clicks.
+        self.stop()  # discord.py never stores a stopped view; the Router answers its clicks.
         self._screen, self._emojis = screen, emojis
 
     def has_components_v2(self) -> bool:

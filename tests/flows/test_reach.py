@@ -251,7 +251,7 @@ async def test_a_match_started_with_no_interaction_has_its_board_and_pings(club)
         found = await connection.exec_driver_sql("SELECT count(*) FROM results")
         written.append((table.match.origin, found.scalar()))
 
-    referee.writer.on_ending(consequence)
+    referee.writer.on_ending.append(consequence)
     club.dealer.decks = [DECK]
     with club.env._bot_scope():
         terms = Terms(club.second.id, Rules.VEILED, Pace.RELAXED)

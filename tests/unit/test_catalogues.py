@@ -196,10 +196,9 @@ SPEAKING = (
     "bot/finding",
     "bot/learning",
     "bot/tournaments",
-    "bot/series",
     "cogs",
 )
-NOT_FOR_PLAYERS = {"bot/delivery/registration.py", "tools/palette.py"}
+NOT_FOR_PLAYERS = {"bot/delivery/registration.py"}
 SAFE_CALLS = re.compile(
     r"say|say_as|say_n|lazy_text|lazy_text_as|log\.\w+|report|app_commands\.\w+|\w*Error"
     r"|web\.HTTP\w+"
@@ -227,7 +226,7 @@ def test_no_sentence_in_the_source_bypasses_the_catalogues():
         if file.relative_to(ROOT).as_posix() not in NOT_FOR_PLAYERS
         and (found := list(loose_english(ast.parse(file.read_bytes()))))
     }
-    assert loose == {"bot/delivery/registration.py": ["command name", "command help"]}
+    assert loose == {}
     assert list(loose_english(ast.parse('raise Refusal(f"Not {x} your turn")')))
 
 
@@ -241,7 +240,7 @@ def test_the_longest_review_fits_one_message(code):
         )
         token = Difference(Stake.THEIR_TOKEN, 0.9, 0.2, card, Reason.CHARM)
         why = Contrast(piles, piles, (stakes, stakes), (token, Difference(Stake.CHARM_LEAD, -9, 9)))
-        slips = tuple(Slip(100 + n, 10, None, piles, piles, 0.5, 1, None, why) for n in range(20))
+        slips = tuple(Slip(100 + n, 10, None, piles, piles, 0.5, 1, why) for n in range(20))
         found = Review(tuple((1 + n // 12, 1.0) for n in range(131)), slips, 40, 0.3)
         screen = review(10**9, Rules.VEILED, found, "x" * 160).in_words()
     assert sum(len(block) for block in screen.blocks if isinstance(block, str)) <= 4000
