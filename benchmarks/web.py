@@ -73,7 +73,7 @@ async def measure(folder: Path, matches: int = MATCHES) -> dict[str, float | Non
 
 def first_load_kb() -> float:
     """All of the page's own files, and the words of the language in which they are longest."""
-    sizes = {name: len(file.compressed) for name, file in page.files().items()}
+    sizes = {name: len(file.compressed) for name, file in page.files("").items()}
     words = max(sizes.pop(f"{code}.json") + sizes.pop(f"{code}.html") for code in LANGUAGES)
     return (sum(sizes.values()) - sizes.get("discord-sdk.js", 0) + words) / 1000
 

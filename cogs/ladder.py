@@ -18,7 +18,7 @@ from bot.model.match import Status
 from bot.model.refusals import UNKNOWN_CONTROL, Refusal
 from bot.screens import admin, board, my_matches
 from bot.screens.match_display import MatchDisplay, replay_button
-from bot.screens.parts import Download, Screen, screen
+from bot.screens.parts import Download, Screen, buttons, screen
 from bot.screens.phrases import person
 from bot.tournaments import spreadsheets
 from bot.words import lazy_text, say, using_language
@@ -157,11 +157,12 @@ class Ladder(Cog):
             match = await click.find_match(number, fresh=True)
             if match.status is not Status.FINISHED:
                 raise Refusal(UNKNOWN_CONTROL)
-            display = MatchDisplay.of(await self.core.views.for_spectators(number, match.side))
+            seen = await self.core.views.for_spectators(number, match.side)
+            display = MatchDisplay.of(seen, table_link=await self.core.table_keys.link(seen.match))
             return screen(
                 f"**{board.title(number)}**\n{display.players()}",
                 *display.ending(),
-                (replay_button(number),),
+                buttons(replay_button(number), display.study_button()),
             )
         if what == "puzzle":
             key, user_id = Key("day", number), click.user_id

@@ -52,7 +52,8 @@ class Replays(Cog):
     async def step(self, click: Click, match_id: int, step: int, _tag: str = "") -> None:
         match = await click.find_match(match_id)
         seen, positions = await self.core.study.replay(click.caller, match_id)
-        display = MatchDisplay.of(seen, behind=match.seat_of(click.user_id))
+        link = await self.core.table_keys.link(seen.match)
+        display = MatchDisplay.of(seen, match.seat_of(click.user_id), link)
         frames = [replay.Frame(*position) for position in positions]
         await click.show(replay.replay(display, frames, step))
 

@@ -1,4 +1,4 @@
-"""Makes the palettes in assets again, after a change to the art: `python -m bot.art.palette`."""
+"""Makes the palettes in assets again, after a change to the art: `python -m tools.palette`."""
 
 import re
 from pathlib import Path

@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
-from bot.ai.levels import Slip
+from bot.ai.levels import Choice, Decision, Slip
 from bot.ai.stakes import Contrast, Stakes
-from bot.engine.moves import Answer, Competition, Move, SeenMove
+from bot.engine.moves import Answer, Competition, Move, Secret, SeenMove, Take, TradeOff
+from bot.engine.notation import write_move
+from bot.engine.outlook import decided
 from bot.engine.pieces import Action, Cards, Favor, Item
 from bot.engine.view import View
 
@@ -41,7 +43,24 @@ class Advice(NamedTuple):
             return None
         where, moves = (view.ply, view.round_number, view.offer), (self.played.move, self.best.move)
         cost = self.best.chance - self.played.chance
-        return Slip(*where, *moves, cost, self.best.chance, self.contrast)
+        return Slip(*where, *moves, cost, self.best.chance, self.contrast, _wasted(view, *moves))
+
+    def choice(self, view: View) -> Choice:
+        assert self.played is not None
+        kind = Decision(write_move(self.played.move).split()[0])
+        return Choice(view.ply, kind, self.best.chance, self.played.chance)
+
+
+def _wasted(view: View, played: Move, better: Move) -> tuple[Item, bool] | None:
+    """Find a decided geisha whose card was taken or kept, where the better move lets it go."""
+    kept = {played.card} if isinstance(played, Secret | Take) else set()
+    if isinstance(played, TradeOff) and isinstance(better, TradeOff):
+        kept = set(better.cards) - set(played.cards)
+    if isinstance(better, Secret | Take):
+        kept.discard(better.card)
+    settled = decided(view)
+    wasted = (card for card in sorted(kept) if settled.get(card) is not None)
+    return next(((card, settled[card] is view.seat) for card in wasted), None)
 
 
 class Branch(NamedTuple):

@@ -6,7 +6,7 @@ from random import Random
 from bot.ai import ranking
 from bot.ai.advice import essence
 from bot.ai.calibration import calibrated
-from bot.ai.levels import Review
+from bot.ai.levels import Choice, Review
 from bot.ai.luck import luck
 from bot.ai.master import networks
 from bot.ai.master.search import Search
@@ -34,13 +34,23 @@ def review(positions: Sequence[tuple[View, Move | None]]) -> Review:
     return Review.joined([_judged(view, move) for view, move in positions])
 
 
+def choices(positions: Sequence[tuple[View, Move | None]]) -> list[Choice]:
+    """Return only what each choice gave away, which takes far less than a review."""
+    made = ((view, move) for view, move in positions if move and _has_choice(view))
+    return [ranking.advise(view, move, explain="none").choice(view) for view, move in made]
+
+
+def _has_choice(view: View) -> bool:
+    return len({essence(move) for move in legal_moves(view)}) > 1
+
+
 def review_of_luck(movers: Sequence[View], seat: Seat) -> Review:
     return Review((), (), luck=luck(movers, seat))
 
 
 def _judged(view: View, played: Move | None) -> Review:
-    if played is None or len({essence(move) for move in legal_moves(view)}) == 1:
+    if played is None or not _has_choice(view):
         return Review(((view.round_number, winning_chance(view)),), ())
-    advice = ranking.advise(view, played, mistakes_only=True)
-    slip = advice.slip(view)
-    return Review(((view.round_number, advice.best.chance),), (slip,) if slip else (), choices=1)
+    advice = ranking.advise(view, played, explain="mistakes")
+    slips, choice = tuple(filter(None, [advice.slip(view)])), advice.choice(view)
+    return Review(((view.round_number, advice.best.chance),), slips, (choice,))

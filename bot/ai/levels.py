@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from importlib.util import find_spec
+from typing import NamedTuple
 
 from bot.ai.stakes import Contrast
 from bot.engine.moves import Move, SeenMove
+from bot.engine.pieces import Item
 
 
 class Level(StrEnum):
@@ -34,6 +36,37 @@ class Slip:
     before: float = 0
     """The chance with the better move. Only a sure win has 1."""
     contrast: Contrast | None = None
+    decided: tuple[Item, bool] | None = None
+    """A geisha that it spent a card on though no card could sway her, and whether she was won."""
+
+
+class Decision(StrEnum):
+    """The kinds of choice, by the first word of their moves in a record."""
+
+    SECRET = "secret"
+    TRADE_OFF = "trade-off"
+    GIFT = "gift"
+    COMPETITION = "competition"
+    TAKE = "take"
+    PILE = "pile"
+
+
+class Choice(NamedTuple):
+    """A move that had an alternative, with the chance after the best move and after this one."""
+
+    ply: int
+    kind: Decision
+    best: float
+    chance: float
+
+    @property
+    def cost(self) -> float:
+        return max(self.best - self.chance, 0)
+
+
+def accuracy(choices: Sequence[Choice]) -> float:
+    """Score a match's choices from 0 to 100. `training.accuracy` shows what each level gets."""
+    return 0
 
 
 @dataclass(frozen=True)
@@ -42,8 +75,7 @@ class Review:
     """For each position of the match: its round, and the player's chance to win from it."""
     slips: tuple[Slip, ...]
     """Missed sure wins first, and then the costliest."""
-    choices: int = 0
-    """How many of the player's moves had an alternative."""
+    choices: tuple[Choice, ...] = ()
     luck: float = 0
     """What the deals and draws of both players added to the chance."""
 
@@ -54,7 +86,7 @@ class Review:
         return cls(
             tuple(chance for part in parts for chance in part.chances),
             tuple(sorted(slips, key=lambda slip: (slip.before < 1, -slip.cost))),
-            sum(part.choices for part in parts),
+            tuple(choice for part in parts for choice in part.choices),
             sum(part.luck for part in parts),
         )
 

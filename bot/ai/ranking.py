@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from functools import cache, partial
 from random import Random
+from typing import Literal
 
 import numpy as np
 
@@ -30,6 +31,7 @@ _BATCHES = 12
 _TEMPTING = 10
 """So many of instinct's favourites are searched for one that is worse in a way that shows."""
 _STEADY_WORLDS, _MOST_WORLDS = 250, 8
+Explain = Literal["all", "mistakes", "none"]
 
 
 class Estimates:
@@ -118,12 +120,12 @@ class Estimates:
 
 
 def advise(
-    view: View, played: Move | None = None, infer: bool = True, mistakes_only: bool = False
+    view: View, played: Move | None = None, infer: bool = True, explain: Explain = "all"
 ) -> Advice:
     """Rank the moves, and contrast the best with `played`, or else with the most tempting other.
 
-    Without `infer`, the view's log is taken to say nothing about the opponent's cards. With
-    `mistakes_only`, a move that is no mistake gets no contrast, which saves its playouts.
+    Without `infer`, the view's log is taken to say nothing about the opponent's cards. A contrast
+    takes more playouts, so `explain` says which played moves get one.
     """
     estimates, sure = Estimates(view, infer), _distinct(list(sure_wins(view)))
 
@@ -171,7 +173,7 @@ def advise(
     mine = option(played)
     mistake = not mine.sure and (best.sure or estimates.least_gap(best.move, played) >= MISTAKE)
     advice = advice._replace(played=mine, mistake=mistake)
-    explained = mistake or (not mistakes_only and is_worse(played))
+    explained = {"all": mistake or is_worse(played), "mistakes": mistake, "none": False}[explain]
     return told if explained and speaks_for_best(told := against(played, advice)) else advice
 
 

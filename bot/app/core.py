@@ -18,6 +18,7 @@ from bot.ladder.archive import Archive, Exports
 from bot.ladder.use_cases import Results
 from bot.learning.attempts import Attempts, Solvers
 from bot.learning.study import Study
+from bot.learning.study_board import StudyBoard
 from bot.learning.use_cases import Practice
 from bot.matches.computer import Computer
 from bot.matches.referee import Referee
@@ -85,6 +86,7 @@ class Core:
         self.searching = Searching(finder, directory, archive, self.play, views, self.reschedule)
         self.results = Results(archive, views)
         self.study = Study(referee, directory, archive, self.computer, views)
+        self.study_board = StudyBoard(referee.reader, self.computer)
         self.practice = Practice(directory, attempts, solvers, self.computer, self.study, clock)
         self.organising = Organising(director, directory, self.play, clock)
         planner = Planner(database, director, clock)

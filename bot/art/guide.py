@@ -3,7 +3,7 @@
 from bot.art import tiles
 from bot.art.colours import DUSK, GOLD, HAZE, ITEM_DYES, MARKERS, PAPER
 from bot.art.raster import Scene, Tile
-from bot.art.shapes import at, box, card, emblem, marker, text
+from bot.art.shapes import at, box, card, emblem, marker, portrait, text
 from bot.art.table import Row, band, offer_row
 from bot.engine.moves import Competition, VeiledPiles
 from bot.engine.pieces import Action, Colour, Item
@@ -29,6 +29,15 @@ def geishas() -> Scene:
         [tiles.geisha(item, 0, None) for item in Item],
         [tiles.stack(item, item.charm, False) for item in Item],
         [tiles.caption(say_as("picture", "Each geisha has as many cards as her charm"), HAZE)],
+    )
+
+
+def street() -> Scene:
+    """The geishas with no words but the game's name, for a link's preview."""
+    return _scene(
+        [tiles.header("Hanamikoji", tiles.WIDTH)],
+        [Tile(tiles.COLUMN, 250, at(4, 8, portrait(item, name=False))) for item in Item],
+        [tiles.stack(item, item.charm, False) for item in Item],
     )
 
 

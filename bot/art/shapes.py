@@ -95,13 +95,11 @@ def card(item: Item | None, small: bool = False) -> str:
 
 
 def portrait(item: Item, figure: bool = True, name: bool = True) -> str:
-    """116 by 236, with room at her collar for a token in the centre. Her name begins at 204."""
+    """116 by 236. Her name begins at 204."""
     dye, charm = ITEM_DYES[item], ""
     scene = box(0, 0, 116, 236, dye.pale)
     if figure:
-        scene += disc(58, 66, 49, PAPER)
-        scene += at(0, 6, f'<g color="{dye.bright}">{use("geisha-" + item.name.lower())}</g>')
-        scene += disc(58, 173, 32, PAPER, INK) + at(29, 144, emblem(item), 0.58)
+        scene += f'<g color="{dye.bright}">{use("geisha-" + item.name.lower())}</g>'
         charm = disc(19, 19, 18, dye.deep, PAPER) + text(19, 29, item.charm, 28)
     scene += box(0, 204, 116, 32, dye.deep, radius=0)
     if name:

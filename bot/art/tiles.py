@@ -123,7 +123,8 @@ def unseen(item: Item, count: int) -> Tile:
     return Tile(COLUMN, 60, body if count else f'<g opacity="0.3">{body}</g>')
 
 
-_TOKEN_HEIGHTS = {-1: 23, 0: 149, 1: 277}
+_TOKEN_PLACES = {-1: (62, 23), 0: (103, 41), 1: (62, 277)}
+"""A token that is nobody's waits in a corner, where it hides nothing of her."""
 _NAME_TOP = 228
 
 
@@ -152,10 +153,10 @@ def _with_token(figure: str, side: int, colour: str | None, came_from: int | Non
     if colour:
         body = box(1, 20, 122, 244, colour, radius=14) + body
     if came_from is not None:
-        body += disc(62, _TOKEN_HEIGHTS[came_from], 12, GREY, PAPER)
+        body += disc(*_TOKEN_PLACES[came_from], 12, GREY, PAPER)
         for x in (22, 102):
             body += line(f"M{x - 9} {276 if side > 0 else 13}l9 {9 * side} 9 {-9 * side}", GOLD, 5)
-    return body + token(62, _TOKEN_HEIGHTS[side], colour, upwards=side < 0)
+    return body + token(*_TOKEN_PLACES[side], colour, upwards=side < 0)
 
 
 @cached_per_language

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import starmap
 
 from bot.engine.game import Game
-from bot.learning.study import open_positions
+from bot.learning.study import open_position
 from bot.screens import narration
 from bot.screens.replay import Frame
 
@@ -13,7 +13,7 @@ _SEATS = narration.Names("seat 0", "seat 1")
 
 def replay_lines(game: Game) -> Iterator[str]:
     yield f"{game.rules.title()} rules."
-    for frame in starmap(Frame, open_positions(game)):
+    for frame in starmap(Frame, map(open_position, game.positions())):
         view = frame.fullest
         if not view.log:
             yield from ("", frame.happening(_SEATS))

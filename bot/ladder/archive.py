@@ -138,6 +138,10 @@ class Archive:
         nickname = directory.name_of(hidden.get(user_id, user_id))
         return Stats(standing, rank, players, rivals, ratings, nickname, tuple(titles))
 
+    async def rating(self, guild_id: int, user_id: int) -> int:
+        async with self._database.read() as connection:
+            return rating_of((await store.standing(connection, guild_id, user_id)).mu)
+
     async def leaderboard(self, guild_id: int, asker_id: int, page: int = 1) -> Leaderboard:
         async with self._database.read() as connection:
             since = self._active_since

@@ -2,6 +2,7 @@
 
 from bot.app.caller import Caller
 from bot.app.views import Views
+from bot.engine.pieces import Seat
 from bot.ladder.archive import Archive, History, Leaderboard, Stats
 from bot.model import refusals
 from bot.model.match import COMPUTER, SHARED, Status
@@ -31,6 +32,13 @@ class Results:
         own = _is_own(caller, user_id)
         ladder = _ladder(caller, shared) if own else caller.require_server()
         return await self._archive.stats(ladder, user_id, caller.user_id)
+
+    async def ratings_in(self, match: VisibleMatch) -> list[int | None]:
+        """Return the players' ratings by seat, if the match is rated."""
+        if not match.rated:
+            return [None, None]
+        whole = (await self._views.summary(match.id)).match
+        return [await self._archive.rating(match.guild_id, whole.player(seat)) for seat in Seat]
 
     async def leaderboard(self, caller: Caller, page: int = 1, shared: bool = False) -> Leaderboard:
         return await self._archive.leaderboard(_ladder(caller, shared), caller.user_id, page)

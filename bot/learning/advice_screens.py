@@ -10,8 +10,9 @@ from bot.engine.moves import Answer, Competition, Move, Take, TakePile, VeiledPi
 from bot.engine.pieces import Item, Rules, named
 from bot.engine.scoring import Reason
 from bot.engine.view import View
+from bot.screens import narration
 from bot.screens.hand import choice_words
-from bot.screens.match_display import PositionDisplay
+from bot.screens.match_display import Exercise, PositionDisplay
 from bot.screens.parts import Picture, lines
 from bot.screens.phrases import sentence, sentences
 from bot.words import percent, say, say_as, say_n
@@ -206,7 +207,59 @@ def compared(slip: Slip, rules: Rules, brief: bool = False) -> str:
         say("Better: {move}.", move=choice_words(slip.better, rules, slip.offer)),
         say("Your move: {move}.", move=choice_words(slip.played, rules, slip.offer)),
     )
-    return lines(moves, *(differences(slip.contrast, brief) if slip.contrast else ()))
+    figures = differences(slip.contrast) if slip.contrast and slip.before < 1 else ()
+    return lines(moves, reason(slip), *(() if brief else figures))
+
+
+def reason(slip: Slip) -> str:
+    """Return what A gains and what that costs, and any lesson that can be proven."""
+    told = slip.contrast.differences if slip.contrast else ()
+    gain, price = (
+        [one.item for one in told if one.item is not None and one.favours_better is side]
+        for side in (True, False)
+    )
+    saved = next((one.action for one in told if one.action), None)
+    if slip.before == 1:
+        why = say("A wins the match this round, whatever they hold. B can fail.")
+    elif gain and price:
+        why = say(
+            "A gains on {gain}, at the price of {price}.", gain=named(gain), price=named(price)
+        )
+    elif gain:
+        why = say("A gains on {gain}, and gives up little for it.", gain=named(gain))
+    elif price:
+        why = say("A gives up ground on {price}, but wins more often.", price=named(price))
+    elif saved:
+        why = say("A saves the {action} for a better moment.", action=saved.label)
+    else:
+        why = say("A wins more often, though no one geisha makes the difference.")
+    if slip.decided is None:
+        return why
+    card, safe = slip.decided[0].label, slip.decided[1]
+    lost = say("That {card} was already lost.", card=card)
+    return sentences([why, say("That {card} was already safe.", card=card) if safe else lost])
+
+
+def bars(slip: Slip) -> dict[Item, list[float]]:
+    """Return how well each geisha that differs goes after A and after B, from 0 to 1."""
+    if slip.contrast is None:
+        return {}
+    after = slip.contrast.stakes[::-1]
+    return {
+        one.item: [round((1 + a.tokens[one.item] - a.their_tokens[one.item]) / 2, 2) for a in after]
+        for one in slip.contrast.differences
+        if one.item is not None
+    }
+
+
+def failure(view: View, end: View) -> str:
+    """Return one way in which a round goes on from a position, and is not won."""
+    after = Exercise("", end)
+    return lines(
+        say("One way that B goes wrong, told from the mover’s seat:"),
+        *after.move_lines()[len(view.log) :],
+        narration.verdict(end.scorings[-1], after.names),
+    )
 
 
 def caution() -> str:

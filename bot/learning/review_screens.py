@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from bot.ai.advice import Advice, essence
-from bot.ai.levels import Review, Slip
+from bot.ai.levels import Review, Slip, accuracy
 from bot.art.charts import chances_chart
 from bot.engine.pieces import Rules, listed
 from bot.engine.view import View
@@ -142,12 +142,12 @@ def _entry(number: int, slip: Slip, rules: Rules) -> str:
 def _accuracy(found: Review) -> str:
     if not found.choices:
         return say("You had no choice to make yet, so there is nothing to judge.")
-    sound = found.choices - len(found.slips)
+    sound = len(found.choices) - len(found.slips)
     return say_n(
         "**Accuracy {accuracy}:** {sound} of your {n} choice had no clear mistake.",
         "**Accuracy {accuracy}:** {sound} of your {n} choices had no clear mistake.",
-        found.choices,
-        accuracy=percent(sound / found.choices),
+        len(found.choices),
+        accuracy=percent(accuracy(found.choices) / 100),
         sound=sound,
     )
 

@@ -20,7 +20,7 @@ from bot.matches.referee import Referee
 from bot.model import refusals
 from bot.model.match import Status
 from bot.model.match_state import MatchState
-from bot.model.match_view import MatchView, VisibleMatch
+from bot.model.match_view import MatchView
 from bot.model.refusals import Refusal
 from bot.players.directory import PlayerDirectory
 from bot.store.match_log import DamagedMatch
@@ -36,11 +36,8 @@ class OpenPosition(NamedTuple):
     removed: Item
 
 
-def open_positions(game: Game) -> list[OpenPosition]:
-    return [
-        OpenPosition((step.view(Seat.FIRST), step.view(Seat.SECOND)), step.rounds[-1].deck[0])
-        for step in game.positions()
-    ]
+def open_position(game: Game) -> OpenPosition:
+    return OpenPosition((game.view(Seat.FIRST), game.view(Seat.SECOND)), game.rounds[-1].deck[0])
 
 
 class Study:
@@ -60,14 +57,8 @@ class Study:
     async def replay(self, caller: Caller, match_id: int) -> tuple[MatchView, list[OpenPosition]]:
         """Return a spectator's view of a finished match, and each of its positions."""
         state, side = await self._finished(caller, match_id)
-        assert state.game is not None
-        return await self._views.of(state, side), open_positions(state.game)
-
-    async def open_positions(self, match: VisibleMatch) -> list[OpenPosition]:
-        """Return the positions of a finished match to someone who has already been shown it."""
-        state = _require_finished(await self._reader.get(match.id))
-        assert state.game is not None
-        return open_positions(state.game)
+        positions = map(open_position, require_finished(state).positions())
+        return await self._views.of(state, side), list(positions)
 
     async def record(self, caller: Caller, match_id: int) -> dict[str, Any]:
         state, side = await self._finished(caller, match_id)
@@ -140,12 +131,13 @@ class Study:
 
     async def _finished(self, caller: Caller, match_id: int) -> tuple[MatchState, int]:
         state, side = await self._views.unmasked(caller, match_id, fresh=True)
-        return _require_finished(state), side
+        require_finished(state)
+        return state, side
 
 
-def _require_finished(state: MatchState) -> MatchState:
+def require_finished(state: MatchState) -> Game:
     if state.match.active:
         raise refusals.CardsStillSecret(state.match.id)
     if state.match.status is not Status.FINISHED or state.game is None:
         raise refusals.MatchNotFinished(state.match.id, state.match.status)
-    return state
+    return state.game

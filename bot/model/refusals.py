@@ -428,6 +428,16 @@ class NoSuchPosition(CoreRefusal):
     text = UNKNOWN_CONTROL
 
 
+class NoSuchPly(CoreRefusal):
+    last: int
+    text = lazy_text("This match has positions from 0 to {last}.")
+
+
+class LineTooLong(CoreRefusal):
+    limit: int
+    text = lazy_text("A line can have at most {limit} moves.")
+
+
 class NoPuzzleLeft(CoreRefusal):
     text = lazy_text("You have tried them all. `/puzzle` has a new one each day.")
 

@@ -10,9 +10,12 @@ from bot.screens import narration
 from bot.screens.narration import YOU, YOUR_OPPONENT, Names
 from bot.screens.parts import Block, Button, Picture, Screen, control, lines, screen
 from bot.screens.phrases import comma_separated, sentences
-from bot.words import say, say_as, translate
+from bot.words import lazy_text, say, say_as, translate
 
 PAGES = 4
+CREDIT = lazy_text(
+    "Hanamikoji is by Kota Nakayama, published by EmperorS4. This bot is unofficial."
+)
 
 
 def page(number: int) -> Screen:
@@ -102,7 +105,6 @@ def _rule_sets() -> list[Block]:
     alt = say(
         "One Competition twice: veiled, with each pile's lower card hidden; classic, all face up."
     )
-    credit = say("Hanamikoji is by Kota Nakayama, published by EmperorS4. This bot is unofficial.")
     differences = say(
         "Every challenge says which rules it uses. They differ in two ways.\n"
         "**Veiled:** in a Competition the chooser sees only each pile’s top card, so you can "
@@ -113,7 +115,7 @@ def _rule_sets() -> list[Block]:
     return [
         say("Veiled or classic"),
         Picture("rules.png", guide.rule_sets(), alt, ""),
-        lines(differences, f"-# {credit}"),
+        lines(differences, f"-# {translate(CREDIT)}"),
     ]
 
 

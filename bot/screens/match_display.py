@@ -289,6 +289,16 @@ class MatchDisplay(PositionDisplay):
         link = self.table_link
         return Button(say_as("button", "Watch"), link, "link") if link else None
 
+    def study_button(self, ply: int = 0) -> Button | None:
+        """Return the link to the study board. Only a spectator's display has the key for it."""
+        if (
+            not self.table_link
+            or self.view.seat is not None
+            or self.match.status is not Status.FINISHED
+        ):
+            return None
+        return Button(say_as("button", "Study"), f"{self.table_link}&ply={ply}", "link")
+
     def table_buttons(self) -> Buttons:
         """The link stays beside the Activity, which few can open until Discord has verified it."""
         link, here = self.table_link, control("activity", self.match.id)
@@ -326,6 +336,7 @@ class MatchDisplay(PositionDisplay):
             None if match.tournament_id else self.rematch_button(),
             review_button(match.id) if finished else None,
             replay_button(match.id) if finished else None,
+            self.study_button(),
         )
 
     def _onlookers_name(self, seat: Seat) -> str:

@@ -10,7 +10,7 @@ from bot.model.match import NO_SERVER
 from bot.screens import narration
 from bot.screens.match_display import MatchDisplay, review_button, share_button
 from bot.screens.narration import Names
-from bot.screens.parts import Block, Button, Picture, Screen, control, lines, screen
+from bot.screens.parts import Block, Button, Picture, Screen, buttons, control, lines, screen
 from bot.screens.phrases import RULE_SETS, position, sentence, sentences
 from bot.words import say, say_as, translate
 
@@ -88,9 +88,10 @@ def replay(display: MatchDisplay, frames: Sequence[Frame], step: int) -> Screen:
         ),
         *blocks,
         narration.outcome_words(display.view, display.names) if forfeit else None,
-        (
+        buttons(
             to(say_as("button", "Back"), max(step - 1, 0), "b"),
             to(say_as("button", "Next move"), min(step + 1, last), "n"),
+            display.study_button(view.ply),
         ),
         (
             to(say_as("button", "Round back"), earlier, "rb"),

@@ -178,8 +178,17 @@ class Audience:
                 _turn_away(page)
             else:
                 with using_language(page.language):
-                    frame = states.state(seen, page.names) | await self._onward(page, seen)
+                    frame = await self._state(page, seen)
                 self._send_state(page, orjson.dumps(frame).decode())
+
+    async def _state(self, page: Connection, seen: MatchView) -> Json:
+        # Ratings are read once for each page, and again when the match has changed them.
+        if page.ratings is None or not seen.match.active:
+            page.ratings = await self._core.results.ratings_in(seen.match)
+        frame = states.state(seen, page.names, page.ratings) | await self._onward(page, seen)
+        if not seen.match.active:
+            frame["watch_link"] = await self._core.table_keys.link(seen.match)
+        return frame
 
     async def _onward(self, page: Connection, seen: MatchView) -> Json:
         """Return the matches to go on to. Only this one's sequel comes with a key."""
@@ -208,7 +217,7 @@ class Audience:
             if (kind := (page.ticket.side, page.language)) not in frames:
                 seen = await self.view_for(page.ticket)
                 with using_language(page.language):
-                    frame = states.state(seen, page.names) | await self._onward(page, seen)
+                    frame = await self._state(page, seen)
                 frames[kind] = orjson.dumps(frame).decode()
             self._send_state(page, frames[kind])
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import deque
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -31,7 +32,10 @@ class Connection:
     ticket: Ticket | None = None
     language: Language = ENGLISH
     names: dict[int, str] = field(default_factory=dict)
+    ratings: Sequence[int | None] | None = None
     in_sight: bool = False
+    questions: int = 0
+    """How many of its requests wait for the coach."""
     shown: int = 0
     """The hash of the last state, so that a change which shows nothing sends nothing."""
     _unsent: deque[str] = field(default_factory=deque)

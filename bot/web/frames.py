@@ -58,6 +58,14 @@ class Answer(_Frame):
     match: int = Field(gt=0, lt=2**63)
 
 
+class Study(_Frame):
+    """A line from a finished match. `position` asks for its table, and `study` for advice."""
+
+    type: Literal["study", "position"]
+    ply: int
+    line: list[str] = []
+
+
 class Ping(_Frame):
     type: Literal["ping"]
     clock: bool = False
@@ -67,10 +75,10 @@ class Ping(_Frame):
 class Plain(_Frame):
     """A request that needs no facts. `away` and `back` say whether someone is using the page."""
 
-    type: Literal["ask-to-resign", "rematch", "replay", "review", "revoke", "away", "back"]
+    type: Literal["ask-to-resign", "rematch", "replay", "review", "chart", "revoke", "away", "back"]
 
 
-Frame = Hello | Play | Hint | GiveTime | Resign | Answer | Ping | Plain
+Frame = Hello | Play | Hint | GiveTime | Resign | Answer | Study | Ping | Plain
 _FRAME: TypeAdapter[Frame] = TypeAdapter(Annotated[Frame, Field(discriminator="type")])
 
 

@@ -37,8 +37,8 @@ class File(NamedTuple):
     tag: str
 
 
-def respond(request: web.Request, name: str) -> web.Response:
-    if (file := files().get(name)) is None:
+def respond(request: web.Request, address: str, name: str) -> web.Response:
+    if (file := files(address).get(name)) is None:
         raise web.HTTPNotFound
     headers = {
         "ETag": file.tag,
@@ -54,10 +54,12 @@ def respond(request: web.Request, name: str) -> web.Response:
 
 
 @cache
-def files() -> dict[str, File]:
+def files(address: str) -> dict[str, File]:
+    """`address` is the table's own, which a link's preview needs in full."""
     contents = {path.name: path.read_bytes() for path in (*STATIC.iterdir(), *BUILT.glob("*.js"))}
-    index = Template(contents.pop("index.html").decode())
-    parts = {"art": _art(), "start": contents.pop("start.js").decode()}
+    pages = {name: Template(contents.pop(f"{name}.html").decode()) for name in ("index", "front")}
+    parts = {"art": _art(), "start": contents.pop("start.js").decode(), "address": escape(address)}
+    contents["preview.png"] = raster.png(guide.street())
     contents["colours.css"] = _colours().encode()
     contents["latin.ttf"] = Path(LATIN.path).read_bytes()
     contents["icon.png"] = raster.png(guide.emoji(Item.BLOSSOM))
@@ -65,9 +67,9 @@ def files() -> dict[str, File]:
         with using_language(language):
             contents[f"{code}.json"] = orjson.dumps(page_words())
             words = {name: escape(text) for name, text in start_words().items()}
-        contents[f"{code}.html"] = index.substitute(
-            parts, language=code.replace("_", "-"), **words
-        ).encode()
+        for name, page in pages.items():
+            filled = page.substitute(parts, language=code.replace("_", "-"), **words)
+            contents[f"{name}.{code}.html"] = filled.encode()
     return {name: _file(name, content) for name, content in contents.items()}
 
 

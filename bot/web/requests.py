@@ -1,8 +1,10 @@
 """Turns each frame from a page into one use case of the core, as cogs do for Discord."""
 
 import asyncio
+import contextvars
 from collections.abc import Awaitable, Callable, Collection, Hashable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import TypeVar
 
 import orjson
@@ -16,12 +18,13 @@ from bot.app.core import Core
 from bot.delivery.faults import DISCORD_ERRORS, describe_error
 from bot.engine.moves import IllegalMove
 from bot.engine.notation import Unreadable, read_move
+from bot.learning.study_board import Student
 from bot.model import refusals
 from bot.model.match_view import MatchView, VisibleMatch
 from bot.model.refusals import Refusal
 from bot.screens.my_matches import resignation_question
 from bot.store.formats import StoreError
-from bot.web import frames, states
+from bot.web import frames, states, study
 from bot.web.activity import Activity
 from bot.web.audience import Audience
 from bot.web.connection import DEAD_KEY, Connection
@@ -36,6 +39,8 @@ RematchCheck = Callable[[VisibleMatch, int, Collection[int]], Awaitable[bool]]
 """Asks Discord whether a player may start a match in this one's channel, of those allowed."""
 
 _REPLAYS_KEPT = 100
+_MOST_QUESTIONS = 100
+"""How many of one page's questions may wait for the coach."""
 _TOO_OFTEN = lazy_text("That was asked too often. Try again in a moment.")
 
 
@@ -87,9 +92,9 @@ class Requests:
     async def _act(self, page: Connection, frame: frames.Frame) -> None:
         assert page.ticket is not None
         seen = await self._audience.view_for(page.ticket, with_rematch=False)
-        play, study, match = self._core.play, self._core.study, seen.match
-        if frame.type == "replay":
-            page.send(await self._replay(page, seen))
+        play, match = self._core.play, seen.match
+        if frame.type in ("replay", "chart", "study", "position"):
+            await self._study(page, seen, frame)
             return
         if seen.seat is None:
             raise refusals.NotAPlayer()
@@ -99,7 +104,7 @@ class Requests:
             case frames.Play():
                 await play.move(caller, match.id, read_move(frame.move), frame.ply)
             case frames.Hint():
-                thought = await study.hint(caller, match.id, frame.ply)
+                thought = await self._core.study.hint(caller, match.id, frame.ply)
                 self._send_when_ready(page, thought, lambda advice: states.hint(view, advice))
             case frames.GiveTime():
                 deadline = int(frame.deadline)
@@ -118,7 +123,7 @@ class Requests:
             case frames.Answer():
                 await self._answer(page, caller, match, frame)
             case frames.Plain(type="review"):
-                review = await study.review(caller, match.id)
+                review = await self._core.study.review(caller, match.id)
                 self._send_when_ready(page, review, lambda found: states.reviewed(view, found))
             case frames.Plain(type="revoke"):
                 await self._core.table_keys.revoke(caller.user_id)
@@ -152,14 +157,45 @@ class Requests:
                 )
             )
 
+    async def _study(self, page: Connection, seen: MatchView, frame: frames.Frame) -> None:
+        board, student = self._core.study_board, Student(page.visitor, lambda: page.closing)
+        if frame.type == "replay":
+            page.send(await self._replay(page, seen))
+        elif not isinstance(frame, frames.Study):
+            self._send_in_turn(page, partial(board.reviews, student, seen.match), study.chart)
+        else:
+            reached = await board.reach(seen.match, frame.ply, list(map(read_move, frame.line)))
+            if frame.type == "position":
+                step = study.step(seen, reached.position, page.names)
+                page.send(frame.model_dump() | {"step": step})
+            else:
+                ask = partial(study.advice, board, student, reached)
+                self._send_in_turn(page, ask, lambda found: frame.model_dump() | found)
+
+    def _send_in_turn(
+        self, page: Connection, ask: Callable[[], Awaitable[T]], frame: Callable[[T], Json]
+    ) -> None:
+        """Wait for the coach outside the bot's context, as the socket itself is read."""
+
+        async def send() -> None:
+            with _answering(page):
+                page.send(frame(await ask()))
+            page.questions -= 1
+
+        if page.questions >= _MOST_QUESTIONS:
+            raise Refusal(_TOO_OFTEN)
+        page.questions += 1
+        contextvars.Context().run(self._core.background.start, send())
+
     async def _replay(self, page: Connection, seen: MatchView) -> str:
         """Return a replay's frame, which is built once for everyone who reads it alike."""
         key = (seen.match, seen.seat, page.language, *page.names.items())
         if (frame := self._replays.get(key)) is None:
             if not self._costly.spend(page.visitor):
                 raise Refusal(_TOO_OFTEN)
-            positions = await self._core.study.open_positions(seen.match)
-            frame = orjson.dumps(states.replay(seen, positions, page.names)).decode()
+            positions = await self._core.study_board.positions(seen.match)
+            steps = [study.step(seen, position, page.names) for position in positions]
+            frame = orjson.dumps({"type": "replay", "steps": steps}).decode()
             self._replays[key] = frame
         return frame
 
@@ -188,10 +224,8 @@ def _answering(page: Connection) -> Iterator[None]:
 
 
 def _explained(error: Exception) -> str:
-    if isinstance(error, Refusal | IllegalMove | Unreadable):
+    if isinstance(error, Refusal | IllegalMove | Unreadable | Busy | WorkerLost):
         return refusal_words(error)
-    if isinstance(error, Busy | WorkerLost):
-        return say("The computer has too much to think about just now. Try again in a minute.")
     if isinstance(error, StoreError):
         log.warning("the database failed a request", cause=str(error))
     elif isinstance(error, DISCORD_ERRORS):

@@ -43,6 +43,7 @@ class TableServer:
         may_rematch: RematchCheck | None = None,
     ) -> None:
         self._core, self._settings, self._activity = core, settings, activity
+        self._address = settings.public_url or ""
         self._audience = Audience(core, names)
         self._requests = Requests(core, self._audience, activity, may_rematch)
         self._pages: dict[asyncio.BaseTransport, Connection] = {}
@@ -55,9 +56,9 @@ class TableServer:
         self.application.on_response_prepare.append(self._add_headers)
         self.application.add_routes(
             [
-                web.get("/", _index),
-                web.get("/table", _index),
-                web.get("/static/{name}", _file),
+                web.get("/", self._page),
+                web.get("/table", self._page),
+                web.get("/static/{name}", self._file),
                 web.get("/api/v1/socket", self._socket),
             ]
         )
@@ -147,6 +148,15 @@ class TableServer:
             }
         )
 
+    async def _page(self, request: web.Request) -> web.Response:
+        """Answer with the table, or at the root with the front page, unless Discord frames it."""
+        name = "front" if request.path == "/" and "frame_id" not in request.query else "index"
+        language = browser_language(request.headers.get("Accept-Language", ""))
+        return page.respond(request, self._address, f"{name}.{language.code}.html")
+
+    async def _file(self, request: web.Request) -> web.Response:
+        return page.respond(request, self._address, request.match_info["name"])
+
     async def _enter_activity(self, request: web.Request) -> web.Response:
         assert self._activity is not None
         return await self._bots_context.copy().run(
@@ -204,12 +214,3 @@ class TableServer:
         return asyncio.get_running_loop().time(), self._bots_context.copy().run(
             self._core.clock.now
         )
-
-
-async def _index(request: web.Request) -> web.Response:
-    language = browser_language(request.headers.get("Accept-Language", ""))
-    return page.respond(request, f"{language.code}.html")
-
-
-async def _file(request: web.Request) -> web.Response:
-    return page.respond(request, request.match_info["name"])

@@ -1,19 +1,20 @@
-"""The frames that show a match: its whole state, a table, a hint and a replay.
+"""The frames that show a match: its whole state, a table, a hint and a review.
 
 Cards are the letters of the records, and "?" is one that the viewer cannot see.
 """
 
+from bot.engine.pieces import without
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from bot.ai.advice import Advice
-from bot.ai.levels import Review
+from bot.ai.levels import Review, accuracy
 from bot.engine.notation import write_cards, write_move
+from bot.engine.outlook import decided
 from bot.engine.pieces import Action, Favor, Item, Seat
 from bot.engine.scoring import Scoring, charm_held, geishas_held
 from bot.engine.view import Private, View
 from bot.learning import advice_screens, review_screens
-from bot.learning.study import OpenPosition
 from bot.model.limits import MORE_TIME, TIMINGS
 from bot.model.match import COMPUTER, Status
 from bot.model.match_view import MatchView
@@ -21,7 +22,6 @@ from bot.screens import narration, panel
 from bot.screens.match_display import MatchDisplay
 from bot.screens.parts import lines
 from bot.screens.phrases import RULE_SETS, RULES, duration, position, sentence, term_and_meaning
-from bot.screens.replay import Frame
 from bot.web.wording import plain
 from bot.words import current_language, lazy_text, say, translate
 
@@ -31,6 +31,8 @@ Json = dict[str, Any]
 def table_json(view: View, known: Mapping[Seat, Private] | None = None) -> Json:
     """Return a view's table. `known` has the hands to show, by default only the viewer's own."""
     known = known or ({} if view.seat is None else {view.seat: view.own})
+    others = (own for seat, own in known.items() if seat is not view.seat)
+    shown = (card for own in others for card in (*own.hand, *own.traded, own.secret))
 
     def side(seat: Seat) -> Json:
         own, left = known.get(seat), view.actions[seat]
@@ -45,11 +47,12 @@ def table_json(view: View, known: Mapping[Seat, Private] | None = None) -> Json:
     return {
         "round": view.round_number,
         "favor": view.favor,
+        "decided": {item.letter: seat for item, seat in decided(view).items()},
         "mover": view.mover,
         "deck": view.deck_size,
         "offer": view.offer and write_move(view.offer),
         "drawn": None if view.drawn is None else view.drawn.letter,
-        "unseen": write_cards(view.unseen),
+        "unseen": write_cards(without(view.unseen, (c for c in shown if c is not None))),
         "sides": [side(seat) for seat in Seat],
     }
 
@@ -71,6 +74,8 @@ def scoring_json(end: Scoring) -> Json:
         "round": end.number,
         "favor": end.after,
         "before": end.before,
+        "decided": {},
+        "winner": end.outcome and end.outcome.winner,
         "mover": None,
         "deck": 0,
         "offer": None,
@@ -96,7 +101,7 @@ _OWN_OFFER = {
 }
 
 
-def state(seen: MatchView, names: Names) -> Json:
+def state(seen: MatchView, names: Names, ratings: Sequence[int | None]) -> Json:
     """Return all that a page needs to draw a match, so that reconnecting needs no history."""
     match, display = seen.match, MatchDisplay.of(seen)
     view, running = display.view, match.status is Status.RUNNING
@@ -108,6 +113,7 @@ def state(seen: MatchView, names: Names) -> Json:
         # Anyone can be given a spectator's link, so names stand in for the players' ids.
         "players": [_name(display, seat, names) for seat in Seat],
         "colours": seen.colours,
+        "ratings": ratings,
         "near": match.seat_of(match.reader) if seen.seat is None and match.reader else seen.seat,
         "rules": plain(term_and_meaning(sentence(RULE_SETS[match.rules]), RULES[match.rules])),
         "ticking": running and match.timed and match.held_at is None,
@@ -119,26 +125,23 @@ def state(seen: MatchView, names: Names) -> Json:
         "hints": match.against_computer and seen.seat is not None,
         "more_time": [[seconds, duration(seconds)] for seconds in gifts],
     }
-    return frame if running else frame | _result(seen, display, names)
+    if running:
+        return frame
+    return frame | _result(seen, display, names) | {"headline": _headline(display, names)}
+
+
+def _headline(display: MatchDisplay, names: Names) -> str | None:
+    winner, seat = display.match.winner, display.view.seat
+    if winner is None or display.match.status is not Status.FINISHED:
+        return None
+    if winner is seat:
+        return say("You win!")
+    return say("{player} wins", player=_name(display, winner, names))
 
 
 def hint(view: View, advice: Advice) -> Json:
     words = plain(panel.hint_words(view, advice.best.move, advice))
     return {"type": "hint", "ply": view.ply, "move": write_move(advice.best.move), "words": words}
-
-
-def replay(seen: MatchView, positions: Sequence[OpenPosition], names: Names) -> Json:
-    """Return a step for each position of a finished match, with both hands face up."""
-    display, steps = MatchDisplay.of(seen), []
-    for frame in map(Frame._make, positions):
-        view, told = frame.fullest, frame.happening(display.names)
-        table = table_json(view, {seat: frame.views[seat].own for seat in Seat})
-        if frame.scored:
-            table = scoring_json(view.scorings[-1])
-            told = lines(told, narration.verdict(view.scorings[-1], display.names))
-        words = plain(lines(sentence(frame.place), told), names)
-        steps.append({"ply": view.ply, "table": table, "words": words})
-    return {"type": "replay", "steps": steps}
 
 
 def reviewed(view: View, found: Review) -> Json:
@@ -152,7 +155,12 @@ def reviewed(view: View, found: Review) -> Json:
         }
         for slip in sorted(found.slips, key=lambda slip: slip.ply)
     ]
-    return {"type": "review", "words": plain(review_screens.summary(found)), "mistakes": mistakes}
+    return {
+        "type": "review",
+        "words": plain(review_screens.summary(found)),
+        "accuracy": round(accuracy(found.choices), 1),
+        "mistakes": mistakes,
+    }
 
 
 def _last_scoring(display: MatchDisplay, names: Names) -> Json:
@@ -160,6 +168,7 @@ def _last_scoring(display: MatchDisplay, names: Names) -> Json:
     return {
         "table": scoring_json(end),
         "words": plain(narration.verdict(end, display.names), names),
+        "last_move": plain(lines(*display.last_turn(end)), names),
     }
 
 

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Mapping
 
+from bot.ai.worker import Busy, WorkerLost
 from bot.engine.moves import IllegalMove
 from bot.engine.notation import Unreadable
 from bot.engine.pieces import Action, Item
 from bot.model import refusals
 from bot.model.refusals import NO_ACTIVITY, Refusal
+from bot.screens.guide import CREDIT
 from bot.screens.hand import ACTION_HELP, confirm_label
 from bot.screens.parts import ICON
 from bot.screens.phrases import WAKING, plain_name, sentence
@@ -35,15 +37,28 @@ def browser_language(tag: str) -> Language:
     return known.get(re.split("[-,;]", tag)[0].lower(), ENGLISH)
 
 
-def refusal_words(error: Refusal | IllegalMove | Unreadable) -> str:
+def refusal_words(error: Refusal | IllegalMove | Unreadable | Busy | WorkerLost) -> str:
+    if isinstance(error, Busy | WorkerLost):
+        return say("The computer has too much to think about just now. Try again in a minute.")
     if isinstance(error, Refusal):
         return plain(_REFUSALS.get(type(error)) or error.words)
     return plain(error.args[0])
 
 
 def start_words() -> dict[str, str]:
-    """Return the words that the page needs if nothing else of it loads."""
+    """Return the words of the front page, and those that the table needs if nothing else loads."""
     return {
+        "about": say("A card game for two, of hidden hands and “I cut, you choose”."),
+        "way_in": plain(
+            say(
+                "Matches start in Discord: type `/challenge` in a server that has this bot, "
+                "and press **Open the table**."
+            )
+        ),
+        "watching": plain(
+            say("**Watch** on a board follows a match, and **Study** opens a finished one.")
+        ),
+        "credit": translate(CREDIT),
         "unreachable": say("The table cannot be reached just now. I keep trying."),
         "no_script": say("The table needs JavaScript. You can also play in Discord."),
         "again": say_as("button", "Try again"),
@@ -97,9 +112,25 @@ def page_words() -> dict[str, object]:
         "resign": say_as("button", "Resign"),
         "reallyResign": say_as("button", "Yes, resign"),
         "keepPlaying": say_as("button", "Keep playing"),
-        "replay": say_as("button", "Replay"),
-        "review": say_as("button", "Review"),
-        "see": say_as("button", "See {number}", **blanks("number")),
+        "study": say_as("button", "Study"),
+        "first": say("To the start"),
+        "last": say_as("button", "To the end"),
+        "earlierMistake": say("Previous mistake"),
+        "laterMistake": say("Next mistake"),
+        "toMatch": say("Back to the match"),
+        "playOut": say("Play it out"),
+        "copyLink": say("Copy link"),
+        "copied": say("The link to this position is copied."),
+        "allCards": say("All cards"),
+        "seenBy": say("Seen by"),
+        "allMoves": say("Moves"),
+        "bestMoves": say("Best moves · {player}", **blanks("player")),
+        "chance": say("Chance to win: {player} {chance}", **blanks("player", "chance")),
+        "mistake": say("Mistake"),
+        "tried": say("Move tried"),
+        "played": say("Played in the match"),
+        "taken": say("Take"),
+        "decided": say("Decided: {player}.", **blanks("player")),
         "nextMatch": say_as("button", "Next match"),
         "waitsInDiscord": say(
             "Match #{match} waits for you. Open its table in Discord.", **blanks("match")

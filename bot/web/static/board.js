@@ -9,7 +9,7 @@ const count = (letters, letter) => letters.split(letter).length - 1;
 /** @type {(state: State, seat: number) => "near" | "far"} */
 export const edgeOf = (state, seat) => (seat === (state.near ?? 0) ? "near" : "far");
 /** @type {(state: State, seat: number) => string} */
-const nameOf = (state, seat) => (seat === state.view.seat ? say("you") : state.players[seat]);
+export const nameOf = (state, seat) => (seat === state.view.seat ? say("you") : state.players[seat]);
 
 /** Builds the board in the language now spoken. */
 export function buildBoard() {
@@ -23,6 +23,7 @@ export function buildBoard() {
     );
     byId(edge).replaceChildren(
       element("h2", { id: `${edge}-name` }),
+      element("span", { id: `${edge}-rating`, className: "rating" }),
       element("span", { id: `${edge}-clock`, className: "clock", role: "timer" }),
       element("p", { id: `${edge}-tally` }),
       element("div", { className: "markers" }, ...markers),
@@ -41,17 +42,25 @@ function geisha(letter, index) {
       "div",
       { className: `slot ${edge}`, ariaHidden: "true" },
       element("div", { id: `${edge}-${letter}`, className: "place" }),
-      element("span", { id: `${edge}-count-${letter}`, className: "count" }),
-      element("span", { id: `${edge}-effect-${letter}`, className: "effect" }),
+      element(
+        "div",
+        { className: "sums" },
+        element("span", { id: `${edge}-count-${letter}` }),
+        element("span", { id: `${edge}-effect-${letter}`, className: "effect" }),
+      ),
     );
   const portrait = element(
     "div",
     { id: `geisha-card-${letter}`, className: "portrait", role: "img" },
-    drawing(`geisha-${art}`, "0 -6 116 204", "figure"),
-    drawing(art, "-8 -8 116 116", "emblem"),
+    drawing(`geisha-${art}`, "0 0 116 204", "figure"),
+    element("span", { id: `bars-${letter}`, className: "bars" }),
     element("span", { className: "charm" }, String(charm)),
     element("span", { className: "name" }, name),
-    element("span", { id: `token-${letter}` }, drawing("petals", "-55 -55 110 110")),
+    element(
+      "span",
+      { className: "track" },
+      element("span", { id: `token-${letter}` }, drawing("petals", "-55 -55 110 110")),
+    ),
   );
   return element("li", { className: `item-${letter}` }, slot("far"), portrait, slot("near"));
 }
@@ -60,24 +69,34 @@ function geisha(letter, index) {
  * @param {State} state
  * @param {Table} table
  * @param {string[][]} outcomes See `Draft.outcomes`.
+ * @param {Record<string, number[]>} bars How often some geishas go to a player after two moves.
  */
-export function drawBoard(state, table, outcomes) {
+export function drawBoard(state, table, outcomes, bars) {
   write(byId("round"), say("round", { round: table.round }));
   write(byId("deck-size"), String(table.deck));
   Object.assign(byId("deck"), { role: "img", ariaLabel: say("deck", { count: table.deck }) });
   table.sides.forEach((_, seat) => drawPlayer(state, table, seat));
   [...LETTERS].forEach((letter, index) => {
-    drawGeisha(state, table, letter, table.favor[index]);
-    drawEffect(letter, outcomes);
+    drawGeisha(state, table, letter, index);
+    drawEffect(letter, outcomes, edgeOf(state, table.mover ?? 0) === "near");
+    byId(`bars-${letter}`).replaceChildren(...(bars[letter] ?? []).map(bar));
   });
+}
+
+/** @type {(share: number, index: number) => HTMLElement} */
+function bar(share, index) {
+  const node = element("span", { className: `bar ${"ab"[index]}` }, "AB"[index]);
+  node.style.setProperty("--share", String(share));
+  return node;
 }
 
 /** @type {(state: State, table: Table, seat: number) => void} */
 function drawPlayer(state, table, seat) {
   const [edge, side] = [edgeOf(state, seat), table.sides[seat]];
-  const moving = table.mover === seat && state.status === "running";
+  const moving = table.mover === seat && (state.status === "running" || table !== state.table);
   byId(edge).className = `player ${state.colours[seat]} ${moving ? "moving" : ""}`;
   write(byId(`${edge}-name`), nameOf(state, seat));
+  write(byId(`${edge}-rating`), String(state.ratings[seat] ?? ""));
   write(byId(`${edge}-tally`), say("tally", { geishas: `${side.geishas}/4`, charm: `${side.charm}/11` }));
   const hand = side.hand.includes("?") ? `${say("hidden")} ×${side.hand.length}` : named(side.hand);
   byId(`${edge}-hand`).ariaLabel = `${nameOf(state, seat)}: ${hand || 0}`;
@@ -89,36 +108,45 @@ function drawPlayer(state, table, seat) {
   });
 }
 
-/** @type {(state: State, table: Table, letter: string, holder: number | null) => void} */
-function drawGeisha(state, table, letter, holder) {
-  const counts = table.sides.map(({ shown, secret }, seat) => {
-    const [total, edge] = [count(shown + secret, letter), edgeOf(state, seat)];
-    write(byId(`${edge}-count-${letter}`), total ? String(total) : "");
+/** @type {(state: State, table: Table, letter: string, index: number) => void} */
+function drawGeisha(state, table, letter, index) {
+  const [holder, decided] = [table.favor[index], table.decided[letter]];
+  const totals = table.sides.map(({ shown, secret }) => count(shown + secret, letter));
+  const counts = table.sides.map(({ secret }, seat) => {
+    const [total, edge] = [totals[seat], edgeOf(state, seat)];
+    const sum = byId(`${edge}-count-${letter}`);
+    const leads = total > totals[1 - seat] || decided === seat;
+    sum.className = leads ? `count leads ${state.colours[seat]}` : "count";
+    sum.replaceChildren(decided === seat ? drawing("lock", "0 0 20 20") : "", total ? `${total}` : "");
     byId(`${edge}-${letter}`).replaceChildren(
       secret === letter ? drawing("action-1", "-1 -1 58 58") : "",
     );
     return say("count", { player: nameOf(state, seat), count: total });
   });
-  const { name, charm } = catalogue.items[LETTERS.indexOf(letter)];
+  const { name, charm } = catalogue.items[index];
+  const safe = typeof decided === "number" ? say("decided", { player: nameOf(state, decided) }) : "";
   const token = holder === null ? say("noToken") : say("token", { holder: nameOf(state, holder) });
   byId(`geisha-card-${letter}`).ariaLabel =
-    `${say("geisha", { card: name, charm, counts: listed(counts) })} ${token}`;
+    `${say("geisha", { card: name, charm, counts: listed(counts) })} ${token} ${safe}`;
   byId(`token-${letter}`).className =
     holder === null ? "token" : `token ${edgeOf(state, holder)} ${state.colours[holder]}`;
+  const won = table.winner === holder && holder !== null && table.before?.[index] !== holder;
+  byId(`geisha-card-${letter}`).classList.toggle("deciding", won);
 }
 
 /**
  * Marks what a geisha would get: "+1" for certain, or "+1?" if that is the opponent's to choose.
  * @param {string} letter
  * @param {string[][]} outcomes
+ * @param {boolean} fromNear Whether the move is the near player's.
  */
-function drawEffect(letter, outcomes) {
-  const [near, far, lost] = [0, 1, 2].map((share) => {
+function drawEffect(letter, outcomes, fromNear) {
+  const [own, other, lost] = [0, 1, 2].map((share) => {
     const counts = outcomes.map((outcome) => count(outcome[share], letter));
     const most = Math.max(0, ...counts);
     if (!most || share === 2) return "✕".repeat(most);
     return `+${most}${Math.min(...counts) < most ? "?" : ""}`;
   });
-  write(byId(`near-effect-${letter}`), near || lost);
-  write(byId(`far-effect-${letter}`), far);
+  write(byId(`near-effect-${letter}`), fromNear ? own || lost : other);
+  write(byId(`far-effect-${letter}`), fromNear ? other : own || lost);
 }

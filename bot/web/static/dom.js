@@ -27,20 +27,29 @@ export function control(name, node) {
   return node;
 }
 
+/** @type {(title: string, ...children: (Node | string)[]) => HTMLElement} */
+export const part = (title, ...children) =>
+  element("div", { className: "part" }, element("h2", {}, title), ...children);
+
+/** @param {string[]} lines */
+export const list = (lines) => element("ul", {}, ...lines.map((line) => element("li", {}, line)));
+
 /**
  * One of the drawings that the page defines.
  * @param {string} name
  * @param {string} viewBox
  */
 export function drawing(name, viewBox, className = "") {
-  const namespace = "http://www.w3.org/2000/svg";
-  const [svg, use] = ["svg", "use"].map((tag) => document.createElementNS(namespace, tag));
-  svg.setAttribute("viewBox", viewBox);
-  svg.setAttribute("class", className);
-  svg.ariaHidden = "true";
-  use.setAttribute("href", `#${name}`);
-  svg.append(use);
+  const svg = svgElement("svg", { viewBox, class: className, "aria-hidden": "true" });
+  svg.append(svgElement("use", { href: `#${name}` }));
   return svg;
+}
+
+/** @type {(tag: string, attributes: Record<string, string>) => SVGElement} */
+export function svgElement(tag, attributes) {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  return node;
 }
 
 /**

@@ -1,7 +1,7 @@
 // The cards that a player has raised. The server lists the legal moves, so no rule is here.
 
 /** @import {Card} from "./cards.js" */
-/** @import {State} from "./types.js" */
+/** @import {Table} from "./types.js" */
 import { cards } from "./cards.js";
 
 const MOST = 4;
@@ -14,19 +14,21 @@ export class Draft {
   /** @type {Card[]} In the order of the taps: two for the first pile, and two for the second. */
   raised = [];
 
-  /** @param {State} state */
-  constructor(state) {
-    this.state = state;
-    this.answering = state.table.offer !== null;
-    if (state.moves.length === 1) this.raise(state.moves[0]);
+  /**
+   * @param {Table} table
+   * @param {string[]} moves
+   */
+  constructor(table, moves) {
+    this.table = table;
+    this.moves = moves;
+    this.answering = table.offer !== null;
   }
 
   /** The cards that can be raised now. */
   get choices() {
-    const { moves, view } = this.state;
-    if (!moves.length) return [];
+    if (!this.moves.length) return [];
     if (this.answering) return cards.filter(({ kind }) => kind === "offer" || kind === "pile");
-    return cards.filter(({ kind, owner }) => kind === "hand" && owner === view.seat);
+    return cards.filter(({ kind, owner }) => kind === "hand" && owner === this.table.mover);
   }
 
   /** @param {Card} card */
@@ -71,7 +73,7 @@ export class Draft {
       faces.length < MOST
         ? [sorted(faces)]
         : [piles, piles.map(sorted)].flatMap(([one, two]) => [`${one}/${two}`, `${two}/${one}`]);
-    const { moves } = this.state;
+    const { moves } = this;
     return spellings.map((s) => moves.find((move) => move.endsWith(` ${s}`))).find(Boolean);
   }
 

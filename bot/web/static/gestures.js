@@ -1,4 +1,4 @@
-// Tapping and dragging cards. Enter and Space are taps, since cards are buttons.
+// Tapping and dragging cards. Enter and Space are taps, and a number key taps the card in that place.
 
 /** @import {Card} from "./cards.js" */
 /** @import {Draft} from "./draft.js" */
@@ -24,6 +24,15 @@ export function listenToCards(current, changed) {
     changed();
   };
 
+  addEventListener("keydown", ({ key, ctrlKey, metaKey, altKey }) => {
+    const numbered = current()?.choices.filter(({ node }) => node.tabIndex === 0);
+    const card = numbered?.[Number(key) - 1];
+    if (!card || ctrlKey || metaKey || altKey || document.querySelector("dialog[open]")) return;
+    current()?.toggle(card);
+    changed();
+    /** @type {HTMLElement} */ (document.querySelector("#controls .main") ?? card.node).focus();
+  });
+
   layer.onpointerdown = (down) => {
     const card = cardAt(down.target);
     dragged = false;
@@ -43,7 +52,10 @@ export function listenToCards(current, changed) {
       node.style.translate = "";
       const draft = current();
       if (!draft || !dragged || type === "pointercancel") return;
-      const inHand = clientY > byId("near-hand").getBoundingClientRect().top;
+      const inHand = ["near-hand", "far-hand"].some((id) => {
+        const { top, bottom } = byId(id).getBoundingClientRect();
+        return top < clientY && clientY < bottom;
+      });
       drop(draft, card, under.find((other) => other && other !== card), inHand);
       changed();
     };

@@ -21,3 +21,21 @@ export function rememberKey({ match, status, key }) {
  * @param {string} key
  */
 export const goTo = (key) => location.replace(`#${key}`);
+
+/**
+ * Reads a link's part from the "#" on: a key, and perhaps a position to study.
+ * @param {string} hash
+ */
+export function linkIn(hash) {
+  const facts = new URLSearchParams(hash.slice(1));
+  const [key] = facts.keys();
+  const line = facts.get("line")?.split(",") ?? [];
+  return { key, study: facts.has("ply") ? { ply: Number(facts.get("ply")), line } : undefined };
+}
+
+/**
+ * @param {string} watchLink
+ * @param {import("./study.js").Start} start
+ */
+export const linkTo = (watchLink, { ply, line }) =>
+  `${watchLink}&ply=${ply}${line.length ? `&line=${line.join(",").replaceAll(" ", "+")}` : ""}`;

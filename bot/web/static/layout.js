@@ -1,6 +1,6 @@
 // Puts each card over its place on the board. The style sheet decides where the places are.
 
-/** @import {Box, Card} from "./cards.js" */
+/** @import {Card} from "./cards.js" */
 /** @import {Draft} from "./draft.js" */
 /** @import {State, Table} from "./types.js" */
 import { edgeOf } from "./board.js";
@@ -24,7 +24,7 @@ export function layOut(state, table, draft) {
     const edge = edgeOf(state, seat);
     // A raised card leaves a gap, so that no other moves from under the next tap.
     const hand = lying("hand", seat).map((card) => (raised.includes(card) ? null : card));
-    arrange(hand, boxOf(`${edge}-hand`), edge === "far" ? 0.55 : 1.06);
+    arrange(hand, boxOf(`${edge}-hand`), hand[0]?.face === "?" ? 0.55 : 1.06);
     arrange(lying("secret", seat), boxOf(`${edge}-action-1`));
     arrange(lying("traded", seat), boxOf(`${edge}-action-2`), 0.4);
     for (const letter of LETTERS) {
@@ -32,9 +32,8 @@ export function layOut(state, table, draft) {
       arrange(column, boxOf(`${edge}-${letter}`), 0.1);
     }
   }
-  const tray = boxOf("tray");
-  if (offered.length < 4) arrange(offered, tray);
-  else for (const pile of [0, 1]) arrange(offered.slice(2 * pile, 2 * pile + 2), half(tray, pile), 1);
+  if (offered.length < 4) arrange(offered, boxOf("tray"));
+  else for (const n of [0, 1]) arrange(offered.slice(2 * n, 2 * n + 2), boxOf(`pile-${n}`), 1);
   const veiled = state.view.rules === "veiled" && offered.length === 4 ? [offered[1], offered[3]] : [];
   const drawn = lying("hand", table.mover ?? 0).findLast(({ face }) => face === table.drawn);
   for (const card of cards) {
@@ -46,14 +45,6 @@ export function layOut(state, table, draft) {
   // The card that is set aside each round is not one of the deck's.
   for (const { node } of lying("deck").slice(table.deck)) node.dataset.kind = "aside";
 }
-
-/** @type {(box: Box, index: number) => Box} */
-const half = ({ left, top, width, height }, index) => ({
-  left: left + index * width * 0.54,
-  top,
-  width: width * 0.46,
-  height,
-});
 
 /**
  * Only a card that can be chosen is a control. The board's labels tell of the others.

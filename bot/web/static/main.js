@@ -5,11 +5,11 @@ import { buildBoard } from "./board.js";
 import { setClocks, setTime } from "./clocks.js";
 import { byId, write } from "./dom.js";
 import { listenToCards } from "./gestures.js";
-import { rememberKey } from "./keys.js";
+import { linkIn, rememberKey } from "./keys.js";
 import { Match } from "./match.js";
 import { remember, tab } from "./memory.js";
 import { keepNotice, notify, showDoor, showTable } from "./notices.js";
-import { askToResign, closeSheet, openHint, openMore, openReview } from "./sheets.js";
+import { askToResign, closeSheet, openHint, openMore } from "./sheets.js";
 import { Socket } from "./socket.js";
 import { chime } from "./sound.js";
 import { say, speak } from "./words.js";
@@ -23,7 +23,7 @@ let visitor;
 let shown = Promise.resolve();
 
 const inDiscord = !location.hash && new URLSearchParams(location.search).has("frame_id");
-remember({ key: location.hash.slice(1) || tab.key });
+if (location.hash) remember(linkIn(location.hash));
 byId("again").onclick = () => location.reload();
 byId("more").onclick = () => {
   const scoring = () => inTurn(async () => match?.showScoring());
@@ -40,15 +40,15 @@ listenToCards(
 await speak(document.documentElement.lang.replace("-", "_"));
 buildBoard();
 if (inDiscord) await enterFromDiscord();
-else open(tab.key);
+else open(tab);
 // The next match opens without a reload, which in Discord's frame would mean signing in again.
-addEventListener("hashchange", () => open(location.hash.slice(1)));
+addEventListener("hashchange", () => open(linkIn(location.hash)));
 
 async function enterFromDiscord() {
   try {
     const entry = await (await import("./activity.js")).enterFromDiscord();
     visitor = entry.visitor;
-    if (entry.key) open(entry.key);
+    if (entry.key) open({ key: entry.key });
     else showDoor(say("noMatch"), true);
   } catch (error) {
     showDoor(say("noActivity"));
@@ -56,10 +56,10 @@ async function enterFromDiscord() {
   }
 }
 
-/** @param {string | undefined} key */
-function open(key) {
+/** @param {typeof tab} link */
+function open({ key, study }) {
   leave("");
-  remember({ key });
+  remember({ key, study });
   socket = new Socket(visitor, {
     frame: receive,
     lost(why) {
@@ -104,11 +104,10 @@ function receive(frame) {
     if (match.remark !== frame.words) openHint(frame.words);
   } else if (frame.type === "resign?") {
     askToResign(frame, match.ask);
-  } else if (frame.type === "review") {
-    openReview(frame, (mistake) => match?.seeMistake(mistake));
   } else if (frame.type === "replay") {
-    match.replay(frame.steps);
+    match.study(frame.steps);
   }
+  match.studying?.receive(frame);
   match.draw();
 }
 
@@ -127,6 +126,7 @@ function receiveState(state) {
     showTable();
     match = new Match(socket, state);
     match.draw();
+    if (tab.study && state.status === "finished") await match.openStudy(tab.study);
   });
 }
 

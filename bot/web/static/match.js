@@ -1,15 +1,18 @@
-// Shows a match: its states one after another, a scoring between rounds, and then the replay.
+// Shows a match: its states one after another, a scoring between rounds, and its result.
 
 /** @import {Control, Scene} from "./scene.js" */
 /** @import {Socket} from "./socket.js" */
-/** @import {Mistake, State, Step} from "./types.js" */
+/** @import {Request} from "./requests.js" */
+/** @import {Start} from "./study.js" */
+/** @import {State, Step} from "./types.js" */
 import { deal, gather } from "./cards.js";
-import { byId, stillness, write } from "./dom.js";
+import { byId, list, part, stillness, write } from "./dom.js";
 import { Draft } from "./draft.js";
 import { goTo, keyTo } from "./keys.js";
 import { confirmLabel, promptFor } from "./prompts.js";
 import { drawScene } from "./scene.js";
 import { counted, leadUp } from "./scoring.js";
+import { Study } from "./study.js";
 import { say } from "./words.js";
 
 const MOVE_TAKES = 650;
@@ -18,12 +21,12 @@ const SCORING_STAYS = 7000;
 const COMPUTER_IS_SLOW_AFTER = 8000;
 
 export class Match {
-  /** @type {Scene | null} What is shown in place of the present: a scoring, or the replay. */
+  /** @type {Scene | null} What is shown in place of the present: a scoring. */
   #aside = null;
-  /** @type {Step[]} */
-  #steps = [];
-  /** @type {Mistake | null} */
-  #awaitedMistake = null;
+  /** @type {Start | undefined} */
+  #start;
+  /** @type {Study | null} */
+  studying = null;
   #endPause = () => {};
   #wantsRematch = false;
   #closed = false;
@@ -39,28 +42,30 @@ export class Match {
     this.socket = socket;
     this.state = state;
     deal(this.#present);
-    this.draft = new Draft(state);
+    this.draft = this.#newDraft();
     if (socket.unanswered) this.draft.raise(socket.unanswered.move);
     this.#explainIfSlow();
   }
 
-  /** @param {object} frame */
+  /** @param {Request} frame */
   ask = (frame) => this.socket.ask(frame);
 
   /** Leaves nothing of the match on the page. */
   close() {
     this.#closed = true;
     this.#endPause();
+    this.studying?.close();
     gather();
-    for (const id of ["told", "prompt", "controls"]) write(byId(id), "");
+    for (const id of ["banner", "told", "prompt", "controls", "side", "unseen"]) write(byId(id), "");
     for (const id of ["near-hand", "far-hand"]) byId(id).ariaLabel = null;
     delete document.body.dataset.ply;
   }
 
   /** Returns whether an answer of the computer's was awaited, which a new socket will not get. */
   giveUpWaiting() {
-    const awaited = this.#thinking && (this.state.moves.length > 0 || this.state.status !== "running");
+    const awaited = this.#thinking && this.state.moves.length > 0;
     if (this.#thinking) this.remark = "";
+    this.studying?.lost();
     this.draw();
     return awaited;
   }
@@ -71,7 +76,15 @@ export class Match {
 
   /** The draft, while the player may change it. */
   get editable() {
+    if (this.studying) return this.studying.draft;
     return this.#aside || this.socket.unanswered ? null : this.draft;
+  }
+
+  #newDraft() {
+    const { table, moves } = this.state;
+    const draft = new Draft(table, moves);
+    if (moves.length === 1) draft.raise(moves[0]);
+    return draft;
   }
 
   get #present() {
@@ -88,7 +101,9 @@ export class Match {
     const scored = state.scoring && state.scoring.table.round !== scoring?.table.round;
     this.state = state;
     if (state.rematch_key && this.#wantsRematch) return goTo(state.rematch_key);
+    this.studying?.consult();
     if (state.ply === ply && state.status === status) return this.draw();
+    this.studying?.close();
     this.remark = "";
     if (scored) await this.showScoring();
     this.#returnToPresent();
@@ -98,7 +113,7 @@ export class Match {
   async showScoring() {
     const { scoring, view, status } = this.state;
     if (!scoring) return;
-    const told = say("scoring", { round: scoring.table.round });
+    const [told, prompt] = [scoring.last_move, say("scoring", { round: scoring.table.round })];
     let skipped = stillness.matches;
     const skip = () => {
       skipped = true;
@@ -106,13 +121,13 @@ export class Match {
     };
     for (const table of leadUp(scoring.table, view.seat)) {
       if (skipped) break;
-      this.#showAside({ table, told, controls: [{ name: "goOn", act: skip }] });
+      this.#showAside({ table, told, prompt, controls: [{ name: "goOn", act: skip }] });
       await this.#pause(SCORING_STEP_TAKES);
     }
     if (status !== "running") return;
     /** @type {Control[]} */
     const controls = [{ name: "goOn", act: skip, main: true }];
-    this.#showAside({ table: counted(scoring.table), told, prompt: scoring.words, controls });
+    this.#showAside({ table: counted(scoring.table), told: prompt, prompt: scoring.words, controls });
     document.body.dataset.scoring = String(scoring.table.round);
     await this.#pause(SCORING_STAYS);
     delete document.body.dataset.scoring;
@@ -121,40 +136,30 @@ export class Match {
 
   draw() {
     if (this.#closed) return;
-    const scene = this.#aside ?? this.#scene();
+    const scene = this.studying?.scene() ?? this.#aside ?? this.#scene();
+    if (!this.studying) byId("side").replaceChildren(part(say("moves"), list(this.state.told)));
+    const { winner, view } = this.state;
+    const over = winner === view.seat || view.seat === null ? "won" : "lost";
+    byId("table").className = this.studying ? "study" : scene.banner ? over : "";
     const controls = [...(scene.controls ?? []), ...this.#onward()];
     drawScene(this.state, { ...scene, controls });
     if (!this.#aside) document.body.dataset.ply = String(this.state.ply);
   }
 
-  /** @param {Mistake} mistake */
-  seeMistake(mistake) {
-    this.#awaitedMistake = mistake;
-    return this.ask({ type: "replay" }).finally(() => (this.#awaitedMistake = null));
+  /** @param {Start} [start] Where a link opens the study board. */
+  async openStudy(start) {
+    this.#start = start;
+    await this.ask({ type: "replay" });
   }
 
   /** @param {Step[]} steps */
-  replay(steps) {
-    const mistake = this.#awaitedMistake;
-    // A round's first move comes after two steps of one ply: a scoring, and then the deal.
-    const index = steps.findLastIndex(({ ply }) => ply === mistake?.ply);
-    if (mistake) steps[index].words = `${mistake.title}\n${mistake.words}`;
-    this.#steps = steps;
-    this.#showStep(Math.max(0, index));
-  }
-
-  /** @param {number} index */
-  #showStep(index) {
-    const { table, words } = this.#steps[index];
-    /** @param {number} to */
-    const go = (to) => (this.#steps[to] ? () => this.#showStep(to) : undefined);
-    /** @type {Control[]} */
-    const controls = [
-      { name: "back", act: go(index - 1) },
-      { name: "next", act: go(index + 1), main: true },
-      { name: "done", act: () => this.#returnToPresent() },
-    ];
-    this.#showAside({ table: table.before ? counted(table) : table, told: words, controls });
+  study(steps) {
+    if (this.studying) return;
+    this.studying = new Study(this, steps, () => {
+      this.studying = null;
+      this.#returnToPresent();
+    });
+    this.studying.begin(this.#start);
   }
 
   /** @param {Scene} scene */
@@ -169,7 +174,7 @@ export class Match {
     if (this.#closed) return;
     this.#aside = null;
     deal(this.#present, this.draft.raised);
-    this.draft = new Draft(this.state);
+    this.draft = this.#newDraft();
     this.#explainIfSlow();
     this.draw();
   }
@@ -179,11 +184,12 @@ export class Match {
     const { state, draft, remark } = this;
     const table = this.#present;
     if (state.status !== "running") {
-      return { table, told: remark, prompt: state.result, controls: this.#afterwards() };
+      const [banner, prompt] = [state.headline, state.result];
+      return { table, banner, told: remark, prompt, controls: this.#afterwards() };
     }
     const told = remark || (draft.raised.length && !draft.answering ? "" : state.told.at(-1));
     const controls = state.moves.length ? this.#ownTurn() : [];
-    return { table, told, prompt: remark && draft.move ? "" : promptFor(draft), controls, draft };
+    return { table, told, prompt: remark && draft.move ? "" : promptFor(draft, state.players), controls, draft };
   }
 
   /** @returns {Control[]} */
@@ -204,23 +210,18 @@ export class Match {
 
   /** @returns {Control[]} */
   #afterwards() {
-    const { status, view } = this.state;
-    /** @type {Control[]} */
-    const studying = [
-      { name: "replay", act: () => this.ask({ type: "replay" }) },
-      { name: "review", act: () => this.#askComputer({ type: "review" }) },
-    ];
-    const offered = status !== "finished" ? 0 : view.seat === null ? 1 : 2;
-    return [...this.#rematch(), ...studying.slice(0, offered)];
+    /** @type {Control} */
+    const study = { name: "study", act: () => this.openStudy() };
+    return [...this.#rematch(), ...(this.state.status === "finished" ? [study] : [])];
   }
 
   /** @returns {Control[]} */
   #rematch() {
     const { rematch, offer } = this.state;
-    /** @param {string} type */
+    /** @param {"rematch" | "accept" | "decline" | "withdraw"} type */
     const send = (type) => () => {
       this.#wantsRematch = type === "rematch" || type === "accept";
-      this.ask({ type, match: offer?.match });
+      this.ask(type === "rematch" ? { type } : { type, match: offer?.match ?? 0 });
     };
     if (!offer) return rematch ? [{ name: "rematch", act: send("rematch"), main: true }] : [];
     if (offer.mine) return [{ name: "withdraw", act: send("withdraw") }];
@@ -231,14 +232,14 @@ export class Match {
   }
 
   /**
-   * A match that follows this one is offered in the replay too, since its clock is running.
+   * A match that follows this one is offered on the study board too, since its clock is running.
    * @returns {Control[]}
    */
   #onward() {
     const { moves, next_key: nextKey, rematch_key: rematchKey, waiting = [] } = this.state;
     const sequel = nextKey ?? rematchKey;
     if (sequel) return [{ name: "nextMatch", act: () => goTo(sequel), main: !this.#aside }];
-    if (this.#aside || moves.length || !waiting.length) return [];
+    if (this.#aside || this.studying || moves.length || !waiting.length) return [];
     const key = waiting.map(keyTo).find(Boolean);
     const explain = () => {
       this.remark = say("waitsInDiscord", { match: waiting[0] });
@@ -247,7 +248,7 @@ export class Match {
     return [{ name: "nextMatch", act: key ? () => goTo(key) : explain }];
   }
 
-  /** @param {object} frame */
+  /** @param {Request} frame */
   async #askComputer(frame) {
     this.remark = say("thinking");
     this.#explainIfSlow();

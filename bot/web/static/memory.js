@@ -4,7 +4,7 @@
 
 /**
  * What this tab needs after a reload. A tab's history keeps it, which takes no permission.
- * @type {{key?: string, move?: Move | null}}
+ * @type {{key?: string, move?: Move | null, study?: import("./study.js").Start}}
  */
 export const tab = { ...history.state };
 

@@ -4,11 +4,14 @@
 import { facesOf } from "./draft.js";
 import { catalogue, named, say } from "./words.js";
 
-/** @param {Draft} draft */
-export function promptFor({ state, raised, answering, move }) {
-  const { mover, offer, sides } = state.table;
+/**
+ * @param {Draft} draft
+ * @param {string[]} players
+ */
+export function promptFor({ table, moves, raised, answering, move }, players) {
+  const { mover, offer, sides } = table;
   if (mover === null) return "";
-  if (!state.moves.length) return say("toMove", { player: state.players[mover] });
+  if (!moves.length) return say("toMove", { player: players[mover] });
   if (answering) return say(offer?.includes("/") ? "takePile" : "takeCard");
   if (!raised.length) {
     const left = sides[mover].actions.map((size) => `${size}\xa0${catalogue.actions[size - 1].name}`);

@@ -24,7 +24,7 @@ export function leadUp(scored, seat) {
     const held = catalogue.items.filter((_, index) => favor[index] === owner);
     return { ...side, geishas: held.length, charm: held.reduce((sum, one) => sum + one.charm, 0) };
   });
-  const turned = { ...scored, favor, sides };
+  const turned = { ...scored, favor, sides, winner: null };
   const hidden = sides.map((side, owner) => (owner === seat ? side : { ...side, secret: "?" }));
   return [{ ...turned, sides: hidden }, turned, counted(turned)];
 }

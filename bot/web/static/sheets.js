@@ -1,12 +1,13 @@
-// The sheets that open over the table: More, a hint, the review, and the question before resigning.
+// The sheets that open over the table: More, a hint, and the question before resigning.
 
-/** @import {ControlName, Mistake, Review, State} from "./types.js" */
-import { faceOf } from "./cards.js";
-import { byId, control, element } from "./dom.js";
+/** @import {Request} from "./requests.js" */
+/** @import {ControlName, State} from "./types.js" */
+import { byId, control, element, list, part } from "./dom.js";
+import { unseenCards } from "./scene.js";
 import { setSound, soundIsOn } from "./sound.js";
-import { catalogue, named, say } from "./words.js";
+import { catalogue, say } from "./words.js";
 
-/** @typedef {(frame: object) => Promise<boolean>} Ask */
+/** @typedef {(frame: Request) => Promise<boolean>} Ask */
 
 const sheet = /** @type {HTMLDialogElement} */ (byId("sheet"));
 sheet.addEventListener("click", ({ target }) => target === sheet && sheet.close());
@@ -28,10 +29,6 @@ function closing(name, act = () => {}, label = say(name)) {
 
 /** @type {(...children: (Node | string)[]) => HTMLElement} */
 const row = (...children) => element("div", { className: "row" }, ...children);
-/** @type {(title: string, ...children: Node[]) => HTMLElement} */
-const part = (title, ...children) => element("section", {}, element("h3", {}, title), ...children);
-/** @type {(lines: string[]) => HTMLElement} */
-const list = (lines) => element("ul", {}, ...lines.map((line) => element("li", {}, line)));
 
 /** @type {(title: string, leave: ControlName, ...children: (Node | string)[]) => void} */
 function open(title, leave, ...children) {
@@ -49,13 +46,8 @@ export function closeSheet() {
 export function openMore(state, ask, showScoring) {
   const { table, ply, deadline, scoring } = state;
   const [seated, running] = [state.view.seat !== null, state.status === "running"];
-  const unseen = element(
-    "div",
-    { className: "unseen", role: "img", ariaLabel: named(table.unseen) },
-    ...[...table.unseen].map(faceOf),
-  );
   const time = state.more_time.map(([seconds, label]) =>
-    closing("giveTime", () => ask({ type: "give-time", ply, deadline, seconds }), `+${label}`),
+    closing("giveTime", () => ask({ type: "give-time", ply, deadline: deadline ?? 0, seconds }), `+${label}`),
   );
   const sound = control("sound", element("input"));
   Object.assign(sound, { type: "checkbox", checked: soundIsOn() });
@@ -63,7 +55,7 @@ export function openMore(state, ask, showScoring) {
   open(
     say("title", { match: state.match }),
     "done",
-    running ? part(say("unseen"), unseen) : "",
+    running ? unseenCards(table) : "",
     state.told.length ? part(say("moves"), list(state.told)) : "",
     time.length ? part(say("giveTime"), row(...time)) : "",
     row(
@@ -76,7 +68,7 @@ export function openMore(state, ask, showScoring) {
     ),
     part(
       say("howToPlay"),
-      list([...catalogue.actions.map(({ name, help }) => `${name}: ${help}`), state.rules]),
+      list([...catalogue.actions.map(({ name, help }) => `${name}: ${help}`), state.rules, say("legend")]),
     ),
   );
 }
@@ -88,17 +80,9 @@ export function askToResign({ words, as_loss }, ask) {
   open(say("resign"), "keepPlaying", element("p", {}, words), row(yes));
 }
 
-/** @type {(review: Review, see: (mistake: Mistake) => void) => void} */
-export function openReview({ words, mistakes }, see) {
-  const parts = mistakes.map((mistake, index) =>
-    part(
-      mistake.title,
-      element("p", {}, mistake.words),
-      row(closing("see", () => see(mistake), say("see", { number: index + 1 }))),
-    ),
-  );
-  open(say("review"), "done", element("p", {}, words), ...parts);
-}
+/** @param {string} link */
+export const openLink = (link) =>
+  open(say("copyLink"), "done", element("p", { className: "link" }, link));
 
 /** @param {string} words */
 export const openHint = (words) => open(say("hint"), "done", element("p", {}, words));

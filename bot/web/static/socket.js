@@ -1,5 +1,6 @@
 // The connection to the bot. It comes back by itself, and repeats a move until it is answered.
 
+/** @import {Request} from "./requests.js" */
 /** @import {Frame, Move} from "./types.js" */
 import { remember, tab } from "./memory.js";
 
@@ -54,6 +55,10 @@ export class Socket {
     document.addEventListener("visibilitychange", tellSight, { signal });
   }
 
+  get connected() {
+    return this.#greeted;
+  }
+
   /** The move that has been confirmed, and that the server has not yet answered. */
   get unanswered() {
     return tab.move;
@@ -73,7 +78,7 @@ export class Socket {
   /**
    * Sends a request once, and resolves to whether the server is known to have had it. Frames are
    * answered in order, so a pong tells that.
-   * @param {object} frame
+   * @param {Request} frame
    */
   async ask(frame) {
     const sent = this.#greeted;
@@ -88,7 +93,7 @@ export class Socket {
     this.#hangUp();
   }
 
-  /** @param {object} frame */
+  /** @param {Request} frame */
   #send(frame) {
     if (this.#greeted) this.#socket?.send(JSON.stringify(frame));
   }

@@ -14,6 +14,8 @@
  * @property {number} round
  * @property {(number | null)[]} favor
  * @property {(number | null)[]} [before] The tokens before a scoring.
+ * @property {number | null} [winner] Of the match, if a scoring has ended it.
+ * @property {Record<string, number | null>} decided Who must hold these geishas at the scoring.
  * @property {number | null} mover
  * @property {number} deck
  * @property {string | null} offer
@@ -40,11 +42,15 @@
  * @property {boolean} ticking
  * @property {Table} table
  * @property {string[]} told
- * @property {{table: Table, words: string} | null} scoring
+ * @property {{table: Table, words: string, last_move: string} | null} scoring
  * @property {boolean} hints
  * @property {[number, string][]} more_time
  * @property {number} watching
+ * @property {(number | null)[]} ratings
+ * @property {number | null} winner
+ * @property {string} [headline]
  * @property {string} [result]
+ * @property {string} [watch_link] A spectator's link for the viewer's own place.
  * @property {string | null} [rematch]
  * @property {{match: number, mine: boolean} | null} [offer] A rematch that awaits an answer.
  * @property {string} [key] The seat's key for coming back with.
@@ -52,10 +58,35 @@
  * @property {string | null} [next_key] The next match of an event, or for a spectator the rematch.
  * @property {number[]} [waiting]
  *
- * @typedef {{ply: number, table: Table, words: string}} Step
- * @typedef {{ply: number, title: string, words: string}} Mistake
- * @typedef {{type: "review", words: string, mistakes: Mistake[]}} Review
- * @typedef {State | Review
+ * @typedef {object} Step One position of a finished match, or of a line that leaves it.
+ * @property {number} ply
+ * @property {Table} table With every card face up.
+ * @property {Table[]} seen As each seat saw it.
+ * @property {string[]} moves
+ * @property {string | null} last The move that led here.
+ * @property {string} words
+ *
+ * @typedef {object} Verdict On one move. `better` is set if it was a mistake.
+ * @property {string} played
+ * @property {string | null} offer What that move answered.
+ * @property {number} chance
+ * @property {string | null} better
+ * @property {number} best_chance
+ * @property {string} words
+ * @property {Record<string, number[]>} bars
+ *
+ * @typedef {object} Advice
+ * @property {"study"} type
+ * @property {number} ply
+ * @property {string[]} line
+ * @property {{move: string, chance: number}[]} ranking
+ * @property {Verdict | null} verdict On the line's last move, or else on the match's next one.
+ * @property {string | null} trouble Why the coach says nothing.
+ *
+ * @typedef {{type: "chart", chances: number[], mistakes: number[]}} Chart Both are by ply.
+ * @typedef {State | Advice | Chart
+ *   | {type: "review", words: string}
+ *   | {type: "position", ply: number, line: string[], step: Step}
  *   | {type: "refused", reason: string}
  *   | {type: "watching", count: number}
  *   | {type: "hint", ply: number, move: string, words: string}
@@ -66,7 +97,8 @@
  *
  * @typedef {"card" | "confirm" | "hint" | "goOn" | "more" | "done" | "giveTime" | "sound"
  *   | "scoring" | "resign" | "keepPlaying" | "reallyResign" | "revoke" | "rematch" | "accept"
- *   | "decline" | "withdraw" | "replay" | "back" | "next" | "review" | "see" | "nextMatch"
- *   | "again"} ControlName
+ *   | "decline" | "withdraw" | "nextMatch" | "again" | "study" | "first" | "back" | "next" | "last"
+ *   | "earlierMistake" | "laterMistake" | "chart" | "step" | "option" | "eyes" | "toMatch"
+ *   | "playOut" | "copyLink" | "leave"} ControlName
  */
 export {};

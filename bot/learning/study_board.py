@@ -1,0 +1,120 @@
+"""The study board: any line of moves from a finished match, judged by the coach.
+
+Nothing here is stored. Callers have already been shown the match, by a key to it.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Hashable, Sequence
+from typing import Any, NamedTuple, TypeVar
+from weakref import WeakValueDictionary
+
+from cachetools import LRUCache
+
+from bot.ai.advice import Advice
+from bot.ai.levels import Review
+from bot.engine.game import Game
+from bot.engine.moves import Move
+from bot.engine.pieces import Seat
+from bot.engine.view import View
+from bot.learning import puzzles
+from bot.learning.study import OpenPosition, open_position, require_finished
+from bot.matches.computer import Computer, positions_of
+from bot.matches.reader import MatchReader
+from bot.model import refusals
+from bot.model.match_state import MatchState
+from bot.model.match_view import VisibleMatch
+
+T = TypeVar("T")
+
+MAX_LINE = 60
+_AT_ONCE = 2
+"""How many students' questions may be with the worker. The rest wait here, and fill no queue."""
+_REMEMBERED = 2000
+
+
+class Turn(NamedTuple):
+    view: View
+    move: Move
+
+
+class Reached(NamedTuple):
+    position: OpenPosition
+    view: View
+    """The mover's, or a spectator's if nobody can move."""
+    judged: Turn | None
+    """The line's last move, or with no line the move that the match went on with."""
+
+
+class Verdict(NamedTuple):
+    view: View
+    advice: Advice
+    failure: View | None
+    """If a sure win was missed, the end of a round in which the move does not win."""
+
+
+class Student(NamedTuple):
+    name: str
+    """All who have one name share one turn."""
+    has_left: Callable[[], bool]
+
+
+class StudyBoard:
+    def __init__(self, reader: MatchReader, computer: Computer) -> None:
+        self._reader, self._worker = reader, computer.worker
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._places = asyncio.Semaphore(_AT_ONCE)
+        self._answers: LRUCache[Hashable, Any] = LRUCache(_REMEMBERED)
+
+    async def positions(self, match: VisibleMatch) -> list[OpenPosition]:
+        _, game = await self._finished(match)
+        return [open_position(position) for position in game.positions()]
+
+    async def reach(self, match: VisibleMatch, ply: int, line: Sequence[Move]) -> Reached:
+        """Play a line from the match's position after `ply` moves, with the match's own decks."""
+        _, whole = await self._finished(match)
+        if len(line) > MAX_LINE:
+            raise refusals.LineTooLong(MAX_LINE)
+        if not 0 <= ply <= whole.ply:
+            raise refusals.NoSuchPly(whole.ply)
+        *_, game = (position for position in whole.positions() if position.ply == ply)
+        judged = Turn(game.view(game.mover), whole.moves[ply][1]) if ply < whole.ply else None
+        for move in line:
+            judged = Turn(game.view(game.mover), move)
+            game = game.play(game.mover or Seat.FIRST, move)  # With no mover, the engine refuses.
+            if game.needs_deal and len(game.rounds) < len(whole.rounds):
+                game = game.deal(whole.rounds[len(game.rounds)].deck)
+        return Reached(open_position(game), game.view(game.mover), judged)
+
+    async def advice(self, student: Student, view: View) -> Advice:
+        return await self._ask(student, self._worker.advise, view)
+
+    async def verdict(self, student: Student, turn: Turn) -> Verdict:
+        advice, failure = await self._ask(student, self._worker.advise, *turn), None
+        if advice.mistake and advice.best.sure:
+            line = await self._ask(student, self._worker.reply_to, *turn)
+            failure = puzzles.ending(turn.view, line)
+        return Verdict(turn.view, advice, failure)
+
+    async def reviews(self, student: Student, match: VisibleMatch) -> list[Review]:
+        """Review both seats, a position at a time, so that other questions come between."""
+        (state, _), review = await self._finished(match), self._worker.review
+        seats = (positions_of(state, state.match.player(seat)) for seat in Seat)
+        return [
+            Review.joined([await self._ask(student, review, (one,)) for one in positions])
+            for positions in seats
+        ]
+
+    async def _ask(self, student: Student, ask: Callable[..., Awaitable[T]], *about: Hashable) -> T:
+        key = ask, about
+        if key not in self._answers:
+            async with self._turns.setdefault(student.name, asyncio.Lock()), self._places:
+                if student.has_left():
+                    raise asyncio.CancelledError
+                if key not in self._answers:
+                    self._answers[key] = await ask(*about)
+        answer: T = self._answers[key]
+        return answer
+
+    async def _finished(self, match: VisibleMatch) -> tuple[MatchState, Game]:
+        state = await self._reader.get(match.id)
+        return state, require_finished(state)
