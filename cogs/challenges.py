@@ -10,6 +10,7 @@ from discord import app_commands
 
 from bot.ai.levels import Level
 from bot.app.play import OnCreated
+from bot.club.screens import USUAL_LEVEL
 from bot.delivery.interactions import answer_to, caller_of
 from bot.delivery.permissions import require_usable
 from bot.matches.lifecycle import Terms
@@ -118,6 +119,10 @@ class Challenges(Cog):
     @on_click("computer", new_message=None)
     async def play_the_computer(self, click: Click, level: str = Level.NORMAL) -> None:
         async def create(on_created: OnCreated) -> MatchView:
+            nonlocal level
+            if level == USUAL_LEVEL:
+                latest = await self.core.archive.latest_of(click.server_id, click.user_id, 20)
+                level = next((result.level for result in latest if result.level), Level.EASY)
             if level not in tuple(Level):
                 raise Refusal(UNKNOWN_CONTROL)
             server = await click.server()

@@ -33,6 +33,7 @@ class GatewayEvents(Cog):
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
         await self.core.directory.set_present(guild.id, True)
+        await self.services.clubs.greet(guild)
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:

@@ -12,8 +12,9 @@ from bot.delivery import permissions
 from bot.delivery.permissions import known_problem
 from bot.delivery.services import Services
 from bot.ladder import screens
-from bot.learning import puzzle_screens
+from bot.learning import progress_screens, puzzle_screens
 from bot.learning.attempts import Key, is_over
+from bot.learning.progress import Form
 from bot.model.match import Status
 from bot.model.refusals import UNKNOWN_CONTROL, Refusal
 from bot.screens import admin, board, my_matches
@@ -237,4 +238,16 @@ class Ladder(Cog):
         results, caller = self.core.results, click.caller
         found = await results.stats(caller, user_id, shared)
         both = user_id == caller.user_id and await results.is_on_both_ladders(caller)
-        await click.show(screens.stats(found, both))
+        public = screens.stats(found, both)
+        if user_id != caller.user_id:
+            await click.show(public)
+            return
+
+        async def show(form: Form, judging: bool = False) -> None:
+            await click.show(screen(*public.blocks, *progress_screens.form(form, judging)))
+
+        form = await self.core.forms.form(caller)
+        judged = await self.core.forms.judge(caller, form)
+        await show(form, judged is not None)
+        if judged:
+            click.when_ready(judged, show)

@@ -12,6 +12,8 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.ai.advice import Advice, Line, essence
+from bot.ai.levels import Decision
+from bot.club.screens import overview
 from bot.delivery.faults import DISCORD_ERRORS
 from bot.delivery.services import Services
 from bot.engine.moves import Move
@@ -27,7 +29,6 @@ from bot.model import refusals
 from bot.model.limits import MINUTE
 from bot.model.match import NO_SERVER
 from bot.model.refusals import UNKNOWN_CONTROL, Refusal
-from bot.screens import guide
 from bot.screens.hand import Change, Draft
 from bot.screens.match_display import Exercise
 from bot.screens.parts import control, resting
@@ -65,7 +66,7 @@ class Lesson(Cog):
     @privately
     async def help_command(self, click: Click) -> None:
         """See what I can do."""
-        await click.show(guide.overview())
+        await click.show(overview())
 
     @commands.Cog.listener()
     async def on_message(self, message: discord.Message) -> None:
@@ -84,7 +85,7 @@ class Lesson(Cog):
             with using_language(
                 language_of(player.language, player.locale, server.language, locale)
             ):
-                await self.services.channels.post(guild_id, askers[1], guide.overview(), message.id)
+                await self.services.channels.post(guild_id, askers[1], overview(), message.id)
 
     @app_commands.command()
     @privately
@@ -196,6 +197,17 @@ class Coaching(Cog):
         seen, _ = await self._position(click, match_id, ply)
         await self._show_retry(click, match_id, seen, Draft())
 
+    @on_click("practise", new_message=True)
+    async def practise(self, click: Click, kind: str) -> None:
+        await self.practise_next(click, kind, 0, 0)
+
+    @on_click("practise-next")
+    async def practise_next(self, click: Click, kind: str, match_id: int, ply: int) -> None:
+        if kind not in tuple(Decision):
+            raise Refusal(UNKNOWN_CONTROL)
+        found = await self.core.forms.next_mistake(click.caller, Decision(kind), (match_id, ply))
+        await self.retry(click, *found)
+
     @on_click("card:retry", in_place=True)
     async def tap_card(self, click: Click, match_id: int, ply: int, card: str) -> None:
         seen, _ = await self._position(click, match_id, ply)
@@ -203,9 +215,9 @@ class Coaching(Cog):
 
     @on_click("play:retry")
     async def play(self, click: Click, match_id: int, ply: int, move: str) -> None:
-        seen, _ = await self._position(click, match_id, ply)
+        seen, made = await self._position(click, match_id, ply)
         require_raised(self.services.exercises.draft(click.interaction), seen.view, read_move(move))
-        await self._judge(click, match_id, seen, legal(seen.view, move), retried=True)
+        await self._judge(click, match_id, seen, legal(seen.view, move), made)
         self.services.exercises.note_played(click.interaction)
 
     @app_commands.command()
@@ -258,7 +270,7 @@ class Coaching(Cog):
         return await own_position(click, f"retry:{match_id}", match_id, ply)
 
     async def _judge(
-        self, click: Click, match_id: int, seen: Exercise, move: Move, retried: bool = False
+        self, click: Click, match_id: int, seen: Exercise, move: Move, retried: Move | None = None
     ) -> None:
         async def show(advice: Advice) -> None:
             await click.show(review_screens.mistake(match_id, seen, advice, retried))
@@ -286,7 +298,8 @@ class Puzzles(Cog):
 
     @on_click("puzzle", new_message=True)
     async def open_new(self, click: Click, key: str | None = None) -> None:
-        await self.open(click, key or str(Key("day", self.core.attempts.today)))
+        easy = None if key else await self.core.practice.warm_up(click.caller)
+        await self.open(click, key or str(easy or Key("day", self.core.attempts.today)))
 
     @on_click("puzzle-open")
     async def open(self, click: Click, key: str) -> None:
@@ -330,6 +343,9 @@ class Puzzles(Cog):
 
     @on_click("puzzle-another")
     async def another(self, click: Click) -> None:
+        if easy := await self.core.practice.warm_up(click.caller):
+            await self.open(click, str(easy))
+            return
         progress = await self.core.attempts.progress(click.user_id)
         choice = await self.core.study.next_puzzle(click.caller, progress)
         click.when_ready(choice, lambda key: self.open(click, str(key)))
@@ -368,7 +384,16 @@ class Puzzles(Cog):
             solution = await self.core.practice.solution(click.caller, key)
             click.when_ready(solution, reveal)
         else:
-            draw = partial(puzzle_screens.asking, key, seen, attempt=attempt, start=start.view)
+            today = Key("day", progress.today)
+            warms_up = key == await self.core.practice.warm_up(click.caller)
+            draw = partial(
+                puzzle_screens.asking,
+                key,
+                seen,
+                attempt=attempt,
+                start=start.view,
+                daily=today if warms_up else None,
+            )
             await self.services.exercises.show(
                 click.interaction, seen, raised, draw, puzzle_screens.at_rest(key, seen)
             )

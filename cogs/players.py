@@ -147,6 +147,7 @@ class Players(Cog):
         server = await self.core.directory.change_server(guild_id, **{name: value})
         if name == "language":
             await self.services.boards.redraw_server(guild_id)
+            self.services.clubs.changed(guild_id)
         self.core.reschedule(guild_id)
         page = _events_page if name in _ON_THE_EVENTS_PAGE else _settings
         await click.show(page(click, server))
@@ -156,6 +157,13 @@ class Players(Cog):
         await click.show(
             _events_page(click, await self.core.directory.server(click.caller.require_admin()))
         )
+
+    @on_click("club-post", new_message=True)
+    async def post_club_message(self, click: Click) -> None:
+        guild_id, interaction = click.caller.require_admin(), click.interaction
+        await click.require_usable()
+        await self.services.clubs.post(guild_id, interaction.channel_id or 0, interaction.id)
+        await click.tell(say("The club message is posted. Pin it, and I keep it current."))
 
     @on_click("strike")
     async def cancel_or_void(
@@ -200,7 +208,7 @@ class Players(Cog):
     @app_commands.command()
     @privately
     async def rules(self, click: Click) -> None:
-        """Learn to play, in four short pages."""
+        """Learn to play, in a few short pages."""
         await self.turn_guide(click, 1)
 
     @on_click("guide", new_message=True)
@@ -266,6 +274,7 @@ class Players(Cog):
                 lazy_text("Your matches are more than Discord lets me send. Ask whoever hosts me.")
             )
         facts = await self.core.personal.facts(user_id, guild_id)
+        facts["accuracy"] = await self.core.forms.exported(user_id, guild_id)
         preferences = json.dumps(facts, indent=2).encode()
         await click.show(
             screen(

@@ -59,10 +59,14 @@ def named_player(name: str) -> Player:
 
 
 def play_match(names: tuple[str, str], seed: int, index: int) -> Played:
+    return play_between((named_player(names[0]), named_player(names[1])), seed, index)
+
+
+def play_between(both: tuple[Player, Player], seed: int, index: int) -> Played:
     """Each deal is played twice, seats swapped, and the rule sets take turns."""
     seat, rule_set = Seat(index % 2), tuple(Rules)[index // 2 % 2]
     decks, dice = Random(f"{seed} deal {index // 2}"), Random(f"{seed} play {index}")
-    players = {seat: named_player(names[0]), seat.other: named_player(names[1])}
+    players = {seat: both[0], seat.other: both[1]}
     game, seconds = Game.start(rule_set, shuffled(decks)), []
     while game.outcome is None:
         mover = game.mover

@@ -5,7 +5,6 @@ from typing import NamedTuple
 from bot.ai.levels import Choice, Decision, Slip
 from bot.ai.stakes import Contrast, Stakes
 from bot.engine.moves import Answer, Competition, Move, Secret, SeenMove, Take, TradeOff
-from bot.engine.notation import write_move
 from bot.engine.outlook import decided
 from bot.engine.pieces import Action, Cards, Favor, Item
 from bot.engine.view import View
@@ -47,7 +46,7 @@ class Advice(NamedTuple):
 
     def choice(self, view: View) -> Choice:
         assert self.played is not None
-        kind = Decision(write_move(self.played.move).split()[0])
+        kind = Decision.of(self.played.move)
         return Choice(view.ply, kind, self.best.chance, self.played.chance)
 
 

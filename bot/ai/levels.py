@@ -4,11 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from importlib.util import find_spec
+from statistics import fmean
 from typing import NamedTuple
 
 from bot.ai.stakes import Contrast
 from bot.engine.moves import Move, SeenMove
+from bot.engine.notation import write_move
 from bot.engine.pieces import Item
+
+_HALVES_A_SCORE = 0.02
+"""A choice scores 100, halved for each such share of the chance that it gave away."""
 
 
 class Level(StrEnum):
@@ -50,6 +55,10 @@ class Decision(StrEnum):
     TAKE = "take"
     PILE = "pile"
 
+    @classmethod
+    def of(cls, move: Move) -> "Decision":
+        return cls(write_move(move).split()[0])
+
 
 class Choice(NamedTuple):
     """A move that had an alternative, with the chance after the best move and after this one."""
@@ -66,7 +75,8 @@ class Choice(NamedTuple):
 
 def accuracy(choices: Sequence[Choice]) -> float:
     """Score a match's choices from 0 to 100. `training.accuracy` shows what each level gets."""
-    return 0
+    scores = [100 * 0.5 ** (choice.cost / _HALVES_A_SCORE) for choice in choices]
+    return fmean(scores or [100])
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ track its locks, which together take more memory than the thinking does.
 """
 
 import asyncio
+import math
 import os
 import pickle
 import subprocess
@@ -15,13 +16,14 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain, islice
 from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar
 
 import structlog
 
 from bot.ai.advice import Advice, Line
-from bot.ai.levels import NO_COMPILING, Level, Review, has_compiler
+from bot.ai.levels import NO_COMPILING, Choice, Level, Review, has_compiler
 from bot.engine.moves import Move
 from bot.engine.pieces import TURNS
 from bot.engine.view import View
@@ -61,8 +63,9 @@ class Process:
         child, thread = self._running = self._running or self._started()
         return asyncio.wrap_future(thread.submit(_ask, child, step))
 
-    def rest(self) -> None:
-        self._idle = asyncio.get_running_loop().call_later(IDLE, self.stop)
+    def rest(self, since: float) -> None:
+        """Stop the process `IDLE` seconds after the loop's time `since`, unless work comes."""
+        self._idle = asyncio.get_running_loop().call_at(since + IDLE, self.stop)
 
     def stop(self) -> None:
         if self._idle:
@@ -102,7 +105,6 @@ def _reap(child: subprocess.Popen[bytes]) -> None:
         pass
 
 
-__all__ = ["MAX_QUEUE", "Busy", "Positions", "Worker", "WorkerLost"]
 log = structlog.get_logger()
 
 MAX_QUEUE = 64
@@ -187,6 +189,16 @@ class Worker:
             steps.append(Step("coach:review_of_luck", (movers, positions[0][0].seat)))
         return self._coach().by_turns(steps, Review.joined)
 
+    def choices(self, matches: Sequence[Positions]) -> asyncio.Future[list[list[Choice]]]:
+        """Judge the moves of some matches, when nothing else waits."""
+
+        def by_match(found: list[list[Choice]]) -> list[list[Choice]]:
+            each = iter(found)
+            return [[*chain.from_iterable(islice(each, len(match)))] for match in matches]
+
+        steps = [Step("coach:choices", ([position],)) for match in matches for position in match]
+        return self._coach().at_leisure(steps, by_match)
+
     def missed_sure_wins(self, matches: Sequence[Positions]) -> asyncio.Future[list[list[int]]]:
         """Looks at the last four turns of each round."""
         late = ([one for one in match if one[0].turn >= _QUICK_TO_SOLVE] for match in matches)
@@ -217,7 +229,7 @@ class _Queue:
     """Hands one process a step at a time.
 
     A move or a hint is one step and goes first. Reviews and other questions take turns, a position
-    each.
+    each. Chores come last, and do not keep the process alive once they are done.
     """
 
     def __init__(self, compiles: bool) -> None:
@@ -225,6 +237,8 @@ class _Queue:
         self._limit = COMPILING_STEP_LIMIT if compiles else STEP_LIMIT
         self.moves: deque[_Request] = deque()
         self.questions: deque[_Request] = deque()
+        self._chores: deque[_Request] = deque()
+        self._needed_at = -math.inf
         self._running: asyncio.Future[Any] | None = None
         self.starting = False
         self.lost_at: float | None = None
@@ -240,10 +254,15 @@ class _Queue:
     ) -> asyncio.Future[T]:
         return self._submit(self.questions, MAX_QUEUE // 4, steps, joined)
 
+    def at_leisure(
+        self, steps: Sequence[Step], joined: Callable[[list[Any]], T]
+    ) -> asyncio.Future[T]:
+        return self._submit(self._chores, MAX_QUEUE // 4, steps, joined)
+
     def close(self) -> None:
         self._running, self.starting = None, False
         self._process.stop()
-        for queue in (self.moves, self.questions):
+        for queue in (self.moves, self.questions, self._chores):
             while queue:
                 _answer(queue, WorkerLost("the worker process stopped"))
 
@@ -307,10 +326,12 @@ class _Queue:
             _answer(queue, error)
         else:
             queue.rotate(-1)
-        if waiting := self.moves or self.questions:
+        if queue is not self._chores:
+            self._needed_at = asyncio.get_running_loop().time()
+        if waiting := self.moves or self.questions or self._chores:
             self._take(waiting[0].steps[0], waiting)
         else:
-            self._process.rest()
+            self._process.rest(self._needed_at)
 
 
 def _answer(queue: deque[_Request], error: BaseException | None) -> None:

@@ -17,6 +17,7 @@ from bot.finding.use_cases import Searching
 from bot.ladder.archive import Archive, Exports
 from bot.ladder.use_cases import Results
 from bot.learning.attempts import Attempts, Solvers
+from bot.learning.progress import Forms
 from bot.learning.study import Study
 from bot.learning.study_board import StudyBoard
 from bot.learning.use_cases import Practice
@@ -87,6 +88,7 @@ class Core:
         self.results = Results(archive, views)
         self.study = Study(referee, directory, archive, self.computer, views)
         self.study_board = StudyBoard(referee.reader, self.computer)
+        self.forms = Forms(database, referee.reader, archive, self.computer)
         self.practice = Practice(directory, attempts, solvers, self.computer, self.study, clock)
         self.organising = Organising(director, directory, self.play, clock)
         planner = Planner(database, director, clock)

@@ -27,6 +27,16 @@ def rating_chart(ratings: Sequence[int]) -> Tile:
     )
 
 
+def accuracy_chart(scores: Sequence[float]) -> Tile:
+    last = len(scores) - 1
+    labels = {0: say_n("{n} match ago", "{n} matches ago", last), last: say_as("picture", "now")}
+    return _chart(say_as("picture", "Accuracy"), scores, _percentages(), labels, {})
+
+
+def _percentages() -> dict[int, str]:
+    return {tick: percent(tick / 100) for tick in (0, 25, 50, 75, 100)}
+
+
 def chances_chart(chances: Sequence[tuple[int, float]], slips: Sequence[int]) -> Tile:
     """Takes each position's round and chance, and the positions to number."""
     rounds = [number for number, _ in chances]
@@ -37,7 +47,7 @@ def chances_chart(chances: Sequence[tuple[int, float]], slips: Sequence[int]) ->
     return _chart(
         say_as("picture", "Your chance to win (estimated)"),
         [100 * chance for _, chance in chances],
-        {tick: percent(tick / 100) for tick in (0, 25, 50, 75, 100)},
+        _percentages(),
         labels,
         {position: str(number) for number, position in enumerate(slips, 1)},
     )

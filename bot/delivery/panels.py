@@ -17,6 +17,7 @@ from bot.delivery.message_events import ChannelActivity
 from bot.delivery.redraws import Priority, RedrawQueue, Redraws
 from bot.delivery.replies import Replies
 from bot.delivery.send import MessageSender
+from bot.model.match import Status
 from bot.model.match_view import MatchSummary, MatchView
 from bot.screens.admin import missing_permissions
 from bot.screens.board import without_cards
@@ -271,8 +272,17 @@ class Panels:
         server = interactions.server_of(interaction)
         more = not my_move and not found.rests and await self._views.waiting_for(user_id, server)
         beginner = my_move and await self._directory.is_beginner(user_id, match.id)
+        offers_level = match.against_computer and match.status is Status.FINISHED
+        level = await self._directory.next_level(match) if offers_level else None
         return panel(
-            display, found.draft, notice, elsewhere, bool(more), beginner, found.scorings_seen
+            display,
+            found.draft,
+            notice,
+            elsewhere,
+            bool(more),
+            beginner,
+            found.scorings_seen,
+            level,
         )
 
     async def _show(self, found: _Panel, screen: Screen) -> None:

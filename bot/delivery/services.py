@@ -9,6 +9,7 @@ from random import Random
 import discord
 
 from bot.app.core import Core
+from bot.club.posts import ClubMessages
 from bot.delivery.boards import Boards
 from bot.delivery.channels import ChannelClient
 from bot.delivery.member_names import MemberNames
@@ -47,6 +48,7 @@ class Services:
         self.tournament_messages = tournaments = TournamentMessages(
             core, boards, channels, self.names
         )
+        self.clubs = clubs = ClubMessages(core, channels)
         daily_puzzle = DailyPuzzle(core, channels)
 
         core.referee.reach.require()
@@ -57,7 +59,11 @@ class Services:
         core.table_keys.revocations.add(panels.links_revoked)
         core.finder.expiries.add(searches.expired)
         core.director.changes.add(tournaments.changed)
-        core.on_recovery += [boards.catch_up, tournaments.catch_up]
+        core.subscribe(clubs.match_changed)
+        core.referee.publisher.revisions.add(clubs.changed)
+        core.finder.expiries.add(lambda search: clubs.changed(search.place.guild_id))
+        core.director.changes.add(clubs.event_changed)
+        core.on_recovery += [boards.catch_up, tournaments.catch_up, clubs.catch_up]
         for timekeeper in core.timekeepers.values():
             timekeeper.add_source(daily_puzzle.run_due)
 

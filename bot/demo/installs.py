@@ -8,6 +8,8 @@ from typing import Any
 
 import discord
 import simcord
+from simcord import ChannelHandle
+from simcord.backend import serializers
 
 Json = dict[str, Any]
 _IN_A_DM = discord.Permissions(attach_files=True, embed_links=True, mention_everyone=True).value
@@ -50,3 +52,11 @@ def _disguise(payload: Json, disguise: Disguise) -> None:
     kind = 1 if disguise is Disguise.FRIENDS_DM else 3
     channel = {"id": payload["channel_id"], "type": kind, "recipients": [], "owner_id": user["id"]}
     payload |= {"user": user, "context": 2, "channel": channel, "app_permissions": str(_IN_A_DM)}
+
+
+def join_with_system_channel(env: simcord.Env, channel: ChannelHandle) -> None:
+    """Have the bot join a channel's server anew. The simulator's first join has no channels."""
+    assert channel.guild is not None
+    guild = env.backend.guilds[channel.guild.id]
+    guild.system_channel_id = channel.id
+    env.backend.emit("GUILD_CREATE", serializers.guild_create_payload(env.backend, guild))

@@ -16,7 +16,7 @@ from simcord.interactions import command_leaves
 from simcord.results import ResponseMessage
 
 from bot.client import HanamikojiBot
-from bot.demo.installs import Disguise, with_installs
+from bot.demo.installs import Disguise, join_with_system_channel, with_installs
 from bot.demo.markup import html
 from bot.demo.stand_ins import NAMES, StandIn
 from bot.words import LANGUAGES
@@ -70,6 +70,7 @@ class World:
         self._servers = {name: self._server(name) for name in _SERVERS}
         disguises[self._servers[_GROUP_DM][0].guild.id] = Disguise.GROUP_DM
         self._seats = [Seat(user.name, _SERVERS[0]) for user in self._users[:2]]
+        join_with_system_channel(env, self._homes[_SERVERS[0]])
         # The simulator takes one action at a time.
         self._turn = asyncio.Lock()
         self._ticked = time.monotonic()

@@ -4,10 +4,11 @@ import asyncio
 import gzip
 import json
 import math
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -20,7 +21,7 @@ from bot.model import refusals
 from bot.model.limits import DAY, LISTED_WHILE_IDLE
 from bot.model.match import COMPUTER, DIRECT, LADDERS_OUTSIDE_SERVERS, SHARED, Match, Status
 from bot.model.match_state import MatchState
-from bot.model.results import Result, Rivalry, Standing
+from bot.model.results import LevelRecord, Result, Rivalry, Standing
 from bot.players import directory
 from bot.runtime.tasks import Clock
 from bot.store import match_log, places
@@ -54,6 +55,7 @@ class Stats(NamedTuple):
     ratings: list[int]
     nickname: str | None = None
     titles: tuple[Title, ...] = ()
+    levels: Mapping[str, LevelRecord] = MappingProxyType({})
 
 
 class Leaderboard(NamedTuple):
@@ -129,6 +131,8 @@ class Archive:
                 if title.place <= PODIUM
             ]
             titles += await tournament_store.titles(connection, guild_id, user_id, PODIUM)
+            ladder = DIRECT if guild_id == SHARED else guild_id
+            levels = await store.records_by_level(connection, ladder, user_id)
             rank = await self._rank(connection, standing)
             players = await store.rated_players(connection, guild_id, None, self._active_since)
         skills = [result.mu_before for result in recent[-1:]] + [r.mu for r in reversed(recent)]
@@ -136,7 +140,7 @@ class Archive:
         hidden = await self._masks(guild_id, {user_id, *(met.opponent_id for met in rivals)})
         rivals = [Rivalry(hidden.get(id_, id_), met, won) for id_, met, won in rivals]
         nickname = directory.name_of(hidden.get(user_id, user_id))
-        return Stats(standing, rank, players, rivals, ratings, nickname, tuple(titles))
+        return Stats(standing, rank, players, rivals, ratings, nickname, tuple(titles), levels)
 
     async def rating(self, guild_id: int, user_id: int) -> int:
         async with self._database.read() as connection:

@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from types import MappingProxyType
 
+from bot.ai.levels import Level
 from bot.art.charts import rating_chart
 from bot.ladder.archive import PAGE, History, Leaderboard, Stats, pages
 from bot.ladder.ratings import rating_of
 from bot.ladder.store import PROVISIONAL_BELOW
 from bot.model.limits import DAY, LISTED_WHILE_IDLE
-from bot.model.match import SHARED
+from bot.model.match import COMPUTER, SHARED
 from bot.model.match_view import VisibleMatch
 from bot.model.results import Result, Standing
 from bot.screens.match_display import share_button
@@ -108,11 +109,13 @@ def stats(found: Stats, switch: bool = False) -> Screen:
     title = lines(title, *map(_title_line, found.titles[:_TITLES_SHOWN]))
     others = lines(
         bold_term_and_meaning(say("Unrated"), matches(mine.unrated)) if mine.unrated else None,
-        bold_term_and_meaning(
-            say("Against the computer"), _record(mine.computer_wins, mine.computer_losses)
-        )
-        if mine.computer_wins or mine.computer_losses
-        else None,
+        *(
+            bold_term_and_meaning(
+                sentence(person(COMPUTER, level)), _record(met.wins, met.played - met.wins)
+            )
+            for level in Level
+            if (met := found.levels.get(level))
+        ),
     )
     if not mine.rated or len(ratings) < 2:
         return screen(lines(title, unrated, others), other)

@@ -14,6 +14,7 @@ from sqlalchemy import (
     ScalarSelect,
     Select,
     bindparam,
+    case,
     func,
     literal,
     select,
@@ -22,9 +23,24 @@ from sqlalchemy import (
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.model.match import COMPUTER, Shard
-from bot.model.results import KEPT_ACROSS_SEASONS, Result, ResultWeight, Rivalry, Standing
+from bot.model.results import (
+    KEPT_ACROSS_SEASONS,
+    LevelRecord,
+    Result,
+    ResultWeight,
+    Rivalry,
+    Standing,
+)
 from bot.store.database import on_shard, upsert
-from bot.store.schema import matches, reratings, results, rivalries, season_places, standings
+from bot.store.schema import (
+    level_records,
+    matches,
+    reratings,
+    results,
+    rivalries,
+    season_places,
+    standings,
+)
 from bot.tournaments.model import Title
 
 PROVISIONAL_BELOW = 10
@@ -47,6 +63,14 @@ async def add_result(connection: AsyncConnection, result: Result) -> None:
     won = int(result.won)
     changes = {"played": rivalries.c.played + 1, "wins": rivalries.c.wins + won}
     await upsert(connection, rivalries, {**pair, "played": 1, "wins": won}, changes)
+    if result.level:
+        record, step = level_records.c, 1 if result.won else -1
+        streak = case((record.streak * step > 0, record.streak + step), else_=step)
+        row = {name: values[name] for name in ("guild_id", "user_id", "level")}
+        changes = {"played": record.played + 1, "wins": record.wins + won, "streak": streak}
+        await upsert(
+            connection, level_records, row | {"played": 1, "wins": won, "streak": step}, changes
+        )
 
 
 async def remove_result(connection: AsyncConnection, result: Result) -> None:
@@ -59,6 +83,21 @@ async def remove_result(connection: AsyncConnection, result: Result) -> None:
     changes = {"played": rivalries.c.played - 1, "wins": rivalries.c.wins - int(result.won)}
     await connection.execute(rivalries.update().where(*pair).values(changes))
     await connection.execute(rivalries.delete().where(*pair, rivalries.c.played == 0))
+    record = level_records.c
+    met = level_records.update().filter_by(
+        guild_id=result.guild_id, user_id=result.user_id, level=result.level or ""
+    )
+    await connection.execute(
+        met.values(played=record.played - 1, wins=record.wins - int(result.won), streak=0)
+    )
+
+
+async def records_by_level(
+    connection: AsyncConnection, guild_id: int, user_id: int
+) -> dict[str, LevelRecord]:
+    query = level_records.select().filter_by(guild_id=guild_id, user_id=user_id)
+    rows = await connection.execute(query.where(level_records.c.played > 0))
+    return {row.level: LevelRecord(row.played, row.wins, row.streak) for row in rows}
 
 
 async def rewrite_ratings(connection: AsyncConnection, changed: Sequence[Result]) -> None:

@@ -138,11 +138,7 @@ def _welcome() -> list[Block]:
             "cards exist. Whoever has more of her cards at the end of a round gets her token.\n"
             "**Hold 4 geishas, or 11 charm, and you win.** Let us play one round, with no clock."
         ),
-        say(
-            "Each round, one of the 21 cards is **set aside** unseen, so you can never be sure of "
-            "their hand. And you may reach one goal as they reach the other: you will see who "
-            "wins then."
-        ),
+        say("Tap **Next** for your cards."),
     ]
 
 
@@ -172,8 +168,10 @@ def _onward() -> list[Block]:
         say(
             "**You are ready.** In a match:\n"
             "- **My hand**, on the board in the channel, shows your cards to you alone.\n"
-            "- If a round has no winner, the tokens stay and the cards are dealt again.\n"
-            "- Each move has a clock.\n"
+            "- Each round, one of the 21 cards is **set aside** unseen.\n"
+            "- If a round has no winner, the cards are dealt again. The tokens stay, but **a token "
+            "can be lost again**.\n"
+            "- Each move has a clock, and **running out of time loses**.\n"
             "- Against the computer, **Hint** suggests a move.\n"
             "- Afterwards, **Review** shows which moves lowered your chance to win, and why."
         ),

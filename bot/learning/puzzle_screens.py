@@ -122,15 +122,24 @@ _SOLVERS_SHOWN = 15
 
 
 def asking(
-    key: Key, seen: Exercise, draft: Draft, attempt: Attempt, start: View | None = None
+    key: Key,
+    seen: Exercise,
+    draft: Draft,
+    attempt: Attempt,
+    start: View | None = None,
+    daily: Key | None = None,
 ) -> Screen:
-    """Return the screen that sets a puzzle, or once `seen` is past `start`, its next move."""
+    """Return the screen that sets a puzzle, or once `seen` is past `start`, its next move.
+
+    A newcomer's easy puzzle stands in for the `daily` one, and leads to it.
+    """
     tries = _tries_left(attempt) if attempt.misses else None
     news = lines(*seen.news(), sentences([_task(key), tries]))
     if start and start.ply < seen.view.ply:
         task = say("**Right so far.** Now find a move that keeps the win.")
         news = lines(moves_since(start, seen), sentences([task, tries]))
-    return screen(_heading(key, seen.view), *table_and_controls(seen, draft, news))
+    skip = daily and Button(say_as("button", "Skip to today’s"), control("puzzle-open", daily))
+    return screen(_heading(key, seen.view), buttons(skip), *table_and_controls(seen, draft, news))
 
 
 def refuted(key: Key, seen: Exercise, end: View, draws: Cards, attempt: Attempt) -> Screen:

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from bot.ai.advice import Advice, essence
-from bot.ai.levels import Review, Slip, accuracy
+from bot.ai.levels import Decision, Review, Slip, accuracy
 from bot.art.charts import chances_chart
+from bot.engine.moves import Move
 from bot.engine.pieces import Rules, listed
 from bot.engine.view import View
 from bot.learning import advice_screens
@@ -51,8 +52,11 @@ def summary(found: Review) -> str:
     return lines(_accuracy(found), _luck(found.luck))
 
 
-def mistake(match_id: int, seen: Exercise, advice: Advice, retried: bool = False) -> Screen:
-    """Show the position as the player saw it, with their move and any better one."""
+def mistake(match_id: int, seen: Exercise, advice: Advice, retried: Move | None = None) -> Screen:
+    """Show the position as the player saw it, with their move and any better one.
+
+    After another try, `retried` is the move that they made in the match.
+    """
     view, best, played = seen.view, advice.best, advice.played
     assert played is not None
     if slip := advice.slip(view):
@@ -69,12 +73,17 @@ def mistake(match_id: int, seen: Exercise, advice: Advice, retried: bool = False
     if advice.contrast:
         pictures = [seen.table_picture(), advice_screens.picture(seen, advice.contrast)]
     again = Button(say_as("button", "Try again"), control("retry", match_id, view.ply), "primary")
+    onward = retried and control("practise-next", Decision.of(retried), match_id, view.ply)
     return screen(
         _heading(match_id, view),
         *pictures,
         told,
         lines(*outlook(view), f"-# {advice_screens.caution()}" if advice.contrast else None),
-        buttons(again, answer_button("match", match_id, view.ply) if best.sure else None),
+        buttons(
+            again,
+            answer_button("match", match_id, view.ply) if best.sure else None,
+            Button(say_as("button", "Another like it"), onward) if onward else None,
+        ),
     )
 
 

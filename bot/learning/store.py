@@ -1,13 +1,15 @@
-"""Queries on attempts at puzzles, and on each server's table of solvers."""
+"""Queries on attempts at puzzles, on judged choices, and on each server's table of solvers."""
 
+import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.ai.levels import Choice, Decision
 from bot.store.database import upsert
-from bot.store.schema import attempts, solvers
+from bot.store.schema import attempts, choices, matches, results, solvers
 
 
 class Attempt(NamedTuple):
@@ -66,3 +68,31 @@ async def solvers_since(connection: AsyncConnection, guild_id: int, day: int) ->
 async def servers_of(connection: AsyncConnection, user_id: int) -> Sequence[int]:
     query = select(solvers.c.guild_id).where(solvers.c.user_id == user_id)
     return (await connection.scalars(query)).all()
+
+
+async def choices_of(
+    connection: AsyncConnection,
+    user_id: int,
+    match_ids: Sequence[int] | None = None,
+    guild_id: int | None = None,
+) -> dict[int, list[Choice]]:
+    """Return a player's judged choices by match: in the given matches or server, or else all."""
+    query = choices.select().where(choices.c.user_id == user_id)
+    if match_ids is not None:
+        query = query.where(choices.c.match_id.in_(match_ids))
+    if guild_id:
+        query = query.join(matches).where(matches.c.guild_id == guild_id)
+    return {
+        row.match_id: [Choice(n, Decision(kind), *rest) for n, kind, *rest in json.loads(row.made)]
+        for row in await connection.execute(query)
+    }
+
+
+async def save_choices(
+    connection: AsyncConnection, user_id: int, match_id: int, made: Sequence[Choice]
+) -> None:
+    """Keep nothing if the player was erased, or the match voided, while it was being judged."""
+    theirs = results.select().where(results.c.match_id == match_id, results.c.user_id == user_id)
+    if (await connection.execute(theirs)).first():
+        row = {"match_id": match_id, "user_id": user_id, "made": json.dumps(made)}
+        await upsert(connection, choices, row)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from bot.ai.advice import Line
 from bot.app.caller import Caller
 from bot.engine.moves import Move
+from bot.engine.pieces import Rules
 from bot.engine.view import View
 from bot.learning import lesson, puzzles
 from bot.learning.attempts import Attempts, Key, Progress, Solvers, is_over
@@ -14,6 +15,8 @@ from bot.matches.computer import Computer
 from bot.model import refusals
 from bot.players.directory import PlayerDirectory
 from bot.runtime.tasks import Clock
+
+WARM_UPS = 3
 
 
 class Reply(NamedTuple):
@@ -66,6 +69,17 @@ class Practice:
             step = max(step, reached)
         await self._directory.change_player(caller.user_id, lesson_step=step, lesson_at=now)
         return step
+
+    async def warm_up(self, caller: Caller) -> Key | None:
+        """Return an easy puzzle under the lesson's rules, for a learner who has tried few."""
+        progress = await self._attempts.progress(caller.user_id)
+        tried = sum(map(is_over, progress.attempts.values()))
+        if tried >= WARM_UPS or not (await self._directory.player(caller.user_id)).lesson_step:
+            return None
+        easy = (
+            index for index in puzzles.extras(0) if puzzles.puzzle(index).view.rules is Rules.VEILED
+        )
+        return next(key for n in easy if not is_over(progress.at(key := Key("extra", n))))
 
     async def puzzle(self, caller: Caller, key: Key) -> View:
         """Return a puzzle's position. A later day's puzzle is refused."""

@@ -10,7 +10,7 @@ from typing import TypeVar
 import structlog
 
 from bot.ai.advice import Advice
-from bot.ai.levels import Level, Review
+from bot.ai.levels import Choice, Level, Review
 from bot.ai.worker import Busy, Positions, Worker, WorkerLost
 from bot.engine.moves import Move
 from bot.matches import lifecycle
@@ -79,6 +79,9 @@ class Computer:
         positions, (game, _) = positions_of(table, user_id), lifecycle.game_and_seat(table, user_id)
         movers = [position.view(position.mover) for position in game.positions()]
         return self._submit(user_id, "review", lambda: self.worker.review(positions, movers))
+
+    def judge(self, user_id: int, matches: list[Positions]) -> asyncio.Future[list[list[Choice]]]:
+        return self._submit(user_id, "accuracy", lambda: self.worker.choices(matches))
 
     def ask(
         self, user_id: int, question: Callable[[Worker], asyncio.Future[T]]

@@ -56,3 +56,4 @@ MORE_TIME = {
 MAX_TIME_LEFT = {Pace.LIVE: HOUR, Pace.RELAXED: 45 * DAY, Pace.QUICK: 15 * MINUTE}
 BEGINNERS_MATCHES = 3
 """A panel explains the actions until its player has finished so many matches."""
+RUN_FOR_ANOTHER_LEVEL = 3

@@ -415,7 +415,7 @@ class StillThinking(CoreRefusal):
 
     @property
     def words(self) -> str:
-        return _STILL_THINKING[self.about]
+        return _STILL_THINKING.get(self.about, _STILL_THINKING["question"])
 
 
 class LikeARunningMatch(CoreRefusal):
@@ -436,6 +436,10 @@ class NoSuchPly(CoreRefusal):
 class LineTooLong(CoreRefusal):
     limit: int
     text = lazy_text("A line can have at most {limit} moves.")
+
+
+class NoMistakeLeft(CoreRefusal):
+    text = lazy_text("That was your last recent mistake of this kind. Play on, and look again.")
 
 
 class NoPuzzleLeft(CoreRefusal):

@@ -97,3 +97,12 @@ class Rivalry(NamedTuple):
     opponent_id: int
     played: int = 0
     wins: int = 0
+
+
+class LevelRecord(NamedTuple):
+    """A player's record against one level of the computer."""
+
+    played: int
+    wins: int
+    streak: int
+    """Wins in a row, or as a negative number losses in a row."""

@@ -9,10 +9,11 @@ from typing import Any
 
 from cachetools import LRUCache, TTLCache
 
+from bot.ai.levels import Level
 from bot.engine.pieces import Colour, Seat
 from bot.finding import store as finding_store
 from bot.ladder import store as ladder_store
-from bot.model.limits import BEGINNERS_MATCHES
+from bot.model.limits import BEGINNERS_MATCHES, RUN_FOR_ANOTHER_LEVEL
 from bot.model.match import COMPUTER, NO_SERVER, SHARED, STRANGERS, Match, Shard
 from bot.model.match_state import MatchState
 from bot.model.preferences import Preferences, ServerSettings
@@ -200,6 +201,18 @@ class PlayerDirectory:
                 )
             found = self._beginners[user_id, match_id] = finished < BEGINNERS_MATCHES
         return found
+
+    async def next_level(self, match: Match) -> str | None:
+        """Return the level to offer after a run of wins or losses against this match's."""
+        async with self._database.read() as connection:
+            found = await ladder_store.records_by_level(
+                connection, match.guild_id, match.challenger_id
+            )
+        record, levels = found.get(match.level or ""), list(Level)
+        if record is None or abs(record.streak) < RUN_FOR_ANOTHER_LEVEL:
+            return None
+        index = levels.index(Level(match.level or "")) + (1 if record.streak > 0 else -1)
+        return levels[index] if 0 <= index < len(levels) else None
 
     async def without_pings(self, match: Match) -> frozenset[int]:
         return frozenset([user for user in match.people if not (await self.player(user)).pings])

@@ -15,8 +15,11 @@ from bot.store.database import Database, on_shard
 from bot.store.schema import (
     attempts,
     blocks,
+    choices,
+    clubs,
     entrants,
     launches,
+    level_records,
     matches,
     penalties,
     preferences,
@@ -86,8 +89,9 @@ async def erase_player(
                 places.HOSTS[side] == guild_id,
                 matches.c.guild_id == SHARED,
             )
-        played = attempts.c.match_id.in_(select(matches.c.id).where(*mine))
-        await connection.execute(attempts.delete().where(attempts.c.user_id == user_id, played))
+        for table in (attempts, choices):
+            played = table.c.match_id.in_(select(matches.c.id).where(*mine))
+            await connection.execute(table.delete().where(table.c.user_id == user_id, played))
         changes = {role.name: alias, **places.version_without_redraw()}
         await connection.execute(matches.update().where(*mine).values(changes))
     await tournament_store.erase_player(connection, guild_id, user_id, alias)
@@ -101,8 +105,9 @@ async def erase_player(
         theirs = (table.c.user_id.in_(opponents), table.c.opponent_id == user_id)
         await connection.execute(here.where(*theirs).values(opponent_id=alias))
         await connection.execute(here.where(table.c.user_id == user_id).values(user_id=alias))
-    totals = (standings.c.guild_id == guild_id, standings.c.user_id == user_id)
-    await connection.execute(standings.delete().where(*totals))
+    for table in (standings, level_records):
+        totals = (table.c.guild_id == guild_id, table.c.user_id == user_id)
+        await connection.execute(table.delete().where(*totals))
 
 
 async def erase_preferences(connection: AsyncConnection, user_id: int) -> None:
@@ -151,7 +156,7 @@ async def erase_server(database: Database, guild_id: int) -> None:
             for side, host in enumerate(places.HOSTS):
                 await places.erase(connection, side, host == guild_id)
             await finding_store.remove(connection, guild_id=guild_id)
-            club = tournaments, series, solvers
+            club = tournaments, series, solvers, clubs, level_records
             for table in (*club, season_places, standings, rivalries, penalties, servers):
                 await connection.execute(table.delete().where(table.c.guild_id == guild_id))
             break

@@ -115,6 +115,7 @@ def settings(server: ServerSettings, existing: Sequence[int], notice: str | None
         (
             Button(say_as("button", "Test this channel"), control("test-channel")),
             Button(say_as("button", "Tournaments and puzzles"), control("club")),
+            Button(say_as("button", "Post the club message"), control("club-post")),
         ),
     )
 

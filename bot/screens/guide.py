@@ -1,6 +1,5 @@
-"""The four pages on how to play, and the overview of the commands."""
+"""The pages on how to play."""
 
-from bot import __version__
 from bot.art import guide, table
 from bot.art.table import Seating
 from bot.engine.notation import read_cards
@@ -12,7 +11,7 @@ from bot.screens.parts import Block, Button, Picture, Screen, control, lines, sc
 from bot.screens.phrases import comma_separated, sentences
 from bot.words import lazy_text, say, say_as, translate
 
-PAGES = 4
+PAGES = 5
 CREDIT = lazy_text(
     "Hanamikoji is by Kota Nakayama, published by EmperorS4. This bot is unofficial."
 )
@@ -20,7 +19,7 @@ CREDIT = lazy_text(
 
 def page(number: int) -> Screen:
     number = min(max(number, 1), PAGES)
-    title, *blocks = (_goal, _turn, _scoring, _rule_sets)[number - 1]()
+    title, *blocks = (_goal, _turn, _scoring, _rule_sets, _tips)[number - 1]()
     back, on = (control("guide-page", number + step) for step in (-1, 1))
     return screen(
         f"### {title}\n-# {say('How to play, page {page} of {pages}', page=number, pages=PAGES)}",
@@ -61,6 +60,9 @@ def _goal() -> list[Block]:
 
 def _turn() -> list[Block]:
     alt = say("The four action markers, each beside the cards that it takes.")
+    fair = say(
+        "Each deck is shuffled with secure random numbers, and the computer never sees your cards."
+    )
     return [
         say("Draw a card, then act"),
         Picture("actions.png", guide.actions(), alt, ""),
@@ -79,6 +81,7 @@ def _turn() -> list[Block]:
             "the action, and a second tap lowers one. For piles, tap top, under, top, under.\n"
             "Each move has a **clock**, and you lose if yours runs out."
         ),
+        f"-# {fair}",
     ]
 
 
@@ -119,19 +122,14 @@ def _rule_sets() -> list[Block]:
     ]
 
 
-def overview() -> Screen:
-    """Return the overview of the commands, as a plain message that can also answer a mention."""
-    return screen(
-        say(
-            "**Hanamikoji** is a card game for two.\n"
-            "`/learn` teaches it in five minutes, and `/rules` has the rules.\n"
-            "`/challenge` a friend or me, or `/find` an opponent. `/hand` opens your cards.\n"
-            "`/puzzle` has a new one each day. `/analyse` advises on a game at a real table.\n"
-            "`/stats`, `/history` and `/leaderboard` keep score.\n"
-            "`/tournament create` runs an event.\n"
-            "`/preferences` and `/privacy` are yours, and `/settings` is for admins."
-        )
-        + f"\n-# Hanamikoji {__version__}",
-        (learn_button(), Button(say_as("button", "Today’s puzzle"), control("puzzle"))),
-        plain=True,
-    )
+def _tips() -> list[Block]:
+    return [
+        say("How strong players play"),
+        say("**Save your Competition** for late in the round, when you know more."),
+        say("**Open with a Secret or a Trade Off.** They show nothing of your hand."),
+        say("**Spend your Secret on a geisha who is still open**, not on one who is decided."),
+        say("**Trade off a 2 rather than a 4 or a 5.** She is the cheapest to give up."),
+        say("**Put two of a kind in a Gift.** One of them is sure to be yours."),
+        say("**Keep two of a kind in one pile**, rather than one in each."),
+        f"-# {say('Habits of my strongest level. Each wins more often than its opposite.')}",
+    ]

@@ -15,6 +15,7 @@ from bot.screens.hand import Draft, action_help, choice_words, outlook, own_tabl
 from bot.screens.match_display import MatchDisplay, PositionDisplay, guide_button, share_button
 from bot.screens.parts import Block, Button, Screen, buttons, control, lines, resting, screen
 from bot.screens.phrases import (
+    LEVELS,
     RULE_SETS,
     RULES,
     WAKING,
@@ -37,6 +38,7 @@ def panel(
     more_waiting: bool = False,
     beginner: bool = False,
     scorings_seen: int = 0,
+    next_level: str | None = None,
 ) -> Screen:
     """Return a player's panel. It is read from the controls up, since a chat shows its end.
 
@@ -48,7 +50,7 @@ def panel(
     next_match = Button(say_as("button", "Next match"), control("next", match.id), "primary")
     onward = next_match if more_waiting else None
     if match.status is not Status.RUNNING:
-        return _after_the_end(display, onward)
+        return _after_the_end(display, onward, next_level)
     draft = draft.at(view.ply)
     if draft.question or draft.more:
         return draft.question or _more(display)
@@ -130,16 +132,18 @@ def hint_words(view: View, move: Move, advice: Advice | None) -> str:
     return lines(hint, *(advice_screens.grounds(view, advice, brief=True) if advice else ()))
 
 
-def _after_the_end(display: MatchDisplay, onward: Button | None) -> Screen:
+def _after_the_end(display: MatchDisplay, onward: Button | None, level: str | None) -> Screen:
     match = display.match
     won = match.status is Status.FINISHED and match.winner is display.view.seat
     title = say("You won!") if won else say("The match is over")
     shareable = match.status is Status.FINISHED and match.place.guild_id != NO_SERVER
     share = share_button("match", match.id) if shareable else None
     controls = buttons(onward, *display.buttons_after_the_end(), share)
-    return screen(
-        f"### {title}\n{_about(display)}", display.table_buttons(), *display.ending(), controls
-    )
+    heading, offer = f"### {title}\n{_about(display)}", None
+    if level:
+        label = say_as("button", "Try level: {level}", level=LEVELS[level])
+        offer = (Button(label, control("computer", level), "success"),)
+    return screen(heading, display.table_buttons(), *display.ending(), offer, controls)
 
 
 def _more(display: MatchDisplay) -> Screen:

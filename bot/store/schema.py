@@ -222,6 +222,33 @@ attempts = Table(
     _partial("attempts_by_match", "match_id", "match_id IS NOT NULL"),
 )
 
+# What each of a player's choices in a match gave away, as JSON.
+choices = Table(
+    "choices",
+    metadata,
+    _match(primary_key=True),
+    *_key(BigInteger, "user_id"),
+    *_required(Text, "made"),
+    Index("choices_by_player", "user_id"),
+)
+
+level_records = Table(
+    "level_records",
+    metadata,
+    *_key(BigInteger, "guild_id", "user_id"),
+    *_key(Text, "level"),
+    *_required(Integer, "played", "wins", "streak"),
+)
+
+clubs = Table(
+    "clubs",
+    metadata,
+    *_key(BigInteger, "guild_id"),
+    *_required(BigInteger, "channel_id"),
+    *_optional(BigInteger, "message_id"),
+    *_required(Text, "shown"),
+)
+
 # Each server's table of the daily puzzle: a member's latest solved day, and their streak then.
 solvers = Table(
     "solvers",

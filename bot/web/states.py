@@ -3,7 +3,6 @@
 Cards are the letters of the records, and "?" is one that the viewer cannot see.
 """
 
-from bot.engine.pieces import without
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -11,7 +10,7 @@ from bot.ai.advice import Advice
 from bot.ai.levels import Review, accuracy
 from bot.engine.notation import write_cards, write_move
 from bot.engine.outlook import decided
-from bot.engine.pieces import Action, Favor, Item, Seat
+from bot.engine.pieces import Action, Favor, Item, Seat, without
 from bot.engine.scoring import Scoring, charm_held, geishas_held
 from bot.engine.view import Private, View
 from bot.learning import advice_screens, review_screens

@@ -10,7 +10,7 @@ import pytest
 from babel.messages.pofile import read_po
 from fontTools.ttLib import TTFont
 
-from bot.ai.levels import Review, Slip
+from bot.ai.levels import Choice, Decision, Review, Slip
 from bot.ai.stakes import Contrast, Difference, Stake, Stakes
 from bot.art import charts, guide, lettering, table
 from bot.art.charts import Side, two_moves
@@ -195,6 +195,7 @@ SPEAKING = (
     "bot/ladder",
     "bot/finding",
     "bot/learning",
+    "bot/club",
     "bot/tournaments",
     "cogs",
 )
@@ -241,6 +242,11 @@ def test_the_longest_review_fits_one_message(code):
         token = Difference(Stake.THEIR_TOKEN, 0.9, 0.2, card, Reason.CHARM)
         why = Contrast(piles, piles, (stakes, stakes), (token, Difference(Stake.CHARM_LEAD, -9, 9)))
         slips = tuple(Slip(100 + n, 10, None, piles, piles, 0.5, 1, why) for n in range(20))
-        found = Review(tuple((1 + n // 12, 1.0) for n in range(131)), slips, 40, 0.3)
+        found = Review(
+            tuple((1 + n // 12, 1.0) for n in range(131)),
+            slips,
+            (Choice(0, Decision.GIFT, 1, 0.5),) * 40,
+            0.3,
+        )
         screen = review(10**9, Rules.VEILED, found, "x" * 160).in_words()
     assert sum(len(block) for block in screen.blocks if isinstance(block, str)) <= 4000

@@ -51,7 +51,7 @@ def test_a_review_never_faults_a_hint_and_is_the_same_at_any_load(rules):
     made = [move if seat is Seat.FIRST else None for seat, move in game.moves]
     positions = list(zip(views, [*made, None], strict=True))
     found = coach.review(positions)
-    assert not found.slips and found.choices >= 4
+    assert not found.slips and len(found.choices) >= 4
     assert coach.review(positions[2:9]).chances == found.chances[2:9]
 
 

@@ -1,0 +1,1 @@
+"""The club message: a way into the game with no commands."""

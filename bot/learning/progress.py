@@ -1,0 +1,123 @@
+"""A player's accuracy over their latest matches, and the kind of decision that costs them most.
+
+It is the player's own: no use case here takes anyone's id but the caller's.
+"""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from statistics import fmean, variance
+from typing import NamedTuple
+
+from bot.ai.levels import Choice, Decision, accuracy
+from bot.ai.worker import Busy, WorkerLost
+from bot.app.caller import Caller
+from bot.ladder.archive import Archive
+from bot.learning import store
+from bot.matches.computer import Computer, positions_of
+from bot.matches.reader import MatchReader
+from bot.model import refusals
+from bot.model.refusals import Refusal
+from bot.store.database import Database
+from bot.store.match_log import DamagedMatch
+
+LATEST = 30
+_LEAST_MOVES = 4
+"""A match in which the player moved less often than this says too little to count."""
+_LEAST_CHOICES, _STANDARD_ERRORS, _LEAST_GAP = 8, 3, 0.02
+_WORTH_PRACTISING = 0.04
+
+
+class Form(NamedTuple):
+    matches: Mapping[int, Sequence[Choice]]
+    """The choices in each match that has been judged, by its number, the oldest first."""
+    unjudged: Sequence[int]
+
+    @property
+    def accuracies(self) -> list[float]:
+        return [accuracy(choices) for choices in self.matches.values() if choices]
+
+    @property
+    def weakness(self) -> Decision | None:
+        """The kind that gives away most in a choice, if it stands out from the rest by far."""
+        made = [choice for choices in self.matches.values() for choice in choices]
+        gaps = {}
+        for kind in Decision:
+            own, rest = ([c.cost for c in made if (c.kind is kind) is it] for it in (True, False))
+            if min(len(own), len(rest)) >= _LEAST_CHOICES and self.mistakes(kind):
+                gap = fmean(own) - fmean(rest)
+                noise = (variance(own) / len(own) + variance(rest) / len(rest)) ** 0.5
+                gaps[kind] = gap if gap > max(_STANDARD_ERRORS * noise, _LEAST_GAP) else 0
+        return max(filter(gaps.get, gaps), key=gaps.__getitem__, default=None)
+
+    def mistakes(self, kind: Decision) -> list[tuple[int, int]]:
+        """Return the match and ply of each costly choice of a kind, the latest match first."""
+        return [
+            (match_id, choice.ply)
+            for match_id, choices in reversed(list(self.matches.items()))
+            for choice in choices
+            if choice.kind is kind and choice.cost >= _WORTH_PRACTISING
+        ]
+
+
+class Forms:
+    def __init__(
+        self, database: Database, reader: MatchReader, archive: Archive, computer: Computer
+    ) -> None:
+        self._database, self._reader = database, reader
+        self._archive, self._computer = archive, computer
+
+    async def form(self, caller: Caller) -> Form:
+        results = await self._archive.latest_of(caller.server_id, caller.user_id, LATEST)
+        numbers = [result.match_id for result in reversed(results)]
+        async with self._database.read() as connection:
+            judged = await store.choices_of(connection, caller.user_id, numbers)
+        known = {number: judged[number] for number in numbers if number in judged}
+        return Form(known, [number for number in numbers if number not in judged])
+
+    async def judge(self, caller: Caller, form: Form) -> asyncio.Future[Form] | None:
+        """Judge what is still unjudged, when the computer has nothing else to do."""
+        user_id, positions = caller.user_id, {}
+        for number in form.unjudged:
+            with suppress(Refusal, DamagedMatch):
+                seen = positions_of(await self._reader.get(number), user_id)
+                if len(made := [one for one in seen if one[1]]) >= _LEAST_MOVES:
+                    positions[number] = made
+        try:
+            thought = self._computer.judge(user_id, [*positions.values()]) if positions else None
+        except (Refusal, Busy):
+            return None  # The next look tries again.
+
+        async def save() -> Form:
+            with suppress(WorkerLost):
+                for number, choices in zip(
+                    positions, await thought if thought else (), strict=True
+                ):
+                    await self._save(user_id, number, choices)
+            return await self.form(caller)
+
+        for number in set(form.unjudged) - positions.keys():
+            await self._save(user_id, number, ())
+        return asyncio.ensure_future(save()) if thought else None
+
+    async def next_mistake(
+        self, caller: Caller, kind: Decision, after: tuple[int, int]
+    ) -> tuple[int, int]:
+        """Return the match and ply of the caller's next mistake of a kind, to try again."""
+        mistakes = (await self.form(caller)).mistakes(kind)
+        if not (rest := mistakes[mistakes.index(after) + 1 :] if after in mistakes else mistakes):
+            raise refusals.NoMistakeLeft()
+        return rest[0]
+
+    async def exported(self, user_id: int, guild_id: int | None) -> list[dict[str, object]]:
+        async with self._database.read() as connection:
+            judged = await store.choices_of(connection, user_id, guild_id=guild_id)
+        return [
+            {"match": number, "accuracy": accuracy(made), "choices": [c._asdict() for c in made]}
+            for number, made in judged.items()
+            if made
+        ]
+
+    async def _save(self, user_id: int, match_id: int, choices: Sequence[Choice]) -> None:
+        async with self._database.write(user_id) as connection:
+            await store.save_choices(connection, user_id, match_id, choices)
