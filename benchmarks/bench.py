@@ -48,6 +48,7 @@ LIMITS = {
     "arena_429s": 0,
     "web_move_p99_ratio": 3,
     "web_spectators_ratio": 1.5,
+    "web_study_ratio": 1.5,
     "web_token_requests_a_move": 0.35,
     "web_first_load_kb": 250,
     "small_host_mb": 200,

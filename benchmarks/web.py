@@ -14,6 +14,7 @@ from aiohttp.test_utils import unused_port
 
 from benchmarks.load import LATENCY, PERIOD, SERVERS, UPLOAD
 from benchmarks.rig.pages import Page, sessions
+from benchmarks.rig.payloads import Json
 from benchmarks.rig.process import BotProcess, table_settings
 from benchmarks.rig.standin import StandIn
 from bot.app.caller import Caller
@@ -27,7 +28,7 @@ from bot.runtime.settings import Settings
 from bot.web import page
 from bot.words import LANGUAGES
 
-MATCHES, SPECTATORS = 2000, 500
+MATCHES, SPECTATORS, STUDENTS = 2000, 500, 50
 WINDOW = 4 * PERIOD
 """A minute, so that each board is due once."""
 _MOVES_A_ROUND = 12
@@ -55,6 +56,7 @@ async def measure(folder: Path, matches: int = MATCHES) -> dict[str, float | Non
             seconds = time.monotonic() - began
             await _until_idle(bot)
             alone, watched = await _with_and_without_spectators(session, port, tables, keys)
+            quiet, studied = await _with_and_without_students(session, port, tables, keys)
     median, slow = np.percentile(delays, [50, 99])
     return {
         "web_move_p99_ratio": slow / np.percentile(yardstick, 99),
@@ -65,6 +67,8 @@ async def measure(folder: Path, matches: int = MATCHES) -> dict[str, float | Non
         "web_move_cpu_ms": 1000 * cpu / len(delays),
         "web_spectators_ratio": watched / alone,
         "web_move_median_ms_watched": 1000 * watched,
+        "web_study_ratio": studied / quiet,
+        "web_move_median_ms_studied": 1000 * studied,
         "web_token_requests_a_move": requests / len(delays),
         "web_kb_a_socket": kb_a_socket,
         "web_first_load_kb": first_load_kb(),
@@ -74,8 +78,9 @@ async def measure(folder: Path, matches: int = MATCHES) -> dict[str, float | Non
 def first_load_kb() -> float:
     """All of the page's own files, and the words of the language in which they are longest."""
     sizes = {name: len(file.compressed) for name, file in page.files("").items()}
-    words = max(sizes.pop(f"{code}.json") + sizes.pop(f"{code}.html") for code in LANGUAGES)
-    return (sum(sizes.values()) - sizes.get("discord-sdk.js", 0) + words) / 1000
+    words = max(sizes.pop(f"{code}.json") + sizes.pop(f"index.{code}.html") for code in LANGUAGES)
+    unloaded = ("front.", "preview.", "discord-sdk.")
+    return (sum(n for name, n in sizes.items() if not name.startswith(unloaded)) + words) / 1000
 
 
 async def _deal(url: str, guild_ids: list[int], matches: int) -> list[list[str]]:
@@ -168,3 +173,54 @@ async def _with_and_without_spectators(
         delays[turn % 2].extend(await _play([tables[number]], 3, _WATCHED_PERIOD))
         await asyncio.gather(*(spectator.socket.close() for spectator in crowd))
     return float(np.median(delays[0])), float(np.median(delays[1]))
+
+
+async def _with_and_without_students(
+    session: aiohttp.ClientSession, port: int, tables: Sequence[Table], keys: list[list[str]]
+) -> tuple[float, float]:
+    """Returns the players' median delay with nobody studying, and with the coach always busy."""
+    running = [table for table in tables if table[0].state["status"] == "running"][::-1]
+    await _play(tables[:STUDENTS], 20, 0.25)  # These end, and are then studied.
+    ended = [
+        own[2]
+        for own, table in zip(keys, tables, strict=True)
+        if table[0].state["winner"] is not None
+    ]
+    delays: tuple[list[float], list[float]] = [], []
+    for turn in range(6):
+        answers = asyncio.Semaphore(0)
+        students = [
+            asyncio.create_task(_study(session, port, ended[n % len(ended)], n, answers))
+            for n in range(turn % 2 * STUDENTS)
+        ]
+        for _ in students:
+            await answers.acquire()
+        delays[turn % 2].extend(await _play(running[10 * turn :][:10], 8, 1))
+        for student in students:
+            student.cancel()
+        await asyncio.sleep(2)
+    return float(np.median(delays[0])), float(np.median(delays[1]))
+
+
+async def _study(
+    session: aiohttp.ClientSession, port: int, key: str, number: int, answers: asyncio.Semaphore
+) -> None:
+    """Tries a random move at a random position, a second after each answer."""
+    address, rng = {"X-Forwarded-For": f"198.51.100.{number}"}, Random()
+    async with session.ws_connect(f"http://127.0.0.1:{port}/api/v1/socket", headers=address) as ws:
+
+        async def ask(kind: str, **facts: object) -> Json:
+            await ws.send_json({"type": kind, **facts})
+            while (frame := await ws.receive_json())["type"] != kind:
+                assert frame["type"] != "refused", frame
+            return dict(frame)
+
+        await ws.send_json({"type": "hello", "key": key})
+        steps = [step for step in (await ask("replay"))["steps"] if step["moves"]]
+        while True:
+            step = rng.choice(steps)
+            line = [rng.choice(step["moves"])]
+            for kind in ("position", "study"):
+                await ask(kind, ply=step["ply"], line=line)
+            answers.release()
+            await asyncio.sleep(1)

@@ -141,7 +141,10 @@ class Worker:
 
     @property
     def queued(self) -> int:
-        return sum(len(one.moves) + len(one.questions) for one in (self._light, self._strong))
+        return sum(
+            len(one.moves) + len(one.questions) + len(one.chores)
+            for one in (self._light, self._strong)
+        )
 
     @property
     def effort(self) -> float:
@@ -237,7 +240,7 @@ class _Queue:
         self._limit = COMPILING_STEP_LIMIT if compiles else STEP_LIMIT
         self.moves: deque[_Request] = deque()
         self.questions: deque[_Request] = deque()
-        self._chores: deque[_Request] = deque()
+        self.chores: deque[_Request] = deque()
         self._needed_at = -math.inf
         self._running: asyncio.Future[Any] | None = None
         self.starting = False
@@ -257,12 +260,12 @@ class _Queue:
     def at_leisure(
         self, steps: Sequence[Step], joined: Callable[[list[Any]], T]
     ) -> asyncio.Future[T]:
-        return self._submit(self._chores, MAX_QUEUE // 4, steps, joined)
+        return self._submit(self.chores, MAX_QUEUE // 4, steps, joined)
 
     def close(self) -> None:
         self._running, self.starting = None, False
         self._process.stop()
-        for queue in (self.moves, self.questions, self._chores):
+        for queue in (self.moves, self.questions, self.chores):
             while queue:
                 _answer(queue, WorkerLost("the worker process stopped"))
 
@@ -326,9 +329,9 @@ class _Queue:
             _answer(queue, error)
         else:
             queue.rotate(-1)
-        if queue is not self._chores:
+        if queue is not self.chores:
             self._needed_at = asyncio.get_running_loop().time()
-        if waiting := self.moves or self.questions or self._chores:
+        if waiting := self.moves or self.questions or self.chores:
             self._take(waiting[0].steps[0], waiting)
         else:
             self._process.rest(self._needed_at)

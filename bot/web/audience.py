@@ -16,6 +16,7 @@ from bot.app.table_keys import Ticket
 from bot.delivery.redraws import Redraws
 from bot.model import refusals
 from bot.model.limits import MINUTE
+from bot.model.match import Status
 from bot.model.match_view import MatchSummary, MatchView
 from bot.model.refusals import Refusal
 from bot.runtime.tasks import Alarm
@@ -186,7 +187,7 @@ class Audience:
         if page.ratings is None or not seen.match.active:
             page.ratings = await self._core.results.ratings_in(seen.match)
         frame = states.state(seen, page.names, page.ratings) | await self._onward(page, seen)
-        if not seen.match.active:
+        if seen.match.status is Status.FINISHED:
             frame["watch_link"] = await self._core.table_keys.link(seen.match)
         return frame
 

@@ -100,16 +100,16 @@ async def test_only_a_newcomers_challenge_leads_to_the_lesson(club):
 
 
 async def test_help_and_a_mention_say_what_there_is(club):
-    assert "`/puzzle`" in await club.first.slash("help")
+    assert "Today’s puzzle" in (await club.first.slash("help")).buttons
     for words in ("good evening", f"{club.computer.mention} hello?", club.computer.mention):
         await club.first.actor.send(club.channel, words)
-    (answer,) = [seen for seen in club.public if "`/learn`" in seen]
+    (answer,) = [seen for seen in club.public if "`/rules`" in seen]
     assert not answer.notified and answer.id > club.public[1].id
-    assert "step 1 of 9" in await club.second.click(answer, "Learn by playing")
+    assert "step 1 of 9" in await club.second.click(answer, "Learn")
     lounge = club.guild.create_text_channel("lounge")
     await club.admin.use(await club.admin.slash("settings"), "set:channels", [str(club.channel.id)])
     await club.second.actor.send(lounge, club.computer.mention)
-    assert "`/learn`" not in club.public[-1]
+    assert "`/rules`" not in club.public[-1]
 
 
 @pytest.mark.slow

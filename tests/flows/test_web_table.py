@@ -183,7 +183,9 @@ async def test_time_resigning_a_replay_and_a_rematch(club, http):
     assert await club.status() is Status.FINISHED and not first.state["moves"]
     assert re.search(r"\d{3,4}", first.state["result"])
     (replay,) = await (await spectator.catch_up()).send("replay")
-    assert len(replay["steps"]) == 3 and "?" not in json.dumps(replay)
+    assert len(replay["steps"]) == 3 and "?" not in json.dumps(
+        [s["table"] for s in replay["steps"]]
+    )
 
     await first.send("rematch")
     assert (await second.catch_up()).state["rematch"] == "Accept rematch"
@@ -239,9 +241,10 @@ async def test_no_byte_tells_of_a_hidden_card(rules, open_club, http, tmp_path):
             for hidden, reply in zip(moves, ["secret d", "trade-off df", None], strict=True):
                 await first.play(hidden)
                 for tab in others:
-                    for kind in ("replay", "review", "ask-to-resign", "rematch"):
+                    for kind in ("replay", "review", "chart", "ask-to-resign", "rematch"):
                         await tab.send(kind)
-                    await tab.send("hint", ply=tab.state["ply"])
+                    for kind in ("hint", "study", "position"):
+                        await tab.send(kind, ply=tab.state["ply"])
                     await tab.play("gift abc")
                 if reply:
                     await others[0].play(reply)

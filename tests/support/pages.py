@@ -20,7 +20,8 @@ _CUT_OFF = """() => {
     left < -1 || top < -1 || right > innerWidth + 1 || bottom > innerHeight + 1;
   const overflows = (one) => one.scrollHeight > one.clientHeight + 2;
   return [
-    ...all("#table :is(button, .player, li)").filter((one) => outside(one.getBoundingClientRect())),
+    ...all("#table :is(button, .player, li, #side):not(#side *)")
+      .filter((one) => outside(one.getBoundingClientRect())),
     ...all("#words").filter(overflows),
   ].map((one) => one.textContent);
 }"""

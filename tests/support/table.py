@@ -15,7 +15,7 @@ def with_table(settings, **more):
 
 
 def key_in(link):
-    return link.partition("#")[2]
+    return link.partition("#")[2].partition("&")[0]
 
 
 class Tab:

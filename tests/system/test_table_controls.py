@@ -148,11 +148,17 @@ async def resigning_and_a_rematch(club, first, second):
     await expect(first.words).to_contain_text("You win")
     assert await club.status() is Status.FINISHED
 
-    await first.ask("replay")
-    for name, place in [("next", "move 1"), ("next", "move 2"), ("back", "move 1")]:
+    await first.ask("study")
+    for name, place in [
+        ("next", "move 1"),
+        ("next", "move 2"),
+        ("back", "move 1"),
+        ("last", "move 2"),
+        ("first", "the deal"),
+    ]:
         await first.press(name)
         await expect(first.words).to_contain_text(place)
-    await first.press("done")
+    await first.press("leave")
 
     await first.ask("rematch")
     await second.control("accept").wait_for()
@@ -186,6 +192,56 @@ async def a_match_against_the_computer(club, seat):
     while await club.status(5) is Status.RUNNING:
         await club.onlooker.move(club.rng)
         await club.thought()
+
+
+async def studying(seat):
+    page, side = seat.page, seat.page.locator("#side")
+    await page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    await seat.press("study")
+    await page.locator("#chart .dot").first.wait_for(timeout=180_000)
+    await expect(side).to_contain_text("Accuracy")
+    await seat.press("last", "earlierMistake")
+    await expect(page.locator(".mistake .option")).to_have_count(2)
+    await seat.press("back", "laterMistake")
+    await expect(page.locator(".mistake")).to_be_visible()
+    assert not await seat.table.accessibility_faults()
+    await seat.press("first", "chart")
+    await expect(seat.words).not_to_contain_text("the deal")
+    await seat.press("step")
+    await expect(seat.words).to_contain_text("Round 1 · the deal")
+
+    for key, place in [("ArrowRight", "move 1"), ("End", "wins? with"), ("Home", "the deal")]:
+        await page.keyboard.press(key)
+        await expect(seat.words).to_contain_text(re.compile(place))
+        assert await page.evaluate("document.activeElement !== document.body")
+    await seat.table.press(seat.control("eyes").last)
+    await expect(page.locator("#near-hand")).to_have_attribute("aria-label", re.compile("hidden"))
+    await seat.press("eyes")
+
+    # The match went on with the hint, so the worst of the listed moves leaves it.
+    await seat.cut()
+    await seat.table.press(seat.control("option").last)
+    await expect(seat.notice).to_contain_text("that was not done")
+    await seat.mend()
+    await seat.table.press(seat.control("option").last)
+    await expect(side).to_contain_text(re.compile("Move tried|Mistake"))
+    await seat.press("option")
+    await expect(seat.words).to_contain_text("move 2")
+    await seat.press("copyLink")
+    await expect(seat.notice).to_contain_text("is copied")
+    link = await page.evaluate("navigator.clipboard.readText()")
+    assert re.search(r"#5\.watch0\.[\w-]+&ply=0&line=[^,]+,[^,]+$", link)
+    await seat.press("playOut")
+    await page.keyboard.press("1")
+    while not await seat.control("confirm").count():
+        await seat.table.press(page.locator(".card:enabled[aria-pressed=false]").first)
+    await seat.press("confirm")
+    await expect(seat.words).to_contain_text(re.compile("move [4-6]"))
+    await seat.press("toMatch")
+    await expect(seat.words).to_contain_text("the deal")
+    await page.goto(link)
+    await expect(seat.words).to_contain_text("move 2")
+    await expect(seat.control("toMatch")).to_be_visible()
 
 
 def undecided_round(start, rng):
@@ -250,12 +306,9 @@ async def test_every_control_does_what_it_says_or_says_that_it_did_not(club, htt
         await resigning_and_a_rematch(club, first, second)
 
         await a_match_against_the_computer(club, third)
-        while await third.control("goOn").count() or not await third.control("review").count():
+        while await third.control("goOn").count() or not await third.control("study").count():
             await third.control("goOn").evaluate_all("(all) => all[0]?.click()")
-        await third.ask("review")
-        title = await third.sheet.locator("h3").first.inner_text(timeout=120_000)
-        await third.press("see")
-        await expect(third.words).to_contain_text(title)
+        await studying(third)
 
         await scoring_and_the_next_match(club, first, second)
         await tabs_and_revoking(club, http, second)

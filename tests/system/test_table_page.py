@@ -89,7 +89,7 @@ async def test_a_phone_and_a_desktop_finish_a_match_through_a_restart(club, rule
         await club.wait(2)
         await expect(phone.page.locator("#watching")).to_have_text("Watching: 1")
 
-        await spectator.press(spectator.button("Replay"))
+        await spectator.press(spectator.button("Study"))
         await expect(spectator.page.locator(".card .face")).to_have_count(13)
         await phone.press(phone.button("Rematch"))
         await desktop.press(desktop.button("Accept rematch"))
@@ -338,7 +338,7 @@ async def test_on_postgres_each_browser_may_use_another_process(tmp_path, postgr
             ]
             async with asyncio.timeout(240):
                 moves = 0
-                while not await pages[2].button("Replay").count():
+                while not await pages[2].button("Study").count():
                     for page in pages[:2]:
                         if await page.try_a_move(rng) and (moves := moves + 1) == 5:
                             await other.stop()

@@ -9,17 +9,17 @@ import pytest
 
 from benchmarks.engine import random_match
 from bot.ai import coach
-from bot.ai.advice import essence
+from bot.ai.advice import Advice, Option, essence
 from bot.ai.luck import luck
 from bot.ai.ranking import advise
 from bot.ai.solver import answer, sure_wins
 from bot.ai.stakes import Tally, contrast
 from bot.engine.game import Game
-from bot.engine.notation import read_cards, read_move
-from bot.engine.pieces import Item, Rules, Seat
+from bot.engine.notation import read_cards, read_move, write_cards
+from bot.engine.pieces import ALL_CARDS, Item, Rules, Seat, without
 from bot.engine.position import write_view
 from bot.learning import lesson, puzzle_screens, puzzles, review_screens
-from bot.learning.advice_screens import differences
+from bot.learning.advice_screens import differences, reason
 from bot.learning.analysis import Entry, resembles, view_of
 from bot.screens.match_display import Exercise
 from bot.screens.panel import hint_words
@@ -97,10 +97,30 @@ def test_an_opened_mistake_sets_the_two_moves_side_by_side():
     view = game.view(Seat.FIRST)
     advice = advise(view, read_move("competition gg/ab"))
     _, table, moves, told, *_ = review_screens.mistake(1, Exercise("", view), advice).blocks
-    _, better, mine, first, *_ = told.split("\n")
+    _, better, mine, why, first, *_ = told.split("\n")
+    assert why == "A gains on Blossom, at the price of Fan."
     assert better.startswith("**A** · Better:") and mine.startswith("**B** · Your move:")
     assert first.startswith("- The Blossom geisha goes to") and "after A, and" in first
     assert "Your hand" in table.words and re.match("After A, likely yours: [^.]*Blossom", moves.alt)
+
+
+@pytest.mark.parametrize(
+    ("moves", "kept", "lesson"),
+    [
+        (["gift ddd", "take d", "secret g"], "secret f", None),
+        (["gift eef", "take f", "secret g"], "secret e", "That Shamisen was already safe."),
+    ],
+)
+def test_a_lesson_is_told_only_where_it_is_proven(moves, kept, lesson):
+    hand = {"d": "dddfgab", "e": "eefegab"}[moves[0][5]]
+    rest = write_cards(without(ALL_CARDS, read_cards(hand + "gg")))
+    deck = rest[0] + hand[:6] + "gg" + rest[1:5] + hand[6] + rest[5:]
+    game = Game.start(Rules.VEILED, read_cards(deck))
+    for move in moves:
+        game = game.play(game.mover, read_move(move))
+    played, better = Option(read_move(kept), 0.3, False), Option(read_move("secret g"), 0.6, False)
+    slip = Advice((better,), played=played, mistake=True).slip(game.view(Seat.FIRST))
+    assert reason(slip).partition("difference. ")[2] == (lesson or "")
 
 
 def test_a_hint_is_set_against_a_worse_move_even_when_the_next_best_is_as_good():
