@@ -114,10 +114,10 @@ class Threads:
     def __init__(self, core: Core) -> None:
         self._referee, self._directory, self._views = core.referee, core.directory, core.views
 
-    async def move_to_thread(self, table: MatchView, messages: PlaceMessages) -> MatchView:
-        match = table.match
+    async def move_to_thread(self, seen: MatchView, messages: PlaceMessages) -> MatchView:
+        match = seen.match
         if not match.wants_thread or match.status is not Status.RUNNING or not match.channel_id:
-            return table
+            return seen
         try:
             thread_id = await messages.channels.open_thread(
                 match.channel_id, screens.title(match.id)
@@ -125,21 +125,21 @@ class Threads:
         except (discord.HTTPException, discord.RateLimited, Throttled) as error:
             log.warning("no thread, so the board stays in the channel", cause=describe_error(error))
             return await self._move(match, match.channel_id)
-        table = await self._move(match, thread_id)
+        seen = await self._move(match, thread_id)
         messages.note(
             signpost_channel_id=match.channel_id,
             signpost_id=messages.posts.board_id,
             board_channel_id=None,
             board_id=None,
         )
-        return table
+        return seen
 
     async def _move(self, match: Match, channel_id: int) -> MatchView:
         await self._referee.move_to_channel(match.id, channel_id, match.side)
         return await self._views.for_spectators(match.id, match.side)
 
-    async def update_signpost(self, table: MatchView, messages: PlaceMessages) -> None:
-        match, posts = table.match, messages.posts
+    async def update_signpost(self, seen: MatchView, messages: PlaceMessages) -> None:
+        match, posts = seen.match, messages.posts
         if not posts.signpost_channel_id or not posts.signpost_id:
             return
         quiet = await self._directory.without_pings(match)
@@ -224,11 +224,11 @@ class Boards:
         moves_often = match.active and match.pace is not Pace.RELAXED
         return moves_often and self._clock.now() < self._rate_limited_until
 
-    async def first_screen(self, table: MatchView) -> Screen:
+    async def first_screen(self, seen: MatchView) -> Screen:
         """Return the reply that announces a new match."""
-        match = await self._views.masked(table.match)
+        match = await self._views.masked(seen.match)
         with using_language(await self._directory.language_of_place(match)):
-            return screens.dealing(match) if table.game else await self._board.without_cards(match)
+            return screens.dealing(match) if seen.game else await self._board.without_cards(match)
 
     async def adopt_reply(self, seen: MatchView, message_id: int) -> None:
         """Make the reply that announced a new match its board."""

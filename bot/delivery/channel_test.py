@@ -70,7 +70,7 @@ class ChannelTest:
     def __init__(
         self, interaction: discord.Interaction, channels: ChannelClient, sender: MessageSender
     ) -> None:
-        self._interaction, self._channels, self._painter = interaction, channels, sender
+        self._interaction, self._channels, self._sender = interaction, channels, sender
         self._steps: list[Step] = []
         self.keeps_pictures: bool | None = None
         """Whether an edit kept a panel's picture, or None if that could not be tried."""
@@ -99,10 +99,10 @@ class ChannelTest:
 
     async def _in_public(self, name: str, channel_id: int, first: Screen, then: Screen) -> None:
         channel = self._channels.client.get_partial_messageable(channel_id)
-        arguments = await self._painter.message(first, edit=False)
+        arguments = await self._sender.message(first, edit=False)
         await self._channels.wait_for_rate_limit()
         if sent := await self._step(name, channel.send(**arguments)):
-            arguments = await self._painter.message(then, edit=True)
+            arguments = await self._sender.message(then, edit=True)
             await self._channels.wait_for_rate_limit()
             await self._step(say("Edit it"), channel.get_partial_message(sent.id).edit(**arguments))
             await self._step(
@@ -111,19 +111,19 @@ class ChannelTest:
 
     async def _in_private(self, name: str, first: Screen, then: Screen) -> None:
         webhook = self._interaction.followup
-        arguments = await self._painter.message(first, edit=False)
+        arguments = await self._sender.message(first, edit=False)
         sending = webhook.send(**arguments, ephemeral=True, wait=True)
         if sent := await self._step(name, sending):
             if first.has_pictures:
                 await self._try_keeping(sent, first)
-            arguments = await self._painter.message(then, edit=True)
+            arguments = await self._sender.message(then, edit=True)
             await self._step(say("Edit it"), webhook.edit_message(sent.id, **arguments))
             await self._step(say("Remove it"), webhook.delete_message(sent.id))
 
     async def _try_keeping(self, sent: discord.WebhookMessage, screen: Screen) -> None:
         """Edit a message as a tap on a card does. Panels then follow what this finds."""
         if kept := shown_files(sent):
-            arguments = await self._painter.message(screen, edit=True, kept=kept)
+            arguments = await self._sender.message(screen, edit=True, kept=kept)
             try:
                 kept = shown_files(
                     await self._interaction.followup.edit_message(sent.id, **arguments)
@@ -134,9 +134,9 @@ class ChannelTest:
                 kept = ()
         self.keeps_pictures = bool(kept)
         if kept:
-            self._painter.kept.works = True
+            self._sender.kept.works = True
         else:
-            self._painter.kept.note_failure()
+            self._sender.kept.note_failure()
 
     async def _step(self, name: str, call: Awaitable[T]) -> T | None:
         began, answer, refusal = time.perf_counter(), None, None

@@ -203,7 +203,7 @@ class MessageSender:
         self.kept = KeptPictures()
         self._refuses_links = False
         """All links share one address, so after one refusal the others are not tried."""
-        self._thread = ThreadPoolExecutor(1, "painter")
+        self._thread = ThreadPoolExecutor(1, "pictures")
 
     def close(self) -> None:
         self._thread.shutdown(wait=False)

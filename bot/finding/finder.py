@@ -75,15 +75,15 @@ class Finder:
             search, (c for c in candidates if c.user_id not in unwanted), now
         ):
             try:
-                table = await self._start(other, search)
+                state = await self._start(other, search)
             except _SearchGone as gone:
                 if gone.args[0] is search:
                     break
             except Refusal:
                 pass  # One of them is at a limit on that ladder.
             else:
-                await self._withdraw_short_challenges(table)
-                return table
+                await self._withdraw_short_challenges(state)
+                return state
         return None
 
     async def status(self, user_id: int) -> SearchStatus | None:
@@ -134,13 +134,13 @@ class Finder:
                         await self._referee.withdraw(match.id, user_id)
 
     async def _start(self, first: Search, second: Search) -> MatchState:
-        async def claim(connection: AsyncConnection, table: MatchState) -> None:
+        async def claim(connection: AsyncConnection, state: MatchState) -> None:
             # Always lock in the same order, so that two processes cannot deadlock.
             for search in sorted((first, second), key=lambda search: search.user_id):
                 if not await store.take(connection, search):
                     raise _SearchGone(search)
                 await quotas.require_free_slot(
-                    connection, guild_id, search.user_id, table.match.moved_at, added=1
+                    connection, guild_id, search.user_id, state.match.moved_at, added=1
                 )
 
         guild_id = pairing.ladder_of(first, second)

@@ -66,10 +66,10 @@ async def _match_problems(connection: AsyncConnection) -> AsyncIterator[str]:
 def _match_problem(row: RowMapping, log: list[str], stored: list[dict[str, Any]]) -> str | None:
     """Replay a match, and return how it disagrees with what is stored, if it does."""
     try:
-        table = match_log.replayed_or_without_cards(row, log)
+        state = match_log.replayed_or_without_cards(row, log)
     except match_log.DamagedMatch as error:
         return str(error)
-    match, game, _ = table
+    match, game, _ = state
     if match.active and match.wake_at is None:
         return f"Match {match.id} has no clock, so it would never end."
     if game is not None:
@@ -79,17 +79,17 @@ def _match_problem(row: RowMapping, log: list[str], stored: list[dict[str, Any]]
             return f"Match {match.id} replays to another result than the one stored."
         if len(log) != row["ply"]:
             return f"Match {match.id} has moves after its end."
-    due = ratings.unrated(table) if match.status is Status.FINISHED else []
+    due = ratings.unrated(state) if match.status is Status.FINISHED else []
     if sorted(result.user_id for result in due) != sorted(r["user_id"] for r in stored):
         return f"Match {match.id} is not in its players' histories exactly once."
-    if not all(_agrees(table, result, stored) for result in due):
+    if not all(_agrees(state, result, stored) for result in due):
         return f"Match {match.id} stands in a history otherwise than it was played."
     return None
 
 
-def _agrees(table: MatchState, due: Result, stored: list[dict[str, Any]]) -> bool:
+def _agrees(state: MatchState, due: Result, stored: list[dict[str, Any]]) -> bool:
     (row,) = (row for row in stored if row["user_id"] == due.user_id)
-    unrated = table.match.against_computer or not table.match.rated
+    unrated = state.match.against_computer or not state.match.rated
     same = all(row[name] == getattr(due, name) for name in _PLAYED)
     alike = {other["counts"] for other in stored} <= {row["counts"]} & set(ResultWeight)
     return same and alike and unrated == (row["counts"] == ResultWeight.UNRATED)

@@ -248,14 +248,14 @@ class Archive:
             conditions.append(here)
         async for row, log in match_log.scan(self._database, *conditions):
             try:
-                table = match_log.replayed(row, log)
+                state = match_log.replayed(row, log)
             except match_log.DamagedMatch:
                 skipped(row["id"])
                 continue
-            if user_id is not None and table.match.shared:
-                hidden = await self._masks(SHARED, set(table.match.people) - {user_id})
-                table = directory.masked(table, hidden)
-            yield full_record(table)
+            if user_id is not None and state.match.shared:
+                hidden = await self._masks(SHARED, set(state.match.people) - {user_id})
+                state = directory.masked(state, hidden)
+            yield full_record(state)
             await asyncio.sleep(0)  # Replaying is CPU-bound, so let waiting moves run.
 
     @property
@@ -287,9 +287,9 @@ async def _ladders(
     ]
 
 
-def full_record(table: MatchState) -> dict[str, Any]:
+def full_record(state: MatchState) -> dict[str, Any]:
     """Return a finished match's record, with who played it and when."""
-    match, game = table.match, table.game
+    match, game = state.match, state.game
     assert game is not None and game.outcome is not None
     ids = [match.player(seat) for seat in Seat]
     names = [directory.name_of(user_id) for user_id in ids]

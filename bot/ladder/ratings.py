@@ -28,11 +28,11 @@ def rating_of(mu: float | None) -> int:
     return 1500 if mu is None else round(1500 + 30 * (mu - _MODEL.mu))
 
 
-async def record(connection: AsyncConnection, table: MatchState) -> tuple[Result, ...]:
+async def record(connection: AsyncConnection, state: MatchState) -> tuple[Result, ...]:
     """Save a finished match's results, and update its players' ratings and totals."""
-    counts = await _how_it_counts(connection, table)
-    season = await store.current_season(connection, table.match.guild_id)
-    results = [replace(result, counts=counts, season=season) for result in unrated(table)]
+    counts = await _how_it_counts(connection, state)
+    season = await store.current_season(connection, state.match.guild_id)
+    results = [replace(result, counts=counts, season=season) for result in unrated(state)]
     before = [await store.standing(connection, r.guild_id, r.user_id) for r in results]
     if counts is not ResultWeight.UNRATED:
         results = rated(results, [(standing.mu, standing.sigma) for standing in before])
@@ -105,9 +105,9 @@ def rated(pair: Sequence[Result], before: Sequence[Skill]) -> list[Result]:
     return results
 
 
-def unrated(table: MatchState) -> list[Result]:
+def unrated(state: MatchState) -> list[Result]:
     """Return a finished match's result for each human player, without ratings."""
-    match, game = table.match, table.game
+    match, game = state.match, state.game
     assert game is not None and game.outcome is not None
     return [
         Result(
@@ -148,13 +148,13 @@ def totals_with(old: Standing, result: Result) -> Standing:
     return replace(new, wins=old.wins + 1, streak=streak, best_streak=max(old.best_streak, streak))
 
 
-async def _how_it_counts(connection: AsyncConnection, table: MatchState) -> ResultWeight:
+async def _how_it_counts(connection: AsyncConnection, state: MatchState) -> ResultWeight:
     """Decide how a finished match counts for ratings.
 
     A forfeit before the first scoring always costs the loser, but the winner gains from only
     `MAX_EARLY_WINS` of them per opponent.
     """
-    match, game = table.match, table.game
+    match, game = state.match, state.game
     assert game is not None and game.outcome is not None
     if match.against_computer or not match.rated:
         return ResultWeight.UNRATED

@@ -59,8 +59,8 @@ def proposed(
     )
 
 
-def accepted(table: MatchState, user_id: int, now: float, rng: Random) -> MatchState:
-    match = _waiting(table.match)
+def accepted(state: MatchState, user_id: int, now: float, rng: Random) -> MatchState:
+    match = _waiting(state.match)
     if user_id == match.challenger_id:
         raise refusals.OwnChallenge()
     _require_invited(match, user_id)
@@ -69,18 +69,18 @@ def accepted(table: MatchState, user_id: int, now: float, rng: Random) -> MatchS
     return _next_turn(match, game, now)
 
 
-def declined(table: MatchState, user_id: int, now: float) -> MatchState:
-    match = _waiting(table.match)
+def declined(state: MatchState, user_id: int, now: float) -> MatchState:
+    match = _waiting(state.match)
     if user_id == match.challenger_id:
-        return withdrawn(table, user_id, now)
+        return withdrawn(state, user_id, now)
     if match.opponent_id is None:
         raise refusals.OpenChallenge()
     _require_invited(match, user_id)
     return MatchState(_closed(match, Status.DECLINED, now))
 
 
-def withdrawn(table: MatchState, user_id: int, now: float) -> MatchState:
-    match = _waiting(table.match)
+def withdrawn(state: MatchState, user_id: int, now: float) -> MatchState:
+    match = _waiting(state.match)
     if user_id != match.challenger_id:
         invited = user_id == match.opponent_id
         raise refusals.InvitedCannotWithdraw() if invited else refusals.OnlookerCannotWithdraw()
@@ -88,9 +88,9 @@ def withdrawn(table: MatchState, user_id: int, now: float) -> MatchState:
 
 
 def played(
-    table: MatchState, user_id: int, move: Move, ply: int, now: float, rng: Random
+    state: MatchState, user_id: int, move: Move, ply: int, now: float, rng: Random
 ) -> MatchState:
-    game, seat = running_game_and_seat(table, user_id)
+    game, seat = running_game_and_seat(state, user_id)
     require_current_ply(game, ply)
     if isinstance(move, Competition) and game.rules is Rules.VEILED and len(set(move.tops)) == 1:
         # Two piles with the same top card look alike, so shuffle them or their order is a clue.
@@ -100,71 +100,71 @@ def played(
     if after.needs_deal:
         after = after.deal(shuffled(rng))
     # Answering an offer and then acting is one turn, and earns one ping.
-    pinged = table.match.pinged and after.mover is seat
-    return _next_turn(replace(table.match, pinged=pinged), after, now)
+    pinged = state.match.pinged and after.mover is seat
+    return _next_turn(replace(state.match, pinged=pinged), after, now)
 
 
-def resigned(table: MatchState, user_id: int, now: float, as_loss: bool = True) -> MatchState:
+def resigned(state: MatchState, user_id: int, now: float, as_loss: bool = True) -> MatchState:
     """Resign a match. That only cancels it, unless both players have moved.
 
     Without `as_loss` the player was promised a cancellation, so a loss raises `ResigningNowLoses`.
     """
-    game, seat = running_game_and_seat(table, user_id)
-    if not as_loss and both_have_moved(game, table.match.forced):
+    game, seat = running_game_and_seat(state, user_id)
+    if not as_loss and both_have_moved(game, state.match.forced):
         raise refusals.ResigningNowLoses()
-    after = _forfeited(table.match, game, seat, Reason.RESIGNATION, now)
-    if _opponent_never_came(table.match, game, seat, now):
+    after = _forfeited(state.match, game, seat, Reason.RESIGNATION, now)
+    if _opponent_never_came(state.match, game, seat, now):
         return after._replace(match=replace(after.match, quitter=None))
     return after
 
 
-def counted_as_loss(table: MatchState) -> MatchState:
+def counted_as_loss(state: MatchState) -> MatchState:
     """Turn a match that was cancelled by an early exit into a loss for the player who left."""
-    match, game = table.match, table.game
+    match, game = state.match, state.game
     assert game is not None and match.quitter is not None and match.ending is not None
     lost = game.forfeit(match.quitter, Reason(match.ending))
     return _next_turn(replace(match, quitter=None), lost, match.moved_at)
 
 
-def cancelled_or_voided(table: MatchState, now: float, seen_as: Status | None = None) -> MatchState:
+def cancelled_or_voided(state: MatchState, now: float, seen_as: Status | None = None) -> MatchState:
     """Cancel an active match, or void a finished one, for an admin who saw it as `seen_as`."""
-    match = table.match
+    match = state.match
     if seen_as not in (None, match.status):
         raise refusals.MatchStatusChanged(match=match.id, status=match.status)
     if match.status is Status.FINISHED:
-        return MatchState(replace(match, status=Status.VOIDED), table.game)
+        return MatchState(replace(match, status=Status.VOIDED), state.game)
     if not match.active:
         raise refusals.MatchAlreadyClosed(match=match.id, status=match.status)
-    return MatchState(_closed(match, Status.CANCELLED, now, Ending.ADMIN), table.game)
+    return MatchState(_closed(match, Status.CANCELLED, now, Ending.ADMIN), state.game)
 
 
 def called_off(
-    table: MatchState, now: float, ending: Ending = Ending.ORGANISER, loser: Seat | None = None
+    state: MatchState, now: float, ending: Ending = Ending.ORGANISER, loser: Seat | None = None
 ) -> MatchState:
     """Cancel a tournament match that is no longer needed, if it is still running."""
-    if table.match.status is not Status.RUNNING:
-        return table
-    match = _closed(table.match, Status.CANCELLED, now, ending)
-    return MatchState(replace(match, quitter=loser), table.game)
+    if state.match.status is not Status.RUNNING:
+        return state
+    match = _closed(state.match, Status.CANCELLED, now, ending)
+    return MatchState(replace(match, quitter=loser), state.game)
 
 
 def given_time(
-    table: MatchState, user_id: int, ply: int, seen: int, more: int, now: float
+    state: MatchState, user_id: int, ply: int, seen: int, more: int, now: float
 ) -> MatchState:
     """Extend the opponent's deadline by `more` seconds.
 
     Raises `DeadlineChanged` unless the deadline is still `seen`, so a double click gives time once.
     """
-    match, deadline = table.match, opponents_deadline(table, user_id, ply)
+    match, deadline = state.match, opponents_deadline(state, user_id, ply)
     if int(deadline) != seen or more not in MORE_TIME[match.pace]:
         raise refusals.DeadlineChanged()
     if deadline + more > now + MAX_TIME_LEFT[match.pace]:
         raise refusals.ClockIsFull()
-    return table._replace(match=turn_clock.extended(match, deadline + more, now))
+    return state._replace(match=turn_clock.extended(match, deadline + more, now))
 
 
 def after_timer(
-    table: MatchState,
+    state: MatchState,
     now: float,
     touched_at: float,
     needs_receipt: bool = False,
@@ -174,9 +174,9 @@ def after_timer(
 
     With `needs_receipt`, a warning counts only once it is known to have arrived.
     """
-    match, game = table.match, table.game
+    match, game = state.match, state.game
     if not is_due(match.wake_at, now):
-        return table
+        return state
     if game is None or game.mover is None:
         return MatchState(_closed(match, Status.EXPIRED, now))
     if match.deadline is None:
@@ -198,9 +198,9 @@ def after_timer(
     return MatchState(turn_clock.paused(match, now), game)
 
 
-def mover_of(table: MatchState) -> int | None:
+def mover_of(state: MatchState) -> int | None:
     """Return the user id of the player to move, or None if the match is not running."""
-    match, game = table.match, table.game
+    match, game = state.match, state.game
     if match.status is not Status.RUNNING or game is None or game.mover is None:
         return None
     return match.player(game.mover)
@@ -210,33 +210,33 @@ def summary_of(state: MatchState) -> MatchSummary:
     return MatchSummary(state.match, mover_of(state), state.game.ply if state.game else 0)
 
 
-def game_and_seat(table: MatchState, user_id: int) -> tuple[Game, Seat]:
+def game_and_seat(state: MatchState, user_id: int) -> tuple[Game, Seat]:
     """Return the game and a player's seat. Raises a refusal for a non-player, or with no game."""
-    seat = table.match.seat_of(user_id)
+    seat = state.match.seat_of(user_id)
     if seat is None:
         raise refusals.NotAPlayer()
-    if table.game is None and table.match.active:
+    if state.game is None and state.match.active:
         raise refusals.MatchNotStarted()
-    if table.game is None:
-        raise refusals.MatchOver(table.match.id)
-    return table.game, seat
+    if state.game is None:
+        raise refusals.MatchOver(state.match.id)
+    return state.game, seat
 
 
-def running_game_and_seat(table: MatchState, user_id: int) -> tuple[Game, Seat]:
-    game, seat = game_and_seat(table, user_id)
-    if table.match.status is not Status.RUNNING:
-        raise refusals.MatchOver(table.match.id)
+def running_game_and_seat(state: MatchState, user_id: int) -> tuple[Game, Seat]:
+    game, seat = game_and_seat(state, user_id)
+    if state.match.status is not Status.RUNNING:
+        raise refusals.MatchOver(state.match.id)
     return game, seat
 
 
-def opponents_deadline(table: MatchState, user_id: int, ply: int) -> float:
+def opponents_deadline(state: MatchState, user_id: int, ply: int) -> float:
     """Return the opponent's deadline. Raises a refusal if the player cannot give them time now."""
-    game, seat = running_game_and_seat(table, user_id)
-    if not table.match.takes_more_time:
+    game, seat = running_game_and_seat(state, user_id)
+    if not state.match.takes_more_time:
         raise refusals.NoTimeToGive()
-    if game.mover is seat or table.match.deadline is None or game.ply != ply:
+    if game.mover is seat or state.match.deadline is None or game.ply != ply:
         raise refusals.OpponentHasMoved()
-    return table.match.deadline
+    return state.match.deadline
 
 
 def require_current_ply(game: Game, ply: int) -> None:
@@ -272,9 +272,9 @@ def _after_forced_move(
         return MatchState(replace(match, wake_at=due), game)
     assert game.mover is not None
     (move,) = legal_moves(game.view(game.mover))
-    table = MatchState(replace(match, forced=(*match.forced, game.ply)), game)
-    after = played(table, match.player(game.mover), move, game.ply, now, rng)
-    if mover_of(after) == mover_of(table):  # Their turn goes on, and they are still away.
+    state = MatchState(replace(match, forced=(*match.forced, game.ply)), game)
+    after = played(state, match.player(game.mover), move, game.ply, now, rng)
+    if mover_of(after) == mover_of(state):  # Their turn goes on, and they are still away.
         return after._replace(match=replace(after.match, wake_at=now))
     return after
 

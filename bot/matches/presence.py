@@ -83,8 +83,8 @@ class ReachReports:
     async def _apply(self, seen: Match, step: Callable[[Match, float], Match]) -> None:
         """Apply a report. Ignore one about an older version: the newer one gets its own report."""
 
-        def decide(table: MatchState, now: float) -> MatchState:
-            current = table.match.version == seen.version
-            return table._replace(match=step(table.match, now)) if current else table
+        def decide(state: MatchState, now: float) -> MatchState:
+            current = state.match.version == seen.version
+            return state._replace(match=step(state.match, now)) if current else state
 
         await self._writer.change(seen.id, decide)

@@ -61,23 +61,23 @@ class Referee:
         """
         now = self.clock.now()
         match = lifecycle.proposed(guild_id, channel_id, user_id, terms, rated, now, self._rng)
-        table = MatchState(_placed(match, places))
+        state = MatchState(_placed(match, places))
         if match.against_computer:
-            table = lifecycle.accepted(table, COMPUTER, now, self._rng)
+            state = lifecycle.accepted(state, COMPUTER, now, self._rng)
         async with self._database.write(guild_id) as connection:
-            await quotas.before_challenge(connection, table.match)
-            if await quotas.has_pinged_enough(connection, table.match):
-                table = MatchState(replace(table.match, pinged=True))
+            await quotas.before_challenge(connection, state.match)
+            if await quotas.has_pinged_enough(connection, state.match):
+                state = MatchState(replace(state.match, pinged=True))
             calls = role_id and terms.opponent_id is None
             if calls and await player_store.claim_role_ping(
                 connection, guild_id, now - ROLE_PING_EVERY, now
             ):
-                table = MatchState(replace(table.match, role_id=role_id))
-            table = await self.writer.add(connection, table)
-        self.presence.touch(table.match.id, user_id)
+                state = MatchState(replace(state.match, role_id=role_id))
+            state = await self.writer.add(connection, state)
+        self.presence.touch(state.match.id, user_id)
         if tell_first:
-            tell_first(table)
-        return self.publisher.announce(table)
+            tell_first(state)
+        return self.publisher.announce(state)
 
     async def start(
         self,
@@ -101,19 +101,19 @@ class Referee:
         assert terms.opponent_id is not None
         now = self.clock.now()
         match = lifecycle.proposed(guild_id, channel_id, user_id, terms, rated, now, self._rng)
-        table = MatchState(_placed(replace(match, origin=origin), places))
-        table = lifecycle.accepted(table, terms.opponent_id, now, self._rng)
+        state = MatchState(_placed(replace(match, origin=origin), places))
+        state = lifecycle.accepted(state, terms.opponent_id, now, self._rng)
         if tournament:
             match = replace(
-                table.match,
+                state.match,
                 tournament_id=tournament[0],
                 tournament_round=tournament[1],
                 round_facts=round_facts,
             )
-            table = table._replace(
+            state = state._replace(
                 match=turn_clock.paused(match, now) if self.reach.required else match
             )
-        return await self.writer.add_running(table, claim)
+        return await self.writer.add_running(state, claim)
 
     async def accept(self, match_id: int, user_id: int) -> MatchState:
         self.presence.touch(match_id, user_id)
@@ -123,30 +123,30 @@ class Referee:
 
     async def decline(self, match_id: int, user_id: int) -> MatchState:
         return await self.writer.change(
-            match_id, lambda t, now: lifecycle.declined(t, user_id, now)
+            match_id, lambda state, now: lifecycle.declined(state, user_id, now)
         )
 
     async def withdraw(self, match_id: int, user_id: int) -> MatchState:
         return await self.writer.change(
-            match_id, lambda t, now: lifecycle.withdrawn(t, user_id, now)
+            match_id, lambda state, now: lifecycle.withdrawn(state, user_id, now)
         )
 
     async def play(self, match_id: int, user_id: int, move: Move, ply: int) -> MatchState:
         """Play a move. Raises `StalePosition` unless `ply`, the position seen, is still current."""
-        table = await self.writer.change(
-            match_id, lambda t, now: lifecycle.played(t, user_id, move, ply, now, self._rng)
+        state = await self.writer.change(
+            match_id, lambda state, now: lifecycle.played(state, user_id, move, ply, now, self._rng)
         )
         metrics.MOVES.inc()
-        return table
+        return state
 
     async def resign(
         self, match_id: int, user_id: int, as_loss: bool = True, stamp: int | None = None
     ) -> MatchState:
         """Resign. It is refused if the match no longer fits the confirmed `stamp` and `as_loss`."""
 
-        def decide(table: MatchState, now: float) -> MatchState:
-            lifecycle.require_same_match(table.match, stamp)
-            return lifecycle.resigned(table, user_id, now, as_loss)
+        def decide(state: MatchState, now: float) -> MatchState:
+            lifecycle.require_same_match(state.match, stamp)
+            return lifecycle.resigned(state, user_id, now, as_loss)
 
         return await self.writer.change(match_id, decide, may_cost=as_loss)
 
@@ -162,7 +162,7 @@ class Referee:
         self, match_id: int, user_id: int, ply: int, seen: int, more: int
     ) -> MatchState:
         return await self.writer.change(
-            match_id, lambda t, now: lifecycle.given_time(t, user_id, ply, seen, more, now)
+            match_id, lambda state, now: lifecycle.given_time(state, user_id, ply, seen, more, now)
         )
 
     async def cancel_or_void(
@@ -170,20 +170,20 @@ class Referee:
     ) -> MatchState:
         """Cancel an active match or void a finished one. Return once all ratings are correct."""
 
-        def decide(table: MatchState, now: float) -> MatchState:
-            lifecycle.require_same_match(table.match, stamp)
-            return lifecycle.cancelled_or_voided(table, now, seen_as)
+        def decide(state: MatchState, now: float) -> MatchState:
+            lifecycle.require_same_match(state.match, stamp)
+            return lifecycle.cancelled_or_voided(state, now, seen_as)
 
-        table = await self.writer.change(match_id, decide)
-        if table.match.status is Status.VOIDED:
-            await self.rerater.finish(table.match.guild_id)
-        return table
+        state = await self.writer.change(match_id, decide)
+        if state.match.status is Status.VOIDED:
+            await self.rerater.finish(state.match.guild_id)
+        return state
 
     async def call_off(
         self, match_id: int, ending: Ending = Ending.ORGANISER, loser: Seat | None = None
     ) -> MatchState:
         return await self.writer.change(
-            match_id, lambda t, now: lifecycle.called_off(t, now, ending, loser)
+            match_id, lambda state, now: lifecycle.called_off(state, now, ending, loser)
         )
 
     async def cancel_or_void_damaged(
@@ -199,9 +199,9 @@ class Referee:
         return True
 
     async def run_timer(self, match_id: int) -> MatchState:
-        def decide(table: MatchState, now: float) -> MatchState:
-            touched_at = self.presence.touched_at(match_id, lifecycle.mover_of(table) or COMPUTER)
-            return lifecycle.after_timer(table, now, touched_at, self.reach.required, self._rng)
+        def decide(state: MatchState, now: float) -> MatchState:
+            touched_at = self.presence.touched_at(match_id, lifecycle.mover_of(state) or COMPUTER)
+            return lifecycle.after_timer(state, now, touched_at, self.reach.required, self._rng)
 
         return await self.writer.change(match_id, decide)
 
@@ -210,10 +210,10 @@ class Referee:
     ) -> MatchState:
         """Move one side's place to another channel, by default in the same server."""
 
-        def decide(table: MatchState, _now: float) -> MatchState:
-            place = table.match.places[side]._replace(channel_id=channel_id, wants_thread=False)
+        def decide(state: MatchState, _now: float) -> MatchState:
+            place = state.match.places[side]._replace(channel_id=channel_id, wants_thread=False)
             place = place if guild_id is None else place._replace(guild_id=guild_id)
-            return table._replace(match=table.match.moved(side, place))
+            return state._replace(match=state.match.moved(side, place))
 
         return await self.writer.change(match_id, decide)
 

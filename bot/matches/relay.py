@@ -47,8 +47,8 @@ class Relay:
             self._started = True
             self._background.start(self._listen())
 
-    async def broadcast(self, connection: AsyncConnection, table: MatchState) -> None:
-        match = table.match
+    async def broadcast(self, connection: AsyncConnection, state: MatchState) -> None:
+        match = state.match
         players = (match.challenger_id, match.opponent_id or 0)
         facts = (match.id, match.version, *players, *(place.guild_id for place in match.places))
         await _send_signal(connection, " ".join(map(str, (self._name, "changed", *facts))))

@@ -78,12 +78,12 @@ class Timekeeper:
                 async with self._database.write() as connection:
                     await save_heartbeat(connection, self._shard, self._clock.now())
 
-    def match_changed(self, table: MatchState) -> None:
-        match, now = table.match, self._clock.now()
+    def match_changed(self, state: MatchState) -> None:
+        match, now = state.match, self._clock.now()
         self._latest = max(self._latest, now)
         if now < self._latest - _BACKWARD_JUMP:
             self.reschedule()
-        elif self.running and match.wake_at is not None and self._shard.owns(table.owner_id):
+        elif self.running and match.wake_at is not None and self._shard.owns(state.owner_id):
             self._arm(min(match.wake_at, self._next_beat(match.wake_at)))
 
     def _arm(self, when: float) -> None:

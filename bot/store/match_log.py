@@ -53,11 +53,11 @@ class DamagedMatch(StoreError):
     """A stored match cannot be replayed."""
 
 
-async def add(connection: AsyncConnection, table: MatchState) -> MatchState:
-    values = {**_values(table), "drawn": 0, "away_drawn": 0 if table.match.away else None}
+async def add(connection: AsyncConnection, state: MatchState) -> MatchState:
+    values = {**_values(state), "drawn": 0, "away_drawn": 0 if state.match.away else None}
     match_id = await connection.scalar(matches.insert().returning(matches.c.id), values)
     assert match_id is not None
-    return table._replace(match=replace(table.match, id=match_id))
+    return state._replace(match=replace(state.match, id=match_id))
 
 
 async def save_if_unchanged(
@@ -81,10 +81,10 @@ async def load(connection: AsyncConnection, match_id: int) -> MatchState | None:
     if row is None:
         return None
     played = (await connection.scalars(_MOVES, {"match": match_id})).all() if row["ply"] else []
-    table = replayed_or_without_cards(row, played)
-    if table.match.status is Status.FINISHED:
-        return table._replace(results=await ladder_store.results_of(connection, match_id))
-    return table
+    state = replayed_or_without_cards(row, played)
+    if state.match.status is Status.FINISHED:
+        return state._replace(results=await ladder_store.results_of(connection, match_id))
+    return state
 
 
 async def scan(
@@ -346,17 +346,17 @@ def _match(row: Mapping[Any, Any]) -> Match:
     return Match(id=row["id"], **values)
 
 
-def _values(table: MatchState) -> dict[str, Any]:
-    values = {name: getattr(table.match, name) for name in _COLUMNS}
+def _values(state: MatchState) -> dict[str, Any]:
+    values = {name: getattr(state.match, name) for name in _COLUMNS}
     for name in _ENUMS:
         if values[name] is not None:
             values[name] = values[name].value
-    values["forced"] = " ".join(map(str, table.match.forced))
-    if facts := table.match.round_facts:
+    values["forced"] = " ".join(map(str, state.match.forced))
+    if facts := state.match.round_facts:
         values["round_facts"] = " ".join(map(str, (facts.format, facts.rounds, *facts.games_won)))
-    values |= zip(_AWAY, table.match.away or (None, None, False), strict=False)
-    values["owner_id"] = None if (owner := table.owner_id) == table.match.guild_id else owner
-    rounds = table.game.rounds if table.game else ()
+    values |= zip(_AWAY, state.match.away or (None, None, False), strict=False)
+    values["owner_id"] = None if (owner := state.owner_id) == state.match.guild_id else owner
+    rounds = state.game.rounds if state.game else ()
     values["decks"] = " ".join(write_cards(round_.deck) for round_ in rounds)
-    values["ply"] = table.game.ply if table.game else 0
+    values["ply"] = state.game.ply if state.game else 0
     return values

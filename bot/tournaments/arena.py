@@ -71,9 +71,9 @@ def paired(event: TournamentState, now: float) -> TournamentState:
     return _with_waits(TournamentState(tournament, event.entrants, tuple(pairings)), now)
 
 
-def match_ended(event: TournamentState, pairing: Pairing, table: MatchState) -> TournamentState:
+def match_ended(event: TournamentState, pairing: Pairing, state: MatchState) -> TournamentState:
     """Settle a match's pairing, and pause whoever missed the match or left it early."""
-    match, game, pairing = table.match, table.game, pairing._replace(playing=False)
+    match, game, pairing = state.match, state.game, pairing._replace(playing=False)
     if match.status is Status.VOIDED and pairing.how is Settlement.PLAYED:
         return event.with_pairing(pairing._replace(how=Settlement.VOIDED, winner=NOBODY))
     if pairing.how or not event.tournament.open:

@@ -221,22 +221,22 @@ def starter(event: TournamentState, pairing: Pairing) -> int:
     return pairing.second if in_bracket and games % 2 else pairing.first
 
 
-def match_ended(event: TournamentState, table: MatchState) -> TournamentState:
+def match_ended(event: TournamentState, state: MatchState) -> TournamentState:
     """Score a match. One that ends with no result, or is voided in its round, is played again."""
-    match = table.match
+    match = state.match
     if match.status is Status.VOIDED and not event.tournament.is_arena:
         return _voided(event, match)
     pairing = next((p for p in event.pairings if p.match_id == match.id), None)
     if pairing is None:
         return event
     if event.tournament.is_arena:
-        return placed(arena.match_ended(event, pairing, table))
+        return placed(arena.match_ended(event, pairing, state))
     pairing = pairing._replace(playing=False)
     event = event.with_pairing(pairing)
-    if pairing.how or table.game is None or not event.tournament.open:
+    if pairing.how or state.game is None or not event.tournament.open:
         return event
     seeds = {e.user_id: e.seed for e in map(event.seeded, pairing.seeds)}
-    for seat in lifecycle.seats_that_moved(table.game, match.forced):
+    for seat in lifecycle.seats_that_moved(state.game, match.forced):
         entrant = event.seeded(seeds[match.player(seat)])
         came = entrant._replace(seen_in=pairing.round, opened=match.id, absences=0)
         event = event.with_entrant(came)
@@ -244,8 +244,8 @@ def match_ended(event: TournamentState, table: MatchState) -> TournamentState:
         return _won_a_game(event, pairing, seeds[match.player(match.winner)])
     if match.ending is Ending.RESIGNATION and match.quitter is not None:
         return _won_a_game(event, pairing, seeds[match.player(match.quitter.other)])
-    if match.ending in (Ending.TIMEOUT, Ending.OUT_OF_REACH) and table.game.mover is not None:
-        return _no_show(event, pairing, seeds[match.player(table.game.mover)])
+    if match.ending in (Ending.TIMEOUT, Ending.OUT_OF_REACH) and state.game.mover is not None:
+        return _no_show(event, pairing, seeds[match.player(state.game.mover)])
     return event
 
 

@@ -224,13 +224,13 @@ class Director:
             self._schedule(number)
         return None
 
-    def match_changed(self, table: MatchState) -> None:
-        match = table.match
+    def match_changed(self, state: MatchState) -> None:
+        match = state.match
         if match.tournament_id is None or not self._owns(match.guild_id):
             return
         if not match.active or match.channel_id is None:
             self._schedule(match.tournament_id)
-        elif table.game and table.game.ply == 0:
+        elif state.game and state.game.ply == 0:
             self.changes.tell(match.tournament_id)  # Its board may be up by now, to be linked.
 
     def _schedule(self, number: int) -> None:
@@ -292,14 +292,14 @@ class Director:
         )
 
     async def _deal(self, event: TournamentState, pairing: Pairing, room: int) -> None:
-        async def claim(connection: AsyncConnection, table: MatchState) -> None:
+        async def claim(connection: AsyncConnection, state: MatchState) -> None:
             before = await _loaded(connection, tournament.id)
             there = {(e.seed, e.user_id) for e in before.playing} >= {
                 e[:2] for e in (first, second)
             }
             if not (there and before.tournament.open and pairing in before.pairings):
                 raise _PairingChanged
-            await _save(connection, before, course.dealt(before, pairing, table.match.id))
+            await _save(connection, before, course.dealt(before, pairing, state.match.id))
 
         tournament, (first, second) = event.tournament, map(event.seeded, pairing.seeds)
         seat = Seat.FIRST if course.starter(event, pairing) == first.seed else Seat.SECOND
@@ -371,12 +371,12 @@ class Director:
         return await _save(connection, before, after)
 
 
-async def record_result(connection: AsyncConnection, table: MatchState) -> None:
+async def record_result(connection: AsyncConnection, state: MatchState) -> None:
     """Score a tournament's match, in the transaction that ends it."""
-    number = table.match.tournament_id
+    number = state.match.tournament_id
     if number and (before := await store.load(connection, number)):
-        after = course.match_ended(before, table)
-        if (series := after.tournament.series) and table.match.status is Status.FINISHED:
+        after = course.match_ended(before, state)
+        if (series := after.tournament.series) and state.match.status is Status.FINISHED:
             after = course.changed(after, series=replace(series, empty=0))
         await _save(connection, before, after)
 
