@@ -1,8 +1,10 @@
 """The Discord client."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 from random import Random, SystemRandom
+from typing import Any
 
 import discord
 from discord import app_commands
@@ -10,13 +12,13 @@ from discord.ext import commands
 
 import cogs
 from bot.delivery import registration
-from bot.delivery.message_events import hear_only_mentions
-from bot.delivery.registration import sync_if_changed
 from bot.delivery.services import Services
 from bot.runtime.settings import Settings, load_settings
 from bot.runtime.tasks import Clock
 from bot.web.activity import Activity
 from bot.web.server import TableServer
+
+_EPHEMERAL = discord.MessageFlags(ephemeral=True).value
 
 
 class ClientClock:
@@ -53,22 +55,20 @@ class HanamikojiBot(commands.AutoShardedBot):
         )
         self.settings = settings
         self.services = Services(self, settings, clock or ClientClock(self), rng)
-        hear_only_mentions(self, self.services.panels.activity.note_message)
+        hear_only_mentions(self, self.services.panels.note_message)
         self.table = None
         if settings.public_url:
-            core, names, access = (
-                self.services.core,
-                self.services.names,
-                self.services.boards.reach,
-            )
+            core, reach = self.services.core, self.services.boards.reach
             activity = Activity(core, settings, self) if settings.offers_activity else None
-            self.table = TableServer(core, settings, names.of, activity, access.may_start)
+            self.table = TableServer(
+                core, settings, self.services.names.of, activity, reach.may_start
+            )
         self._winding_down: asyncio.Task[None] | None = None
 
     async def setup_hook(self) -> None:
         await self.services.core.database.open()
         await cogs.install(self, self.services)
-        await sync_if_changed(self)
+        await registration.sync_if_changed(self)
         self.services.sender.emojis = await registration.install_emojis(self)
         if self.table:
             self.services.on_close.append(self.table.close)
@@ -86,6 +86,28 @@ class HanamikojiBot(commands.AutoShardedBot):
             await discord.AutoShardedClient.close(self)
         else:
             await self.http.close()  # The library's own close assumes that it once connected.
+
+
+def hear_only_mentions(client: discord.Client, note: Callable[[int, int], None]) -> None:
+    """Drop message events before discord.py parses them, except DMs and mentions of the bot.
+
+    discord.py has no public filter, and building its objects is most of an event's cost. Without
+    the privileged intent, a message has content only if it mentions the bot or is a DM.
+    `note` is called with the ids of each public message's channel and of the message.
+    """
+    parsers = client._connection.parsers
+    parse = parsers["MESSAGE_CREATE"]
+
+    def created(data: dict[str, Any]) -> None:
+        if not data.get("flags", 0) & _EPHEMERAL:
+            note(int(data["channel_id"]), int(data["id"]))
+        mention = f"<@{client.user and client.user.id}>"
+        for_us = "guild_id" not in data or mention in data.get("content", "").replace("!", "")
+        if for_us and not data["author"].get("bot"):
+            parse(data)
+
+    parsers["MESSAGE_CREATE"] = created
+    parsers["MESSAGE_UPDATE"] = lambda _data: None
 
 
 def create_bot(

@@ -58,7 +58,7 @@ class Finding(Cog):
     @on_click("search")
     async def refresh(self, click: Click) -> None:
         running = await self._running(click)
-        if await self.core.finder.status(click.user_id) is None:
+        if await self.core.searching.status(click.user_id) is None:
             await click.show(screens.over())
             return
         with self.services.search_messages.tracking(click.interaction, running):
@@ -80,7 +80,7 @@ class Finding(Cog):
 
     async def _stop(self, click: Click, last_words: Callable[[], Screen]) -> bool:
         await self._tell_club(click)
-        if cancelled := await self.core.finder.cancel(click.user_id):
+        if cancelled := await self.core.searching.cancel(click.user_id):
             self.services.search_messages.close(click.user_id, last_words)
         return cancelled
 
@@ -94,7 +94,7 @@ class Finding(Cog):
         return frozenset(seen.match.id for seen in everywhere)
 
     async def _status(self, click: Click) -> Screen:
-        found = await self.core.finder.status(click.user_id)
+        found = await self.core.searching.status(click.user_id)
         if found is None:
             return screens.over()
         confined = not (await click.server()).across_servers

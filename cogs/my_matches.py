@@ -216,7 +216,7 @@ async def listing(click: Click, notice: str | None = None) -> Screen:
     core, caller = click.core, click.caller
     user_id, guild_id = caller.user_id, caller.server_id
     cancelled = await core.archive.cancelled_lately(guild_id, user_id)
-    searching = await core.finder.status(user_id)
+    searching = await core.searching.status(user_id)
     return my_matches.listing(
         user_id,
         await core.views.of_caller(caller, Status.RUNNING),

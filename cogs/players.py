@@ -298,7 +298,7 @@ class Players(Cog):
             await asyncio.wait(map(boards.redraw_place, outside), timeout=_BOARD_PATIENCE)
         with boards.paused([match.id for match in running]):
             ended = await personal_data.erase(user_id, guild_id)
-        if not await self.core.finder.status(user_id):
+        if not await self.core.searching.status(user_id):
             self.services.search_messages.close(user_id, finding_screens.cancelled)
         self.core.reschedule()  # The timer scrubs again, if that did not go through.
         for match_id in ended:

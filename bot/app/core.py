@@ -12,8 +12,7 @@ from bot.app.moderation import Moderation
 from bot.app.play import Play
 from bot.app.table_keys import TableKeys
 from bot.app.views import Views
-from bot.finding.finder import Finder, end_searches
-from bot.finding.use_cases import Searching
+from bot.finding.use_cases import Searching, end_searches
 from bot.ladder.archive import Archive, Exports
 from bot.ladder.use_cases import Results
 from bot.learning.attempts import Attempts, Solvers
@@ -25,7 +24,7 @@ from bot.matches.computer import Computer
 from bot.matches.referee import Referee
 from bot.matches.relay import Relay
 from bot.matches.timekeeper import Timekeeper
-from bot.model.match import Shard
+from bot.model.match import Shard, Shards
 from bot.model.match_view import MatchSummary
 from bot.players.directory import PlayerDirectory
 from bot.players.use_cases import PersonalData
@@ -62,7 +61,8 @@ class Core:
         """
         settings, rng = settings or load_settings(), rng or SystemRandom()
         self.clock = clock = clock or SystemClock()
-        self._shards = shards = settings.shards if serves else []
+        self._shards = shards = Shards(settings.shards if serves else ())
+        self.owns = shards.owns
         alone = len(shards) == settings.shard_count
         self.background = background = Background()
         self.database = database = Database(settings.database_url)
@@ -72,7 +72,6 @@ class Core:
         self.exports = Exports(archive)
         self.attempts = attempts = Attempts(database, clock)
         self.solvers = solvers = Solvers(database, directory, attempts)
-        self.finder = finder = Finder(database, referee, clock)
         self.computer = Computer(database, referee, background, rng, self.owns)
         self.director = director = Director(
             database, referee, clock, background, open_thread, self.owns, self.reschedule
@@ -84,7 +83,7 @@ class Core:
         self.views = views = Views(referee, directory)
         self.launches = Launches(database, referee.reader, views, keys, clock)
         self.play = Play(referee, directory, director, views, self.computer.worker)
-        self.searching = Searching(finder, directory, archive, self.play, views, self.reschedule)
+        self.searching = Searching(database, referee, directory, self.play, views, self.reschedule)
         self.results = Results(archive, views)
         self.study = Study(referee, directory, archive, self.computer, views)
         self.study_board = StudyBoard(referee.reader, self.computer)
@@ -95,7 +94,7 @@ class Core:
         self.scheduling = Scheduling(self.organising, director, planner, directory, clock)
         self.moderation = Moderation(referee, director, archive, views)
         self.personal = PersonalData(
-            database, referee, directory, archive, finder, attempts, solvers, views, keys
+            database, referee, directory, archive, self.searching, attempts, solvers, views, keys
         )
 
         self._relay = None if alone else Relay(shards, database, referee, clock, background)
@@ -103,7 +102,7 @@ class Core:
         """These run after each start or downtime, to redraw what fell behind."""
         self._housekeeping = chores = Housekeeping(database, referee, clock, background)
         sources = (
-            finder.run_due,
+            self.searching.run_due,
             planner.run_due,
             director.run_due,
             chores.erase_servers,
@@ -145,10 +144,6 @@ class Core:
         """Register a function to call after each saved change to a match. It must not block."""
         self.referee.publisher.summaries.add(subscriber)
 
-    def owns(self, guild_id: int) -> bool:
-        """Return whether this process keeps a server's clocks."""
-        return any(shard.owns(guild_id) for shard in self._shards)
-
     def reschedule(self, guild_id: int | None = None) -> None:
         """Have a server's timer, or every timer, look again at what is due."""
         for shard in self._shards:
@@ -157,7 +152,7 @@ class Core:
 
     async def detach_from_channel(self, guild_id: int, channel_id: int | None = None) -> None:
         """Deal with what was shown in a channel that is gone, or in a server that is."""
-        await self.finder.detach_from_channel(guild_id, channel_id)
+        await self.searching.detach_from_channel(guild_id, channel_id)
         await self.director.detach_from_channel(guild_id, channel_id)
         await self.referee.detach_from_channel(guild_id, channel_id)
 

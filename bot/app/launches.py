@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from sqlalchemy.ext.asyncio import AsyncConnection
-
 from bot.app.caller import Caller
 from bot.app.table_keys import TableKeys
 from bot.app.views import Views
@@ -23,20 +21,6 @@ class Launch(NamedTuple):
     launched_at: float
 
 
-async def _add_launch(connection: AsyncConnection, launch: Launch) -> None:
-    await upsert(connection, launches, launch._asdict())
-
-
-async def _latest_launches(connection: AsyncConnection, instance: str) -> list[Launch]:
-    query = launches.select().where(launches.c.instance == instance)
-    rows = await connection.execute(query.order_by(launches.c.launched_at.desc()))
-    return [Launch(**row) for row in rows.mappings()]
-
-
-async def remove_launches_before(connection: AsyncConnection, time: float) -> None:
-    await connection.execute(launches.delete().where(launches.c.launched_at < time))
-
-
 class Launches:
     def __init__(
         self, database: Database, reader: MatchReader, views: Views, keys: TableKeys, clock: Clock
@@ -47,9 +31,10 @@ class Launches:
     async def note(self, instance: str, user_id: int, match_id: int, beside_board: bool) -> None:
         """Pass `beside_board` if everyone who can join the instance can see the match's board."""
         now = self._clock.now()
+        launch = Launch(instance, user_id, match_id, beside_board, now)
         async with self._database.write() as connection:
-            await remove_launches_before(connection, now - DAY)
-            await _add_launch(connection, Launch(instance, user_id, match_id, beside_board, now))
+            await connection.execute(launches.delete().where(launches.c.launched_at < now - DAY))
+            await upsert(connection, launches, launch._asdict())
 
     async def is_known(self, instance: str) -> bool:
         return bool(await self._latest_first(instance))
@@ -75,5 +60,7 @@ class Launches:
         return await self._keys.key(best, user_id) if best else None
 
     async def _latest_first(self, instance: str) -> list[Launch]:
+        query = launches.select().where(launches.c.instance == instance)
         async with self._database.read() as connection:
-            return await _latest_launches(connection, instance)
+            rows = await connection.execute(query.order_by(launches.c.launched_at.desc()))
+        return [Launch(**row) for row in rows.mappings()]

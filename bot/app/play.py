@@ -7,13 +7,13 @@ from bot.ai.worker import Worker
 from bot.app.caller import Caller
 from bot.app.views import Views
 from bot.engine.moves import Move
-from bot.matches import access, lifecycle
+from bot.matches import lifecycle
 from bot.matches.lifecycle import Terms
 from bot.matches.referee import Referee
 from bot.model import refusals
-from bot.model.match import COMPUTER, DIRECT, Pace, Place, Status
-from bot.model.match_state import MatchState
+from bot.model.match import COMPUTER, DIRECT, Match, Pace, Place, Status
 from bot.model.match_view import MatchView
+from bot.model.preferences import ServerSettings
 from bot.model.refusals import Refusal
 from bot.players.directory import PlayerDirectory
 from bot.tournaments.director import Director
@@ -64,18 +64,30 @@ class Play:
         on_created: OnCreated | None = None,
     ) -> MatchView:
         """Accept the opponent's offer of a rematch, or if there is none, make one."""
-        old = await self._views.match(caller, match_id, fresh=True)
-        asked = await access.request(self._referee, self._directory, match_id, caller.user_id)
-        if isinstance(asked, MatchState):
-            return await self._views.of_player(asked, caller.user_id)
+        old, side = await self._views.unmasked(caller, match_id, fresh=True)
+        match, user_id = old.match, caller.user_id
+        if match.seat_of(user_id) is None:
+            raise refusals.RematchIsForPlayers()
+        _, seat = lifecycle.game_and_seat(old, user_id)
+        if match.active:
+            raise refusals.RematchTooEarly(match_id)
+        opponent_id = match.player(seat.other)
+        if opponent_id < COMPUTER:
+            raise refusals.OpponentErased()
+        for offer in await self._referee.reader.of_player(user_id, match.guild_id, Status.WAITING):
+            if offer.match.rematch_of == match_id and offer.match.opponent_id == user_id:
+                accepted = await self._referee.accept(offer.match.id, user_id)
+                return await self._views.of_player(accepted, user_id)
+        theirs = match.place_of(opponent_id) if match.away else None
+        if theirs and not await self._directory.can_hold_rematch(match.at(1 - side)):
+            raise refusals.OpponentOutOfReach()
         server = await self._directory.server(caller.place.guild_id)
-        if not access.board_may_be_here(old, caller.place, server):
+        if not board_may_be_here(match.at(side), caller.place, server):
             raise refusals.RematchNotHere()
         if check_place:
             await check_place()
-        return await self._propose(
-            caller, asked.ladder, asked.terms, asked.rated, on_created, asked.theirs
-        )
+        terms = Terms(opponent_id, match.rules, match.pace, match.level, seat.other, match_id)
+        return await self._propose(caller, match.guild_id, terms, match.rated, on_created, theirs)
 
     async def accept(self, caller: Caller, match_id: int) -> None:
         state, _ = await self._views.unmasked(caller, match_id)
@@ -153,7 +165,7 @@ class Play:
         lifecycle.game_and_seat(state, caller.user_id)
         here = caller.place
         server = await self._directory.server(here.guild_id)
-        if not access.board_may_be_here(state.match.at(side), here, server):
+        if not board_may_be_here(state.match.at(side), here, server):
             raise refusals.BoardNotHere()
         await self._referee.move_to_channel(match_id, here.channel_id, side, here.guild_id)
 
@@ -174,10 +186,6 @@ class Play:
         opponents_place: Place | None = None,
         role_id: int | None = None,
     ) -> MatchView:
-        def tell_first(state: MatchState) -> None:
-            if on_created:
-                on_created(state.match.id)
-
         if terms.level:
             self._worker.require(Level(terms.level))
         here = caller.place
@@ -188,8 +196,21 @@ class Play:
             caller.user_id,
             terms._replace(pace=Pace.RELAXED) if here.by_token else terms,
             rated=rated,
-            tell_first=tell_first,
+            on_created=on_created,
             places=[here, opponents_place] if opponents_place else [here],
             role_id=role_id,
         )
         return await self._views.of_player(state, caller.user_id)
+
+
+def board_may_be_here(match: Match, here: Place, server: ServerSettings) -> bool:
+    """Return whether a player may move their board to the place that they are in.
+
+    `match` is the copy for the player's side, and `server` has the settings of `here`.
+    """
+    if match.shared:
+        return server.across_servers and not here.by_token
+    return here.guild_id == match.guild_id or (here.channel_id, here.by_token) == (
+        match.channel_id,
+        match.by_token,
+    )

@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 from cachetools import TTLCache
 from sqlalchemy import select
-from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.engine.pieces import Seat
 from bot.matches.reader import MatchReader
@@ -89,20 +88,22 @@ class TableKeys:
     async def revoke(self, user_id: int) -> None:
         """End every link that a player has been given, in all their matches."""
         async with self._database.write() as connection:
-            await remove_secret(connection, user_id)
+            await connection.execute(table_secrets.delete().filter_by(user_id=user_id))
         self._secrets.pop(user_id, None)
         self.revocations.tell(user_id)
 
     async def _own_secret(self, user_id: int) -> str:
         while (secret := await self._secret(user_id)) is None:
-            async with self._database.write() as connection:
-                await _add_secret_if_missing(connection, user_id, secrets.token_urlsafe())
+            new = {"user_id": user_id, "secret": secrets.token_urlsafe()}
+            # One that was added meanwhile is kept.
+            await self._database.commit(upsert, table_secrets, new, {"user_id": user_id})
         return secret
 
     async def _secret(self, user_id: int, fresh: bool = False) -> str | None:
         if fresh or (secret := self._secrets.get(user_id)) is None:
+            query = select(table_secrets.c.secret).filter_by(user_id=user_id)
             async with self._database.read() as connection:
-                secret = await _stored_secret(connection, user_id)
+                secret = await connection.scalar(query)
             self._secrets.pop(user_id, None)
             self._secrets.update({user_id: secret} if secret else {})
         return secret
@@ -113,19 +114,3 @@ def _signed(match: Match, role: str, secret: str) -> str:
     named = f"{match.id}.{role}"
     digest = hmac.digest(secret.encode(), f"{named} {match.created_at:.3f}".encode(), "sha256")
     return f"{named}.{urlsafe_b64encode(digest[:18]).decode()}"
-
-
-async def _stored_secret(connection: AsyncConnection, user_id: int) -> str | None:
-    query = select(table_secrets.c.secret).where(table_secrets.c.user_id == user_id)
-    secret: str | None = await connection.scalar(query)
-    return secret
-
-
-async def _add_secret_if_missing(connection: AsyncConnection, user_id: int, secret: str) -> None:
-    await upsert(
-        connection, table_secrets, {"user_id": user_id, "secret": secret}, {"user_id": user_id}
-    )
-
-
-async def remove_secret(connection: AsyncConnection, user_id: int) -> None:
-    await connection.execute(table_secrets.delete().where(table_secrets.c.user_id == user_id))

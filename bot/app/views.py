@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bot.app.caller import Caller
-from bot.matches import access, lifecycle
+from bot.matches import lifecycle
 from bot.matches.referee import Referee
-from bot.model.match import LADDERS_OUTSIDE_SERVERS, Match, Status
+from bot.model import refusals
+from bot.model.match import COMPUTER, LADDERS_OUTSIDE_SERVERS, NO_SERVER, Match, Place, Status
 from bot.model.match_state import MatchState
 from bot.model.match_view import MatchSummary, MatchView, VisibleMatch
-from bot.model.refusals import NoSuchMatch
 from bot.players.directory import PlayerDirectory
 
 
@@ -18,11 +18,11 @@ class Views:
     """A `side` is one of a match's places: 0 for the challenger's or the only one, else 1."""
 
     def __init__(self, referee: Referee, directory: PlayerDirectory) -> None:
-        self._referee, self._reader, self._directory = referee, referee.reader, directory
+        self._reader, self._directory = referee.reader, directory
 
-    async def for_caller(self, caller: Caller, match_id: int, fresh: bool = False) -> MatchView:
+    async def for_caller(self, caller: Caller, match_id: int) -> MatchView:
         """Return the caller's own view of a match, or a spectator's if they do not play in it."""
-        state, side = await self.unmasked(caller, match_id, fresh)
+        state, side = await self.unmasked(caller, match_id)
         return await self.of(state, side, caller.user_id)
 
     async def for_player(self, match_id: int, user_id: int, with_rematch: bool = True) -> MatchView:
@@ -93,11 +93,15 @@ class Views:
 
         A match that may not be seen from the caller's place is refused like one that is not there.
         """
-        with suppress(NoSuchMatch):
+        with suppress(refusals.NoSuchMatch):
             state = await self._reader.get(match_id, fresh=fresh)
-            if (side := access.side_for(state.match, caller.user_id, caller.place)) is not None:
+            if (side := _side_for(state.match, caller.user_id, caller.place)) is not None:
                 return state, side
-        raise access.no_such_match(match_id, caller.server_id is not None)
+        raise (
+            refusals.NoSuchMatch(match_id)
+            if caller.server_id
+            else refusals.NoMatchOfYours(match_id)
+        )
 
     async def of_player(
         self, state: MatchState, user_id: int, with_rematch: bool = False
@@ -133,5 +137,32 @@ class Views:
             if not offer.unplayed:
                 return replace(view, rematch=rematch)
             view = replace(view, unplayed_rematch=rematch)
-        may_ask = await access.may_ask(self._referee, self._directory, match.id, reader_id)
-        return replace(view, may_ask_rematch=may_ask)
+        return replace(view, may_ask_rematch=await self._may_ask_rematch(state.match, reader_id))
+
+    async def _may_ask_rematch(self, match: Match, user_id: int | None) -> bool:
+        """Return whether a player, or with no `user_id` either player, could offer a rematch."""
+        if min(match.challenger_id, match.opponent_id or COMPUTER) < COMPUTER:
+            return False
+        for asker in (person for person in match.people if user_id in (None, person)):
+            reaches = not match.away or await self._directory.can_hold_rematch(
+                match.at(1 - match.side_of(asker))
+            )
+            if reaches and not await self._reader.rematch_is_barred(match, asker):
+                return True
+        return False
+
+
+def _side_for(match: Match, user_id: int, here: Place) -> int | None:
+    """Return the side from which a user may view a match here, or None if they may not.
+
+    One server's matches are never visible from another.
+    """
+    in_server = here.guild_id != NO_SERVER
+    if match.seat_of(user_id) is not None:
+        reaches = not in_server or match.guild_id in (here.guild_id, *LADDERS_OUTSIDE_SERVERS)
+        return match.side_of(user_id) if reaches else None
+    channels = [place.channel_id for place in match.places]
+    if here.channel_id and here.channel_id in channels:
+        return channels.index(here.channel_id)
+    servers = [place.guild_id for place in match.places]
+    return servers.index(here.guild_id) if in_server and here.guild_id in servers else None

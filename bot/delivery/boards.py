@@ -26,7 +26,7 @@ from bot.screens import board as screens
 from bot.screens.match_display import MatchDisplay
 from bot.screens.parts import Screen, control
 from bot.screens.phrases import message_link
-from bot.store import match_log
+from bot.store import match_log, places
 from bot.store.formats import StoreError
 from bot.words import current_language, using_language
 
@@ -338,7 +338,7 @@ class Boards:
         keys, since = list[tuple[int, int]](), self._clock.now() - 30 * DAY
         async with self._database.read() as connection:
             for side in _SIDES:
-                keys += [(n, side) for n in await match_log.undrawn(connection, shard, side)]
+                keys += [(n, side) for n in await places.undrawn_versions(connection, shard, side)]
                 for match in await match_log.refused_since(connection, shard, since, side):
                     self._watched[match.id, side] = match.place.guild_id
                     keys += [(match.id, side)] if self.reach.may_post(match) else []

@@ -1,6 +1,7 @@
 """Keeps one panel current for each player of a match, for as long as its token lives."""
 
 import asyncio
+from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -13,7 +14,6 @@ from bot.app.core import Core
 from bot.delivery import interactions, permissions
 from bot.delivery.faults import DISCORD_ERRORS, Fault, fault_of
 from bot.delivery.interactions import IdleMessages, answer_to
-from bot.delivery.message_events import ChannelActivity
 from bot.delivery.redraws import Priority, RedrawQueue, Redraws
 from bot.delivery.replies import Replies
 from bot.delivery.send import MessageSender
@@ -33,6 +33,10 @@ _EXPECTED = (Fault.DEAD_TOKEN, Fault.MESSAGE_GONE, Fault.TOO_LATE, Fault.ALREADY
 
 Key = tuple[int, int]
 """A match and one of its players."""
+
+
+_BURIED_UNDER = 3
+"""Messages that bury a panel. Fewer could be just the opponent's ping and warning."""
 
 
 @dataclass(eq=False)
@@ -77,7 +81,7 @@ class Panels:
         self._by_message: WeakValueDictionary[int, _Panel] = WeakValueDictionary()
         self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._idle = IdleMessages(clock, background)
-        self.activity = ChannelActivity()
+        self._last_messages: LRUCache[int, deque[int]] = LRUCache(_MAX_OPEN)
         self.redraws = Redraws("panel", self._draw, clock, background)
 
     def open(
@@ -143,7 +147,7 @@ class Panels:
             new.replaced, old.replaced = [*old.replaced, old], []
         self._open[new.key], self._latest[interaction.user.id] = new, match_id
         self._idle.watch(new.key, new.opened_at, partial(self._rest, new.key))
-        self.activity.watch(interaction.channel_id or 0)
+        self._last_messages.setdefault(interaction.channel_id or 0, deque(maxlen=_BURIED_UNDER))
         interaction.message = None  # Most of an interaction's memory, and no longer needed.
         return new
 
@@ -154,6 +158,11 @@ class Panels:
         mover = change.mover_id or 0
         if self._latest.get(mover, change.match.id) != change.match.id:
             self.redraw(self._latest[mover], mover)  # It gains Next match.
+
+    def note_message(self, channel_id: int, message_id: int) -> None:
+        """Count a public message, to tell when a panel in its channel is buried."""
+        if channel_id in self._last_messages:
+            self._last_messages[channel_id].append(message_id)
 
     def server_revised(self, guild_id: int) -> None:
         for key, found in list(self._open.items()):
@@ -238,8 +247,9 @@ class Panels:
         began = seen.mover_id == found.key[1] and found.drawn_ply not in (None, seen.ply)
         if not began or found.rests or found.message_id is None:
             return False
-        last_seen = max(found.message_id, found.interaction.id)
-        return self.activity.has_buried(found.interaction.channel_id or 0, last_seen)
+        last_seen = max(found.message_id, found.interaction.id)  # Ids grow with time.
+        latest = self._last_messages.get(found.interaction.channel_id or 0, ())
+        return sum(message_id > last_seen for message_id in latest) == _BURIED_UNDER
 
     async def _moved_to_bottom(self, found: _Panel, screen: Screen) -> _Panel:
         """Send a panel anew, delete the old one, and return the one that stays.

@@ -5,8 +5,8 @@ from dataclasses import replace
 import discord
 from discord import Interaction
 
+from bot.app.play import board_may_be_here
 from bot.delivery.interactions import forces_privacy, place_of, server_of
-from bot.matches import access
 from bot.model import refusals
 from bot.model.match import COMPUTER, Match
 from bot.model.preferences import ServerSettings
@@ -155,7 +155,7 @@ async def moving_problem(
     interaction: Interaction, match: Match, server: ServerSettings
 ) -> str | None:
     """Return why a match cannot move here. Nobody may lose on time to unseen pings."""
-    if not access.board_may_be_here(match, place_of(interaction), server):
+    if not board_may_be_here(match, place_of(interaction), server):
         return refusals.BoardNotHere().words
     # A board in words is better than none.
     if problem := await channel_problem(interaction, server, pictures=match.channel_id is not None):

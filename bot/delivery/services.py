@@ -57,7 +57,7 @@ class Services:
         core.referee.publisher.starts.add(searches.match_started)
         core.referee.publisher.revisions.add(panels.server_revised)
         core.table_keys.revocations.add(panels.links_revoked)
-        core.finder.expiries.add(searches.expired)
+        core.searching.expiries.add(searches.expired)
         core.director.changes.add(tournaments.changed)
         core.subscribe(clubs.match_changed)
         core.referee.publisher.revisions.add(clubs.changed)

@@ -40,7 +40,7 @@ class _SearchMessage:
 
 class SearchMessages:
     def __init__(self, core: Core, replies: Replies, boards: Boards, panels: Panels) -> None:
-        self._finder, self._presence = core.finder, core.referee.presence
+        self._searching, self._presence = core.searching, core.referee.presence
         self._clock, self._background = core.clock, core.background
         self._replies, self._boards, self._panels = replies, boards, panels
         self._open: TTLCache[int, _SearchMessage] = TTLCache(
@@ -101,7 +101,7 @@ class SearchMessages:
         """Close the search message if a match that began in another way ended the search."""
         user_id = message.interaction.user.id
         with suppress(StoreError):
-            over = not await self._finder.status(user_id)
+            over = not await self._searching.status(user_id)
             if over and self._open.get(user_id) is message:
                 self.close(user_id, partial(screens.found, match_id))
 

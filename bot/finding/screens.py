@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from bot.engine.pieces import Rules
-from bot.finding.finder import SearchStatus
 from bot.finding.pairing import Search
+from bot.finding.use_cases import SearchStatus
 from bot.model.match import Pace
 from bot.model.match_view import VisibleMatch
 from bot.screens.parts import Block, Button, Screen, control, lines, resting, screen

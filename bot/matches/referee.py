@@ -50,13 +50,13 @@ class Referee:
         terms: Terms,
         *,
         rated: bool = True,
-        tell_first: Callable[[MatchState], None] | None = None,
+        on_created: Callable[[int], object] | None = None,
         places: Sequence[Place] = (),
         role_id: int | None = None,
     ) -> MatchState:
         """Create a challenge, or start a match at once if the opponent is the computer.
 
-        `tell_first` is called with the match before any subscriber. `places`, indexed by side,
+        `on_created` is told its number before any subscriber is. `places`, indexed by side,
         override the channel. An open challenge may ping `role_id`.
         """
         now = self.clock.now()
@@ -75,8 +75,8 @@ class Referee:
                 state = MatchState(replace(state.match, role_id=role_id))
             state = await self.writer.add(connection, state)
         self.presence.touch(state.match.id, user_id)
-        if tell_first:
-            tell_first(state)
+        if on_created:
+            on_created(state.match.id)
         return self.publisher.announce(state)
 
     async def start(

@@ -2,7 +2,7 @@
 
 import asyncio
 import secrets
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from itertools import count
 
@@ -11,7 +11,7 @@ from sqlalchemy import func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.matches.referee import Referee
-from bot.model.match import Shard
+from bot.model.match import Shards
 from bot.model.match_state import MatchState
 from bot.runtime.tasks import Background, Clock
 from bot.store import places
@@ -30,7 +30,7 @@ _PLAYERS_A_NOTICE = 150
 class Relay:
     def __init__(
         self,
-        shards: Sequence[Shard],
+        shards: Shards,
         database: Database,
         referee: Referee,
         clock: Clock,
@@ -67,7 +67,7 @@ class Relay:
             case [sender, *_] if sender == self._name:
                 pass
             case [_, "changed", match_id, version, one, other, *guild_ids]:
-                ours = any(shard.owns(int(id_)) for shard in self._shards for id_ in guild_ids)
+                ours = any(self._shards.owns(int(id_)) for id_ in guild_ids)
                 people = (int(one), int(other))
                 if ours or self._referee.publisher.may_be_shown(int(match_id), people):
                     self._background.start(self._notice(int(match_id), int(version)))

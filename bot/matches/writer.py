@@ -106,9 +106,8 @@ class MatchWriter:
 
     async def end_damaged(self, match_id: int, guild_id: int, finished: bool) -> bool:
         """Cancel or void a match without reading its moves. Return whether there was one."""
-        end = match_log.void_damaged if finished else match_log.cancel_damaged
         async with self._database.write(guild_id) as connection:
-            if not await end(connection, match_id, guild_id):
+            if not await match_log.end_damaged(connection, match_id, guild_id, finished):
                 return False
             await ratings.withdraw(connection, match_id)
             if match := await match_log.numbered(connection, guild_id, match_id):

@@ -259,3 +259,11 @@ class Shard(NamedTuple):
 
     def owns(self, guild_id: int) -> bool:
         return (guild_id >> 22) % self.total == self.id
+
+
+class Shards(tuple[Shard, ...]):
+    """The shards of one process."""
+
+    def owns(self, guild_id: int) -> bool:
+        """Return whether this process keeps a server's clocks."""
+        return any(shard.owns(guild_id) for shard in self)

@@ -10,7 +10,7 @@ from bot.app.caller import Caller
 from bot.app.table_keys import TableKeys
 from bot.app.views import Views
 from bot.finding import store as finding_store
-from bot.finding.finder import Finder
+from bot.finding.use_cases import Searching
 from bot.ladder.archive import Archive
 from bot.learning.attempts import Attempts, Solvers
 from bot.matches.referee import Referee
@@ -34,7 +34,7 @@ class PersonalData:
         referee: Referee,
         directory: PlayerDirectory,
         archive: Archive,
-        finder: Finder,
+        searching: Searching,
         attempts: Attempts,
         solvers: Solvers,
         views: Views,
@@ -42,7 +42,12 @@ class PersonalData:
     ) -> None:
         self._keys, self._solvers = keys, solvers
         self._database, self._referee, self._directory = database, referee, directory
-        self._archive, self._finder, self._attempts, self._views = archive, finder, attempts, views
+        self._archive, self._searching, self._attempts, self._views = (
+            archive,
+            searching,
+            attempts,
+            views,
+        )
 
     async def block(self, caller: Caller, user_ids: Iterable[int]) -> Preferences:
         """Replace the caller's block list. Decline those on it, and search again among the rest."""
@@ -52,13 +57,13 @@ class PersonalData:
             if offer.match.challenger_id in blocked:
                 with suppress(Refusal):
                     await self._referee.decline(offer.match.id, caller.user_id)
-        if searching := await self._finder.status(caller.user_id):
-            await self._finder.pair(searching.search)
+        if searching := await self._searching.status(caller.user_id):
+            await self._searching.pair(searching.search)
         return preferences
 
     async def facts(self, user_id: int, guild_id: int | None) -> dict[str, Any]:
         """Return all that is kept about a player apart from their matches."""
-        mine, status = await self._directory.player(user_id), await self._finder.status(user_id)
+        mine, status = await self._directory.player(user_id), await self._searching.status(user_id)
         attempts = (await self._attempts.progress(user_id)).attempts.values()
         return asdict(mine) | {
             "user_id": str(user_id),

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
 from contextlib import ExitStack, asynccontextmanager, contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import structlog
 from filelock import FileLock
@@ -37,6 +37,11 @@ _MIGRATION_LOCK = -1
 _FAILURES = (DBAPIError, TimeoutError, OSError, sqlite3.Error)
 Check = Callable[[], Awaitable[object]]
 """A health check, which raises once the connection or lock that it watches is lost."""
+
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Query = Callable[Concatenate[AsyncConnection, P], Awaitable[T]]
 
 
 class Database:
@@ -158,6 +163,16 @@ class Database:
                     yield connection
         finally:
             self.writes -= 1
+
+    async def fetch(self, query: Query[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """Call one function of a store with a connection that reads."""
+        async with self.read() as connection:
+            return await query(connection, *args, **kwargs)
+
+    async def commit(self, query: Query[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """Call one function of a store in a transaction of its own, which takes no `lock`."""
+        async with self.write() as connection:
+            return await query(connection, *args, **kwargs)
 
     @asynccontextmanager
     async def own_session(self) -> AsyncIterator[tuple[AsyncConnection, Check]]:

@@ -184,17 +184,15 @@ async def unplayed_since(
     return await connection.scalar(query) or 0
 
 
-async def cancel_damaged(connection: AsyncConnection, match_id: int, guild_id: int) -> bool:
-    ended = {"status": Status.CANCELLED.value, "ending": Ending.DAMAGED.value}
+async def end_damaged(
+    connection: AsyncConnection, match_id: int, guild_id: int, finished: bool
+) -> bool:
+    """Cancel a running match, or void a `finished` one, unread. Return whether there was one."""
+    was, new = (Status.FINISHED, Status.VOIDED) if finished else (Status.RUNNING, Status.CANCELLED)
+    update = matches.update().filter_by(id=match_id, guild_id=guild_id, status=was.value)
+    ended = {"status": new.value, "ending": Ending.DAMAGED.value, "version": matches.c.version + 1}
     no_clock = dict.fromkeys(("deadline", "wake_at", "alert", "held_at"))
-    return await _update_without_replay(
-        connection, match_id, guild_id, Status.RUNNING, ended | no_clock
-    )
-
-
-async def void_damaged(connection: AsyncConnection, match_id: int, guild_id: int) -> bool:
-    voided = {"status": Status.VOIDED.value, "ending": Ending.DAMAGED.value}
-    return await _update_without_replay(connection, match_id, guild_id, Status.FINISHED, voided)
+    return bool((await connection.execute(update.values(ended | no_clock))).rowcount)
 
 
 async def in_server(
@@ -216,9 +214,7 @@ async def shown_in(connection: AsyncConnection, guild_id: int, status: Status) -
 
 
 async def in_tournament(connection: AsyncConnection, number: int, status: Status) -> list[Match]:
-    query = matches.select().where(
-        matches.c.tournament_id == number, matches.c.status == status.value
-    )
+    query = matches.select().filter_by(tournament_id=number, status=status.value)
     return _readable((await connection.execute(query.order_by(matches.c.id))).mappings())
 
 
@@ -261,9 +257,8 @@ async def before_the_latest(connection: AsyncConnection, guild_id: int, count: i
 async def numbered(connection: AsyncConnection, guild_id: int, match_id: int) -> Match | None:
     """Return a match by id without replaying it, so this works even if its moves are damaged."""
     query = matches.select().where(matches.c.id == match_id, matches.c.guild_id == guild_id)
-    return next(
-        iter(_readable(map(_with_placeholders, (await connection.execute(query)).mappings()))), None
-    )
+    rows = (await connection.execute(query)).mappings()
+    return next(iter(_readable(map(_with_placeholders, rows))), None)
 
 
 async def last_rematch_offer(connection: AsyncConnection, match_id: int) -> Match | None:
@@ -278,11 +273,6 @@ async def against_computer(connection: AsyncConnection, shard: Shard) -> Sequenc
     waiting = (matches.c.wake_at.is_not(None), matches.c.deadline.is_(None))
     query = select(matches.c.id).where(*waiting, on_shard(places.OWNER, shard))
     return (await connection.scalars(query)).all()
-
-
-async def undrawn(connection: AsyncConnection, shard: Shard, side: int = 0) -> Sequence[int]:
-    """Return the ids of the matches whose messages on one side may be out of date."""
-    return list(await places.undrawn_versions(connection, shard, side))
 
 
 async def ended_undrawn(connection: AsyncConnection, shard: Shard) -> dict[int, int]:
@@ -301,16 +291,6 @@ async def refused_since(
     query = matches.select().join(posts).where(posts.c.refused_at > since, posts.c.side == side)
     rows = await connection.execute(query.where(on_shard(places.SERVERS[side], shard)))
     return [match.at(side) for match in _readable(rows.mappings())]
-
-
-async def _update_without_replay(
-    connection: AsyncConnection, match_id: int, guild_id: int, was: Status, changes: dict[str, Any]
-) -> bool:
-    update = matches.update().where(
-        matches.c.id == match_id, matches.c.guild_id == guild_id, matches.c.status == was.value
-    )
-    changed = await connection.execute(update.values(**changes, version=matches.c.version + 1))
-    return bool(changed.rowcount)
 
 
 def _with_placeholders(row: RowMapping) -> dict[str, Any]:

@@ -172,7 +172,7 @@ async def test_accepting_from_a_lobby_checks_the_channel_as_the_challenge_does(c
 
 
 async def test_nobody_is_paired_twice_by_a_race(club):
-    finder = club.services.core.finder
+    finder = club.services.core.searching
     place = Place(club.guild.id, club.channel.id)
     members = [club.join(f"racer {number}") for number in range(7)]
 

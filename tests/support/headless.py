@@ -77,8 +77,8 @@ async def tournament(core):
 
 async def search_and_computer(core):
     for user_id in (1, 2):
-        search = await core.finder.search(user_id, HERE, Rules.VEILED, Pace.LIVE, False)
-        await core.finder.pair(search)
+        search = await core.searching.search(user_id, HERE, Rules.VEILED, Pace.LIVE, False)
+        await core.searching.pair(search)
     (found,) = await core.views.of_caller(Caller(1, HERE), Status.RUNNING)
     assert set(found.match.people) == {1, 2}
 
