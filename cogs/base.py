@@ -24,6 +24,10 @@ from bot.store.formats import StoreError
 from bot.words import using_language
 from cogs.click import Click
 
+P = ParamSpec("P")
+H = TypeVar("H", bound=Callable[..., Awaitable[None]])
+Source = TypeVar("Source", Click, Interaction)
+
 
 class Cog(commands.Cog):
     def __init__(self, bot: commands.AutoShardedBot, services: Services) -> None:
@@ -34,10 +38,7 @@ class Cog(commands.Cog):
         return COMPUTER if self.bot.user and user.id == self.bot.user.id else user.id
 
 
-P = ParamSpec("P")
 C = TypeVar("C", bound=Cog)
-H = TypeVar("H", bound=Callable[..., Awaitable[None]])
-Source = TypeVar("Source", Click, Interaction)
 Command = Callable[Concatenate[C, Source, P], Coroutine[Any, Any, None]]
 Suggest = Callable[[C, Source, str], Coroutine[Any, Any, list[Choice[str]]]]
 

@@ -86,7 +86,7 @@ class Finding(Cog):
 
     async def _tell_club(self, click: Click) -> None:
         """A search that is about to end may have been made in another server."""
-        if found := await self.core.finder.status(click.user_id):
+        if found := await self.core.searching.status(click.user_id):
             self.services.clubs.changed(found.search.place.guild_id)
 
     async def _running(self, click: Click) -> frozenset[int]:

@@ -80,7 +80,8 @@ class Ladder(Cog):
 
     @on_click("season", new_message=True)
     async def ask_to_end_season(self, click: Click) -> None:
-        now = await self.core.archive.leaderboard(click.caller.require_admin(), 0)
+        click.caller.require_admin()
+        now = await self.core.results.leaderboard(click.caller)
         await click.show(admin.confirm_season(now.season))
 
     @on_click("season-yes")
@@ -159,7 +160,7 @@ class Ladder(Cog):
             if match.status is not Status.FINISHED:
                 raise Refusal(UNKNOWN_CONTROL)
             seen = await self.core.views.for_spectators(number, match.side)
-            display = MatchDisplay.of(seen, table_link=await self.core.table_keys.link(seen.match))
+            display = MatchDisplay(seen, table_link=await self.core.table_keys.link(seen.match))
             return screen(
                 f"**{board.title(number)}**\n{display.players()}",
                 *display.ending(),

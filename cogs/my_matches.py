@@ -23,6 +23,7 @@ from cogs.learning import show_step
 _LINKS = 5
 _LESSON_RESUMES_FOR = HOUR
 """For so long after its last step, `/hand` brings a lesson back. `/learn` always does."""
+_RECENT_RESULTS = 3
 
 
 class MyMatches(Cog):
@@ -86,7 +87,7 @@ class MyMatches(Cog):
         """Open the panel. A board that no token can edit, as after a restart, takes this one."""
         message = click.interaction.message
         on_board = message and message.flags.components_v2 and not click.in_private
-        needed = message and not self.services.boards.has_token_for(match_id, message.id)
+        needed = message and not self.services.boards.places.can_edit(match_id, message.id)
         await click.acknowledge(new_message=not (on_board and needed))
         await self.open_hand(click, match_id)
 
@@ -156,7 +157,7 @@ class MyMatches(Cog):
         if seen.game is None or not 0 < number <= len(seen.game.scorings):
             raise Refusal(lazy_text("Match #{match} has no such scoring to show.", match=match_id))
         self.core.referee.presence.touch(match_id, click.user_id)
-        scoring = MatchDisplay.of(seen).scoring(seen.game.scorings[number - 1])
+        scoring = MatchDisplay(seen).scoring(seen.game.scorings[number - 1])
         await click.show(screen(*scoring))
 
     @on_click("dismiss")
@@ -191,9 +192,6 @@ class MyMatches(Cog):
         await click.show(
             my_matches.which_match(say("Which match?"), views, choices), my_matches.at_rest()
         )
-
-
-_RECENT_RESULTS = 3
 
 
 async def candidates(

@@ -27,6 +27,7 @@ T = TypeVar("T")
 _MATCH_NUMBER = re.compile(
     r"(?:match)?\s*#?\s*([0-9]{1,3}(?:[,. '’][0-9]{3}){1,4}|[0-9]{1,15})(?!\w)\D*"
 )
+MOST = 25
 
 
 def choices(option: str, values: Iterable[str]) -> list[Choice[str]]:
@@ -79,9 +80,6 @@ def match_number(typed: str) -> int:
             )
         )
     return int(re.sub(r"\D", "", found[1]))
-
-
-MOST = 25
 
 
 async def suggested(

@@ -117,7 +117,7 @@ class Panel(Cog):
         async with self._clicked(click, match_id) as caller:
             seen = await self.core.play.running(caller, match_id)
             cost = await self.core.play.cost_of_resigning(caller, match_id)
-            question = panel.ask_to_resign(MatchDisplay.of(seen), *cost)
+            question = panel.ask_to_resign(MatchDisplay(seen), *cost)
             self._change_draft(
                 click, match_id, lambda d: d.at(seen.ply)._replace(question=question)
             )
@@ -135,7 +135,7 @@ class Panel(Cog):
     async def ask_to_give_time(self, click: Click, match_id: int, ply: int) -> None:
         async with self._clicked(click, match_id) as caller:
             seen = await self.core.play.offer_time(caller, match_id, ply)
-            question = panel.ask_to_give_time(MatchDisplay.of(seen))
+            question = panel.ask_to_give_time(MatchDisplay(seen))
             self.panels.redraw(match_id, caller.user_id, Draft(ply, question=question))
 
     @on_click("time-yes", in_place=True)

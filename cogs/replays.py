@@ -53,7 +53,7 @@ class Replays(Cog):
         match = await click.find_match(match_id)
         seen, positions = await self.core.study.replay(click.caller, match_id)
         link = await self.core.table_keys.link(seen.match)
-        display = MatchDisplay.of(seen, match.seat_of(click.user_id), link)
+        display = MatchDisplay(seen, match.seat_of(click.user_id), link)
         frames = [replay.Frame(*position) for position in positions]
         await click.show(replay.replay(display, frames, step))
 
@@ -70,7 +70,7 @@ class Replays(Cog):
         await click.find_match(match_id)
         caller = click.caller
         thought = await self.core.study.review(caller, match_id)
-        display = MatchDisplay.of(await self.core.views.for_caller(caller, match_id))
+        display = MatchDisplay(await self.core.views.for_caller(caller, match_id))
 
         async def show(found: Review) -> None:
             ending = narration.outcome_words(display.view, display.names)

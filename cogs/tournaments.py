@@ -32,7 +32,6 @@ from bot.tournaments import (
     news_screens,
     organiser_screens,
     screens,
-    timetable,
     typed_times,
     zones,
 )
@@ -55,6 +54,9 @@ from cogs.options import choices, taking_terms, terms_of
 
 Then = Callable[[Click, str | None], Awaitable[None]]
 """Goes on with a start that needs no time zone, if there is one."""
+T = TypeVar("T")
+Name = app_commands.Range[str, 1, 100]
+_SIGN_UP_PATIENCE = 3
 
 
 class _Question(NamedTuple):
@@ -62,11 +64,6 @@ class _Question(NamedTuple):
     then: Then
     zone: str | None = None
     """The zone that was typed with the start, which a series then follows."""
-
-
-T = TypeVar("T")
-Name = app_commands.Range[str, 1, 100]
-_SIGN_UP_PATIENCE = 3
 
 
 def _with_name_option(command: T) -> T:
@@ -207,27 +204,20 @@ class Tournaments(Cog):
         await self.with_start(click, starts, zone, partial(self._create, plan))
 
     async def _create(self, plan: TournamentPlan, click: Click, starts: str | None) -> None:
-        check = click.require_usable
         plan, caller = plan._replace(starts=starts), _organiser(click)
-        number = (await self.core.organising.create(caller, plan, check)).id
+        number = (await self.core.organising.create(caller, plan, click.require_usable)).id
         await asyncio.wait(
             [self.services.tournament_messages.redraws.request(number)], timeout=_SIGN_UP_PATIENCE
         )
-        if (await self._numbered(click, number)).name_blocked:
+        created, blocked, crowded = await self._numbered(click, number), None, None
+        if created.name_blocked:
             blocked = say(
                 "This server’s AutoMod blocked the sign-up, so I try it without its name."
             )
-        else:
-            blocked = None
-        threads = permissions.may_open_thread(self.bot, click.interaction.channel_id or 0)
-        crowded = (
-            None
-            if threads
-            else say("I cannot open threads here, so its boards will stand in this channel.")
-        )
+        if not permissions.may_open_thread(self.bot, click.interaction.channel_id or 0):
+            crowded = say("I cannot open threads here, so its boards will stand in this channel.")
         done = say("The sign-up is on its way. `/tournament start` starts it at any time.")
-        series = (await self._numbered(click, number)).series
-        in_utc = series and series.zone == "UTC" and not (await click.player()).zone
+        in_utc = created.series and created.series.zone == "UTC" and not (await click.player()).zone
         question = organiser_screens.series_zone(number, self.core.clock.now()) if in_utc else ()
         await click.show(screen(sentences([done, blocked, crowded]), *question))
 
@@ -245,7 +235,7 @@ class Tournaments(Cog):
     ) -> None:
         """Move a tournament's start, or correct the time zone of its series."""
         event, caller = await self._state_for_organiser(click, name), click.caller
-        tournament = (timetable.require_sign_up(event) if starts else event).tournament
+        tournament = (course.require_sign_up(event) if starts else event).tournament
         if zone and not starts:
             chosen = organiser_screens.zone_of(zone)
             tournament = await self.core.scheduling.rezone(caller, tournament.id, chosen)
@@ -334,10 +324,8 @@ class Tournaments(Cog):
     @privately
     async def remove(self, click: Click, player: discord.User, name: Name | None = None) -> None:
         """Take a player out of a tournament, or take their title away, after a confirmation."""
-        event, ruling = (
-            await self._state_for_organiser(click, name),
-            Ruling(Action.REMOVE, player.id),
-        )
+        event = await self._state_for_organiser(click, name)
+        ruling = Ruling(Action.REMOVE, player.id)
         if (entrant := event.entrant(player.id)) and entrant.presence is EntrantStatus.REMOVED:
             words = say("{player} is out of the tournament.", player=player.mention)
             await self._done(click, event.tournament, words, ruling.undoing)
@@ -407,14 +395,11 @@ class Tournaments(Cog):
 
     @on_click("withdraw-from", new_message=True)
     async def withdraw(self, click: Click, number: int) -> None:
-        tournament = await self._numbered(click, number)
-        await self.core.organising.leave(click.caller, number)
-        finish = (
-            say("A match that has begun is still played to its end.")
-            if tournament.stage is Stage.RUNNING
-            else None
-        )
-        await click.tell(sentences([say("You have left the tournament."), finish]))
+        tournament = (await self.core.organising.leave(click.caller, number)).tournament
+        words = [say("You have left the tournament.")]
+        if tournament.stage is Stage.RUNNING:
+            words.append(say("A match that has begun is still played to its end."))
+        await click.tell(sentences(words))
 
     @on_click("pause", new_message=True)
     async def pause(self, click: Click, number: int) -> None:
@@ -427,11 +412,7 @@ class Tournaments(Cog):
     async def open_match(self, click: Click, number: int) -> None:
         event = await self.core.organising.state(click.caller, number)
         pairing, tournament = event.pairing_of(click.user_id), event.tournament
-        if (
-            pairing is None
-            or pairing.match_id is None
-            or (tournament.is_arena and not pairing.playing)
-        ):
+        if not (pairing and pairing.match_id) or (tournament.is_arena and not pairing.playing):
             next_start = await self.core.director.next_start(tournament)
             why = news_screens.why_no_match(event, click.user_id, next_start)
             await click.show(screens.reply(event, click.user_id, why))
@@ -556,10 +537,8 @@ class Tournaments(Cog):
 
     @on_click("shift")
     async def shift(self, click: Click, number: int, _old: int) -> None:
-        start = f"<t:{click.choice}>"
-        await self._show_controls(
-            click, await self.core.scheduling.move(click.caller, number, start)
-        )
+        changed = await self.core.scheduling.move(click.caller, number, f"<t:{click.choice}>")
+        await self._show_controls(click, changed)
 
     @on_click("terms")
     async def set_terms(self, click: Click, number: int, name: str, _old: str) -> None:
@@ -586,15 +565,13 @@ class Tournaments(Cog):
 
     @on_click("series-skip")
     async def skip(self, click: Click, number: int, date: int) -> None:
-        await self._show_controls(
-            click, await self.core.scheduling.skip(click.caller, number, date)
-        )
+        changed = await self.core.scheduling.skip(click.caller, number, date)
+        await self._show_controls(click, changed)
 
     @on_click("series-unskip")
     async def unskip(self, click: Click, number: int, date: int) -> None:
-        await self._show_controls(
-            click, await self.core.scheduling.unskip(click.caller, number, date)
-        )
+        changed = await self.core.scheduling.unskip(click.caller, number, date)
+        await self._show_controls(click, changed)
 
     @on_click("series-stop")
     async def stop(self, click: Click, number: int) -> None:

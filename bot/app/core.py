@@ -74,36 +74,33 @@ class Core:
         self.solvers = solvers = Solvers(database, directory, attempts)
         self.computer = Computer(database, referee, background, rng, self.owns)
         self.director = director = Director(
-            database, referee, clock, background, open_thread, self.owns, self.reschedule
+            referee, background, open_thread, self.owns, self.reschedule
         )
 
-        self.table_keys = keys = TableKeys(
-            database, referee.reader, clock, settings.public_url, alone
-        )
+        self.table_keys = keys = TableKeys(referee, settings.public_url, alone)
         self.views = views = Views(referee, directory)
-        self.launches = Launches(database, referee.reader, views, keys, clock)
+        self.launches = Launches(referee, views, keys)
         self.play = Play(referee, directory, director, views, self.computer.worker)
-        self.searching = Searching(database, referee, directory, self.play, views, self.reschedule)
-        self.results = Results(archive, views)
+        self.searching = Searching(referee, directory, self.play, views, self.reschedule)
+        self.results = Results(database, views, clock)
         self.study = Study(referee, directory, archive, self.computer, views)
         self.study_board = StudyBoard(referee.reader, self.computer)
         self.forms = Forms(database, referee.reader, archive, self.computer)
         self.practice = Practice(directory, attempts, solvers, self.computer, self.study, clock)
         self.organising = Organising(director, directory, self.play, clock)
-        planner = Planner(database, director, clock)
-        self.scheduling = Scheduling(self.organising, director, planner, directory, clock)
+        self.scheduling = Scheduling(self.organising, director, directory, clock)
         self.moderation = Moderation(referee, director, archive, views)
         self.personal = PersonalData(
             database, referee, directory, archive, self.searching, attempts, solvers, views, keys
         )
 
-        self._relay = None if alone else Relay(shards, database, referee, clock, background)
+        self._relay = None if alone else Relay(shards, referee, background)
         self.on_recovery: list[Callable[[Shard], Awaitable[None]]] = []
         """These run after each start or downtime, to redraw what fell behind."""
-        self._housekeeping = chores = Housekeeping(database, referee, clock, background)
+        self._housekeeping = chores = Housekeeping(referee, background)
         sources = (
             self.searching.run_due,
-            planner.run_due,
+            Planner(database, director, clock).run_due,
             director.run_due,
             chores.erase_servers,
             chores.erase_idle_cross_server_players,
@@ -113,9 +110,7 @@ class Core:
             chores.scrub,
         )
         self.timekeepers = {
-            shard.id: Timekeeper(
-                shard, database, referee, clock, background, self._recovered, sources
-            )
+            shard.id: Timekeeper(shard, referee, background, self._recovered, sources)
             for shard in shards
         }
 

@@ -10,9 +10,8 @@ from bot.model.match import LADDERS_OUTSIDE_SERVERS, NO_SERVER, Shard
 from bot.players import conduct, erasure
 from bot.players import store as player_store
 from bot.players import use_cases as player_use_cases
-from bot.runtime.tasks import Background, Clock
+from bot.runtime.tasks import Background
 from bot.store import match_log
-from bot.store.database import Database
 from bot.store.formats import StoreError
 
 log = structlog.get_logger()
@@ -22,11 +21,9 @@ _ERASURE_DELAY_AFTER_JUMP = 15 * MINUTE
 
 
 class Housekeeping:
-    def __init__(
-        self, database: Database, referee: Referee, clock: Clock, background: Background
-    ) -> None:
-        self._database, self._referee = database, referee
-        self._clock, self._background = clock, background
+    def __init__(self, referee: Referee, background: Background) -> None:
+        self._database, self._referee = referee.database, referee
+        self._clock, self._background = referee.clock, background
         self._erase_not_before = 0.0
 
     def time_jumped(self) -> None:
@@ -35,8 +32,7 @@ class Housekeeping:
     async def erase_servers(self, shard: Shard) -> float | None:
         """Erase servers that removed the bot long enough ago. Return when the next is due."""
         while True:
-            async with self._database.read() as connection:
-                removed = await erasure.longest_removed(connection, shard)
+            removed = await self._database.fetch(erasure.longest_removed, shard)
             if removed is None:
                 return None
             guild_id, removed_at = removed
@@ -83,8 +79,7 @@ class Housekeeping:
 
     async def notice_endings(self, shard: Shard) -> None:
         """Announce matches that another process ended, as `hanamikoji erase` does."""
-        async with self._database.read() as connection:
-            ended = await match_log.ended_undrawn(connection, shard)
+        ended = await self._database.fetch(match_log.ended_undrawn, shard)
         for match_id, version in ended.items():
             await self._referee.publisher.announce_if_new(match_id, version)
 

@@ -5,11 +5,10 @@ from typing import NamedTuple
 from bot.app.caller import Caller
 from bot.app.table_keys import TableKeys
 from bot.app.views import Views
-from bot.matches.reader import MatchReader
+from bot.matches.referee import Referee
 from bot.model.limits import DAY
 from bot.model.match import Match, Status
-from bot.runtime.tasks import Clock
-from bot.store.database import Database, upsert
+from bot.store.database import upsert
 from bot.store.schema import launches
 
 
@@ -22,11 +21,9 @@ class Launch(NamedTuple):
 
 
 class Launches:
-    def __init__(
-        self, database: Database, reader: MatchReader, views: Views, keys: TableKeys, clock: Clock
-    ) -> None:
-        self._database, self._reader, self._keys, self._clock = database, reader, keys, clock
-        self._views = views
+    def __init__(self, referee: Referee, views: Views, keys: TableKeys) -> None:
+        self._database, self._reader, self._clock = referee.database, referee.reader, referee.clock
+        self._views, self._keys = views, keys
 
     async def note(self, instance: str, user_id: int, match_id: int, beside_board: bool) -> None:
         """Pass `beside_board` if everyone who can join the instance can see the match's board."""

@@ -192,12 +192,11 @@ class Play:
         await self.note_locales(caller)
         state = await self._referee.challenge(
             ladder,
-            here.channel_id or 0,
+            [here, opponents_place] if opponents_place else [here],
             caller.user_id,
             terms._replace(pace=Pace.RELAXED) if here.by_token else terms,
             rated=rated,
             on_created=on_created,
-            places=[here, opponents_place] if opponents_place else [here],
             role_id=role_id,
         )
         return await self._views.of_player(state, caller.user_id)

@@ -14,11 +14,11 @@ from cachetools import TTLCache
 from sqlalchemy import select
 
 from bot.engine.pieces import Seat
-from bot.matches.reader import MatchReader
+from bot.matches.referee import Referee
 from bot.model import refusals
 from bot.model.match import Match
-from bot.runtime.tasks import Clock, Subscribers
-from bot.store.database import Database, upsert
+from bot.runtime.tasks import Subscribers
+from bot.store.database import upsert
 from bot.store.match_log import DamagedMatch
 from bot.store.schema import table_secrets
 
@@ -39,12 +39,11 @@ class Ticket(NamedTuple):
 
 
 class TableKeys:
-    def __init__(
-        self, database: Database, reader: MatchReader, clock: Clock, url: str | None, alone: bool
-    ) -> None:
+    def __init__(self, referee: Referee, url: str | None, alone: bool) -> None:
         """`url` is where players reach the table. Pass `alone` if no other process can revoke."""
-        self._database, self._reader, self.url = database, reader, url
-        self._secrets: TTLCache[int, str] = TTLCache(20_000, 600 if alone else 60, clock.now)
+        self._database, self._reader, self.url = referee.database, referee.reader, url
+        kept_for = 600 if alone else 60
+        self._secrets: TTLCache[int, str] = TTLCache(20_000, kept_for, referee.clock.now)
         self.revocations = Subscribers[int]()
         """They are told the id of each player whose keys this process has revoked."""
 

@@ -11,7 +11,9 @@ from bot.model import refusals
 from bot.model.match import COMPUTER, LADDERS_OUTSIDE_SERVERS, NO_SERVER, Match, Place, Status
 from bot.model.match_state import MatchState
 from bot.model.match_view import MatchSummary, MatchView, VisibleMatch
+from bot.players import quotas
 from bot.players.directory import PlayerDirectory
+from bot.store import match_log
 
 
 class Views:
@@ -19,6 +21,7 @@ class Views:
 
     def __init__(self, referee: Referee, directory: PlayerDirectory) -> None:
         self._reader, self._directory = referee.reader, directory
+        self._database, self._clock = referee.database, referee.clock
 
     async def for_caller(self, caller: Caller, match_id: int) -> MatchView:
         """Return the caller's own view of a match, or a spectator's if they do not play in it."""
@@ -50,7 +53,7 @@ class Views:
                     if state.match.tournament_id == match.tournament_id:
                         return await self.masked(state.match)
             return None
-        rematch = await self._reader.last_rematch_offer(match)
+        rematch = await self._database.fetch(match_log.last_rematch_offer, match.id)
         if rematch is None or rematch.status is not Status.RUNNING:
             return None
         new_side = rematch.side_of(user_id or match.at(side).reader)
@@ -132,7 +135,7 @@ class Views:
         if not with_rematch or match.active or match.tournament_id:
             return view
         reader_id = match.reader if seat is None else viewer_id
-        if offer := await self._reader.last_rematch_offer(match):
+        if offer := await self._database.fetch(match_log.last_rematch_offer, match.id):
             rematch = await self.masked(offer, offer.side_of(reader_id))
             if not offer.unplayed:
                 return replace(view, rematch=rematch)
@@ -143,11 +146,14 @@ class Views:
         """Return whether a player, or with no `user_id` either player, could offer a rematch."""
         if min(match.challenger_id, match.opponent_id or COMPUTER) < COMPUTER:
             return False
+        now = self._clock.now()
         for asker in (person for person in match.people if user_id in (None, person)):
             reaches = not match.away or await self._directory.can_hold_rematch(
                 match.at(1 - match.side_of(asker))
             )
-            if reaches and not await self._reader.rematch_is_barred(match, asker):
+            if reaches and not await self._database.fetch(
+                quotas.rematch_is_barred, match, asker, now
+            ):
                 return True
         return False
 

@@ -115,15 +115,12 @@ async def _check_table(settings: "Settings") -> None:
 
 async def _check_discord(settings: "Settings") -> None:
     from bot.host.connection_checks import findings
-    from bot.host.running import Unreachable, explaining_connection_errors
+    from bot.host.running import explaining_connection_errors
 
     if settings.discord_token is None:
         raise BadSetting("DISCORD_TOKEN is not set, so Discord cannot be asked.")
-    try:
-        with explaining_connection_errors():
-            found = await findings(settings, settings.discord_token.get_secret_value())
-    except Unreachable as error:
-        raise click.ClickException(str(error)) from None
+    with explaining_connection_errors():
+        found = await findings(settings, settings.discord_token.get_secret_value())
     for subject, words, sound in found:
         click.echo(f"{subject}: {'' if sound else 'PROBLEM: '}{words}")
     if problems := sum(not finding.sound for finding in found):

@@ -62,7 +62,7 @@ def run(context: click.Context, or_demo: bool) -> None:
     import structlog
 
     from bot.host import logs
-    from bot.host.running import Unreachable, host, run_on_uvloop
+    from bot.host.running import host, run_on_uvloop
     from bot.runtime.settings import load_settings
 
     settings = load_settings()
@@ -76,10 +76,7 @@ def run(context: click.Context, or_demo: bool) -> None:
     structlog.get_logger().info("starting", version=__version__)
     if not levels.has_compiler():
         click.echo(levels.MISSING, err=True)
-    try:
-        run_on_uvloop(host(settings, settings.discord_token.get_secret_value()))
-    except Unreachable as error:
-        raise click.ClickException(str(error)) from None
+    run_on_uvloop(host(settings, settings.discord_token.get_secret_value()))
 
 
 @click.command()

@@ -30,6 +30,13 @@ from bot.store import match_log, places
 from bot.store.formats import StoreError
 from bot.words import current_language, using_language
 
+log = structlog.get_logger()
+
+_AT_ONCE = 48
+"""Redraws with the bot's own token: enough to use its rate limit if each takes a second."""
+_CATCHING_UP_AT_ONCE = 6
+_SIDES = (0, 1)
+
 
 class BoardMessage:
     def __init__(self, core: Core, boards: "Boards") -> None:
@@ -100,14 +107,11 @@ class BoardMessage:
             players = [await self._directory.player(user_id) for user_id in match.audience]
             behind = match.seat_of(match.reader) if match.reader else None
             link = await self._keys.link(match) if self._keys.url else None
-            display = MatchDisplay.of(seen, behind, link)
+            display = MatchDisplay(seen, behind, link)
             screen = screens.board(display, spelled_out=any(player.text_mode for player in players))
             screen = screen.in_words() if self._boards.has_no_time_for_pictures(match) else screen
         others = set(match.people) - set(match.audience)
         return replace(screen, quiet=await self._directory.without_pings(match) | others)
-
-
-log = structlog.get_logger()
 
 
 class Threads:
@@ -153,12 +157,6 @@ class Threads:
             messages.note(signpost_id=None)
 
 
-_AT_ONCE = 48
-"""Redraws with the bot's own token: enough to use its rate limit if each takes a second."""
-_CATCHING_UP_AT_ONCE = 6
-_SIDES = (0, 1)
-
-
 class Boards:
     """A method that takes a `Match` acts on one place: the side that the match was masked for."""
 
@@ -171,7 +169,7 @@ class Boards:
         self._clock, self._background, self._queue = clock, background, queue
         self.reach = PlayerAccess(channels)
         self._threads = Threads(core)
-        self._places = PlaceCache(core.database, channels, clock, background)
+        self.places = PlaceCache(core.database, channels, clock, background)
         self._by_side = [
             Redraws[int]("board", partial(self._draw, side), clock, background) for side in _SIDES
         ]
@@ -182,7 +180,7 @@ class Boards:
             self._threads.update_signpost,
             Reminders(core, self.reach, is_watching).redraw,
             MatchNews(core, is_watching).redraw,
-            lambda _seen, messages: self._places.discard_spares(messages),
+            lambda _seen, messages: self.places.discard_spares(messages),
             lambda _seen, messages: messages.delete_discarded(),
         )
         # The server of each place that a change of permissions could matter to.
@@ -211,10 +209,7 @@ class Boards:
         since: float | None = None,
     ) -> None:
         """Let a place post with an interaction's token. `message_id` is what it can edit."""
-        self._places.add_token(match, interaction, message_id, since or self._clock.now())
-
-    def has_token_for(self, match_id: int, message_id: int) -> bool:
-        return any(self._places.can_edit(match_id, side, message_id) for side in _SIDES)
+        self.places.add_token(match, interaction, message_id, since or self._clock.now())
 
     def seeks_token(self, match: Match) -> bool:
         """Return whether a board is worth posting anew, so that a click's token can edit it.
@@ -232,12 +227,12 @@ class Boards:
 
     async def adopt_reply(self, seen: MatchView, message_id: int) -> None:
         """Make the reply that announced a new match its board."""
-        messages = await self._places.of(seen.match.at(0), known_new=True)
+        messages = await self.places.of(seen.match.at(0), known_new=True)
         messages.note(board_channel_id=seen.match.channel_id, board_id=message_id)
         if seen.game is None:
             messages.shown[message_id] = hash(await self.first_screen(seen))
         with suppress(StoreError):  # The redraw tries again.
-            await self._places.save(messages)
+            await self.places.save(messages)
 
     @contextmanager
     def paused(self, match_ids: Collection[int]) -> Iterator[None]:
@@ -252,13 +247,13 @@ class Boards:
 
     def redraw_if_behind(self, match: Match) -> None:
         """Try again to draw a board whose last redraw failed for good."""
-        messages = self._places.cached(match.id, match.side)
+        messages = self.places.cached(match.id, match.side)
         if messages is None or messages.version < match.version:
             self.redraw_place(match)
 
     def recheck(self, match_id: int, side: int = 0) -> None:
         """Check all of a place's messages, since a void can outdate them with no new version."""
-        if messages := self._places.cached(match_id, side):
+        if messages := self.places.cached(match_id, side):
             messages.may_sweep = True
         self._by_side[side].request(match_id)
 
@@ -266,17 +261,17 @@ class Boards:
         """Check a place's messages, and delete the clicked one if a crash left it unrecorded."""
         message = interaction.message
         if message and not match.by_token and _leads_into(message, match.id):
-            (await self._places.of(match)).clicked.add((message.channel.id, message.id))
+            (await self.places.of(match)).clicked.add((message.channel.id, message.id))
         if match.channel_id is None and not match.active:
             # No player will move it now, and a click beside its board shows the channel is back.
-            channel_id = (await self._places.of(match)).posts.board_channel_id
+            channel_id = (await self.places.of(match)).posts.board_channel_id
             if channel_id == interaction.channel_id:
                 await self._referee.move_to_channel(match.id, channel_id, match.side)
         self.recheck(match.id, match.side)
 
     def visited(self, match: Match, user_id: int) -> None:
         """Note that someone has come to a match, so that any news that waited for them can go."""
-        messages = self._places.cached(match.id, match.side)
+        messages = self.places.cached(match.id, match.side)
         if messages and match.seat_of(user_id) in awaited_seats(messages.posts):
             self._referee.presence.touch(match.id, user_id)
             self.redraw_place(match)
@@ -300,7 +295,7 @@ class Boards:
 
     async def link(self, match: Match) -> str | None:
         """Return a link to the board. It is edited first, since only that reveals a deletion."""
-        messages = await self._places.of(match)
+        messages = await self.places.of(match)
         if abs(self._clock.now() - messages.linked_at) > MINUTE:
             messages.linked_at = self._clock.now()
             messages.shown.pop(messages.posts.board_id or 0, None)
@@ -309,13 +304,11 @@ class Boards:
 
     async def last_link(self, match: Match) -> str | None:
         """Return a link to where the board was last known to be."""
-        messages = await self._places.of(match)
+        messages = await self.places.of(match)
         channel_id, board_id = messages.posts.board_channel_id, messages.posts.board_id
-        return (
-            message_link(messages.guild_id, channel_id, board_id)
-            if channel_id and board_id
-            else None
-        )
+        if not channel_id or not board_id:
+            return None
+        return message_link(messages.guild_id, channel_id, board_id)
 
     async def repost_board(
         self, match: Match, channel_id: int, guild_id: int | None = None
@@ -323,7 +316,7 @@ class Boards:
         """Post the board anew at the bottom of a channel. If that fails, the match stays put."""
         await self._referee.move_to_channel(match.id, channel_id, match.side, guild_id)
         moved = await self._views.summary(match.id)
-        messages = await self._places.of(moved.match.at(match.side))
+        messages = await self.places.of(moved.match.at(match.side))
         messages.to_bottom = True
         await asyncio.wait([self.redraw_place(match)])
         failed, messages.to_bottom = messages.to_bottom, False
@@ -346,9 +339,6 @@ class Boards:
         for _ in range(_CATCHING_UP_AT_ONCE):
             self._background.start(self._work_through(behind))
 
-    async def note_drawn(self) -> None:
-        await self._places.save_drawn()
-
     def match_changed(self, change: MatchSummary) -> None:
         for side in range(len(change.match.places)):
             self._by_side[side].request(change.match.id)
@@ -364,8 +354,7 @@ class Boards:
         self._by_side[match.side].again_later(match.id)
 
     async def _running_in(self, guild_id: int) -> list[Match]:
-        async with self._database.read() as connection:
-            running = await match_log.shown_in(connection, guild_id, Status.RUNNING)
+        running = await self._database.fetch(match_log.shown_in, guild_id, Status.RUNNING)
         seen = (match.at(side) for match in running for side in range(len(match.places)))
         return [match for match in seen if match.place.guild_id == guild_id]
 
@@ -380,12 +369,12 @@ class Boards:
         if side >= len(match.places):
             return
         match = match.at(side)
-        ours, lent = self._owns(match.place.guild_id), self._places.has_token(match)
+        ours, lent = self._owns(match.place.guild_id), self.places.has_token(match)
         if not lent and (match.by_token or not ours):
-            self._places.forget(match)
+            self.places.forget(match)
         if not lent and not ours:
             return
-        messages = await self._places.of(match)
+        messages = await self.places.of(match)
         async with self._turn(match, messages):
             self._by_side[side].mark_current(match_id)
             try:
@@ -396,12 +385,12 @@ class Boards:
                 faults = [fault_of(failure) for failure in failures]
                 self._note_refusal(seen.match, messages, Fault.FORBIDDEN in faults)
             finally:
-                await self._places.save(messages)
+                await self.places.save(messages)
         match = seen.match
         if Fault.PASSING in faults:
             raise failures[faults.index(Fault.PASSING)]
         # Also after a refusal: those count towards a ban, so no start or reconnection repeats it.
-        self._places.note_drawn(match)
+        self.places.note_drawn(match)
         if Fault.CHANNEL_GONE in faults:
             await self._referee.move_to_channel(match_id, None, side)
         elif failures:
@@ -440,7 +429,7 @@ class Boards:
                 with suppress(NoToken):
                     await update(seen, messages)
                 if messages.posts.board_id != messages.saved.board_id:
-                    await self._places.save(messages)  # At once: a follow-up has no nonce.
+                    await self.places.save(messages)  # At once: a follow-up has no nonce.
             except DISCORD_ERRORS as error:
                 failures.append(error)
         return failures

@@ -21,6 +21,7 @@ _KEEPING = {
     True: lazy_text("Discord keeps a panel’s picture, so a tap on a card uploads nothing."),
     False: lazy_text("Discord did not keep a panel’s picture, so a tap on a card sends it again."),
 }
+T = TypeVar("T")
 
 
 class Step(NamedTuple):
@@ -61,9 +62,6 @@ def _line(step: Step) -> str:
     if step.refusal:
         return say("{step}: **refused** ({cause}), {time} ms", cause=step.refusal, **facts)
     return say("{step}: done, {time} ms", **facts)
-
-
-T = TypeVar("T")
 
 
 class ChannelTest:

@@ -11,6 +11,8 @@ from bot.words import lazy_text
 
 DISCORD_ERRORS = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
 """Every error that a call can raise. discord.py lets network errors through unwrapped."""
+_AUTOMOD = (200000, 200001)
+"""The error codes for AutoMod blocking a message, or a thread's title."""
 
 
 class Throttled(TimeoutError):
@@ -29,8 +31,6 @@ class Fault(StrEnum):
     PASSING = "passing"
 
 
-_AUTOMOD = (200000, 200001)
-"""The error codes for AutoMod blocking a message, or a thread's title."""
 _BY_CODE = {
     10062: Fault.TOO_LATE,
     40060: Fault.ALREADY_ANSWERED,

@@ -25,7 +25,19 @@ from bot.runtime import metrics
 from bot.runtime.tasks import Alarm, Background, Clock
 from bot.screens.parts import Screen
 
+log = structlog.get_logger()
+
 _USER_INSTALL = 1
+PATIENCE = 1
+"""Seconds to wait for a new panel before deferring, which leaves two for uploading it."""
+_FILLED_WITHIN = 3
+LIFE = 15 * 60 - 10
+_POSTS = 3
+"""Posts per token. A user install has five follow-ups; a panel and a refusal may need two."""
+REST_AFTER = LIFE - 30
+_EARLY = 10
+"""Seconds by which a last edit may come early, so that one alarm serves many messages."""
+Rest = Callable[[], Coroutine[Any, Any, None]]
 
 
 def server_of(interaction: discord.Interaction) -> int | None:
@@ -68,13 +80,6 @@ def caller_of(interaction: discord.Interaction, wants_thread: bool = False) -> C
         locale=str(interaction.locale),
         server_locale=str(interaction.guild_locale) if interaction.guild_locale else None,
     )
-
-
-log = structlog.get_logger()
-
-PATIENCE = 1
-"""Seconds to wait for a new panel before deferring, which leaves two for uploading it."""
-_FILLED_WITHIN = 3
 
 
 @dataclass
@@ -120,10 +125,8 @@ async def answering_in_place(interaction: discord.Interaction) -> AsyncIterator[
 
     def give_up() -> None:
         if answer.held_back:
-            answer.held_back, answer.sending = (
-                False,
-                asyncio.ensure_future(_defer(interaction, False)),
-            )
+            answer.held_back = False
+            answer.sending = asyncio.ensure_future(_defer(interaction, False))
 
     answer = answer_to(interaction)
     answer.private = answer.held_back = True
@@ -144,7 +147,7 @@ async def answer_with(
     answer.held_back, answer.sending = False, first
     try:
         await edit()
-        answer_to(interaction).filled.set()
+        answer.filled.set()
         _observe(interaction)
     except DISCORD_ERRORS as error:
         if fault_of(error) is Fault.TOO_LATE:
@@ -205,11 +208,6 @@ async def _defer(interaction: discord.Interaction, new_message: bool) -> None:
 
 def _observe(interaction: discord.Interaction) -> None:
     metrics.ACKNOWLEDGED.observe((discord.utils.utcnow() - interaction.created_at).total_seconds())
-
-
-LIFE = 15 * 60 - 10
-_POSTS = 3
-"""Posts per token. A user install has five follow-ups; a panel and a refusal may need two."""
 
 
 class NoToken(Exception):
@@ -276,13 +274,6 @@ class Token:
         return (
             screen if known or self.interaction.app_permissions.attach_files else screen.in_words()
         )
-
-
-REST_AFTER = LIFE - 30
-_EARLY = 10
-"""Seconds by which a last edit may come early, so that one alarm serves many messages."""
-
-Rest = Callable[[], Coroutine[Any, Any, None]]
 
 
 class IdleMessages:

@@ -269,7 +269,7 @@ class Panels:
     async def _screen(self, found: _Panel, seen: MatchView) -> Screen:
         interaction, match, user_id = found.interaction, seen.match, found.key[1]
         link = await self._keys.link(match, user_id) if self._keys.url else None
-        display = MatchDisplay.of(seen, table_link=link, activity=self._activity)
+        display = MatchDisplay(seen, table_link=link, activity=self._activity)
         if found.rests and match.active:
             return at_rest(display)
         my_move = seen.mover_id == user_id

@@ -29,7 +29,7 @@ def missing_for_board(
     """Return the permissions that the bot lacks for a board where this interaction happened."""
     if server_of(interaction) is None:
         return []
-    needed = ["view_channel", _to_send(interaction)]
+    needed = ["view_channel", _to_send(interaction.channel)]
     if isinstance(interaction.channel, _VOICE_CHANNELS):
         needed.append("connect")
     if pictures:
@@ -41,7 +41,7 @@ def missing_for_board(
 
 def member_may_send(interaction: discord.Interaction) -> bool:
     """Return whether the caller may send messages here. Buttons work even where they may not."""
-    return bool(getattr(interaction.permissions, _to_send(interaction)))
+    return bool(getattr(interaction.permissions, _to_send(interaction.channel)))
 
 
 def may_attach(client: discord.Client, guild_id: int, channel_id: int) -> bool:
@@ -111,14 +111,9 @@ def can_read(member: discord.Member, channel: discord.abc.GuildChannel | discord
     return granted.view_channel and (granted.connect or not isinstance(place, _VOICE_CHANNELS))
 
 
-def can_send(member: discord.Member, channel: discord.abc.GuildChannel | discord.Thread) -> bool:
-    """Return whether the member may post. In a thread, only Send Messages in Threads counts."""
-    granted = channel.permissions_for(member)
-    return (
-        granted.send_messages_in_threads
-        if isinstance(channel, discord.Thread)
-        else granted.send_messages
-    )
+def can_post(member: discord.Member, channel: discord.abc.GuildChannel | discord.Thread) -> bool:
+    """Return whether the member may read and post. In a thread, only its own permission counts."""
+    return can_read(member, channel) and getattr(channel.permissions_for(member), _to_send(channel))
 
 
 async def can_enter(channel: object) -> bool:
@@ -132,9 +127,8 @@ async def can_enter(channel: object) -> bool:
     return True
 
 
-def _to_send(interaction: discord.Interaction) -> str:
-    in_thread = isinstance(interaction.channel, discord.Thread)
-    return "send_messages_in_threads" if in_thread else "send_messages"
+def _to_send(channel: object) -> str:
+    return "send_messages_in_threads" if isinstance(channel, discord.Thread) else "send_messages"
 
 
 def is_here(interaction: Interaction, match: Match) -> bool:

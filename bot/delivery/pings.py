@@ -26,6 +26,10 @@ from bot.store.places import PostedMessages
 from bot.words import ENGLISH, Language, language_of, using_language
 
 _UNKNOWN_MEMBER = 10007
+IsWatching = Callable[[int, int], bool]
+"""Says whether a player would see a change in a match without being told."""
+_START, _END = "start", "end"
+_FORFEITS = (Ending.TIMEOUT, Ending.OUT_OF_REACH, Ending.AWARDED, Ending.REMOVED, Ending.ORGANISER)
 
 
 class Access(Enum):
@@ -53,10 +57,9 @@ class PlayerAccess:
 
     def is_closed(self, match: Match) -> bool:
         """Return whether nobody can move in the match's channel, judging without a request."""
-        if (
-            match.channel_id is None
-            or {match.place.guild_id, match.channel_id} & self._closed.keys()
-        ):
+        if match.channel_id is None or match.channel_id in self._closed:
+            return True
+        if match.place.guild_id in self._closed:
             return True
         guild = self._channels.client.get_guild(match.place.guild_id)
         thread = guild and guild.get_thread(match.channel_id)
@@ -68,7 +71,7 @@ class PlayerAccess:
         channel = guild and guild.get_channel_or_thread(match.channel_id or 0)
         if not guild or not channel or self.is_closed(match):
             return False
-        return permissions.can_read(guild.me, channel) and permissions.can_send(guild.me, channel)
+        return permissions.can_post(guild.me, channel)
 
     async def access(self, match: Match, user_id: int) -> Access:
         """Ask Discord whether the player can use the channel. The bot gets no member events."""
@@ -85,10 +88,7 @@ class PlayerAccess:
         member, channel = found
         if allowed and {channel.id, getattr(channel, "parent_id", None)}.isdisjoint(allowed):
             return False
-        return all(
-            permissions.can_read(one, channel) and permissions.can_send(one, channel)
-            for one in (member, channel.guild.me)
-        )
+        return all(permissions.can_post(one, channel) for one in (member, channel.guild.me))
 
     async def _at_channel(
         self, match: Match, user_id: int
@@ -162,10 +162,6 @@ class DirectMessages:
             opened = await channels.client.http.start_private_message(user_id)
             self._opened[user_id] = int(opened["id"])
         return self._opened[user_id]
-
-
-IsWatching = Callable[[int, int], bool]
-"""Says whether a player would see a change in a match without being told."""
 
 
 class Reminders:
@@ -245,11 +241,8 @@ class Reminders:
             messages.note(alert_key=None)
             return
         # A held clock runs on once this arrives, so that is the deadline to name.
-        running = (
-            match
-            if match.held_at is None
-            else turn_clock.reminder_arrived(match, self._clock.now())
-        )
+        held = match.held_at is not None
+        running = turn_clock.reminder_arrived(match, self._clock.now()) if held else match
         with using_language(await self._directory.language_of_player(mover, match.place.guild_id)):
             screen = screens.alert(running, mover)
             by_dm = screens.alert_elsewhere(running, mover) if match.by_token else screen
@@ -276,22 +269,17 @@ class Reminders:
                 )
                 messages.note(alert_channel_id=sent[0], alert_id=sent[1])
                 if match.by_token and (token := messages.token_for(sent[1])):
-                    rest = partial(self._rest, match, mover, messages, *sent)
+                    rest = partial(self._rest, match, mover, messages, sent)
                     self._idle.watch(match.id, token.expires_at - interactions.LIFE, rest)
         messages.note(alert_key=key)
 
     async def _rest(
-        self,
-        match: VisibleMatch,
-        mover: int,
-        messages: PlaceMessages,
-        channel_id: int,
-        message_id: int,
+        self, match: VisibleMatch, mover: int, messages: PlaceMessages, sent: tuple[int, int]
     ) -> None:
-        if messages.posts.alert_id == message_id:
+        if messages.posts.alert_id == sent[1]:
             language = await self._directory.language_of_player(mover, match.place.guild_id)
             with suppress(*DISCORD_ERRORS), using_language(language):
-                await messages.edit(channel_id, message_id, screens.alert_at_rest(match, mover))
+                await messages.edit(*sent, screens.alert_at_rest(match, mover))
 
     def _would_miss_turn(self, seen: MatchView, mover: int) -> bool:
         """Return whether to ping at once, and not after the pace's ping delay.
@@ -308,10 +296,6 @@ class Reminders:
 def _take_down(messages: PlaceMessages) -> None:
     messages.discard(messages.posts.alert_channel_id, messages.posts.alert_id)
     messages.note(alert_channel_id=None, alert_id=None)
-
-
-_START, _END = "start", "end"
-_FORFEITS = (Ending.TIMEOUT, Ending.OUT_OF_REACH, Ending.AWARDED, Ending.REMOVED, Ending.ORGANISER)
 
 
 class MatchNews:

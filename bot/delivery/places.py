@@ -21,6 +21,9 @@ from bot.store.database import Database
 from bot.store.formats import StoreError
 from bot.store.places import PostedMessages
 
+_NOTE_DRAWN_AFTER = 10
+_KEPT = 2 * KEPT_IN_MEMORY
+
 
 @dataclass
 class PlaceMessages:
@@ -146,10 +149,6 @@ class PlaceMessages:
                 self.tokens.remove(token)
 
 
-_NOTE_DRAWN_AFTER = 10
-_KEPT = 2 * KEPT_IN_MEMORY
-
-
 class PlaceCache:
     def __init__(
         self, database: Database, channels: ChannelClient, clock: Clock, background: Background
@@ -175,8 +174,7 @@ class PlaceCache:
         if (messages := self._kept.get(key)) is None:
             posts = PostedMessages(match.id, side=match.side)
             if not known_new:
-                async with self._database.read() as connection:
-                    posts = await places.load_posts(connection, *key)
+                posts = await self._database.fetch(places.load_posts, *key)
             messages = self._kept.setdefault(key, PlaceMessages(self._channels, 0, posts, posts))
         messages.guild_id, messages.tokens = match.place.guild_id, self._unexpired_tokens(key)
         messages.tokens_only = match.channel_id if match.by_token else None
@@ -186,8 +184,7 @@ class PlaceCache:
 
     async def save(self, messages: PlaceMessages) -> None:
         if (posts := messages.posts) != messages.saved:
-            async with self._database.write() as connection:
-                await places.save_posts(connection, posts)
+            await self._database.commit(places.save_posts, posts)
             messages.saved = posts
 
     async def discard_spares(self, messages: PlaceMessages) -> None:
@@ -196,8 +193,7 @@ class PlaceCache:
         clicked, messages.clicked = messages.clicked, set()
         posts = messages.posts
         if spares := {spare for spare in clicked if spare[1] not in _messages(posts)}:
-            async with self._database.read() as connection:
-                other = await places.load_posts(connection, posts.match_id, 1 - posts.side)
+            other = await self._database.fetch(places.load_posts, posts.match_id, 1 - posts.side)
             for spare in (spare for spare in spares if spare[1] not in _messages(other)):
                 messages.discard(*spare)
 
@@ -218,8 +214,9 @@ class PlaceCache:
     def has_token(self, match: Match) -> bool:
         return match.by_token and bool(self._unexpired_tokens((match.id, match.side)))
 
-    def can_edit(self, match_id: int, side: int, message_id: int) -> bool:
-        return any(token.reaches(message_id) for token in self._unexpired_tokens((match_id, side)))
+    def can_edit(self, match_id: int, message_id: int) -> bool:
+        tokens = (token for side in (0, 1) for token in self._unexpired_tokens((match_id, side)))
+        return any(token.reaches(message_id) for token in tokens)
 
     def note_drawn(self, match: Match) -> None:
         self._drawn[match.side][match.id] = match.version
@@ -231,8 +228,7 @@ class PlaceCache:
         for side, versions in enumerate(drawn):
             if versions:
                 with suppress(StoreError):
-                    async with self._database.write() as connection:
-                        await places.mark_drawn(connection, versions, side)
+                    await self._database.commit(places.mark_drawn, versions, side)
 
     def _unexpired_tokens(self, key: tuple[int, int]) -> list[Token]:
         found = self._tokens.get(key, [])

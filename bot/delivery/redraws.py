@@ -19,10 +19,17 @@ from bot.store.database import Database
 from bot.store.formats import StoreError
 from bot.store.match_log import DamagedMatch
 
+log = structlog.get_logger()
+
 _AT_ONCE = 400
 """The most redraws at once. Each holds a connection, and 1,024 open files is a common limit."""
 _LONG_QUEUE, _LONG_WAIT = 50, 1
 _WRITES_QUEUE, _HOLD_BACK = 3, 0.02
+K = TypeVar("K", bound=Hashable)
+_FIRST_RETRY, _LONGEST_RETRY = 2, 600
+_REDO_SIMPLIFIED_AFTER = 30
+_REDONE_AT_ONCE = 16
+"""All at once would overload the queue anew, and so be simplified again, for ever."""
 
 
 class Priority(IntEnum):
@@ -86,15 +93,6 @@ class RedrawQueue:
             self._in_progress += 1
             admitted.set_result(None)
         self._schedule_next()
-
-
-log = structlog.get_logger()
-K = TypeVar("K", bound=Hashable)
-
-_FIRST_RETRY, _LONGEST_RETRY = 2, 600
-_REDO_SIMPLIFIED_AFTER = 30
-_REDONE_AT_ONCE = 16
-"""All at once would overload the queue anew, and so be simplified again, for ever."""
 
 
 class Redraws(Generic[K]):

@@ -20,6 +20,8 @@ from bot.tournaments.model import Format, Repeat
 from bot.tournaments.screens import FORMATS, REPEATS
 from bot.words import ENGLISH, LANGUAGES, say, say_as, translate, using_language
 
+log = structlog.get_logger()
+
 CHOICES: dict[str, Callable[[str], str]] = {
     "rules": lambda value: term_and_meaning(RULE_SETS[Rules(value)], RULES[Rules(value)]),
     "pace": lambda value: term_and_meaning(PACES[Pace(value)], pace_words(Pace(value))),
@@ -32,6 +34,32 @@ CHOICES: dict[str, Callable[[str], str]] = {
 """For each option's name, a function that returns the label of one of its values."""
 
 NAME, DESCRIPTION = "command name", "command help"
+_COMPARED = {
+    "name",
+    "type",
+    "description",
+    "options",
+    "required",
+    "choices",
+    "value",
+    "autocomplete",
+    "channel_types",
+    "min_value",
+    "max_value",
+    "min_length",
+    "max_length",
+    "contexts",
+    "integration_types",
+    "default_member_permissions",
+}
+_LOCALISED = {"name", "description"}
+_ENTRY_POINT = 4
+_ADVICE = {
+    30032: "The application has too many commands.",
+    30034: "It allows 200 new commands a day: try again tomorrow.",
+    50240: "Turn Activities off in the Developer Portal.",
+}
+NAMES = {f"hk_{item.name.lower()}": item for item in Item}
 
 
 def localised(payload: dict[str, Any]) -> dict[str, Any]:
@@ -66,35 +94,6 @@ def _by_locale(words: Callable[[], str]) -> dict[str, str]:
         with using_language(language):
             found |= dict.fromkeys(language.locales if language is not ENGLISH else (), words())
     return found
-
-
-log = structlog.get_logger()
-
-_COMPARED = {
-    "name",
-    "type",
-    "description",
-    "options",
-    "required",
-    "choices",
-    "value",
-    "autocomplete",
-    "channel_types",
-    "min_value",
-    "max_value",
-    "min_length",
-    "max_length",
-    "contexts",
-    "integration_types",
-    "default_member_permissions",
-}
-_LOCALISED = {"name", "description"}
-_ENTRY_POINT = 4
-_ADVICE = {
-    30032: "The application has too many commands.",
-    30034: "It allows 200 new commands a day: try again tomorrow.",
-    50240: "Turn Activities off in the Developer Portal.",
-}
 
 
 class SyncRefused(Exception):
@@ -172,9 +171,6 @@ def _translations(part: Mapping[str, Any], key: str) -> dict[str, str]:
     """Return a field's translations, except those equal to the English: Discord may drop them."""
     given = part.get(f"{key}_localizations") or {}
     return {locale: words for locale, words in given.items() if words != part.get(key)}
-
-
-NAMES = {f"hk_{item.name.lower()}": item for item in Item}
 
 
 async def install_emojis(client: discord.Client) -> dict[Item, discord.PartialEmoji]:

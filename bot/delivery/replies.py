@@ -81,16 +81,16 @@ class Replies:
         A public message is never replaced: a private follow-up is sent instead. For a screen that
         can go stale, pass `at_rest`, which replaces it just before the token expires.
         """
-        screen = await self.fit_to_reader(interaction, screen)
+        screen, answer = await self.fit_to_reader(interaction, screen), answer_to(interaction)
         await wait_for_answer(interaction)
-        if answer_to(interaction).failed:
+        if answer.failed:
             return
         clicked = interaction.message.id if interaction.message else None
-        if answer_to(interaction).held_back and clicked:
+        if answer.held_back and clicked:
             edit = partial(edit_clicked, interaction)
             await answer_with(interaction, lambda: self._sender.edit_private(screen, edit, clicked))
             message, message_id = interactions.Message(interaction, None), clicked
-        elif answer_to(interaction).private:
+        elif answer.private:
             message = interactions.Message(interaction, None)
             in_place = interaction.response.type is not _THINKING
             sent = await self._sender.edit_private(
@@ -101,11 +101,11 @@ class Replies:
             send = partial(interaction.followup.send, wait=True)
             message_id = (await self._sender.deliver(screen, send, edit=False, ephemeral=True)).id
             message = interactions.Message(interaction, message_id)
-        answer_to(interaction).shown_in = message_id
-        answer_to(interaction).filled.set()
+        answer.shown_in = message_id
+        answer.filled.set()
         self.hand_over(message_id)
         if at_rest:
-            since = answer_to(interaction).since or self._clock.now()
+            since = answer.since or self._clock.now()
             self._idle.watch(message_id, since, partial(self._rest, message, at_rest))
 
     def hand_over(self, message_id: int) -> None:

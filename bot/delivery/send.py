@@ -28,6 +28,7 @@ from bot.screens.parts import (
     Button,
     ChannelMenu,
     Download,
+    EntityMenu,
     MemberMenu,
     Menu,
     Option,
@@ -35,6 +36,8 @@ from bot.screens.parts import (
     RoleMenu,
     Screen,
 )
+
+log = structlog.get_logger()
 
 Json = dict[str, Any]
 Emojis = Mapping[Item, discord.PartialEmoji]
@@ -53,6 +56,9 @@ _ENTITY_MENUS: dict[type, tuple[ComponentType, str, Json]] = {
     MemberMenu: (ComponentType.user_select, "user", {"max_values": MAX_BLOCKED}),
     RoleMenu: (ComponentType.role_select, "role", {"max_values": 1}),
 }
+_REMEMBERED = 10_000
+T = TypeVar("T")
+_MENTION = re.compile(r"<@(\d+)>")
 
 
 class Components(ui.LayoutView):
@@ -101,9 +107,7 @@ def _part(block: Block, emojis: Emojis) -> Json:
     return _menu(kind, block, {"min_values": 0, "default_values": chosen, **more})
 
 
-def _menu(
-    kind: ComponentType, menu: Menu | ChannelMenu | MemberMenu | RoleMenu, more: Json
-) -> Json:
+def _menu(kind: ComponentType, menu: Menu | EntityMenu, more: Json) -> Json:
     return _row(_typed(kind, custom_id=menu.id, placeholder=menu.placeholder, **more))
 
 
@@ -139,9 +143,6 @@ def _row(*parts: Json) -> Json:
 
 def _typed(kind: ComponentType, /, **fields: object) -> Json:
     return {"type": kind.value, **fields}
-
-
-_REMEMBERED = 10_000
 
 
 class KeptFile(NamedTuple):
@@ -189,12 +190,6 @@ def shown_files(message: discord.Message) -> tuple[KeptFile, ...]:
 
 def _files_of(screen: Screen) -> int:
     return hash(tuple((b.name, b.drawing) for b in screen.blocks if isinstance(b, Picture)))
-
-
-log = structlog.get_logger()
-T = TypeVar("T")
-
-_MENTION = re.compile(r"<@(\d+)>")
 
 
 class MessageSender:

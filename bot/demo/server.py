@@ -42,7 +42,7 @@ async def serve(port: int, seed: int | None) -> None:
         logs.configure(settings)
         new_bot = partial(create_bot, settings, rng=None if seed is None else Random(seed))
         async with simcord.run(new_bot(), settle_timeout=60) as env:
-            env.backend.advance_clock(_until_today(env))
+            env.backend.advance_clock(max(0, time.time() - env.now().timestamp()))  # To today.
             world = World(env, new_bot)
             runner = web.AppRunner(_application(world), access_log=None)
             try:
@@ -62,10 +62,6 @@ async def serve(port: int, seed: int | None) -> None:
             finally:
                 await runner.cleanup()
                 await world.bot.services.close()
-
-
-def _until_today(env: simcord.Env) -> float:
-    return max(0, time.time() - env.now().timestamp())
 
 
 @web.middleware

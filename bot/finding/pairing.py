@@ -7,6 +7,10 @@ from typing import NamedTuple
 from bot.engine.pieces import Rules
 from bot.model.match import NO_SERVER, SHARED, Pace, Place
 
+STEP, STEPS = 15, 8
+"""A search accepts a wider rating gap every STEP seconds, and any gap after STEPS steps."""
+FIRST_GAP, GAP_A_STEP = 200, 100
+
 
 class Search(NamedTuple):
     """A player's entry in the `/find` queue."""
@@ -20,11 +24,6 @@ class Search(NamedTuple):
     expires_at: float
     shared_rating: int
     server_rating: int
-
-
-STEP, STEPS = 15, 8
-"""A search accepts a wider rating gap every STEP seconds, and any gap after STEPS steps."""
-FIRST_GAP, GAP_A_STEP = 200, 100
 
 
 def ladder_of(one: Search, other: Search) -> int:

@@ -27,7 +27,6 @@ from bot.players import store as player_store
 from bot.players.directory import PlayerDirectory
 from bot.runtime.tasks import Subscribers
 from bot.store import match_log
-from bot.store.database import Database
 
 _CHALLENGES_SEARCHED = 100
 
@@ -47,14 +46,13 @@ class _SearchGone(Exception):
 class Searching:
     def __init__(
         self,
-        database: Database,
         referee: Referee,
         directory: PlayerDirectory,
         play: Play,
         views: Views,
         reschedule: Callable[[int], None],
     ) -> None:
-        self._database, self._referee, self._clock = database, referee, referee.clock
+        self._database, self._referee, self._clock = referee.database, referee, referee.clock
         self._directory, self._play, self._views = directory, play, views
         self._reschedule = reschedule
         self.expiries = Subscribers[Search]()
@@ -135,18 +133,15 @@ class Searching:
             return SearchStatus(search, await store.others(connection, search, now))
 
     async def cancel(self, user_id: int) -> bool:
-        async with self._database.write() as connection:
-            return await store.remove(connection, user_id=user_id)
+        return await self._database.commit(store.remove, user_id=user_id)
 
     async def detach_from_channel(self, guild_id: int, channel_id: int | None = None) -> None:
-        async with self._database.write() as connection:
-            await store.remove(connection, guild_id=guild_id, channel_id=channel_id)
+        await self._database.commit(store.remove, guild_id=guild_id, channel_id=channel_id)
 
     async def run_due(self, shard: Shard) -> float | None:
         """Widen or expire the searches that are due, and return when the next one is."""
         while True:
-            async with self._database.read() as connection:
-                found = await store.next_to_wake(connection, shard)
+            found = await self._database.fetch(store.next_to_wake, shard)
             if found is None or not is_due(found[1], self._clock.now()):
                 return found[1] if found else None
             await self._wake(found[0])
@@ -154,8 +149,7 @@ class Searching:
     async def _wake(self, search: Search) -> None:
         now = self._clock.now()
         if is_due(search.expires_at, now):
-            async with self._database.write() as connection:
-                expired = await store.take(connection, search)
+            expired = await self._database.commit(store.take, search)
             if expired:
                 self.expiries.tell(search)
         elif not await self.pair(search):
@@ -188,11 +182,10 @@ class Searching:
         together = first.place.channel_id == second.place.channel_id
         return await self._referee.start(
             guild_id,
-            first.place.channel_id or 0,
+            [first.place] if together else [first.place, second.place],
             first.user_id,
             Terms(second.user_id, first.rules, first.pace),
             Origin.QUEUE,
-            places=[first.place] if together else [first.place, second.place],
             claim=claim,
         )
 

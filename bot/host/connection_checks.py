@@ -15,6 +15,7 @@ from bot.screens.admin import PERMISSIONS
 from bot.web.page import BUILT
 
 _AT_START = "The bot sees to that when it starts."
+_TIMEOUT = aiohttp.ClientTimeout(total=10)
 
 
 class Finding(NamedTuple):
@@ -112,9 +113,6 @@ def _installation(application: discord.AppInfo) -> Finding:
         advice = f"on the Installation page, add {listed(lacking)} to Guild Install."
         return Finding("Installation", advice, False)
     return Finding("Installation", "Add App installs the bot with its permissions.")
-
-
-_TIMEOUT = aiohttp.ClientTimeout(total=10)
 
 
 async def table_problem(settings: Settings) -> str | None:

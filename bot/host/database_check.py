@@ -116,11 +116,8 @@ async def _ladder_problems(connection: AsyncConnection, guild_id: int) -> AsyncI
 
     rows = await connection.execute(standings.select().where(standings.c.guild_id == guild_id))
     saved = {row.user_id: Standing(**row._asdict()) for row in rows}
-    if off := sum(
-        _totals_differ(
-            guild_id, await ladder_store.current_season(connection, guild_id), totals, saved
-        )
-    ):
+    season = await ladder_store.current_season(connection, guild_id)
+    if off := sum(_totals_differ(guild_id, season, totals, saved)):
         yield f"In server {guild_id}, {off} players' ratings or totals differ from their history."
 
     for row in await connection.execute(rivalries.select().where(rivalries.c.guild_id == guild_id)):

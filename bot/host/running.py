@@ -11,6 +11,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+import click
 import discord
 import structlog
 
@@ -33,7 +34,7 @@ _YOUNG_OBJECTS = 20_000
 _ASK_THE_DOCTOR = "`hanamikoji doctor --discord` checks the application."
 
 
-class Unreachable(Exception):
+class Unreachable(click.ClickException):
     """Discord could not be reached or refused the bot, for a reason other than the settings."""
 
 

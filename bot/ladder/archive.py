@@ -1,4 +1,4 @@
-"""Finished matches: pages of history, statistics, the leaderboard and records."""
+"""Finished matches: lists, records and exports of them, and the pages that results fill."""
 
 import asyncio
 import gzip
@@ -6,7 +6,6 @@ import json
 import math
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
-from dataclasses import replace
 from datetime import UTC, datetime
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -16,9 +15,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.engine.pieces import Seat
 from bot.engine.record import write_record
 from bot.ladder import store
-from bot.ladder.ratings import rating_of
 from bot.model import refusals
-from bot.model.limits import DAY, LISTED_WHILE_IDLE
+from bot.model.limits import DAY
 from bot.model.match import COMPUTER, DIRECT, LADDERS_OUTSIDE_SERVERS, SHARED, Match, Status
 from bot.model.match_state import MatchState
 from bot.model.results import LevelRecord, Result, Rivalry, Standing
@@ -33,6 +31,9 @@ from bot.tournaments.model import Title
 PAGE = 10
 CHARTED = 50
 PODIUM = 3
+_COMPRESS_ABOVE = 8_000_000
+_PAUSE_SECONDS = 0.003
+"""The pause after each replay, or a move could wait for one in each of its many loop turns."""
 
 
 class History(NamedTuple):
@@ -78,107 +79,6 @@ class Archive:
     def __init__(self, database: Database, clock: Clock) -> None:
         self._database, self._clock = database, clock
 
-    async def history(
-        self,
-        guild_id: int | None,
-        user_id: int,
-        opponent_id: int | None = None,
-        page: int = 1,
-        before: int | None = None,
-        after: int | None = None,
-        own: bool = False,
-    ) -> History:
-        """Return a page of a player's results in one server, or with no `guild_id` everywhere.
-
-        The shared ladder is included only in one's `own` history, and never when filtering by
-        opponent, since trying a suspect's name would identify a stranger.
-        """
-        async with self._database.read() as connection:
-            standings = await _ladders(connection, guild_id, user_id, own and opponent_id is None)
-            results, total = list[Result](), 0
-            for standing in standings:
-                where = (connection, standing.guild_id, user_id)
-                results += await store.history(
-                    *where, PAGE, opponent_id=opponent_id, before=before, after=after
-                )
-                if opponent_id is None:
-                    total += standing.played
-                else:
-                    total += sum(met.played for met in await store.rivals(*where, opponent_id))
-        if not results and page > 1:
-            return await self.history(guild_id, user_id, opponent_id, own=own)
-        results.sort(key=lambda result: -result.id)
-        results = await self._masked(user_id, results[:PAGE] if after is None else results[-PAGE:])
-        return History(user_id, opponent_id, results, total, min(page, pages(total)))
-
-    async def stats(self, guild_id: int, user_id: int, asker_id: int) -> Stats:
-        async with self._database.read() as connection:
-            standing = await store.standing(connection, guild_id, user_id)
-            if guild_id == SHARED:  # Unrated play outside servers has no page of its own.
-                direct = await store.standing(connection, DIRECT, user_id)
-                totals = ("unrated", "computer_wins", "computer_losses")
-                more = {name: getattr(standing, name) + getattr(direct, name) for name in totals}
-                standing = replace(standing, **more)
-            rivals = await store.rivals(connection, guild_id, user_id)
-            if asker_id not in (rivalry.opponent_id for rivalry in rivals):
-                rivals += await store.rivals(connection, guild_id, user_id, asker_id)
-            recent = await store.history(
-                connection, guild_id, user_id, CHARTED, rated_only=True, season=standing.season
-            )
-            titles = [
-                title
-                for _, title in await store.season_places_of(connection, user_id, guild_id)
-                if title.place <= PODIUM
-            ]
-            titles += await tournament_store.titles(connection, guild_id, user_id, PODIUM)
-            ladder = DIRECT if guild_id == SHARED else guild_id
-            levels = await store.records_by_level(connection, ladder, user_id)
-            rank = await self._rank(connection, standing)
-            players = await store.rated_players(connection, guild_id, None, self._active_since)
-        skills = [result.mu_before for result in recent[-1:]] + [r.mu for r in reversed(recent)]
-        ratings = [rating_of(mu) for mu in skills]
-        hidden = await self._masks(guild_id, {user_id, *(met.opponent_id for met in rivals)})
-        rivals = [Rivalry(hidden.get(id_, id_), met, won) for id_, met, won in rivals]
-        nickname = directory.name_of(hidden.get(user_id, user_id))
-        return Stats(standing, rank, players, rivals, ratings, nickname, tuple(titles), levels)
-
-    async def rating(self, guild_id: int, user_id: int) -> int:
-        async with self._database.read() as connection:
-            return rating_of((await store.standing(connection, guild_id, user_id)).mu)
-
-    async def leaderboard(self, guild_id: int, asker_id: int, page: int = 1) -> Leaderboard:
-        async with self._database.read() as connection:
-            since = self._active_since
-            players = await store.rated_players(connection, guild_id, None, since)
-            page = min(max(page, 1), pages(players))
-            standings = await store.leaders(connection, guild_id, (page - 1) * PAGE, PAGE, since)
-            mine = await store.standing(connection, guild_id, asker_id)
-            rank = await self._rank(connection, mine)
-            season = await store.current_season(connection, guild_id)
-        hidden = await self._masks(guild_id, {leader.user_id for leader in standings} - {asker_id})
-        standings = [replace(s, user_id=hidden.get(s.user_id, s.user_id)) for s in standings]
-        return Leaderboard(standings, players, page, rank, guild_id == SHARED, season)
-
-    async def final_ladder(self, guild_id: int, season: int, page: int = 1) -> Leaderboard:
-        async with self._database.read() as connection:
-            _, players = await store.final_ladder(connection, guild_id, season, 0, 0)
-            page = min(max(page, 1), pages(players))
-            final, _ = await store.final_ladder(
-                connection, guild_id, season, (page - 1) * PAGE, PAGE
-            )
-        return Leaderboard(final, players, page, None, season=season, ended=True)
-
-    async def end_season(self, guild_id: int, season: int) -> None:
-        """End a season. Raises `SeasonAlreadyEnded` if `season` is no longer the current one."""
-        async with self._database.write(guild_id) as connection:
-            if season != await store.current_season(connection, guild_id):
-                raise refusals.SeasonAlreadyEnded(season)
-            if await store.rerating_under_way(connection, guild_id):
-                raise refusals.RatingsBeingRedone()
-            if not await store.rated_players(connection, guild_id, None, self._active_since):
-                raise refusals.NobodyRanked()
-            await store.end_season(connection, guild_id, season, self._active_since)
-
     async def placings(self, user_id: int, guild_id: int | None) -> list[dict[str, Any]]:
         """Return a player's place in every season and tournament, for their data export."""
         async with self._database.read() as connection:
@@ -189,25 +89,18 @@ class Archive:
             *({"server": str(t.guild_id), "tournament": t.name, "place": p} for t, p in entries),
         ]
 
-    async def plays_across_servers(self, user_id: int) -> bool:
-        async with self._database.read() as connection:
-            return (await store.standing(connection, SHARED, user_id)).played > 0
-
     async def latest(self, guild_id: int, status: Status, limit: int) -> list[Match]:
-        async with self._database.read() as connection:
-            return await match_log.in_server(connection, guild_id, status, limit)
-
-    async def shown_in(self, guild_id: int, status: Status) -> list[Match]:
-        async with self._database.read() as connection:
-            return await match_log.shown_in(connection, guild_id, status)
+        return await self._database.fetch(match_log.in_server, guild_id, status, limit)
 
     async def latest_of(self, guild_id: int | None, user_id: int, limit: int) -> list[Result]:
         """Return a player's latest results. They include the shared ladder, so show nobody else."""
         results = []
         async with self._database.read() as connection:
-            for standing in await _ladders(connection, guild_id, user_id, shared=True):
+            for standing in await ladders_of(connection, guild_id, user_id, shared=True):
                 results += await store.history(connection, standing.guild_id, user_id, limit)
-        return await self._masked(user_id, sorted(results, key=lambda result: -result.id)[:limit])
+        return await masked_results(
+            self._database, user_id, sorted(results, key=lambda result: -result.id)[:limit]
+        )
 
     async def cancelled_lately(self, guild_id: int | None, user_id: int) -> list[Match]:
         """Return a player's matches that were cancelled in the last week.
@@ -215,14 +108,12 @@ class Archive:
         No history lists them, and their board may have been deleted with its channel.
         """
         since = self._clock.now() - 7 * DAY
-        async with self._database.read() as connection:
-            return await match_log.active_of(
-                connection, user_id, guild_id, Status.CANCELLED, since, LADDERS_OUTSIDE_SERVERS
-            )
+        return await self._database.fetch(
+            match_log.active_of, user_id, guild_id, Status.CANCELLED, since, LADDERS_OUTSIDE_SERVERS
+        )
 
     async def numbered(self, guild_id: int, match_id: int) -> Match | None:
-        async with self._database.read() as connection:
-            return await match_log.numbered(connection, guild_id, match_id)
+        return await self._database.fetch(match_log.numbered, guild_id, match_id)
 
     async def records(
         self,
@@ -253,30 +144,18 @@ class Archive:
                 skipped(row["id"])
                 continue
             if user_id is not None and state.match.shared:
-                hidden = await self._masks(SHARED, set(state.match.people) - {user_id})
+                hidden = await directory.masks(self._database, set(state.match.people) - {user_id})
                 state = directory.masked(state, hidden)
             yield full_record(state)
             await asyncio.sleep(0)  # Replaying is CPU-bound, so let waiting moves run.
 
-    @property
-    def _active_since(self) -> float:
-        return self._clock.now() - LISTED_WHILE_IDLE
 
-    async def _masks(self, guild_id: int, user_ids: set[int]) -> directory.Masks:
-        return await directory.masks(self._database, user_ids if guild_id == SHARED else ())
-
-    async def _masked(self, user_id: int, results: list[Result]) -> list[Result]:
-        hidden = await self._masks(SHARED, directory.unknown_to(user_id, results))
-        return [directory.masked_result(result, hidden) for result in results]
-
-    async def _rank(self, connection: AsyncConnection, standing: Standing) -> int | None:
-        since = self._active_since
-        if not standing.rated or (standing.rated_at or since) < since:
-            return None
-        return 1 + await store.rated_players(connection, standing.guild_id, standing, since)
+async def masked_results(database: Database, user_id: int, results: list[Result]) -> list[Result]:
+    hidden = await directory.masks(database, directory.unknown_to(user_id, results))
+    return [directory.masked_result(result, hidden) for result in results]
 
 
-async def _ladders(
+async def ladders_of(
     connection: AsyncConnection, guild_id: int | None, user_id: int, shared: bool
 ) -> list[Standing]:
     """Return a player's standings in one server or all, and if `shared` on the shared ladder."""
@@ -307,11 +186,6 @@ def full_record(state: MatchState) -> dict[str, Any]:
         **({"tournament": tournament} if match.tournament_id else {}),
         "ended": datetime.fromtimestamp(match.moved_at, UTC).isoformat(timespec="seconds"),
     }
-
-
-_COMPRESS_ABOVE = 8_000_000
-_PAUSE_SECONDS = 0.003
-"""The pause after each replay, or a move could wait for one in each of its many loop turns."""
 
 
 class Export(NamedTuple):

@@ -21,6 +21,7 @@ from bot.store.database import Database
 
 _MODEL = PlackettLuce(mu=store.FIRST_MU)
 _MATCHES_A_STEP = 25
+_RESULTS_A_STEP = 100
 
 
 def rating_of(mu: float | None) -> int:
@@ -42,17 +43,16 @@ async def record(connection: AsyncConnection, state: MatchState) -> tuple[Result
     return tuple(results)
 
 
-async def withdraw(connection: AsyncConnection, match_id: int) -> Rerating | None:
-    """Delete a match's results, and save and return the recalculation that is now needed."""
+async def withdraw(connection: AsyncConnection, match_id: int) -> None:
+    """Delete a match's results, and save the recalculation that is now needed."""
     struck = await store.results_of(connection, match_id)
     if not struck:
-        return None
+        return
     for result in struck:
         await store.remove_result(connection, result)
     rerating = Rerating(match_id, struck[0].guild_id, struck[-1].id)
     await store.copy_latest_skills(connection, rerating.guild_id, [r.user_id for r in struck])
     await store.save_rerating(connection, rerating)
-    return rerating
 
 
 async def rerate(connection: AsyncConnection, rerating: Rerating) -> Rerating | None:
@@ -165,9 +165,6 @@ async def _how_it_counts(connection: AsyncConnection, state: MatchState) -> Resu
     return ResultWeight.EARLY if had < MAX_EARLY_WINS else ResultWeight.LOSS_ONLY
 
 
-_RESULTS_A_STEP = 100
-
-
 class Rerater:
     """Runs recalculations, saving the progress after each step so that a crash loses nothing.
 
@@ -181,26 +178,22 @@ class Rerater:
 
     async def interrupted_servers(self, shard: Shard) -> set[int]:
         """Return the servers whose recalculation was interrupted by a restart or a failure."""
-        return {r.guild_id for r in await self._unfinished(shard)} - set(self._working)
+        unfinished = await self._database.fetch(store.unfinished_reratings, shard)
+        return {rerating.guild_id for rerating in unfinished} - set(self._working)
 
     async def finish(self, guild_id: int) -> None:
         async with self._working.setdefault(guild_id, asyncio.Lock()):
-            for rerating in await self._unfinished(Shard()):
+            for rerating in await self._database.fetch(store.unfinished_reratings, Shard()):
                 if rerating.guild_id == guild_id:
                     await self._work_through(rerating)
         self._revised(guild_id)
-
-    async def _unfinished(self, shard: Shard) -> list[Rerating]:
-        async with self._database.read() as connection:
-            return await store.unfinished_reratings(connection, shard)
 
     async def _work_through(self, rerating: Rerating) -> None:
         rest: Rerating | None = rerating
         while rest:
             async with self._database.write(rerating.guild_id) as connection:
                 rest = await rerate(connection, rest)
-        async with self._database.read() as connection:
-            players = await store.players_to_rerate(connection, rerating)
+        players = await self._database.fetch(store.players_to_rerate, rerating)
         counted = {user_id: await self._count(rerating.guild_id, user_id) for user_id in players}
         async with self._database.write(rerating.guild_id) as connection:
             # Read the players again, since one may have been erased meanwhile.
@@ -212,10 +205,9 @@ class Rerater:
         """Recount a player's totals. Return them with the id of the last result counted."""
         totals, last = Standing(guild_id, user_id), 0
         while True:
-            async with self._database.read() as connection:
-                page = await store.history(
-                    connection, guild_id, user_id, _RESULTS_A_STEP, after=last
-                )
+            page = await self._database.fetch(
+                store.history, guild_id, user_id, _RESULTS_A_STEP, after=last
+            )
             if not page:
                 return totals, last
             totals, last = reduce(totals_with, reversed(page), totals), page[0].id

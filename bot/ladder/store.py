@@ -53,6 +53,9 @@ RANKING = (
     standings.c.mu,
     standings.c.user_id,
 )
+Skill = tuple[float | None, float | None]
+"""Mu and sigma; both are None before a player's first rated match."""
+_KEPT = ("user_id", "mu", "wins", "losses")
 
 
 async def add_result(connection: AsyncConnection, result: Result) -> None:
@@ -249,10 +252,6 @@ def listed(guild_id: int, active_since: float) -> tuple[ColumnElement[bool], ...
     return standings.c.guild_id == guild_id, standings.c.mu.is_not(None), active
 
 
-Skill = tuple[float | None, float | None]
-"""Mu and sigma; both are None before a player's first rated match."""
-
-
 class Rerating(NamedTuple):
     match_id: int
     guild_id: int
@@ -322,9 +321,6 @@ async def copy_latest_skills(
 def _latest(column: Column[float], *conditions: ColumnElement[bool]) -> ScalarSelect[float]:
     rated = select(column).where(*conditions, results.c.mu.is_not(None))
     return rated.order_by(results.c.id.desc()).limit(1).scalar_subquery()
-
-
-_KEPT = ("user_id", "mu", "wins", "losses")
 
 
 async def current_season(connection: AsyncConnection, guild_id: int) -> int:

@@ -8,10 +8,9 @@ from cachetools import LRUCache, TTLCache
 from bot.matches import lifecycle
 from bot.model import refusals
 from bot.model.limits import MINUTE
-from bot.model.match import LADDERS_OUTSIDE_SERVERS, Match, Status
+from bot.model.match import LADDERS_OUTSIDE_SERVERS, Status
 from bot.model.match_state import MatchState
 from bot.model.refusals import Refusal
-from bot.players import quotas
 from bot.runtime.tasks import Clock
 from bot.store import match_log
 from bot.store.database import Database
@@ -21,7 +20,7 @@ KEPT_IN_MEMORY = 2500
 
 class MatchReader:
     def __init__(self, database: Database, clock: Clock) -> None:
-        self._database, self._clock = database, clock
+        self._database = database
         self._states: LRUCache[int, MatchState] = LRUCache(KEPT_IN_MEMORY)
         self._versions: LRUCache[int, int] = LRUCache(10 * KEPT_IN_MEMORY)
         """For each match that has been read here, the last version that was announced."""
@@ -29,19 +28,13 @@ class MatchReader:
             2 * KEPT_IN_MEMORY, 10 * MINUTE, clock.now
         )
 
-    async def get(
-        self, match_id: int, guild_id: int | None = None, fresh: bool = False
-    ) -> MatchState:
-        """Return a match with its hidden cards. `fresh` bypasses the cache.
-
-        Raises `NoSuchMatch` if there is none or, with `guild_id`, if it belongs to another server.
-        """
+    async def get(self, match_id: int, fresh: bool = False) -> MatchState:
+        """Return a match with its hidden cards, or raise `NoSuchMatch`. `fresh` skips the cache."""
         state = None if fresh else self._states.get(match_id)
         if state is None:
-            async with self._database.read() as connection:
-                state = await match_log.load(connection, match_id)
+            state = await self._database.fetch(match_log.load, match_id)
             state = state and self._remember(state)
-        if state is None or guild_id not in (None, state.match.guild_id):
+        if state is None:
             raise refusals.NoSuchMatch(match_id)
         return state
 
@@ -49,8 +42,9 @@ class MatchReader:
         self, user_id: int, guild_id: int | None, status: Status, also: Collection[int] = ()
     ) -> list[MatchState]:
         """Return a player's waiting or running matches in a server and the `also` ladders."""
-        async with self._database.read() as connection:
-            found = await match_log.active_of(connection, user_id, guild_id, status, also=also)
+        found = await self._database.fetch(
+            match_log.active_of, user_id, guild_id, status, also=also
+        )
         states = []
         for match in found:
             kept = self._states.get(match.id)
@@ -80,15 +74,6 @@ class MatchReader:
                 if in_scope and lifecycle.mover_of(state) == user_id:
                     mine.append(state)
         return sorted(mine, key=lambda state: state.match.deadline or 0)
-
-    async def rematch_is_barred(self, match: Match, user_id: int) -> bool:
-        """Return whether a rematch would be refused for a reason that the player knows already."""
-        async with self._database.read() as connection:
-            return await quotas.rematch_is_barred(connection, match, user_id, self._clock.now())
-
-    async def last_rematch_offer(self, match: Match) -> Match | None:
-        async with self._database.read() as connection:
-            return await match_log.last_rematch_offer(connection, match.id)
 
     def is_cached(self, match_id: int) -> bool:
         return match_id in self._states

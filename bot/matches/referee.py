@@ -34,7 +34,7 @@ class Referee:
     """Each command applies a rule of `lifecycle`, and has the writer save the result."""
 
     def __init__(self, database: Database, clock: Clock, rng: Random) -> None:
-        self._database, self.clock, self._rng = database, clock, rng
+        self.database, self.clock, self._rng = database, clock, rng
         self.reader = MatchReader(database, clock)
         self.publisher = Publisher(self.reader)
         self.writer = MatchWriter(database, clock, self.reader, self.publisher)
@@ -45,26 +45,24 @@ class Referee:
     async def challenge(
         self,
         guild_id: int,
-        channel_id: int,
+        places: Sequence[Place],
         user_id: int,
         terms: Terms,
         *,
         rated: bool = True,
         on_created: Callable[[int], object] | None = None,
-        places: Sequence[Place] = (),
         role_id: int | None = None,
     ) -> MatchState:
         """Create a challenge, or start a match at once if the opponent is the computer.
 
-        `on_created` is told its number before any subscriber is. `places`, indexed by side,
-        override the channel. An open challenge may ping `role_id`.
+        `on_created` is told its number before any subscriber is. `places` are indexed by side.
+        An open challenge may ping `role_id`.
         """
         now = self.clock.now()
-        match = lifecycle.proposed(guild_id, channel_id, user_id, terms, rated, now, self._rng)
-        state = MatchState(_placed(match, places))
-        if match.against_computer:
+        state = MatchState(self._proposed(guild_id, places, user_id, terms, rated, now))
+        if state.match.against_computer:
             state = lifecycle.accepted(state, COMPUTER, now, self._rng)
-        async with self._database.write(guild_id) as connection:
+        async with self.database.write(guild_id) as connection:
             await quotas.before_challenge(connection, state.match)
             if await quotas.has_pinged_enough(connection, state.match):
                 state = MatchState(replace(state.match, pinged=True))
@@ -82,13 +80,12 @@ class Referee:
     async def start(
         self,
         guild_id: int,
-        channel_id: int,
+        places: Sequence[Place],
         user_id: int,
         terms: Terms,
         origin: Origin,
         *,
         rated: bool = True,
-        places: Sequence[Place] = (),
         claim: Consequence | None = None,
         tournament: tuple[int, int] | None = None,
         round_facts: RoundFacts | None = None,
@@ -100,8 +97,8 @@ class Referee:
         """
         assert terms.opponent_id is not None
         now = self.clock.now()
-        match = lifecycle.proposed(guild_id, channel_id, user_id, terms, rated, now, self._rng)
-        state = MatchState(_placed(replace(match, origin=origin), places))
+        match = self._proposed(guild_id, places, user_id, terms, rated, now)
+        state = MatchState(replace(match, origin=origin))
         state = lifecycle.accepted(state, terms.opponent_id, now, self._rng)
         if tournament:
             match = replace(
@@ -153,7 +150,7 @@ class Referee:
     async def cost_of_resigning(self, match_id: int, user_id: int) -> tuple[bool, Refusal | None]:
         """Return whether resigning would be a loss, and why if not both players have moved."""
         match = lifecycle.resigned(await self.reader.get(match_id), user_id, self.clock.now()).match
-        async with self._database.read() as connection:
+        async with self.database.read() as connection:
             if await quotas.is_one_exit_too_many(connection, match):
                 return True, refusals.NoFreeExit(MAX_FREE_EXITS_A_DAY)
         return match.status is Status.FINISHED, None
@@ -219,7 +216,7 @@ class Referee:
 
     async def detach_from_channel(self, guild_id: int, channel_id: int | None = None) -> None:
         """Detach matches from a lost channel (by default, all), and withdraw challenges there."""
-        async with self._database.read() as connection:
+        async with self.database.read() as connection:
             running = await match_log.shown_in(connection, guild_id, Status.RUNNING)
             waiting = await match_log.shown_in(connection, guild_id, Status.WAITING)
         gone = [
@@ -237,8 +234,16 @@ class Referee:
                 with suppress(Refusal, match_log.DamagedMatch):
                     await self.withdraw(match.id, match.challenger_id)
 
-
-def _placed(match: Match, places: Sequence[Place]) -> Match:
-    for side, place in enumerate(places):
-        match = match.moved(side, place)
-    return match
+    def _proposed(
+        self,
+        guild_id: int,
+        places: Sequence[Place],
+        user_id: int,
+        terms: Terms,
+        rated: bool,
+        now: float,
+    ) -> Match:
+        match = lifecycle.proposed(guild_id, 0, user_id, terms, rated, now, self._rng)
+        for side, place in enumerate(places):
+            match = match.moved(side, place)
+        return match

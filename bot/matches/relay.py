@@ -13,7 +13,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.matches.referee import Referee
 from bot.model.match import Shards
 from bot.model.match_state import MatchState
-from bot.runtime.tasks import Background, Clock
+from bot.runtime.tasks import Background
 from bot.store import places
 from bot.store.database import Check, Database
 from bot.store.formats import StoreError
@@ -25,19 +25,18 @@ _LOOK_EVERY = 2
 _LOOKS_BETWEEN_PRESENCE = 4
 _PLAYERS_A_NOTICE = 150
 """A notice holds 8,000 bytes."""
+_CHANNEL = "hanamikoji"
 
 
 class Relay:
     def __init__(
         self,
         shards: Shards,
-        database: Database,
         referee: Referee,
-        clock: Clock,
         background: Background,
     ) -> None:
-        self._shards, self._database, self._referee = shards, database, referee
-        self._clock, self._background = clock, background
+        self._shards, self._database, self._referee = shards, referee.database, referee
+        self._clock, self._background = referee.clock, background
         self._name = secrets.token_hex(4)
         self._started = self._passing_on = False
         self._shared: set[tuple[int, int]] = set()
@@ -56,8 +55,7 @@ class Relay:
     def server_revised(self, guild_id: int) -> None:
         async def tell() -> None:
             with suppress(StoreError):
-                async with self._database.write() as connection:
-                    await _send_signal(connection, f"{self._name} revised {guild_id}")
+                await self._database.commit(_send_signal, f"{self._name} revised {guild_id}")
 
         if not self._passing_on:
             self._background.start(tell())
@@ -105,22 +103,17 @@ class Relay:
         news, self._shared = list(here if everyone else here - self._shared), here
         for start in range(0, len(news), _PLAYERS_A_NOTICE):
             ids = " ".join(f"{m} {user}" for m, user in news[start : start + _PLAYERS_A_NOTICE])
-            async with self._database.write() as connection:
-                await _send_signal(connection, f"{self._name} looking {ids}")
+            await self._database.commit(_send_signal, f"{self._name} looking {ids}")
 
     async def _look(self) -> None:
-        async with self._database.read() as connection:
-            found = [
-                await places.undrawn_versions(connection, s, side)
-                for s in self._shards
-                for side in (0, 1)
-            ]
+        found = [
+            await self._database.fetch(places.undrawn_versions, s, side)
+            for s in self._shards
+            for side in (0, 1)
+        ]
         for versions in found:
             for match_id, version in versions.items():
                 await self._referee.publisher.announce_if_new(match_id, version)
-
-
-_CHANNEL = "hanamikoji"
 
 
 async def _send_signal(connection: AsyncConnection, message: str) -> None:

@@ -13,8 +13,8 @@ from bot.model.limits import HOUR, MINUTE, TIMINGS
 from bot.model.match import LADDERS_OUTSIDE_SERVERS, Pace, Shard
 from bot.model.match_state import MatchState
 from bot.model.refusals import Refusal
-from bot.runtime.tasks import Alarm, Background, Clock
-from bot.store.database import Database, on_shard, upsert
+from bot.runtime.tasks import Alarm, Background
+from bot.store.database import on_shard, soonest, upsert
 from bot.store.formats import StoreError
 from bot.store.match_log import DamagedMatch
 from bot.store.places import OWNER, version_without_redraw
@@ -33,23 +33,23 @@ _BATCH = 100
 
 Source = Callable[[Shard], Awaitable[float | None]]
 """Quickly does what is due on a shard, and returns when it is next due, if ever."""
+# After a restart, a deadline that moved by at most this many seconds is not worth a redraw.
+_REDRAW_THRESHOLD = {Pace.LIVE.value: 10, Pace.RELAXED.value: 3600, Pace.QUICK.value: 5}
 
 
 class Timekeeper:
     def __init__(
         self,
         shard: Shard,
-        database: Database,
         referee: Referee,
-        clock: Clock,
         background: Background,
         recovered: Callable[[Shard], Awaitable[None]],
         sources: Sequence[Source],
     ) -> None:
         """Set up a stopped timer. `recovered` is called after each downtime is given back."""
-        self._shard, self._database, self._referee = shard, database, referee
-        self._clock, self._recovered = clock, recovered
-        self._alarm = Alarm(clock, background, self._sweep)
+        self._shard, self._database, self._referee = shard, referee.database, referee
+        self._clock, self._recovered = referee.clock, recovered
+        self._alarm = Alarm(referee.clock, background, self._sweep)
         self._sweeping = asyncio.Lock()
         self._damaged: set[int] = set()
         self._sources = list(sources)
@@ -103,7 +103,7 @@ class Timekeeper:
                 return
             try:
                 await self._beat()
-                times = [await self._wake_matches(self._shard)]
+                times = [await self._wake_matches()]
                 times += [await self._run(source) for source in self._sources]
             except Exception as error:
                 # Whatever went wrong, the clocks must be tried again.
@@ -140,11 +140,10 @@ class Timekeeper:
         if self.running:
             self._expected = float("inf")
 
-    async def _wake_matches(self, shard: Shard) -> float | None:
+    async def _wake_matches(self) -> float | None:
         while self.running:
-            async with self._database.read() as connection:
-                rows = await _next_deadlines(connection, shard, _BATCH + len(self._damaged))
-            upcoming = {match_id: when for match_id, when in rows if match_id not in self._damaged}
+            ours = on_shard(OWNER, self._shard) & matches.c.id.not_in(self._damaged)
+            upcoming = await self._database.fetch(soonest, matches.c.id, ours, _BATCH)
             if not upcoming:
                 break
             now, earliest = self._clock.now(), min(upcoming.values())
@@ -159,21 +158,6 @@ class Timekeeper:
                     for ladder in LADDERS_OUTSIDE_SERVERS:  # No admin there could cancel it.
                         await self._referee.cancel_or_void_damaged(match_id, ladder)
         return None
-
-
-# After a restart, a deadline that moved by at most this many seconds is not worth a redraw.
-_REDRAW_THRESHOLD = {Pace.LIVE.value: 10, Pace.RELAXED.value: 3600, Pace.QUICK.value: 5}
-
-
-async def _next_deadlines(
-    connection: AsyncConnection, shard: Shard, limit: int
-) -> Sequence[tuple[int, float]]:
-    """Return the id and wake time of the matches whose timers are due soonest."""
-    query = select(matches.c.id, matches.c.wake_at).where(
-        matches.c.wake_at.is_not(None), on_shard(OWNER, shard)
-    )
-    rows = await connection.execute(query.order_by(matches.c.wake_at).limit(limit))
-    return [(row.id, row.wake_at) for row in rows]
 
 
 async def save_heartbeat(connection: AsyncConnection, shard: Shard, now: float) -> None:

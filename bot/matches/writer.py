@@ -26,6 +26,10 @@ from bot.runtime.tasks import Clock, Subscribers
 from bot.store import match_log
 from bot.store.database import Database
 
+log = structlog.get_logger()
+
+Consequence = Callable[[AsyncConnection, MatchState], Awaitable[None]]
+
 
 class Publisher:
     """Calls subscribers, which must not block. One that fails is logged, and the rest still run."""
@@ -35,8 +39,6 @@ class Publisher:
         self.changes = Subscribers[MatchState]()
         """They get each changed match with its hidden cards, so only the core may subscribe."""
         self.summaries = Subscribers[MatchSummary]()
-        self.starts = Subscribers[MatchSummary]()
-        """They hear only of running matches in which nobody has moved yet."""
         self.revisions = Subscribers[int]()
         """They get a server's id whenever many of its matches change at once."""
         self._followers: list[Callable[[int], bool]] = []
@@ -44,9 +46,7 @@ class Publisher:
     def announce(self, state: MatchState) -> MatchState:
         self._reader.note_change(state)
         self.changes.tell(state)
-        self.summaries.tell(summary := lifecycle.summary_of(state))
-        if summary.mover_id is not None and not summary.ply:
-            self.starts.tell(summary)
+        self.summaries.tell(lifecycle.summary_of(state))
         return state
 
     def announce_revision(self, guild_id: int) -> None:
@@ -67,11 +67,6 @@ class Publisher:
         """Return whether anything in this process may be showing a match, or waiting for it."""
         followed = (is_followed(user_id) for user_id in people for is_followed in self._followers)
         return self._reader.announced_version(match_id) is not None or any(followed)
-
-
-log = structlog.get_logger()
-
-Consequence = Callable[[AsyncConnection, MatchState], Awaitable[None]]
 
 
 class MatchWriter:

@@ -28,6 +28,18 @@ EXPIRES_IDLE = 14 * DAY
 """How long a match with no clock may go without a move before it is cancelled."""
 SHARED_LADDER_GRACE = DAY
 """How long a paused clock waits for an unreachable player on the shared ladder."""
+OUT_OF_REACH = {Pace.LIVE: HOUR, Pace.RELAXED: 7 * DAY, Pace.QUICK: 15 * MINUTE}
+"""How long a clock waits for a player who cannot be warned or cannot move."""
+MORE_TIME = {
+    Pace.LIVE: (5 * MINUTE, 15 * MINUTE),
+    Pace.RELAXED: (2 * DAY, 7 * DAY, 21 * DAY),
+    Pace.QUICK: (MINUTE, 5 * MINUTE),
+}
+"""The amounts of extra time that the waiting player can give their opponent."""
+MAX_TIME_LEFT = {Pace.LIVE: HOUR, Pace.RELAXED: 45 * DAY, Pace.QUICK: 15 * MINUTE}
+BEGINNERS_MATCHES = 3
+"""A panel explains the actions until its player has finished so many matches."""
+RUN_FOR_ANOTHER_LEVEL = 3
 
 
 class Timing(NamedTuple):
@@ -45,15 +57,3 @@ TIMINGS = {
     Pace.RELAXED: Timing(move=48 * HOUR, warning=6 * HOUR, challenge=DAY),
     Pace.QUICK: Timing(move=90, warning=30, challenge=15 * MINUTE, ping=20),
 }
-OUT_OF_REACH = {Pace.LIVE: HOUR, Pace.RELAXED: 7 * DAY, Pace.QUICK: 15 * MINUTE}
-"""How long a clock waits for a player who cannot be warned or cannot move."""
-MORE_TIME = {
-    Pace.LIVE: (5 * MINUTE, 15 * MINUTE),
-    Pace.RELAXED: (2 * DAY, 7 * DAY, 21 * DAY),
-    Pace.QUICK: (MINUTE, 5 * MINUTE),
-}
-"""The amounts of extra time that the waiting player can give their opponent."""
-MAX_TIME_LEFT = {Pace.LIVE: HOUR, Pace.RELAXED: 45 * DAY, Pace.QUICK: 15 * MINUTE}
-BEGINNERS_MATCHES = 3
-"""A panel explains the actions until its player has finished so many matches."""
-RUN_FOR_ANOTHER_LEVEL = 3

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+KEPT_ACROSS_SEASONS = ("guild_id", "user_id", "unrated", "computer_wins", "computer_losses")
+"""The fields of a `Standing` that a new season does not reset."""
+
 
 class ResultWeight(StrEnum):
     """How a result counts for ratings. Decided once, when the match ends."""
@@ -43,10 +46,6 @@ class Result:
     def rated(self) -> bool:
         """Whether it moved this player's rating."""
         return self.mu is not None and not (self.won and self.counts is ResultWeight.LOSS_ONLY)
-
-
-KEPT_ACROSS_SEASONS = ("guild_id", "user_id", "unrated", "computer_wins", "computer_losses")
-"""The fields of a `Standing` that a new season does not reset."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ from typing import Any, Generic, Protocol, TypeVar
 import structlog
 
 log = structlog.get_logger()
+T = TypeVar("T")
 
 
 class Background:
@@ -78,9 +79,6 @@ class Alarm:
             await self._clock.sleep(when - self._clock.now())
         self._waiting = None
         await self._ring()
-
-
-T = TypeVar("T")
 
 
 class Subscribers(Generic[T]):

@@ -39,6 +39,21 @@ from bot.screens.phrases import (
 )
 from bot.words import lazy_text, say, say_as, translate
 
+ACTION_HELP = {
+    Action.SECRET: lazy_text("hidden, scores for you"),
+    Action.TRADE_OFF: lazy_text("discarded unseen"),
+    Action.GIFT: lazy_text("they take 1, you get 2"),
+    Action.COMPETITION: lazy_text("two piles; they take one, you get the other"),
+}
+_IN_BRIEF = ACTION_HELP | {
+    Action.GIFT: lazy_text("they take one, you the rest"),
+    Action.COMPETITION: lazy_text("they take one of two piles"),
+}
+"""A beginner reads these above their cards, where each has one line of a phone."""
+RAISED = "↑"
+_MOST_IN_A_ROW = 3
+"""A fourth would wrap on a narrow phone once some are raised, and move under the next tap."""
+
 
 class HandCard(NamedTuple):
     """One card of a hand. `copy` counts from 0 among those of the same item."""
@@ -115,22 +130,6 @@ def move_of(raised: Cards, view: View) -> Play | None:
     return Competition((min(piles), max(piles)))
 
 
-ACTION_HELP = {
-    Action.SECRET: lazy_text("hidden, scores for you"),
-    Action.TRADE_OFF: lazy_text("discarded unseen"),
-    Action.GIFT: lazy_text("they take 1, you get 2"),
-    Action.COMPETITION: lazy_text("two piles; they take one, you get the other"),
-}
-_IN_BRIEF = ACTION_HELP | {
-    Action.GIFT: lazy_text("they take one, you the rest"),
-    Action.COMPETITION: lazy_text("they take one of two piles"),
-}
-"""A beginner reads these above their cards, where each has one line of a phone."""
-RAISED = "↑"
-_MOST_IN_A_ROW = 3
-"""A fourth would wrap on a narrow phone once some are raised, and move under the next tap."""
-
-
 def play_button(
     match_id: int | str, ply: int, move: Move, label: str, icon: Item | None = None
 ) -> Button:
@@ -150,10 +149,6 @@ def hand_controls(
     ]
     caption = _effect(move, view.rules) if move else _prompt(view, len(raised), beginner)
     return [caption, *_rows(hand)], move
-
-
-def confirm_button(display: PositionDisplay, move: Play) -> Button:
-    return play_button(display.key, display.view.ply, move, confirm_label(move.action))
 
 
 def confirm_label(action: Action) -> str:
@@ -248,11 +243,12 @@ def turn_controls(
     """
     view, blocks = display.view, list[Block | None]()
     if view.my_move and view.offer:
-        blocks = [instead, *answer_controls(display, draft.hint)]
+        blocks = [instead, _answer_buttons(display, draft.hint)]
     elif view.my_move:
         blocks, move = hand_controls(display, draft.raised, beginner)
         blocks[0] = instead or blocks[0]
-        idle = (confirm_button(display, move),) if move else idle
+        if move:
+            idle = (play_button(display.key, view.ply, move, confirm_label(move.action)),)
     return [*blocks, (*first, *idle)]
 
 
@@ -280,7 +276,7 @@ def geisha_summary(view: View, item: Item) -> str:
     return f"{counts} · {token}"
 
 
-def answer_controls(display: PositionDisplay, marked: Move | None = None) -> list[Block | None]:
+def _answer_buttons(display: PositionDisplay, marked: Move | None) -> Buttons:
     """Return the buttons that answer an offer. With a `marked` move, only its button is green."""
     view, row = display.view, []
     for move in _answers(view):
@@ -290,7 +286,7 @@ def answer_controls(display: PositionDisplay, marked: Move | None = None) -> lis
             label, icon = say_as("button", "Take pile {number}", number=move.index + 1), None
         button = play_button(display.key, view.ply, move, label, icon)
         row.append(button if marked in (None, move) else replace(button, style="secondary"))
-    return [tuple(row)]
+    return tuple(row)
 
 
 def answer_lines(view: View) -> list[str]:

@@ -7,7 +7,7 @@ from functools import partial
 from bot.art import table
 from bot.art.raster import COMPACT, Drawing, Scene
 from bot.art.table import Seating
-from bot.engine.moves import Competition, Move
+from bot.engine.moves import Move
 from bot.engine.pieces import Colour, Seat
 from bot.engine.scoring import Scoring
 from bot.engine.view import View
@@ -15,7 +15,7 @@ from bot.ladder.ratings import rating_of
 from bot.model.limits import MAX_EARLY_WINS, TIMINGS
 from bot.model.match import COMPUTER, Ending, Status
 from bot.model.match_view import MatchView, VisibleMatch
-from bot.model.results import Result, ResultWeight
+from bot.model.results import ResultWeight
 from bot.screens import narration
 from bot.screens.narration import YOU, YOUR_OPPONENT, Names
 from bot.screens.parts import DOTS, ICON, Block, Button, Buttons, Picture, buttons, control, lines
@@ -31,7 +31,26 @@ from bot.screens.phrases import (
     with_icon,
 )
 from bot.tournaments.model import Format
-from bot.words import lazy_text, lazy_text_as, say, say_as, timestamp, translate
+from bot.words import lazy_text, say, say_as, timestamp
+
+_CANCELLED = {
+    Ending.RESIGNATION: lazy_text("Cancelled: a player resigned before both had moved."),
+    Ending.TIMEOUT: lazy_text("Cancelled: time ran out before both players had moved."),
+    Ending.ADMIN: lazy_text("Cancelled: an admin ended it."),
+    Ending.NO_CHANNEL: lazy_text("Cancelled: its channel is gone and time ran out."),
+    Ending.OUT_OF_REACH: lazy_text(
+        "Cancelled: the player to move could not be reached for too long."
+    ),
+    Ending.DAMAGED: lazy_text("Cancelled: its record is damaged."),
+    Ending.IDLE: lazy_text("Cancelled: nobody moved for too long."),
+    Ending.ORGANISER: lazy_text("Cancelled: the tournament’s organiser called it off."),
+}
+_IN_A_TOURNAMENT = {
+    Ending.RESIGNATION: lazy_text("{winner} wins: {loser} resigned."),
+    Ending.TIMEOUT: lazy_text("Not played: {loser} made no move in time."),
+    Ending.AWARDED: lazy_text("The organiser awarded it to {winner}."),
+    Ending.REMOVED: lazy_text("Walkover for {winner}: the organiser removed {loser}."),
+}
 
 
 class PositionDisplay:
@@ -88,8 +107,8 @@ class PositionDisplay:
             self.picture("moves.png", drawing, partial(narration.table_lines, self.view))
         )
 
-    def table_picture(self, draft: Competition | None = None) -> Picture:
-        drawing = table.table(self.view, self.seating, draft)
+    def table_picture(self) -> Picture:
+        drawing = table.table(self.view, self.seating)
         return self.with_own_cards(
             self.picture("table.png", drawing, partial(narration.table_lines, self.view))
         )
@@ -158,26 +177,6 @@ class Exercise(PositionDisplay):
         return self.name
 
 
-_CANCELLED = {
-    Ending.RESIGNATION: lazy_text("Cancelled: a player resigned before both had moved."),
-    Ending.TIMEOUT: lazy_text("Cancelled: time ran out before both players had moved."),
-    Ending.ADMIN: lazy_text("Cancelled: an admin ended it."),
-    Ending.NO_CHANNEL: lazy_text("Cancelled: its channel is gone and time ran out."),
-    Ending.OUT_OF_REACH: lazy_text(
-        "Cancelled: the player to move could not be reached for too long."
-    ),
-    Ending.DAMAGED: lazy_text("Cancelled: its record is damaged."),
-    Ending.IDLE: lazy_text("Cancelled: nobody moved for too long."),
-    Ending.ORGANISER: lazy_text("Cancelled: the tournament’s organiser called it off."),
-}
-_IN_A_TOURNAMENT = {
-    Ending.RESIGNATION: lazy_text("{winner} wins: {loser} resigned."),
-    Ending.TIMEOUT: lazy_text("Not played: {loser} made no move in time."),
-    Ending.AWARDED: lazy_text("The organiser awarded it to {winner}."),
-    Ending.REMOVED: lazy_text("Walkover for {winner}: the organiser removed {loser}."),
-}
-
-
 def why_it_does_not_count(match: VisibleMatch) -> str | None:
     """Return why a cancelled or voided match does not count, or None for any other match."""
     if match.status is Status.VOIDED:
@@ -195,50 +194,29 @@ def _in_an_arena(match: VisibleMatch) -> bool:
 
 
 def _in_a_tournament(match: VisibleMatch, ending: Ending) -> str:
-    if _in_an_arena(match) and ending is not Ending.TIMEOUT:  # An arena has no walkovers.
-        return _CANCELLED.get(ending, _CANCELLED[Ending.ORGANISER])
-    if match.quitter is None or ending not in _IN_A_TOURNAMENT:
+    unnamed = _in_an_arena(match) and ending is not Ending.TIMEOUT  # An arena has no walkovers.
+    if unnamed or match.quitter is None or ending not in _IN_A_TOURNAMENT:
         return _CANCELLED.get(ending, _CANCELLED[Ending.ORGANISER])
     loser, winner = (person(match.player(seat)) for seat in (match.quitter, match.quitter.other))
     return sentence(say(_IN_A_TOURNAMENT[ending].message, winner=winner, loser=loser))
 
 
-@dataclass(frozen=True, slots=True)
 class MatchDisplay(PositionDisplay):
-    match: VisibleMatch
-    view: View
-    colours: tuple[Colour, Colour]
-    results: tuple[Result, ...] = ()
-    rematch: VisibleMatch | None = None
-    behind: Seat | None = None
-    """The seat from whose side a spectator sees the table, if not the first."""
-    may_ask_rematch: bool = True
-    table_link: str | None = None
-    """The viewer's link to the web table, if there is one."""
-    activity: bool = False
-    """Whether the table opens inside Discord too."""
+    """A match whose cards have been dealt."""
 
-    @classmethod
-    def of(
-        cls,
+    def __init__(
+        self,
         seen: MatchView,
         behind: Seat | None = None,
         table_link: str | None = None,
         activity: bool = False,
-    ) -> "MatchDisplay":
-        """Return the display of a match whose cards have been dealt."""
-        assert seen.game is not None
-        return cls(
-            seen.match,
-            seen.game,
-            seen.colours,
-            seen.results,
-            seen.rematch,
-            behind,
-            seen.may_ask_rematch,
-            table_link,
-            activity,
-        )
+    ) -> None:
+        """A spectator sees the table from `behind` a seat, by default the first.
+
+        `table_link` is the viewer's own. Pass `activity` if the table opens inside Discord too.
+        """
+        self.seen, self.match, self.view, self.colours = seen, seen.match, seen.view, seen.colours
+        self.behind, self.table_link, self.activity = behind, table_link, activity
 
     @property
     def seating(self) -> Seating:
@@ -345,10 +323,10 @@ class MatchDisplay(PositionDisplay):
 
     def rematch_button(self) -> Button | None:
         """Return Rematch, or Accept rematch, which names the offer since it may outlive it."""
-        match, offer, seat = self.match, self.rematch, self.view.seat
+        match, offer, seat = self.match, self.seen.rematch, self.view.seat
         if offer is None:
             ask = Button(say_as("button", "Rematch"), control("rematch", match.id), "primary")
-            return ask if self.may_ask_rematch else None
+            return ask if self.seen.may_ask_rematch else None
         mine = seat is not None and match.player(seat) == offer.challenger_id
         if mine or offer.status is not Status.WAITING:
             return None
@@ -359,10 +337,10 @@ class MatchDisplay(PositionDisplay):
         changes = " · ".join(
             f"{sentence(person(result.user_id))} {rating_of(result.mu)} "
             f"({rating_of(result.mu) - rating_of(result.mu_before):+})"
-            for result in self.results
+            for result in self.seen.results
             if result.counts is not ResultWeight.UNRATED
         )
-        capped = any(result.counts is ResultWeight.LOSS_ONLY for result in self.results)
+        capped = any(result.counts is ResultWeight.LOSS_ONLY for result in self.seen.results)
         cap = say(
             "The winner gains nothing: they have had {limit} such first-round forfeits.",
             limit=MAX_EARLY_WINS,
@@ -390,7 +368,4 @@ def replay_button(match_id: int) -> Button:
 
 
 def guide_button() -> Button:
-    return replace(GUIDE_BUTTON, label=translate(GUIDE_BUTTON.label))
-
-
-GUIDE_BUTTON = Button(lazy_text_as("button", "How to play"), control("guide"))
+    return Button(say_as("button", "How to play"), control("guide"))

@@ -160,7 +160,8 @@ def tie_words(end: Scoring, names: Names) -> str:
 def verdict(end: Scoring, names: Names) -> str:
     """Return why someone won at this scoring, or why play goes on."""
     if end.outcome is None:
-        return sentences([sentence(_standing(end.after, names)), _goes_on()])
+        goes_on = say("Nobody has 4 geishas or 11 charm, so the tokens stay and play goes on.")
+        return sentences([sentence(_standing(end.after, names)), goes_on])
     winner, loser = end.outcome.winner, end.outcome.winner.other
     scores = {"holdings": holdings(end.after, winner), "others": holdings(end.after, loser)}
     won = say("{player} wins with {holdings}, against {others}.", player=names[winner], **scores)
@@ -284,7 +285,3 @@ def _standing(favor: Favor, names: Names) -> str:
     if names.is_reader(near):
         return say("You hold {holdings}; {other} holds {others}.", **both)
     return say("{player} holds {holdings}; {other} holds {others}.", player=names[near], **both)
-
-
-def _goes_on() -> str:
-    return say("Nobody has 4 geishas or 11 charm, so the tokens stay and play goes on.")

@@ -8,7 +8,6 @@ from bot.engine.view import View
 from bot.learning import advice_screens
 from bot.model.limits import MORE_TIME
 from bot.model.match import NO_SERVER, Status
-from bot.model.match_view import MatchView
 from bot.model.refusals import Refusal
 from bot.screens import my_matches
 from bot.screens.hand import Draft, action_help, choice_words, outlook, own_table, turn_controls
@@ -99,12 +98,7 @@ def ask_to_resign(display: MatchDisplay, counts: bool, cause: Refusal | None = N
     match = display.match
     yes = control("give-up-yes", match.id, int(counts), match.stamp)
     return screen(
-        lines(
-            my_matches.resignation_question(
-                MatchView(match, display.view.seat, display.view), counts, cause
-            ),
-            _about(display),
-        ),
+        lines(my_matches.resignation_question(display.seen, counts, cause), _about(display)),
         (Button(say_as("button", "Yes, resign"), yes, "danger"),),
         (Button(say_as("button", "Keep playing"), control("back", match.id)),),
     )

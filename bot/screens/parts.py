@@ -54,27 +54,25 @@ class Menu:
 
 
 @dataclass(frozen=True, slots=True)
-class ChannelMenu:
-    id: str
-    placeholder: str
-    chosen: tuple[int, ...]
-    single: bool = False
-    """Whether to allow only one channel, of a kind that a message can be posted in."""
+class EntityMenu:
+    """A menu whose options Discord supplies."""
 
-
-@dataclass(frozen=True, slots=True)
-class MemberMenu:
     id: str
     placeholder: str
     chosen: tuple[int, ...]
     single: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class RoleMenu:
-    id: str
-    placeholder: str
-    chosen: tuple[int, ...]
+class ChannelMenu(EntityMenu):
+    """With `single`, it offers only the kinds of channel that a message can be posted in."""
+
+
+class MemberMenu(EntityMenu):
+    pass
+
+
+class RoleMenu(EntityMenu):
+    pass
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +91,7 @@ class Download:
 
 
 Buttons = tuple[Button, ...]
-Block = str | Picture | Buttons | Menu | ChannelMenu | MemberMenu | RoleMenu | Download
+Block = str | Picture | Buttons | Menu | EntityMenu | Download
 
 
 @dataclass(frozen=True, slots=True)

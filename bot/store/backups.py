@@ -65,14 +65,9 @@ async def copy_all_rows(
                     raise StoreError(f"The copy of {table.name} differs. Nothing was kept.")
                 if not batch:
                     break
-        highest = {
-            # Ids of deleted matches stay used: old buttons still carry them.
-            **{
-                table: await reader.scalar(text(_LAST_ID), {"table": table.name})
-                for table in (matches, tournaments)
-            },
-            results: await reader.scalar(select(func.max(results.c.id))),
-        }
+        highest = {results: await reader.scalar(select(func.max(results.c.id)))}
+        for table in (matches, tournaments):  # Deleted ids stay used: old buttons still carry them.
+            highest[table] = await reader.scalar(text(_LAST_ID), {"table": table.name})
         for table, last in highest.items():
             if last:
                 sequence = func.pg_get_serial_sequence(table.name, "id")

@@ -11,6 +11,7 @@ import structlog
 from filelock import FileLock
 from sqlalchemy import (
     URL,
+    Column,
     ColumnElement,
     NullPool,
     Table,
@@ -290,3 +291,12 @@ async def upsert(
 
 def on_shard(guild_id: ColumnElement[int], shard: Shard) -> ColumnElement[bool]:
     return guild_id // (1 << 22) % shard.total == shard.id
+
+
+async def soonest(
+    connection: AsyncConnection, key: Column[int], ours: ColumnElement[bool], limit: int
+) -> dict[int, float]:
+    """Return when the rows of `key`'s table are next due, soonest first, by that key."""
+    wake_at = key.table.c.wake_at
+    query = select(key, wake_at).where(wake_at.is_not(None), ours).order_by(wake_at)
+    return {row[0]: row[1] for row in await connection.execute(query.limit(limit))}

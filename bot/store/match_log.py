@@ -96,8 +96,7 @@ async def scan(
         found = await connection.stream_scalars(query)
         pages = [match_ids async for match_ids in found.partitions(_PAGE)]
     for match_ids in pages:
-        async with database.read() as connection:
-            page = await with_moves(connection, matches.c.id.in_(match_ids))
+        page = await database.fetch(with_moves, matches.c.id.in_(match_ids))
         for entry in page:
             yield entry
 

@@ -10,6 +10,15 @@ from bot.model.match import NO_SERVER, Shard
 from bot.store.database import on_shard, upsert
 from bot.store.schema import matches, posts
 
+OWNER = func.coalesce(matches.c.owner_id, matches.c.guild_id)
+SERVERS = func.coalesce(matches.c.host_id, matches.c.guild_id), matches.c.away_guild_id
+"""The server of each side's place, indexed by side."""
+PLAYERS = matches.c.challenger_id, matches.c.opponent_id
+HOSTS = matches.c.host_id, matches.c.away_guild_id
+"""Like `SERVERS`, but only for the matches that count on no server's ladder."""
+_CHANNELS = matches.c.channel_id, matches.c.away_channel_id
+_DRAWN = "drawn", "away_drawn"
+
 
 @dataclass(frozen=True, slots=True)
 class PostedMessages:
@@ -37,16 +46,6 @@ class PostedMessages:
     """The position shown on a board that only an interaction token can edit."""
     called_key: str | None = None
     """The ply for which an unreachable player was last notified by DM."""
-
-
-OWNER = func.coalesce(matches.c.owner_id, matches.c.guild_id)
-SERVERS = func.coalesce(matches.c.host_id, matches.c.guild_id), matches.c.away_guild_id
-"""The server of each side's place, indexed by side."""
-PLAYERS = matches.c.challenger_id, matches.c.opponent_id
-HOSTS = matches.c.host_id, matches.c.away_guild_id
-"""Like `SERVERS`, but only for the matches that count on no server's ladder."""
-_CHANNELS = matches.c.channel_id, matches.c.away_channel_id
-_DRAWN = "drawn", "away_drawn"
 
 
 async def undrawn_versions(

@@ -1,6 +1,7 @@
 """The rules of a tournament, from sign-up to podium. Pure: a state in, a state out."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -16,6 +17,7 @@ from bot.tournaments.model import (
     Entrant,
     EntrantStatus,
     Format,
+    Games,
     Pairing,
     Settlement,
     Stage,
@@ -150,9 +152,7 @@ def may_start(event: TournamentState) -> bool:
 
 def started(event: TournamentState, ratings: Mapping[int, float]) -> TournamentState:
     """Start a tournament, seeding the players by rating and then by who joined first."""
-    tournament = require_open(event).tournament
-    if tournament.stage is not Stage.SIGN_UP:
-        raise refusals.TournamentStarted()
+    tournament = require_sign_up(event).tournament
     if not may_start(event):
         raise refusals.TooFewEntrants()
     ranked = sorted(event.playing, key=lambda entrant: -ratings[entrant.user_id])
@@ -216,9 +216,9 @@ def dealt(event: TournamentState, pairing: Pairing, match_id: int) -> Tournament
 
 def starter(event: TournamentState, pairing: Pairing) -> int:
     """Return the seed that moves first. In a knockout it alternates by round, board and game."""
-    games = pairing.round + pairing.board + pairing.first_wins + pairing.second_wins
+    turns = pairing.round + pairing.board + pairing.first_wins + pairing.second_wins
     in_bracket = event.tournament.format is Format.KNOCKOUT
-    return pairing.second if in_bracket and games % 2 else pairing.first
+    return pairing.second if in_bracket and turns % 2 else pairing.first
 
 
 def match_ended(event: TournamentState, state: MatchState) -> TournamentState:
@@ -281,6 +281,12 @@ def require_open(event: TournamentState) -> TournamentState:
     return event
 
 
+def require_sign_up(event: TournamentState) -> TournamentState:
+    if require_open(event).tournament.stage is not Stage.SIGN_UP:
+        raise refusals.TournamentStarted()
+    return event
+
+
 def _attendance_noted(event: TournamentState) -> TournamentState:
     """Reset the absences of those who showed up, even if their pairing ended before they moved."""
     met = {seed for p in event.current if p.how is not Settlement.NO_SHOW for seed in p.seeds}
@@ -330,10 +336,8 @@ def _voided(event: TournamentState, match: Match) -> TournamentState:
 
     If it is too late for that, the winner loses the point, unless a knockout has moved on from it.
     """
-    tournament, pairing = (
-        event.tournament,
-        event.pairing_of(match.challenger_id, match.tournament_round),
-    )
+    tournament = event.tournament
+    pairing = event.pairing_of(match.challenger_id, match.tournament_round)
     winner = None if match.winner is None else event.entrant(match.player(match.winner))
     loser = None if match.winner is None else event.entrant(match.player(match.winner.other))
     if not (pairing and winner and loser and {winner.seed, loser.seed} == set(pairing.seeds)):
@@ -392,3 +396,19 @@ def _settled(
     event: TournamentState, pairing: Pairing, how: Settlement, winner: int
 ) -> TournamentState:
     return event.with_pairing(pairing._replace(how=how, winner=winner))
+
+
+def games(event: TournamentState, matches: Iterable[Match] = ()) -> Games:
+    """Return the ids of each pairing's matches: its latest, and those that gave a win."""
+    scored = defaultdict(set)
+    for match in matches:
+        resigned = match.status is Status.CANCELLED and match.ending is Ending.RESIGNATION
+        if match.status is Status.FINISHED or resigned:
+            players = frozenset((match.challenger_id, match.opponent_id))
+            scored[match.tournament_round, players].add(match.id)
+    users = {entrant.seed: entrant.user_id for entrant in event.entrants}
+    return {
+        pairing: sorted(scored[pairing.round, frozenset(map(users.get, pairing.seeds))] | {latest})
+        for pairing in event.pairings
+        if (latest := pairing.match_id)
+    }

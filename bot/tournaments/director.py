@@ -20,21 +20,21 @@ from bot.matches.reader import KEPT_IN_MEMORY
 from bot.matches.referee import Referee
 from bot.matches.turn_clock import is_due
 from bot.model import refusals
-from bot.model.match import Ending, Match, Origin, RoundFacts, Shard, Status
+from bot.model.match import Ending, Match, Origin, Place, RoundFacts, Shard, Status
 from bot.model.match_state import MatchState
 from bot.model.refusals import Refusal
-from bot.players import conduct
 from bot.players import store as player_store
-from bot.runtime.tasks import Background, Clock, Subscribers
+from bot.runtime.tasks import Background, Subscribers
 from bot.store import match_log
-from bot.store.database import Database
 from bot.store.formats import StoreError
-from bot.tournaments import course, news, rulings, store, timetable
-from bot.tournaments.games import Games, games
+from bot.tournaments import course, news, repeats, rulings, store, timetable
 from bot.tournaments.limits import ARENA_BOARDS_A_THREAD, BOARDS_A_THREAD, MAX_OPEN, MAX_SERIES
 from bot.tournaments.model import (
     CancelledFor,
+    Games,
     Pairing,
+    Series,
+    SeriesLine,
     Settlement,
     Stage,
     Tournament,
@@ -67,16 +67,14 @@ class _PairingChanged(Exception):
 class Director:
     def __init__(
         self,
-        database: Database,
         referee: Referee,
-        clock: Clock,
         background: Background,
         open_thread: OpenThread,
         owns: Callable[[int], bool],
         reschedule: Callable[[int], None],
     ) -> None:
         """`owns` tests for this process's servers, and `reschedule` resets a server's timer."""
-        self._database, self._referee, self._clock = database, referee, clock
+        self._database, self._referee, self._clock = referee.database, referee, referee.clock
         self._background, self._open_thread = background, open_thread
         self._owns, self._reschedule = owns, reschedule
         self.changes = Subscribers[int]()
@@ -90,35 +88,34 @@ class Director:
             return await _loaded(connection, number, guild_id)
 
     async def tournament(self, number: int, guild_id: int | None = None) -> Tournament:
-        """Return a tournament like `event`, but without its entrants and pairings."""
-        async with self._database.read() as connection:
-            found = await store.row(connection, number)
+        """Return a tournament like `state`, but without its entrants and pairings."""
+        found = await self._database.fetch(store.row, number)
         if found is None or guild_id not in (None, found.guild_id):
             raise refusals.NoSuchTournament()
         return found
 
     async def in_server(self, guild_id: int) -> list[Tournament]:
-        async with self._database.read() as connection:
-            return await store.in_server(connection, guild_id, _LISTED)
+        return await self._database.fetch(store.in_server, guild_id, _LISTED)
 
     async def names_in(self, guild_id: int) -> list[tuple[int, str, bool]]:
         """Return every tournament's number and name, and whether it is open."""
-        async with self._database.read() as connection:
-            return await store.names_in(connection, guild_id)
+        return await self._database.fetch(store.names_in, guild_id)
 
     async def matches(self, number: int, round_: int | None = None) -> list[Match]:
-        async with self._database.read() as connection:
-            return await match_log.of_tournament(connection, number, round_)
+        return await self._database.fetch(match_log.of_tournament, number, round_)
 
     async def games(self, event: TournamentState, round_: int) -> Games:
         """Return the match ids of each pairing in a round. Best-of-one needs no query."""
         several = event.tournament.best_of > 1
-        return games(event, await self.matches(event.tournament.id, round_) if several else ())
+        played = await self.matches(event.tournament.id, round_) if several else ()
+        return course.games(event, played)
 
     async def next_start(self, after: Tournament) -> float | None:
         """Return when the next event in a tournament's channel starts, if one is planned."""
-        async with self._database.read() as connection:
-            return await store.next_start_of_series(connection, after, self._clock.now())
+        return await self._database.fetch(store.next_start_of_series, after, self._clock.now())
+
+    async def series_table(self, series: Series) -> list[SeriesLine]:
+        return repeats.points_table(await self._database.fetch(store.places_in_series, series.id))
 
     async def create(self, new: Tournament) -> Tournament:
         async with self._database.write(new.guild_id) as connection:
@@ -142,17 +139,6 @@ class Director:
         event = await self._write(tournament, step)
         self._schedule(tournament.id)
         return event
-
-    async def join(self, tournament: Tournament, user_id: int) -> TournamentState:
-        async def step(connection: AsyncConnection, event: TournamentState) -> TournamentState:
-            kind, now = conduct.Kind.REMOVED, self._clock.now()
-            if await conduct.penalties_of(
-                connection, tournament.guild_id, user_id, kind, now, tournament.id
-            ):
-                raise refusals.YouWereRemoved()
-            return course.joined(event, user_id)
-
-        return await self.change_in_transaction(tournament, step)
 
     async def start(self, tournament: Tournament) -> None:
         async def step(connection: AsyncConnection, event: TournamentState) -> TournamentState:
@@ -193,14 +179,11 @@ class Director:
 
     async def note_attendance(self, match: Match, user_id: int) -> None:
         """Record that a player opened their match, since they may never get a turn in it."""
-        if (
-            match.tournament_id
-            and match.active
-            and (match.id, user_id) not in self._attendance_noted
-        ):
+        visit = match.id, user_id
+        if match.tournament_id and match.active and visit not in self._attendance_noted:
             async with self._database.write(match.guild_id) as connection:
                 await store.note_attendance(connection, match, user_id)
-            self._attendance_noted[match.id, user_id] = True
+            self._attendance_noted[visit] = True
 
     async def detach_from_channel(self, guild_id: int, channel_id: int | None = None) -> None:
         """Detach open tournaments from a lost channel, or with no `channel_id` from any."""
@@ -216,8 +199,7 @@ class Director:
 
     async def run_due(self, shard: Shard) -> float | None:
         """Start processing the tournaments that are due, and return when the next one is."""
-        async with self._database.read() as connection:
-            waking = await store.next_to_wake(connection, shard, _AT_ONCE + len(self._wanted))
+        waking = await self._database.fetch(store.next_to_wake, shard, _AT_ONCE + len(self._wanted))
         for number, when in waking.items():
             if not is_due(when, self._clock.now()):
                 return when
@@ -258,8 +240,7 @@ class Director:
         event = await self._write(await self.tournament(number), self._due)
         self.changes.tell(number)
         tournament = event.tournament
-        async with self._database.read() as connection:
-            running = await match_log.in_tournament(connection, number, Status.RUNNING)
+        running = await self._database.fetch(match_log.in_tournament, number, Status.RUNNING)
         pending = [p for p in event.current if not p.how and tournament.stage is Stage.RUNNING]
         overtime = [p for p in event.pairings if p.how is Settlement.UNFINISHED]
         wanted = {pairing.match_id: pairing for pairing in pending + overtime}
@@ -294,9 +275,7 @@ class Director:
     async def _deal(self, event: TournamentState, pairing: Pairing, room: int) -> None:
         async def claim(connection: AsyncConnection, state: MatchState) -> None:
             before = await _loaded(connection, tournament.id)
-            there = {(e.seed, e.user_id) for e in before.playing} >= {
-                e[:2] for e in (first, second)
-            }
+            there = {e[:2] for e in before.playing} >= {first[:2], second[:2]}
             if not (there and before.tournament.open and pairing in before.pairings):
                 raise _PairingChanged
             await _save(connection, before, course.dealt(before, pairing, state.match.id))
@@ -306,7 +285,7 @@ class Director:
         won = (pairing.first_wins, pairing.second_wins) if tournament.best_of > 1 else ()
         await self._referee.start(
             tournament.guild_id,
-            room,
+            [Place(tournament.guild_id, room)],
             first.user_id,
             Terms(second.user_id, tournament.rules, tournament.pace, seat=seat),
             Origin.TOURNAMENT,
@@ -338,7 +317,7 @@ class Director:
             if now is None or self._wanted[advanced.id] or now.version != advanced.version:
                 self._wanted[advanced.id] = now is not None
                 return
-            await store.set_wake(connection, now.id, wake_at := timetable.next_wake(event))
+            await store.note(connection, now.id, wake_at=(wake_at := timetable.next_wake(event)))
         if wake_at is not None or now.series:
             self._reschedule(advanced.guild_id)
 

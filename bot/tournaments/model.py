@@ -1,5 +1,6 @@
 """Tournaments, series, entrants and pairings. Pairings name players by seed; 0 is nobody."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
@@ -9,6 +10,8 @@ from bot.model.limits import DAY, HOUR
 from bot.model.match import Pace
 
 EMPTY_TO_PAUSE = 3
+NOBODY = 0
+Meeting = tuple[int, frozenset[int]]
 
 
 class Repeat(StrEnum):
@@ -74,10 +77,6 @@ class SeriesLine(NamedTuple):
     events: int
     titles: int
     """The number of events that they won."""
-
-
-NOBODY = 0
-Meeting = tuple[int, frozenset[int]]
 
 
 class Format(StrEnum):
@@ -247,6 +246,10 @@ class Pairing(NamedTuple):
     def unplayed(self) -> bool:
         """Whether it is a bye or a forfeit. An award counts as a played game."""
         return self.how in (Settlement.BYE, Settlement.NO_SHOW, Settlement.WALKOVER)
+
+
+Games = Mapping[Pairing, Sequence[int]]
+"""The ids of each pairing's matches. A pairing itself stores only its latest."""
 
 
 class TournamentState(NamedTuple):

@@ -27,24 +27,26 @@ from bot.screens.phrases import PACES, RULE_SETS, RULES, duration, pace_words, p
 from bot.tournaments import repeats, timetable
 from bot.tournaments.model import Series, SeriesLine, SeriesStatus, Stage, Tournament
 from bot.tournaments.repeats import POINTS
-from bot.tournaments.screens import REPEATS, heading, manage_button, title
+from bot.tournaments.screens import REPEATS, download_button, heading, manage_button, title
 from bot.tournaments.zones import COMMON, city, named, one_of
 from bot.words import current_language, say, say_as, say_n, timestamp
 
+_SHIFTS = (-DAY, -HOUR, -15 * MINUTE, 15 * MINUTE, HOUR, DAY)
+_LINES_SHOWN = 20
+
 
 def ask_for_zone(question: int, now: float) -> Screen:
+    once = say("I ask only once. The `zone` option has every other city.")
     return screen(
-        lines(refusals.TimeZoneNeeded().words, _not_listed()),
+        lines(refusals.TimeZoneNeeded().words, f"-# {once}"),
         _zone_menu(control("zone", question, ""), None, now),
     )
 
 
 def understood(question: int, starts_at: float, zone: str, now: float, is_own: bool) -> Screen:
     """Ask to confirm a start. A zone that was typed with it cannot be changed here."""
-    local, conventions = (
-        datetime.fromtimestamp(starts_at, ZoneInfo(zone)),
-        current_language().conventions,
-    )
+    local = datetime.fromtimestamp(starts_at, ZoneInfo(zone))
+    conventions = current_language().conventions
     when = f"{format_date(local, 'full', conventions)} {format_time(local, 'HH:mm')}"
     yes = control("start-ok", question, int(starts_at))
     return screen(
@@ -70,10 +72,6 @@ def zone_of(typed: str, own: str | None = None) -> str:
     return one_of(named(typed), own)
 
 
-def _not_listed() -> str:
-    return f"-# {say('I ask only once. The `zone` option has every other city.')}"
-
-
 def _zone_menu(id_: str, chosen: str | None, now: float) -> Menu:
     options = tuple(
         Option(
@@ -84,10 +82,6 @@ def _zone_menu(id_: str, chosen: str | None, now: float) -> Menu:
         for zone in COMMON
     )
     return Menu(id_, say_as("menu", "Your time zone"), options)
-
-
-_SHIFTS = (-DAY, -HOUR, -15 * MINUTE, 15 * MINUTE, HOUR, DAY)
-_LINES_SHOWN = 20
 
 
 def controls(tournament: Tournament, now: float, knows_zone: bool) -> Screen:
@@ -110,9 +104,7 @@ def controls(tournament: Tournament, now: float, knows_zone: bool) -> Screen:
             if signing_up
             else None,
             Button(cancel, control("ask-call-off", number)) if tournament.open else None,
-            Button(say_as("button", "Download results"), control("sheet", number))
-            if series or not signing_up
-            else None,
+            download_button(tournament) if series or not signing_up else None,
             newer,
         ),
         _shifts(tournament, now) if signing_up else None,

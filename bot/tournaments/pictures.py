@@ -15,6 +15,17 @@ Slots = tuple[int, int, int]
 """Two seeds and the winner, each 0 for nobody."""
 _ROW, _PITCH, _GAP, _EDGE, _TOP = 62, 140, 24, 4, 60
 _SEED = 58
+_HEIGHT, _NAMES = 520, 3
+_STEPS = {
+    2: (12, 270, 190, "#cfd3e0", Item.PARASOL),
+    3: (606, 270, 160, "#d9a273", Item.TEA),
+    1: (282, 324, 240, GOLD, Item.BLOSSOM),
+}
+"""By place: the step's left edge, width, height and colour, and who stands on it."""
+_PETALS = ((70, 60), (215, 40), (285, 130), (610, 60), (690, 110), (825, 55))
+Names = Mapping[int, str]
+"""Members' names, by user id."""
+_ROUNDS_SHOWN = 3
 
 
 def bracket(
@@ -57,16 +68,6 @@ def _fork(reach: int) -> str:
     return line(f"M0 {-reach}H{_GAP // 2}V{reach}H0M{_GAP // 2} 0H{_GAP}", HAZE, 3)
 
 
-_HEIGHT, _NAMES = 520, 3
-_STEPS = {
-    2: (12, 270, 190, "#cfd3e0", Item.PARASOL),
-    3: (606, 270, 160, "#d9a273", Item.TEA),
-    1: (282, 324, 240, GOLD, Item.BLOSSOM),
-}
-"""By place: the step's left edge, width, height and colour, and who stands on it."""
-_PETALS = ((70, 60), (215, 40), (285, 130), (610, 60), (690, 110), (825, 55))
-
-
 def podium(names: Mapping[int, Sequence[str]]) -> Tile:
     """`names` has those of each place, since a place can be shared or empty."""
     pink = ITEM_DYES[Item.BLOSSOM].bright
@@ -92,11 +93,6 @@ def _geisha(item: Item) -> str:
     figure = f'<g color="{dye.bright}">{use("geisha-" + item.name.lower())}</g>'
     badge = disc(58, 162, 28, PAPER, INK) + at(33, 137, emblem(item), 0.5)
     return disc(58, 60, 60, dye.pale) + figure + badge
-
-
-Names = Mapping[int, str]
-"""Members' names, by user id."""
-_ROUNDS_SHOWN = 3
 
 
 def bracket_picture(

@@ -16,7 +16,7 @@ from bot.runtime.tasks import Clock
 from bot.store.database import Database
 from bot.tournaments import course, repeats, store
 from bot.tournaments.director import Director, require_room
-from bot.tournaments.model import Series, SeriesLine, SeriesStatus, Tournament, TournamentState
+from bot.tournaments.model import Series, SeriesStatus, Tournament, TournamentState
 
 _AT_ONCE = 20
 _LEAST_NOTICE = 30 * MINUTE
@@ -30,18 +30,13 @@ class Planner:
 
     async def run_due(self, shard: Shard) -> float | None:
         """Make the events that are due, and return when the next one is."""
-        async with self._database.read() as connection:
-            waking = await store.next_series_to_wake(connection, shard, _AT_ONCE)
+        waking = await self._database.fetch(store.next_series_to_wake, shard, _AT_ONCE)
         due = [number for number, when in waking.items() if is_due(when, self._clock.now())]
         for number in due:
             with suppress(refusals.NoSuchTournament):  # Its server has just been erased.
                 latest = await self._director.tournament(number)
                 await self._director.change_in_transaction(latest, self._follow)
         return min(waking.values(), default=None)
-
-    async def table(self, series: Series) -> list[SeriesLine]:
-        async with self._database.read() as connection:
-            return repeats.points_table(await store.places_in_series(connection, series.id))
 
     async def _follow(self, connection: AsyncConnection, event: TournamentState) -> TournamentState:
         latest, series, now = event.tournament, event.tournament.series, self._clock.now()

@@ -32,9 +32,9 @@ from bot.screens.parts import Screen, lines
 from bot.screens.phrases import comma_separated, message_link, person
 from bot.store.match_log import DamagedMatch
 from bot.tournaments import course, news, news_screens, screens, store
-from bot.tournaments.games import Games
 from bot.tournaments.model import (
     Format,
+    Games,
     NewsItem,
     NewsKind,
     Pairing,
@@ -50,6 +50,14 @@ log = structlog.get_logger()
 _USUAL_MINUTES = 120
 """Discord needs an end, and only an arena knows its own."""
 _DELETED_OR_FINISHED = (10070, 180000)
+_MAX_CHARACTERS = 1650
+"""Characters left for news in a 2,000-character message, beside the name and the next event."""
+_MENTIONS_PER_LINE = 40
+_MAX_LINKS = 15
+"""The number of board links that fit in a message beside the standings."""
+_WATCH_BUTTONS = 3
+_CROWD, _CROWDED_REDRAW_EVERY = 20, 15
+"""An arena of so many changes all the time, so its message is edited once in so many seconds."""
 
 
 class ServerEvents:
@@ -77,7 +85,7 @@ class ServerEvents:
             log.warning("an event was not listed", cause=describe_error(error))
             return
         async with self._database.write(tournament.guild_id) as connection:
-            await store.mark_listed(connection, tournament.id, listing_id, start)
+            await store.note(connection, tournament.id, listing_id=listing_id, listed_for=start)
 
     def _start_to_show(self, tournament: Tournament) -> float | None:
         now, listed, start = self._clock.now(), tournament.listed_for, tournament.starts_at
@@ -150,11 +158,6 @@ def _iso(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).isoformat()
 
 
-_MAX_CHARACTERS = 1650
-"""Characters left for news in a 2,000-character message, beside the name and the next event."""
-_MENTIONS_PER_LINE = 40
-
-
 class _Line(NamedTuple):
     words: str
     notify: Sequence[int]
@@ -169,8 +172,7 @@ class TournamentNews:
     async def post(self, event: TournamentState, channel_id: int) -> None:
         """Post the news that is not posted yet, and delete an outdated podium message."""
         tournament, podium_id = event.tournament, event.tournament.podium_id
-        async with self._database.read() as connection:
-            untold = await store.untold_news(connection, tournament.id)
+        untold = await self._database.fetch(store.untold_news, tournament.id)
         untold = [(version, item) for version, item in untold if version <= tournament.version]
         items = news.without_repeats([item for _, item in untold])
         outdated = tournament.stage is not Stage.FINISHED or NewsItem(NewsKind.PODIUM) in items
@@ -245,13 +247,6 @@ def _messages(told: Sequence[_Line]) -> list[list[_Line]]:
             messages.append([])
         messages[-1].append(line)
     return messages
-
-
-_MAX_LINKS = 15
-"""The number of board links that fit in a message beside the standings."""
-_WATCH_BUTTONS = 3
-_CROWD, _CROWDED_REDRAW_EVERY = 20, 15
-"""An arena of so many changes all the time, so its message is edited once in so many seconds."""
 
 
 async def open_thread(channels: ChannelClient, tournament: Tournament, index: int) -> int | None:
@@ -366,11 +361,8 @@ class TournamentMessages:
 
     async def _update(self, event: TournamentState, channel_id: int) -> None:
         tournament, number = event.tournament, event.tournament.id
-        if (
-            tournament.is_arena
-            and tournament.stage is Stage.RUNNING
-            and len(event.entrants) > _CROWD
-        ):
+        crowded = tournament.is_arena and len(event.entrants) > _CROWD
+        if crowded and tournament.stage is Stage.RUNNING:
             if number in self._just_drawn:
                 self.redraws.again_later(number)
                 return

@@ -19,6 +19,8 @@ _STEPS = {
     Repeat.WEEKLY: relativedelta(weeks=1),
     Repeat.MONTHLY: relativedelta(months=1),
 }
+POINTS = (10, 7, 5, 4, 3, 2, 1)
+"""For each place. The last is for all the rest, so that turning up always counts."""
 
 
 def date_after(series: Series, moment: float) -> float:
@@ -82,10 +84,6 @@ def _skipping(series: Series, dates: int) -> Series:
     for _ in range(dates):
         series = skipped(series, int(series.next_at))
     return series
-
-
-POINTS = (10, 7, 5, 4, 3, 2, 1)
-"""For each place. The last is for all the rest, so that turning up always counts."""
 
 
 def points_table(places: Iterable[tuple[int, int]]) -> list[SeriesLine]:

@@ -29,6 +29,7 @@ from bot.tournaments.model import (
 
 Running = Mapping[int, int]
 """The number of moves made in each running match of a tournament, by match id."""
+_NOTHING_KEPT = UndoRecord()
 
 
 class Action(StrEnum):
@@ -41,7 +42,6 @@ class Action(StrEnum):
 
 
 _UNDOING = {Action.AWARD: Action.UNDO_AWARD, Action.REMOVE: Action.READMIT}
-_NOTHING_KEPT = UndoRecord()
 
 
 class Ruling(NamedTuple):
@@ -359,10 +359,8 @@ def _same(pairing: Pairing, recorded: Mapping[Meeting, Pairing]) -> bool:
     was = recorded.get(pairing.meeting)
     if was is None or was.how is None:
         return False
-    return pairing.how is Settlement.VOIDED or (was.how, was.winner) == (
-        pairing.how,
-        pairing.winner,
-    )
+    same = was.how == pairing.how and was.winner == pairing.winner
+    return same or pairing.how is Settlement.VOIDED
 
 
 def _dropped(

@@ -14,6 +14,12 @@ from random import Random
 from bot.tournaments import standings
 from bot.tournaments.model import NOBODY, Format, Pairing
 
+Pair = tuple[int, int]
+"""Two seeds, the higher ranked first. In a bye, the second is NOBODY."""
+_STEP = 2**18
+"""The weight between kinds of cost. It exceeds a round's total of one kind, so order is strict."""
+_PLANS_TRIED, _PLANS_COMPARED = 60, 8
+
 
 def best_matching(players: int, pairs: Sequence[tuple[int, int, int]]) -> list[tuple[int, int]]:
     """Return the heaviest of the largest matchings. Each pair is two indexes and a weight."""
@@ -57,14 +63,6 @@ def knockout(players: int, last_round: Sequence[Pairing]) -> list[tuple[int, int
             slots = [seed for top in slots for seed in (top, 2 * len(slots) + 1 - top)]
         slots = [seed if seed <= players else NOBODY for seed in slots]
     return list(zip(slots[::2], slots[1::2], strict=True))
-
-
-Pair = tuple[int, int]
-"""Two seeds, the higher ranked first. In a bye, the second is NOBODY."""
-
-_STEP = 2**18
-"""The weight between kinds of cost. It exceeds a round's total of one kind, so order is strict."""
-_PLANS_TRIED, _PLANS_COMPARED = 60, 8
 
 
 class _Claim(IntEnum):

@@ -28,13 +28,12 @@ from bot.screens.phrases import (
     versus,
 )
 from bot.tournaments import arena, course, timetable
-from bot.tournaments.games import Games
-from bot.tournaments.games import games as games_of
 from bot.tournaments.limits import MAX_PLAYERS, MOVES_TO_SCORE, WAITS_FOR_A_CHANNEL
 from bot.tournaments.model import (
     CancelledFor,
     EntrantStatus,
     Format,
+    Games,
     Pairing,
     Repeat,
     Settlement,
@@ -141,6 +140,10 @@ def join_button(tournament: Tournament) -> Button:
 
 def manage_button(tournament: Tournament) -> Button:
     return Button(say_as("button", "Manage"), control("manage", tournament.id))
+
+
+def download_button(tournament: Tournament) -> Button:
+    return Button(say_as("button", "Download results"), control("sheet", tournament.id))
 
 
 def player_buttons(event: TournamentState, reader: int | None = None) -> Buttons:
@@ -260,9 +263,7 @@ def details(
         *((f"-# {where}", turning, find) if pages(event) > 1 else ()),
         buttons(
             *(() if tournament.is_arena else rounds),
-            Button(say_as("button", "Download results"), control("sheet", number))
-            if downloads
-            else None,
+            download_button(tournament) if downloads else None,
             manage_button(tournament)
             if downloads and (tournament.open or tournament.series)
             else None,
@@ -293,11 +294,6 @@ def confirm_cancelling(tournament: Tournament) -> Screen:
             Button(say_as("button", "Leave it"), control("dismiss")),
         ),
     )
-
-
-def label(tournament: Tournament) -> str:
-    """Return a tournament's label for autocomplete, which shows no markup."""
-    return numbered_name(tournament.id, tournament.name)
 
 
 def numbered_name(number: int, name: str) -> str:
@@ -446,7 +442,7 @@ def _player(event: TournamentState, seed: int, bold: bool = False) -> str:
 def _pairings(
     event: TournamentState, pairings: Sequence[Pairing], links: Links, games: Games | None
 ) -> list[str]:
-    told, games = [], games or games_of(event)
+    told, games = [], games or course.games(event)
     for pairing in pairings:
         scoreless = event.tournament.is_arena and pairing.how and _SCORELESS.get(pairing.how)
         names = [_player(event, s, s == pairing.winner and not scoreless) for s in pairing.seeds]

@@ -9,21 +9,15 @@ from bot.engine.pieces import Seat
 from bot.model.match import COMPUTER, Match, Status
 from bot.store import match_log
 from bot.store.database import Database
-from bot.tournaments import course
-from bot.tournaments.games import games
+from bot.tournaments import course, standings
 from bot.tournaments.limits import without_control_characters
-from bot.tournaments.model import NOBODY, Format, SeriesLine, TournamentState
+from bot.tournaments.model import NOBODY, SeriesLine, TournamentState
 
 MATCH_COLUMNS = ["match", "ended", "first", "second", "winner", "reason", "tournament", "round"]
 MATCH_COLUMNS += ["rules", "pace", "rated", "server"]
 NAME_COLUMNS = ("first_name", "second_name", "winner_name")
 MAX_ROWS = 20_000
 """The most matches in an admin's download, which must fit in a Discord message."""
-_TIE_BREAKS = {
-    Format.SWISS: ("buchholz",),
-    Format.ROUND_ROBIN: ("head_to_head", "sonneborn_berger"),
-    Format.ARENA: ("wins",),
-}
 _PLAIN = re.compile(r"[\w:+.-]*", re.ASCII)
 _DATE_OR_TRUTH = re.compile(
     r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W*\d[\d\W]*|true|false", re.IGNORECASE
@@ -47,11 +41,9 @@ async def finished(database: Database, guild_id: int | None = None) -> AsyncIter
     """Yield all finished matches, or a server's latest `MAX_ROWS`, in pages so no move waits."""
     after = 0
     if guild_id is not None:
-        async with database.read() as connection:
-            after = await match_log.before_the_latest(connection, guild_id, MAX_ROWS)
+        after = await database.fetch(match_log.before_the_latest, guild_id, MAX_ROWS)
     while True:
-        async with database.read() as connection:
-            page = await match_log.finished(connection, guild_id, after, _PAGE)
+        page = await database.fetch(match_log.finished, guild_id, after, _PAGE)
         if not page:
             return
         yield page
@@ -80,7 +72,7 @@ def pairing_rows(
     event: TournamentState, names: Names, matches: Iterable[Match] = ()
 ) -> list[Sequence[object]]:
     """Return a header and a row per pairing, with its latest match and all of its games."""
-    played = games(event, matches)
+    played = course.games(event, matches)
     users = {entrant.seed: entrant.user_id for entrant in event.entrants} | {NOBODY: COMPUTER}
     header = ("round", "board", "first", "second", "winner", "reason", "first_wins", "second_wins")
     rows: list[Sequence[object]] = [(*header, "match", *NAME_COLUMNS, "games")]
@@ -93,7 +85,7 @@ def pairing_rows(
 
 
 def standing_rows(event: TournamentState, names: Names) -> list[Sequence[object]]:
-    breaks = _TIE_BREAKS.get(event.tournament.format, ())
+    breaks = (way.__name__ for way in standings.TIE_BREAKS.get(event.tournament.format, ()))
     rows: list[Sequence[object]] = [
         ("place", "player", "name", "seed", "status", "points", *breaks)
     ]

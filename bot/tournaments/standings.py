@@ -106,11 +106,12 @@ def with_unplayed_rounds(seeds: Iterable[int], pairings: Sequence[Pairing]) -> G
     return adjusted
 
 
-_TIE_BREAKS = {
+TIE_BREAKS = {
     Format.SWISS: (buchholz,),
     Format.ROUND_ROBIN: (head_to_head, sonneborn_berger),
     Format.ARENA: (wins,),
 }
+"""Their names are the headers of a download's columns."""
 
 
 def table(
@@ -122,7 +123,7 @@ def table(
     """
     pairings = list(pairings)
     games = (arena_games if format_ is Format.ARENA else games_of)(seeds, pairings)
-    breaks = _TIE_BREAKS.get(format_, ())
+    breaks = TIE_BREAKS.get(format_, ())
     adjusts = format_ is Format.SWISS and pairings
     counted = with_unplayed_rounds(games, pairings) if adjusts else games
     scores = {

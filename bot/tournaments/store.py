@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, fields, replace
+from itertools import starmap
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -10,7 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.engine.pieces import Rules
 from bot.model.match import Match, Pace, Shard
-from bot.store.database import on_shard, upsert
+from bot.store.database import on_shard, soonest, upsert
 from bot.store.schema import entrants, pairings, series, tournament_news, tournaments, undo_records
 from bot.tournaments.model import (
     CancelledFor,
@@ -31,25 +32,16 @@ from bot.tournaments.model import (
     UndoRecord,
 )
 
-_NAMES = [field.name for field in fields(Series) if field.name != "id"]
-_ENUMS = {"repeat": Repeat, "status": SeriesStatus, "rules": Rules, "pace": Pace}
+_SERIES_FIELDS = [field.name for field in fields(Series) if field.name != "id"]
+_SERIES_ENUMS = {"repeat": Repeat, "status": SeriesStatus, "rules": Rules, "pace": Pace}
 _RUNNING = series.c.status == SeriesStatus.RUNNING.value
-COLUMNS = [series.c[name].label(f"series_{name}") for name in _NAMES]
-"""What a query of tournaments adds, for `of_row`."""
-
-
-def series_of_row(row: Row[*tuple[Any, ...]]) -> Series | None:
-    if row.series_id is None:
-        return None
-    values = {name: getattr(row, f"series_{name}") for name in _NAMES}
-    values |= {name: kind(values[name]) for name, kind in _ENUMS.items()}
-    return Series(row.series_id, **values)
-
-
-async def save_series(connection: AsyncConnection, guild_id: int, saved: Series) -> None:
-    await upsert(
-        connection, series, asdict(saved) | {"guild_id": guild_id, "wake_at": saved.wake_at}
-    )
+_OPEN = tournaments.c.stage.in_([Stage.SIGN_UP.value, Stage.RUNNING.value])
+_WITH_SERIES = select(
+    tournaments, *(series.c[name].label(f"series_{name}") for name in _SERIES_FIELDS)
+).select_from(tournaments.outerjoin(series, series.c.id == tournaments.c.series_id))
+_COLUMNS = [name for name in Tournament.__dataclass_fields__ if name not in ("id", "series")]
+_DUE_AT_ONCE = {"wake_at": 0, "version": tournaments.c.version + 1}
+_UNDO_RECORD = TypeAdapter(UndoRecord)
 
 
 async def count_running_series(connection: AsyncConnection, guild_id: int) -> int:
@@ -61,11 +53,7 @@ async def next_series_to_wake(
     connection: AsyncConnection, shard: Shard, limit: int
 ) -> dict[int, float]:
     """Return when series are next due, soonest first, by the id of their latest event."""
-    query = select(series.c.latest, series.c.wake_at).where(
-        series.c.wake_at.is_not(None), on_shard(series.c.guild_id, shard)
-    )
-    rows = await connection.execute(query.order_by(series.c.wake_at).limit(limit))
-    return {row.latest: row.wake_at for row in rows}
+    return await soonest(connection, series.c.latest, on_shard(series.c.guild_id, shard), limit)
 
 
 async def next_start_of_series(
@@ -90,15 +78,6 @@ async def places_in_series(
     return [(user_id, place) for user_id, place in await connection.execute(query.where(*ranked))]
 
 
-_OPEN = tournaments.c.stage.in_([Stage.SIGN_UP.value, Stage.RUNNING.value])
-_WITH_SERIES = select(tournaments, *COLUMNS).select_from(
-    tournaments.outerjoin(series, series.c.id == tournaments.c.series_id)
-)
-_COLUMNS = [name for name in Tournament.__dataclass_fields__ if name not in ("id", "series")]
-_DUE_AT_ONCE = {"wake_at": 0, "version": tournaments.c.version + 1}
-_UNDO_RECORD = TypeAdapter(UndoRecord)
-
-
 async def add(connection: AsyncConnection, new: Tournament) -> Tournament:
     """Insert a tournament, as the latest of its series. A series with the id 0 begins with it."""
     insert = tournaments.insert().returning(tournaments.c.id)
@@ -121,20 +100,18 @@ async def row(connection: AsyncConnection, number: int) -> Tournament | None:
 async def load(connection: AsyncConnection, number: int) -> TournamentState | None:
     if (tournament := await row(connection, number)) is None:
         return None
-    people = [
-        Entrant(*part) for part in await _parts(connection, entrants, Entrant._fields, number)
-    ]
-    paired = [
-        Pairing(*part) for part in await _parts(connection, pairings, Pairing._fields, number)
-    ]
+    people = await _parts(connection, entrants, Entrant._fields, number)
+    paired = await _parts(connection, pairings, Pairing._fields, number)
     return TournamentState(
         tournament,
-        tuple(one._replace(presence=EntrantStatus(one.presence)) for one in people),
+        tuple(
+            one._replace(presence=EntrantStatus(one.presence)) for one in starmap(Entrant, people)
+        ),
         tuple(
             p._replace(
                 how=p.how and Settlement(p.how), overruled=p.overruled and Settlement(p.overruled)
             )
-            for p in paired
+            for p in starmap(Pairing, paired)
         ),
     )
 
@@ -146,8 +123,9 @@ async def save(
     number = before.tournament.id
     update = tournaments.update().where(tournaments.c.id == number)
     await connection.execute(update.values(_values(after.tournament)))
-    if after.tournament.series and after.tournament.series != before.tournament.series:
-        await save_series(connection, after.tournament.guild_id, after.tournament.series)
+    if (saved := after.tournament.series) and saved != before.tournament.series:
+        more = {"guild_id": after.tournament.guild_id, "wake_at": saved.wake_at}
+        await upsert(connection, series, asdict(saved) | more)
     parts: list[tuple[Table, set[Any], set[Any]]] = [
         (entrants, set(before.entrants), set(after.entrants)),
         (pairings, set(before.pairings), set(after.pairings)),
@@ -180,10 +158,9 @@ async def drop_undo_record(connection: AsyncConnection, number: int, subject: st
     await connection.execute(undo_records.delete().where(*_latest_record(number, subject)))
 
 
-async def set_wake(connection: AsyncConnection, number: int, wake_at: float | None) -> None:
-    await connection.execute(
-        tournaments.update().where(tournaments.c.id == number).values(wake_at=wake_at)
-    )
+async def note(connection: AsyncConnection, number: int, **columns: object) -> None:
+    """Set some columns of a tournament, without making that a new version of it."""
+    await connection.execute(tournaments.update().filter_by(id=number).values(columns))
 
 
 async def note_attendance(connection: AsyncConnection, match: Match, user_id: int) -> None:
@@ -232,16 +209,12 @@ async def mark_told(
 ) -> None:
     told = tournament_news.c.tournament_id == number, tournament_news.c.version <= version
     await connection.execute(tournament_news.delete().where(*told))
-    update = tournaments.update().where(tournaments.c.id == number)
-    await connection.execute(update.values(podium_id=podium_id))
+    await note(connection, number, podium_id=podium_id)
 
 
 async def next_to_wake(connection: AsyncConnection, shard: Shard, limit: int) -> dict[int, float]:
-    query = select(tournaments.c.id, tournaments.c.wake_at).where(
-        tournaments.c.wake_at.is_not(None), on_shard(tournaments.c.guild_id, shard)
-    )
-    rows = await connection.execute(query.order_by(tournaments.c.wake_at).limit(limit))
-    return {row.id: row.wake_at for row in rows}
+    ours = on_shard(tournaments.c.guild_id, shard)
+    return await soonest(connection, tournaments.c.id, ours, limit)
 
 
 async def undrawn(connection: AsyncConnection, shard: Shard) -> Sequence[int]:
@@ -260,13 +233,6 @@ async def mark_drawn(
     # An entry in the Events list links to the old message, so it must be listed anew.
     relist = {"listed_for": 0} if drawn.listing_id and message_id != drawn.message_id else {}
     await connection.execute(update.values(drawn=drawn.version, message_id=message_id, **relist))
-
-
-async def mark_listed(
-    connection: AsyncConnection, number: int, listing_id: int | None, listed_for: float | None
-) -> None:
-    update = tournaments.update().where(tournaments.c.id == number)
-    await connection.execute(update.values(listing_id=listing_id, listed_for=listed_for))
 
 
 async def entries_of(
@@ -369,10 +335,18 @@ def _values(tournament: Tournament) -> dict[str, Any]:
     }
 
 
+def _series(row: Row[*tuple[Any, ...]]) -> Series | None:
+    if row.series_id is None:
+        return None
+    values = {name: getattr(row, f"series_{name}") for name in _SERIES_FIELDS}
+    values |= {name: kind(values[name]) for name, kind in _SERIES_ENUMS.items()}
+    return Series(row.series_id, **values)
+
+
 def _tournament(row: Row[*tuple[Any, ...]]) -> Tournament:
     values = {name: getattr(row, name) for name in _COLUMNS}
     kinds = {"format": Format, "rules": Rules, "pace": Pace, "stage": Stage}
     values |= {name: kind(values[name]) for name, kind in kinds.items()}
     values["cancelled_for"] = row.cancelled_for and CancelledFor(row.cancelled_for)
     values["rooms"] = tuple(map(int, row.rooms.split()))
-    return Tournament(row.id, **values, series=series_of_row(row))
+    return Tournament(row.id, **values, series=_series(row))

@@ -25,40 +25,6 @@ SIGNS = {
     "+": lazy_text_as("typed", "and, &, +"),
     FROM_NOW: lazy_text_as("typed", "in, after, later, from now"),
 }
-
-
-def plain(text: str) -> str:
-    """Normalise case, width and accents, and drop the dot of "Std." and the hyphen of "a-b"."""
-    text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text).casefold())
-    text = unicodedata.normalize("NFC", text).replace("’", "'").replace("\u2212", "-")
-    return " ".join(re.sub(r"(?<=[^\W\d])([.,、。]+|-(?=[a-z]))", " ", text).split())
-
-
-def listed_in(words: str) -> list[str]:
-    """Return the words of a list with commas between them."""
-    return list(filter(None, map(plain, words.split(","))))
-
-
-def entries(words: LazyText) -> list[str]:
-    """Return a list's words in English, and then in the current language."""
-    return listed_in(f"{words},{translate(words)}")
-
-
-def any_of(known: Iterable[str]) -> str:
-    """Return a regex for whole phrases, the longest first, since some scripts use no spaces."""
-    return "|".join(
-        rf"(?<![a-z]){re.escape(phrase)}(?![a-z])"
-        if re.fullmatch("[a-z' ]+", phrase)
-        else re.escape(phrase)
-        for phrase in sorted(known, key=len, reverse=True)
-    )
-
-
-def split(typed: str, known: Iterable[str]) -> list[str]:
-    """Split text into known phrases, numbers and other words."""
-    return re.findall(any_of(known) + r"|[0-9]+(?:[.,:][0-9]+)*|[a-z]+|\S", plain(typed))
-
-
 _SYMBOLS = {
     # Only a word that says nothing of the time may be a filler.
     "_": lazy_text_as("typed", "at, on, of, a, an, sharp, my time"),
@@ -107,6 +73,38 @@ _SYMBOLS = {
 }
 """D counts days from today, and K weeks from this one. W is a weekday, and M a month."""
 _PUNCTUATION = "@(),、·~〜!"
+
+
+def plain(text: str) -> str:
+    """Normalise case, width and accents, and drop the dot of "Std." and the hyphen of "a-b"."""
+    text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text).casefold())
+    text = unicodedata.normalize("NFC", text).replace("’", "'").replace("\u2212", "-")
+    return " ".join(re.sub(r"(?<=[^\W\d])([.,、。]+|-(?=[a-z]))", " ", text).split())
+
+
+def listed_in(words: str) -> list[str]:
+    """Return the words of a list with commas between them."""
+    return list(filter(None, map(plain, words.split(","))))
+
+
+def entries(words: LazyText) -> list[str]:
+    """Return a list's words in English, and then in the current language."""
+    return listed_in(f"{words},{translate(words)}")
+
+
+def any_of(known: Iterable[str]) -> str:
+    """Return a regex for whole phrases, the longest first, since some scripts use no spaces."""
+    return "|".join(
+        rf"(?<![a-z]){re.escape(phrase)}(?![a-z])"
+        if re.fullmatch("[a-z' ]+", phrase)
+        else re.escape(phrase)
+        for phrase in sorted(known, key=len, reverse=True)
+    )
+
+
+def split(typed: str, known: Iterable[str]) -> list[str]:
+    """Split text into known phrases, numbers and other words."""
+    return re.findall(any_of(known) + r"|[0-9]+(?:[.,:][0-9]+)*|[a-z]+|\S", plain(typed))
 
 
 @cached_per_language

@@ -72,7 +72,7 @@ def latest_start(tournament: Tournament) -> float:
 
 def moved(event: TournamentState, starts_at: float, now: float) -> TournamentState:
     """Move the start, but leave time for whoever has yet to check in."""
-    old = require_sign_up(event).tournament.starts_at
+    old = course.require_sign_up(event).tournament.starts_at
     if starts_at + MINUTE > latest_start(event.tournament):
         raise refusals.PastTheNextEvent()
     event = course.changed(event, starts_at=starts_at)
@@ -81,15 +81,9 @@ def moved(event: TournamentState, starts_at: float, now: float) -> TournamentSta
 
 
 def with_terms(event: TournamentState, rules: Rules, pace: Pace) -> TournamentState:
-    after = course.changed(require_sign_up(event), rules=rules, pace=pace)
+    after = course.changed(course.require_sign_up(event), rules=rules, pace=pace)
     same = after.tournament.has_check_in == event.tournament.has_check_in
     return after if same else _to_be_reminded(after)
-
-
-def require_sign_up(event: TournamentState) -> TournamentState:
-    if course.require_open(event).tournament.stage is not Stage.SIGN_UP:
-        raise refusals.TournamentStarted()
-    return event
 
 
 def _absent(event: TournamentState) -> list[Entrant]:

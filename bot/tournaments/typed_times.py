@@ -17,7 +17,6 @@ from babel.dates import get_date_format
 
 from bot.model import refusals
 from bot.model.limits import DAY, HOUR, MINUTE
-from bot.model.refusals import Refusal
 from bot.tournaments import zones
 from bot.tournaments.time_words import FROM_NOW, NUMBERS, SIGNS, entries, plain, split, symbols
 from bot.words import ENGLISH, current_language, lazy_text_as, using_language
@@ -34,57 +33,6 @@ _AMOUNT = re.compile(
     (?P<then_half>(?:\+[ ])?½[ ](?!(?:\+[ ])?[mhdw]))?""",
     re.VERBOSE,
 )
-
-
-def seconds_in(typed: str) -> float:
-    """Return a typed delay in seconds. Raises `Refusal` if it is unreadable or ambiguous."""
-    signs = {word: sign for sign, words in SIGNS.items() for word in entries(words)}
-    signs |= {word: value for word, _, value in (e.partition("=") for e in entries(NUMBERS))}
-    clock_words = entries(_CLOCK_WORDS)
-    words = split(typed, [*signs, *clock_words])
-    if _tells_the_time(words, signs, clock_words):
-        raise refusals.StartMayBeATimeOfDay()
-    text = "".join(f"{sign} " for word in words if (sign := signs.get(word, _number(word))))
-    text = re.sub(r"(?<=h )((?:\+ )?[0-5][0-9] )$", r"\1m ", text)  # Such as "1h30".
-    if re.fullmatch(r"[^?]*[0-9] ", text):
-        raise refusals.StartNeedsAUnit()
-    amounts = list(_AMOUNT.finditer(text))
-    if not amounts or _AMOUNT.sub("", text):
-        raise _unreadable()
-    return sum(map(_seconds, amounts))
-
-
-def _tells_the_time(words: list[str], signs: dict[str, str], clock_words: list[str]) -> bool:
-    if any(re.match("[0-9]+:", w) or (w in clock_words and w not in signs) for w in words):
-        return True
-    match [signs.get(word, word) for word in words]:
-        case [number, unit, *rest] if words[1] in clock_words and FROM_NOW not in rest:
-            return number.isdecimal() and int(number) in _ON_CLOCK_OR_CALENDAR.get(unit, ())
-    return False
-
-
-def _number(word: str) -> str:
-    """Return a word's digits with a decimal point, or "?" if it is not a number."""
-    if re.fullmatch("[0-9]+([.,]([0-9]|25|75))?", word):
-        return word.replace(",", ".")
-    if re.fullmatch("[0-9][0-9.,]+", word):  # "1.234" may be thousands, and "1.30" minutes.
-        raise refusals.StartNumberAmbiguous()
-    return "?"
-
-
-def _seconds(amount: re.Match[str]) -> float:
-    """Return an amount in seconds. A unit needs a number, except before a half: "hora y media"."""
-    if not (amount["number"] or amount["half"] or amount["then_half"]):
-        raise _unreadable()
-    count = 0.5 if amount["half"] else float(amount["number"] or 1)
-    extra = 0.5 if amount["and_half"] or amount["then_half"] else 0
-    return (count + extra) * _SECONDS[amount["unit"]]
-
-
-def _unreadable() -> Refusal:
-    return refusals.StartUnreadable()
-
-
 _HALF_DAY, _DAY = 12 * 60, 24 * 60
 _PARTS = {
     "AM": {*range(12), *range(24, 30)},
@@ -131,6 +79,51 @@ _DAYS = [
     )
 ]
 _MOST_READINGS, _MOST_PIECES, _LONGEST_ZONE = 64, 40, 12
+
+
+def seconds_in(typed: str) -> float:
+    """Return a typed delay in seconds. Raises `Refusal` if it is unreadable or ambiguous."""
+    signs = {word: sign for sign, words in SIGNS.items() for word in entries(words)}
+    signs |= {word: value for word, _, value in (e.partition("=") for e in entries(NUMBERS))}
+    clock_words = entries(_CLOCK_WORDS)
+    words = split(typed, [*signs, *clock_words])
+    if _tells_the_time(words, signs, clock_words):
+        raise refusals.StartMayBeATimeOfDay()
+    text = "".join(f"{sign} " for word in words if (sign := signs.get(word, _number(word))))
+    text = re.sub(r"(?<=h )((?:\+ )?[0-5][0-9] )$", r"\1m ", text)  # Such as "1h30".
+    if re.fullmatch(r"[^?]*[0-9] ", text):
+        raise refusals.StartNeedsAUnit()
+    amounts = list(_AMOUNT.finditer(text))
+    if not amounts or _AMOUNT.sub("", text):
+        raise refusals.StartUnreadable()
+    return sum(map(_seconds, amounts))
+
+
+def _tells_the_time(words: list[str], signs: dict[str, str], clock_words: list[str]) -> bool:
+    if any(re.match("[0-9]+:", w) or (w in clock_words and w not in signs) for w in words):
+        return True
+    match [signs.get(word, word) for word in words]:
+        case [number, unit, *rest] if words[1] in clock_words and FROM_NOW not in rest:
+            return number.isdecimal() and int(number) in _ON_CLOCK_OR_CALENDAR.get(unit, ())
+    return False
+
+
+def _number(word: str) -> str:
+    """Return a word's digits with a decimal point, or "?" if it is not a number."""
+    if re.fullmatch("[0-9]+([.,]([0-9]|25|75))?", word):
+        return word.replace(",", ".")
+    if re.fullmatch("[0-9][0-9.,]+", word):  # "1.234" may be thousands, and "1.30" minutes.
+        raise refusals.StartNumberAmbiguous()
+    return "?"
+
+
+def _seconds(amount: re.Match[str]) -> float:
+    """Return an amount in seconds. A unit needs a number, except before a half: "hora y media"."""
+    if not (amount["number"] or amount["half"] or amount["then_half"]):
+        raise refusals.StartUnreadable()
+    count = 0.5 if amount["half"] else float(amount["number"] or 1)
+    extra = 0.5 if amount["and_half"] or amount["then_half"] else 0
+    return (count + extra) * _SECONDS[amount["unit"]]
 
 
 class ClockTime(NamedTuple):

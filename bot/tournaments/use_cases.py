@@ -6,11 +6,14 @@ from functools import cache, partial
 from typing import NamedTuple
 from zoneinfo import available_timezones
 
+from sqlalchemy.ext.asyncio import AsyncConnection
+
 from bot.app.caller import Caller
 from bot.app.play import PlaceCheck, Play
 from bot.engine.pieces import Rules
 from bot.model import refusals
 from bot.model.match import Pace
+from bot.players import conduct
 from bot.players.directory import PlayerDirectory
 from bot.runtime.tasks import Clock
 from bot.tournaments import course, limits, repeats, timetable
@@ -25,8 +28,9 @@ from bot.tournaments.model import (
     Tournament,
     TournamentState,
 )
-from bot.tournaments.planner import Planner
 from bot.tournaments.rulings import Ruling, Verdict
+
+time_zones = cache(available_timezones)
 
 
 class TournamentPlan(NamedTuple):
@@ -117,13 +121,19 @@ class Organising:
         return tournament
 
     async def join(self, caller: Caller, number: int) -> TournamentState:
+        async def step(connection: AsyncConnection, event: TournamentState) -> TournamentState:
+            who, now = (caller.place.guild_id, caller.user_id), self._clock.now()
+            if await conduct.penalties_of(connection, *who, conduct.Kind.REMOVED, now, number):
+                raise refusals.YouWereRemoved()
+            return course.joined(event, caller.user_id)
+
         tournament = await self.get(caller, number)
         await self._play.note_locales(caller)
-        return await self._director.join(tournament, caller.user_id)
+        return await self._director.change_in_transaction(tournament, step)
 
-    async def leave(self, caller: Caller, number: int) -> None:
+    async def leave(self, caller: Caller, number: int) -> TournamentState:
         leave = partial(course.left, user_id=caller.user_id)
-        await self._director.change(await self.get(caller, number), leave)
+        return await self._director.change(await self.get(caller, number), leave)
 
     async def pause(self, caller: Caller, number: int) -> TournamentState:
         pause = partial(course.paused, user_id=caller.user_id)
@@ -150,21 +160,13 @@ class Organising:
         return await self._director.rule(await self.managed(caller, number), ruling, stamp)
 
 
-time_zones = cache(available_timezones)
-
-
 class Scheduling:
     """Only an event's organiser or an admin may change it. Each change returns the event."""
 
     def __init__(
-        self,
-        organising: Organising,
-        director: Director,
-        planner: Planner,
-        directory: PlayerDirectory,
-        clock: Clock,
+        self, organising: Organising, director: Director, directory: PlayerDirectory, clock: Clock
     ) -> None:
-        self._organising, self._director, self._planner = organising, director, planner
+        self._organising, self._director = organising, director
         self._directory, self._clock = directory, clock
 
     async def set_zone(self, caller: Caller, zone: str) -> None:
@@ -216,7 +218,7 @@ class Scheduling:
         def decide(event: TournamentState) -> TournamentState:
             old = event.tournament
             if old.series is None:
-                timetable.require_sign_up(event)
+                course.require_sign_up(event)
             elif old.series.latest != old.id:
                 raise refusals.RulingChanged()
             new_zone = None if old.series else zone
@@ -267,7 +269,8 @@ class Scheduling:
         return await self._organising.get(caller, series.latest) if series else tournament
 
     async def table(self, caller: Caller, number: int) -> list[SeriesLine]:
-        return await self._planner.table(_series_of(await self._organising.get(caller, number)))
+        series = _series_of(await self._organising.get(caller, number))
+        return await self._director.series_table(series)
 
     async def _change_series(
         self, caller: Caller, number: int, decide: Callable[[Series], Series]

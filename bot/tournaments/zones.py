@@ -49,6 +49,7 @@ _OFFSET = re.compile(r"(?:utc|gmt)? ?([+-]) ?([0-9][0-9]?)(?::?([0-5][0-9]))?")
 _FIXED = [f"Etc/GMT{-hours:+}" for hours in range(-12, 15) if hours]
 _SEASONS = datetime(2040, 1, 15, tzinfo=UTC), datetime(2040, 7, 15, tzinfo=UTC)
 """Of a year to come, in which each zone follows its newest rules."""
+_locale = cache(Locale.parse)
 
 
 @cached_per_language
@@ -177,6 +178,3 @@ def _region_names(zone: str) -> Iterator[str]:
         yield locale.territories.get(country, "")
         names = locale.meta_zones.get(clock, {})
         yield from (name for width in names.values() for name in width.values())
-
-
-_locale = cache(Locale.parse)

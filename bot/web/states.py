@@ -102,7 +102,7 @@ _OWN_OFFER = {
 
 def state(seen: MatchView, names: Names, ratings: Sequence[int | None]) -> Json:
     """Return all that a page needs to draw a match, so that reconnecting needs no history."""
-    match, display = seen.match, MatchDisplay.of(seen)
+    match, display = seen.match, MatchDisplay(seen)
     view, running = display.view, match.status is Status.RUNNING
     may_give_time = running and seen.seat is not None and not view.my_move and match.takes_more_time
     gifts = MORE_TIME[match.pace] if may_give_time and match.deadline else ()

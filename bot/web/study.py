@@ -26,7 +26,7 @@ from bot.words import say
 
 def step(seen: MatchView, position: OpenPosition, names: Names) -> Json:
     """Return one position with both hands face up, and also as each seat saw it."""
-    frame, called = Frame(*position), MatchDisplay.of(seen).names
+    frame, called = Frame(*position), MatchDisplay(seen).names
     view, told = frame.fullest, frame.happening(called)
     table = table_json(view, {seat: frame.views[seat].own for seat in Seat})
     if view.scorings and (frame.scored or not view.log):

@@ -18,7 +18,8 @@ from collections import Counter
 
 import pytest
 
-from bot.model.match import Status
+from bot.app.caller import Caller
+from bot.model.match import Place, Status
 from bot.tournaments.model import Settlement, Stage
 from tests.compat.conftest import Release, press
 
@@ -93,7 +94,9 @@ async def test_titles_the_season_and_each_players_own_progress_are_kept(upgraded
         (club.second, {(3, "Winter Cup", None), (2, None, 1)}),
         (club.onlooker, {(2, "Winter Cup", None)}),
     ]:
-        stats = await club.services.core.archive.stats(SERVER, member.id, member.id)
+        stats = await club.services.core.results.stats(
+            Caller(member.id, Place(SERVER, None)), member.id
+        )
         assert {(title.place, title.tournament, title.season) for title in stats.titles} == titles
         assert "Winter Cup" in await member.slash("stats")
     final_ladder = await press(club.admin, "hk:leaders:1:1")

@@ -8,7 +8,7 @@ from bot.client import ClientClock
 from bot.engine.pieces import Rules
 from bot.matches.lifecycle import Terms
 from bot.model.limits import DAY, HOUR, MINUTE
-from bot.model.match import Origin, Pace, Status
+from bot.model.match import Origin, Pace, Place, Status
 from tests.support.samples import DECK
 
 YEAR = 365 * DAY
@@ -255,7 +255,7 @@ async def test_a_match_started_with_no_interaction_has_its_board_and_pings(club)
     club.dealer.decks = [DECK]
     with club.env._bot_scope():
         terms = Terms(club.second.id, Rules.VEILED, Pace.RELAXED)
-        where = club.guild.id, club.channel.id
+        where = club.guild.id, [Place(club.guild.id, club.channel.id)]
         await referee.start(*where, club.first.id, terms, Origin.TOURNAMENT, rated=False)
     await club.env.settle()
     assert "to move" in club.board

@@ -57,9 +57,9 @@ def test_an_unmasked_match_on_a_screen_is_a_type_error(tmp_path):
         "from bot.screens import board\n"
         "from bot.screens.match_display import MatchDisplay\n"
         "def show(whole: MatchState, seen: MatchView) -> None:\n"
-        "    board.challenge(seen.match), MatchDisplay.of(seen)\n"
+        "    board.challenge(seen.match), MatchDisplay(seen)\n"
         "    board.challenge(whole.match)\n"
-        "    MatchDisplay.of(whole)\n"
+        "    MatchDisplay(whole)\n"
     )
     command = [sys.executable, "-m", "mypy", str(script)]
     found = subprocess.run(command, capture_output=True, text=True, cwd=ROOT, check=False).stdout

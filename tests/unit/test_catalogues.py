@@ -22,6 +22,7 @@ from bot.engine.record import read_record
 from bot.engine.scoring import Reason
 from bot.learning.review_screens import review
 from bot.model.match import Match, Pace, Status
+from bot.model.match_view import MatchView
 from bot.screens import spelling
 from bot.screens.admin import PERMISSIONS, missing_permissions
 from bot.screens.board import board
@@ -114,7 +115,8 @@ def test_the_longest_boards_and_panels_fit_and_no_alt_text_is_cut(code):
             g for g in read_record(two_rounds("veiled")).positions() if g.mover is not None
         ):
             public, own = (
-                MatchDisplay(match, game.view(seat), colours) for seat in (None, game.mover)
+                MatchDisplay(MatchView(match, seat, game.view(seat), colours))
+                for seat in (None, game.mover)
             )
             lacking = missing_permissions(list(PERMISSIONS), ids[0])
             for screen in (board(public, spelled_out=True), panel(own, Draft(), lacking, True)):
