@@ -115,7 +115,7 @@ class Referee:
     async def accept(self, match_id: int, user_id: int) -> MatchState:
         self.presence.touch(match_id, user_id)
         return await self.writer.change(
-            match_id, lambda table, now: lifecycle.accepted(table, user_id, now, self._rng)
+            match_id, lambda state, now: lifecycle.accepted(state, user_id, now, self._rng)
         )
 
     async def decline(self, match_id: int, user_id: int) -> MatchState:
