@@ -32,7 +32,7 @@ class ClubMessages:
     async def greet(self, guild: discord.Guild) -> None:
         """Post in the system channel of a server that has never had the message, if allowed."""
         channel = guild.system_channel
-        if channel is None or not permissions.can_send(guild.me, channel):
+        if channel is None or not permissions.can_post(guild.me, channel):
             return
         if await self._stored(guild.id) is None:
             await self._core.directory.change_server(guild.id, locale=str(guild.preferred_locale))
