@@ -54,7 +54,7 @@ class Services:
         core.referee.reach.require()
         core.subscribe(panels.match_changed)
         core.subscribe(boards.match_changed)
-        core.subscribe(searches.match_changed)
+        core.referee.publisher.starts.add(searches.match_started)
         core.referee.publisher.revisions.add(panels.server_revised)
         core.table_keys.revocations.add(panels.links_revoked)
         core.searching.expiries.add(searches.expired)

@@ -81,9 +81,7 @@ class SearchMessages:
     def expired(self, search: Search) -> None:
         self.close(search.user_id, screens.expired)
 
-    def match_changed(self, change: MatchSummary) -> None:
-        if change.mover_id is None or change.ply:
-            return
+    def match_started(self, change: MatchSummary) -> None:
         for user_id in change.match.people:
             message = self._open.get(user_id)
             if message is None or change.match.id in message.earlier:

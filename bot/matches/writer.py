@@ -39,6 +39,8 @@ class Publisher:
         self.changes = Subscribers[MatchState]()
         """They get each changed match with its hidden cards, so only the core may subscribe."""
         self.summaries = Subscribers[MatchSummary]()
+        self.starts = Subscribers[MatchSummary]()
+        """They hear only of running matches in which nobody has moved yet."""
         self.revisions = Subscribers[int]()
         """They get a server's id whenever many of its matches change at once."""
         self._followers: list[Callable[[int], bool]] = []
@@ -46,7 +48,9 @@ class Publisher:
     def announce(self, state: MatchState) -> MatchState:
         self._reader.note_change(state)
         self.changes.tell(state)
-        self.summaries.tell(lifecycle.summary_of(state))
+        self.summaries.tell(summary := lifecycle.summary_of(state))
+        if summary.mover_id is not None and not summary.ply:
+            self.starts.tell(summary)
         return state
 
     def announce_revision(self, guild_id: int) -> None:
