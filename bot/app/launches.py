@@ -2,16 +2,13 @@
 
 from typing import NamedTuple
 
-from sqlalchemy.ext.asyncio import AsyncConnection
-
 from bot.app.caller import Caller
 from bot.app.table_keys import TableKeys
 from bot.app.views import Views
-from bot.matches.reader import MatchReader
+from bot.matches.referee import Referee
 from bot.model.limits import DAY
 from bot.model.match import Match, Status
-from bot.runtime.tasks import Clock
-from bot.store.database import Database, upsert
+from bot.store.database import upsert
 from bot.store.schema import launches
 
 
@@ -23,33 +20,18 @@ class Launch(NamedTuple):
     launched_at: float
 
 
-async def _add_launch(connection: AsyncConnection, launch: Launch) -> None:
-    await upsert(connection, launches, launch._asdict())
-
-
-async def _latest_launches(connection: AsyncConnection, instance: str) -> list[Launch]:
-    query = launches.select().where(launches.c.instance == instance)
-    rows = await connection.execute(query.order_by(launches.c.launched_at.desc()))
-    return [Launch(**row) for row in rows.mappings()]
-
-
-async def remove_launches_before(connection: AsyncConnection, time: float) -> None:
-    await connection.execute(launches.delete().where(launches.c.launched_at < time))
-
-
 class Launches:
-    def __init__(
-        self, database: Database, reader: MatchReader, views: Views, keys: TableKeys, clock: Clock
-    ) -> None:
-        self._database, self._reader, self._keys, self._clock = database, reader, keys, clock
-        self._views = views
+    def __init__(self, referee: Referee, views: Views, keys: TableKeys) -> None:
+        self._database, self._reader, self._clock = referee.database, referee.reader, referee.clock
+        self._views, self._keys = views, keys
 
     async def note(self, instance: str, user_id: int, match_id: int, beside_board: bool) -> None:
         """Pass `beside_board` if everyone who can join the instance can see the match's board."""
         now = self._clock.now()
+        launch = Launch(instance, user_id, match_id, beside_board, now)
         async with self._database.write() as connection:
-            await remove_launches_before(connection, now - DAY)
-            await _add_launch(connection, Launch(instance, user_id, match_id, beside_board, now))
+            await connection.execute(launches.delete().where(launches.c.launched_at < now - DAY))
+            await upsert(connection, launches, launch._asdict())
 
     async def is_known(self, instance: str) -> bool:
         return bool(await self._latest_first(instance))
@@ -75,5 +57,7 @@ class Launches:
         return await self._keys.key(best, user_id) if best else None
 
     async def _latest_first(self, instance: str) -> list[Launch]:
+        query = launches.select().where(launches.c.instance == instance)
         async with self._database.read() as connection:
-            return await _latest_launches(connection, instance)
+            rows = await connection.execute(query.order_by(launches.c.launched_at.desc()))
+        return [Launch(**row) for row in rows.mappings()]

@@ -57,11 +57,11 @@ class Services:
         core.referee.publisher.starts.add(searches.match_started)
         core.referee.publisher.revisions.add(panels.server_revised)
         core.table_keys.revocations.add(panels.links_revoked)
-        core.finder.expiries.add(searches.expired)
+        core.searching.expiries.add(searches.expired)
         core.director.changes.add(tournaments.changed)
         core.subscribe(clubs.match_changed)
         core.referee.publisher.revisions.add(clubs.changed)
-        core.finder.expiries.add(lambda search: clubs.changed(search.place.guild_id))
+        core.searching.expiries.add(lambda search: clubs.changed(search.place.guild_id))
         core.director.changes.add(clubs.event_changed)
         core.on_recovery += [boards.catch_up, tournaments.catch_up, clubs.catch_up]
         for timekeeper in core.timekeepers.values():
@@ -79,6 +79,6 @@ class Services:
                 await self.panels.redraws.finish()
                 await self.boards.finish()
         await self.core.background.close()
-        await self.boards.note_drawn()
+        await self.boards.places.save_drawn()
         self.sender.close()
         await self.core.close()

@@ -21,6 +21,7 @@ from bot.store.database import Database
 
 _MODEL = PlackettLuce(mu=store.FIRST_MU)
 _MATCHES_A_STEP = 25
+_RESULTS_A_STEP = 100
 
 
 def rating_of(mu: float | None) -> int:
@@ -28,11 +29,11 @@ def rating_of(mu: float | None) -> int:
     return 1500 if mu is None else round(1500 + 30 * (mu - _MODEL.mu))
 
 
-async def record(connection: AsyncConnection, table: MatchState) -> tuple[Result, ...]:
+async def record(connection: AsyncConnection, state: MatchState) -> tuple[Result, ...]:
     """Save a finished match's results, and update its players' ratings and totals."""
-    counts = await _how_it_counts(connection, table)
-    season = await store.current_season(connection, table.match.guild_id)
-    results = [replace(result, counts=counts, season=season) for result in unrated(table)]
+    counts = await _how_it_counts(connection, state)
+    season = await store.current_season(connection, state.match.guild_id)
+    results = [replace(result, counts=counts, season=season) for result in unrated(state)]
     before = [await store.standing(connection, r.guild_id, r.user_id) for r in results]
     if counts is not ResultWeight.UNRATED:
         results = rated(results, [(standing.mu, standing.sigma) for standing in before])
@@ -42,17 +43,16 @@ async def record(connection: AsyncConnection, table: MatchState) -> tuple[Result
     return tuple(results)
 
 
-async def withdraw(connection: AsyncConnection, match_id: int) -> Rerating | None:
-    """Delete a match's results, and save and return the recalculation that is now needed."""
+async def withdraw(connection: AsyncConnection, match_id: int) -> None:
+    """Delete a match's results, and save the recalculation that is now needed."""
     struck = await store.results_of(connection, match_id)
     if not struck:
-        return None
+        return
     for result in struck:
         await store.remove_result(connection, result)
     rerating = Rerating(match_id, struck[0].guild_id, struck[-1].id)
     await store.copy_latest_skills(connection, rerating.guild_id, [r.user_id for r in struck])
     await store.save_rerating(connection, rerating)
-    return rerating
 
 
 async def rerate(connection: AsyncConnection, rerating: Rerating) -> Rerating | None:
@@ -105,9 +105,9 @@ def rated(pair: Sequence[Result], before: Sequence[Skill]) -> list[Result]:
     return results
 
 
-def unrated(table: MatchState) -> list[Result]:
+def unrated(state: MatchState) -> list[Result]:
     """Return a finished match's result for each human player, without ratings."""
-    match, game = table.match, table.game
+    match, game = state.match, state.game
     assert game is not None and game.outcome is not None
     return [
         Result(
@@ -148,13 +148,13 @@ def totals_with(old: Standing, result: Result) -> Standing:
     return replace(new, wins=old.wins + 1, streak=streak, best_streak=max(old.best_streak, streak))
 
 
-async def _how_it_counts(connection: AsyncConnection, table: MatchState) -> ResultWeight:
+async def _how_it_counts(connection: AsyncConnection, state: MatchState) -> ResultWeight:
     """Decide how a finished match counts for ratings.
 
     A forfeit before the first scoring always costs the loser, but the winner gains from only
     `MAX_EARLY_WINS` of them per opponent.
     """
-    match, game = table.match, table.game
+    match, game = state.match, state.game
     assert game is not None and game.outcome is not None
     if match.against_computer or not match.rated:
         return ResultWeight.UNRATED
@@ -163,9 +163,6 @@ async def _how_it_counts(connection: AsyncConnection, table: MatchState) -> Resu
     winner, loser = match.player(game.outcome.winner), match.player(game.outcome.winner.other)
     had = await store.early_wins(connection, match.guild_id, winner, loser)
     return ResultWeight.EARLY if had < MAX_EARLY_WINS else ResultWeight.LOSS_ONLY
-
-
-_RESULTS_A_STEP = 100
 
 
 class Rerater:
@@ -181,26 +178,22 @@ class Rerater:
 
     async def interrupted_servers(self, shard: Shard) -> set[int]:
         """Return the servers whose recalculation was interrupted by a restart or a failure."""
-        return {r.guild_id for r in await self._unfinished(shard)} - set(self._working)
+        unfinished = await self._database.fetch(store.unfinished_reratings, shard)
+        return {rerating.guild_id for rerating in unfinished} - set(self._working)
 
     async def finish(self, guild_id: int) -> None:
         async with self._working.setdefault(guild_id, asyncio.Lock()):
-            for rerating in await self._unfinished(Shard()):
+            for rerating in await self._database.fetch(store.unfinished_reratings, Shard()):
                 if rerating.guild_id == guild_id:
                     await self._work_through(rerating)
         self._revised(guild_id)
-
-    async def _unfinished(self, shard: Shard) -> list[Rerating]:
-        async with self._database.read() as connection:
-            return await store.unfinished_reratings(connection, shard)
 
     async def _work_through(self, rerating: Rerating) -> None:
         rest: Rerating | None = rerating
         while rest:
             async with self._database.write(rerating.guild_id) as connection:
                 rest = await rerate(connection, rest)
-        async with self._database.read() as connection:
-            players = await store.players_to_rerate(connection, rerating)
+        players = await self._database.fetch(store.players_to_rerate, rerating)
         counted = {user_id: await self._count(rerating.guild_id, user_id) for user_id in players}
         async with self._database.write(rerating.guild_id) as connection:
             # Read the players again, since one may have been erased meanwhile.
@@ -212,10 +205,9 @@ class Rerater:
         """Recount a player's totals. Return them with the id of the last result counted."""
         totals, last = Standing(guild_id, user_id), 0
         while True:
-            async with self._database.read() as connection:
-                page = await store.history(
-                    connection, guild_id, user_id, _RESULTS_A_STEP, after=last
-                )
+            page = await self._database.fetch(
+                store.history, guild_id, user_id, _RESULTS_A_STEP, after=last
+            )
             if not page:
                 return totals, last
             totals, last = reduce(totals_with, reversed(page), totals), page[0].id

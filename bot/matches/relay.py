@@ -2,7 +2,7 @@
 
 import asyncio
 import secrets
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from itertools import count
 
@@ -11,9 +11,9 @@ from sqlalchemy import func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.matches.referee import Referee
-from bot.model.match import Shard
+from bot.model.match import Shards
 from bot.model.match_state import MatchState
-from bot.runtime.tasks import Background, Clock
+from bot.runtime.tasks import Background
 from bot.store import places
 from bot.store.database import Check, Database
 from bot.store.formats import StoreError
@@ -25,19 +25,18 @@ _LOOK_EVERY = 2
 _LOOKS_BETWEEN_PRESENCE = 4
 _PLAYERS_A_NOTICE = 150
 """A notice holds 8,000 bytes."""
+_CHANNEL = "hanamikoji"
 
 
 class Relay:
     def __init__(
         self,
-        shards: Sequence[Shard],
-        database: Database,
+        shards: Shards,
         referee: Referee,
-        clock: Clock,
         background: Background,
     ) -> None:
-        self._shards, self._database, self._referee = shards, database, referee
-        self._clock, self._background = clock, background
+        self._shards, self._database, self._referee = shards, referee.database, referee
+        self._clock, self._background = referee.clock, background
         self._name = secrets.token_hex(4)
         self._started = self._passing_on = False
         self._shared: set[tuple[int, int]] = set()
@@ -47,8 +46,8 @@ class Relay:
             self._started = True
             self._background.start(self._listen())
 
-    async def broadcast(self, connection: AsyncConnection, table: MatchState) -> None:
-        match = table.match
+    async def broadcast(self, connection: AsyncConnection, state: MatchState) -> None:
+        match = state.match
         players = (match.challenger_id, match.opponent_id or 0)
         facts = (match.id, match.version, *players, *(place.guild_id for place in match.places))
         await _send_signal(connection, " ".join(map(str, (self._name, "changed", *facts))))
@@ -56,8 +55,7 @@ class Relay:
     def server_revised(self, guild_id: int) -> None:
         async def tell() -> None:
             with suppress(StoreError):
-                async with self._database.write() as connection:
-                    await _send_signal(connection, f"{self._name} revised {guild_id}")
+                await self._database.commit(_send_signal, f"{self._name} revised {guild_id}")
 
         if not self._passing_on:
             self._background.start(tell())
@@ -67,7 +65,7 @@ class Relay:
             case [sender, *_] if sender == self._name:
                 pass
             case [_, "changed", match_id, version, one, other, *guild_ids]:
-                ours = any(shard.owns(int(id_)) for shard in self._shards for id_ in guild_ids)
+                ours = any(self._shards.owns(int(id_)) for id_ in guild_ids)
                 people = (int(one), int(other))
                 if ours or self._referee.publisher.may_be_shown(int(match_id), people):
                     self._background.start(self._notice(int(match_id), int(version)))
@@ -105,22 +103,17 @@ class Relay:
         news, self._shared = list(here if everyone else here - self._shared), here
         for start in range(0, len(news), _PLAYERS_A_NOTICE):
             ids = " ".join(f"{m} {user}" for m, user in news[start : start + _PLAYERS_A_NOTICE])
-            async with self._database.write() as connection:
-                await _send_signal(connection, f"{self._name} looking {ids}")
+            await self._database.commit(_send_signal, f"{self._name} looking {ids}")
 
     async def _look(self) -> None:
-        async with self._database.read() as connection:
-            found = [
-                await places.undrawn_versions(connection, s, side)
-                for s in self._shards
-                for side in (0, 1)
-            ]
+        found = [
+            await self._database.fetch(places.undrawn_versions, s, side)
+            for s in self._shards
+            for side in (0, 1)
+        ]
         for versions in found:
             for match_id, version in versions.items():
                 await self._referee.publisher.announce_if_new(match_id, version)
-
-
-_CHANNEL = "hanamikoji"
 
 
 async def _send_signal(connection: AsyncConnection, message: str) -> None:

@@ -26,6 +26,10 @@ from bot.runtime.tasks import Clock, Subscribers
 from bot.store import match_log
 from bot.store.database import Database
 
+log = structlog.get_logger()
+
+Consequence = Callable[[AsyncConnection, MatchState], Awaitable[None]]
+
 
 class Publisher:
     """Calls subscribers, which must not block. One that fails is logged, and the rest still run."""
@@ -69,11 +73,6 @@ class Publisher:
         return self._reader.announced_version(match_id) is not None or any(followed)
 
 
-log = structlog.get_logger()
-
-Consequence = Callable[[AsyncConnection, MatchState], Awaitable[None]]
-
-
 class MatchWriter:
     def __init__(
         self, database: Database, clock: Clock, reader: MatchReader, publisher: Publisher
@@ -106,9 +105,8 @@ class MatchWriter:
 
     async def end_damaged(self, match_id: int, guild_id: int, finished: bool) -> bool:
         """Cancel or void a match without reading its moves. Return whether there was one."""
-        end = match_log.void_damaged if finished else match_log.cancel_damaged
         async with self._database.write(guild_id) as connection:
-            if not await end(connection, match_id, guild_id):
+            if not await match_log.end_damaged(connection, match_id, guild_id, finished):
                 return False
             await ratings.withdraw(connection, match_id)
             if match := await match_log.numbered(connection, guild_id, match_id):

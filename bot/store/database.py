@@ -5,12 +5,13 @@ import sqlite3
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
 from contextlib import ExitStack, asynccontextmanager, contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import structlog
 from filelock import FileLock
 from sqlalchemy import (
     URL,
+    Column,
     ColumnElement,
     NullPool,
     Table,
@@ -37,6 +38,11 @@ _MIGRATION_LOCK = -1
 _FAILURES = (DBAPIError, TimeoutError, OSError, sqlite3.Error)
 Check = Callable[[], Awaitable[object]]
 """A health check, which raises once the connection or lock that it watches is lost."""
+
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Query = Callable[Concatenate[AsyncConnection, P], Awaitable[T]]
 
 
 class Database:
@@ -159,6 +165,16 @@ class Database:
         finally:
             self.writes -= 1
 
+    async def fetch(self, query: Query[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """Call one function of a store with a connection that reads."""
+        async with self.read() as connection:
+            return await query(connection, *args, **kwargs)
+
+    async def commit(self, query: Query[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """Call one function of a store in a transaction of its own, which takes no `lock`."""
+        async with self.write() as connection:
+            return await query(connection, *args, **kwargs)
+
     @asynccontextmanager
     async def own_session(self) -> AsyncIterator[tuple[AsyncConnection, Check]]:
         """Yield a PostgreSQL connection outside the pool, and a check that it is still alive.
@@ -275,3 +291,12 @@ async def upsert(
 
 def on_shard(guild_id: ColumnElement[int], shard: Shard) -> ColumnElement[bool]:
     return guild_id // (1 << 22) % shard.total == shard.id
+
+
+async def soonest(
+    connection: AsyncConnection, key: Column[int], ours: ColumnElement[bool], limit: int
+) -> dict[int, float]:
+    """Return when the rows of `key`'s table are next due, soonest first, by that key."""
+    wake_at = key.table.c.wake_at
+    query = select(key, wake_at).where(wake_at.is_not(None), ours).order_by(wake_at)
+    return {row[0]: row[1] for row in await connection.execute(query.limit(limit))}

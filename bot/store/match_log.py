@@ -53,11 +53,11 @@ class DamagedMatch(StoreError):
     """A stored match cannot be replayed."""
 
 
-async def add(connection: AsyncConnection, table: MatchState) -> MatchState:
-    values = {**_values(table), "drawn": 0, "away_drawn": 0 if table.match.away else None}
+async def add(connection: AsyncConnection, state: MatchState) -> MatchState:
+    values = {**_values(state), "drawn": 0, "away_drawn": 0 if state.match.away else None}
     match_id = await connection.scalar(matches.insert().returning(matches.c.id), values)
     assert match_id is not None
-    return table._replace(match=replace(table.match, id=match_id))
+    return state._replace(match=replace(state.match, id=match_id))
 
 
 async def save_if_unchanged(
@@ -81,10 +81,10 @@ async def load(connection: AsyncConnection, match_id: int) -> MatchState | None:
     if row is None:
         return None
     played = (await connection.scalars(_MOVES, {"match": match_id})).all() if row["ply"] else []
-    table = replayed_or_without_cards(row, played)
-    if table.match.status is Status.FINISHED:
-        return table._replace(results=await ladder_store.results_of(connection, match_id))
-    return table
+    state = replayed_or_without_cards(row, played)
+    if state.match.status is Status.FINISHED:
+        return state._replace(results=await ladder_store.results_of(connection, match_id))
+    return state
 
 
 async def scan(
@@ -96,8 +96,7 @@ async def scan(
         found = await connection.stream_scalars(query)
         pages = [match_ids async for match_ids in found.partitions(_PAGE)]
     for match_ids in pages:
-        async with database.read() as connection:
-            page = await with_moves(connection, matches.c.id.in_(match_ids))
+        page = await database.fetch(with_moves, matches.c.id.in_(match_ids))
         for entry in page:
             yield entry
 
@@ -184,17 +183,15 @@ async def unplayed_since(
     return await connection.scalar(query) or 0
 
 
-async def cancel_damaged(connection: AsyncConnection, match_id: int, guild_id: int) -> bool:
-    ended = {"status": Status.CANCELLED.value, "ending": Ending.DAMAGED.value}
+async def end_damaged(
+    connection: AsyncConnection, match_id: int, guild_id: int, finished: bool
+) -> bool:
+    """Cancel a running match, or void a `finished` one, unread. Return whether there was one."""
+    was, new = (Status.FINISHED, Status.VOIDED) if finished else (Status.RUNNING, Status.CANCELLED)
+    update = matches.update().filter_by(id=match_id, guild_id=guild_id, status=was.value)
+    ended = {"status": new.value, "ending": Ending.DAMAGED.value, "version": matches.c.version + 1}
     no_clock = dict.fromkeys(("deadline", "wake_at", "alert", "held_at"))
-    return await _update_without_replay(
-        connection, match_id, guild_id, Status.RUNNING, ended | no_clock
-    )
-
-
-async def void_damaged(connection: AsyncConnection, match_id: int, guild_id: int) -> bool:
-    voided = {"status": Status.VOIDED.value, "ending": Ending.DAMAGED.value}
-    return await _update_without_replay(connection, match_id, guild_id, Status.FINISHED, voided)
+    return bool((await connection.execute(update.values(ended | no_clock))).rowcount)
 
 
 async def in_server(
@@ -216,9 +213,7 @@ async def shown_in(connection: AsyncConnection, guild_id: int, status: Status) -
 
 
 async def in_tournament(connection: AsyncConnection, number: int, status: Status) -> list[Match]:
-    query = matches.select().where(
-        matches.c.tournament_id == number, matches.c.status == status.value
-    )
+    query = matches.select().filter_by(tournament_id=number, status=status.value)
     return _readable((await connection.execute(query.order_by(matches.c.id))).mappings())
 
 
@@ -261,9 +256,8 @@ async def before_the_latest(connection: AsyncConnection, guild_id: int, count: i
 async def numbered(connection: AsyncConnection, guild_id: int, match_id: int) -> Match | None:
     """Return a match by id without replaying it, so this works even if its moves are damaged."""
     query = matches.select().where(matches.c.id == match_id, matches.c.guild_id == guild_id)
-    return next(
-        iter(_readable(map(_with_placeholders, (await connection.execute(query)).mappings()))), None
-    )
+    rows = (await connection.execute(query)).mappings()
+    return next(iter(_readable(map(_with_placeholders, rows))), None)
 
 
 async def last_rematch_offer(connection: AsyncConnection, match_id: int) -> Match | None:
@@ -278,11 +272,6 @@ async def against_computer(connection: AsyncConnection, shard: Shard) -> Sequenc
     waiting = (matches.c.wake_at.is_not(None), matches.c.deadline.is_(None))
     query = select(matches.c.id).where(*waiting, on_shard(places.OWNER, shard))
     return (await connection.scalars(query)).all()
-
-
-async def undrawn(connection: AsyncConnection, shard: Shard, side: int = 0) -> Sequence[int]:
-    """Return the ids of the matches whose messages on one side may be out of date."""
-    return list(await places.undrawn_versions(connection, shard, side))
 
 
 async def ended_undrawn(connection: AsyncConnection, shard: Shard) -> dict[int, int]:
@@ -301,16 +290,6 @@ async def refused_since(
     query = matches.select().join(posts).where(posts.c.refused_at > since, posts.c.side == side)
     rows = await connection.execute(query.where(on_shard(places.SERVERS[side], shard)))
     return [match.at(side) for match in _readable(rows.mappings())]
-
-
-async def _update_without_replay(
-    connection: AsyncConnection, match_id: int, guild_id: int, was: Status, changes: dict[str, Any]
-) -> bool:
-    update = matches.update().where(
-        matches.c.id == match_id, matches.c.guild_id == guild_id, matches.c.status == was.value
-    )
-    changed = await connection.execute(update.values(**changes, version=matches.c.version + 1))
-    return bool(changed.rowcount)
 
 
 def _with_placeholders(row: RowMapping) -> dict[str, Any]:
@@ -346,17 +325,17 @@ def _match(row: Mapping[Any, Any]) -> Match:
     return Match(id=row["id"], **values)
 
 
-def _values(table: MatchState) -> dict[str, Any]:
-    values = {name: getattr(table.match, name) for name in _COLUMNS}
+def _values(state: MatchState) -> dict[str, Any]:
+    values = {name: getattr(state.match, name) for name in _COLUMNS}
     for name in _ENUMS:
         if values[name] is not None:
             values[name] = values[name].value
-    values["forced"] = " ".join(map(str, table.match.forced))
-    if facts := table.match.round_facts:
+    values["forced"] = " ".join(map(str, state.match.forced))
+    if facts := state.match.round_facts:
         values["round_facts"] = " ".join(map(str, (facts.format, facts.rounds, *facts.games_won)))
-    values |= zip(_AWAY, table.match.away or (None, None, False), strict=False)
-    values["owner_id"] = None if (owner := table.owner_id) == table.match.guild_id else owner
-    rounds = table.game.rounds if table.game else ()
+    values |= zip(_AWAY, state.match.away or (None, None, False), strict=False)
+    values["owner_id"] = None if (owner := state.owner_id) == state.match.guild_id else owner
+    rounds = state.game.rounds if state.game else ()
     values["decks"] = " ".join(write_cards(round_.deck) for round_ in rounds)
-    values["ply"] = table.game.ply if table.game else 0
+    values["ply"] = state.game.ply if state.game else 0
     return values
