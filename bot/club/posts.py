@@ -56,8 +56,8 @@ class ClubMessages:
         if guild_id > 0 and self._core.owns(guild_id):
             self._redraws.again_later(guild_id)
 
-    def match_changed(self, change: MatchSummary) -> None:
-        for place in change.match.places if change.ply == 0 else ():
+    def match_starting(self, change: MatchSummary) -> None:
+        for place in change.match.places:
             self.changed(place.guild_id)
 
     def event_changed(self, number: int) -> None:

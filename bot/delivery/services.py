@@ -59,7 +59,7 @@ class Services:
         core.table_keys.revocations.add(panels.links_revoked)
         core.searching.expiries.add(searches.expired)
         core.director.changes.add(tournaments.changed)
-        core.subscribe(clubs.match_changed)
+        core.referee.publisher.starts.add(clubs.match_starting)
         core.referee.publisher.revisions.add(clubs.changed)
         core.searching.expiries.add(lambda search: clubs.changed(search.place.guild_id))
         core.director.changes.add(clubs.event_changed)

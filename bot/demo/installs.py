@@ -59,4 +59,6 @@ def join_with_system_channel(env: simcord.Env, channel: ChannelHandle) -> None:
     assert channel.guild is not None
     guild = env.backend.guilds[channel.guild.id]
     guild.system_channel_id = channel.id
-    env.backend.emit("GUILD_CREATE", serializers.guild_create_payload(env.backend, guild))
+    payload = dict(serializers.guild_create_payload(env.backend, guild))
+    del payload["unavailable"]  # Discord sends it only for a server that the bot was in already.
+    env.backend.emit("GUILD_CREATE", payload)

@@ -82,7 +82,7 @@ class SearchMessages:
         self.close(search.user_id, screens.expired)
 
     def match_started(self, change: MatchSummary) -> None:
-        for user_id in change.match.people:
+        for user_id in change.match.people if change.mover_id is not None else ():
             message = self._open.get(user_id)
             if message is None or change.match.id in message.earlier:
                 continue

@@ -28,11 +28,11 @@ log = structlog.get_logger()
 T = TypeVar("T")
 
 
-def positions_of(table: MatchState, user_id: int) -> Positions:
+def positions_of(state: MatchState, user_id: int) -> Positions:
     """Return a finished match's positions as one player saw them, by ply, each with their move."""
-    if table.match.seat_of(user_id) is None:
+    if state.match.seat_of(user_id) is None:
         raise refusals.ReviewIsForPlayers()
-    game, seat = lifecycle.game_and_seat(table, user_id)
+    game, seat = lifecycle.game_and_seat(state, user_id)
     if game.outcome is None:
         raise refusals.ReviewNeedsAResult()
     views = [position.view(seat) for position in game.positions() if not position.needs_deal]
@@ -66,17 +66,17 @@ class Computer:
             with suppress(match_log.DamagedMatch):
                 self.queue_if_its_turn(await self._referee.reader.get(match_id))
 
-    def hint_with_reason(self, table: MatchState, user_id: int, ply: int) -> asyncio.Future[Advice]:
-        game, seat = lifecycle.running_game_and_seat(table, user_id)
-        if not table.match.against_computer:
+    def hint_with_reason(self, state: MatchState, user_id: int, ply: int) -> asyncio.Future[Advice]:
+        game, seat = lifecycle.running_game_and_seat(state, user_id)
+        if not state.match.against_computer:
             raise refusals.HintsNeedTheComputer()
         lifecycle.require_current_ply(game, ply)
         if game.mover is not seat:
             raise refusals.NothingToHint()
         return self._submit(user_id, "hint", lambda: self.worker.hint(game.view(seat)))
 
-    def review(self, table: MatchState, user_id: int) -> asyncio.Future[Review]:
-        positions, (game, _) = positions_of(table, user_id), lifecycle.game_and_seat(table, user_id)
+    def review(self, state: MatchState, user_id: int) -> asyncio.Future[Review]:
+        positions, (game, _) = positions_of(state, user_id), lifecycle.game_and_seat(state, user_id)
         movers = [position.view(position.mover) for position in game.positions()]
         return self._submit(user_id, "review", lambda: self.worker.review(positions, movers))
 
@@ -100,16 +100,16 @@ class Computer:
         thought.add_done_callback(lambda _: self._asked.discard((user_id, kind)))
         return thought
 
-    def queue_if_its_turn(self, table: MatchState) -> None:
+    def queue_if_its_turn(self, state: MatchState) -> None:
         """Queue a match if it is the computer's turn. If no move results, its timer retries."""
-        match, game = table.match, table.game
-        if not game or lifecycle.mover_of(table) != COMPUTER or match.id in self.thinking:
+        match, game = state.match, state.game
+        if not game or lifecycle.mover_of(state) != COMPUTER or match.id in self.thinking:
             return
-        if not self._owns(table.owner_id):
+        if not self._owns(state.owner_id):
             return
         self.thinking.add(match.id)
         line = self._queues.setdefault(match.challenger_id, deque())
-        line.append(table)
+        line.append(state)
         if len(line) == 1:
             self._think(match.challenger_id)
 
@@ -141,10 +141,10 @@ class Computer:
         assert game is not None
         self._think(user_id)
         try:
-            table = await self._referee.play(match.id, COMPUTER, thought.result(), game.ply)
+            state = await self._referee.play(match.id, COMPUTER, thought.result(), game.ply)
         except (Refusal, WorkerLost, StoreError) as error:
             log.info("the computer's move was not played", match=match.id, cause=str(error))
             return
         finally:
             self.thinking.discard(match.id)
-        self.queue_if_its_turn(table)
+        self.queue_if_its_turn(state)

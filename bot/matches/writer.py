@@ -40,7 +40,7 @@ class Publisher:
         """They get each changed match with its hidden cards, so only the core may subscribe."""
         self.summaries = Subscribers[MatchSummary]()
         self.starts = Subscribers[MatchSummary]()
-        """They hear only of running matches in which nobody has moved yet."""
+        """They hear only of challenges, and of matches in which nobody has moved yet."""
         self.revisions = Subscribers[int]()
         """They get a server's id whenever many of its matches change at once."""
         self._followers: list[Callable[[int], bool]] = []
@@ -49,7 +49,7 @@ class Publisher:
         self._reader.note_change(state)
         self.changes.tell(state)
         self.summaries.tell(summary := lifecycle.summary_of(state))
-        if summary.mover_id is not None and not summary.ply:
+        if not summary.ply:
             self.starts.tell(summary)
         return state
 

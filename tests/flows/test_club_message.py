@@ -1,11 +1,13 @@
 """The club message: how it is posted, what it shows, and its buttons."""
 
+import discord
 import pytest
 
 from bot.demo.installs import join_with_system_channel
 from bot.model.limits import DAY
 from bot.model.match import Status
 
+SEES = discord.PermissionOverwrite(view_channel=True)
 WAYS_IN = ["Play someone", "Play the computer", "Learn", "Today’s puzzle"]
 
 
@@ -37,7 +39,7 @@ async def test_its_buttons_work_after_a_restart_and_a_month(club):
     await club.restart(down_for=30 * DAY)
     (message,) = posted(club)
     assert "step 1 of 9" in await club.first.click(message, "Learn")
-    assert "Puzzle" in await club.second.click(message, "Today’s puzzle")
+    assert "The puzzle of" in await club.second.click(message, "Today’s puzzle")
     for member in (club.first, club.second):
         await member.click(message, "Play someone")
     assert await club.status(1) is Status.RUNNING
@@ -53,7 +55,11 @@ async def test_it_shows_who_waits_and_the_next_event_but_nothing_hidden(club):
     (message,) = posted(club)
     search = await club.first.click(message, "Play someone")
     challenge = await club.second.slash("challenge", pace="live")
-    await club.admin.slash("challenge", await club.hidden_channel())
+    hidden = {club.guild.default_role: discord.PermissionOverwrite(view_channel=False)}
+    staff = club.guild.create_text_channel(
+        "staff", overwrites=hidden | {club.admin.actor: SEES, club.computer: SEES}
+    )
+    assert "Withdraw" in (await club.admin.slash("challenge", staff)).buttons
     await club.abroad().join("Far").slash("find", pace="quick")
     await club.admin.slash("tournament create", name="@everyone Cup", format="swiss", starts="2h")
     await club.wait(31)
@@ -81,11 +87,11 @@ async def test_it_is_edited_at_most_twice_a_minute(club, gone):
     (message,) = posted(club)
     if gone:
         club.env.backend.delete_message(club.channel.id, message.id)
-    before = len(club.env.backend.http_log)
+    before = len(club.env.http_requests)
     for _ in range(6):
         search = await club.first.slash("find")
         await club.wait(9)
         await club.first.click(search, "Cancel search")
-    calls = club.env.backend.http_log[before:]
-    assert sum(str(message.id) in path for _, path, *_ in calls) <= 2 - gone
+    calls = club.env.http_requests[before:]
+    assert sum(str(message.id) in call.path for call in calls) <= 2 - gone
     assert len(posted(club)) == 1 - gone
