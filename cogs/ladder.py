@@ -8,6 +8,7 @@ from cachetools import TTLCache
 from discord import app_commands
 from discord.ext import commands
 
+from bot.ai.levels import Judged
 from bot.delivery import permissions
 from bot.delivery.permissions import known_problem
 from bot.delivery.services import Services
@@ -247,8 +248,12 @@ class Ladder(Cog):
         async def show(form: Form, judging: bool = False) -> None:
             await click.show(screen(*public.blocks, *progress_screens.form(form, judging)))
 
+        async def show_judged(judged: Judged) -> None:
+            await self.core.forms.save(caller, judged)
+            await show(await self.core.forms.form(caller))
+
         form = await self.core.forms.form(caller)
-        judged = await self.core.forms.judge(caller, form)
-        await show(form, judged is not None)
-        if judged:
-            click.when_ready(judged, show)
+        thought = await self.core.forms.judge(caller, form)
+        await show(form, thought is not None)
+        if thought:
+            click.when_ready(thought, show_judged)

@@ -1,6 +1,6 @@
 """The computer's levels, and what a review says. Light to import: nothing here is compiled."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from importlib.util import find_spec
@@ -71,6 +71,10 @@ class Choice(NamedTuple):
     @property
     def cost(self) -> float:
         return max(self.best - self.chance, 0)
+
+
+Judged = Mapping[int, Sequence[Choice]]
+"""A player's choices, by the number of their match."""
 
 
 def accuracy(choices: Sequence[Choice]) -> float:

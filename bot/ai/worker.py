@@ -11,7 +11,7 @@ import pickle
 import subprocess
 import sys
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -23,7 +23,7 @@ from typing import Any, NamedTuple, TypeVar
 import structlog
 
 from bot.ai.advice import Advice, Line
-from bot.ai.levels import NO_COMPILING, Choice, Level, Review, has_compiler
+from bot.ai.levels import NO_COMPILING, Choice, Judged, Level, Review, has_compiler
 from bot.engine.moves import Move
 from bot.engine.pieces import TURNS
 from bot.engine.view import View
@@ -192,14 +192,14 @@ class Worker:
             steps.append(Step("coach:review_of_luck", (movers, positions[0][0].seat)))
         return self._coach().by_turns(steps, Review.joined)
 
-    def choices(self, matches: Sequence[Positions]) -> asyncio.Future[list[list[Choice]]]:
+    def choices(self, matches: Mapping[int, Positions]) -> asyncio.Future[Judged]:
         """Judge the moves of some matches, when nothing else waits."""
 
-        def by_match(found: list[list[Choice]]) -> list[list[Choice]]:
+        def by_match(found: list[list[Choice]]) -> Judged:
             each = iter(found)
-            return [[*chain.from_iterable(islice(each, len(match)))] for match in matches]
+            return {n: [*chain(*islice(each, len(match)))] for n, match in matches.items()}
 
-        steps = [Step("coach:choices", ([position],)) for match in matches for position in match]
+        steps = [Step("coach:choices", ([one],)) for one in chain(*matches.values())]
         return self._coach().at_leisure(steps, by_match)
 
     def missed_sure_wins(self, matches: Sequence[Positions]) -> asyncio.Future[list[list[int]]]:

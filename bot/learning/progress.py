@@ -4,13 +4,13 @@ It is the player's own: no use case here takes anyone's id but the caller's.
 """
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from statistics import fmean, variance
 from typing import NamedTuple
 
-from bot.ai.levels import Choice, Decision, accuracy
-from bot.ai.worker import Busy, WorkerLost
+from bot.ai.levels import Decision, Judged, accuracy
+from bot.ai.worker import Busy
 from bot.app.caller import Caller
 from bot.ladder.archive import Archive
 from bot.learning import store
@@ -29,7 +29,7 @@ _WORTH_PRACTISING = 0.04
 
 
 class Form(NamedTuple):
-    matches: Mapping[int, Sequence[Choice]]
+    matches: Judged
     """The choices in each match that has been judged, by its number, the oldest first."""
     unjudged: Sequence[int]
 
@@ -75,30 +75,23 @@ class Forms:
         known = {number: judged[number] for number in numbers if number in judged}
         return Form(known, [number for number in numbers if number not in judged])
 
-    async def judge(self, caller: Caller, form: Form) -> asyncio.Future[Form] | None:
-        """Judge what is still unjudged, when the computer has nothing else to do."""
-        user_id, positions = caller.user_id, {}
+    async def judge(self, caller: Caller, form: Form) -> asyncio.Future[Judged] | None:
+        """Judge the rest, when the computer has nothing else to do. Pass the answer to `save`."""
+        positions = {}
         for number in form.unjudged:
             with suppress(Refusal, DamagedMatch):
-                seen = positions_of(await self._reader.get(number), user_id)
+                seen = positions_of(await self._reader.get(number), caller.user_id)
                 if len(made := [one for one in seen if one[1]]) >= _LEAST_MOVES:
                     positions[number] = made
-        try:
-            thought = self._computer.judge(user_id, [*positions.values()]) if positions else None
-        except (Refusal, Busy):
-            return None  # The next look tries again.
+        await self.save(caller, {number: [] for number in form.unjudged if number not in positions})
+        with suppress(Refusal, Busy):  # The next look tries again.
+            return self._computer.judge(caller.user_id, positions) if positions else None
+        return None
 
-        async def save() -> Form:
-            with suppress(WorkerLost):
-                for number, choices in zip(
-                    positions, await thought if thought else (), strict=True
-                ):
-                    await self._save(user_id, number, choices)
-            return await self.form(caller)
-
-        for number in set(form.unjudged) - positions.keys():
-            await self._save(user_id, number, ())
-        return asyncio.ensure_future(save()) if thought else None
+    async def save(self, caller: Caller, judged: Judged) -> None:
+        for number, choices in judged.items():
+            async with self._database.write(caller.user_id) as connection:
+                await store.save_choices(connection, caller.user_id, number, choices)
 
     async def next_mistake(
         self, caller: Caller, kind: Decision, after: tuple[int, int]
@@ -117,7 +110,3 @@ class Forms:
             for number, made in judged.items()
             if made
         ]
-
-    async def _save(self, user_id: int, match_id: int, choices: Sequence[Choice]) -> None:
-        async with self._database.write(user_id) as connection:
-            await store.save_choices(connection, user_id, match_id, choices)

@@ -10,7 +10,7 @@ from typing import TypeVar
 import structlog
 
 from bot.ai.advice import Advice
-from bot.ai.levels import Choice, Level, Review
+from bot.ai.levels import Judged, Level, Review
 from bot.ai.worker import Busy, Positions, Worker, WorkerLost
 from bot.engine.moves import Move
 from bot.matches import lifecycle
@@ -80,7 +80,7 @@ class Computer:
         movers = [position.view(position.mover) for position in game.positions()]
         return self._submit(user_id, "review", lambda: self.worker.review(positions, movers))
 
-    def judge(self, user_id: int, matches: list[Positions]) -> asyncio.Future[list[list[Choice]]]:
+    def judge(self, user_id: int, matches: dict[int, Positions]) -> asyncio.Future[Judged]:
         return self._submit(user_id, "accuracy", lambda: self.worker.choices(matches))
 
     def ask(

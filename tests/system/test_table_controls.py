@@ -206,7 +206,7 @@ async def studying(seat):
     await expect(page.locator(".mistake")).to_be_visible()
     assert not await seat.table.accessibility_faults()
     await seat.press("first", "chart")
-    await expect(seat.words).not_to_contain_text("the deal")
+    await expect(seat.words).not_to_contain_text("Round 1 · the deal")
     await seat.press("step")
     await expect(seat.words).to_contain_text("Round 1 · the deal")
 

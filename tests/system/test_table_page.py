@@ -139,7 +139,7 @@ async def test_the_keyboard_alone_plays_and_axe_finds_nothing(club):
         faults += await other.accessibility_faults()
         for label in ("More", "Resign"):
             await other.press(other.button(label))
-            await expect(other.page.locator("dialog h2")).to_contain_text(
+            await expect(other.page.locator("#sheet-title")).to_contain_text(
                 "Resign" if label == "Resign" else "#1"
             )
             faults += await other.accessibility_faults()
