@@ -152,3 +152,43 @@ def test_the_demo_restarts_on_its_data_and_moves_the_tables_clock():
         visitor.skip("Restart the bot")
         visitor.skip("A day")
         expect(table.locator("#near-clock")).to_contain_text("24", timeout=30_000)
+
+
+def newcomers_evening(visitor, look=lambda _step: None):
+    """From the bot's greeting to a puzzle, with no command. `look` is told of each step."""
+    seat, rng = visitor.seat(0), Random(1)
+    greeting, latest = seat.locator(".public").first, seat.locator(".private").last
+    look("greeting")
+    visitor.press(greeting, "Learn")
+    look("lesson")
+    visitor.press(latest, "Next")
+    for taps in ("b", "ab", "take c", "eee", "pile 1", "adff"):
+        if " " in taps:
+            latest.locator(f"[value$=':{taps}']").click()
+        else:
+            for place, card in enumerate(taps):
+                latest.locator(f"[value$=':{card}{taps[:place].count(card)}']").click()
+                visitor.idle()
+            latest.locator(".style-3").click()
+        visitor.idle()
+    visitor.press(latest, "Next")
+    look("ready")
+    visitor.press(latest, "Play the computer")
+    review = visitor.panel(0).get_by_role("button", name="Review")
+    choices = visitor.panel(0).locator("[value^='hk:play:'], [value^='hk:card:']:enabled")
+    while review.or_(choices).first.wait_for() or not review.count():
+        visitor.move(0, rng)
+    look("result")
+    visitor.press(visitor.panel(0), "Review")
+    expect(latest).to_contain_text("Accuracy", timeout=240_000)
+    look("review")
+    visitor.press(greeting, "Today’s puzzle")
+    expect(latest).to_contain_text("Difficulty 1 of 7 · Veiled")
+    look("puzzle")
+
+
+@pytest.mark.slow
+def test_a_new_member_needs_no_command():
+    with running_demo() as address, visiting(address, 360, 640) as visitor:
+        newcomers_evening(visitor)
+        assert visitor.page.evaluate("document.documentElement.scrollWidth") <= 360
