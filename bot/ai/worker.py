@@ -25,7 +25,7 @@ import structlog
 from bot.ai.advice import Advice, Line
 from bot.ai.levels import NO_COMPILING, Choice, Judged, Level, Review, has_compiler
 from bot.engine.moves import Move
-from bot.engine.pieces import TURNS
+from bot.engine.pieces import TURNS, Seat
 from bot.engine.view import View
 from bot.model import refusals
 from bot.runtime import metrics
@@ -191,6 +191,9 @@ class Worker:
         if movers:
             steps.append(Step("coach:review_of_luck", (movers, positions[0][0].seat)))
         return self._coach().by_turns(steps, Review.joined)
+
+    def luck(self, movers: Sequence[View], seat: Seat) -> asyncio.Future[Review]:
+        return self._coach().in_turn(Step("coach:review_of_luck", (movers, seat)))
 
     def choices(self, matches: Mapping[int, Positions]) -> asyncio.Future[Judged]:
         """Judge the moves of some matches, when nothing else waits."""

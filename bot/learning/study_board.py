@@ -95,14 +95,13 @@ class StudyBoard:
             failure = puzzles.ending(turn.view, line)
         return Verdict(turn.view, advice, failure)
 
-    async def reviews(self, student: Student, match: VisibleMatch) -> list[Review]:
-        """Review both seats, a position at a time, so that other questions come between."""
-        (state, _), review = await self._finished(match), self._worker.review
-        seats = (positions_of(state, state.match.player(seat)) for seat in Seat)
-        return [
-            Review.joined([await self._ask(student, review, (one,)) for one in positions])
-            for positions in seats
-        ]
+    async def review(self, student: Student, match: VisibleMatch, seat: Seat) -> Review:
+        """Review a seat one position at a time, so that other questions come between."""
+        (state, game), worker = await self._finished(match), self._worker
+        positions = positions_of(state, state.match.player(seat))
+        parts = [await self._ask(student, worker.review, (one,)) for one in positions]
+        movers = tuple(position.view(position.mover) for position in game.positions())
+        return Review.joined([*parts, await self._ask(student, worker.luck, movers, seat)])
 
     async def _ask(self, student: Student, ask: Callable[..., Awaitable[T]], *about: Hashable) -> T:
         key = ask, about

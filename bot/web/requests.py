@@ -123,8 +123,8 @@ class Requests:
             case frames.Answer():
                 await self._answer(page, caller, match, frame)
             case frames.Plain(type="review"):
-                review = await self._core.study.review(caller, match.id)
-                self._send_when_ready(page, review, lambda found: states.reviewed(view, found))
+                review = partial(self._core.study_board.review, _student(page), match, seen.seat)
+                self._send_in_turn(page, review, lambda found: states.reviewed(view, found))
             case frames.Plain(type="revoke"):
                 await self._core.table_keys.revoke(caller.user_id)
 
@@ -158,11 +158,11 @@ class Requests:
             )
 
     async def _study(self, page: Connection, seen: MatchView, frame: frames.Frame) -> None:
-        board, student = self._core.study_board, Student(page.visitor, lambda: page.closing)
+        board, student = self._core.study_board, _student(page)
         if frame.type == "replay":
             page.send(await self._replay(page, seen))
         elif not isinstance(frame, frames.Study):
-            self._send_in_turn(page, partial(board.reviews, student, seen.match), study.chart)
+            self._send_in_turn(page, partial(study.chart, board, student, seen.match), dict)
         else:
             reached = await board.reach(seen.match, frame.ply, list(map(read_move, frame.line)))
             if frame.type == "position":
@@ -207,6 +207,10 @@ class Requests:
                 page.send(frame(thought.result()))
 
         thought.add_done_callback(send)
+
+
+def _student(page: Connection) -> Student:
+    return Student(page.visitor, lambda: page.closing)
 
 
 @contextmanager

@@ -1,9 +1,7 @@
 """The frames of the study board: a match's positions, the coach's advice, and the chart."""
 
-from collections.abc import Sequence
 from statistics import fmean
 
-from bot.ai.levels import Review
 from bot.ai.worker import Busy, WorkerLost
 from bot.engine.notation import write_move
 from bot.engine.pieces import Seat
@@ -12,7 +10,7 @@ from bot.engine.view import legal_moves
 from bot.learning import advice_screens
 from bot.learning.study import OpenPosition
 from bot.learning.study_board import Reached, Student, StudyBoard, Verdict
-from bot.model.match_view import MatchView
+from bot.model.match_view import MatchView, VisibleMatch
 from bot.model.refusals import Refusal
 from bot.screens import narration
 from bot.screens.match_display import MatchDisplay
@@ -59,8 +57,9 @@ async def advice(board: StudyBoard, student: Student, reached: Reached) -> Json:
     return frame
 
 
-def chart(reviews: Sequence[Review]) -> Json:
+async def chart(board: StudyBoard, student: Student, match: VisibleMatch) -> Json:
     """Return the first seat's chance at each ply: the mean of what the two players could tell."""
+    reviews = [await board.review(student, match, seat) for seat in Seat]
     first, second = (review.chances for review in reviews)
     pairs = zip(first, second, strict=True)
     return {
