@@ -15,7 +15,6 @@ from bot.delivery.services import Services
 from bot.ladder import screens
 from bot.learning import progress_screens, puzzle_screens
 from bot.learning.attempts import Key, is_over
-from bot.learning.progress import Form
 from bot.model.match import Status
 from bot.model.refusals import UNKNOWN_CONTROL, Refusal
 from bot.screens import admin, board, my_matches
@@ -245,15 +244,12 @@ class Ladder(Cog):
             await click.show(public)
             return
 
-        async def show(form: Form, judging: bool = False) -> None:
-            await click.show(screen(*public.blocks, *progress_screens.form(form, judging)))
-
-        async def show_judged(judged: Judged) -> None:
+        async def show_again(judged: Judged) -> None:
             await self.core.forms.save(caller, judged)
-            await show(await self.core.forms.form(caller))
+            await self._show_stats(click, user_id, shared)
 
         form = await self.core.forms.form(caller)
         thought = await self.core.forms.judge(caller, form)
-        await show(form, thought is not None)
+        await click.show(screen(*public.blocks, *progress_screens.form(form, thought is not None)))
         if thought:
-            click.when_ready(thought, show_judged)
+            click.when_ready(thought, show_again)

@@ -81,6 +81,9 @@ def main() -> None:
         catalogue = read(code) if path.exists() else _empty(code)
         catalogue.update(template, no_fuzzy_matching=True, update_creation_date=False)
         _write(catalogue, path)
+        for message in catalogue:
+            if message.id and not all(message.string or [""]):
+                print(f"{code} lacks {message.id!r}")
 
 
 if __name__ == "__main__":

@@ -113,6 +113,7 @@ REST_AFTER_LOSS = 300
 STEP_LIMIT, COMPILING_STEP_LIMIT = 60, 300
 """The seconds after which a process counts as frozen. A step may have to compile first."""
 _UNHURRIED_QUEUE = 3
+_IDLE_AFTER_A_CHORE = 5
 _QUICK_TO_SOLVE = TURNS - 4
 """From this turn of a round on, a sure win is found within a second with no compiler."""
 T = TypeVar("T")
@@ -181,6 +182,10 @@ class Worker:
 
     def reply_to(self, view: View, move: Move) -> asyncio.Future[Line]:
         return self._solve("reply_to", view, move)
+
+    def refutation(self, view: View, move: Move) -> asyncio.Future[Line]:
+        """As `reply_to`, but compiled, so that the lower levels' moves never wait for it."""
+        return self._coach().in_turn(Step("solver:reply_to", (view, move)))
 
     def answer(self, view: View) -> asyncio.Future[Line | None]:
         return self._solve("answer", view)
@@ -332,8 +337,8 @@ class _Queue:
             _answer(queue, error)
         else:
             queue.rotate(-1)
-        if queue is not self.chores:
-            self._needed_at = asyncio.get_running_loop().time()
+        ago = IDLE - _IDLE_AFTER_A_CHORE if queue is self.chores else 0
+        self._needed_at = max(self._needed_at, asyncio.get_running_loop().time() - ago)
         if waiting := self.moves or self.questions or self.chores:
             self._take(waiting[0].steps[0], waiting)
         else:

@@ -19,6 +19,7 @@ from bot.screens.parts import Screen
 from bot.store import match_log
 from bot.store.formats import StoreError
 from bot.tournaments import store as tournament_store
+from bot.tournaments.model import Stage
 from bot.words import using_language
 
 _CONSIDERED = 50
@@ -110,7 +111,11 @@ class ClubMessages:
         public = (event for event in events if is_public(event.channel_id))
         return screens.club(
             [*dict.fromkeys(user_id for user_id, place in waiting if is_public(place))],
-            min(public, key=lambda event: event.starts_at or math.inf, default=None),
+            min(
+                public,
+                key=lambda one: (one.stage is not Stage.SIGN_UP, one.starts_at or math.inf),
+                default=None,
+            ),
         )
 
 

@@ -9,8 +9,8 @@ from contextlib import suppress
 from statistics import fmean, variance
 from typing import NamedTuple
 
-from bot.ai.levels import Decision, Judged, accuracy
-from bot.ai.worker import Busy
+from bot.ai.levels import Decision, Judged, Level, accuracy
+from bot.ai.worker import Busy, Positions
 from bot.app.caller import Caller
 from bot.ladder.archive import Archive
 from bot.learning import store
@@ -21,7 +21,7 @@ from bot.model.refusals import Refusal
 from bot.store.database import Database
 from bot.store.match_log import DamagedMatch
 
-LATEST = 30
+LATEST, _AT_ONCE = 30, 10
 _LEAST_MOVES = 4
 """A match in which the player moved less often than this says too little to count."""
 _LEAST_CHOICES, _STANDARD_ERRORS, _LEAST_GAP = 8, 3, 0.02
@@ -76,17 +76,26 @@ class Forms:
         return Form(known, [number for number in numbers if number not in judged])
 
     async def judge(self, caller: Caller, form: Form) -> asyncio.Future[Judged] | None:
-        """Judge the rest, when the computer has nothing else to do. Pass the answer to `save`."""
-        positions = {}
-        for number in form.unjudged:
-            with suppress(Refusal, DamagedMatch):
-                seen = positions_of(await self._reader.get(number), caller.user_id)
-                if len(made := [one for one in seen if one[1]]) >= _LEAST_MOVES:
-                    positions[number] = made
-        await self.save(caller, {number: [] for number in form.unjudged if number not in positions})
+        """Judge the latest of the rest, when the computer is free. Pass the answer to `save`."""
         with suppress(Refusal, Busy):  # The next look tries again.
+            self._computer.worker.require(Level.MASTER)
+            positions: dict[int, Positions] = {}
+            for number in reversed(form.unjudged):
+                if made := await self._moves_that_count(caller, number):
+                    positions[number] = made
+                else:
+                    await self.save(caller, {number: []})
+                if len(positions) == _AT_ONCE:
+                    break
             return self._computer.judge(caller.user_id, positions) if positions else None
         return None
+
+    async def _moves_that_count(self, caller: Caller, match_id: int) -> Positions:
+        with suppress(Refusal, DamagedMatch):
+            seen = positions_of(await self._reader.get(match_id, fresh=True), caller.user_id)
+            if len(made := [(view, move) for view, move in seen if move]) >= _LEAST_MOVES:
+                return made
+        return []
 
     async def save(self, caller: Caller, judged: Judged) -> None:
         for number, choices in judged.items():

@@ -91,7 +91,7 @@ class StudyBoard:
     async def verdict(self, student: Student, turn: Turn) -> Verdict:
         advice, failure = await self._ask(student, self._worker.advise, *turn), None
         if advice.mistake and advice.best.sure:
-            line = await self._ask(student, self._worker.reply_to, *turn)
+            line = await self._ask(student, self._worker.refutation, *turn)
             failure = puzzles.ending(turn.view, line)
         return Verdict(turn.view, advice, failure)
 

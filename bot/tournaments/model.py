@@ -187,7 +187,7 @@ class Tournament:
 
 class Entrant(NamedTuple):
     seed: int
-    """The order of joining, until the start reseeds the entrants by rating."""
+    """The order of joining, and from the start of rating. Negative if removed before the start."""
     user_id: int
     presence: EntrantStatus = EntrantStatus.PLAYING
     seen_in: int = 0
@@ -205,6 +205,7 @@ class Entrant(NamedTuple):
 
     @property
     def playing(self) -> bool:
+        """Whether they are still in, and not paused."""
         return self.presence is EntrantStatus.PLAYING
 
 

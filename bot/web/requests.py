@@ -39,6 +39,8 @@ RematchCheck = Callable[[VisibleMatch, int, Collection[int]], Awaitable[bool]]
 """Asks Discord whether a player may start a match in this one's channel, of those allowed."""
 
 _REPLAYS_KEPT = 100
+_POSITIONS_MADE = {"position": 1, "study": 1, "review": 10, "chart": 20}
+"""About how much work each request is for this process, whatever the coach remembers."""
 _MOST_QUESTIONS = 100
 """How many of one page's questions may wait for the coach."""
 _TOO_OFTEN = lazy_text("That was asked too often. Try again in a moment.")
@@ -55,6 +57,7 @@ class Requests:
         self._core, self._audience = core, audience
         self._activity, self._may_rematch = activity, may_rematch
         self._costly = Allowance(core.clock, at_once=10, every=3)
+        self._studying = Allowance(core.clock, at_once=300, every=0.1)
         self._replays: LRUCache[Hashable, str] = LRUCache(_REPLAYS_KEPT)
 
     async def handle(self, page: Connection, data: object) -> None:
@@ -93,6 +96,8 @@ class Requests:
         assert page.ticket is not None
         seen = await self._audience.view_for(page.ticket, with_rematch=False)
         play, match = self._core.play, seen.match
+        if frame.type in _POSITIONS_MADE:
+            await self._studying.wait(page.visitor, _POSITIONS_MADE[frame.type])
         if frame.type in ("replay", "chart", "study", "position"):
             await self._study(page, seen, frame)
             return

@@ -13,6 +13,7 @@ from bot.engine.outlook import decided
 from bot.engine.pieces import Action, Favor, Item, Seat, without
 from bot.engine.scoring import Scoring, charm_held, geishas_held
 from bot.engine.view import Private, View
+from bot.ladder.ratings import rating_of
 from bot.learning import advice_screens, review_screens
 from bot.model.limits import MORE_TIME, TIMINGS
 from bot.model.match import COMPUTER, Status
@@ -126,7 +127,21 @@ def state(seen: MatchView, names: Names, ratings: Sequence[int | None]) -> Json:
     }
     if running:
         return frame
-    return frame | _result(seen, display, names) | {"headline": _headline(display, names)}
+    ending = {"headline": _headline(display, names), "new_rating": _new_rating(seen)}
+    return frame | _result(seen, display, names) | ending
+
+
+def _new_rating(seen: MatchView) -> str | None:
+    for result in seen.results:
+        if (
+            seen.seat is not None
+            and result.user_id == seen.match.player(seen.seat)
+            and result.rated
+        ):
+            return (
+                f"{rating_of(result.mu)} ({rating_of(result.mu) - rating_of(result.mu_before):+})"
+            )
+    return None
 
 
 def _headline(display: MatchDisplay, names: Names) -> str | None:

@@ -6,7 +6,7 @@ from bot.ai.worker import Busy, WorkerLost
 from bot.engine.notation import write_move
 from bot.engine.pieces import Seat
 from bot.engine.position import write_view
-from bot.engine.view import legal_moves
+from bot.engine.view import View, legal_moves
 from bot.learning import advice_screens
 from bot.learning.study import OpenPosition
 from bot.learning.study_board import Reached, Student, StudyBoard, Verdict
@@ -25,17 +25,23 @@ from bot.words import say
 def step(seen: MatchView, position: OpenPosition, names: Names) -> Json:
     """Return one position with both hands face up, and also as each seat saw it."""
     frame, called = Frame(*position), MatchDisplay(seen).names
-    view, told = frame.fullest, frame.happening(called)
+    view = frame.fullest
     table = table_json(view, {seat: frame.views[seat].own for seat in Seat})
-    if view.scorings and (frame.scored or not view.log):
-        told = lines(told, narration.verdict(view.scorings[-1], called))
+    after_scoring = view.scorings and (frame.scored or not view.log)
+    verdict = narration.verdict(view.scorings[-1], called) if after_scoring else None
+
+    def words(known: View) -> str:
+        told = frame._replace(views=(known, known)).happening(called)
+        return plain(lines(sentence(frame.place), told, verdict), names)
+
     return {
         "ply": view.ply,
         "table": scoring_json(view.scorings[-1]) if frame.scored else table,
         "seen": [table_json(own) for own in frame.views],
         "moves": [write_move(move) for own in frame.views for move in legal_moves(own)],
         "last": write_move(view.log[-1][1]) if view.log else None,
-        "words": plain(lines(sentence(frame.place), told), names),
+        "words": words(view),
+        "seen_words": [words(own) for own in frame.views],
     }
 
 
@@ -79,6 +85,7 @@ def _verdict(verdict: Verdict) -> Json:
         fails = failure and advice_screens.failure(view, failure)
         words = lines(advice_screens.reason(slip), fails, legend if bars else None)
     return {
+        "seat": view.seat,
         "played": write_move(advice.played.move),
         "offer": view.offer and write_move(view.offer),
         "chance": round(advice.played.chance, 3),

@@ -63,6 +63,14 @@ class Allowance:
         self._clock, self._at_once, self._every = clock, at_once, every
         self._whole_at: LRUCache[str, float] = LRUCache(10_000)
 
+    async def wait(self, visitor: str, times: int = 1) -> None:
+        """Spend so many times, and if that is past the allowance, wait until it no longer is."""
+        now = self._clock.now()
+        whole_at = max(self._whole_at.get(visitor, now), now) + times * self._every
+        self._whole_at[visitor] = whole_at
+        if (delay := whole_at - now - self._at_once * self._every) > 0:
+            await self._clock.sleep(delay)
+
     def spend(self, visitor: str) -> bool:
         now = self._clock.now()
         whole_at = max(self._whole_at.get(visitor, now), now) + self._every

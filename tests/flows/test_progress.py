@@ -65,6 +65,7 @@ async def test_stats_names_a_planted_weakness_to_its_player_alone(club):
     mine, theirs = [await judged_stats(club, member) for member in (club.first, club.second)]
     assert "costs you most:** offering a Gift" in mine and "accuracy.png" in mine.files
     assert "over your last 14 matches" in theirs and "costs you most" not in theirs
+    await club.wait(6)
     assert not club.services.core.computer.worker._strong._process.is_up
 
     await club.first.click(mine, "Share")

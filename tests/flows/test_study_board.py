@@ -113,6 +113,29 @@ async def test_the_chart_marks_both_players_mistakes_and_each_has_its_reason(clu
     assert 0 <= (await answer(seat, "review"))["accuracy"] < 80
 
 
+async def test_a_seats_words_name_no_card_that_it_did_not_see(club, http):
+    tab = await studied(club, http, await resigned(club, DECK))
+    (reached,) = await tab.send("position", ply=0, line=["secret f"])
+    assert ["Tea" in words for words in reached["step"]["seen_words"]] == [True, False]
+
+
+async def test_a_visitor_past_their_share_waits_and_another_does_not(club, http, monkeypatch):
+    monkeypatch.setattr(club.services.core.computer.worker, "_has_compiler", False)
+    await resigned(club, DECK)
+    link, tabs = club.board.link, []
+    for address in ("198.51.100.1", "198.51.100.1", "198.51.100.2"):
+        tabs.append(tab := await Tab.connect(club, http, headers={"X-Forwarded-For": address}))
+        await tab.send("hello", key=key_in(link))
+    greedy, same, other = tabs
+    for _ in range(15):
+        await greedy.socket.send_json({"type": "chart"})
+    await greedy.catch_up()
+    waiting = asyncio.ensure_future(answer(same, "position", ply=0))
+    assert (await other.send("position", ply=0))[0]["step"] and not waiting.done()
+    await club.wait(1)
+    assert (await waiting)["step"]
+
+
 async def test_with_no_coach_a_position_still_comes_with_the_cause(club, http, monkeypatch):
     monkeypatch.setattr(club.services.core.computer.worker, "_has_compiler", False)
     tab = await studied(club, http, await resigned(club, DECK))

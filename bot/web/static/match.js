@@ -185,7 +185,7 @@ export class Match {
     const table = this.#present;
     if (state.status !== "running") {
       const [banner, prompt] = [state.headline, state.result];
-      return { table, banner, told: remark, prompt, controls: this.#afterwards() };
+      return { table, banner, told: remark || (state.new_rating ?? ""), prompt, controls: this.#afterwards() };
     }
     const told = remark || (draft.raised.length && !draft.answering ? "" : state.told.at(-1));
     const controls = state.moves.length ? this.#ownTurn() : [];

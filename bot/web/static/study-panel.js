@@ -22,14 +22,12 @@ export function drawPanel(study) {
   const coached = computer === null;
   const waits = !advice && step.moves.length > 0;
   side.replaceChildren(
-    here.line.length || !coached
-      ? Object.assign(button("toMatch", "", () => study.show(study.index), say("toMatch")), { className: "main" })
-      : chart(study),
-    coached && advice?.verdict ? verdict(advice.verdict, here.line.length > 0) : "",
+    coached && !here.line.length ? chart(study) : "",
+    coached && advice?.verdict ? verdict(study, advice.verdict) : "",
     coached && step.moves.length ? options(study, waits) : "",
     tools(study),
     study.summary ? element("p", { className: "summary" }, study.summary) : "",
-    moveList(study),
+    coached ? moveList(study) : "", // It would show the computer's cards.
   );
   // Each control is made anew, so the keyboard is put back where it was.
   if (focused && document.activeElement === document.body) {
@@ -78,7 +76,7 @@ function chart(study) {
   const caption = say("chance", { player: nameOf(state, near), chance: now });
   const marks = [...mistakes.map((at) => mark("dot", at)), mark("cursor", ply)];
   const node = element("button", { id: "chart", className: state.colours[near], ariaLabel: caption });
-  node.append(area, ...marks, element("span", { className: "caption" }, caption));
+  node.append(element("span", { className: "caption" }, caption), element("span", { className: "plot" }, area, ...marks));
   node.onclick = ({ clientX, detail }) => {
     const { left, width } = node.getBoundingClientRect();
     study.showPly(detail ? Math.round((last * (clientX - left)) / width) : Math.min(ply + 1, last));
@@ -86,8 +84,9 @@ function chart(study) {
   return control("chart", node);
 }
 
-/** @type {(verdict: Verdict, ofLine: boolean) => HTMLElement} */
-function verdict({ played, offer, chance, better, best_chance: best, words }, ofLine) {
+/** @type {(study: Study, verdict: Verdict) => HTMLElement} */
+function verdict(study, { seat, played, offer, chance, better, best_chance: best, words }) {
+  const { ply, line } = study.here;
   /** @type {(letter: string, move: string, share: number) => HTMLElement} */
   const row = (letter, move, share) =>
     element(
@@ -98,8 +97,10 @@ function verdict({ played, offer, chance, better, best_chance: best, words }, of
       element("b", {}, percent(share)),
     );
   const rows = better ? [row("A", better, best), row("B", played, chance)] : [row("", played, chance)];
-  const title = say(better ? "mistake" : ofLine ? "tried" : "played");
-  const node = part(title, ...rows, element("p", { role: "status" }, words));
+  const kind = say(better ? "mistake" : line.length ? "tried" : "played");
+  const title = `${kind} · ${ply + (line.length || 1)}. ${nameOf(study.match.state, seat)}`;
+  const [reason, ...details] = words.split("\n");
+  const node = part(title, element("p", { role: "status" }, reason), ...rows, element("p", {}, details.join("\n")));
   node.classList.toggle("mistake", better !== null);
   return node;
 }

@@ -149,7 +149,7 @@ export class Study {
     } else if (frame.type === "review") {
       this.summary = frame.words;
     } else if (frame.type === "refused") {
-      [this.#wanted, this.#consulting] = [null, false];
+      this.lost();
     }
   }
 
@@ -192,7 +192,8 @@ export class Study {
       ? [{ name: "confirm", label: confirmLabel(draft), act: () => this.play(move), main: true }]
       : [];
     const bars = this.computer === null ? this.advice?.verdict?.bars : undefined;
-    return { table: this.#table, told: move ? "" : step.words, controls, draft, bars };
+    const words = this.eyes === null ? step.words : step.seen_words[this.eyes];
+    return { table: this.#table, told: move ? "" : words, controls, draft, bars };
   }
 
   /** @returns {Control[]} */
@@ -201,18 +202,25 @@ export class Study {
     const [line, depth, { ply }] = [this.#line, this.#depth, this.here];
     const mistakes = this.chart?.mistakes ?? [];
     /** @param {number} to */
-    const step = (to) => (steps[to] && (to !== index || depth) ? () => this.show(to) : undefined);
+    const step = (to) => (steps[to] && to !== index ? () => this.show(to) : undefined);
     /** @param {number | undefined} to */
     const mistake = (to) => step(to === undefined ? -1 : this.#indexOf(to));
     /** @param {number} to */
     const along = (to) => (to > line.length ? undefined : () => this.#stepTo(to));
+    /** @type {Control[]} */
+    const inLine = [
+      { name: "toMatch", act: () => this.show(index) },
+      { name: "back", sign: "‹", act: depth ? along(depth - 1) : undefined },
+      { name: "next", sign: "›", act: along(depth + 1), main: true },
+    ];
+    if (depth || this.computer !== null) return inLine;
     const later = mistakes.find((one) => one > ply || (one === ply && !this.step.moves.length));
     return [
       { name: "first", sign: "«", act: step(0) },
-      { name: "earlierMistake", sign: "‹?", act: mistake(mistakes.findLast((one) => one < ply)) },
-      { name: "back", sign: "‹", act: depth ? along(depth - 1) : step(index - 1) },
-      { name: "next", sign: "›", act: depth ? along(depth + 1) : step(index + 1), main: true },
-      { name: "laterMistake", sign: "?›", act: mistake(later) },
+      { name: "earlierMistake", sign: "‹●", act: mistake(mistakes.findLast((one) => one < ply)) },
+      { name: "back", sign: "‹", act: step(index - 1) },
+      { name: "next", sign: "›", act: step(index + 1), main: true },
+      { name: "laterMistake", sign: "●›", act: mistake(later) },
       { name: "last", sign: "»", act: step(steps.length - 1) },
     ];
   }
@@ -222,7 +230,9 @@ export class Study {
     const name = { ArrowLeft: "back", ArrowRight: "next", Home: "first", End: "last" }[event.key];
     if (!name || event.altKey || event.metaKey || document.querySelector("dialog[open]")) return;
     event.preventDefault();
-    this.#ways().find((way) => way.name === name)?.act?.();
+    if (name === "first") this.show(0);
+    else if (name === "last") this.show(this.steps.length - 1);
+    else this.#ways().find((way) => way.name === name)?.act?.();
   }
 
   /** @param {number} depth */
@@ -249,6 +259,8 @@ export class Study {
    */
   #arrive(line, depth) {
     [this.#line, this.#depth, this.#wanted] = [line, depth, null];
+    // What kept the coach from answering may have passed.
+    if (this.advice?.trouble) this.#advice.delete(nameOf(this.here));
     const table = this.#table;
     const mayMove = (this.eyes ?? table.mover) === table.mover && !this.#computerMoves;
     deal(table, this.draft.raised);

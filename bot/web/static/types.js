@@ -49,6 +49,7 @@
  * @property {(number | null)[]} ratings
  * @property {number | null} winner
  * @property {string} [headline]
+ * @property {string | null} [new_rating]
  * @property {string} [result]
  * @property {string} [watch_link] A spectator's link for the viewer's own place.
  * @property {string | null} [rematch]
@@ -62,11 +63,13 @@
  * @property {number} ply
  * @property {Table} table With every card face up.
  * @property {Table[]} seen As each seat saw it.
+ * @property {string[]} seen_words
  * @property {string[]} moves
  * @property {string | null} last The move that led here.
  * @property {string} words
  *
  * @typedef {object} Verdict On one move. `better` is set if it was a mistake.
+ * @property {number} seat
  * @property {string} played
  * @property {string | null} offer What that move answered.
  * @property {number} chance
