@@ -24,7 +24,7 @@ async def test_in_the_bots_dm_a_player_plays_the_computer(club):
         await club.thought()
     assert board_of(home).files and "Unrated" in board_of(home)
     assert "the computer (easy)" in await home.slash("history")
-    assert "Against the computer" in await home.slash("stats")
+    assert "The computer (easy):" in await home.slash("stats")
     assert "No finished match" in await club.first.slash("history")
 
 

@@ -232,14 +232,14 @@ async def test_another_follows_a_players_level_and_export_and_erasure_cover_it(c
     me, grades = club.first, []
     await me.click(await me.slash("learn"), "Next")
     await solve(me, page := await me.slash("puzzle"))
-    for _ in range(3):
+    for _ in range(4):
         await me.click(page, "Another")
         grades.append(int(re.search(r"Difficulty (\d)", page.text)[1]))
         await solve(me, page)
-    assert grades == [grades[0], grades[0] + 1, grades[0] + 2]
+    assert grades == [1, 1, 2, 3], "a learner's first three are easy"
     privacy = await me.slash("privacy")
     facts = json.loads((await me.use(privacy, "export")).files["hanamikoji-preferences.json"])
-    assert facts["lesson_step"] == 2 and [one["solved"] for one in facts["puzzles"]] == [True] * 4
+    assert facts["lesson_step"] == 2 and [one["solved"] for one in facts["puzzles"]] == [True] * 5
     await me.use(privacy, "erase")
     await me.use(privacy, "erase-yes")
     assert "Find the one move" in await me.slash("puzzle")

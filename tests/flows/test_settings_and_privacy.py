@@ -53,14 +53,16 @@ async def test_my_marker_colour_shows_at_once_and_never_matches_my_opponents(clu
 
 
 @pytest.mark.slow
-async def test_the_guide_has_four_illustrated_pages_and_both_rule_sets(club):
+async def test_the_guide_has_four_illustrated_pages_both_rule_sets_and_tips(club):
     guide = await club.onlooker.click(await club.first.slash("challenge"), "How to play")
-    pictures = list(guide.files)
+    pictures, text = list(guide.files), ""
     while not guide.buttons["Next"]["disabled"]:
         await club.onlooker.click(guide, "Next")
         pictures += guide.files
+        text += guide.text
     assert len(set(pictures)) == 4 and guide.private
-    assert "**Veiled:**" in guide and "**Classic**" in guide and "Kota Nakayama" in guide
+    assert "**Veiled:**" in text and "**Classic**" in text and "Kota Nakayama" in text
+    assert "never sees your cards" in text and "How strong players play" in guide
 
 
 async def test_commands_and_emojis_are_uploaded_only_when_they_differ(club, requests):

@@ -120,6 +120,6 @@ class Visitor:
         self.press(self.seat(1), "Accept")
         while (index := self.mover()) is not None:
             self.move(index, rng)
-        expect(self.seat(0).locator(".public")).to_contain_text("wins with")
+        expect(self.seat(0).locator(".public").last).to_contain_text("wins with")
         self.page.wait_for_function("[...document.images].every((image) => image.naturalWidth > 0)")
         expect(self.seat(0).locator(".public .picture")).to_have_js_property("naturalWidth", 666)

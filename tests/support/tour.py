@@ -37,7 +37,7 @@ async def tour(club, look=lambda title, seen: None, whole=True):
         return seen
 
     guide = await shown("/rules", one.slash("rules"))
-    for page in (2, 3, 4):
+    for page in (2, 3, 4, 5):
         await shown("guide", one.press(guide, f"hk:guide-page:{page}"))
     for command in ("matches", "hand", "board", "history", "stats", "leaderboard", "preferences"):
         await shown(f"/{command}", one.slash(command))
@@ -198,7 +198,8 @@ async def _learning(club, shown, look, whole):
     look("learning: lesson", page)
     await shown("learning: lesson", one.use(page, "lesson"))
     view, solution = todays(club)
-    page = await shown("learning: puzzle", one.slash("puzzle"))
+    page = await shown("learning: first puzzle", one.slash("puzzle"))
+    await shown("learning: puzzle", one.use(page, "puzzle-open"))
     form = await shown("learning: analyse", enter(one, view))
     if whole:
         await make(one, page, write_move(wrong_moves(view, solution)[0]))

@@ -97,7 +97,7 @@ def test_stand_ins_fill_a_tournament_and_play_by_themselves():
         visitor.press(form, "Send")
         visitor.press(visitor.page, "Stand-ins")
         visitor.command(0, "tournament start")
-        standings = visitor.seat(0).locator(".public").first
+        standings = visitor.seat(0).locator(".public").nth(1)  # After the greeting.
         expect(standings).to_contain_text("Semi-final", timeout=240_000)
 
 
@@ -112,7 +112,7 @@ def test_stand_ins_check_in_and_score_in_an_arena_that_a_phone_joins_late():
         visitor.press(form, "Send")
         visitor.press(visitor.page, "Stand-ins")
         visitor.skip("A minute")
-        arena = visitor.seat(1).locator(".public").first
+        arena = visitor.seat(1).locator(".public").nth(1)  # After the greeting.
         expect(arena).to_contain_text("Turtle\xa0✓", timeout=60_000)
         for _ in range(15):
             visitor.skip("A minute")
