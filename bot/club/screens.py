@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot import __version__
 from bot.screens.parts import Button, Buttons, Screen, control, lines, screen
-from bot.screens.phrases import person
+from bot.screens.phrases import person, sentences
 from bot.tournaments.model import Stage, Tournament
 from bot.tournaments.screens import title
 from bot.words import listed, say, say_as, timestamp
@@ -38,12 +38,16 @@ def overview() -> Screen:
         "`/tournament create` runs an event.\n"
         "`/preferences` and `/privacy` are yours, and `/settings` is for admins."
     )
-    return screen(_heading(), *ways_in(), f"{commands}\n-# Hanamikoji {__version__}")
+    return screen(_heading(), *ways_in(), f"{commands}\n-# {_name()} {__version__}")
+
+
+def _name() -> str:
+    return say_as("picture", "Hanamikoji")
 
 
 def _heading() -> str:
     about = say("A card game for two, of hidden hands and “I cut, you choose”.")
-    return f"### Hanamikoji\n{about} {say('It takes five minutes to learn.')}"
+    return f"### {_name()}\n{sentences([about, say('It takes five minutes to learn.')])}"
 
 
 def _next(event: Tournament | None) -> str | None:

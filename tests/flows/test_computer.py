@@ -32,7 +32,7 @@ async def test_a_match_against_the_computer_starts_at_once_and_is_unrated(club, 
         await club.first.move(club.rng)
         await club.thought()
     assert "wins with" in club.board and "Unrated" in club.board
-    assert f"The computer ({level}):" in await club.first.slash("stats")
+    assert f"The computer ({level or 'normal'}):" in await club.first.slash("stats")
     assert "Nobody has a rating" in await club.first.slash("leaderboard")
     assert "1 match" in await club.first.slash("history", opponent=club.computer)
 
