@@ -127,7 +127,8 @@ export class Match {
     if (status !== "running") return;
     /** @type {Control[]} */
     const controls = [{ name: "goOn", act: skip, main: true }];
-    this.#showAside({ table: counted(scoring.table), told: prompt, prompt: scoring.words, controls });
+    const words = { told: `${told}\n${prompt}`, prompt: scoring.words };
+    this.#showAside({ table: counted(scoring.table), ...words, controls });
     document.body.dataset.scoring = String(scoring.table.round);
     await this.#pause(SCORING_STAYS);
     delete document.body.dataset.scoring;
