@@ -3,6 +3,7 @@
 import subprocess
 from unittest.mock import patch
 
+import psutil
 import pytest
 
 from bot.ai import worker
@@ -193,15 +194,25 @@ async def test_a_match_goes_on_when_its_worker_is_killed_and_the_host_is_told(cl
 
 @pytest.mark.slow
 @pytest.mark.parametrize("freezes", [1, 2])
-async def test_a_frozen_worker_is_replaced_and_the_computer_moves(club, caplog, freezes):
-    others = workers()
+async def test_a_frozen_worker_is_replaced_and_the_computer_moves(
+    club, caplog, monkeypatch, freezes
+):
+    frozen, start = [], worker.Process._started
+
+    def start_frozen(process):
+        """It freezes at once, since any later it might have answered already."""
+        child, thread = start(process)
+        if len(frozen) < freezes:
+            frozen.append(psutil.Process(child.pid))
+            frozen[-1].suspend()
+        return child, thread
+
+    monkeypatch.setattr(worker.Process, "_started", start_frozen)
     await sit_down(club, level="easy", pace="relaxed")
     await club.first.type("secret f")
     for _ in range(freezes):
-        (child,) = workers() - others
-        child.suspend()
         await club.wait(worker.STEP_LIMIT + 1)
-        await until(lambda child=child: child not in workers())
+    await until(lambda: workers().isdisjoint(frozen))
     await club.wait(25)
     await club.thought()
     assert (await club.table()).game.ply == 2 and caplog.text.count("froze") == freezes
