@@ -11,9 +11,11 @@ from bot.ai.belief import imagine
 from bot.ai.fast_rules import NOBODY, STARTER, TURN, VEILED
 from bot.ai.jit import Ints, compiled
 from bot.ai.packing import unpack_move
-from bot.engine.moves import Competition, Move
+from bot.ai.player import shuffle_piles
+from bot.engine.moves import Move
 from bot.engine.pieces import TURNS
 from bot.engine.view import View, legal_moves
+from training.selfplay import deal
 
 EXPLORATION = 0.7
 # A node's columns. The tree is a hash table keyed by parent and move; row 0 is the root.
@@ -30,9 +32,7 @@ def choose(view: View, iterations: int, seed: int) -> Move:
     _grow(tree, worlds, np.zeros(rules.MAX_MOVES, np.int64), np.zeros((16, 2), np.int64))
     children = tree[(tree[:, KEY] > 0) & (tree[:, KEY] < 1 << 15)]
     move = unpack_move(int(children[children[:, VISITS].argmax(), KEY]))
-    if isinstance(move, Competition) and rng.random() < 0.5:
-        return Competition((move.piles[1], move.piles[0]))
-    return move
+    return shuffle_piles(move, rng)
 
 
 @compiled
@@ -85,5 +85,5 @@ def _random_finish(state: Ints, moves: Ints) -> int:
         if winner != NOBODY:
             return winner
         state[STARTER] ^= 1
-        rules.deal(state)
+        deal(state)
         rules.draw(state)

@@ -44,7 +44,8 @@ def hinted_match(rng: Random, rules: Rules, seat: Seat) -> Game:
 def true_cost(view: View, better: Move, worse: Move, rng: Random) -> float:
     """By playouts alone, in other deals than the review's and over six times as many."""
     search = Search(networks.load(), view, rng, 1)
-    high, low = search.compare([pack_move(better), pack_move(worse)], 1.2)
+    start = search.budget - int(search.budget * 0.6)
+    high, low = (search.chance(pack_move(move), start, search.budget) for move in (better, worse))
     return calibrated(high, view) - calibrated(low, view)
 
 

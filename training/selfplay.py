@@ -3,16 +3,33 @@
 import math
 
 from bot.ai import fast_rules as rules
-from bot.ai.fast_rules import COMPETITION, FAVOR, NOBODY, OFFER, STARTER, TURN, VEILED
+from bot.ai.fast_rules import COMPETITION, DRAWS, FAVOR, HAND, NOBODY, OFFER, STARTER, TURN, VEILED
 from bot.ai.instinct import round_result, weigh_moves
 from bot.ai.jit import Floats, Ints, compiled
-from bot.ai.network import TOKEN_POSITIONS, Network, Workspace, chance, describe
+from bot.ai.network import Network, Workspace, chance, describe
 from bot.engine.pieces import TURNS
 
+TOKEN_POSITIONS = 3**7
 TRACE = 0.6
 """TD(λ)'s λ: how much a target trusts what really followed over the next estimate."""
 TEMPERATURE = 0.012
 BLUNDER_ONE_IN = 25
+
+
+@compiled
+def deal(state: Ints) -> None:
+    """Start a round from the tokens and the starter in the state, short of the first draw."""
+    for slot in range(FAVOR):
+        state[slot] = 0
+    state[TURN] = state[DRAWS] = state[OFFER] = 0
+    rest = rules.EVERY_CARD
+    for index in range(20):
+        item = rules.pick(state, rest)
+        rest -= rules.one(item)
+        if index < TURNS:
+            state[DRAWS] |= item << 3 * index
+        else:
+            state[HAND + index % 2] += rules.one(item)
 
 
 @compiled
@@ -51,7 +68,7 @@ def play_rounds(net: Network, work: Workspace, state: Ints, rows: Ints, targets:
     """Fills in one example for each stage of each round: rows[stage, round], and its target."""
     new_match(state)
     for example in range(rows.shape[1]):
-        rules.deal(state)
+        deal(state)
         blunders = 0
         while True:
             if not state[OFFER]:
@@ -93,6 +110,6 @@ def fill_openings(net: Network, work: Workspace, state: Ints, deals: int) -> Non
             set_tokens(state, position)
             total = 0.0
             for _ in range(deals):
-                rules.deal(state)
+                deal(state)
                 total += chance(net, work, state, 0) + 1 - chance(net, work, state, 1)
             net.openings[veiled, position] = total / (2 * deals)

@@ -12,16 +12,16 @@ from bot.ai.network import (
     FEATURES,
     NARROW,
     ROW_COUNT,
-    STAGES,
-    TOKEN_POSITIONS,
     WEIGHTS,
     WIDE,
     Network,
-    quickened,
+    input_major,
     workspace,
 )
-from training.selfplay import fill_openings, play_rounds
+from bot.engine.pieces import TURNS
+from training.selfplay import TOKEN_POSITIONS, fill_openings, play_rounds
 
+STAGES = 2 * (TURNS + 1)
 BATCH = 256
 LEARNING_RATE = 3e-3
 
@@ -106,15 +106,15 @@ def main(steps: int, seed: int, out: Path) -> None:
     targets = np.zeros((STAGES, BATCH), np.float32)
     moments = [np.zeros((2, weights.size), np.float32) for weights in net]
     for step in trange(steps, unit="batch", mininterval=5):
-        play_rounds(quickened(net), work, state, rows, targets)
+        play_rounds(input_major(net), work, state, rows, targets)
         rate = LEARNING_RATE * min(1, (step + 1) / 300) * (1.005 - step / steps)
         for weights, slope, moment in zip(
             net, gradients(net, rows, targets), moments, strict=False
         ):
             _adam(weights.reshape(-1), slope.reshape(-1), moment[0], moment[1], rate)
         if step % 200 == 0:
-            fill_openings(quickened(net), work, state, 20)
-    fill_openings(quickened(net), work, state, 1000)
+            fill_openings(input_major(net), work, state, 20)
+    fill_openings(input_major(net), work, state, 1000)
     halves = {name: weights.astype(np.float16) for name, weights in net._asdict().items()}
     np.savez_compressed(out, allow_pickle=False, **halves)
 

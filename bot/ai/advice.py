@@ -71,7 +71,7 @@ class Branch(NamedTuple):
 
 
 class Line(NamedTuple):
-    """How a round can go on."""
+    """One way in which a round can go on from a position."""
 
     moves: tuple[SeenMove, ...]
     draws: Cards
@@ -82,7 +82,7 @@ class Line(NamedTuple):
 
 
 def essence(move: Move) -> object:
-    """What tells two moves apart: not the order of piles, nor which card is on top."""
+    """Return a key that is equal for moves that differ only in the order of piles or tops."""
     if not isinstance(move, Competition):
         return move
     return tuple(sorted(tuple(sorted(pile)) for pile in move.piles))

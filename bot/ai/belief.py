@@ -1,4 +1,4 @@
-"""Worlds that fit one seat's view, weighted by how well each explains the opponent's moves."""
+"""Imagines deals that fit a view, weighted by how well instinct explains the moves in each."""
 
 import math
 from random import Random
@@ -8,7 +8,7 @@ import numpy as np
 
 from bot.ai import fast_rules as rules
 from bot.ai.fast_rules import DRAWS, HAND, LUCK, STARTER, TAKE, TURN
-from bot.ai.instinct import CARELESSNESS, recall, veiled_offer, worth
+from bot.ai.instinct import CARELESSNESS, memo_slot, veiled_offer, worth
 from bot.ai.jit import Floats, Ints, compiled
 from bot.ai.network import Network, Workspace
 from bot.ai.packing import UNKNOWN, empty_table, pack_cards, pack_move
@@ -44,7 +44,7 @@ def evidence_of(view: View, rng: Random) -> Evidence:
 def imagine(
     net: Network, work: Workspace, view: View, rng: Random, worlds: int, infer: bool = True
 ) -> tuple[Ints, Floats]:
-    """Whole states in which the viewer would see exactly this view, and their odds."""
+    """Return whole states in which the viewer would see exactly this view, and their odds."""
     evidence = evidence_of(view, rng)
     states = np.zeros((worlds, rules.STATE_SIZE), np.int64)
     odds = np.zeros(worlds, np.float32)
@@ -77,7 +77,7 @@ def _imagine(
 
 @compiled
 def deal_to_fit(evidence: Evidence, moves: Ints, theirs: Ints, due: Ints, state: Ints) -> None:
-    """Fills in the unknown cards at random, and deals so that every move can be played."""
+    """Fill in the unknown cards at random, and deal so that every move can be played."""
     dice, unseen = evidence.table, evidence.unseen
     order = int(evidence.seat == dice[STARTER])
     size = turn = 0
@@ -127,10 +127,10 @@ def _give(state: Ints, seat: int, place: int, card: int) -> None:
 
 @compiled
 def _likelihood(net: Network, work: Workspace, state: Ints, move: int) -> float:
-    """The chance that the mover makes this move with these very cards."""
+    """Return the chance that the mover makes this move with these very cards."""
     if veiled_offer(state) or (state[TURN] >= TURNS - 2 and move & 7 < rules.COMPETITION):
         return 1.0
-    total = work.memo_totals[recall(net, work, state)]
+    total = work.memo_totals[memo_slot(net, work, state)]
     reasoned = math.exp(worth(net, work, state, move) / CARELESSNESS) / total
     if move & 7 >= TAKE:
         return float((1 - WHIM) * reasoned + WHIM / 2)

@@ -17,7 +17,7 @@ _NEVER_SURER = 0.001
 
 
 def terms(playouts: float, view: View) -> list[float]:
-    """What the log-odds are a weighted sum of."""
+    """Return the terms whose weighted sum is the calibrated log-odds."""
     chance = min(max(playouts, _NEVER_SURER), 1 - _NEVER_SURER)
     log_odds, progress = math.log(chance / (1 - chance)), len(view.log) / MOVES_A_ROUND
     return [log_odds, log_odds * progress, 1, progress]

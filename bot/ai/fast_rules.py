@@ -49,14 +49,14 @@ def cards_of(move: int) -> int:
 
 @compiled
 def roll(state: Ints, sides: int) -> int:
-    """A die that lives in the state, so that copies of a state share their luck."""
+    """Roll a die whose seed is in the state, so that copies of a state share their luck."""
     state[LUCK] = (state[LUCK] * 25214903917 + 11) & (1 << 48) - 1
     return int((state[LUCK] >> 17) * sides >> 31)
 
 
 @compiled
 def pick(state: Ints, cards: int) -> int:
-    """One card of a set, at random."""
+    """Return one card of a set, at random."""
     total = 0
     for item in range(7):
         total += count(cards, item)
@@ -81,7 +81,7 @@ def mover(state: Ints) -> int:
 
 @compiled
 def taken(offer: int, answer: int) -> int:
-    """The cards that an answer gives the chooser."""
+    """Return the cards that an answer gives the chooser."""
     choice = card_at(answer, 0)
     if offer & 7 == GIFT:
         return one(choice)
@@ -90,7 +90,7 @@ def taken(offer: int, answer: int) -> int:
 
 @compiled
 def place(state: Ints, move: int) -> None:
-    """Plays a move, stopping short of the next turn's draw."""
+    """Play a move, stopping short of the next turn's draw."""
     seat, kind = mover(state), move & 7
     if kind >= TAKE:
         share = taken(state[OFFER], move)
@@ -120,24 +120,8 @@ def play(state: Ints, move: int) -> None:
 
 
 @compiled
-def deal(state: Ints) -> None:
-    """Starts a round from the tokens and the starter in the state, short of the first draw."""
-    for slot in range(FAVOR):
-        state[slot] = 0
-    state[TURN] = state[DRAWS] = state[OFFER] = 0
-    rest = EVERY_CARD
-    for index in range(20):
-        item = pick(state, rest)
-        rest -= one(item)
-        if index < TURNS:
-            state[DRAWS] |= item << 3 * index
-        else:
-            state[HAND + index % 2] += one(item)
-
-
-@compiled
 def score(state: Ints) -> int:
-    """Moves the tokens, and returns the winner or NOBODY."""
+    """Move the tokens, and return the winner or NOBODY."""
     for item in range(7):
         first = count(state[SHOWN] + state[HIDDEN], item)
         second = count(state[SHOWN + 1] + state[HIDDEN + 1], item)
@@ -163,7 +147,7 @@ def score(state: Ints) -> int:
 
 @compiled
 def list_moves(state: Ints, moves: Ints, with_tops: bool) -> int:
-    """Fills in the distinct moves and returns how many. Without tops, piles count as sets."""
+    """Fill in the distinct moves and return how many. Without tops, piles count as sets."""
     size, offer = 0, state[OFFER]
     if offer & 7 == COMPETITION:
         moves[0], moves[1] = TAKE_PILE, TAKE_PILE | 1 << 3
@@ -205,7 +189,7 @@ def list_moves(state: Ints, moves: Ints, with_tops: bool) -> int:
 
 @compiled
 def turned(move: int, flips: int) -> int:
-    """A Competition with the first pile (bit 0) or the second (bit 1) turned upside down."""
+    """Return a Competition with the first pile (bit 0) or the second (bit 1) turned upside down."""
     result = COMPETITION
     for place in range(4):
         result |= card_at(move, place ^ (flips >> place // 2 & 1)) << 3 + 3 * place

@@ -42,7 +42,7 @@ def veiled_offer(state: Ints) -> bool:
 
 @compiled
 def worth(net: Network, work: Workspace, state: Ints, move: int) -> float:
-    """The mover's chance after a move. An answer sees the whole offer."""
+    """Return the mover's chance after a move. An answer sees the whole offer."""
     seat, kind = rules.mover(state), move & 7
     after, answered = work.trial[0], work.trial[1]
     rules.copy(state, after)
@@ -68,7 +68,7 @@ def worth(net: Network, work: Workspace, state: Ints, move: int) -> float:
 
 @compiled
 def weigh_moves(net: Network, work: Workspace, state: Ints) -> int:
-    """Fills in the workspace's moves and their worths, from the mover's knowledge alone."""
+    """Fill in the workspace's moves and their worths, from the mover's knowledge alone."""
     size = rules.list_moves(state, work.moves, False)
     if not veiled_offer(state):
         for index in range(size):
@@ -93,8 +93,8 @@ def weigh_moves(net: Network, work: Workspace, state: Ints) -> int:
 
 
 @compiled
-def recall(net: Network, work: Workspace, state: Ints) -> int:
-    """The memo's slot for what the mover knows: their best move, and the sum behind its odds."""
+def memo_slot(net: Network, work: Workspace, state: Ints) -> int:
+    """Return the memo's slot with the mover's best move and their total odds, filled if need be."""
     seat = rules.mover(state)
     key = state[USED] << 4 | state[USED + 1] | state[OFFER] << 8 | seat << 30
     for slot in (SHOWN, SHOWN + 1, HAND + seat, HIDDEN + seat, TRADED + seat):
@@ -114,12 +114,12 @@ def recall(net: Network, work: Workspace, state: Ints) -> int:
 
 @compiled
 def play_out(net: Network, work: Workspace, state: Ints, seat: int) -> float:
-    """A seat's chance once both sides have played the round out by instinct."""
+    """Return a seat's chance once both sides have played the round out by instinct."""
     luck = state[LUCK]
     while state[TURN] < TURNS:
         # Luck is tied to the turn, so that rival moves are tried against the same luck.
         state[LUCK] = (luck + state[TURN] * 0x9E3779B97F4A) & (1 << 48) - 1
-        move = work.memo[recall(net, work, state), 1]
+        move = work.memo[memo_slot(net, work, state), 1]
         if move & 7 == COMPETITION:
             move = rules.turned(move, rules.roll(state, 4))
         rules.play(state, move)

@@ -22,17 +22,17 @@ _CACHE_LINE = 64
 
 
 def compiled(function: F) -> F:
-    """For functions that allocate nothing: without reference counts, a call costs little."""
+    """Compile a function that allocates nothing. Without reference counts, a call costs little."""
     return _jit(function, cache=True, fastmath=True, error_model="numpy", _nrt=False)
 
 
 def inlined(function: F) -> F:
-    """Compiled into each caller, where an argument that is a constant stays one."""
+    """Compile a function into each caller, where an argument that is a constant stays one."""
     return _jit(function, inline="always")
 
 
 def aligned(values: Floats) -> Floats:
-    """A copy that starts on a cache line, so that no load straddles two."""
+    """Return a copy that starts on a cache line, so that no load straddles two."""
     room = np.empty(values.size + _CACHE_LINE, np.float32)
     start = -room.ctypes.data % _CACHE_LINE // room.itemsize
     copy = room[start : start + values.size].reshape(values.shape)

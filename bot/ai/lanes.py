@@ -89,7 +89,7 @@ def _summed(_typing: Any, lanes: Any) -> Any:
 
 
 def _define(operation: Callable[[Any, Any], Any], instruction: str) -> None:
-    """Lanes on the left, and lanes or one float32 on the right."""
+    """Define an operator with lanes on its left, and lanes or one float32 on its right."""
 
     def typed(_typing: Any, left: Any, right: Any) -> Any:
         def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
@@ -122,18 +122,18 @@ if TYPE_CHECKING:
 
 
 load: Callable[[Floats, int], "Lanes"] = _intrinsic(_load)
-"""The start of a row. The size must be a constant."""
+"""Loads the start of a row. The size must be a constant."""
 store: Callable[[Floats, "Lanes"], None] = _intrinsic(_store)
 summed: Callable[["Lanes"], float] = _intrinsic(_summed)
 positives: Callable[["Lanes"], int] = _intrinsic(_positives)
-"""One bit for each of up to 64 lanes."""
+"""Returns a bit for each of up to 64 lanes, set if it is above zero."""
 lowest_bit: Callable[[int], int] = _intrinsic(_lowest_bit)
 rectified: Callable[["Lanes"], "Lanes"] = _intrinsic(_rectified)
 
 
 @inlined
 def add_rows(total: "Lanes", rows: Floats, factors: Floats, count: int, size: int) -> "Lanes":
-    """Adds each of up to 64 rows times its factor, skipping factors below zero, as most are."""
+    """Add each of up to 64 rows times its factor, skipping factors below zero, as most are."""
     active = positives(load(factors, count))
     while active:
         i = lowest_bit(active)

@@ -11,7 +11,7 @@ from bot.engine.view import View
 
 
 def luck(views: Iterable[View], seat: Seat) -> float:
-    """A seat's luck less its opponent's, from each mover's view of a finished match."""
+    """Return a seat's luck less its opponent's, from each mover's view of a finished match."""
     net, work, total = network.load(), network.workspace(), 0.0
     for view in views:
         if view.drawn is not None and view.seat is not None:

@@ -14,22 +14,19 @@ import numpy as np
 
 from bot.ai.fast_rules import FAVOR, HAND, HIDDEN, SHOWN, STARTER, TRADED, TURN, USED, VEILED, count
 from bot.ai.jit import COMPILING, Floats, Ints, aligned, compiled, inlined
-from bot.engine.pieces import CHARM, TURNS
+from bot.engine.pieces import CHARM
 
 if COMPILING:
     from bot.ai import lanes
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 WIDE, NARROW = 128, 32
-STAGES = 2 * (TURNS + 1)
 FEATURES = 8
-TOKEN_POSITIONS = 3**7
-_QUICKENED = (4, 4 * NARROW)
 _PHASES = 2 * 16 * 16
 
 
 def _number_rows() -> tuple[Ints, int]:
-    """Geishas of equal charm share rows, since the rules cannot tell them apart."""
+    """Number the table's rows. Geishas of equal charm share them, as the rules treat them alike."""
     rows = np.zeros((7, 6, 6, 6, 3, 2, 3), np.int64)
     numbers: dict[tuple[int, ...], int] = {}
     for item, *cards, token in product(*map(range, rows.shape)):
@@ -43,7 +40,7 @@ _ROWS, ROW_COUNT = _number_rows()
 
 
 class Network(NamedTuple):
-    """A layer has a row of weights for each output."""
+    """The judge's weights. A layer has a row of them for each output."""
 
     table: Floats
     first: Floats
@@ -84,19 +81,19 @@ def workspace() -> Workspace:
 
 
 @cache
-def load(path: Path = WEIGHTS) -> Network:
-    with np.load(path, allow_pickle=False) as stored:
-        return quickened(Network(*(aligned(stored[name]) for name in Network._fields)))
+def load() -> Network:
+    with np.load(WEIGHTS, allow_pickle=False) as stored:
+        return input_major(Network(*(aligned(stored[name]) for name in Network._fields)))
 
 
-def quickened(net: Network) -> Network:
-    """The same weights, with each input's side by side in memory, which is far quicker."""
+def input_major(net: Network) -> Network:
+    """Return the same weights with each input's side by side in memory, as `chance` needs them."""
     return net._replace(first=aligned(net.first.mT).mT, second=aligned(net.second.mT).mT)
 
 
 @compiled
 def describe(state: Ints, seat: int, rows: Ints) -> int:
-    """Fills in the rows for what a seat knows, and returns the stage of the round."""
+    """Fill in the rows for what a seat knows, and return the stage of the round."""
     other = 1 - seat
     for item in range(7):
         rows[item] = _ROWS[
@@ -114,13 +111,7 @@ def describe(state: Ints, seat: int, rows: Ints) -> int:
 
 @inlined
 def _layer(weights: Floats, bias: Floats, inputs: Floats, outputs: Floats) -> None:
-    """Rectifies its inputs."""
-    if weights.strides != _QUICKENED:
-        for j in range(NARROW):
-            outputs[j] = bias[j]
-            for i in range(len(inputs)):
-                outputs[j] += weights[j, i] * max(inputs[i], 0)
-        return
+    """Apply one layer to the rectified inputs. The weights must be laid out by `input_major`."""
     rows = weights.T
     total = lanes.load(bias, NARROW)
     for start in range(0, len(inputs), NARROW):
@@ -143,7 +134,7 @@ def chance(net: Network, work: Workspace, state: Ints, seat: int) -> float:
 
 
 def chance_by_numpy(net: Network, work: Workspace, state: Ints, seat: int) -> float:
-    """The same sums as `chance`, for a process that compiles nothing."""
+    """Work out the same sums as `chance`, for a process that compiles nothing."""
     stage = describe(state, seat, work.rows)
     values = net.table[work.rows].sum(0)
     for weights, bias in (

@@ -1,13 +1,14 @@
 """Views and moves, to and from the integers that search works on."""
 
 from collections.abc import Iterable
+from functools import cache
 
 import numpy as np
 
 from bot.ai import fast_rules as rules
 from bot.ai.jit import Ints
 from bot.engine.moves import Competition, FaceDown, Move, SeenMove, Take, TakePile, VeiledPiles
-from bot.engine.pieces import ITEMS, Item, Rules, Seat
+from bot.engine.pieces import ITEMS, Favor, Item, Rules, Seat
 from bot.engine.view import View, plays_of
 
 UNKNOWN = 7
@@ -47,8 +48,17 @@ def unpack_move(move: int) -> Move:
     return plays_of(tuple(sorted(cards)), Rules.CLASSIC)[0]
 
 
+@cache
+def unpack_favor(first: int, second: int) -> Favor:
+    """Return who holds each token, from the two seats' sets of them."""
+    return tuple(
+        Seat.FIRST if first >> 4 * item & 1 else Seat.SECOND if second >> 4 * item & 1 else None
+        for item in Item
+    )
+
+
 def empty_table(view: View, luck: int) -> Ints:
-    """The view's round before any card is dealt."""
+    """Return the view's round before any card is dealt."""
     state = np.zeros(rules.STATE_SIZE, np.int64)
     for seat in Seat:
         state[rules.FAVOR + seat] = pack_cards(item for item in Item if view.favor[item] is seat)
@@ -59,7 +69,7 @@ def empty_table(view: View, luck: int) -> Ints:
 
 
 def seen_table(view: View) -> Ints:
-    """The view's round as it stands, with every unseen card in the opponent's hand."""
+    """Return the view's round as it stands, with every unseen card in the opponent's hand."""
     assert view.seat is not None
     state, own = empty_table(view, 0), view.own
     for seat in Seat:

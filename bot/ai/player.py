@@ -8,7 +8,6 @@ import numpy as np
 from bot.ai import fast_rules as rules
 from bot.ai import network
 from bot.ai.levels import Level
-from bot.ai.network import Network
 from bot.ai.packing import unpack_move
 from bot.ai.search import Search
 from bot.engine.moves import Competition, Move
@@ -23,10 +22,8 @@ SENSELESS = 0.3
 BLUFF_MIX = 0.02
 
 
-def choose(
-    view: View, level: Level, seed: int, effort: float = 1, net: Network | None = None
-) -> Move:
-    """The same view, seed and effort always give the same move."""
+def choose(view: View, level: Level, seed: int, effort: float = 1) -> Move:
+    """Return a level's move. The same view, seed and effort always give the same one."""
     legal = legal_moves(view)
     if len(legal) == 1:
         return legal[0]
@@ -34,33 +31,34 @@ def choose(
     if level is Level.MASTER:
         from bot.ai.master import player as master  # It cannot be imported without numba.
 
-        return piles_tossed(master.choose(view, rng, effort), rng)
+        return shuffle_piles(master.choose(view, rng, effort), rng)
     with np.errstate(over="ignore"):  # The dice wrap around, which only numpy minds.
-        return piles_tossed(unpack_move(_packed_move(view, level, effort, net, rng)), rng)
+        return shuffle_piles(unpack_move(_packed_move(view, level, effort, rng)), rng)
 
 
-def _packed_move(view: View, level: Level, effort: float, net: Network | None, rng: Random) -> int:
-    search = Search(net or network.load(), view, rng, effort if level is Level.HARD else 0)
+def _packed_move(view: View, level: Level, effort: float, rng: Random) -> int:
+    search = Search(network.load(), view, rng, effort if level is Level.HARD else 0)
     if level is Level.HARD:
-        move = best_move(search, view)
+        move = _best_move(search, view)
         if _veiled_piles(view, move):
             ways = _arrangements(move)
-            move = _drawn(dict(zip(ways, search.compare(ways, 0.4), strict=True)), BLUFF_MIX, rng)
+            chances = dict(zip(ways, search.compare(ways, 0.4), strict=True))
+            move = _draw_move(chances, BLUFF_MIX, rng)
     else:
-        move = _drawn(search.instincts(), SLOPPINESS[level], rng)
+        move = _draw_move(search.instincts(), SLOPPINESS[level], rng)
         if _veiled_piles(view, move):
             move = rng.choice(_arrangements(move))
     return move
 
 
-def piles_tossed(move: Move, rng: Random) -> Move:
-    """So that the order of two piles says nothing about their cards."""
+def shuffle_piles(move: Move, rng: Random) -> Move:
+    """Put a Competition's piles in a random order, which then says nothing about their cards."""
     if isinstance(move, Competition) and rng.random() < 0.5:
         return Competition((move.piles[1], move.piles[0]))
     return move
 
 
-def best_move(search: Search, view: View) -> int:
+def _best_move(search: Search, view: View) -> int:
     instincts = search.instincts()
     for move, worth in list(instincts.items()):
         if _veiled_piles(view, move):
@@ -76,7 +74,7 @@ def _arrangements(move: int) -> list[int]:
     return sorted({rules.turned(move, flips) for flips in range(4)})
 
 
-def _drawn(worths: dict[int, float], temperature: float, rng: Random) -> int:
+def _draw_move(worths: dict[int, float], temperature: float, rng: Random) -> int:
     floor = max(worths.values()) - SENSELESS
     odds = [math.exp(worth / temperature) * (worth > floor) for worth in worths.values()]
     return rng.choices(list(worths), odds)[0]

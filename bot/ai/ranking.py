@@ -10,14 +10,15 @@ import numpy as np
 
 from bot.ai.advice import Advice, Option, essence
 from bot.ai.calibration import calibrated
+from bot.ai.fast_rules import FAVOR
+from bot.ai.jit import Ints
 from bot.ai.master import networks
 from bot.ai.master.player import MIX
 from bot.ai.master.search import TRUST, Search
-from bot.ai.packing import pack_move, unpack_move
+from bot.ai.packing import pack_move, unpack_favor, unpack_move
 from bot.ai.solver import end_of_win, sure_wins
 from bot.ai.stakes import Tally, contrast
 from bot.engine.moves import Move
-from bot.engine.pieces import Favor
 from bot.engine.view import View
 
 EFFORT = 0.3
@@ -32,6 +33,8 @@ _TEMPTING = 10
 """So many of instinct's favourites are searched for one that is worse in a way that shows."""
 _STEADY_WORLDS, _MOST_WORLDS = 250, 8
 Explain = Literal["all", "mistakes", "none"]
+Batch = tuple[float, Ints]
+"""Some playouts' mean result, and the state in which each one ends."""
 
 
 class Estimates:
@@ -56,7 +59,7 @@ class Estimates:
         self.by_instinct = _distinct([unpack_move(move) for move in ranked])
         self._listed = {essence(move): pack_move(move) for move in self.by_instinct}
         self._size = search.budget // LISTED // _BATCHES
-        self._played_out: dict[int, list[tuple[float, list[Favor]]]] = {}
+        self._played_out: dict[int, list[Batch]] = {}
         # Instinct only compares moves. The playouts of its first choice make chances of them.
         self._level = float(np.mean(self._means(ranked[0]))) - worths[ranked[0]]
 
@@ -78,21 +81,20 @@ class Estimates:
         return float((self.chance(better) - self.chance(worse)) * max(0, 1 - share_of_noise))
 
     def tops_matter(self, move: Move) -> bool | None:
-        """Whether instinct prefers some tops for a move's piles, or None if there is no choice."""
+        """Return whether instinct prefers some tops for the piles, or None with no choice."""
         worths = [self._instincts[way] for way in self._search.arrangements(pack_move(move))]
         return max(worths) - min(worths) >= TOSS if len(worths) > 1 else None
 
     def tally(self, move: Move, thorough: bool = False) -> Tally:
-        """The ends of the playouts that judged a move; if `thorough`, of the other worlds too."""
+        """Count the ends of the playouts that judged a move, and if `thorough` of the others."""
         listed, view = self._listed[essence(move)], self._view
         batches = self._judged(listed)
         if thorough:
             rest = self._search.budget - self._size * _BATCHES
             batches = batches + self._play_out(listed, 0, rest // _BATCHES)
         assert view.seat is not None
-        return Tally(
-            move, Counter(end for _, ends in batches for end in ends), view.seat, view.rules
-        )
+        tokens = (pair for _, ends in batches for pair in ends[:, FAVOR : FAVOR + 2].tolist())
+        return Tally(move, Counter(unpack_favor(*pair) for pair in tokens), view.seat, view.rules)
 
     def _batches(self, move: Move) -> list[float]:
         listed, prior = self._listed[essence(move)], TRUST[self._view.turn]
@@ -103,20 +105,20 @@ class Estimates:
     def _means(self, move: int) -> list[float]:
         return [mean for mean, _ in self._judged(move)]
 
-    def _judged(self, move: int) -> list[tuple[float, list[Favor]]]:
+    def _judged(self, move: int) -> list[Batch]:
         """Return a move's playouts, in the deals that the search for a favourite used least."""
         if move not in self._played_out:
             first = self._search.budget - self._size * _BATCHES
             self._played_out[move] = self._play_out(move, first, self._size)
         return self._played_out[move]
 
-    def _play_out(self, move: int, first: int, size: int) -> list[tuple[float, list[Favor]]]:
+    def _play_out(self, move: int, first: int, size: int) -> list[Batch]:
         """Play a move out in batches. Veiled piles vary their tops, since a fixed bluff is none."""
         ways = self._search.arrangements(move)
         odds = [math.exp((self._instincts[way] - self._instincts[move]) / MIX) for way in ways]
         starts = range(first, first + size * _BATCHES, size)
         trials = zip(Random(move).choices(ways, odds, k=_BATCHES), starts, strict=True)
-        return [self._search.played_out(way, at, at + size) for way, at in trials]
+        return [self._search.play_out(way, at, at + size) for way, at in trials]
 
 
 def advise(

@@ -1,7 +1,7 @@
 """Tries moves in the likeliest worlds, playing each round out, and keeps the best."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from random import Random
 
@@ -27,7 +27,7 @@ INSTINCT_IN_PLAYOUTS = (250, 200, 120, 60, 20, 5, 1, 1)
 
 
 class Search:
-    """One decision. Effort is counted in playouts, not time, so a seed fixes the result."""
+    """Hard's search for one move. Effort counts playouts, not time, so a seed fixes the result."""
 
     def __init__(self, net: Network, view: View, rng: Random, effort: float) -> None:
         self._net, self._work = net, network.workspace()
@@ -37,43 +37,49 @@ class Search:
         self.budget = int(PLAYOUTS[self._turn] * effort)
         self._seat = int(view.seat or 0)
         self._any_world = states[0].copy()
-        self._resample = partial(_resampled, states, odds, max(1, self.budget), rng.getrandbits(64))
+        self._resample = partial(resampled, states, odds, max(1, self.budget), rng.getrandbits(64))
 
     @cached_property
     def _worlds(self) -> Ints:
-        """Made on first use, since instinct needs none, nor the memory of numpy's dice."""
+        """Draw the worlds on first use: instinct needs none, nor the memory of numpy's dice."""
         return self._resample()
 
     def instincts(self) -> dict[int, float]:
-        """Every move's worth to the network alone. Piles are listed once, whatever is on top."""
+        """Return each move's worth to the network. Piles are listed once, whatever is on top."""
         return worths_by_move(self._net, self._work, self._any_world)
 
-    def chance(self, move: int | None, start: int, stop: int) -> float:
-        """The viewer's mean result after a move, or with none as things stand."""
-        worlds = self._worlds[start:stop]
-        trial = np.zeros(rules.STATE_SIZE, np.int64)
-        return mean_result(self._net, self._work, worlds, trial, move or 0, self._seat)
+    def chance(self, move: int, start: int, stop: int) -> float:
+        """Return the viewer's mean result after a move, in some of the worlds."""
+        return mean_result(self._net, self._work, self._worlds[start:stop].copy(), move, self._seat)
 
     def best(self, instincts: dict[int, float]) -> int:
-        """Successive halving: each pass tries the survivors in the same worlds, and drops half."""
+        """Return the best of the moves that instinct finds worth searching."""
         floor = max(instincts.values()) - HOPELESS
         # Arrangements of the same piles are equal to instinct, and take up one place.
         floor = max(floor, min(sorted(set(instincts.values()))[-CANDIDATES:]))
         moves = [move for move in instincts if instincts[move] >= floor or len(instincts) <= 3]
-        totals = {move: instincts[move] * INSTINCT_IN_PLAYOUTS[self._turn] for move in moves}
-        passes, start = math.ceil(math.log2(len(moves))), 0
-        for _ in range(passes):
-            size = max(1, int(self.budget / passes / len(moves)))
-            for move in moves:
-                totals[move] += size * self.chance(move, start, start + size)
-            moves = sorted(moves, key=totals.__getitem__, reverse=True)[: (len(moves) + 1) // 2]
-            start = (start + size) % len(self._worlds)
-        return moves[0]
+        trust = INSTINCT_IN_PLAYOUTS[self._turn]
+        return halve({m: instincts[m] * trust for m in moves}, len(self._worlds), self.chance)
 
     def compare(self, moves: Sequence[int], share: float) -> list[float]:
-        """Each move's chance in the worlds that `best` did not use, so that luck favours none."""
+        """Return each move's chance in worlds that `best` did not use, so luck favours none."""
         size = max(1, int(self.budget * share / len(moves)))
         return [self.chance(move, -size, len(self._worlds)) for move in moves]
+
+
+def halve(totals: dict[int, float], budget: int, chance: Callable[[int, int, int], float]) -> int:
+    """Return the best move by successive halving, in about `budget` playouts.
+
+    Each pass tries the survivors in the same worlds, adds to their `totals`, and drops half.
+    """
+    moves, passes, start = list(totals), math.ceil(math.log2(len(totals))), 0
+    for _ in range(passes):
+        size = max(1, budget // passes // len(moves))
+        for move in moves:
+            totals[move] += size * chance(move, start, start + size)
+        moves = sorted(moves, key=totals.__getitem__, reverse=True)[: (len(moves) + 1) // 2]
+        start = (start + size) % budget
+    return moves[0]
 
 
 def worths_by_move(net: Network, work: Workspace, state: Ints) -> dict[int, float]:
@@ -81,11 +87,7 @@ def worths_by_move(net: Network, work: Workspace, state: Ints) -> dict[int, floa
     return dict(zip(work.moves[:size].tolist(), work.worths.tolist(), strict=False))
 
 
-def resampled(states: Ints, odds: Floats, size: int, rng: Random) -> Ints:
-    return _resampled(states, odds, size, rng.getrandbits(64))
-
-
-def _resampled(states: Ints, odds: Floats, size: int, seed: int) -> Ints:
+def resampled(states: Ints, odds: Floats, size: int, seed: int) -> Ints:
     dice = np.random.default_rng(seed)
     running = np.cumsum(odds, dtype=np.float64)
     marks = (np.arange(size) + dice.random()) / size * running[-1]
@@ -95,12 +97,11 @@ def _resampled(states: Ints, odds: Floats, size: int, seed: int) -> Ints:
 
 
 @compiled
-def mean_result(
-    net: Network, work: Workspace, worlds: Ints, state: Ints, move: int, seat: int
-) -> float:
+def mean_result(net: Network, work: Workspace, worlds: Ints, move: int, seat: int) -> float:
+    """Play each world to its scoring in place, from a move or 0 for none, and return the mean."""
     total = 0.0
     for world in range(len(worlds)):
-        rules.copy(worlds[world], state)
+        state = worlds[world]
         wary = rules.roll(state, 10)
         guess = rules.roll(state, 2)
         luck = state[LUCK]

@@ -11,7 +11,7 @@ from pathlib import Path
 
 
 def main() -> None:
-    """Yields the processor and its memory to the bot, leaves Ctrl-C to it, and ends with it."""
+    """Answer until the bot ends. The bot comes first for CPU and memory, and handles Ctrl-C."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
         os.nice(10)

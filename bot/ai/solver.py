@@ -25,9 +25,9 @@ from bot.ai.fast_rules import (
     VEILED,
 )
 from bot.ai.jit import COMPILING, Ints, compiled
-from bot.ai.packing import UNKNOWN, pack_move, seen_table, unpack_move
+from bot.ai.packing import UNKNOWN, pack_move, seen_table, unpack_favor, unpack_move
 from bot.engine.moves import Answer, FaceDown, Move, SeenMove, VeiledPiles
-from bot.engine.pieces import ITEMS, TURNS, Action, Favor, Seat
+from bot.engine.pieces import ITEMS, TURNS, Action, Favor
 from bot.engine.view import View, legal_moves
 
 DUE = rules.DRAWS
@@ -42,7 +42,7 @@ _NO_LEAD = 0x8888888
 _ENDLESS = 1 << 62
 
 
-class _Room(NamedTuple):
+class _Workspace(NamedTuple):
     """A state and its events for each depth, the positions proven, and how many more to try."""
 
     states: Ints
@@ -52,26 +52,26 @@ class _Room(NamedTuple):
 
 
 def sure_wins(view: View) -> tuple[Move, ...]:
-    """All of them; or none, before a round's last four turns, if none is quick to prove."""
+    """Return every sure win. Before the last four turns, none if none is quick to prove."""
     moves = legal_moves(view)
     if not moves:
         return ()
-    room, seat, found = _room(view), int(view.seat or 0), []
+    work, seat, found = _workspace(view), int(view.seat or 0), []
     for move in moves:
-        if _wins_after(room, 0, seat, pack_move(move)):
+        if _wins_after(work, 0, seat, pack_move(move)):
             found.append(move)
-            room.patience[0] = _ENDLESS
+            work.patience[0] = _ENDLESS
     return tuple(found)
 
 
 def missed_sure_wins(positions: Sequence[tuple[View, Move | None]]) -> list[int]:
-    """The plies at which a player had a sure win, and played something else."""
+    """Return the plies at which a player had a sure win, and played something else."""
     found = ((view.ply, move, sure_wins(view)) for view, move in positions if move)
     return [ply for ply, move, sure in found if sure and essence(move) not in map(essence, sure)]
 
 
 def refutation(view: View, move: Move) -> Line | None:
-    """A way for the round to go on from a move, and not be won. A sure win has none.
+    """Return a way for the round to go on from a move, and not be won. A sure win has none.
 
     It starts with that move, after the piles in full if it answers veiled ones. The viewer puts
     up a fight: their later moves leave the fewest ways to fail.
@@ -89,7 +89,7 @@ def refutation(view: View, move: Move) -> Line | None:
 
 
 def winning_line(view: View, move: Move, to_the_end: bool = True) -> Line:
-    """How a sure win goes on, against the draws and replies that leave the fewest ways to win.
+    """Play out a sure win, against the draws and replies that leave the fewest ways to win.
 
     Without `to_the_end` it stops at the viewer's next choice, if there is one.
     """
@@ -106,17 +106,17 @@ def winning_line(view: View, move: Move, to_the_end: bool = True) -> Line:
 
 
 def end_of_win(view: View, move: Move) -> Favor:
-    """Where the tokens are at the end of a sure win's line."""
+    """Return where the tokens are at the end of a sure win's line."""
     return _Table(view).end_after(pack_move(move))
 
 
 def reply_to(view: View, move: Move) -> Line:
-    """What follows a move in a puzzle: its refutation, or else play up to the next choice."""
+    """Return what follows a move in a puzzle: its refutation, or play up to the next choice."""
     return refutation(view, move) or winning_line(view, move, to_the_end=False)
 
 
 def answer(view: View) -> Line | None:
-    """The whole line of a view's first sure win, if it has one."""
+    """Return the whole line of a view's first sure win, if it has one."""
     return next((winning_line(view, move) for move in sure_wins(view)), None)
 
 
@@ -124,19 +124,19 @@ class _Table:
     """One view, played on event by event."""
 
     def __init__(self, view: View) -> None:
-        self._room, self._seat = _room(view), int(view.seat or 0)
-        self._room.patience[0] = _ENDLESS
-        self._state = self._room.states[0]
+        self._work, self._seat = _workspace(view), int(view.seat or 0)
+        self._work.patience[0] = _ENDLESS
+        self._state = self._work.states[0]
 
     @property
     def viewer_chooses(self) -> bool:
         return _viewer_chooses(self._state, self._seat)
 
     def wins_after(self, event: int, depth: int = 0) -> bool:
-        return _wins_after(self._room, depth, self._seat, event)
+        return _wins_after(self._work, depth, self._seat, event)
 
     def ease_after(self, event: int) -> float:
-        return _ease_after(self._room, 0, self._seat, event)
+        return _ease_after(self._work, 0, self._seat, event)
 
     def stubborn(self, events: list[int]) -> int:
         """Pick the next event of a sure win: a winning move, or the most awkward of the rest."""
@@ -147,14 +147,11 @@ class _Table:
     def end_after(self, event: int) -> Favor:
         """Return where a sure win leaves the tokens after an event, and keep the table as it is."""
         state, before = self._state, self._state.copy()
-        _happen(state, self._seat, event)
+        _apply(state, self._seat, event)
         while not state[HIDDEN + 1 - self._seat]:
-            _happen(state, self._seat, self.stubborn(self._events(0)))
+            _apply(state, self._seat, self.stubborn(self._events(0)))
         rules.score(state)
-        favor = tuple(
-            next((seat for seat in Seat if rules.count(state[rules.FAVOR + seat], item)), None)
-            for item in range(len(ITEMS))
-        )
+        favor = unpack_favor(*state[rules.FAVOR : rules.FAVOR + 2])
         rules.copy(before, state)
         return favor
 
@@ -167,8 +164,8 @@ class _Table:
                 yield Branch(Action(int(self._state[OFFER]) & 7), answer, self.end_after(event))
 
     def resistance(self, event: int) -> float:
-        rules.copy(self._state, self._room.states[1])
-        _happen(self._room.states[1], self._seat, event)
+        rules.copy(self._state, self._work.states[1])
+        _apply(self._work.states[1], self._seat, event)
         return float(np.mean([self.wins_after(reply, 1) for reply in self._events(1)]))
 
     def line_from(self, move: Move, choose: Callable[[list[int]], int | None]) -> Line:
@@ -185,25 +182,25 @@ class _Table:
                 moves.append(FaceDown(Action(kind)))
             elif event & _UNDER != _UNDER:
                 moves.append(unpack_move(event))
-            _happen(state, self._seat, event)
+            _apply(state, self._seat, event)
             event = choose(self._events(0))
         if event is None and state[OFFER] & _UNDER == _UNDER:
             moves.append(VeiledPiles((ITEMS[state[OFFER] >> 3 & 7], ITEMS[state[OFFER] >> 9 & 7])))
         return Line(tuple(moves), tuple(draws), None if event is None else ITEMS[event >> 3])
 
     def _events(self, depth: int) -> list[int]:
-        size = _list_events(self._room.states[depth], self._seat, self._room.events[depth])
-        return list(map(int, self._room.events[depth][:size]))
+        size = _list_events(self._work.states[depth], self._seat, self._work.events[depth])
+        return list(map(int, self._work.events[depth][:size]))
 
 
-def _room(view: View) -> _Room:
+def _workspace(view: View) -> _Workspace:
     states = np.zeros((_DEPTH, rules.STATE_SIZE), np.int64)
     states[0] = seen_table(view)
     patience = _ENDLESS if view.turn >= EXACT_FROM_TURN else EARLY_POSITIONS
     events, memo = np.zeros((_DEPTH, _EVENTS), np.int64), np.zeros((_MEMO, 3), np.int64)
-    room = _Room(states, events, memo, np.array([patience], np.int64))
+    work = _Workspace(states, events, memo, np.array([patience], np.int64))
     # Python is several times quicker with its own lists and integers than with numpy's.
-    return room if COMPILING else _Room(*(part.tolist() for part in room))
+    return work if COMPILING else _Workspace(*(part.tolist() for part in work))
 
 
 @compiled
@@ -213,7 +210,7 @@ def _viewer_chooses(state: Ints, seat: int) -> bool:
 
 @compiled
 def _list_events(state: Ints, seat: int, events: Ints) -> int:
-    """All that can happen next."""
+    """Fill in all that can happen next, and return how many events that is."""
     unseen, size = state[HAND + 1 - seat], 0
     if state[DUE] == DRAW or state[TURN] == TURNS:
         for item in range(7):
@@ -245,7 +242,7 @@ def _list_events(state: Ints, seat: int, events: Ints) -> int:
 
 
 @compiled
-def _happen(state: Ints, seat: int, event: int) -> None:
+def _apply(state: Ints, seat: int, event: int) -> None:
     other, kind, due = 1 - seat, event & 7, state[DUE]
     state[DUE] = 0
     if kind == DRAW:
@@ -270,25 +267,25 @@ def _happen(state: Ints, seat: int, event: int) -> None:
 
 
 @compiled
-def _wins_after(room: _Room, depth: int, seat: int, event: int) -> bool:
-    state = room.states[depth + 1]
-    rules.copy(room.states[depth], state)
-    _happen(state, seat, event)
+def _wins_after(work: _Workspace, depth: int, seat: int, event: int) -> bool:
+    state = work.states[depth + 1]
+    rules.copy(work.states[depth], state)
+    _apply(state, seat, event)
     if state[HIDDEN + 1 - seat]:
         return rules.score(state) == seat
     lead = _NO_LEAD + state[SHOWN + seat] + state[HIDDEN + seat] - state[SHOWN + 1 - seat]
     cards = state[HAND] << 28 | state[HAND + 1]
     table = lead << 32 | state[OFFER] << 16 | state[DUE] << 8 | state[USED] << 4 | state[USED + 1]
-    memo = room.memo[(cards * 6364136223846793005 + table) * 6364136223846793005 >> 40 & _MEMO - 1]
+    memo = work.memo[(cards * 6364136223846793005 + table) * 6364136223846793005 >> 40 & _MEMO - 1]
     if memo[0] == cards and memo[1] == table:
         return bool(memo[2])
-    room.patience[0] -= 1
-    if room.patience[0] < 0:
+    work.patience[0] -= 1
+    if work.patience[0] < 0:
         return False
-    mine, events = _viewer_chooses(state, seat), room.events[depth + 1]
+    mine, events = _viewer_chooses(state, seat), work.events[depth + 1]
     wins = not mine
     for index in range(_list_events(state, seat, events)):
-        if _wins_after(room, depth + 1, seat, events[index]) == mine:
+        if _wins_after(work, depth + 1, seat, events[index]) == mine:
             wins = mine
             break
     memo[0], memo[1], memo[2] = cards, table, wins
@@ -296,29 +293,28 @@ def _wins_after(room: _Room, depth: int, seat: int, event: int) -> bool:
 
 
 @compiled
-def _ease_after(room: _Room, depth: int, seat: int, event: int) -> float:
-    """The share of moves that keep a sure win at the viewer's next choice, at its smallest.
+def _ease_after(work: _Workspace, depth: int, seat: int, event: int) -> float:
+    """Return the smallest share of moves that keep a sure win at the viewer's next choice.
 
     With no choice left it is over 1, and the less so the closer the scoring is.
     """
-    state, events = room.states[depth + 1], room.events[depth + 1]
-    rules.copy(room.states[depth], state)
-    _happen(state, seat, event)
+    state, events = work.states[depth + 1], work.events[depth + 1]
+    rules.copy(work.states[depth], state)
+    _apply(state, seat, event)
     if state[HIDDEN + 1 - seat]:
         rules.score(state)
         charm = 0
         for item in range(7):
-            charm += rules.count(state[rules.FAVOR + 1 - seat], item) * rules.count(
-                EVERY_CARD, item
-            )
+            held = rules.count(state[rules.FAVOR + 1 - seat], item)
+            charm += held * rules.count(EVERY_CARD, item)
         return 3 - charm / 21
     size = _list_events(state, seat, events)
     if size > 1 and _viewer_chooses(state, seat):
         wins = 0
         for index in range(size):
-            wins += _wins_after(room, depth + 1, seat, events[index])
+            wins += _wins_after(work, depth + 1, seat, events[index])
         return wins / size
     ease = 3.0
     for index in range(size):
-        ease = min(ease, _ease_after(room, depth + 1, seat, events[index]))
+        ease = min(ease, _ease_after(work, depth + 1, seat, events[index]))
     return ease

@@ -13,9 +13,6 @@ from bot.engine.moves import Answer, Move, Offer
 from bot.engine.pieces import Action, Favor, Item, Rules, Seat
 from bot.engine.scoring import CHARM_TO_WIN, GEISHAS_TO_WIN, Outcome, Reason, charm_held, victory
 
-Endings = Counter[Favor]
-"""How many playouts ended the round with the tokens in each position."""
-
 TOKEN_GAP, MATCH_GAP, CHARM_GAP = 0.17, 0.12, 1.5
 """The least differences worth telling. Smaller ones are within the noise, or round to the same."""
 USUALLY = 0.67
@@ -71,7 +68,8 @@ class Tally(NamedTuple):
     """The ends of one move's playouts, as one seat sees them."""
 
     move: Move
-    endings: Endings
+    endings: Counter[Favor]
+    """How many playouts ended the round with the tokens in each position."""
     seat: Seat
     rules: Rules
 
@@ -90,7 +88,7 @@ class Tally(NamedTuple):
         return sum(leads) / self.endings.total()
 
     def completes(self, seat: Seat, item: Item, goal: Reason) -> float:
-        """Of the playouts in which a seat holds a token, the share that it wins by that token."""
+        """Return the share that a seat wins by a token, of the playouts in which it holds it."""
         held = decisive = 0
         for end, n in self.endings.items():
             if end[item] is seat:

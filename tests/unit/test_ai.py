@@ -26,7 +26,7 @@ from bot.learning import puzzles
 from tests.support.samples import conformance
 from tests.unit.test_engine import matches
 from training import arena, calibrate, train
-from training.selfplay import play_rounds
+from training.selfplay import deal, play_rounds
 
 
 def unordered(move):
@@ -160,21 +160,21 @@ def test_fitting_finds_the_lean_of_hopeful_playouts():
     assert calibrate.fitted(found) == pytest.approx(lean, abs=0.1)
 
 
-def test_the_compiled_judge_is_the_network_in_its_file_however_it_is_read():
+def test_the_compiled_judge_is_the_network_in_its_file():
     loaded, work, stored = network.load(), network.workspace(), np.load(network.WEIGHTS)
     plain = network.Network(**{name: stored[name].astype(np.float32) for name in stored.files})
     assert all(map(np.array_equal, loaded, plain))
     state = np.zeros(fast.STATE_SIZE, np.int64)
     for seat in Seat:
-        fast.deal(state)
+        deal(state)
         while state[fast.TURN] < 8:
             stage = network.describe(state, int(seat), work.rows)
             wide = np.maximum(plain.table[work.rows].sum(0), 0)
             one = np.maximum(plain.first[stage] @ wide + plain.first_bias[stage], 0)
             two = np.maximum(plain.second[stage] @ one + plain.second_bias[stage], 0)
             expected = 1 / (1 + np.exp(-plain.last[stage] @ two - plain.last_bias[stage]))
-            chances = [network.chance(net, work, state, int(seat)) for net in (loaded, plain)]
-            assert chances == pytest.approx([expected] * 2, abs=1e-6)
+            chance = network.chance(loaded, work, state, int(seat))
+            assert chance == pytest.approx(expected, abs=1e-6)
             fast.draw(state)
             fast.place(state, work.moves[fast.list_moves(state, work.moves, False) // 2])
 
@@ -182,7 +182,7 @@ def test_the_compiled_judge_is_the_network_in_its_file_however_it_is_read():
 @pytest.mark.slow
 def test_following_the_gradients_shrinks_the_error():
     net = train.untrained(np.random.default_rng(1))
-    rows = np.zeros((network.STAGES, train.BATCH, network.FEATURES), np.int64)
+    rows = np.zeros((train.STAGES, train.BATCH, network.FEATURES), np.int64)
     targets = np.zeros(rows.shape[:2], np.float32)
     play_rounds(
         network.load(), network.workspace(), np.ones(fast.STATE_SIZE, np.int64), rows, targets

@@ -138,7 +138,7 @@ def test_self_play_teaches_the_critic_who_is_winning(tmp_path):
     mind = train.untrained(rng)
     for _ in train.learn(mind, 40, rng):
         pass
-    networks.save(mind, tmp_path / "weights.npz")
+    train.save(mind, tmp_path / "weights.npz")
     mind = networks.load(tmp_path / "weights.npz")
     for _ in train.learn(mind, 2, rng, trained=True):
         pass

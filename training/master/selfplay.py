@@ -17,10 +17,9 @@ from bot.ai.jit import Floats, Ints, compiled
 from bot.ai.master import critic, history, opponent, policy
 from bot.ai.master.networks import Mind, Network, Workspace, workspace
 from bot.ai.master.opponent import Opponent
-from bot.ai.network import TOKEN_POSITIONS
 from bot.engine.pieces import TURNS
 from training.master import gradients
-from training.selfplay import new_match, set_tokens
+from training.selfplay import TOKEN_POSITIONS, deal, new_match, set_tokens
 
 CANDIDATES = 4
 TRACE = 0.7
@@ -56,6 +55,26 @@ def batch(mind: Mind, size: int, rng: np.random.Generator) -> Batch:
 
 
 @compiled
+def _copy(source: Ints, target: Ints) -> None:
+    for slot in range(history.STATE_SIZE):
+        target[slot] = source[slot]
+
+
+@compiled
+def _draw_index(state: Ints, odds: Floats, size: int) -> int:
+    """Return a random index, by odds that need not add up to one."""
+    mark = 0.0
+    for index in range(size):
+        mark += odds[index]
+    mark *= (rules.roll(state, 1 << 20) + 0.5) / (1 << 20)
+    for index in range(size - 1):
+        mark -= odds[index]
+        if mark < 0:
+            return index
+    return size - 1
+
+
+@compiled
 def _weigh(
     mind: Mind, work: Workspace, state: Ints, temperature: float, rival: Opponent | None
 ) -> int:
@@ -69,14 +88,14 @@ def _chance_after(
     mind: Mind, batch: Batch, state: Ints, move: int, temperature: float, rival: Opponent | None
 ) -> float:
     seat, work, after, answered = rules.mover(state), batch.aside, batch.trials[0], batch.trials[1]
-    history.copy(state, after)
+    _copy(state, after)
     history.place(after, move)
     if not after[OFFER]:
         return critic.chance(mind.critic, mind.openings, work, after, seat)
     result = 0.0
     for index in range(_weigh(mind, work, after, temperature, rival)):
         if work.odds[index] > 1e-3:
-            history.copy(after, answered)
+            _copy(after, answered)
             history.place(answered, work.moves[index])
             chance = critic.chance(mind.critic, mind.openings, work, answered, seat)
             result += work.odds[index] * chance
@@ -91,14 +110,14 @@ def _decide(
     work, back = batch.work, batch.back
     size = _weigh(mind, work, state, temperature, rival)
     if rival is not None and rules.mover(state):
-        move = work.moves[policy.drawn(state, work.odds, size)]
+        move = work.moves[_draw_index(state, work.odds, size)]
         chance = _chance_after(mind, batch, state, move, temperature, rival)
         history.place(state, move)
         return chance, False
     tried = min(size, CANDIDATES)
     chance = all_odds = mean_error = all_weights = 0.0
     for nth in range(tried):
-        index = policy.drawn(state, work.odds, size)
+        index = _draw_index(state, work.odds, size)
         move, odds = work.moves[index], work.odds[index]
         work.odds[index] = 0
         result = _chance_after(mind, batch, state, move, temperature, rival)
@@ -130,16 +149,17 @@ def play_round(mind: Mind, batch: Batch, temperature: float, rival: Opponent | N
     matches = states.shape[1]
     for match in range(matches):
         state = states[0, match]
-        history.copy(states[TURNS, match], state)
+        _copy(states[TURNS, match], state)
         state[STARTER] ^= 1
         if rules.score(state) != NOBODY:
             new_match(state)
-        rules.deal(state)
-        history.forget(state)
+        deal(state)
+        for slot in range(history.OFFERED, history.STATE_SIZE):
+            state[slot] = 0
     for turn in range(TURNS):
         for match in range(matches):
             state = states[turn + 1, match]
-            history.copy(states[turn, match], state)
+            _copy(states[turn, match], state)
             rules.draw(state)
             targets[turn, match], strayed = _decide(mind, batch, state, temperature, rival)
             traces[turn, match] = 0 if strayed else TRACE
@@ -168,6 +188,6 @@ def refresh_openings(mind: Mind, work: Workspace, state: Ints, deals: int, rate:
             set_tokens(state, position)
             mean = 0.0
             for _ in range(deals):
-                rules.deal(state)
+                deal(state)
                 mean += critic.movers_chance(mind.critic, work, state) / deals
             mind.openings[veiled, position] += rate * (mean - mind.openings[veiled, position])

@@ -13,11 +13,12 @@ from bot.ai import network
 from bot.ai.jit import Floats, aligned
 from bot.ai.master import history, networks
 from bot.ai.master.features import FIRST_PHASE_ROW, FIRST_STANDING_ROW, ROW_COUNT
-from bot.ai.master.networks import DEPTH, OUTPUTS, STAGES, WIDTH, Mind, Network
+from bot.ai.master.networks import DEPTH, OUTPUTS, WIDTH, Mind, Network
 from bot.ai.master.policy import TEMPERATURE
 from training.master import selfplay
 from training.master.gradients import Adam
 
+STAGES = 8
 THREADS, BATCH = 2, 192
 TABLE_RATE, LAYER_RATE = 6e-3, 7e-4
 FIRST_SLACK, COOLING_STEPS = 0.015, 8000
@@ -40,6 +41,11 @@ def untrained(rng: np.random.Generator) -> Mind:
         return Network(*map(aligned, (table, *dense)))
 
     return Mind(net(2 * WIDTH, OUTPUTS), net(WIDTH, OUTPUTS), network.load().openings.copy())
+
+
+def save(mind: Mind, path: Path) -> None:
+    arrays = (*mind.policy, *mind.critic, mind.openings)
+    np.savez_compressed(path, *(array.astype(np.float16) for array in arrays))
 
 
 def learn(
@@ -92,7 +98,7 @@ def main(steps: tuple[int, ...], seed: int, out: Path) -> None:
         progress = tqdm(learn(mind, size, rng, trained=course > 0), total=size, mininterval=5)
         for step, _ in enumerate(progress, 1):
             if step % 1000 == 0 or step == size:
-                networks.save(mind, out)
+                save(mind, out)
 
 
 if __name__ == "__main__":

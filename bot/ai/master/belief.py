@@ -1,4 +1,4 @@
-"""Worlds that fit one seat's view, weighted by how well each explains the opponent's moves."""
+"""Imagines deals that fit a view, weighted by how well the policy explains the moves in each."""
 
 from random import Random
 
@@ -28,7 +28,7 @@ def imagine(
     worlds: int,
     infer: bool = True,
 ) -> tuple[Ints, Floats]:
-    """Whole states in which the viewer would see exactly this view, and their odds."""
+    """Return whole states in which the viewer would see exactly this view, and their odds."""
     states = np.zeros((worlds, history.STATE_SIZE), np.int64)
     odds = np.zeros(worlds, np.float32)
     scratch = np.zeros((3, MOVES_A_ROUND), np.int64)
@@ -57,7 +57,7 @@ def _imagine(
         rules.draw(state)
         for index in range(len(evidence.moves)):
             if infer and likelihood and rules.mover(state) != evidence.seat:
-                key = history.mixed(history.knowledge(state), moves[index])
+                key = history.add_to_hash(history.knowledge_hash(state), moves[index])
                 slot = history.slot_of(key, _MEMO)
                 if keys[slot] != key:
                     keys[slot] = key
@@ -71,8 +71,8 @@ def _imagine(
 
 
 @compiled
-def listed(state: Ints, move: int) -> int:
-    """A move as the rules list it, with its cards and piles in order."""
+def as_listed(state: Ints, move: int) -> int:
+    """Return a move as the rules list it, with its cards and piles in order."""
     a, b, c, d = (
         rules.card_at(move, 0), rules.card_at(move, 1),
         rules.card_at(move, 2), rules.card_at(move, 3),
@@ -90,7 +90,7 @@ def listed(state: Ints, move: int) -> int:
 
 @compiled
 def _ways_to_play(hand: int, move: int) -> int:
-    """Worlds are dealt card by card, so those that tell twins apart share one move's chance."""
+    """Count the ways to make a move from a hand: deals tell twins apart, and share its odds."""
     kind, ways = kind_of(move), 1
     for place in range(kind):
         ways *= rules.count(hand, rules.card_at(move, place))
@@ -104,8 +104,8 @@ def _ways_to_play(hand: int, move: int) -> int:
 
 @compiled
 def _likelihood(opponent: Opponent, judge: Judge, work: Workspace, state: Ints, move: int) -> float:
-    """The chance that the mover makes this move with these very cards."""
-    result = chance_of(opponent, judge, work, state, listed(state, move))
+    """Return the chance that the mover makes this move with these very cards."""
+    result = chance_of(opponent, judge, work, state, as_listed(state, move))
     if state[OFFER]:
         return result
     return result / _ways_to_play(state[HAND + rules.mover(state)], move)

@@ -32,7 +32,7 @@ FIRST_STANDING_ROW = FIRST_PHASE_ROW + 3 * 2 * 16 * 16
 
 
 def _number_standings() -> tuple[Ints, int]:
-    """Geishas of equal charm share rows, since the rules cannot tell them apart."""
+    """Number the table's rows. Geishas of equal charm share them, as the rules treat them alike."""
     rows = np.zeros((4, 2 * _MAX_LEAD + 1, 6, 6, 3, 6, 3), np.int64)
     size = FIRST_STANDING_ROW
     for charm, lead, *cards in product(*map(range, rows.shape[:-1])):
@@ -56,7 +56,7 @@ def _past(state: Ints, seat: int, item: int, face_down_too: bool) -> int:
 
 @compiled
 def describe(state: Ints, rows: Ints, all_seeing: bool) -> None:
-    """From the mover's side. Even the all-seeing do not know the order of the deck."""
+    """Fill in the rows from the mover's side. Even the all-seeing do not know the deck's order."""
     seat, offer = rules.mover(state), state[OFFER]
     other = 1 - seat
     mine, theirs = state[SHOWN + seat] + state[HIDDEN + seat], state[SHOWN + other]

@@ -10,25 +10,13 @@ STATE_SIZE = rules.STATE_SIZE + 4
 
 
 @compiled
-def copy(source: Ints, target: Ints) -> None:
-    for slot in range(STATE_SIZE):
-        target[slot] = source[slot]
-
-
-@compiled
-def forget(state: Ints) -> None:
-    for slot in range(OFFERED, STATE_SIZE):
-        state[slot] = 0
-
-
-@compiled
 def kind_of(move: int) -> int:
     return move & 7
 
 
 @compiled
 def place(state: Ints, move: int) -> None:
-    """Plays a move, stopping short of the next turn's draw."""
+    """Play a move, stopping short of the next turn's draw."""
     if kind_of(move) >= TAKE:
         seat = rules.mover(state)
         state[CHOSEN + seat] += rules.taken(state[OFFER], move)
@@ -38,7 +26,7 @@ def place(state: Ints, move: int) -> None:
 
 @compiled
 def share(offer: int, choice: int, veiled: bool) -> int:
-    """One card of a Gift, or what shows of one pile of a Competition."""
+    """Return one card of a Gift, or what shows of one pile of a Competition."""
     if kind_of(offer) == GIFT:
         return rules.one(rules.card_at(offer, choice))
     top = rules.one(rules.card_at(offer, 2 * choice))
@@ -47,28 +35,28 @@ def share(offer: int, choice: int, veiled: bool) -> int:
 
 @compiled
 def showing(offer: int, veiled: bool) -> int:
-    """The cards of an offer that its chooser sees."""
+    """Return the cards of an offer that its chooser sees."""
     if kind_of(offer) == GIFT:
         return rules.cards_of(offer)
     return share(offer, 0, veiled) + share(offer, 1, veiled)
 
 
 @compiled
-def mixed(key: int, value: int) -> int:
+def add_to_hash(key: int, value: int) -> int:
     return ((key ^ key >> 29) + value) * 6364136223846793005
 
 
 @compiled
-def knowledge(state: Ints) -> int:
-    """A hash of what the policy takes from a state, within one round."""
+def knowledge_hash(state: Ints) -> int:
+    """Return a hash of what the policy takes from a state, within one round."""
     seat, offer = rules.mover(state), state[OFFER]
     if state[VEILED] and kind_of(offer) != GIFT:
         offer &= ~(7 << 6 | 7 << 12)
-    key = mixed(1, offer << 9 | seat << 8 | state[USED] << 4 | state[USED + 1])
+    key = add_to_hash(1, offer << 9 | seat << 8 | state[USED] << 4 | state[USED + 1])
     for slot in (HAND + seat, HIDDEN + seat, TRADED + seat):
-        key = mixed(key, state[slot])
+        key = add_to_hash(key, state[slot])
     for slot in (SHOWN, OFFERED, CHOSEN):
-        key = mixed(key, state[slot] << 28 | state[slot + 1])
+        key = add_to_hash(key, state[slot] << 28 | state[slot + 1])
     return key
 
 

@@ -16,11 +16,11 @@ from bot.ai.jit import Floats, Ints, aligned, compiled, inlined
 from bot.ai.master.features import FEATURES, PHASE
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
-WIDTH, OUTPUTS, STAGES, DEPTH = 128, 32, 8, 3
+WIDTH, OUTPUTS, DEPTH = 128, 32, 3
 
 
 class Network(NamedTuple):
-    """A layer has a row of weights for each input, and then a row of biases."""
+    """A network's weights. A layer has a row for each input, and then a row of biases."""
 
     table: Floats
     layers: Floats
@@ -35,7 +35,7 @@ class Mind(NamedTuple):
 
 
 class Workspace(NamedTuple):
-    """One pass through a network. Sums are kept as they are before the rectifier."""
+    """Room for one pass through a network. Sums are kept as they are before the rectifier."""
 
     rows: Ints
     sums: Floats
@@ -64,14 +64,9 @@ def load(path: Path = WEIGHTS) -> Mind:
     return Mind(Network(*arrays[:3]), Network(*arrays[3:6]), arrays[6])
 
 
-def save(mind: Mind, path: Path) -> None:
-    arrays = (*mind.policy, *mind.critic, mind.openings)
-    np.savez_compressed(path, *(array.astype(np.float16) for array in arrays))
-
-
 @inlined
 def layer(weights: Floats, inputs: Floats, outputs: Floats, size: int) -> None:
-    """Rectifies its inputs."""
+    """Apply one layer to the rectified inputs."""
     total = lanes.load(weights[WIDTH], size)
     for start in range(0, WIDTH, 64):
         total = lanes.add_rows(total, weights[start:], inputs[start:], 64, size)
@@ -86,8 +81,8 @@ def geisha(table: Floats, rows: Ints, item: int, start: int) -> "lanes.Lanes":
 
 
 @compiled
-def digest(net: Network, work: Workspace, stage: int) -> None:
-    """Takes the workspace's rows through the dense layers."""
+def run_layers(net: Network, work: Workspace, stage: int) -> None:
+    """Take the workspace's rows through the dense layers."""
     pooled = lanes.load(net.table[work.rows[PHASE]], WIDTH)
     for item in range(7):
         pooled = pooled + geisha(net.table, work.rows, item, 0)

@@ -37,7 +37,7 @@ def temperature(opponent: Opponent, state: Ints) -> float:
 
 @compiled
 def chance_of(opponent: Opponent, judge: Judge, work: Workspace, state: Ints, move: int) -> float:
-    """That the mover makes a move, which must be as the rules list it."""
+    """Return the chance that the mover makes a move, which must be as the rules list it."""
     slack, worths = temperature(opponent, state), work.worths
     size = policy.weigh(opponent.policy, work, state, slack)
     best, made = -1e9, 0

@@ -25,10 +25,10 @@ def choose(view: View, rng: Random, effort: float) -> Move:
         moves = list(search.policy_worths())
     else:
         moves = search.arrangements(search.best(search.instincts()))
-    return unpack_move(moves[0] if len(moves) == 1 else _mixed(search, moves, rng))
+    return unpack_move(moves[0] if len(moves) == 1 else _draw_move(search, moves, rng))
 
 
-def _mixed(search: Search, moves: Sequence[int], rng: Random) -> int:
+def _draw_move(search: Search, moves: Sequence[int], rng: Random) -> int:
     instincts = search.policy_worths()
     worths = [
         POLICY_SHARE * instincts[move] + (1 - POLICY_SHARE) * chance

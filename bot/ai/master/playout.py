@@ -18,7 +18,7 @@ UNJUDGED_TURNS = 2
 SAMPLES = 31
 
 
-class Sparring(NamedTuple):
+class Playouts(NamedTuple):
     """What the playouts of one decision share."""
 
     mind: Mind
@@ -30,13 +30,13 @@ class Sparring(NamedTuple):
 
 
 @compiled
-def _policy_move(sparring: Sparring, state: Ints) -> int:
-    key, work = history.knowledge(state), sparring.work
-    row = sparring.memo[history.slot_of(key, len(sparring.memo))]
+def _policy_move(playouts: Playouts, state: Ints) -> int:
+    key, work = history.knowledge_hash(state), playouts.work
+    row = playouts.memo[history.slot_of(key, len(playouts.memo))]
     if row[SAMPLES] != key:
-        net, slack = sparring.opponent.policy, temperature(sparring.opponent, state)
-        if rules.mover(state) == sparring.seat:
-            net, slack = sparring.mind.policy, OWN_TEMPERATURE
+        net, slack = playouts.opponent.policy, temperature(playouts.opponent, state)
+        if rules.mover(state) == playouts.seat:
+            net, slack = playouts.mind.policy, OWN_TEMPERATURE
         size = policy.weigh(net, work, state, slack)
         index, covered = 0, work.odds[0] - (key >> 20 & 255) / 256 / SAMPLES
         for sample in range(SAMPLES):
@@ -49,17 +49,17 @@ def _policy_move(sparring: Sparring, state: Ints) -> int:
 
 
 @compiled
-def _play_out(sparring: Sparring, state: Ints, move: int) -> float:
-    mind, work, seat = sparring.mind, sparring.work, sparring.seat
+def _play_out(playouts: Playouts, state: Ints, move: int) -> float:
+    mind, work, seat = playouts.mind, playouts.work, playouts.seat
     luck, unjudged = state[LUCK], state[TURN] + UNJUDGED_TURNS
     result, rest = 0.0, 1.0
     while state[TURN] < TURNS:
         # Luck is tied to the turn, so that rival moves are tried against the same luck.
         state[LUCK] = (luck + state[TURN] * 0x9E3779B97F4A) & (1 << 48) - 1
-        history.place(state, move or _policy_move(sparring, state))
+        history.place(state, move or _policy_move(playouts, state))
         move = 0
         if state[OFFER]:
-            history.place(state, _policy_move(sparring, state))
+            history.place(state, _policy_move(playouts, state))
         if unjudged < state[TURN] < TURNS:
             opinion = critic.chance(mind.critic, mind.openings, work, state, seat)
             result += rest * (1 - TRACE) * opinion
@@ -69,10 +69,10 @@ def _play_out(sparring: Sparring, state: Ints, move: int) -> float:
 
 
 @compiled
-def mean_result(sparring: Sparring, worlds: Ints, state: Ints, move: int) -> float:
-    """After a move, or with none as things stand."""
+def mean_result(playouts: Playouts, worlds: Ints, move: int) -> float:
+    """Play each world to its scoring in place, from a move or 0 for none, and return the mean."""
     total = 0.0
     for world in range(len(worlds)):
-        history.copy(worlds[world], state)
-        total += _play_out(sparring, state, move)
+        total += _play_out(playouts, worlds[world], move)
+        rules.score(worlds[world])
     return total / len(worlds)

@@ -13,7 +13,16 @@ from bot.ai.fast_rules import GIFT, HAND, OFFER, TAKE, TURN, VEILED, count
 from bot.ai.jit import Floats, Ints, compiled, inlined
 from bot.ai.master.features import describe
 from bot.ai.master.history import kind_of, share, showing
-from bot.ai.master.networks import DEPTH, OUTPUTS, WIDTH, Network, Workspace, digest, geisha, layer
+from bot.ai.master.networks import (
+    DEPTH,
+    OUTPUTS,
+    WIDTH,
+    Network,
+    Workspace,
+    geisha,
+    layer,
+    run_layers,
+)
 
 TEMPERATURE = 0.01
 """A move that is worth this much less is played e times less often."""
@@ -30,7 +39,7 @@ def stage_of(state: Ints) -> int:
 
 @compiled
 def at_stake(state: Ints) -> int:
-    """The cards that the mover's choice is about."""
+    """Return the cards that the mover's choice is about."""
     if state[OFFER]:
         return showing(state[OFFER], state[VEILED])
     return int(state[HAND + rules.mover(state)])
@@ -38,13 +47,13 @@ def at_stake(state: Ints) -> int:
 
 @compiled
 def split(offer: int, choice: int, veiled: bool) -> int:
-    """For each geisha, the cards that the giver keeps plus three times those that they lose."""
+    """Return, for each geisha, the cards that the giver keeps plus three times those lost."""
     return showing(offer, veiled) + 2 * share(offer, choice, veiled)
 
 
 @compiled
 def effect(state: Ints, move: int) -> int:
-    """What a move that needs no answer does to each geisha."""
+    """Return what a move that needs no answer does to each geisha."""
     if kind_of(move) < TAKE:
         return rules.cards_of(move)
     choice = rules.card_at(move, 0)
@@ -87,7 +96,7 @@ def _worth(outputs: Floats, state: Ints, move: int) -> float:
 def _consult(net: Network, work: Workspace, state: Ints) -> None:
     stage, cards = stage_of(state), at_stake(state)
     describe(state, work.rows, False)
-    digest(net, work, stage)
+    run_layers(net, work, stage)
     for item in range(7):
         if count(cards, item):
             context = lanes.load(work.sums[DEPTH], WIDTH)
@@ -97,7 +106,7 @@ def _consult(net: Network, work: Workspace, state: Ints) -> None:
 
 @compiled
 def weigh(net: Network, work: Workspace, state: Ints, temperature: float) -> int:
-    """Fills in the workspace's moves, their worths against each other and their odds."""
+    """Fill in the workspace's moves, their worths against each other and their odds."""
     moves, worths, odds = work.moves, work.worths, work.odds
     size = rules.list_moves(state, moves, state[VEILED] != 0)
     if size == 1:
@@ -115,17 +124,3 @@ def weigh(net: Network, work: Workspace, state: Ints, temperature: float) -> int
     for index in range(size):
         odds[index] /= scale
     return size
-
-
-@compiled
-def drawn(state: Ints, odds: Floats, size: int) -> int:
-    """An index, by odds that need not add up to one."""
-    mark = 0.0
-    for index in range(size):
-        mark += odds[index]
-    mark *= (rules.roll(state, 1 << 20) + 0.5) / (1 << 20)
-    for index in range(size - 1):
-        mark -= odds[index]
-        if mark < 0:
-            return index
-    return size - 1
