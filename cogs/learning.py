@@ -17,7 +17,6 @@ from bot.club.screens import overview
 from bot.delivery.faults import DISCORD_ERRORS
 from bot.delivery.services import Services
 from bot.engine.moves import Move
-from bot.engine.notation import read_move
 from bot.engine.pieces import Rules
 from bot.engine.view import View
 from bot.learning import analysis_screens, lesson, puzzle_screens, puzzles, review_screens
@@ -29,7 +28,7 @@ from bot.model import refusals
 from bot.model.limits import MINUTE
 from bot.model.match import NO_SERVER
 from bot.model.refusals import UNKNOWN_CONTROL, Refusal
-from bot.screens.hand import Change, Draft
+from bot.screens.hand import Change
 from bot.screens.match_display import Exercise
 from bot.screens.parts import control, resting
 from bot.store.formats import StoreError
@@ -40,21 +39,25 @@ from cogs.options import choices
 from cogs.panel import legal, require_raised, tap
 
 
+def confirmed(click: Click, view: View, written: str) -> Move:
+    """Return the move of an exercise's confirming button, if its cards are the raised ones."""
+    move = legal(view, written)
+    require_raised(click.services.exercises.draft(click.interaction), view, move)
+    return move
+
+
 async def show_step(
     click: Click,
     step: int,
-    draft: Draft | None = None,
-    wrong: Move | None = None,
     change: Change | None = None,
+    wrong: Move | None = None,
     went_own_way: bool = False,
 ) -> None:
-    """Show a step with `draft` raised, or with a `change` to what was raised before."""
+    """Show a step with no card raised, or with a `change` to what was raised before."""
     seen = Exercise("lesson", lesson.view_at(max(step, lesson.FIRST_MOVE)))
     at_rest = screens.at_rest() if lesson.FIRST_MOVE <= step < lesson.SCORING else None
     draw = partial(screens.step, step, seen, wrong=wrong, went_own_way=went_own_way)
-    await click.services.exercises.show(
-        click.interaction, seen, change or draft or Draft(), draw, at_rest
-    )
+    await click.services.exercises.show(click.interaction, seen, change, draw, at_rest)
 
 
 class Lesson(Cog):
@@ -112,15 +115,14 @@ class Lesson(Cog):
     @on_click("card:lesson", in_place=True)
     async def tap_card(self, click: Click, ply: int, card: str) -> None:
         if view := await self._position(click, ply):
-            await show_step(click, _step_at(ply), change=tap(click, view, card))
+            await show_step(click, _step_at(ply), tap(click, view, card))
 
     @on_click("play:lesson")
     async def play(self, click: Click, ply: int, written: str) -> None:
         step = _step_at(ply)
         if (view := await self._position(click, ply)) is None:
             return
-        move = legal(view, written)
-        require_raised(self.services.exercises.draft(click.interaction), view, move)
+        move = confirmed(click, view, written)
         if not lesson.is_right(view, move):
             await show_step(click, step, wrong=move)
             return
@@ -195,7 +197,7 @@ class Coaching(Cog):
     @on_click("retry")
     async def retry(self, click: Click, match_id: int, ply: int) -> None:
         seen, _ = await self._position(click, match_id, ply)
-        await self._show_retry(click, match_id, seen, Draft())
+        await self._show_retry(click, match_id, seen, None)
 
     @on_click("practise", new_message=True)
     async def practise(self, click: Click, kind: str) -> None:
@@ -216,8 +218,7 @@ class Coaching(Cog):
     @on_click("play:retry")
     async def play(self, click: Click, match_id: int, ply: int, move: str) -> None:
         seen, made = await self._position(click, match_id, ply)
-        require_raised(self.services.exercises.draft(click.interaction), seen.view, read_move(move))
-        await self._judge(click, match_id, seen, legal(seen.view, move), made)
+        await self._judge(click, match_id, seen, confirmed(click, seen.view, move), made)
         self.services.exercises.note_played(click.interaction)
 
     @app_commands.command()
@@ -259,12 +260,12 @@ class Coaching(Cog):
         click.when_ready(thought, show)
 
     async def _show_retry(
-        self, click: Click, match_id: int, seen: Exercise, raised: Draft | Change
+        self, click: Click, match_id: int, seen: Exercise, change: Change | None
     ) -> None:
         about = f"-# {say('Another try at a move of match #{match}', match=match_id)}"
         at_rest = resting(about, control("retry", match_id, seen.view.ply))
         draw = partial(review_screens.retry, match_id, seen)
-        await self.services.exercises.show(click.interaction, seen, raised, draw, at_rest)
+        await self.services.exercises.show(click.interaction, seen, change, draw, at_rest)
 
     async def _position(self, click: Click, match_id: int, ply: int) -> tuple[Exercise, Move]:
         return await own_position(click, f"retry:{match_id}", match_id, ply)
@@ -303,7 +304,7 @@ class Puzzles(Cog):
 
     @on_click("puzzle-open")
     async def open(self, click: Click, key: str) -> None:
-        await self._show(click, await self._position(click, key), Draft())
+        await self._show(click, await self._position(click, key))
 
     @on_click("card:puzzle", in_place=True)
     async def tap_card(self, click: Click, key: str, _ply: int, card: str) -> None:
@@ -327,10 +328,9 @@ class Puzzles(Cog):
                     puzzle_screens.won(key, seen.view, after.seen, reply.line, progress, in_server)
                 )
             else:
-                await self._show(click, after, Draft())
+                await self._show(click, after)
 
-        move = legal(seen.view, written)
-        require_raised(self.services.exercises.draft(click.interaction), seen.view, move)
+        move = confirmed(click, seen.view, written)
         thought = await self.core.practice.play(click.caller, key, seen.view, move)
         self.services.exercises.note_played(click.interaction)
         click.when_ready(thought, show)
@@ -373,7 +373,7 @@ class Puzzles(Cog):
             start = Exercise(f"puzzle:{key}", await self.core.practice.puzzle(click.caller, key))
         return _Position(key, start, start).moved_to(puzzles.read_path(start.view, tilde + path))
 
-    async def _show(self, click: Click, at: _Position, raised: Draft | Change) -> None:
+    async def _show(self, click: Click, at: _Position, change: Change | None = None) -> None:
         (key, start, seen), progress = at, await self.core.attempts.progress(click.user_id)
 
         async def reveal(win: Move) -> None:
@@ -383,17 +383,9 @@ class Puzzles(Cog):
         if is_over(attempt := progress.at(key)):
             solution = await self.core.practice.solution(click.caller, key)
             click.when_ready(solution, reveal)
-        else:
-            today = Key("day", progress.today)
-            warms_up = key == await self.core.practice.warm_up(click.caller)
-            draw = partial(
-                puzzle_screens.asking,
-                key,
-                seen,
-                attempt=attempt,
-                start=start.view,
-                daily=today if warms_up else None,
-            )
-            await self.services.exercises.show(
-                click.interaction, seen, raised, draw, puzzle_screens.at_rest(key, seen)
-            )
+            return
+        warms_up = key == await self.core.practice.warm_up(click.caller)
+        daily = Key("day", progress.today) if warms_up else None
+        draw = partial(puzzle_screens.asking, key, start.view, seen, attempt, daily)
+        at_rest = puzzle_screens.at_rest(key, seen)
+        await self.services.exercises.show(click.interaction, seen, change, draw, at_rest)

@@ -54,8 +54,7 @@ class Replays(Cog):
         seen, positions = await self.core.study.replay(click.caller, match_id)
         link = await self.core.table_keys.link(seen.match)
         display = MatchDisplay(seen, match.seat_of(click.user_id), link)
-        frames = [replay.Frame(*position) for position in positions]
-        await click.show(replay.replay(display, frames, step))
+        await click.show(replay.replay(display, positions, step))
 
     @on_click("record", new_message=True)
     async def record(self, click: Click, match_id: int) -> None:

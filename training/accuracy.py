@@ -22,7 +22,8 @@ def judged(record: dict[str, object], seat: Seat) -> list[Choice]:
     game = read_record(record)
     turns = (position for position in game.positions() if position.mover is not None)
     moves = zip(turns, game.moves, strict=False)
-    return coach.choices([(turn.view(seat), move) for turn, (by, move) in moves if by is seat])
+    made = [(turn.view(seat), move) for turn, (by, move) in moves if by is seat]
+    return list(coach.choices(made).choices)
 
 
 def main(matches: Path, kept: Path) -> None:

@@ -85,9 +85,9 @@ def accuracy(choices: Sequence[Choice]) -> float:
 
 @dataclass(frozen=True)
 class Review:
-    chances: tuple[tuple[int, float], ...]
+    chances: tuple[tuple[int, float], ...] = ()
     """For each position of the match: its round, and the player's chance to win from it."""
-    slips: tuple[Slip, ...]
+    slips: tuple[Slip, ...] = ()
     """Missed sure wins first, and then the costliest."""
     choices: tuple[Choice, ...] = ()
     luck: float = 0
@@ -95,7 +95,7 @@ class Review:
 
     @classmethod
     def joined(cls, parts: Sequence["Review"]) -> "Review":
-        """The review of a match, from those of its positions."""
+        """Return the review of a match, from those of its positions."""
         slips = (slip for part in parts for slip in part.slips)
         return cls(
             tuple(chance for part in parts for chance in part.chances),

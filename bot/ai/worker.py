@@ -21,11 +21,12 @@ from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar
 
 import structlog
+from cachetools import LRUCache
 
 from bot.ai.advice import Advice, Line
-from bot.ai.levels import NO_COMPILING, Choice, Judged, Level, Review, has_compiler
+from bot.ai.levels import NO_COMPILING, Judged, Level, Review, has_compiler
 from bot.engine.moves import Move
-from bot.engine.pieces import TURNS, Seat
+from bot.engine.pieces import TURNS
 from bot.engine.view import View
 from bot.model import refusals
 from bot.runtime import metrics
@@ -113,12 +114,18 @@ REST_AFTER_LOSS = 300
 STEP_LIMIT, COMPILING_STEP_LIMIT = 60, 300
 """The seconds after which a process counts as frozen. A step may have to compile first."""
 _UNHURRIED_QUEUE = 3
+_REMEMBERED = 2000
 _IDLE_AFTER_A_CHORE = 5
 _QUICK_TO_SOLVE = TURNS - 4
 """From this turn of a round on, a sure win is found within a second with no compiler."""
 T = TypeVar("T")
+Submit = Callable[[Sequence[Step], Callable[[list[Any]], T]], asyncio.Future[T]]
 Positions = Sequence[tuple[View, Move | None]]
 """Each view that a player had, with the move that they made from it, if any."""
+
+
+def review_step(position: tuple[View, Move | None]) -> Step:
+    return Step("coach:review", ((position,),))
 
 
 class Busy(Exception):
@@ -134,11 +141,13 @@ class _Request:
 
 
 class Worker:
-    """The lower levels and puzzles share a small process. The rest get one that loads numba."""
+    """Asks two processes: a small one for the lower levels and puzzles, and one with numba."""
 
     def __init__(self) -> None:
         self._light, self._strong = _Queue(compiles=False), _Queue(compiles=True)
         self._has_compiler = has_compiler()
+        self.answers: LRUCache[Step, Any] = LRUCache(_REMEMBERED)
+        """What the coach has said in reviews and on the study board. It never changes its mind."""
 
     @property
     def queued(self) -> int:
@@ -149,7 +158,7 @@ class Worker:
 
     @property
     def effort(self) -> float:
-        """Falls as moves queue up, which keeps the wait for the last in line short."""
+        """The share of a full search that a move gets: less in a queue, to keep the wait short."""
         return max(0.05, min(1, _UNHURRIED_QUEUE / (len(self._strong.moves) + 1)))
 
     @property
@@ -163,7 +172,7 @@ class Worker:
             raise cause
 
     def choose(self, view: View, level: Level, seed: int) -> asyncio.Future[Move]:
-        """`normal` stands in for a level that cannot be played now, so that its match goes on."""
+        """Choose a move. `normal` stands in for a level that is down, so that its match goes on."""
         if level.is_compiled and self._why_not_strong():
             level = Level.NORMAL
         queue = self._strong if level.is_compiled else self._light
@@ -183,41 +192,51 @@ class Worker:
     def reply_to(self, view: View, move: Move) -> asyncio.Future[Line]:
         return self._solve("reply_to", view, move)
 
-    def refutation(self, view: View, move: Move) -> asyncio.Future[Line]:
-        """As `reply_to`, but compiled, so that the lower levels' moves never wait for it."""
-        return self._coach().in_turn(Step("solver:reply_to", (view, move)))
-
     def answer(self, view: View) -> asyncio.Future[Line | None]:
         return self._solve("answer", view)
 
-    def review(self, positions: Positions, movers: Sequence[View] = ()) -> asyncio.Future[Review]:
-        """`movers` has the view of whoever was to move at each position, to measure luck by."""
-        steps = [Step("coach:review", ([position],)) for position in positions]
-        if movers:
-            steps.append(Step("coach:review_of_luck", (movers, positions[0][0].seat)))
-        return self._coach().by_turns(steps, Review.joined)
+    def ask(self, step: Step) -> asyncio.Future[Any]:
+        """Put a question to the compiled process, so that no lower level's move waits for it."""
+        return self._coach().in_turn(step)
 
-    def luck(self, movers: Sequence[View], seat: Seat) -> asyncio.Future[Review]:
-        return self._coach().in_turn(Step("coach:review_of_luck", (movers, seat)))
+    def review(self, steps: Sequence[Step]) -> asyncio.Future[Review]:
+        return self._unless_known(self._coach().by_turns, steps, Review.joined)
 
     def choices(self, matches: Mapping[int, Positions]) -> asyncio.Future[Judged]:
-        """Judge the moves of some matches, when nothing else waits."""
+        """Judge the moves of some matches when nothing else waits, unless a review just has."""
 
-        def by_match(found: list[list[Choice]]) -> Judged:
+        def by_match(found: list[Review]) -> Judged:
             each = iter(found)
-            return {n: [*chain(*islice(each, len(match)))] for n, match in matches.items()}
+            return {n: Review.joined([*islice(each, len(m))]).choices for n, m in matches.items()}
 
-        steps = [Step("coach:choices", ([one],)) for one in chain(*matches.values())]
-        return self._coach().at_leisure(steps, by_match)
+        steps = [
+            step if step in self.answers else step._replace(function="coach:choices")
+            for step in map(review_step, chain(*matches.values()))
+        ]
+        return self._unless_known(self._coach().at_leisure, steps, by_match)
 
     def missed_sure_wins(self, matches: Sequence[Positions]) -> asyncio.Future[list[list[int]]]:
-        """Looks at the last four turns of each round."""
+        """Find each match's plies with a missed sure win, in the last four turns of a round."""
         late = ([one for one in match if one[0].turn >= _QUICK_TO_SOLVE] for match in matches)
         return self._light.by_turns([Step("solver:missed_sure_wins", (own,)) for own in late], list)
 
     def close(self) -> None:
         self._light.close()
         self._strong.close()
+
+    def _unless_known(
+        self, submit: Submit[T], steps: Sequence[Step], joined: Callable[[list[Any]], T]
+    ) -> asyncio.Future[T]:
+        """Submit the steps whose answers are not remembered, and join the answers to them all."""
+        known = {step: self.answers[step] for step in steps if step in self.answers}
+        rest = [step for step in steps if step not in known]
+
+        def complete(found: list[Any]) -> T:
+            known.update(zip(rest, found, strict=True))
+            self.answers.update(known)
+            return joined([known[step] for step in steps])
+
+        return submit(rest, complete)
 
     def _solve(self, function: str, view: View, *more: Move) -> asyncio.Future[Any]:
         queue = self._light if view.turn >= _QUICK_TO_SOLVE else self._coach()
@@ -287,6 +306,9 @@ class _Queue:
         if len(queue) >= limit:
             raise Busy
         answer: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        if not steps:
+            answer.set_result(joined([]))
+            return answer
         if not self._running:  # First, so that nothing stays queued if no process can start.
             self._take(steps[0], queue)
         queue.append(_Request(deque(steps), joined, answer))

@@ -35,14 +35,14 @@ class ClubMessages:
         channel = guild.system_channel
         if channel is None or not permissions.can_post(guild.me, channel):
             return
-        if await self._stored(guild.id) is None:
+        if await self._database.fetch(store.of, guild.id) is None:
             await self._core.directory.change_server(guild.id, locale=str(guild.preferred_locale))
             with suppress(*DISCORD_ERRORS):
                 await self.post(guild.id, channel.id, "greeting")
 
     async def post(self, guild_id: int, channel_id: int, identity: object) -> None:
         """Post the message. An earlier one keeps its buttons, and loses what would go stale."""
-        old = await self._stored(guild_id)
+        old = await self._database.fetch(store.of, guild_id)
         with using_language(await self._core.directory.language_of_server(guild_id)):
             shown, plain = await self._screen(guild_id, channel_id), screens.club()
         message_id = await self._channels.post(guild_id, channel_id, shown, identity)
@@ -64,23 +64,17 @@ class ClubMessages:
     def event_changed(self, number: int) -> None:
         async def find_server() -> None:
             with suppress(StoreError):
-                async with self._database.read() as connection:
-                    event = await tournament_store.row(connection, number)
+                event = await self._database.fetch(tournament_store.row, number)
                 self.changed(event.guild_id if event else 0)
 
         self._core.background.start(find_server())
 
     async def catch_up(self, shard: Shard) -> None:
-        async with self._database.read() as connection:
-            for guild_id in await store.servers(connection, shard):
-                self.changed(guild_id)
-
-    async def _stored(self, guild_id: int) -> Club | None:
-        async with self._database.read() as connection:
-            return await store.of(connection, guild_id)
+        for guild_id in await self._database.fetch(store.servers, shard):
+            self.changed(guild_id)
 
     async def _draw(self, guild_id: int) -> None:
-        club = await self._stored(guild_id)
+        club = await self._database.fetch(store.of, guild_id)
         if club is None or club.message_id is None:
             return
         with using_language(await self._core.directory.language_of_server(guild_id)):
@@ -95,8 +89,7 @@ class ClubMessages:
             if fault not in (Fault.MESSAGE_GONE, Fault.CHANNEL_GONE):
                 raise
             after = club._replace(message_id=None)
-        async with self._database.write(guild_id) as connection:
-            await store.note_edit(connection, club, after)
+        await self._database.commit(store.note_edit, club, after)
 
     async def _screen(self, guild_id: int, here: int) -> Screen:
         def is_public(channel_id: int | None) -> bool:

@@ -31,10 +31,6 @@ def differences(contrast: Contrast, brief: bool = False) -> list[str]:
     return [f"- {_difference(one)}" for one in told]
 
 
-def labelled(better: str, other: str) -> str:
-    return lines(f"**A** · {better}", f"**B** · {other}")
-
-
 def picture(display: PositionDisplay, contrast: Contrast) -> Picture:
     worse, better = (
         Side(kind(move), _piles(display.view, move), stakes.tokens, stakes.their_tokens)
@@ -51,7 +47,7 @@ def picture(display: PositionDisplay, contrast: Contrast) -> Picture:
     return Picture("moves.png", two_moves((better, worse), display.seating, marked), told, told)
 
 
-def alike(one: Stakes, other: Stakes) -> str:
+def _alike(one: Stakes, other: Stakes) -> str:
     """Return what two moves have in common, for those with no difference worth telling."""
     if (wins := min(one.wins_now, other.wins_now)) > _LIKELY:
         return say("Either way, you win the match this round {often}.", often=_how_often(wins))
@@ -198,17 +194,17 @@ def _close_call(view: View, advice: Advice) -> str:
         verdict = say("The top cards hardly matter here: {move} is as good.", move=other)
     else:
         verdict = say("It is a coin toss, though: {move} is as good.", move=other)
-    return sentences([verdict, alike(best.stakes, second.stakes)])
+    return sentences([verdict, _alike(best.stakes, second.stakes)])
 
 
 def compared(slip: Slip, rules: Rules, brief: bool = False) -> str:
     """Return lines for the better move and the played one, and then how they differ."""
-    moves = labelled(
-        say("Better: {move}.", move=choice_words(slip.better, rules, slip.offer)),
-        say("Your move: {move}.", move=choice_words(slip.played, rules, slip.offer)),
-    )
+    better = say("Better: {move}.", move=choice_words(slip.better, rules, slip.offer))
+    played = say("Your move: {move}.", move=choice_words(slip.played, rules, slip.offer))
     figures = differences(slip.contrast) if slip.contrast and slip.before < 1 else ()
-    return lines(moves, reason(slip), *(() if brief else figures))
+    return lines(
+        f"**A** · {better}", f"**B** · {played}", reason(slip), *(() if brief else figures)
+    )
 
 
 def reason(slip: Slip) -> str:

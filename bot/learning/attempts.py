@@ -109,8 +109,7 @@ class Attempts:
         return int(self._clock.now() // DAY)
 
     async def progress(self, user_id: int) -> Progress:
-        async with self._database.read() as connection:
-            return Progress(await store.attempts_of(connection, user_id), self.today)
+        return Progress(await self._database.fetch(store.attempts_of, user_id), self.today)
 
     async def note(
         self, user_id: int, key: Key, move: Move, right: bool, moves_in: int = 0
@@ -162,9 +161,7 @@ class Solvers:
 
     async def table(self, guild_id: int) -> list[Solver]:
         """Return those whose streak is alive: they solved today's puzzle, or still can."""
-        async with self._database.read() as connection:
-            return await store.solvers_since(connection, guild_id, self._attempts.today - 1)
+        return await self._database.fetch(store.solvers_since, guild_id, self._attempts.today - 1)
 
     async def servers_of(self, user_id: int) -> Sequence[int]:
-        async with self._database.read() as connection:
-            return await store.servers_of(connection, user_id)
+        return await self._database.fetch(store.servers_of, user_id)

@@ -40,10 +40,6 @@ def is_right(view: View, move: Move) -> bool:
     return essence(move) in map(essence, good_moves(view))
 
 
-def under_way(step: int) -> bool:
-    return WELCOME < step < STEPS
-
-
 @cache
 def _game() -> Game:
     return read_record(json.loads(_ROUND.read_text(encoding="utf-8")))

@@ -40,8 +40,9 @@ class DailyPuzzle:
         # Checking each minute while any server is due also retries temporary failures.
         now = self._clock.now()
         day = int(now // DAY)
-        async with self._database.read() as connection:
-            posted = await player_store.puzzle_channels(connection, shard, _SERVERS_PER_MINUTE)
+        posted = await self._database.fetch(
+            player_store.puzzle_channels, shard, _SERVERS_PER_MINUTE
+        )
         due = [(guild_id, channel_id) for guild_id, channel_id, last in posted if last < day]
         if due and (shard.id not in self._posting_tasks or self._posting_tasks[shard.id].done()):
             self._posting_tasks[shard.id] = self._background.start(self._post_all(due, day))
@@ -52,8 +53,7 @@ class DailyPuzzle:
         try:
             for guild_id, channel_id in due:
                 if await self._settled(guild_id, channel_id, day):
-                    async with self._database.write(guild_id) as connection:
-                        await player_store.note_puzzle(connection, guild_id, day)
+                    await self._database.commit(player_store.note_puzzle, guild_id, day)
         except StoreError as error:
             log.warning("the daily puzzle waits", cause=str(error))
 
@@ -88,21 +88,21 @@ class Exercises:
         self,
         interaction: discord.Interaction,
         seen: Exercise,
-        raised: Draft | Change,
+        change: Change | None,
         draw: Callable[[Draft], Screen],
         at_rest: Screen | None,
     ) -> None:
-        """Show a position with a new draft, or with a tap's change to the message's draft.
+        """Show a position with no card raised, or with a tap's `change` to the message's draft.
 
         Edits take turns, and each shows the newest draft, so that quick taps all count. A tap that
         comes after the message has left its position does nothing.
         """
         key, position = _message_id(interaction), (seen.name, seen.view.ply)
         self._hands[key] = hand = self._hands.get(key) or _Hand(position)
-        if isinstance(raised, Draft):
-            hand.position, hand.draft = position, raised
+        if change is None:
+            hand.position, hand.draft = position, Draft()
         elif hand.position == position:
-            hand.draft = raised(hand.draft)
+            hand.draft = change(hand.draft)
         else:
             return
         async with hand.editing:

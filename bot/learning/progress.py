@@ -14,7 +14,8 @@ from bot.ai.worker import Busy, Positions
 from bot.app.caller import Caller
 from bot.ladder.archive import Archive
 from bot.learning import store
-from bot.matches.computer import Computer, positions_of
+from bot.learning.study import positions_of
+from bot.matches.computer import Computer
 from bot.matches.reader import MatchReader
 from bot.model import refusals
 from bot.model.refusals import Refusal
@@ -70,8 +71,7 @@ class Forms:
     async def form(self, caller: Caller) -> Form:
         results = await self._archive.latest_of(caller.server_id, caller.user_id, LATEST)
         numbers = [result.match_id for result in reversed(results)]
-        async with self._database.read() as connection:
-            judged = await store.choices_of(connection, caller.user_id, numbers)
+        judged = await self._database.fetch(store.choices_of, caller.user_id, numbers)
         known = {number: judged[number] for number in numbers if number in judged}
         return Form(known, [number for number in numbers if number not in judged])
 
@@ -79,15 +79,16 @@ class Forms:
         """Judge the latest of the rest, when the computer is free. Pass the answer to `save`."""
         with suppress(Refusal, Busy):  # The next look tries again.
             self._computer.worker.require(Level.MASTER)
-            positions: dict[int, Positions] = {}
+            asked: dict[int, Positions] = {}
             for number in reversed(form.unjudged):
                 if made := await self._moves_that_count(caller, number):
-                    positions[number] = made
+                    asked[number] = made
                 else:
                     await self.save(caller, {number: []})
-                if len(positions) == _AT_ONCE:
+                if len(asked) == _AT_ONCE:
                     break
-            return self._computer.judge(caller.user_id, positions) if positions else None
+            if asked:
+                return self._computer.ask(caller.user_id, lambda ai: ai.choices(asked), "accuracy")
         return None
 
     async def _moves_that_count(self, caller: Caller, match_id: int) -> Positions:
@@ -112,8 +113,7 @@ class Forms:
         return rest[0]
 
     async def exported(self, user_id: int, guild_id: int | None) -> list[dict[str, object]]:
-        async with self._database.read() as connection:
-            judged = await store.choices_of(connection, user_id, guild_id=guild_id)
+        judged = await self._database.fetch(store.choices_of, user_id, guild_id=guild_id)
         return [
             {"match": number, "accuracy": accuracy(made), "choices": [c._asdict() for c in made]}
             for number, made in judged.items()

@@ -114,7 +114,7 @@ def _other_answers(view: View, offer: SeenMove, branches: Sequence[Branch]) -> l
 
 
 def line_scoring(end: Exercise) -> tuple[Block, ...]:
-    """Return an exercise's scoring, without the last turn, which `since` tells."""
+    """Return an exercise's scoring, without the last turn, which `moves_since` tells."""
     return end.scoring(replace(end.view.scorings[-1], log=()))
 
 
@@ -122,12 +122,7 @@ _SOLVERS_SHOWN = 15
 
 
 def asking(
-    key: Key,
-    seen: Exercise,
-    draft: Draft,
-    attempt: Attempt,
-    start: View | None = None,
-    daily: Key | None = None,
+    key: Key, start: View, seen: Exercise, attempt: Attempt, daily: Key | None, draft: Draft
 ) -> Screen:
     """Return the screen that sets a puzzle, or once `seen` is past `start`, its next move.
 
@@ -135,7 +130,7 @@ def asking(
     """
     tries = _tries_left(attempt) if attempt.misses else None
     news = lines(*seen.news(), sentences([_task(key), tries]))
-    if start and start.ply < seen.view.ply:
+    if start.ply < seen.view.ply:
         task = say("**Right so far.** Now find a move that keeps the win.")
         news = lines(moves_since(start, seen), sentences([task, tries]))
     skip = daily and Button(say_as("button", "Skip to today’s"), control("puzzle-open", daily))
@@ -172,7 +167,7 @@ def won(
         moves_since(before, end, line.branches),
         *line_scoring(end),
         _standing(key, progress),
-        (*_onward(key, in_server), answer_button("puzzle", key)),
+        _onward(key, in_server),
     )
 
 
@@ -184,12 +179,12 @@ def over(key: Key, seen: Exercise, solution: Move, progress: Progress, in_server
         seen.compared([(say_as("picture", "Sure to win"), solution)]),
         say("Sure to win, whatever they hold: {move}.", move=move),
         _standing(key, progress),
-        (*_onward(key, in_server), answer_button("puzzle", key)),
+        _onward(key, in_server),
     )
 
 
-def at_rest(key: Key, seen: Exercise | None = None) -> Screen:
-    return resting(f"-# {_title(key)}", _reopen(seen) if seen else control("puzzle-open", key))
+def at_rest(key: Key, seen: Exercise) -> Screen:
+    return resting(f"-# {_title(key)}", _reopen(seen))
 
 
 def shared(key: Key, progress: Progress) -> Screen:
@@ -256,6 +251,7 @@ def _onward(key: Key, in_server: bool) -> Buttons:
         Button(say_as("button", "Another"), control("puzzle-another"), "primary"),
         share_button("puzzle", key.number) if key.kind == "day" and in_server else None,
         _solvers_button() if key.kind == "day" and in_server else None,
+        answer_button("puzzle", key),
     )
 
 

@@ -24,7 +24,7 @@ _ROOM_FOR_MISTAKES, _ROUNDS_TOLD = 2700, 6
 _EVEN_LUCK = 0.05
 
 
-def review(match_id: int, rules: Rules, found: Review, ending: str | None = None) -> Screen:
+def review(match_id: int, rules: Rules, found: Review, ending: str) -> Screen:
     slips = sorted(_that_fit(found.slips, rules), key=lambda slip: slip.ply)
     cut, told = len(found.slips) - len(slips), _chart_words(found, slips)
     caution = say(
@@ -32,10 +32,7 @@ def review(match_id: int, rules: Rules, found: Review, ending: str | None = None
         "The chart also moves with the cards and with your opponent’s play."
     )
     return screen(
-        lines(
-            f"### {say('Your review of match #{match}', match=match_id)}",
-            ending,
-        ),
+        lines(f"### {say('Your review of match #{match}', match=match_id)}", ending),
         Picture("chances.png", chances_chart(found.chances, [s.ply for s in slips]), told, told),
         summary(found),
         *(_entry(number, slip, rules) for number, slip in enumerate(slips, 1)),
@@ -128,14 +125,8 @@ def _chart_words(found: Review, listed_slips: Sequence[Slip]) -> str:
         facts = {"round": number, "before": percent(start), "after": percent(end)}
         numbers = [str(n) for n, s in enumerate(listed_slips, 1) if s.round_number == number]
         mistakes = say("Mistakes listed: {numbers}.", numbers=listed(numbers)) if numbers else None
-        told.append(
-            sentences(
-                [
-                    say("Round {round}: your chance went from {before} to {after}.", **facts),
-                    mistakes,
-                ]
-            )
-        )
+        moved = say("Round {round}: your chance went from {before} to {after}.", **facts)
+        told.append(sentences([moved, mistakes]))
     return lines(*told)
 
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from bot.ai.advice import Advice, Line
 from bot.ai.levels import Review
+from bot.ai.worker import Positions, Step, review_step
 from bot.app.caller import Caller
 from bot.app.views import Views
 from bot.engine.game import Game
@@ -15,7 +16,8 @@ from bot.engine.view import View
 from bot.ladder.archive import Archive, full_record
 from bot.learning.analysis import resembles
 from bot.learning.attempts import Key, Progress, is_over
-from bot.matches.computer import Computer, positions_of
+from bot.matches import lifecycle
+from bot.matches.computer import Computer
 from bot.matches.referee import Referee
 from bot.model import refusals
 from bot.model.match import Status
@@ -30,14 +32,24 @@ _MATCHES_SEARCHED = 10
 
 
 class OpenPosition(NamedTuple):
-    """A position of a finished match, with every card shown."""
+    """A position of a finished match, with both seats' views of it."""
 
     views: tuple[View, View]
     removed: Item
 
+    @classmethod
+    def of(cls, game: Game) -> "OpenPosition":
+        return cls((game.view(Seat.FIRST), game.view(Seat.SECOND)), game.rounds[-1].deck[0])
 
-def open_position(game: Game) -> OpenPosition:
-    return OpenPosition((game.view(Seat.FIRST), game.view(Seat.SECOND)), game.rounds[-1].deck[0])
+    @property
+    def scored(self) -> bool:
+        return len(self.views[0].scorings) == self.views[0].round_number
+
+    @property
+    def fullest(self) -> View:
+        """Return the view of whoever moved last, which has all the cards of that move."""
+        log = self.views[0].log
+        return self.views[log[-1][0]] if log else self.views[0]
 
 
 class Study:
@@ -57,7 +69,7 @@ class Study:
     async def replay(self, caller: Caller, match_id: int) -> tuple[MatchView, list[OpenPosition]]:
         """Return a spectator's view of a finished match, and each of its positions."""
         state, side = await self._finished(caller, match_id)
-        positions = map(open_position, require_finished(state).positions())
+        positions = map(OpenPosition.of, require_finished(state).positions())
         return await self._views.of(state, side), list(positions)
 
     async def record(self, caller: Caller, match_id: int) -> dict[str, Any]:
@@ -74,11 +86,18 @@ class Study:
 
     async def hint(self, caller: Caller, match_id: int, ply: int) -> asyncio.Future[Advice]:
         state, _ = await self._views.unmasked(caller, match_id)
-        return self._computer.hint_with_reason(state, caller.user_id, ply)
+        game, seat = lifecycle.running_game_and_seat(state, caller.user_id)
+        if not state.match.against_computer:
+            raise refusals.HintsNeedTheComputer()
+        lifecycle.require_current_ply(game, ply)
+        if game.mover is not seat:
+            raise refusals.NothingToHint()
+        return self._computer.ask(caller.user_id, lambda ai: ai.hint(game.view(seat)), "hint")
 
     async def review(self, caller: Caller, match_id: int) -> asyncio.Future[Review]:
         state, _ = await self._finished(caller, match_id)
-        return self._computer.review(state, caller.user_id)
+        steps = steps_of_review(state, caller.user_id)
+        return self._computer.ask(caller.user_id, lambda ai: ai.review(steps), "review")
 
     async def analyse(self, caller: Caller, position: View) -> asyncio.Future[Advice]:
         """Advise on a position from a real table, unless it could be the caller's running match."""
@@ -141,3 +160,26 @@ def require_finished(state: MatchState) -> Game:
     if state.match.status is not Status.FINISHED or state.game is None:
         raise refusals.MatchNotFinished(state.match.id, state.match.status)
     return state.game
+
+
+def positions_of(state: MatchState, user_id: int) -> Positions:
+    """Return a finished match's positions as one player saw them, by ply, each with their move."""
+    if (seat := state.match.seat_of(user_id)) is None:
+        raise refusals.ReviewIsForPlayers()
+    game, _ = lifecycle.game_and_seat(state, user_id)
+    if game.outcome is None:
+        raise refusals.ReviewNeedsAResult()
+    views = [position.view(seat) for position in game.positions() if not position.needs_deal]
+    views += [] if game.outcome.by_play else [game.view(seat)]
+    made = (move if mover is seat else None for mover, move in game.moves)
+    return [(view, next(made, None)) for view in views]
+
+
+def steps_of_review(state: MatchState, user_id: int, luck: bool = True) -> list[Step]:
+    """Return what the coach is asked for a player's review: each position, and then the luck."""
+    steps = [*map(review_step, positions_of(state, user_id))]
+    if luck:
+        game, seat = lifecycle.game_and_seat(state, user_id)
+        movers = tuple(position.view(position.mover) for position in game.positions())
+        steps.append(Step("coach:review_of_luck", (movers, seat)))
+    return steps

@@ -4,32 +4,28 @@ Nothing here is stored. Callers have already been shown the match, by a key to i
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable, Hashable, Sequence
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
-
-from cachetools import LRUCache
 
 from bot.ai.advice import Advice
 from bot.ai.levels import Review
+from bot.ai.worker import Step
 from bot.engine.game import Game
 from bot.engine.moves import Move
 from bot.engine.pieces import Seat
 from bot.engine.view import View
 from bot.learning import puzzles
-from bot.learning.study import OpenPosition, open_position, require_finished
-from bot.matches.computer import Computer, positions_of
+from bot.learning.study import OpenPosition, require_finished, steps_of_review
+from bot.matches.computer import Computer
 from bot.matches.reader import MatchReader
 from bot.model import refusals
 from bot.model.match_state import MatchState
 from bot.model.match_view import VisibleMatch
 
-T = TypeVar("T")
-
 MAX_LINE = 60
 _AT_ONCE = 2
 """How many students' questions may be with the worker. The rest wait here, and fill no queue."""
-_REMEMBERED = 2000
 
 
 class Turn(NamedTuple):
@@ -63,11 +59,10 @@ class StudyBoard:
         self._reader, self._worker = reader, computer.worker
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._places = asyncio.Semaphore(_AT_ONCE)
-        self._answers: LRUCache[Hashable, Any] = LRUCache(_REMEMBERED)
 
     async def positions(self, match: VisibleMatch) -> list[OpenPosition]:
         _, game = await self._finished(match)
-        return [open_position(position) for position in game.positions()]
+        return [OpenPosition.of(position) for position in game.positions()]
 
     async def reach(self, match: VisibleMatch, ply: int, line: Sequence[Move]) -> Reached:
         """Play a line from the match's position after `ply` moves, with the match's own decks."""
@@ -83,36 +78,37 @@ class StudyBoard:
             game = game.play(game.mover or Seat.FIRST, move)  # With no mover, the engine refuses.
             if game.needs_deal and len(game.rounds) < len(whole.rounds):
                 game = game.deal(whole.rounds[len(game.rounds)].deck)
-        return Reached(open_position(game), game.view(game.mover), judged)
+        return Reached(OpenPosition.of(game), game.view(game.mover), judged)
 
     async def advice(self, student: Student, view: View) -> Advice:
-        return await self._ask(student, self._worker.advise, view)
+        advice: Advice = await self._ask(student, Step("ranking:advise", (view,)))
+        return advice
 
     async def verdict(self, student: Student, turn: Turn) -> Verdict:
-        advice, failure = await self._ask(student, self._worker.advise, *turn), None
+        view, move = turn
+        advice, failure = await self._ask(student, Step("ranking:advise", (view, move))), None
         if advice.mistake and advice.best.sure:
-            line = await self._ask(student, self._worker.refutation, *turn)
-            failure = puzzles.ending(turn.view, line)
-        return Verdict(turn.view, advice, failure)
+            line = await self._ask(student, Step("solver:reply_to", (view, move)))
+            failure = puzzles.ending(view, line)
+        return Verdict(view, advice, failure)
 
-    async def review(self, student: Student, match: VisibleMatch, seat: Seat) -> Review:
+    async def review(
+        self, student: Student, match: VisibleMatch, seat: Seat, luck: bool = True
+    ) -> Review:
         """Review a seat one position at a time, so that other questions come between."""
-        (state, game), worker = await self._finished(match), self._worker
-        positions = positions_of(state, state.match.player(seat))
-        parts = [await self._ask(student, worker.review, (one,)) for one in positions]
-        movers = tuple(position.view(position.mover) for position in game.positions())
-        return Review.joined([*parts, await self._ask(student, worker.luck, movers, seat)])
+        state, _ = await self._finished(match)
+        steps = steps_of_review(state, state.match.player(seat), luck)
+        return Review.joined([await self._ask(student, step) for step in steps])
 
-    async def _ask(self, student: Student, ask: Callable[..., Awaitable[T]], *about: Hashable) -> T:
-        key = ask, about
-        if key not in self._answers:
+    async def _ask(self, student: Student, step: Step) -> Any:
+        answers = self._worker.answers
+        if step not in answers:
             async with self._turns.setdefault(student.name, asyncio.Lock()), self._places:
                 if student.has_left():
                     raise asyncio.CancelledError
-                if key not in self._answers:
-                    self._answers[key] = await ask(*about)
-        answer: T = self._answers[key]
-        return answer
+                if step not in answers:
+                    answers[step] = await self._worker.ask(step)
+        return answers[step]
 
     async def _finished(self, match: VisibleMatch) -> tuple[MatchState, Game]:
         state = await self._reader.get(match.id)

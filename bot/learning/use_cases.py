@@ -56,7 +56,8 @@ class Practice:
         """Return the step of the caller's unfinished lesson, if reached `within` these seconds."""
         player = await self._directory.player(caller.user_id)
         lately = self._clock.now() - (player.lesson_at or 0) < within
-        return player.lesson_step if lately and lesson.under_way(player.lesson_step) else None
+        under_way = lesson.WELCOME < player.lesson_step < lesson.STEPS
+        return player.lesson_step if lately and under_way else None
 
     async def reach_lesson_step(self, caller: Caller, step: int) -> int:
         """Note that the caller has come to a step, and return the step to show.

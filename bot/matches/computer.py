@@ -9,9 +9,8 @@ from typing import TypeVar
 
 import structlog
 
-from bot.ai.advice import Advice
-from bot.ai.levels import Judged, Level, Review
-from bot.ai.worker import Busy, Positions, Worker, WorkerLost
+from bot.ai.levels import Level
+from bot.ai.worker import Busy, Worker, WorkerLost
 from bot.engine.moves import Move
 from bot.matches import lifecycle
 from bot.matches.referee import Referee
@@ -26,19 +25,6 @@ from bot.store.formats import StoreError
 
 log = structlog.get_logger()
 T = TypeVar("T")
-
-
-def positions_of(state: MatchState, user_id: int) -> Positions:
-    """Return a finished match's positions as one player saw them, by ply, each with their move."""
-    if state.match.seat_of(user_id) is None:
-        raise refusals.ReviewIsForPlayers()
-    game, seat = lifecycle.game_and_seat(state, user_id)
-    if game.outcome is None:
-        raise refusals.ReviewNeedsAResult()
-    views = [position.view(seat) for position in game.positions() if not position.needs_deal]
-    views += [] if game.outcome.by_play else [game.view(seat)]
-    made = (move if mover is seat else None for mover, move in game.moves)
-    return [(view, next(made, None)) for view in views]
 
 
 class Computer:
@@ -66,36 +52,13 @@ class Computer:
             with suppress(match_log.DamagedMatch):
                 self.queue_if_its_turn(await self._referee.reader.get(match_id))
 
-    def hint_with_reason(self, state: MatchState, user_id: int, ply: int) -> asyncio.Future[Advice]:
-        game, seat = lifecycle.running_game_and_seat(state, user_id)
-        if not state.match.against_computer:
-            raise refusals.HintsNeedTheComputer()
-        lifecycle.require_current_ply(game, ply)
-        if game.mover is not seat:
-            raise refusals.NothingToHint()
-        return self._submit(user_id, "hint", lambda: self.worker.hint(game.view(seat)))
-
-    def review(self, state: MatchState, user_id: int) -> asyncio.Future[Review]:
-        positions, (game, _) = positions_of(state, user_id), lifecycle.game_and_seat(state, user_id)
-        movers = [position.view(position.mover) for position in game.positions()]
-        return self._submit(user_id, "review", lambda: self.worker.review(positions, movers))
-
-    def judge(self, user_id: int, matches: dict[int, Positions]) -> asyncio.Future[Judged]:
-        return self._submit(user_id, "accuracy", lambda: self.worker.choices(matches))
-
     def ask(
-        self, user_id: int, question: Callable[[Worker], asyncio.Future[T]]
-    ) -> asyncio.Future[T]:
-        """Submit a member's request, other than a hint or a review, to the worker."""
-        return self._submit(user_id, "question", lambda: question(self.worker))
-
-    def _submit(
-        self, user_id: int, kind: str, ask: Callable[[], asyncio.Future[T]]
+        self, user_id: int, question: Callable[[Worker], asyncio.Future[T]], kind: str = "question"
     ) -> asyncio.Future[T]:
         """Submit a request. Raises `StillThinking` if the member has one of this kind pending."""
         if (user_id, kind) in self._asked:
             raise refusals.StillThinking(kind)
-        thought = ask()
+        thought = question(self.worker)
         self._asked.add((user_id, kind))
         thought.add_done_callback(lambda _: self._asked.discard((user_id, kind)))
         return thought

@@ -1,11 +1,10 @@
 """Screens for stepping through a finished match with every card shown."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from bot.art import table
-from bot.engine.pieces import Item, Seat, named
-from bot.engine.view import View
+from bot.engine.pieces import Seat, named
+from bot.learning.study import OpenPosition
 from bot.model.match import NO_SERVER
 from bot.screens import narration
 from bot.screens.match_display import MatchDisplay, review_button, share_button
@@ -15,52 +14,37 @@ from bot.screens.phrases import RULE_SETS, position, sentence, sentences
 from bot.words import say, say_as, translate
 
 
-class Frame(NamedTuple):
-    """One position of a finished match, with both seats' views of it."""
-
-    views: tuple[View, View]
-    removed: Item
-
-    @property
-    def scored(self) -> bool:
-        return len(self.views[0].scorings) == self.views[0].round_number
-
-    @property
-    def fullest(self) -> View:
-        """Return the view of whoever moved last, which has all the cards of that move."""
-        log = self.views[0].log
-        return self.views[log[-1][0]] if log else self.views[0]
-
-    @property
-    def place(self) -> str:
-        """Return the round, and the number of the move that has just been made."""
-        view = self.fullest
-        if view.log:
-            return position(view.round_number, view.ply)
-        return say("round {round} · the deal", round=view.round_number)
-
-    def happening(self, names: Names) -> str:
-        view = self.fullest
-        if view.log:
-            return narration.move_lines(view, names)[-1]
-        facts = {"round": view.round_number, "player": names[view.starter]}
-        if names.is_reader(view.starter):
-            return say("Round {round} is dealt, and you start.", **facts)
-        return say("Round {round} is dealt, and {player} starts.", **facts)
-
-    def hidden_cards(self, names: Names) -> list[str]:
-        told = []
-        for seat, (*_, own) in zip(Seat, self.views, strict=True):
-            hand = say("{player}’s hand: {cards}.", player=names[seat], cards=named(own.hand))
-            if names.is_reader(seat):
-                hand = say("Your hand: {cards}.", cards=named(own.hand))
-            secret = None if own.secret is None else say("Secret: {card}.", card=own.secret.label)
-            traded = say("Trade Off: {cards}.", cards=named(own.traded)) if own.traded else None
-            told.append(sentences([sentence(hand), secret, traded]))
-        return [*told, say("Removed: {card}.", card=self.removed.label)]
+def place(frame: OpenPosition) -> str:
+    """Return the round, and the number of the move that has just been made."""
+    view = frame.fullest
+    if view.log:
+        return position(view.round_number, view.ply)
+    return say("round {round} · the deal", round=view.round_number)
 
 
-def replay(display: MatchDisplay, frames: Sequence[Frame], step: int) -> Screen:
+def happening(frame: OpenPosition, names: Names) -> str:
+    view = frame.fullest
+    if view.log:
+        return narration.move_lines(view, names)[-1]
+    facts = {"round": view.round_number, "player": names[view.starter]}
+    if names.is_reader(view.starter):
+        return say("Round {round} is dealt, and you start.", **facts)
+    return say("Round {round} is dealt, and {player} starts.", **facts)
+
+
+def hidden_cards(frame: OpenPosition, names: Names) -> list[str]:
+    told = []
+    for seat, (*_, own) in zip(Seat, frame.views, strict=True):
+        hand = say("{player}’s hand: {cards}.", player=names[seat], cards=named(own.hand))
+        if names.is_reader(seat):
+            hand = say("Your hand: {cards}.", cards=named(own.hand))
+        secret = None if own.secret is None else say("Secret: {card}.", card=own.secret.label)
+        traded = say("Trade Off: {cards}.", cards=named(own.traded)) if own.traded else None
+        told.append(sentences([sentence(hand), secret, traded]))
+    return [*told, say("Removed: {card}.", card=frame.removed.label)]
+
+
+def replay(display: MatchDisplay, frames: Sequence[OpenPosition], step: int) -> Screen:
     """Return one step of a replay. `display` shows the finished match as spectators see it."""
     match, last = display.match, len(frames) - 1
     step = min(max(step, 0), last)
@@ -69,7 +53,7 @@ def replay(display: MatchDisplay, frames: Sequence[Frame], step: int) -> Screen:
     blocks: Sequence[Block] = (
         display.scoring(view.scorings[-1])
         if frame.scored
-        else [_open(display, frame), frame.happening(display.names)]
+        else [_open(display, frame), happening(frame, display.names)]
     )
     forfeit = step == last and not frame.scored
     starts = [index for index, other in enumerate(frames) if not other.views[0].log]
@@ -84,7 +68,7 @@ def replay(display: MatchDisplay, frames: Sequence[Frame], step: int) -> Screen:
         lines(
             f"### {say('Replay of match #{match}', match=match.id)}",
             display.players(),
-            f"-# {translate(RULE_SETS[match.rules])} · {frame.place}",
+            f"-# {translate(RULE_SETS[match.rules])} · {place(frame)}",
         ),
         *blocks,
         narration.outcome_words(display.view, display.names) if forfeit else None,
@@ -103,10 +87,10 @@ def replay(display: MatchDisplay, frames: Sequence[Frame], step: int) -> Screen:
     )
 
 
-def _open(display: MatchDisplay, frame: Frame) -> Picture:
+def _open(display: MatchDisplay, frame: OpenPosition) -> Picture:
     def words(names: Names) -> list[str]:
         public = frame.fullest._replace(seat=None, own=display.view.own)
-        return [*narration.table_lines(public, names), *frame.hidden_cards(names)]
+        return [*narration.table_lines(public, names), *hidden_cards(frame, names)]
 
     drawing = table.open_table(frame.views, frame.removed, display.seating)
     return display.picture("replay.png", drawing, words)

@@ -12,31 +12,29 @@ from bot.learning.study import OpenPosition
 from bot.learning.study_board import Reached, Student, StudyBoard, Verdict
 from bot.model.match_view import MatchView, VisibleMatch
 from bot.model.refusals import Refusal
-from bot.screens import narration
+from bot.screens import narration, replay
 from bot.screens.match_display import MatchDisplay
 from bot.screens.parts import lines
 from bot.screens.phrases import sentence
-from bot.screens.replay import Frame
 from bot.web.states import Json, Names, scoring_json, table_json
 from bot.web.wording import plain, refusal_words
 from bot.words import say
 
 
-def step(seen: MatchView, position: OpenPosition, names: Names) -> Json:
+def step(seen: MatchView, frame: OpenPosition, names: Names) -> Json:
     """Return one position with both hands face up, and also as each seat saw it."""
-    frame, called = Frame(*position), MatchDisplay(seen).names
-    view = frame.fullest
-    table = table_json(view, {seat: frame.views[seat].own for seat in Seat})
+    view, called = frame.fullest, MatchDisplay(seen).names
+    hands = {seat: frame.views[seat].own for seat in Seat}
     after_scoring = view.scorings and (frame.scored or not view.log)
     verdict = narration.verdict(view.scorings[-1], called) if after_scoring else None
 
     def words(known: View) -> str:
-        told = frame._replace(views=(known, known)).happening(called)
-        return plain(lines(sentence(frame.place), told, verdict), names)
+        told = replay.happening(frame._replace(views=(known, known)), called)
+        return plain(lines(sentence(replay.place(frame)), told, verdict), names)
 
     return {
         "ply": view.ply,
-        "table": scoring_json(view.scorings[-1]) if frame.scored else table,
+        "table": scoring_json(view.scorings[-1]) if frame.scored else table_json(view, hands),
         "seen": [table_json(own) for own in frame.views],
         "moves": [write_move(move) for own in frame.views for move in legal_moves(own)],
         "last": write_move(view.log[-1][1]) if view.log else None,
@@ -65,7 +63,7 @@ async def advice(board: StudyBoard, student: Student, reached: Reached) -> Json:
 
 async def chart(board: StudyBoard, student: Student, match: VisibleMatch) -> Json:
     """Return the first seat's chance at each ply: the mean of what the two players could tell."""
-    reviews = [await board.review(student, match, seat) for seat in Seat]
+    reviews = [await board.review(student, match, seat, luck=False) for seat in Seat]
     first, second = (review.chances for review in reviews)
     pairs = zip(first, second, strict=True)
     return {

@@ -85,7 +85,7 @@ async def test_the_ranking_depends_on_the_movers_view_alone(club, http):
     for deck in (DECK, other):
         tab = await studied(club, http, await resigned(club, deck))
         found.append(await answer(tab, "study", ply=0, line=[]))
-        club.services.core.study_board._answers.clear()
+        club.services.core.computer.worker.answers.clear()
     one, two = found
     assert other != DECK and (one["view"], one["ranking"]) == (two["view"], two["ranking"])
     chances = [option["chance"] for option in one["ranking"]]
@@ -111,6 +111,19 @@ async def test_the_chart_marks_both_players_mistakes_and_each_has_its_reason(clu
     assert "You are watching" in (await answer(tab, "review"))["reason"]
     seat = await Tab.open(club, http, club.first.panel.link)
     assert 0 <= (await answer(seat, "review"))["accuracy"] < 80
+
+
+@pytest.mark.slow
+async def test_what_a_review_found_is_not_worked_out_again(club, http):
+    await club.start(deck=DECK)
+    await club.play_out()
+    first, worker = await club.first.click(club.board, "Review"), club.services.core.computer.worker
+    await club.thought()
+    worker.close()
+    again, stats = await club.first.click(club.board, "Review"), await club.first.slash("stats")
+    found = await answer(await Tab.open(club, http, club.first.panel.link), "review")
+    assert again.text == first.text and found["mistakes"] and "in your last match" in stats
+    assert not worker._strong._process.is_up
 
 
 async def test_a_seats_words_name_no_card_that_it_did_not_see(club, http):
