@@ -59,7 +59,7 @@ async def round_start(folder: Path) -> dict[str, float]:
         posts = max(Counter(message.channel_id for message in discord.public.values()).values())
     database = bot.database()
     async with database.read() as connection:
-        running = await match_log.in_tournament(connection, 1, Status.RUNNING)
+        running = [match for match in await match_log.of_tournament(connection, 1) if match.active]
     await database.close()
     least, took = (posts - 1) // PER_CHANNEL * CHANNEL_SECONDS, max(boards.values()) - began
     full = TIMINGS[Pace.LIVE].move
@@ -84,7 +84,9 @@ async def played_through(discord: StandIn, database: Database, ledger: Ledger) -
                 await _next_step(people, event, ledger)
         await asyncio.sleep(0.2)
     async with database.read() as connection:
-        finished = await match_log.in_tournament(connection, 1, Status.FINISHED)
+        finished = [
+            m for m in await match_log.of_tournament(connection, 1) if m.status is Status.FINISHED
+        ]
     won = sorted((m.tournament_round, m.player(m.winner)) for m in finished if m.winner is not None)
     scored = sorted((p.round, event.seeded(p.winner).user_id) for p in event.pairings if p.winner)
     whole = event.tournament.stage is Stage.FINISHED and len(scored) == 4

@@ -36,6 +36,7 @@ from bot.tournaments import (
     zones,
 )
 from bot.tournaments.model import (
+    NO_HISTORY,
     EntrantStatus,
     Format,
     Repeat,
@@ -410,7 +411,7 @@ class Tournaments(Cog):
 
     @on_click("seat", new_message=True)
     async def open_match(self, click: Click, number: int) -> None:
-        event = await self.core.organising.state(click.caller, number)
+        event = await self.core.organising.state(click.caller, number, NO_HISTORY)
         pairing, tournament = event.pairing_of(click.user_id), event.tournament
         if not (pairing and pairing.match_id) or (tournament.is_arena and not pairing.playing):
             next_start = await self.core.director.next_start(tournament)

@@ -1,9 +1,10 @@
 """An arena's pairing, results and end. Pure: a state and the time in, a state out."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import count
+from typing import NamedTuple
 
 from bot.matches import lifecycle
 from bot.matches.turn_clock import is_due
@@ -32,6 +33,23 @@ _NEIGHBOURS = 4
 _ABSENT = (Ending.TIMEOUT, Ending.OUT_OF_REACH)
 
 
+class Past(NamedTuple):
+    """What pairing needs of a long arena's history, so that it is not read for every match."""
+
+    round: int = 0
+    """It covers the pairings up to this one, which has a result, and so will not be dropped."""
+    starts: Mapping[int, int] = {}
+    """How much more often each seed has moved first than second."""
+    last_opponents: Mapping[int, int] = {}
+    ranks: Mapping[int, int] = {}
+
+
+def past_of(event: TournamentState) -> Past:
+    last = max((pairing.round for pairing in event.pairings if pairing.how), default=0)
+    earlier = [pairing for pairing in event.pairings if pairing.round <= last]
+    return _followed_by(Past(), earlier)._replace(round=last, ranks=_ranks(event))
+
+
 def free(event: TournamentState) -> list[Entrant]:
     busy = {seed for pairing in event.current for seed in pairing.seeds}
     return [entrant for entrant in event.playing if entrant.seed not in busy]
@@ -54,18 +72,20 @@ def next_wake(event: TournamentState) -> float | None:
     return min(filter(None, times), default=None)
 
 
-def paired(event: TournamentState, now: float) -> TournamentState:
-    """Pair those who are free, each pair on the lowest board that is."""
+def paired(event: TournamentState, now: float, past: Past | None = None) -> TournamentState:
+    """Pair those who are free, each pair on the lowest board that is.
+
+    The event may lack the settled pairings that a `past` covers.
+    """
     event = _with_waits(_without_abandoned(event), now)
-    if not (pairs := _pairs(event, now)):
+    past = _followed_by(past or Past(), event.pairings)
+    if not (pairs := _pairs(event, now, past)):
         return event
     taken, pairings = {pairing.board for pairing in event.current}, list(event.pairings)
     boards = (board for board in count() if board not in taken)
-    starts = Counter(pairing.first for pairing in pairings)
-    starts.subtract(pairing.second for pairing in pairings)
     for pair in pairs:
         number = pairings[-1].round + 1 if pairings else 1
-        first, second = sorted(pair, key=starts.__getitem__)
+        first, second = sorted(pair, key=lambda seed: past.starts.get(seed, 0))
         pairings.append(Pairing(number, next(boards), first, second))
     tournament = replace(event.tournament, round=pairings[-1].round)
     return _with_waits(TournamentState(tournament, event.entrants, tuple(pairings)), now)
@@ -129,30 +149,34 @@ def _with_waits(event: TournamentState, now: float) -> TournamentState:
     return event._replace(entrants=tuple(entrants))
 
 
-def _last_opponents(event: TournamentState, entrants: Sequence[Entrant]) -> dict[int, int]:
-    wanted, last = {entrant.seed for entrant in entrants}, {}
-    for pairing in reversed(event.pairings):
-        for seed in wanted & {pairing.first, pairing.second}:
-            last[seed] = pairing.other(seed)
-            wanted.remove(seed)
-        if not wanted:
-            break
-    return last
+def _followed_by(past: Past, pairings: Sequence[Pairing]) -> Past:
+    starts, last = Counter(past.starts), dict(past.last_opponents)
+    for number, _, first, second, *_ in pairings:
+        if number > past.round:
+            starts[first] += 1
+            starts[second] -= 1
+            last[first], last[second] = second, first
+    return past._replace(starts=starts, last_opponents=last)
 
 
-def _pairs(event: TournamentState, now: float) -> list[tuple[int, int]]:
+def _ranks(event: TournamentState) -> dict[int, int]:
+    lines = standings.table(Format.ARENA, (e.seed for e in event.entrants), event.pairings)
+    return {line.seed: index for index, line in enumerate(lines)}
+
+
+def _pairs(event: TournamentState, now: float, past: Past) -> list[tuple[int, int]]:
     """Pair as many as can be, near in rank. The odd one out is whoever has waited least."""
     waiting = free(event)
     if len(waiting) < 2:
         return []
-    last = _last_opponents(event, waiting)
+    last = past.last_opponents
     if len(waiting) == 2:
         first, second = (entrant.seed for entrant in waiting)
         have_met = last.get(first) == second or last.get(second) == first
         must_wait = have_met and event.current and not is_due(rematch_time(event), now)
         return [] if must_wait else [(first, second)]
-    lines = standings.table(Format.ARENA, (e.seed for e in event.entrants), event.pairings)
-    rank = {line.seed: index for index, line in enumerate(lines)}
+    ranks = past.ranks or _ranks(event)
+    rank = {entrant.seed: ranks.get(entrant.seed, len(ranks)) for entrant in event.entrants}
     waiting.sort(key=lambda entrant: rank[entrant.seed])
     possible = []
     for index, one in enumerate(waiting):

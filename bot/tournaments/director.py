@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import partial
 
 import structlog
-from cachetools import LRUCache
+from cachetools import LRUCache, TTLCache
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.engine.pieces import Seat
@@ -27,9 +27,10 @@ from bot.players import store as player_store
 from bot.runtime.tasks import Background, Subscribers
 from bot.store import match_log
 from bot.store.formats import StoreError
-from bot.tournaments import course, news, repeats, rulings, store, timetable
+from bot.tournaments import arena, course, news, repeats, rulings, store, timetable
 from bot.tournaments.limits import ARENA_BOARDS_A_THREAD, BOARDS_A_THREAD, MAX_OPEN, MAX_SERIES
 from bot.tournaments.model import (
+    NO_HISTORY,
     CancelledFor,
     Games,
     Pairing,
@@ -47,6 +48,8 @@ log = structlog.get_logger()
 _RETRY = 5
 _AT_ONCE = 100
 _LISTED = 25
+_LONG_ARENA, _PAST_KEPT = 200, 30
+"""An arena of more pairings than this is paired by standings that are up to so many seconds old."""
 _CALLED_OFF = {Settlement.AWARDED: Ending.AWARDED, Settlement.WALKOVER: Ending.REMOVED}
 
 
@@ -80,12 +83,15 @@ class Director:
         self.changes = Subscribers[int]()
         self._wanted: dict[int, bool] = {}
         """The tournaments being processed, and whether each needs another pass."""
+        self._pasts: TTLCache[int, arena.Past] = TTLCache(_AT_ONCE, _PAST_KEPT, self._clock.now)
         self._attendance_noted: LRUCache[tuple[int, int], bool] = LRUCache(2 * KEPT_IN_MEMORY)
 
-    async def state(self, number: int, guild_id: int | None = None) -> TournamentState:
+    async def state(
+        self, number: int, guild_id: int | None = None, since: int = 0
+    ) -> TournamentState:
         """Return a tournament's state. Raises `NoSuchTournament`, also for another server's."""
         async with self._database.read_one_moment() as connection:
-            return await _loaded(connection, number, guild_id)
+            return await _loaded(connection, number, guild_id, since)
 
     async def tournament(self, number: int, guild_id: int | None = None) -> Tournament:
         """Return a tournament like `state`, but without its entrants and pairings."""
@@ -136,7 +142,9 @@ class Director:
         return await self.change_in_transaction(tournament, step)
 
     async def change_in_transaction(self, tournament: Tournament, step: Step) -> TournamentState:
-        event = await self._write(tournament, step)
+        async with self._database.write(tournament.guild_id) as connection:
+            before = await _loaded(connection, tournament.id)
+            event = await self._commit(connection, before, await step(connection, before))
         self._schedule(tournament.id)
         return event
 
@@ -174,6 +182,7 @@ class Director:
             else:
                 subject = ruling.subject(before)
                 await store.drop_undo_record(connection, tournament.id, subject)
+        self._pasts.pop(tournament.id, None)  # An undone start drops the pairings that it covers.
         self._schedule(tournament.id)
         return verdict
 
@@ -237,10 +246,12 @@ class Director:
 
     async def _advance(self, number: int) -> None:
         """Do what is due, then cancel, move and start matches to fit the pairings."""
-        event = await self._write(await self.tournament(number), self._due)
+        event = await self._do_what_is_due(await self.tournament(number))
         self.changes.tell(number)
         tournament = event.tournament
-        running = await self._database.fetch(match_log.in_tournament, number, Status.RUNNING)
+        running = await self._database.fetch(
+            match_log.running_in_tournament, tournament.guild_id, number
+        )
         pending = [p for p in event.current if not p.how and tournament.stage is Stage.RUNNING]
         overtime = [p for p in event.pairings if p.how is Settlement.UNFINISHED]
         wanted = {pairing.match_id: pairing for pairing in pending + overtime}
@@ -265,16 +276,23 @@ class Director:
                     await self._deal(event, pairing, room)
         await self._set_next_wake(event)
 
-    async def _due(self, connection: AsyncConnection, event: TournamentState) -> TournamentState:
-        now = self._clock.now()
-        may_start = is_due(event.tournament.starts_at, now)
-        return timetable.caught_up(
-            event, await _ratings(connection, event) if may_start else {}, now
-        )
+    async def _do_what_is_due(self, tournament: Tournament) -> TournamentState:
+        number = tournament.id
+        if tournament.is_arena and tournament.round > _LONG_ARENA and number not in self._pasts:
+            self._pasts[number] = arena.past_of(await self.state(number))
+        async with self._database.write(tournament.guild_id) as connection:
+            now = self._clock.now()
+            # The final places need every result.
+            past = None if is_due(tournament.ends_at, now) else self._pasts.get(number)
+            before = await _loaded(connection, number, since=past.round if past else 0)
+            may_start = is_due(before.tournament.starts_at, now)
+            ratings = await _ratings(connection, before) if may_start else {}
+            after = timetable.caught_up(before, ratings, now, past)
+            return await self._commit(connection, before, after)
 
     async def _deal(self, event: TournamentState, pairing: Pairing, room: int) -> None:
         async def claim(connection: AsyncConnection, state: MatchState) -> None:
-            before = await _loaded(connection, tournament.id)
+            before = await _loaded(connection, tournament.id, since=NO_HISTORY)
             there = {e[:2] for e in before.playing} >= {first[:2], second[:2]}
             if not (there and before.tournament.open and pairing in before.pairings):
                 raise _PairingChanged
@@ -321,11 +339,6 @@ class Director:
         if wake_at is not None or now.series:
             self._reschedule(advanced.guild_id)
 
-    async def _write(self, tournament: Tournament, step: Step) -> TournamentState:
-        async with self._database.write(tournament.guild_id) as connection:
-            before = await _loaded(connection, tournament.id)
-            return await self._commit(connection, before, await step(connection, before))
-
     async def _ruled(
         self, connection: AsyncConnection, tournament: Tournament, ruling: Ruling
     ) -> Verdict:
@@ -353,7 +366,8 @@ class Director:
 async def record_result(connection: AsyncConnection, state: MatchState) -> None:
     """Score a tournament's match, in the transaction that ends it."""
     number = state.match.tournament_id
-    if number and (before := await store.load(connection, number)):
+    since = 0 if state.match.status is Status.VOIDED else NO_HISTORY
+    if number and (before := await store.load(connection, number, since)):
         after = course.match_ended(before, state)
         if (series := after.tournament.series) and state.match.status is Status.FINISHED:
             after = course.changed(after, series=replace(series, empty=0))
@@ -406,9 +420,9 @@ async def _ratings(connection: AsyncConnection, event: TournamentState) -> dict[
 
 
 async def _loaded(
-    connection: AsyncConnection, number: int, guild_id: int | None = None
+    connection: AsyncConnection, number: int, guild_id: int | None = None, since: int = 0
 ) -> TournamentState:
-    event = await store.load(connection, number)
+    event = await store.load(connection, number, since)
     if event is None or guild_id not in (None, event.tournament.guild_id):
         raise refusals.NoSuchTournament()
     return event

@@ -11,6 +11,8 @@ from bot.model.match import Pace
 
 EMPTY_TO_PAUSE = 3
 NOBODY = 0
+NO_HISTORY = 2**31 - 1
+"""As the round to load `since`, it leaves out an arena's pairings that are over."""
 Meeting = tuple[int, frozenset[int]]
 
 

@@ -150,7 +150,7 @@ def news_message(
 ) -> Screen:
     """Return a public message of news. It is plain, so that a notification shows its text."""
     tournament = event.tournament
-    label = say_as("button", "All results") if event.pairings else say_as("button", "Show it")
+    label = say_as("button", "All results") if tournament.round else say_as("button", "Show it")
     row = buttons(
         *player_buttons(event),
         Button(label, control("tournament", tournament.id)),

@@ -33,6 +33,7 @@ from bot.screens.phrases import comma_separated, message_link, person
 from bot.store.match_log import DamagedMatch
 from bot.tournaments import course, news, news_screens, screens, store
 from bot.tournaments.model import (
+    NO_HISTORY,
     Format,
     Games,
     NewsItem,
@@ -338,13 +339,14 @@ class TournamentMessages:
         return found
 
     async def _draw(self, number: int) -> None:
-        event = await self._director.state(number)
+        event = await self._director.state(number, since=NO_HISTORY)
         tournament = event.tournament
         if tournament.channel_id is None:
             return
         try:
             try:
-                await self._update(event, tournament.channel_id)
+                if not self._can_wait(event):
+                    await self._update(await self._director.state(number), tournament.channel_id)
             except DISCORD_ERRORS as error:
                 if not by_automod(error):  # A failed edit must not hold back the news.
                     await self._news.post(event, tournament.channel_id)
@@ -359,14 +361,19 @@ class TournamentMessages:
             else:
                 raise
 
-    async def _update(self, event: TournamentState, channel_id: int) -> None:
+    def _can_wait(self, event: TournamentState) -> bool:
+        """Return whether a crowded arena's message was just drawn. It is then drawn again later."""
         tournament, number = event.tournament, event.tournament.id
         crowded = tournament.is_arena and len(event.entrants) > _CROWD
         if crowded and tournament.stage is Stage.RUNNING:
             if number in self._just_drawn:
                 self.redraws.again_later(number)
-                return
+                return True
             self._just_drawn[number] = True
+        return False
+
+    async def _update(self, event: TournamentState, channel_id: int) -> None:
+        tournament, number = event.tournament, event.tournament.id
         games = await self._director.games(event, tournament.round)
         links = await self.links(
             [] if tournament.is_arena else screens.pairings_on_page(event), games

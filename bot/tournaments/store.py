@@ -97,11 +97,17 @@ async def row(connection: AsyncConnection, number: int) -> Tournament | None:
     return next(map(_tournament, found), None)
 
 
-async def load(connection: AsyncConnection, number: int) -> TournamentState | None:
+async def load(connection: AsyncConnection, number: int, since: int = 0) -> TournamentState | None:
+    """Return a tournament's state.
+
+    A running arena, whose history can be long, is without what was over before round `since`.
+    """
     if (tournament := await row(connection, number)) is None:
         return None
     people = await _parts(connection, entrants, Entrant._fields, number)
-    paired = await _parts(connection, pairings, Pairing._fields, number)
+    wanted = pairings.c.how.is_(None) | pairings.c.playing | (pairings.c.round >= since)
+    only = [wanted] if tournament.is_arena and tournament.stage is Stage.RUNNING else []
+    paired = await _parts(connection, pairings, Pairing._fields, number, *only)
     return TournamentState(
         tournament,
         tuple(
@@ -322,10 +328,14 @@ def _latest_record(number: int, subject: str) -> tuple[ColumnElement[bool], ...]
 
 
 async def _parts(
-    connection: AsyncConnection, table: Table, fields: Sequence[str], number: int
+    connection: AsyncConnection,
+    table: Table,
+    fields: Sequence[str],
+    number: int,
+    *only: ColumnElement[bool],
 ) -> Sequence[Row[*tuple[Any, ...]]]:
     query = select(*(table.c[name] for name in fields)).where(table.c.tournament_id == number)
-    return (await connection.execute(query.order_by(*table.primary_key))).all()
+    return (await connection.execute(query.where(*only).order_by(*table.primary_key))).all()
 
 
 def _values(tournament: Tournament) -> dict[str, Any]:

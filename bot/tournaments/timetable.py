@@ -42,7 +42,9 @@ def next_wake(event: TournamentState) -> float | None:
     return tournament.starts_at if tournament.reminded else reminder_time(tournament)
 
 
-def caught_up(event: TournamentState, ratings: Ratings, now: float) -> TournamentState:
+def caught_up(
+    event: TournamentState, ratings: Ratings, now: float, past: arena.Past | None = None
+) -> TournamentState:
     """Do all that is due. `ratings` are needed once the start time has come."""
     due = is_due(next_wake(event), now)
     if event.tournament.channel_id is None:
@@ -51,7 +53,7 @@ def caught_up(event: TournamentState, ratings: Ratings, now: float) -> Tournamen
         event = _reminded_or_started(event, ratings, now)
     if event.tournament.stage is Stage.RUNNING and event.tournament.is_arena:
         over = is_due(event.tournament.ends_at, now)
-        return course.placed(arena.ended(event)) if over else arena.paired(event, now)
+        return course.placed(arena.ended(event)) if over else arena.paired(event, now, past)
     return course.advanced(event)
 
 

@@ -109,9 +109,9 @@ class Organising:
     async def get(self, caller: Caller, number: int) -> Tournament:
         return await self._director.tournament(number, caller.place.guild_id)
 
-    async def state(self, caller: Caller, number: int) -> TournamentState:
+    async def state(self, caller: Caller, number: int, since: int = 0) -> TournamentState:
         """Return a tournament with its entrants and pairings."""
-        return await self._director.state(number, caller.place.guild_id)
+        return await self._director.state(number, caller.place.guild_id, since)
 
     async def managed(self, caller: Caller, number: int) -> Tournament:
         """Return a tournament that the caller may run. Raises `NotTheOrganiser`."""
