@@ -1,9 +1,8 @@
 """Runs redraws in order of need, with one edit in flight a message, always of the newest state."""
 
 import asyncio
-import heapq
-import itertools
 import time
+from collections import OrderedDict
 from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Iterator
 from contextlib import asynccontextmanager
 from enum import IntEnum, auto
@@ -15,7 +14,6 @@ from bot.delivery.faults import DISCORD_ERRORS, Fault, count_fault, describe_err
 from bot.model.refusals import Refusal
 from bot.runtime import metrics
 from bot.runtime.tasks import Alarm, Background, Clock
-from bot.store.database import Database
 from bot.store.formats import StoreError
 from bot.store.match_log import DamagedMatch
 
@@ -24,7 +22,7 @@ log = structlog.get_logger()
 _AT_ONCE = 400
 """The most redraws at once. Each holds a connection, and 1,024 open files is a common limit."""
 _LONG_QUEUE, _LONG_WAIT = 50, 1
-_WRITES_QUEUE, _HOLD_BACK = 3, 0.02
+_BOARD_OVERDUE = 40
 K = TypeVar("K", bound=Hashable)
 _FIRST_RETRY, _LONGEST_RETRY = 2, 600
 _REDO_SIMPLIFIED_AFTER = 30
@@ -42,56 +40,55 @@ class RedrawQueue:
     """Starts one redraw per iteration of the event loop, so that clicks are always handled.
 
     The lowest `Priority` value goes first, and within it the newest: its player is still looking.
+    Only a board that has waited very long goes before all, or under overload none would be drawn.
     """
 
-    def __init__(self, database: Database) -> None:
-        # A write takes a dozen iterations of the loop, so redraws slow down while several wait.
-        self._database = database
-        self._queue: list[tuple[Priority, int, asyncio.Future[None]]] = []
-        self._waiting_since: dict[asyncio.Future[None], float] = {}
-        self._serial = itertools.count(step=-1)
+    def __init__(self) -> None:
+        self._waiting: dict[Priority, OrderedDict[asyncio.Future[None], float]] = {
+            rank: OrderedDict() for rank in Priority
+        }
+        """For each rank, since when each redraw has waited, oldest first."""
         self._in_progress = 0
         self._scheduled = False
 
     @property
     def overloaded(self) -> bool:
         """Return whether the queue is so far behind that text should replace pictures."""
-        if len(self._waiting_since) < _LONG_QUEUE:
-            return False
-        return time.perf_counter() - next(iter(self._waiting_since.values())) > _LONG_WAIT
+        is_long = sum(map(len, self._waiting.values())) >= _LONG_QUEUE
+        return is_long and max(map(self._longest_wait, Priority)) > _LONG_WAIT
 
     @asynccontextmanager
     async def turn(self, rank: Priority) -> AsyncIterator[None]:
         """Wait until this redraw may start, and count it as in progress during the block."""
         admitted: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-        self._waiting_since[admitted] = time.perf_counter()
-        heapq.heappush(self._queue, (rank, next(self._serial), admitted))
+        self._waiting[rank][admitted] = time.perf_counter()
         self._schedule_next()
         try:
             await admitted
             yield
         finally:
-            self._waiting_since.pop(admitted, None)
+            self._waiting[rank].pop(admitted, None)
             self._in_progress -= not admitted.cancelled()
             self._schedule_next()
 
     def _schedule_next(self) -> None:
-        if self._queue and not self._scheduled and self._in_progress < _AT_ONCE:
+        if any(self._waiting.values()) and not self._scheduled and self._in_progress < _AT_ONCE:
             self._scheduled = True
-            if self._database.writes < _WRITES_QUEUE:
-                asyncio.get_running_loop().call_soon(self._admit)
-            else:
-                # Sleep in a thread, in real time: a simulated Discord can stop the loop's clock.
-                pause = asyncio.get_running_loop().run_in_executor(None, time.sleep, _HOLD_BACK)
-                pause.add_done_callback(lambda _: self._admit())
+            asyncio.get_running_loop().call_soon(self._admit)
+
+    def _longest_wait(self, rank: Priority) -> float:
+        now = time.perf_counter()
+        return now - next(iter(self._waiting[rank].values()), now)
 
     def _admit(self) -> None:
         self._scheduled = False
-        *_, admitted = heapq.heappop(self._queue)
-        if not admitted.cancelled():
-            del self._waiting_since[admitted]
-            self._in_progress += 1
-            admitted.set_result(None)
+        overdue = self._longest_wait(Priority.BOARD) > _BOARD_OVERDUE
+        ranks = [Priority.BOARD] if overdue else Priority
+        if waiting := next(filter(None, map(self._waiting.get, ranks)), None):
+            admitted, _ = waiting.popitem(last=not overdue)
+            if not admitted.cancelled():
+                self._in_progress += 1
+                admitted.set_result(None)
         self._schedule_next()
 
 

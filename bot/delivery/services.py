@@ -39,7 +39,7 @@ class Services:
         self.core = core = Core(
             settings, clock=clock, rng=rng, open_thread=partial(open_thread, channels)
         )
-        queue = RedrawQueue(core.database)
+        queue = RedrawQueue()
         self.replies = replies = Replies(core, sender)
         self.panels = panels = Panels(core, sender, replies, queue, settings.offers_activity)
         self.boards = boards = Boards(core, channels, queue, panels.is_watching)

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from weakref import WeakValueDictionary
 
 import structlog
@@ -152,12 +153,15 @@ class MatchWriter:
         match = replace(after.match, version=before.match.version + 1)
         after = after._replace(match=match)
         became = match.status if match.status is not before.match.status else None
+        if not (became or self.on_change):
+            save = partial(match_log.save_if_unchanged, before=before, after=after)
+            return after if await self._database.commit_at_once(save) else None
         async with self._database.write(match.guild_id if became else None) as connection:
             if became is Status.CANCELLED and await quotas.is_one_exit_too_many(connection, match):
                 if not may_cost:
                     raise refusals.NoFreeExit(MAX_FREE_EXITS_A_DAY)
                 after, became = lifecycle.counted_as_loss(after), Status.FINISHED
-            if not await match_log.save_if_unchanged(connection, before, after):
+            if not await connection.run_sync(match_log.save_if_unchanged, before, after):
                 return None
             if became is Status.RUNNING:
                 await quotas.after_accepting(connection, match)

@@ -13,6 +13,7 @@ from sqlalchemy import (
     URL,
     Column,
     ColumnElement,
+    Connection,
     NullPool,
     Table,
     create_engine,
@@ -68,15 +69,18 @@ class Database:
         )
         # SQLite allows one writer. This lock queues them fairly, whereas SQLite's own polls.
         self._writer = asyncio.Lock() if self.path else nullcontext()
-        self.writes = 0
-        """The number of write transactions that are running or waiting."""
         self.holds_erased = bool(self.path)  # A crash may have come between erasing and scrubbing.
-        configure = _configure_sqlite if self.path else _configure_postgres
-        event.listen(self._engine.sync_engine, "connect", configure)
-        if self.path:
-            event.listen(self._engine.sync_engine, "do_connect", self._refuse_empty_file)
-        if self.path and read_only:
-            event.listen(self._engine.sync_engine, "do_connect", _only_to_read)
+        if not self.path:
+            event.listen(self._engine.sync_engine, "connect", _configure_postgres)
+            return
+        self._blocking = create_engine(
+            address.set(drivername="sqlite"), connect_args=arguments, hide_parameters=True
+        )
+        for engine in (self._engine.sync_engine, self._blocking):
+            event.listen(engine, "connect", _configure_sqlite)
+            event.listen(engine, "do_connect", self._refuse_empty_file)
+            if read_only:
+                event.listen(engine, "do_connect", _only_to_read)
 
     async def open(self, for_play: bool = True, back_up: bool = True) -> None:
         """Migrate the database to the current format. Raises `StoreError` if it cannot be used.
@@ -133,6 +137,8 @@ class Database:
 
     async def close(self) -> None:
         await self._engine.dispose()
+        if self.path:
+            self._blocking.dispose()
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[AsyncConnection]:
@@ -153,17 +159,13 @@ class Database:
     @asynccontextmanager
     async def write(self, lock: int | None = None) -> AsyncIterator[AsyncConnection]:
         """Yield a durable transaction. Those with one `lock`, such as a server id, take turns."""
-        self.writes += 1
-        try:
-            with self.failures():
-                async with self._writer, self._engine.begin() as connection:
-                    if self.path:
-                        await connection.exec_driver_sql("BEGIN IMMEDIATE")
-                    elif lock is not None:
-                        await connection.execute(select(func.pg_advisory_xact_lock(lock)))
-                    yield connection
-        finally:
-            self.writes -= 1
+        with self.failures():
+            async with self._writer, self._engine.begin() as connection:
+                if self.path:
+                    await connection.exec_driver_sql("BEGIN IMMEDIATE")
+                elif lock is not None:
+                    await connection.execute(select(func.pg_advisory_xact_lock(lock)))
+                yield connection
 
     async def fetch(self, query: Query[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Call one function of a store with a connection that reads."""
@@ -174,6 +176,22 @@ class Database:
         """Call one function of a store in a transaction of its own, which takes no `lock`."""
         async with self.write() as connection:
             return await query(connection, *args, **kwargs)
+
+    async def commit_at_once(self, work: Callable[[Connection], T]) -> T:
+        """Like `commit`, for a blocking function whose first statement writes.
+
+        On SQLite all of it runs in one visit to a thread. `commit` makes three for each statement,
+        and each waits for the event loop, which would limit the moves of a busy bot.
+        """
+
+        def transact() -> T:
+            with self.failures(), self._blocking.begin() as connection:
+                return work(connection)
+
+        if not self.path:
+            return await self.commit(AsyncConnection.run_sync, work)
+        async with self._writer:
+            return await asyncio.to_thread(transact)
 
     @asynccontextmanager
     async def own_session(self) -> AsyncIterator[tuple[AsyncConnection, Check]]:

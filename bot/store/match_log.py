@@ -6,7 +6,16 @@ from dataclasses import fields, replace
 from typing import Any
 
 import structlog
-from sqlalchemy import ColumnElement, RowMapping, bindparam, func, select, union, union_all
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    RowMapping,
+    bindparam,
+    func,
+    select,
+    union,
+    union_all,
+)
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.engine.game import Game
@@ -60,19 +69,17 @@ async def add(connection: AsyncConnection, state: MatchState) -> MatchState:
     return state._replace(match=replace(state.match, id=match_id))
 
 
-async def save_if_unchanged(
-    connection: AsyncConnection, before: MatchState, after: MatchState
-) -> bool:
+def save_if_unchanged(connection: Connection, before: MatchState, after: MatchState) -> bool:
     """Save a change and its move. Return False if someone else changed the match first."""
     old, new = _values(before), _values(after)
     changes = {name: value for name, value in new.items() if value != old[name]}
     key = {"match": before.match.id, "expected": before.match.version}
-    if not (await connection.execute(_SWAP, changes | key)).rowcount:
+    if not connection.execute(_SWAP, changes | key).rowcount:
         return False
     if after.game and new["ply"] > old["ply"]:
         move = write_move(after.game.moves[-1][1])
         row = {"match_id": after.match.id, "ply": old["ply"], "played_at": after.match.moved_at}
-        await connection.execute(_APPEND, {**row, "move": move})
+        connection.execute(_APPEND, {**row, "move": move})
     return True
 
 
@@ -212,8 +219,13 @@ async def shown_in(connection: AsyncConnection, guild_id: int, status: Status) -
     return sorted(found, key=lambda match: -match.id)
 
 
-async def in_tournament(connection: AsyncConnection, number: int, status: Status) -> list[Match]:
-    query = matches.select().filter_by(tournament_id=number, status=status.value)
+async def running_in_tournament(
+    connection: AsyncConnection, guild_id: int, number: int
+) -> list[Match]:
+    """The server leads to an index by status, which passes over an arena's many ended matches."""
+    query = matches.select().filter_by(
+        guild_id=guild_id, status=Status.RUNNING.value, tournament_id=number
+    )
     return _readable((await connection.execute(query.order_by(matches.c.id))).mappings())
 
 

@@ -7,7 +7,7 @@ from random import Random
 
 import discord
 import pytest
-from sqlalchemy import event
+from sqlalchemy import Pool, event
 
 from bot.delivery import boards
 from bot.engine.notation import read_move
@@ -295,11 +295,11 @@ async def test_a_full_disk_loses_no_confirmed_move_and_costs_no_time(club):
         def no_room(connection, *_):
             connection.cursor().execute("PRAGMA max_page_count=1")
 
-        event.listen(store._engine.sync_engine, "checkout", no_room)
+        event.listen(Pool, "checkout", no_room)
         assert "I cannot use my database" in await club.second.type("secret g")
         await club.wait(600)
         outside.executescript("DROP TRIGGER fill_matches; DROP TRIGGER fill_heartbeats")
-    event.remove(store._engine.sync_engine, "checkout", no_room)
+    event.remove(Pool, "checkout", no_room)
     await club.restart(crash=True)
     await assert_recovers(club)
 

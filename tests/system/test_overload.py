@@ -1,17 +1,16 @@
 """With more redraws than it can make, the bot sheds work and keeps moving."""
 
 import asyncio
+from types import SimpleNamespace
 
 from bot.delivery import redraws
 from bot.delivery.redraws import Priority, RedrawQueue
-from bot.runtime.settings import Settings
 from bot.runtime.tasks import Background, SystemClock
-from bot.store.database import Database
 from tests.support.samples import DECK
 
 
 async def test_movers_come_first_and_within_a_rank_the_newest():
-    door, order = RedrawQueue(Database(Settings().database_url)), []
+    door, order = RedrawQueue(), []
 
     async def redraw(name, rank):
         async with door.turn(rank):
@@ -32,10 +31,28 @@ async def test_movers_come_first_and_within_a_rank_the_newest():
     assert order == [4, 1, 2, 3, 0]
 
 
+async def test_a_board_that_has_waited_too_long_goes_before_all(monkeypatch):
+    door, order, now = RedrawQueue(), [], [0]
+    monkeypatch.setattr(redraws, "time", SimpleNamespace(perf_counter=lambda: now[0]))
+
+    async def redraw(name, rank, since):
+        now[0] = since
+        async with door.turn(rank):
+            order.append(name)
+
+    await asyncio.gather(
+        redraw("old panel", Priority.PANEL, 0),
+        redraw("old board", Priority.BOARD, 0),
+        redraw("board", Priority.BOARD, 30),
+        redraw("mover", Priority.MOVER, 45),
+    )
+    assert order == ["old board", "mover", "old panel", "board"]
+
+
 async def test_a_long_queue_that_stands_still_is_overload(monkeypatch):
     monkeypatch.setattr(redraws, "_AT_ONCE", 1)
     monkeypatch.setattr(redraws, "_LONG_WAIT", 0)
-    door, release = RedrawQueue(Database(Settings().database_url)), asyncio.Event()
+    door, release = RedrawQueue(), asyncio.Event()
 
     async def redraw():
         async with door.turn(Priority.BOARD):
