@@ -13,12 +13,13 @@ from bot.model.match_view import MatchView
 from bot.model.refusals import Refusal
 from bot.screens import admin, my_matches
 from bot.screens.match_display import MatchDisplay
-from bot.screens.parts import Button, Screen, control, screen
+from bot.screens.parts import Button, control, screen
 from bot.screens.phrases import sentences
-from bot.words import lazy_text, say, say_as
+from bot.words import lazy_text, say
 from cogs.base import Cog, on_click, privately
 from cogs.click import Click
 from cogs.learning import show_step
+from cogs.panel import Panel
 
 _LINKS = 5
 _LESSON_RESUMES_FOR = HOUR
@@ -53,24 +54,15 @@ class MyMatches(Cog):
         if guild_id and not any(belongs(seen.match) for seen in running):
             await self._link_boards(click)
             return
-        await self._for_my_match(
-            click,
-            "board",
-            lambda n: say_as("button", "Bring #{match}", match=n),
-            self.bring_board,
-            belongs,
-        )
+        await self._for_my_match(click, "board", my_matches.bring_label, self.bring_board, belongs)
 
     @app_commands.command()
     @privately
     async def resign(self, click: Click) -> None:
         """Give up a match, after a confirmation."""
-        await self._for_my_match(
-            click,
-            "resign",
-            lambda n: say_as("button", "Resign #{match}", match=n),
-            self.ask_to_resign,
-        )
+        panel = self.bot.get_cog("Panel")
+        assert isinstance(panel, Panel)
+        await self._for_my_match(click, "resign", my_matches.resign_label, panel.ask_to_resign)
 
     @app_commands.command()
     @privately
@@ -120,35 +112,6 @@ class MyMatches(Cog):
             raise Refusal(sentences([refused, cause]))
         if guild_id:
             await click.tell(done)
-
-    @on_click("resign", new_message=None)
-    async def resign_clicked(self, click: Click, match_id: int) -> None:
-        """Ask in the clicked message's place, so that nothing stale stays behind it."""
-        await click.acknowledge(new_message=not click.in_private)
-        await self.ask_to_resign(click, match_id)
-
-    async def ask_to_resign(self, click: Click, match_id: int) -> None:
-        await click.come_to_match(match_id)
-        play, caller = self.core.play, click.caller
-        mine = await play.running(caller, match_id)
-        cost = await play.cost_of_resigning(caller, match_id)
-        question = my_matches.confirm_resignation(mine, *cost)
-        await click.show(question, my_matches.at_rest())
-
-    @on_click("resign-yes")
-    async def really_resign(
-        self, click: Click, match_id: int, as_loss: int, stamp: int | None = None
-    ) -> None:
-        await click.find_match(match_id)
-        try:
-            status = await self.core.play.resign(click.caller, match_id, bool(as_loss), stamp)
-        except refusals.PromiseBroken:
-            await self.ask_to_resign(click, match_id)
-            return
-        done = say("You cancelled match #{match}.", match=match_id)
-        if status is Status.FINISHED:
-            done = say("You resigned match #{match}.", match=match_id)
-        await click.show(screen(done))
 
     @on_click("scoring", new_message=True)
     async def scoring(self, click: Click, match_id: int, number: int) -> None:
@@ -207,15 +170,11 @@ async def candidates(
 
 
 async def list_matches(click: Click, notice: str | None = None) -> None:
-    await click.show(await listing(click, notice), my_matches.at_rest())
-
-
-async def listing(click: Click, notice: str | None = None) -> Screen:
     core, caller = click.core, click.caller
     user_id, guild_id = caller.user_id, caller.server_id
     cancelled = await core.archive.cancelled_lately(guild_id, user_id)
     searching = await core.searching.status(user_id)
-    return my_matches.listing(
+    shown = my_matches.listing(
         user_id,
         await core.views.of_caller(caller, Status.RUNNING),
         [seen.match for seen in await core.views.of_caller(caller, Status.WAITING)],
@@ -224,3 +183,4 @@ async def listing(click: Click, notice: str | None = None) -> Screen:
         await core.views.all_masked(cancelled[-_RECENT_RESULTS:], user_id),
         searching.search if searching else None,
     )
+    await click.show(shown, my_matches.at_rest())

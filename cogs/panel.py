@@ -112,7 +112,7 @@ class Panel(Cog):
         if not waiting:
             raise Refusal(lazy_text("No match waits for you now."))
 
-    @on_click("give-up", in_place=True)
+    @on_click("resign", new_message=True, in_place=True)
     async def ask_to_resign(self, click: Click, match_id: int) -> None:
         async with self._clicked(click, match_id) as caller:
             seen = await self.core.play.running(caller, match_id)
@@ -122,8 +122,10 @@ class Panel(Cog):
                 click, match_id, lambda d: d.at(seen.ply)._replace(question=question)
             )
 
-    @on_click("give-up-yes", in_place=True)
-    async def resign(self, click: Click, match_id: int, as_loss: int, stamp: int) -> None:
+    @on_click("resign-yes", in_place=True)
+    async def resign(
+        self, click: Click, match_id: int, as_loss: int, stamp: int | None = None
+    ) -> None:
         async with self._clicked(click, match_id) as caller:
             try:
                 await self.core.play.resign(caller, match_id, bool(as_loss), stamp)

@@ -103,7 +103,7 @@ class Panels:
         """Make the clicked message the player's panel. The click's token can edit it."""
         message = interaction.message
         new = self._replace(interaction, match_id, follow_up=False)
-        if new and message and answer_to(interaction).private:
+        if new and message and message.flags.ephemeral:
             self._replies.hand_over(message.id)
             if earlier := self._by_message.get(message.id):
                 self._forget(earlier)

@@ -1,4 +1,4 @@
-"""Screens that list running matches, ask which one is meant, and confirm a resignation."""
+"""Screens that list running matches, ask which one is meant, and word the question of resigning."""
 
 from collections.abc import Mapping, Sequence
 
@@ -51,10 +51,10 @@ def listing(
     user_id: int,
     running: Sequence[MatchView],
     waiting: Sequence[VisibleMatch],
-    recent: Sequence[Result] = (),
-    notice: str | None = None,
-    cancelled: Sequence[VisibleMatch] = (),
-    search: Search | None = None,
+    recent: Sequence[Result],
+    notice: str | None,
+    cancelled: Sequence[VisibleMatch],
+    search: Search | None,
 ) -> Screen:
     ended = [
         *map(history_line, recent),
@@ -99,6 +99,14 @@ def open_label(match_id: int) -> str:
     return say_as("button", "Open #{match}", match=match_id)
 
 
+def bring_label(match_id: int) -> str:
+    return say_as("button", "Bring #{match}", match=match_id)
+
+
+def resign_label(match_id: int) -> str:
+    return say_as("button", "Resign #{match}", match=match_id)
+
+
 def which_match(
     question: str, candidates: Sequence[MatchView], choices: Sequence[Button]
 ) -> Screen:
@@ -109,7 +117,7 @@ def which_match(
     )
 
 
-def resignation_question(mine: MatchView, counts: bool, cause: Refusal | None = None) -> str:
+def resignation_question(mine: MatchView, counts: bool, cause: Refusal | None) -> str:
     """Return the question before resigning. `cause` says why it counts if it usually would not."""
     effect = cause.words if cause else say("It counts as a loss.")
     if not counts and (facts := mine.match.round_facts) and facts.format == Format.ARENA:
@@ -122,17 +130,6 @@ def resignation_question(mine: MatchView, counts: bool, cause: Refusal | None = 
     return sentences([say("Resign match #{match} against {opponent}?", **which_one), effect])
 
 
-def confirm_resignation(mine: MatchView, counts: bool, cause: Refusal | None = None) -> Screen:
-    yes = control("resign-yes", mine.match.id, int(counts), mine.match.stamp)
-    return screen(
-        resignation_question(mine, counts, cause),
-        (
-            Button(say_as("button", "Yes, resign"), yes, "danger"),
-            Button(say_as("button", "Keep playing"), control("dismiss")),
-        ),
-    )
-
-
 def boards_here(links: Sequence[tuple[VisibleMatch, str]]) -> str:
     """Return a line for each match with a link to its board, for a spectator."""
 
@@ -143,14 +140,12 @@ def boards_here(links: Sequence[tuple[VisibleMatch, str]]) -> str:
 
 
 def playing_now(
-    links: Sequence[tuple[VisibleMatch, str]],
-    more: int,
-    tables: Mapping[int, str | None] | None = None,
+    links: Sequence[tuple[VisibleMatch, str]], more: int, tables: Mapping[int, str | None]
 ) -> Screen:
     """`tables` has the spectators' link to each match's web table."""
     watch = [
         Button(say_as("button", "Watch #{match}", match=number), link, "link")
-        for number, link in (tables or {}).items()
+        for number, link in tables.items()
         if link
     ]
     return screen(

@@ -96,7 +96,7 @@ def at_rest(display: MatchDisplay) -> Screen:
 def ask_to_resign(display: MatchDisplay, counts: bool, cause: Refusal | None = None) -> Screen:
     """Ask to confirm resigning. Keep playing is last and alone, where a double tap would land."""
     match = display.match
-    yes = control("give-up-yes", match.id, int(counts), match.stamp)
+    yes = control("resign-yes", match.id, int(counts), match.stamp)
     return screen(
         lines(my_matches.resignation_question(display.seen, counts, cause), _about(display)),
         (Button(say_as("button", "Yes, resign"), yes, "danger"),),
@@ -157,7 +157,7 @@ def _more(display: MatchDisplay) -> Screen:
         buttons(display.scoring_button(), guide_button()),
         (
             Button(say_as("button: of a page", "Back"), control("back", match.id), "primary"),
-            Button(say_as("button", "Resign"), control("give-up", match.id)),
+            Button(say_as("button", "Resign"), control("resign", match.id)),
         ),
     )
 

@@ -5,7 +5,7 @@ import pytest
 from tests.compat.interface import broken, listing
 from tests.support.samples import DATA
 
-PRIVATE_MENUS = ("hk:pick", "hk:piles")
+PRIVATE_MENUS = ("hk:pick", "hk:piles", "hk:give-up")
 """Controls that were only ever on private messages, and so are not promised."""
 RELEASED = "/find | pace: string live quick | where?: string any"
 

@@ -82,7 +82,7 @@ async def test_nothing_of_a_stranger_reaches_the_other_side(club, far, requests,
         await me.slash(command)
     await club.onlooker.slash("board")
     await me.slash("play gift", first="Flute", second="Fan", third="Scroll")
-    await me.press(me.panel, f"hk:give-up:{number}")
+    await me.press(me.panel, f"hk:resign:{number}")
     await stranger.press(stranger.panel, f"hk:resign-yes:{number}:1")
     name = NICKNAME.search(board_of(me).text)[0]
     assert f"see you as {name}" in await stranger.press(stranger.panel, "hk:stats:shared")

@@ -30,7 +30,7 @@ async def test_no_id_makes_a_handler_fail(club):
     await club.quick_win(club.admin, club.second)
     await club.under_way(first=club.admin)
     rng, handlers = Random(1), club.env.bot.get_cog(Router.__name__)._handlers
-    ending = ("resign-yes", "give-up-yes", "strike", "erase-yes")
+    ending = ("resign-yes", "strike", "erase-yes")
     for verb in sorted(handlers.keys() - SLOW, key=lambda verb: (verb in ending, verb)):
         _, *parameters = handlers[verb][2].parameters.values()
         for _ in range(CLICKS_A_VERB):

@@ -16,7 +16,7 @@ from tests.support.tour import tour
 IDLE = 16 * MINUTE
 ABOUT_THE_PRESENT = re.compile(
     r"(?i)your turn|their turn|answer their|looking for|tr(y|ies) left|to move\b|<t:\d+:R>"
-    r"|resign match|hk:(card|more|play|next|time|give-up|resign|join|search-cancel)\b"
+    r"|resign match|hk:(card|more|play|next|time|resign|join|search-cancel)\b"
 )
 
 

@@ -73,7 +73,7 @@ async def test_a_promise_of_a_free_exit_is_never_turned_into_a_loss(club):
         club.first.send_click(question, question.buttons["Yes, resign"]["custom_id"])
     await club.env.settle()
     assert sorted([await club.status(n) for n in numbers]) == ["cancelled"] * 3 + ["running"] * 2
-    assert sum("counts as a loss" in question for question in questions) == 2
+    assert sum("this one counts as a loss" in seen for seen in club.first.messages) == 2
 
 
 async def benched(club):

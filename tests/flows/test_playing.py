@@ -324,14 +324,21 @@ async def test_a_board_moves_only_to_where_the_opponent_can_see_it_and_the_bot_c
     assert [seen.stored.channel_id for seen in club.public] == [lounge.id]
 
 
-async def test_a_resignation_that_became_a_loss_is_confirmed_again(club):
+async def test_a_resignation_that_became_a_loss_is_refused_and_can_be_asked_for_again(club):
     await club.start(deck=DECK)
     await club.first.type("secret f")
     question = await club.first.slash("resign")
-    await club.second.type("secret g")
     assert "only cancelled" in question
-    assert "It counts as a loss" in await club.first.click(question, "Yes, resign")
-    assert "You resigned" in await club.first.click(question, "Yes, resign")
+    promise = question.buttons["Yes, resign"]["custom_id"]
+    await club.second.type("secret g")
+    assert "Yes, resign" not in question.buttons
+    club.first.send_click(question, promise)
+    await club.env.settle()
+    assert await club.status() is Status.RUNNING
+    assert any("resigning would count as a loss" in seen for seen in club.first.messages)
+    question = await club.first.slash("resign")
+    assert "It counts as a loss" in question
+    assert "you resigned" in await club.first.click(question, "Yes, resign")
 
 
 async def test_names_are_tied_to_sides_and_a_replay_keeps_a_players_own_side_below(club):

@@ -58,7 +58,7 @@ async def everything_sent_to(viewer, club, requests, rules, earlier, deck, hidde
         for command in ("hand", "matches", "board", "resign", "history", "stats", "leaderboard"):
             await watcher.slash(command)
         boards.add(club.public[-1].id)
-        for control in ("scoring:1:1", "more:1:0", "give-up:1", "back:1"):
+        for control in ("scoring:1:1", "more:1:0", "resign:1", "back:1"):
             await watcher.press(club.public[-1], f"hk:{control}")
         await watcher.slash("replay", match="1")
         await watcher.slash("play gift", first="Flute", second="Fan", third="Scroll")

@@ -352,7 +352,7 @@ async def test_an_onlookers_board_links_to_a_board_that_is_there(club):
         "refresh:1",
         "card:1:0:f0",
         "more:1:0",
-        "give-up:1",
+        "resign:1",
         "next:1",
         "back:1",
         "dismiss",

@@ -201,6 +201,6 @@ async def test_the_first_releases_database_and_buttons_play_on(first_format, ope
         await club.second.slash("hand")
         await club.play_out(5, moves=2)
         assert "It counts as a loss" in await club.first.press(club.first.panel, "hk:resign:5")
-        assert "You resigned" in await club.first.press(anywhere, "hk:resign-yes:5:1")
+        assert "you resigned" in await club.first.press(club.first.panel, "hk:resign-yes:5:1")
         assert "is voided" in await club.admin.press(anywhere, "hk:strike:1:finished")
     assert (await asyncio.to_thread(run, "doctor")).exit_code == 0
