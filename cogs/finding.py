@@ -43,28 +43,24 @@ class Finding(Cog):
     async def _search(
         self, click: Click, rules: str | None, pace: str | None, where: str | None
     ) -> None:
-        services, server = self.services, await click.server()
+        messages, server = self.services.search_messages, await click.server()
         caller = caller_of(click.interaction, wants_thread(click, server))
         if caller.place.by_token:
             raise Refusal(lazy_text("I could not ping you here. Use `/find` in your DM with me."))
         await click.require_usable(caller.place.wants_thread)
         terms = terms_of(server, rules, pace, await click.player())
-        await self._tell_club(click)
-        with services.search_messages.tracking(click.interaction, await self._running(click)):
+        with messages.tracking(click.interaction, await self._running(click)):
             await self.core.searching.start(caller, *terms, anywhere=where != "server")
-        services.clubs.changed(caller.place.guild_id)
-        await services.search_messages.show(click.interaction, partial(self._status, click))
+        await messages.show(click.interaction, partial(self._status, click))
 
     @on_click("search")
     async def refresh(self, click: Click) -> None:
-        running = await self._running(click)
+        messages, running = self.services.search_messages, await self._running(click)
         if await self.core.searching.status(click.user_id) is None:
             await click.show(screens.over())
             return
-        with self.services.search_messages.tracking(click.interaction, running):
-            await self.services.search_messages.show(
-                click.interaction, partial(self._status, click)
-            )
+        with messages.tracking(click.interaction, running):
+            await messages.show(click.interaction, partial(self._status, click))
 
     @on_click("search-cancel")
     async def cancel(self, click: Click) -> None:
@@ -79,15 +75,9 @@ class Finding(Cog):
         self.panels.open(click.interaction, match_id, follow_up=True)
 
     async def _stop(self, click: Click, last_words: Callable[[], Screen]) -> bool:
-        await self._tell_club(click)
         if cancelled := await self.core.searching.cancel(click.user_id):
             self.services.search_messages.close(click.user_id, last_words)
         return cancelled
-
-    async def _tell_club(self, click: Click) -> None:
-        """A search that is about to end may have been made in another server."""
-        if found := await self.core.searching.status(click.user_id):
-            self.services.clubs.changed(found.search.place.guild_id)
 
     async def _running(self, click: Click) -> frozenset[int]:
         everywhere = await self.core.views.of_caller(Caller(click.user_id), Status.RUNNING)

@@ -61,7 +61,7 @@ class Services:
         core.director.changes.add(tournaments.changed)
         core.referee.publisher.starts.add(clubs.match_starting)
         core.referee.publisher.revisions.add(clubs.changed)
-        core.searching.expiries.add(lambda search: clubs.changed(search.place.guild_id))
+        core.searching.changes.add(clubs.changed)
         core.director.changes.add(clubs.event_changed)
         core.on_recovery += [boards.catch_up, tournaments.catch_up, clubs.catch_up]
         for timekeeper in core.timekeepers.values():

@@ -16,10 +16,7 @@ _CHALLENGES_SHOWN = 5
 
 
 def search_status(
-    found: SearchStatus,
-    challenges: Sequence[VisibleMatch] = (),
-    confined: bool = False,
-    pings: bool = True,
+    found: SearchStatus, challenges: Sequence[VisibleMatch], confined: bool, pings: bool
 ) -> Screen:
     """Return the screen of a running search. `confined` means that admins keep it in the server."""
     search, others = found.search, dict(found.others)
@@ -97,15 +94,10 @@ def over() -> Screen:
 
 
 def _ping_and_expiry(search: Search, pings: bool) -> str:
+    when = timestamp(search.expires_at)
     if not pings:
-        return say(
-            "Your pings are off, so watch this channel. The search ends {when}.",
-            when=timestamp(search.expires_at),
-        )
-    return say(
-        "I will tell you when the match starts. The search ends {when}.",
-        when=timestamp(search.expires_at),
-    )
+        return say("Your pings are off, so watch this channel. The search ends {when}.", when=when)
+    return say("I will tell you when the match starts. The search ends {when}.", when=when)
 
 
 def _terms(rules: Rules, pace: Pace) -> str:

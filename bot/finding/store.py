@@ -39,11 +39,12 @@ async def remove(
     user_id: int | None = None,
     guild_id: int | None = None,
     channel_id: int | None = None,
-) -> bool:
-    """Delete every search that has all the given values. Return whether there were any."""
+) -> list[int]:
+    """Delete every search that has all the given values. Return the server of each."""
     given = {"user_id": user_id, "guild_id": guild_id, "channel_id": channel_id}
     chosen = [searches.c[name] == value for name, value in given.items() if value is not None]
-    return bool((await connection.execute(searches.delete().where(*chosen))).rowcount)
+    deleting = searches.delete().where(*chosen).returning(searches.c.guild_id)
+    return list(await connection.scalars(deleting))
 
 
 async def keep_inside_server(connection: AsyncConnection, guild_id: int) -> None:

@@ -56,6 +56,8 @@ class Searching:
         self._directory, self._play, self._views = directory, play, views
         self._reschedule = reschedule
         self.expiries = Subscribers[Search]()
+        self.changes = Subscribers[int]()
+        """They are told each server where a search began, or ended without a match."""
 
     async def start(self, caller: Caller, rules: Rules, pace: Pace, anywhere: bool = True) -> None:
         """Search, and start a match at once if someone fits. A server can forbid `anywhere`."""
@@ -99,6 +101,8 @@ class Searching:
             if place.guild_id != NO_SERVER:
                 await player_store.register_server(connection, place.guild_id)
             await store.save(connection, search, now + pairing.STEP)
+        for changed in filter(None, (old, search)):
+            self.changes.tell(changed.place.guild_id)
         return search
 
     async def pair(self, search: Search) -> MatchState | None:
@@ -110,9 +114,8 @@ class Searching:
         async with self._database.read() as connection:
             candidates = await store.candidates(connection, search, now)
             unwanted = await _kept_apart(connection, search.user_id, now) if candidates else set()
-        for other in pairing.ranked(
-            search, (c for c in candidates if c.user_id not in unwanted), now
-        ):
+        candidates = [one for one in candidates if one.user_id not in unwanted]
+        for other in pairing.ranked(search, candidates, now):
             try:
                 state = await self._start(other, search)
             except _SearchGone as gone:
@@ -133,7 +136,10 @@ class Searching:
             return SearchStatus(search, await store.others(connection, search, now))
 
     async def cancel(self, user_id: int) -> bool:
-        return await self._database.commit(store.remove, user_id=user_id)
+        servers = await self._database.commit(store.remove, user_id=user_id)
+        for guild_id in servers:
+            self.changes.tell(guild_id)
+        return bool(servers)
 
     async def detach_from_channel(self, guild_id: int, channel_id: int | None = None) -> None:
         await self._database.commit(store.remove, guild_id=guild_id, channel_id=channel_id)
@@ -149,9 +155,9 @@ class Searching:
     async def _wake(self, search: Search) -> None:
         now = self._clock.now()
         if is_due(search.expires_at, now):
-            expired = await self._database.commit(store.take, search)
-            if expired:
+            if await self._database.commit(store.take, search):
                 self.expiries.tell(search)
+                self.changes.tell(search.place.guild_id)
         elif not await self.pair(search):
             async with self._database.write() as connection:
                 # Whatever keeps two searches apart may end unannounced: a match, a limit, a wait.
