@@ -65,15 +65,18 @@ class Allowance:
 
     async def wait(self, visitor: str, times: int = 1) -> None:
         """Spend so many times, and if that is past the allowance, wait until it no longer is."""
-        now = self._clock.now()
-        whole_at = max(self._whole_at.get(visitor, now), now) + times * self._every
-        self._whole_at[visitor] = whole_at
-        if (delay := whole_at - now - self._at_once * self._every) > 0:
+        self._whole_at[visitor], delay = self._after(visitor, times)
+        if delay > 0:
             await self._clock.sleep(delay)
 
     def spend(self, visitor: str) -> bool:
-        now = self._clock.now()
-        whole_at = max(self._whole_at.get(visitor, now), now) + self._every
-        if allowed := whole_at <= now + self._at_once * self._every:
+        whole_at, delay = self._after(visitor, 1)
+        if delay <= 0:
             self._whole_at[visitor] = whole_at
-        return allowed
+        return delay <= 0
+
+    def _after(self, visitor: str, times: int) -> tuple[float, float]:
+        """Return when the allowance would be whole again, and by how long it would be overdrawn."""
+        now = self._clock.now()
+        whole_at = max(self._whole_at.get(visitor, now), now) + times * self._every
+        return whole_at, whole_at - (now + self._at_once * self._every)
