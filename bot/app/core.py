@@ -91,7 +91,7 @@ class Core:
         self.scheduling = Scheduling(self.organising, director, directory, clock)
         self.moderation = Moderation(referee, director, archive, views)
         self.personal = PersonalData(
-            database, referee, directory, archive, self.searching, attempts, solvers, views, keys
+            referee, directory, archive, self.searching, attempts, solvers, views, keys
         )
 
         self._relay = None if alone else Relay(shards, referee, background)

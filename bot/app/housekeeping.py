@@ -53,9 +53,7 @@ class Housekeeping:
             due = max(active_at + KEPT_WHILE_IDLE, self._erase_not_before)
             if due > self._clock.now():
                 return due
-            await player_use_cases.erase_from(
-                self._database, self._referee, user_id, LADDERS_OUTSIDE_SERVERS
-            )
+            await player_use_cases.erase_from(self._referee, user_id, LADDERS_OUTSIDE_SERVERS)
             await self._database.scrub()
         return None
 

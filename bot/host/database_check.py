@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator
 from dataclasses import fields, replace
 from typing import Any
 
@@ -117,7 +117,13 @@ async def _ladder_problems(connection: AsyncConnection, guild_id: int) -> AsyncI
     rows = await connection.execute(standings.select().where(standings.c.guild_id == guild_id))
     saved = {row.user_id: Standing(**row._asdict()) for row in rows}
     season = await ladder_store.current_season(connection, guild_id)
-    if off := sum(_totals_differ(guild_id, season, totals, saved)):
+    off = 0
+    for user_id in totals.keys() | saved.keys():
+        nothing = Standing(guild_id, user_id)
+        # An erased player's results are kept, but their totals are deleted.
+        expected = totals.get(user_id, nothing) if user_id > COMPUTER else nothing
+        off += not _close(expected.in_season(season), saved.get(user_id, nothing).in_season(season))
+    if off:
         yield f"In server {guild_id}, {off} players' ratings or totals differ from their history."
 
     for row in await connection.execute(rivalries.select().where(rivalries.c.guild_id == guild_id)):
@@ -145,16 +151,6 @@ async def _matches_in_order(
             sides.append(result)
     if sides:
         yield sides
-
-
-def _totals_differ(
-    guild_id: int, season: int, due: dict[int, Standing], saved: dict[int, Standing]
-) -> Iterator[bool]:
-    for user_id in due.keys() | saved.keys():
-        nothing = Standing(guild_id, user_id)
-        # An erased player's results are kept, but their totals are deleted.
-        expected = due.get(user_id, nothing) if user_id > COMPUTER else nothing
-        yield not _close(expected.in_season(season), saved.get(user_id, nothing).in_season(season))
 
 
 def _close(one: Result | Standing, other: Result | Standing) -> bool:

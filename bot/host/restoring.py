@@ -2,7 +2,6 @@
 
 import shutil
 import time
-from contextlib import suppress
 from pathlib import Path
 
 from sqlalchemy import URL, func, select, text
@@ -63,11 +62,10 @@ async def make_harmless(core: Core) -> str:
 
 
 async def _carry_erasures(core: Core, newer_file: Path) -> str:
-    async with core.database.read() as connection:
-        before = await erasure.traces(connection)
+    before = await core.database.fetch(erasure.traces)
     try:
-        async with opened_read_only(_url(newer_file)) as newer, newer.read() as connection:
-            now = await erasure.traces(connection)
+        async with opened_read_only(_url(newer_file)) as newer:
+            now = await newer.fetch(erasure.traces)
     except StoreError:
         return "No newer database can be read, so erase again whoever asked since the backup."
     if before.games and before.games.keys().isdisjoint(now.games):
@@ -82,7 +80,7 @@ async def _carry_erasures(core: Core, newer_file: Path) -> str:
         if user_id > COMPUTER
     }
     for user_id, guild_id in erased:
-        await player_use_cases.erase_from(core.database, core.referee, user_id, [guild_id])
+        await player_use_cases.erase_from(core.referee, user_id, [guild_id])
     people = {user_id for user_id, _ in erased} | (before.people - now.people)
     for user_id in people:
         await core.directory.forget_player(user_id)
@@ -99,8 +97,7 @@ def _set_aside(database: Path) -> list[str]:
         aside.mkdir(parents=True, exist_ok=True)
         shutil.copy2(part, aside)
     for log in parts[1:]:
-        with suppress(FileNotFoundError):
-            log.unlink()
+        log.unlink(missing_ok=True)
     return [f"The database as it was is in {aside}."] if found else []
 
 

@@ -7,7 +7,6 @@ import math
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime
-from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -54,9 +53,9 @@ class Stats(NamedTuple):
     players: int
     rivals: list[Rivalry]
     ratings: list[int]
-    nickname: str | None = None
-    titles: tuple[Title, ...] = ()
-    levels: Mapping[str, LevelRecord] = MappingProxyType({})
+    nickname: str | None
+    titles: tuple[Title, ...]
+    levels: Mapping[str, LevelRecord]
 
 
 class Leaderboard(NamedTuple):
@@ -151,7 +150,8 @@ class Archive:
 
 
 async def masked_results(database: Database, user_id: int, results: list[Result]) -> list[Result]:
-    hidden = await directory.masks(database, directory.unknown_to(user_id, results))
+    strangers = {result.opponent_id for result in results if result.guild_id == SHARED} - {user_id}
+    hidden = await directory.masks(database, strangers)
     return [directory.masked_result(result, hidden) for result in results]
 
 
@@ -206,8 +206,16 @@ class Exports:
         self._making = asyncio.Lock()
 
     async def of(self, user_id: int, guild_id: int | None) -> Export:
+        damaged: list[int] = []
+        lines = []
         async with self.turn(user_id):
-            return await self._make(user_id, guild_id)
+            async for record in self._archive.records(user_id, guild_id, damaged.append):
+                lines.append(f"{json.dumps(record)}\n".encode())
+                await asyncio.sleep(_PAUSE_SECONDS)
+            name, content = "hanamikoji-matches.jsonl", b"".join(lines)
+            if len(content) > _COMPRESS_ABOVE:
+                name, content = f"{name}.gz", await asyncio.to_thread(gzip.compress, content, 3)
+        return Export(name, content, len(lines), damaged)
 
     @asynccontextmanager
     async def turn(self, user_id: int) -> AsyncIterator[None]:
@@ -219,14 +227,3 @@ class Exports:
                 yield
         finally:
             self._asking.discard(user_id)
-
-    async def _make(self, user_id: int, guild_id: int | None) -> Export:
-        damaged: list[int] = []
-        lines = []
-        async for record in self._archive.records(user_id, guild_id, damaged.append):
-            lines.append(f"{json.dumps(record)}\n".encode())
-            await asyncio.sleep(_PAUSE_SECONDS)
-        name, content = "hanamikoji-matches.jsonl", b"".join(lines)
-        if len(content) > _COMPRESS_ABOVE:
-            name, content = f"{name}.gz", await asyncio.to_thread(gzip.compress, content, 3)
-        return Export(name, content, len(lines), damaged)

@@ -1,7 +1,6 @@
 """History, statistics and the leaderboard."""
 
 from collections.abc import Mapping
-from types import MappingProxyType
 
 from bot.ai.levels import Level
 from bot.art.charts import rating_chart
@@ -28,12 +27,11 @@ from bot.tournaments.model import Title
 from bot.tournaments.screens import title_words
 from bot.words import number, percent, say, say_as, say_n, timestamp, translate
 
-NO_NAMES: Mapping[int, str] = MappingProxyType({})
 _TITLES_SHOWN = 10
 _IDLE_DAYS = LISTED_WHILE_IDLE // DAY
 
 
-def result_label(result: Result, names: Mapping[int, str] = NO_NAMES) -> str:
+def result_label(result: Result, names: Mapping[int, str]) -> str:
     """Return a result's menu label. It has no date: menus cannot use the reader's time zone."""
     opponent = plain_name(result.opponent_id, result.level, names)
     return f"#{result.match_id} · {_outcome(result, opponent).replace('**', '')}"
@@ -62,7 +60,7 @@ def history_line(result: Result) -> str:
     )
 
 
-def history(found: History, names: Mapping[int, str] = NO_NAMES, in_server: bool = True) -> Screen:
+def history(found: History, names: Mapping[int, str], in_server: bool) -> Screen:
     title = say("Matches of {player}", player=person(found.user_id))
     if found.opponent_id is not None:
         who = {"player": person(found.user_id), "opponent": person(found.opponent_id)}

@@ -78,18 +78,13 @@ async def add_result(connection: AsyncConnection, result: Result) -> None:
 
 async def remove_result(connection: AsyncConnection, result: Result) -> None:
     await connection.execute(results.delete().where(results.c.id == result.id))
-    pair = (
-        rivalries.c.guild_id == result.guild_id,
-        rivalries.c.user_id == result.user_id,
-        rivalries.c.opponent_id == result.opponent_id,
-    )
+    player = {"guild_id": result.guild_id, "user_id": result.user_id}
+    pair = player | {"opponent_id": result.opponent_id}
     changes = {"played": rivalries.c.played - 1, "wins": rivalries.c.wins - int(result.won)}
-    await connection.execute(rivalries.update().where(*pair).values(changes))
-    await connection.execute(rivalries.delete().where(*pair, rivalries.c.played == 0))
+    await connection.execute(rivalries.update().filter_by(**pair).values(changes))
+    await connection.execute(rivalries.delete().filter_by(**pair, played=0))
     record = level_records.c
-    met = level_records.update().filter_by(
-        guild_id=result.guild_id, user_id=result.user_id, level=result.level or ""
-    )
+    met = level_records.update().filter_by(**player, level=result.level or "")
     await connection.execute(
         met.values(played=record.played - 1, wins=record.wins - int(result.won), streak=0)
     )
@@ -116,7 +111,7 @@ async def results_of(connection: AsyncConnection, match_id: int) -> tuple[Result
 
 
 async def rated_since(
-    connection: AsyncConnection, guild_id: int, result_id: int, limit: int | None = None
+    connection: AsyncConnection, guild_id: int, result_id: int, limit: int
 ) -> list[Result]:
     """Return the rated results after one, oldest first, so that each match's two are adjacent."""
     query = results.select().where(
@@ -154,17 +149,14 @@ async def history(
     opponent_id: int | None = None,
     before: int | None = None,
     after: int | None = None,
-    rated_only: bool = False,
-    season: int | None = None,
+    rated_in_season: int | None = None,
 ) -> list[Result]:
     """Return a player's results, newest first. Pages are found by result id, never by offset."""
     query = results.select().where(results.c.guild_id == guild_id, results.c.user_id == user_id)
     if opponent_id is not None:
         query = query.where(results.c.opponent_id == opponent_id)
-    if rated_only:
-        query = query.where(results.c.mu.is_not(None))
-    if season is not None:
-        query = query.where(results.c.season == season)
+    if rated_in_season is not None:
+        query = query.where(results.c.mu.is_not(None), results.c.season == rated_in_season)
     if after is not None:
         query = query.where(results.c.id > after).order_by(results.c.id)
         return (await _results(connection, query.limit(limit)))[::-1]
@@ -199,7 +191,7 @@ async def save_standing(connection: AsyncConnection, saved: Standing) -> None:
 
 
 async def leaders(
-    connection: AsyncConnection, guild_id: int, skip: int, limit: int, active_since: float = 0
+    connection: AsyncConnection, guild_id: int, skip: int, limit: int, active_since: float
 ) -> list[Standing]:
     """Return a leaderboard page: established players of at least `FIRST_MU`, then the rest."""
     query = standings.select().where(*listed(guild_id, active_since))
@@ -209,10 +201,7 @@ async def leaders(
 
 
 async def rated_players(
-    connection: AsyncConnection,
-    guild_id: int,
-    above: Standing | None = None,
-    active_since: float = 0,
+    connection: AsyncConnection, guild_id: int, active_since: float, above: Standing | None = None
 ) -> int:
     """Count the players on a leaderboard, or only those ranked higher than `above`."""
     query = select(func.count()).where(*listed(guild_id, active_since))
@@ -350,9 +339,7 @@ async def end_season(
         "season": season + 1,
         "earlier": standings.c.earlier + standings.c.wins + standings.c.losses,
     }
-    await connection.execute(
-        standings.update().where(standings.c.guild_id == guild_id).values(fresh)
-    )
+    await connection.execute(standings.update().filter_by(guild_id=guild_id).values(fresh))
 
 
 async def final_ladder(

@@ -87,7 +87,7 @@ class Results:
             if caller.user_id not in (rivalry.opponent_id for rivalry in rivals):
                 rivals += await store.rivals(connection, guild_id, user_id, caller.user_id)
             recent = await store.history(
-                connection, guild_id, user_id, CHARTED, rated_only=True, season=standing.season
+                connection, guild_id, user_id, CHARTED, rated_in_season=standing.season
             )
             titles = [
                 title
@@ -98,7 +98,7 @@ class Results:
             ladder = DIRECT if guild_id == SHARED else guild_id
             levels = await store.records_by_level(connection, ladder, user_id)
             rank = await self._rank(connection, standing)
-            players = await store.rated_players(connection, guild_id, None, self._active_since)
+            players = await store.rated_players(connection, guild_id, self._active_since)
         skills = [result.mu_before for result in recent[-1:]] + [r.mu for r in reversed(recent)]
         ratings = [rating_of(mu) for mu in skills]
         hidden = await _masks(
@@ -121,7 +121,7 @@ class Results:
         guild_id, asker_id = _ladder(caller, shared), caller.user_id
         async with self._database.read() as connection:
             since = self._active_since
-            players = await store.rated_players(connection, guild_id, None, since)
+            players = await store.rated_players(connection, guild_id, since)
             page = min(max(page, 1), pages(players))
             standings = await store.leaders(connection, guild_id, (page - 1) * PAGE, PAGE, since)
             mine = await store.standing(connection, guild_id, asker_id)
@@ -149,7 +149,7 @@ class Results:
                 raise refusals.SeasonAlreadyEnded(season)
             if await store.rerating_under_way(connection, guild_id):
                 raise refusals.RatingsBeingRedone()
-            if not await store.rated_players(connection, guild_id, None, self._active_since):
+            if not await store.rated_players(connection, guild_id, self._active_since):
                 raise refusals.NobodyRanked()
             await store.end_season(connection, guild_id, season, self._active_since)
 
@@ -178,7 +178,7 @@ class Results:
         since = self._active_since
         if not standing.rated or (standing.rated_at or since) < since:
             return None
-        return 1 + await store.rated_players(connection, standing.guild_id, standing, since)
+        return 1 + await store.rated_players(connection, standing.guild_id, since, standing)
 
 
 async def _masks(database: Database, guild_id: int, user_ids: set[int]) -> directory.Masks:

@@ -3,7 +3,7 @@
 A stranger is any other player on that ladder, which pairs people across servers.
 """
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -52,14 +52,8 @@ async def masks(database: Database, user_ids: Collection[int]) -> dict[int, int]
     people = {user_id for user_id in user_ids if user_id > COMPUTER}
     if not people:
         return {}
-    async with database.read() as connection:
-        found = await store.nicknames(connection, people)
+    found = await database.fetch(store.nicknames, people)
     return {user: STRANGERS - found[user] if user in found else _NAMELESS for user in people}
-
-
-def unknown_to(user_id: int, results: Iterable[Result]) -> set[int]:
-    """Return the user ids of the strangers in a player's results."""
-    return {result.opponent_id for result in results if result.guild_id == SHARED} - {user_id}
 
 
 def masked_result(result: Result, hidden: Masks) -> Result:
@@ -109,11 +103,9 @@ class PlayerDirectory:
         return found
 
     async def server(self, guild_id: int) -> ServerSettings:
-        found = self._servers.get(guild_id)
-        if found is None:
-            async with self._database.read() as connection:
-                found = self._servers.setdefault(guild_id, await store.server(connection, guild_id))
-        return found
+        return self._servers.get(guild_id) or self._servers.setdefault(
+            guild_id, await self._database.fetch(store.server, guild_id)
+        )
 
     async def can_hold_rematch(self, match: Match) -> bool:
         """Return whether a match's place could host a rematch.
@@ -125,9 +117,8 @@ class PlayerDirectory:
             server = await store.server(connection, place.guild_id)
             removed = await erasure.is_removed(connection, place.guild_id)
             posts = await places.load_posts(connection, match.id, match.side)
-        listed = not server.channels or {place.channel_id, posts.signpost_channel_id} & {
-            *server.channels
-        }
+        channels = {place.channel_id, posts.signpost_channel_id}
+        listed = not server.channels or not channels.isdisjoint(server.channels)
         open_ = server.across_servers or not match.shared
         return bool(place.channel_id and listed and open_ and not removed)
 
@@ -141,11 +132,11 @@ class PlayerDirectory:
         return changed
 
     async def player(self, user_id: int) -> Preferences:
-        found = self._players.get(user_id) if user_id > COMPUTER else Preferences(user_id)
-        if found is None:
-            async with self._database.read() as connection:
-                found = self._players.setdefault(user_id, await store.player(connection, user_id))
-        return found
+        if user_id <= COMPUTER:
+            return Preferences(user_id)
+        return self._players.get(user_id) or self._players.setdefault(
+            user_id, await self._database.fetch(store.player, user_id)
+        )
 
     async def change_player(self, user_id: int, **changes: Any) -> Preferences:
         async with self._database.write(user_id) as connection:
@@ -195,19 +186,15 @@ class PlayerDirectory:
     async def is_beginner(self, user_id: int, match_id: int) -> bool:
         """Return whether a match is one of a player's first few. It is looked up once a match."""
         if (found := self._beginners.get((user_id, match_id))) is None:
-            async with self._database.read() as connection:
-                finished = sum(
-                    s.played for s in await ladder_store.standings_of(connection, user_id)
-                )
+            standings = await self._database.fetch(ladder_store.standings_of, user_id)
+            finished = sum(standing.played for standing in standings)
             found = self._beginners[user_id, match_id] = finished < BEGINNERS_MATCHES
         return found
 
     async def next_level(self, match: Match) -> str | None:
         """Return the level to offer after a run of wins or losses against this match's."""
-        async with self._database.read() as connection:
-            found = await ladder_store.records_by_level(
-                connection, match.guild_id, match.challenger_id
-            )
+        who = match.guild_id, match.challenger_id
+        found = await self._database.fetch(ladder_store.records_by_level, *who)
         record, levels = found.get(match.level or ""), list(Level)
         if record is None or abs(record.streak) < RUN_FOR_ANOTHER_LEVEL:
             return None
@@ -227,10 +214,8 @@ class PlayerDirectory:
 
     async def set_present(self, guild_id: int, present: bool) -> None:
         """Record that the bot joined or left a server. Leaving starts the countdown to erasure."""
-        async with self._database.write() as connection:
-            await erasure.mark_removed(
-                connection, [guild_id], None if present else self._clock.now()
-            )
+        removed_at = None if present else self._clock.now()
+        await self._database.commit(erasure.mark_removed, [guild_id], removed_at)
 
     async def sync_servers(self, shard: Shard, present: Collection[int]) -> None:
         """Record which servers removed the bot, or added it back, while it was down."""

@@ -35,11 +35,9 @@ from bot.store.schema import (
 )
 from bot.tournaments import store as tournament_store
 
-_ROLES = places.PLAYERS
-
 
 async def servers_of(connection: AsyncConnection, user_id: int) -> list[int]:
-    query = union(*(select(matches.c.guild_id).where(role == user_id) for role in _ROLES))
+    query = union(*(select(matches.c.guild_id).where(role == user_id) for role in places.PLAYERS))
     return sorted(
         {*await connection.scalars(query), *await tournament_store.servers_of(connection, user_id)}
     )
@@ -56,15 +54,11 @@ class Traces(NamedTuple):
 
 async def traces(connection: AsyncConnection) -> Traces:
     games = defaultdict(set)
+    events = select(tournaments.c.guild_id, tournaments.c.id).outerjoin(entrants)
     for kind, query in [
-        *(("match", select(matches.c.guild_id, matches.c.id, role)) for role in _ROLES),
-        *(
-            (
-                "tournament",
-                select(tournaments.c.guild_id, tournaments.c.id, role).outerjoin(entrants),
-            )
-            for role in (tournaments.c.organiser_id, entrants.c.user_id)
-        ),
+        *(("match", select(matches.c.guild_id, matches.c.id, role)) for role in places.PLAYERS),
+        ("tournament", events.add_columns(tournaments.c.organiser_id)),
+        ("tournament", events.add_columns(entrants.c.user_id)),
     ]:
         for guild_id, number, user_id in await connection.execute(query):
             games[guild_id, kind, number].add(user_id or COMPUTER)
@@ -77,18 +71,13 @@ async def erase_player(
     connection: AsyncConnection, guild_id: int, user_id: int, alias: int
 ) -> None:
     """Replace a player with an alias on one ladder, so that opponents' records still add up."""
-    for side, role in enumerate(_ROLES):
+    for side, role in enumerate(places.PLAYERS):
         mine = (role == user_id, matches.c.guild_id == guild_id)
         if guild_id in LADDERS_OUTSIDE_SERVERS:  # A DM's channel id identifies its members.
             await places.erase(connection, side if guild_id == SHARED else 0, *mine)
         else:
-            await places.erase(
-                connection,
-                side,
-                role == user_id,
-                places.HOSTS[side] == guild_id,
-                matches.c.guild_id == SHARED,
-            )
+            shown_here = places.HOSTS[side] == guild_id, matches.c.guild_id == SHARED
+            await places.erase(connection, side, role == user_id, *shown_here)
         for table in (attempts, choices):
             played = table.c.match_id.in_(select(matches.c.id).where(*mine))
             await connection.execute(table.delete().where(table.c.user_id == user_id, played))
@@ -96,9 +85,7 @@ async def erase_player(
         await connection.execute(matches.update().where(*mine).values(changes))
     await tournament_store.erase_player(connection, guild_id, user_id, alias)
     await ladder_store.erase_from_seasons(connection, guild_id, user_id, alias)
-    met = select(rivalries.c.opponent_id).where(
-        rivalries.c.guild_id == guild_id, rivalries.c.user_id == user_id
-    )
+    met = select(rivalries.c.opponent_id).filter_by(guild_id=guild_id, user_id=user_id)
     opponents = list(await connection.scalars(met))
     for table in (results, rivalries):
         here = table.update().where(table.c.guild_id == guild_id)
@@ -106,8 +93,7 @@ async def erase_player(
         await connection.execute(here.where(*theirs).values(opponent_id=alias))
         await connection.execute(here.where(table.c.user_id == user_id).values(user_id=alias))
     for table in (standings, level_records):
-        totals = (table.c.guild_id == guild_id, table.c.user_id == user_id)
-        await connection.execute(table.delete().where(*totals))
+        await connection.execute(table.delete().filter_by(guild_id=guild_id, user_id=user_id))
 
 
 async def erase_preferences(connection: AsyncConnection, user_id: int) -> None:

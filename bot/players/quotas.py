@@ -39,7 +39,10 @@ async def before_challenge(connection: AsyncConnection, new: Match) -> None:
     await require_free_slot(connection, guild_id, user_id, new.moved_at, new.rated)
     if new.status is not Status.WAITING:
         return
-    await _require_challengeable(connection, new)
+    if new.opponent_id is not None:
+        await _require_unblocked(connection, new, user_id, new.opponent_id)
+        if until := await _declined_until(connection, new):
+            raise refusals.DeclinedLately(until)
     if sum(match.challenger_id == user_id for match in waiting) >= MAX_WAITING:
         raise refusals.TooManyChallengesWaiting(MAX_WAITING)
     # Each challenge pings someone, so withdrawing and repeating must not get round the limit.
@@ -141,14 +144,6 @@ async def after_accepting(connection: AsyncConnection, match: Match) -> None:
 async def _running(connection: AsyncConnection, guild_id: int, user_id: int) -> int:
     running = await match_log.active_of(connection, user_id, guild_id, Status.RUNNING)
     return sum(match.tournament_id is None for match in running)
-
-
-async def _require_challengeable(connection: AsyncConnection, new: Match) -> None:
-    if new.opponent_id is None:
-        return
-    await _require_unblocked(connection, new, new.challenger_id, new.opponent_id)
-    if until := await _declined_until(connection, new):
-        raise refusals.DeclinedLately(until)
 
 
 async def _require_unblocked(

@@ -92,7 +92,7 @@ def preferences(mine: Preferences) -> Screen:
     )
 
 
-def privacy(in_server: bool = True) -> Screen:
+def privacy(in_server: bool) -> Screen:
     kept = say(
         "I keep your Discord id with your matches, ratings, puzzles and preferences. I store no "
         "names and no messages. A server sees only its own matches, and its data goes "
@@ -126,7 +126,7 @@ def exported(matches: int, damaged: Sequence[int]) -> str:
     )
 
 
-def confirm_erasure(in_server: bool = True) -> Screen:
+def confirm_erasure(in_server: bool) -> Screen:
     effect = say(
         "Your running matches are resigned, and your rating and history are deleted. So are your "
         "puzzles and preferences, which all servers share.\n"

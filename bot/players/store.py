@@ -58,14 +58,11 @@ async def puzzle_channels(
 
 
 async def note_puzzle(connection: AsyncConnection, guild_id: int, day: int) -> None:
-    await connection.execute(
-        servers.update().where(servers.c.guild_id == guild_id).values(puzzle_day=day)
-    )
+    await connection.execute(servers.update().filter_by(guild_id=guild_id).values(puzzle_day=day))
 
 
 async def player(connection: AsyncConnection, user_id: int) -> Preferences:
-    query = preferences.select().where(preferences.c.user_id == user_id)
-    row = (await connection.execute(query)).first()
+    row = (await connection.execute(preferences.select().filter_by(user_id=user_id))).first()
     if row is None:
         return Preferences(user_id)
     theirs = select(blocks.c.blocked_id).where(blocks.c.user_id == user_id)

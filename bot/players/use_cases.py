@@ -30,7 +30,6 @@ class PersonalData:
 
     def __init__(
         self,
-        database: Database,
         referee: Referee,
         directory: PlayerDirectory,
         archive: Archive,
@@ -40,14 +39,9 @@ class PersonalData:
         views: Views,
         keys: TableKeys,
     ) -> None:
-        self._keys, self._solvers = keys, solvers
-        self._database, self._referee, self._directory = database, referee, directory
-        self._archive, self._searching, self._attempts, self._views = (
-            archive,
-            searching,
-            attempts,
-            views,
-        )
+        self._database, self._referee, self._directory = referee.database, referee, directory
+        self._archive, self._searching, self._attempts = archive, searching, attempts
+        self._solvers, self._views, self._keys = solvers, views, keys
 
     async def block(self, caller: Caller, user_ids: Iterable[int]) -> Preferences:
         """Replace the caller's block list. Decline those on it, and search again among the rest."""
@@ -98,34 +92,21 @@ class PersonalData:
     async def erase(self, user_id: int, guild_id: int | None) -> list[int]:
         """Erase a player, and return the numbers of the matches that this ended."""
         await self._keys.revoke(user_id)
-        return await erase(self._database, self._referee, self._directory, user_id, guild_id)
+        async with self._database.write() as connection:
+            await finding_store.remove(connection, user_id=user_id, guild_id=guild_id)
+            guild_ids = [guild_id] if guild_id else await erasure.servers_of(connection, user_id)
+        ended = await erase_from(self._referee, user_id, guild_ids)
+        await self._directory.forget_player(user_id)
+        await self._database.scrub()
+        return ended
 
 
-async def erase(
-    database: Database,
-    referee: Referee,
-    directory: PlayerDirectory,
-    user_id: int,
-    guild_id: int | None,
-) -> list[int]:
-    """Erase a player from one server, or from all. Return the ids of the matches this ended."""
-    async with database.write() as connection:
-        await finding_store.remove(connection, user_id=user_id, guild_id=guild_id)
-        guild_ids = [guild_id] if guild_id else await erasure.servers_of(connection, user_id)
-    ended = await erase_from(database, referee, user_id, guild_ids)
-    await directory.forget_player(user_id)
-    await database.scrub()
-    return ended
-
-
-async def erase_from(
-    database: Database, referee: Referee, user_id: int, guild_ids: Collection[int]
-) -> list[int]:
+async def erase_from(referee: Referee, user_id: int, guild_ids: Collection[int]) -> list[int]:
     """Erase a player from the given ladders, and return the ids of the matches this ended.
 
     Erasing from a server also ends the player's cross-server matches that are shown there.
     """
-    ended = []
+    database, ended = referee.database, []
     for guild in guild_ids:
         while active := await _erase_unless_playing(database, guild, user_id, referee.clock.now()):
             for match in active:
