@@ -9,7 +9,6 @@ from discord.app_commands import Choice
 from discord.ext import commands
 
 from bot.app.moderation import Preview
-from bot.delivery import channel_test
 from bot.delivery.channel_test import ChannelTest
 from bot.delivery.permissions import channel_problem
 from bot.delivery.services import Services
@@ -55,15 +54,11 @@ def _settings(click: Click, server: ServerSettings) -> Screen:
 
 
 def _events_page(click: Click, server: ServerSettings) -> Screen:
-    role = click.interaction.guild and click.interaction.guild.get_role(
-        server.organiser_role_id or 0
-    )
-    channel = click.interaction.guild and click.interaction.guild.get_channel(
-        server.puzzle_channel_id or 0
-    )
-    role_id, channel_id = (found.id if found else None for found in (role, channel))
+    guild = click.interaction.guild
+    role = guild and guild.get_role(server.organiser_role_id or 0)
+    channel = guild and guild.get_channel(server.puzzle_channel_id or 0)
     return admin.events_page(
-        replace(server, organiser_role_id=role_id, puzzle_channel_id=channel_id)
+        server.anyone_organises, role.id if role else None, channel.id if channel else None
     )
 
 
@@ -100,9 +95,9 @@ class Players(Cog):
         self, click: Click, match: app_commands.Range[str, 1, 100] | None = None
     ) -> None:
         """Configure Hanamikoji for this server, or end or void a match."""
-        guild_id = click.caller.require_admin()
+        click.caller.require_admin()
         if match is None:
-            await click.show(_settings(click, await self.core.directory.server(guild_id)))
+            await click.show(_settings(click, await click.server()))
             return
         found = await self.core.moderation.preview(click.caller, match_number(match))
         if isinstance(found, Preview):
@@ -154,9 +149,8 @@ class Players(Cog):
 
     @on_click("club", new_message=True)
     async def open_events_page(self, click: Click) -> None:
-        await click.show(
-            _events_page(click, await self.core.directory.server(click.caller.require_admin()))
-        )
+        click.caller.require_admin()
+        await click.show(_events_page(click, await click.server()))
 
     @on_click("club-post", new_message=True)
     async def post_club_message(self, click: Click) -> None:
@@ -193,16 +187,13 @@ class Players(Cog):
             raise Refusal(lazy_text("A test is under way in this server. Wait for its report."))
         self._testing.add(guild_id)
         try:
-            server = await services.core.directory.server(guild_id)
+            server = await click.server()
             advice = await channel_problem(click.interaction, server, wants_thread(click, server))
             await click.show(screen(say("Testing this channel…")))
             test = ChannelTest(click.interaction, services.channels, services.sender)
-            steps = await test.run()
+            report = await test.run(advice)
         finally:
             self._testing.discard(guild_id)
-        report = channel_test.report(
-            click.interaction.channel_id or 0, steps, advice, test.keeps_pictures
-        )
         await click.show(report)
 
     @app_commands.command()
@@ -223,8 +214,7 @@ class Players(Cog):
     @privately
     async def preferences(self, click: Click) -> None:
         """Choose language, rules, pace, pictures or text, pings and colour, or block a member."""
-        mine = await click.player()
-        await click.show(screens.preferences(mine))
+        await click.show(screens.preferences(await click.player()))
 
     @on_click("prefer")
     async def prefer(self, click: Click, name: str, _old: str) -> None:

@@ -1,12 +1,13 @@
 """Tries and times each kind of call that a match makes, for *Test this channel*."""
 
 import time
-from collections.abc import Awaitable, Sequence
-from typing import NamedTuple, TypeVar
+from collections.abc import Awaitable
+from typing import TypeVar
 
 import discord
 
 from bot.art import guide
+from bot.art.raster import Drawing
 from bot.delivery.channels import ChannelClient
 from bot.delivery.faults import DISCORD_ERRORS, Fault, describe_error, fault_of
 from bot.delivery.send import MessageSender, shown_files
@@ -24,44 +25,13 @@ _KEEPING = {
 T = TypeVar("T")
 
 
-class Step(NamedTuple):
-    name: str
-    seconds: float
-    refusal: str | None = None
-
-
-def _ping_screen(user_id: int, edited: bool = False) -> Screen:
+def _ping_screen(user_id: int, edited: bool) -> Screen:
     words = sentences([f"<@{user_id}> {translate(_WORDS)}", say("Edited.") if edited else None])
     return screen(words, (guide_button(),), plain=True, notify=user_id)
 
 
-def _picture_screen(edited: bool = False) -> Screen:
-    drawing = guide.actions() if edited else guide.geishas()
+def _picture_screen(drawing: Drawing) -> Screen:
     return screen(_WORDS, Picture("test.png", drawing, translate(_WORDS), ""), (guide_button(),))
-
-
-def download() -> Screen:
-    return screen(_WORDS, Download("test.txt", translate(_WORDS).encode()))
-
-
-def report(
-    channel_id: int, steps: Sequence[Step], advice: str | None, keeps_pictures: bool | None = None
-) -> Screen:
-    refused = sum(step.refusal is not None for step in steps)
-    verdict = say("Discord refused {refused} of {steps} steps.", refused=refused, steps=len(steps))
-    title = say("Test of {channel}", channel=f"<#{channel_id}>")
-    return screen(
-        lines(f"### {title}", verdict if refused else say("All is well."), advice),
-        lines(*map(_line, steps)),
-        None if keeps_pictures is None else _KEEPING[keeps_pictures],
-    )
-
-
-def _line(step: Step) -> str:
-    facts = {"step": step.name, "time": number(round(1000 * step.seconds))}
-    if step.refusal:
-        return say("{step}: **refused** ({cause}), {time} ms", cause=step.refusal, **facts)
-    return say("{step}: done, {time} ms", **facts)
 
 
 class ChannelTest:
@@ -69,31 +39,38 @@ class ChannelTest:
         self, interaction: discord.Interaction, channels: ChannelClient, sender: MessageSender
     ) -> None:
         self._interaction, self._channels, self._sender = interaction, channels, sender
-        self._steps: list[Step] = []
-        self.keeps_pictures: bool | None = None
+        self._steps: list[str] = []
+        self._refused = 0
+        self._keeps_pictures: bool | None = None
         """Whether an edit kept a panel's picture, or None if that could not be tried."""
 
-    async def run(self) -> list[Step]:
+    async def run(self, advice: str | None) -> Screen:
+        """Try every step, and return the report, with `advice` under its verdict."""
         interaction, here = self._interaction, self._interaction.channel_id or 0
         ping, pinged_again = (_ping_screen(interaction.user.id, edit) for edit in (False, True))
+        board, redrawn = map(_picture_screen, (guide.geishas(), guide.actions()))
+        download = screen(_WORDS, Download("test.txt", translate(_WORDS).encode()))
         await self._in_public(say("Send a ping"), here, ping, pinged_again)
-        await self._in_public(
-            say("Send a challenge that becomes a board"), here, ping, _picture_screen()
-        )
-        await self._in_public(
-            say("Send a board"), here, _picture_screen(), _picture_screen(edited=True)
-        )
-        await self._in_private(say("Send a panel"), _picture_screen(), _picture_screen(edited=True))
-        await self._in_private(say("Send a download"), download(), download())
+        await self._in_public(say("Send a challenge that becomes a board"), here, ping, board)
+        await self._in_public(say("Send a board"), here, board, redrawn)
+        await self._in_private(say("Send a panel"), board, redrawn)
+        await self._in_private(say("Send a download"), download, download)
         if getattr(interaction.channel, "type", None) is discord.ChannelType.text:
             opening = self._channels.open_thread(here, translate(THREAD_NAME))
             if thread := await self._step(say("Open a thread"), opening):
-                board = _picture_screen()
-                await self._in_public(
-                    say("Send a board in it"), thread, board, _picture_screen(edited=True)
-                )
+                await self._in_public(say("Send a board in it"), thread, board, redrawn)
                 await self._step(say("Archive the thread"), self._channels.archive_thread(thread))
-        return self._steps
+        return self._report(here, advice)
+
+    def _report(self, channel_id: int, advice: str | None) -> Screen:
+        counts = {"refused": self._refused, "steps": len(self._steps)}
+        verdict = say("Discord refused {refused} of {steps} steps.", **counts)
+        title = say("Test of {channel}", channel=f"<#{channel_id}>")
+        return screen(
+            lines(f"### {title}", verdict if self._refused else say("All is well."), advice),
+            lines(*self._steps),
+            None if self._keeps_pictures is None else _KEEPING[self._keeps_pictures],
+        )
 
     async def _in_public(self, name: str, channel_id: int, first: Screen, then: Screen) -> None:
         channel = self._channels.client.get_partial_messageable(channel_id)
@@ -130,7 +107,7 @@ class ChannelTest:
                 if fault_of(error) is not Fault.REFUSED:
                     return  # That says nothing about pictures.
                 kept = ()
-        self.keeps_pictures = bool(kept)
+        self._keeps_pictures = bool(kept)
         if kept:
             self._sender.kept.works = True
         else:
@@ -142,5 +119,10 @@ class ChannelTest:
             answer = await call
         except DISCORD_ERRORS as error:
             refusal = describe_error(error)
-        self._steps.append(Step(name, time.perf_counter() - began, refusal))
+        facts = {"step": name, "time": number(round(1000 * (time.perf_counter() - began)))}
+        line = say("{step}: done, {time} ms", **facts)
+        if refusal:
+            line = say("{step}: **refused** ({cause}), {time} ms", cause=refusal, **facts)
+            self._refused += 1
+        self._steps.append(line)
         return answer

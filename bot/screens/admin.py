@@ -59,7 +59,7 @@ def wrong_channel(server: ServerSettings) -> str:
     )
 
 
-def settings(server: ServerSettings, existing: Sequence[int], notice: str | None = None) -> Screen:
+def settings(server: ServerSettings, existing: Sequence[int], notice: str | None) -> Screen:
     def default(what: str) -> str:
         return say_as("menu", "Default: {choice}", choice=what)
 
@@ -106,11 +106,7 @@ def settings(server: ServerSettings, existing: Sequence[int], notice: str | None
         language_choice("set", automatic, server.language),
         choice("set", "across_servers", across, "on" if server.across_servers else "off"),
         lines(role, notice),
-        RoleMenu(
-            control("set", "role_id", server.role_id or 0),
-            say_as("menu", "No role"),
-            (server.role_id,) if server.role_id else (),
-        ),
+        _role_menu("role_id", server.role_id),
         lines(striking, f"-# {limits}"),
         (
             Button(say_as("button", "Test this channel"), control("test-channel")),
@@ -120,20 +116,15 @@ def settings(server: ServerSettings, existing: Sequence[int], notice: str | None
     )
 
 
-def events_page(server: ServerSettings) -> Screen:
+def events_page(anyone_organises: bool, role: int | None, channel: int | None) -> Screen:
     who: Choices = {
         "off": (say_as("menu", "Admins and the role below can organise"), None),
         "on": (say_as("menu", "Any member can organise"), None),
     }
-    role, channel = server.organiser_role_id, server.puzzle_channel_id
     return screen(
         lines(f"### {say_as('button', 'Tournaments and puzzles')}", say("Saved as you choose.")),
-        choice("set", "anyone_organises", who, "on" if server.anyone_organises else "off"),
-        RoleMenu(
-            control("set", "organiser_role_id", role or 0),
-            say_as("menu", "No role"),
-            (role,) if role else (),
-        ),
+        choice("set", "anyone_organises", who, "on" if anyone_organises else "off"),
+        _role_menu("organiser_role_id", role),
         say("**Daily puzzle**, posted at midnight UTC in the channel that you choose."),
         ChannelMenu(
             control("set", "puzzle_channel_id", channel or 0),
@@ -146,6 +137,11 @@ def events_page(server: ServerSettings) -> Screen:
             Button(say_as("button", "End the season"), control("season")),
         ),
     )
+
+
+def _role_menu(setting: str, role: int | None) -> RoleMenu:
+    chosen = (role,) if role else ()
+    return RoleMenu(control("set", setting, role or 0), say_as("menu", "No role"), chosen)
 
 
 def confirm_season(season: int) -> Screen:
@@ -162,7 +158,7 @@ def confirm_season(season: int) -> Screen:
 
 
 def confirm_cancel_or_void(
-    match: VisibleMatch, effect: str | None = None, effect_stamp: int | None = None
+    match: VisibleMatch, effect: str | None, effect_stamp: int | None
 ) -> Screen:
     """Ask an admin to confirm cancelling a running match or voiding a finished one.
 
