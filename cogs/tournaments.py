@@ -105,7 +105,7 @@ class Tournaments(Cog):
         self, click: Click, typed: str | None, zone: str | None, then: Then
     ) -> None:
         if zone:
-            meant = organiser_screens.zone_of(zone, (await click.player()).zone)
+            meant = zones.one_of(zones.named(zone), (await click.player()).zone)
             await self.core.scheduling.set_zone(click.caller, meant)
         if typed:
             await self._ask_about(click, click.interaction.id, _Question(typed, then))
@@ -210,7 +210,7 @@ class Tournaments(Cog):
         await asyncio.wait(
             [self.services.tournament_messages.redraws.request(number)], timeout=_SIGN_UP_PATIENCE
         )
-        created, blocked, crowded = await self._numbered(click, number), None, None
+        created, blocked, crowded = await self.core.organising.get(caller, number), None, None
         if created.name_blocked:
             blocked = say(
                 "This server’s AutoMod blocked the sign-up, so I try it without its name."
@@ -238,7 +238,7 @@ class Tournaments(Cog):
         event, caller = await self._state_for_organiser(click, name), click.caller
         tournament = (course.require_sign_up(event) if starts else event).tournament
         if zone and not starts:
-            chosen = organiser_screens.zone_of(zone)
+            chosen = zones.one_of(zones.named(zone))
             tournament = await self.core.scheduling.rezone(caller, tournament.id, chosen)
         if starts:
             await self.with_start(click, starts, zone, partial(self._move, tournament.id))
@@ -259,9 +259,9 @@ class Tournaments(Cog):
 
     @on_click("start-now")
     async def start_now(self, click: Click, number: int) -> None:
-        before = await self._numbered(click, number)
-        await self.core.organising.start(click.caller, before.id)
-        rounds, fewer = (await self._numbered(click, before.id)).rounds or 0, None
+        before = await self.core.organising.get(click.caller, number)
+        await self.core.organising.start(click.caller, number)
+        rounds, fewer = (await self.core.organising.get(click.caller, number)).rounds or 0, None
         if before.rounds and rounds < before.rounds:
             fewer = say_n(
                 "With so few players it has only {n} round.",
@@ -369,7 +369,7 @@ class Tournaments(Cog):
 
     @on_click("enter", new_message=True)
     async def join(self, click: Click, number: int) -> None:
-        tournament = await self._numbered(click, number)
+        tournament = await self.core.organising.get(click.caller, number)
         # Each of their matches would wait for them, and the round with it.
         channel_id = tournament.channel_id
         if channel_id and not permissions.caller_can_see(click.interaction, channel_id):
@@ -452,23 +452,16 @@ class Tournaments(Cog):
         links = await self.services.tournament_messages.links(
             screens.pairings_on_page(event, round_, page, reader), games
         )
+        names = await self.services.tournament_messages.names(event)
+        manages = may_run(click.caller, event.tournament)
         await click.show(
-            screens.details(
-                event,
-                round_,
-                page,
-                links,
-                may_run(click.caller, event.tournament),
-                reader,
-                games,
-                await self.services.tournament_messages.names(event),
-            ),
+            screens.details(event, round_, page, links, manages, reader, games, names),
             screens.at_rest(event.tournament) if event.tournament.open else None,
         )
 
     @on_click("call-off")
     async def call_off(self, click: Click, number: int) -> None:
-        tournament = await self._numbered(click, number)
+        tournament = await self.core.organising.get(click.caller, number)
         await self.core.organising.cancel(click.caller, number)
         words = say("This tournament is cancelled.")
         await self._done(click, tournament, words, Ruling(Action.RESUME))
@@ -477,7 +470,7 @@ class Tournaments(Cog):
     async def rule(
         self, click: Click, number: int, action: str, user_id: int, round_: int, stamp: int
     ) -> None:
-        tournament = await self._numbered(click, number)
+        tournament = await self.core.organising.get(click.caller, number)
         if action not in tuple(Action) or not 0 <= round_ <= max(limits.MAX_PLAYERS.values()):
             raise Refusal(UNKNOWN_CONTROL)
         ruling = Ruling(Action(action), user_id, round_)
@@ -509,9 +502,6 @@ class Tournaments(Cog):
         await self.core.organising.managed(caller, number)
         return await self.core.organising.state(caller, number)
 
-    async def _numbered(self, click: Click, number: int) -> Tournament:
-        return await self.core.organising.get(click.caller, number)
-
     async def _find_tournament(self, click: Click, name: str | None) -> Tournament:
         """Return the named tournament, or else the only open one, or with none open the latest.
 
@@ -529,12 +519,11 @@ class Tournaments(Cog):
             )
         if not found:
             raise refusals.NoSuchTournament()
-        return await self._numbered(click, found[0])
+        return await self.core.organising.get(click.caller, found[0])
 
     @on_click("manage", new_message=True)
     async def open_controls(self, click: Click, number: int) -> None:
-        tournament = await self.core.organising.managed(click.caller, number)
-        await self._show_controls(click, tournament)
+        await self._show_controls(click, await self.core.organising.managed(click.caller, number))
 
     @on_click("shift")
     async def shift(self, click: Click, number: int, _old: int) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from bot.screens.parts import Button, Picture, Screen, buttons, control, lines, screen
-from bot.screens.phrases import PACES, RULE_SETS, person, sentence, sentences
+from bot.screens.phrases import PACES, RULE_SETS, bold_term_and_meaning, person, sentence, sentences
 from bot.tournaments import arena, news
 from bot.tournaments.limits import ABSENCES_TO_WITHDRAW
 from bot.tournaments.model import (
@@ -24,6 +24,7 @@ from bot.tournaments.screens import (
     check_in_notice,
     early_end,
     manage_button,
+    numbered,
     player_buttons,
     podium_lines,
     round_name,
@@ -106,11 +107,8 @@ def news_line(event: TournamentState, item: NewsItem) -> str | None:
     tournament, kind = event.tournament, item.kind
     names = {"player": person(item.player or 0), "opponent": person(item.opponent or 0)}
     if kind in _OF_A_PAIRING:
-        return say(
-            "**{term}:** {meaning}",
-            term=round_name(tournament, item.round),
-            meaning=sentence(_of_a_pairing(event, item, names)),
-        )
+        told = sentence(_of_a_pairing(event, item, names))
+        return bold_term_and_meaning(round_name(tournament, item.round), told)
     if kind in _OF_A_PLAYER:
         return sentence(say(_OF_A_PLAYER[kind].message, **names, limit=ABSENCES_TO_WITHDRAW))
     if kind is NewsKind.PODIUM:
@@ -145,8 +143,8 @@ def news_message(
     event: TournamentState,
     told_lines: Iterable[str | None],
     notify: Sequence[int],
-    kinds: Collection[NewsKind] = (),
-    picture: Picture | None = None,
+    kinds: Collection[NewsKind],
+    picture: Picture | None,
 ) -> Screen:
     """Return a public message of news. It is plain, so that a notification shows its text."""
     tournament = event.tournament
@@ -235,8 +233,7 @@ def done(tournament: Tournament, words: str, undoing: Verdict | None) -> Screen:
 
 
 def _about(tournament: Tournament) -> str:
-    number = say("Tournament {tournament}", tournament=tournament.id)
-    return f"-# {number} · {title(tournament, in_private=True)}"
+    return f"-# {numbered(tournament)} · {title(tournament, in_private=True)}"
 
 
 def _control(verdict: Verdict) -> str:

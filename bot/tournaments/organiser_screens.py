@@ -28,7 +28,7 @@ from bot.tournaments import repeats, timetable
 from bot.tournaments.model import Series, SeriesLine, SeriesStatus, Stage, Tournament
 from bot.tournaments.repeats import POINTS
 from bot.tournaments.screens import REPEATS, download_button, heading, manage_button, title
-from bot.tournaments.zones import COMMON, city, named, one_of
+from bot.tournaments.zones import COMMON, city
 from bot.words import current_language, say, say_as, say_n, timestamp
 
 _SHIFTS = (-DAY, -HOUR, -15 * MINUTE, 15 * MINUTE, HOUR, DAY)
@@ -65,11 +65,6 @@ def understood(question: int, starts_at: float, zone: str, now: float, is_own: b
 def series_zone(number: int, now: float) -> tuple[Block, ...]:
     words = say("It repeats by UTC. Choose your time zone, and it follows your clocks instead.")
     return words, _zone_menu(control("series-zone", number), None, now)
-
-
-def zone_of(typed: str, own: str | None = None) -> str:
-    """Return the zone that a suggestion or a name means. Raises a refusal if there is no one."""
-    return one_of(named(typed), own)
 
 
 def _zone_menu(id_: str, chosen: str | None, now: float) -> Menu:

@@ -28,23 +28,18 @@ Names = Mapping[int, str]
 _ROUNDS_SHOWN = 3
 
 
-def bracket(
-    rounds: Sequence[Sequence[Slots]],
-    names: Mapping[int, str] | None = None,
-    titles: Sequence[str] = (),
-    marked: int = 0,
-) -> Tile:
-    """Each round has half the pairings of the one before. `names` and `marked` go by seed."""
+def bracket(rounds: Mapping[str, Sequence[Slots]], names: Mapping[int, str], marked: int) -> Tile:
+    """Draw rounds by title, each half of the one before. `names` and `marked` go by seed."""
     wide = min(420, (WIDTH - 2 * _EDGE + _GAP) // len(rounds) - _GAP)
     left, body = (WIDTH - len(rounds) * (wide + _GAP) + _GAP) // 2, ""
-    for depth, pairings in enumerate(rounds):
+    for depth, (title, pairings) in enumerate(rounds.items()):
         x, span = left + depth * (wide + _GAP), _PITCH << depth
-        body += text(x + wide / 2, 46, titles[depth], 36, GOLD, room=wide) if titles else ""
+        body += text(x + wide / 2, 46, title, 36, GOLD, room=wide)
         for index, slots in enumerate(pairings):
             middle = _TOP + index * span + span // 2
-            body += at(x, middle - _ROW, _pairing(slots, wide, names or {}, marked))
+            body += at(x, middle - _ROW, _pairing(slots, wide, names, marked))
             body += at(x - _GAP, middle, _fork(span // 4)) if depth else ""
-    return Tile(WIDTH, _TOP + _PITCH * len(rounds[0]) + _EDGE, body)
+    return Tile(WIDTH, _TOP + _PITCH * max(map(len, rounds.values())) + _EDGE, body)
 
 
 def _pairing(slots: Slots, wide: int, names: Mapping[int, str], marked: int) -> str:
@@ -97,7 +92,7 @@ def _geisha(item: Item) -> str:
 
 def bracket_picture(
     event: TournamentState,
-    names: Names | None,
+    names: Names,
     round_: int,
     pairings: Sequence[Pairing] = (),
     reader: int | None = None,
@@ -130,8 +125,8 @@ def bracket_picture(
     if not drawn:
         return None
     users = {seed: event.seeded(seed).user_id for seed in drawn}
-    named = {seed: (names or {}).get(user_id, "") for seed, user_id in users.items()}
-    spoken = {seed: plain_name(user_id, None, names or {}) for seed, user_id in users.items()}
+    named = {seed: names.get(user_id, "") for seed, user_id in users.items()}
+    spoken = {seed: plain_name(user_id, None, names) for seed, user_id in users.items()}
     alt = lines(
         *(
             term_and_meaning(
@@ -140,7 +135,7 @@ def bracket_picture(
             for title, row in rounds.items()
         )
     )
-    drawing = bracket(list(rounds.values()), named, list(rounds), own.seed if own else NOBODY)
+    drawing = bracket(rounds, named, own.seed if own else NOBODY)
     return Picture("bracket.png", drawing, alt, "")
 
 

@@ -99,10 +99,10 @@ Links = Mapping[int, str]
 def main_message(
     event: TournamentState,
     links: Links,
-    games: Games | None = None,
-    tables: bool = False,
-    names: Names | None = None,
-    watch_links: Links | None = None,
+    games: Games,
+    tables: bool,
+    names: Names,
+    watch_links: Links,
 ) -> Screen:
     """Pass `tables` if matches can be watched at the web table, and `watch_links` to some."""
     tournament, stage = event.tournament, event.tournament.stage
@@ -122,7 +122,7 @@ def main_message(
     else:
         watch = tuple(
             Button(say_as("button", "Watch #{match}", match=number), link, "link")
-            for number, link in (watch_links or {}).items()
+            for number, link in watch_links.items()
         )
         blocks = [
             round_ or _arena_clock(event),
@@ -213,9 +213,9 @@ def details(
     page: int,
     links: Links,
     downloads: bool,
-    reader: int | None = None,
-    games: Games | None = None,
-    names: Names | None = None,
+    reader: int,
+    games: Games,
+    names: Names,
 ) -> Screen:
     """Return a page of results. Every page has the `reader`'s pairing, line and bracket."""
     tournament, number = event.tournament, event.tournament.id
@@ -227,7 +227,7 @@ def details(
             when=timestamp(tournament.changed_at + WAITS_FOR_A_CHANNEL),
         )
     if not event.pairings:
-        first = main_message(event, links)
+        first = main_message(event, links, games, False, names, {})
         return screen(*first.blocks, waiting)
 
     def to(label: str, other_round: int, other_page: int, tag: str) -> Button:
@@ -301,13 +301,13 @@ def numbered_name(number: int, name: str) -> str:
 
 
 def thread_name(tournament: Tournament, index: int) -> str:
-    return f"{_numbered(tournament) if tournament.name_blocked else tournament.name} · {index + 1}"
+    return f"{numbered(tournament) if tournament.name_blocked else tournament.name} · {index + 1}"
 
 
 def title(tournament: Tournament, in_private: bool = False) -> str:
     """Return the tournament's escaped name, or its number where AutoMod would block the name."""
     blocked = tournament.name_blocked and not in_private
-    return _numbered(tournament) if blocked else escaped(tournament.name)
+    return numbered(tournament) if blocked else escaped(tournament.name)
 
 
 def round_name(tournament: Tournament, number: int) -> str:
@@ -352,7 +352,7 @@ def podium_lines(event: TournamentState) -> list[str]:
     return told
 
 
-def _numbered(tournament: Tournament) -> str:
+def numbered(tournament: Tournament) -> str:
     return say("Tournament {tournament}", tournament=tournament.id)
 
 
@@ -367,7 +367,7 @@ def heading(tournament: Tournament) -> str:
     terms += [REPEATS[series.repeat]] if (series := tournament.series) and series.running else []
     terms += [say("run by {player}", player=person(tournament.organiser_id))]
     return (
-        f"### {title(tournament)}\n-# {_numbered(tournament)} · {' · '.join(map(translate, terms))}"
+        f"### {title(tournament)}\n-# {numbered(tournament)} · {' · '.join(map(translate, terms))}"
     )
 
 
@@ -440,9 +440,9 @@ def _player(event: TournamentState, seed: int, bold: bool = False) -> str:
 
 
 def _pairings(
-    event: TournamentState, pairings: Sequence[Pairing], links: Links, games: Games | None
+    event: TournamentState, pairings: Sequence[Pairing], links: Links, games: Games
 ) -> list[str]:
-    told, games = [], games or course.games(event)
+    told = []
     for pairing in pairings:
         scoreless = event.tournament.is_arena and pairing.how and _SCORELESS.get(pairing.how)
         names = [_player(event, s, s == pairing.winner and not scoreless) for s in pairing.seeds]
@@ -467,7 +467,7 @@ def _pairings(
     return told
 
 
-def _overview(event: TournamentState, names: Names | None) -> Block | None:
+def _overview(event: TournamentState, names: Names) -> Block | None:
     if event.tournament.format is Format.KNOCKOUT:
         return bracket_picture(event, names, event.tournament.rounds or 0)
     return _standings(event, 0) if any(pairing.how for pairing in event.pairings) else None

@@ -69,7 +69,7 @@ def match_rows(matches: Iterable[Match], names: Names) -> list[Sequence[object]]
 
 
 def pairing_rows(
-    event: TournamentState, names: Names, matches: Iterable[Match] = ()
+    event: TournamentState, names: Names, matches: Iterable[Match]
 ) -> list[Sequence[object]]:
     """Return a header and a row per pairing, with its latest match and all of its games."""
     played = course.games(event, matches)
