@@ -116,17 +116,6 @@ def can_post(member: discord.Member, channel: discord.abc.GuildChannel | discord
     return can_read(member, channel) and getattr(channel.permissions_for(member), _to_send(channel))
 
 
-async def can_enter(channel: object) -> bool:
-    """Join the channel if it is a private thread, and return False if that is forbidden."""
-    # Commands arrive from a private thread that the bot is not in, but it cannot post there.
-    if isinstance(channel, discord.Thread) and channel.is_private():
-        try:
-            await channel.join()
-        except discord.Forbidden:
-            return False
-    return True
-
-
 def _to_send(channel: object) -> str:
     return "send_messages_in_threads" if isinstance(channel, discord.Thread) else "send_messages"
 
@@ -172,8 +161,14 @@ async def channel_problem(
     """Return why no board can stand here, asking Discord if that is needed."""
     if problem := known_problem(interaction, server, new_thread, pictures):
         return problem
-    entered = server_of(interaction) is None or await can_enter(interaction.channel)
-    return None if entered else admin.NOT_IN_THREAD
+    # Commands arrive from a private thread that the bot is not in, but it cannot post there.
+    here = interaction.channel
+    if server_of(interaction) and isinstance(here, discord.Thread) and here.is_private():
+        try:
+            await here.join()
+        except discord.Forbidden:
+            return admin.NOT_IN_THREAD
+    return None
 
 
 def known_problem(

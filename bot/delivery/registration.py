@@ -34,6 +34,7 @@ CHOICES: dict[str, Callable[[str], str]] = {
 """For each option's name, a function that returns the label of one of its values."""
 
 NAME, DESCRIPTION = "command name", "command help"
+_LOCALISED = {"name": NAME, "description": DESCRIPTION}
 _COMPARED = {
     "name",
     "type",
@@ -52,7 +53,6 @@ _COMPARED = {
     "integration_types",
     "default_member_permissions",
 }
-_LOCALISED = {"name", "description"}
 _ENTRY_POINT = 4
 _ADVICE = {
     30032: "The application has too many commands.",
@@ -65,10 +65,8 @@ NAMES = {f"hk_{item.name.lower()}": item for item in Item}
 def localised(payload: dict[str, Any]) -> dict[str, Any]:
     """Return the payload of a command, subcommand or option with its translations added."""
     translated = payload | {
-        "name_localizations": _by_locale(partial(say_as, NAME, payload["name"])),
-        "description_localizations": _by_locale(
-            partial(say_as, DESCRIPTION, payload["description"])
-        ),
+        f"{key}_localizations": _by_locale(partial(say_as, context, payload[key]))
+        for key, context in _LOCALISED.items()
     }
     if payload.get("options"):
         translated["options"] = [localised(option) for option in payload["options"]]

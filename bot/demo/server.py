@@ -3,7 +3,6 @@
 import asyncio
 import mimetypes
 import time
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -13,18 +12,18 @@ from tempfile import TemporaryDirectory
 import simcord
 from aiohttp import web
 from aiohttp.test_utils import unused_port
+from aiohttp.typedefs import Handler
 from simcord.backend.errors import BackendError, SetupError
 
 from bot.art import guide, raster
 from bot.client import create_bot
+from bot.delivery import registration
 from bot.demo.world import World
-from bot.engine.pieces import Item
 from bot.host import logs
 from bot.host.running import stop_signal
 from bot.runtime.settings import Settings, SettingsError
 
 _STATIC = Path(__file__).with_name("static")
-Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 
 
 async def serve(port: int, seed: int | None) -> None:
@@ -75,7 +74,7 @@ async def _same_origin_only(request: web.Request, handler: Handler) -> web.Strea
 
 def _application(world: World) -> web.Application:
     routes = web.RouteTableDef()
-    emojis = {f"hk_{item.name.lower()}": raster.png(guide.emoji(item)) for item in Item}
+    emojis = {name: raster.png(guide.emoji(item)) for name, item in registration.NAMES.items()}
 
     def served(content: bytes | None, name: str) -> web.Response:
         if content is None:

@@ -27,17 +27,13 @@ def page(number: int) -> Screen:
         (
             Button(say_as("button: of a page", "Back"), back, disabled=number == 1),
             Button(say_as("button", "Next"), on, "primary", disabled=number == PAGES),
-            learn_button(),
+            Button(say_as("button", "Learn by playing"), control("learn")),
         ),
     )
 
 
 def invitation() -> str:
     return f"-# {say('New to Hanamikoji? `/learn` teaches it in five minutes.')}"
-
-
-def learn_button() -> Button:
-    return Button(say_as("button", "Learn by playing"), control("learn"))
 
 
 def charms() -> str:

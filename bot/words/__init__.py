@@ -112,10 +112,6 @@ class Listed(str):
     parts: Sequence[str]
     conjunction: str
 
-    def joined(self, parts: Sequence[str]) -> str:
-        locale = _locale(current_language().conventions)
-        return format_list(parts, "or" if self.conjunction == "or" else "standard", locale)
-
 
 def listed(parts: Iterable[str], conjunction: str = "and") -> Listed:
     """Join the parts, as in "Fan, Tea and Blossom". The conjunction is "and" or "or"."""
@@ -189,7 +185,8 @@ def translate(value: object) -> str:
         parts = [translate(part) for part in value.parts]
         if len(parts) == 2 and value.conjunction == "and":  # Babel's Japanese pair reads badly.
             return say_as("a list of two", "{first} and {second}", first=parts[0], second=parts[1])
-        return value.joined(parts)
+        locale = _locale(current_language().conventions)
+        return format_list(parts, "or" if value.conjunction == "or" else "standard", locale)
     if not isinstance(value, LazyText):
         return str(value)
     if value.context:
