@@ -70,6 +70,7 @@ async def measure(folder: Path) -> dict[str, float]:
         "arena_board_p99_s": float(np.percentile([boards[m.id] - m.created_at for m in later], 99)),
         "arena_matches": len(matches),
         "arena_429s": discord.limits.refused,
+        "arena_429s_overall": discord.limits.refused_overall,
         "arena_requests_a_second": discord.own_requests.total() / (60 * MINUTES),
     }
 

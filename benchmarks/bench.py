@@ -14,6 +14,7 @@ import numpy as np
 
 from benchmarks import (
     arena,
+    arena_history,
     arena_mixing,
     engine,
     fairness,
@@ -33,9 +34,10 @@ LIMITS = {
     "upload_kb_a_move": 100,
     "in_words_ratio": 0.05,  # More would flatter the figures for upload and CPU.
     "overload_loss_ratio": 0.1,
+    "overload_board_wait_s": 60,
     "ack_p99_ratio": 1.3,
     "ack_p99_ratio_20_hard": 3,
-    "move_cpu_ratio": 0.10,
+    "move_cpu_over_bare": 3.5,
     "kb_per_idle_match": 5,
     "history_10x_ratio": 1.5,
     "move_delay_ms_void": 100,
@@ -46,7 +48,9 @@ LIMITS = {
     "arena_wait_p99_s": 40,
     "arena_repeat_share": 0.2,
     "arena_429s": 0,
-    "web_move_p99_ratio": 3,
+    "arena_10x_ratio": 1.5,
+    "web_move_p99_ratio": 10,
+    "web_reconnect_tries": 1.5,
     "web_spectators_ratio": 1.5,
     "web_study_ratio": 1.5,
     "web_token_requests_a_move": 0.35,
@@ -67,7 +71,7 @@ def under_load(folder: Path, matches: int = load.MATCHES) -> Figures:
     gc.disable()  # The rig's own pauses would count as the bot's, or as the yardstick's.
     found = asyncio.run(within(1500, "the load", load.measure(folder, 45, matches)))
     gc.enable()
-    steady, png_seconds = found.steady, found.steady.default_png_seconds()
+    steady, at_twice = found.steady, found.at_twice
     bare, unkept, restarted = found.yardstick, found.without_keeping, found.after_restart
     median, slow = np.percentile(steady.redraw_seconds, [50, 99])
     return {
@@ -82,10 +86,9 @@ def under_load(folder: Path, matches: int = load.MATCHES) -> Figures:
         "token_requests_a_move": steady.own_requests / steady.moves,
         "token_requests_a_move_restarted": restarted.own_requests / restarted.moves,
         "board_lag_p99_ratio": float(np.percentile(steady.board_seconds, 99)) / load.UPLOAD,
-        "move_cpu_ratio": steady.cpu_seconds / png_seconds,
+        "move_cpu_over_bare": steady.cpu_seconds_a_click / bare.cpu_seconds_a_click,
         "move_cpu_ms": 1000 * steady.cpu_seconds / steady.moves,
-        "click_cpu_ms_yardstick": 1000 * bare.cpu_seconds / len(bare.interactions),
-        "move_default_png_ms": 1000 * png_seconds / steady.moves,
+        "click_cpu_ms_yardstick": 1000 * bare.cpu_seconds_a_click,
         "upload_kb_a_move": steady.uploaded / steady.moves / 1000,
         "upload_kb_a_move_not_kept": unkept.uploaded / unkept.moves / 1000,
         "in_words_ratio": steady.in_words,
@@ -96,9 +99,8 @@ def under_load(folder: Path, matches: int = load.MATCHES) -> Figures:
         "clicks_a_second_first_miss": found.first_miss_at,
         "most_matches_held": found.matches_held,
         "peak_moves_a_second": found.peak_moves_a_second,
-        "overload_loss_ratio": max(
-            0, 1 - found.moves_a_second_at_twice / found.peak_moves_a_second
-        ),
+        "overload_loss_ratio": max(0, 1 - at_twice.moves_a_second / found.peak_moves_a_second),
+        "overload_board_wait_s": max(at_twice.board_seconds),
     }
 
 
@@ -117,7 +119,8 @@ def beside_heavy_requests(folder: Path) -> Figures:
 def in_tournaments(folder: Path) -> Figures:
     started = asyncio.run(within(200, "a round", tournament.round_start(folder / "round")))
     crowded = asyncio.run(within(900, "an arena", arena.measure(folder / "arena")))
-    return {**started, **crowded, **arena_mixing.measure()}
+    long = asyncio.run(within(300, "a long arena", arena_history.measure(folder / "history")))
+    return {**started, **crowded, **long, **arena_mixing.measure()}
 
 
 def memory_used(folder: Path) -> Figures:

@@ -17,12 +17,14 @@ from benchmarks.rig.window import Window, watching
 from benchmarks.time_limits import cancel
 from bot.words import LANGUAGES
 
-MATCHES, PERIOD, SERVERS = 600, 15, 100
+MATCHES, PERIOD, SERVERS = 1000, 15, 100
 LATENCY, UPLOAD = 0.1, 0.6
 ACROSS_ONE_IN = 5
 CLICKS_A_MOVE = 2.5
 PANEL_SECONDS = 2
 """At the 99th percentile, for a number of matches to count as held."""
+_OVERLOAD_SECONDS = 90
+"""Longer than a board may be behind, or that limit could not be missed."""
 _STARTING_AT_ONCE = 24
 _COMPUTERS = 20 * ["hard"] + 2 * ["master"]
 
@@ -39,7 +41,7 @@ class Load:
     first_miss_at: int | None
     matches_held: int
     peak_moves_a_second: float
-    moves_a_second_at_twice: float
+    at_twice: Window
 
 
 class Crowd:
@@ -177,7 +179,7 @@ async def _flood(crowd: Crowd) -> tuple[int, int | None]:
     return in_time, None
 
 
-async def _capacity(crowd: Crowd, window: Window) -> tuple[int, float, float]:
+async def _capacity(crowd: Crowd, window: Window) -> tuple[int, float, Window]:
     """Adds matches until panels are late, and then goes to twice the most that were held."""
     held, peak, step = 0, window.moves_a_second, len(crowd.pairs) // 3
     while window.panel_p99 <= PANEL_SECONDS and not window.missed:
@@ -186,7 +188,7 @@ async def _capacity(crowd: Crowd, window: Window) -> tuple[int, float, float]:
         window = await crowd.watch(2 * PERIOD)
         peak = max(peak, window.moves_a_second)
     await crowd.grow_to(2 * (held or len(crowd.pairs)))
-    return held, peak, (await crowd.watch(2 * PERIOD)).moves_a_second
+    return held, peak, await crowd.watch(_OVERLOAD_SECONDS)
 
 
 async def _shower(clicks: list[tuple[Person, str]], rate: float, seconds: float) -> None:

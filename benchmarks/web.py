@@ -13,7 +13,7 @@ import numpy as np
 from aiohttp.test_utils import unused_port
 
 from benchmarks.load import LATENCY, PERIOD, SERVERS, UPLOAD
-from benchmarks.rig.pages import Page, sessions
+from benchmarks.rig.pages import Page, come_back, sessions
 from benchmarks.rig.payloads import Json
 from benchmarks.rig.process import BotProcess, table_settings
 from benchmarks.rig.standin import StandIn
@@ -41,7 +41,8 @@ async def measure(folder: Path, matches: int = MATCHES) -> dict[str, float | Non
     async with StandIn(SERVERS, LATENCY, UPLOAD).serving() as discord, sessions() as session:
         bot = BotProcess(discord, folder, **table_settings(port := unused_port()))
         keys = await _deal(bot.database().url, discord.guild_ids, matches)
-        yardstick = await _through_a_relay(session, folder, matches)
+        relayed = [await _through_a_relay(session, folder / f"{n}.db", matches) for n in range(3)]
+        yardstick = float(np.median([np.percentile(delays, 99) for delays in relayed]))
         async with bot:
             while len(discord.public) < matches:  # noqa: ASYNC110
                 await asyncio.sleep(1)
@@ -57,14 +58,18 @@ async def measure(folder: Path, matches: int = MATCHES) -> dict[str, float | Non
             await _until_idle(bot)
             alone, watched = await _with_and_without_spectators(session, port, tables, keys)
             quiet, studied = await _with_and_without_students(session, port, tables, keys)
+            seats = [key for own in keys for key in own[:2]]
+            tries, back_in = await _after_a_restart(bot, session, port, seats[:matches])
     median, slow = np.percentile(delays, [50, 99])
     return {
-        "web_move_p99_ratio": slow / np.percentile(yardstick, 99),
+        "web_move_p99_ratio": slow / yardstick,
         "web_move_p99_ms": 1000 * slow,
-        "web_move_p99_ms_yardstick": 1000 * float(np.percentile(yardstick, 99)),
+        "web_move_p99_ms_yardstick": 1000 * yardstick,
         "web_move_median_ms": 1000 * median,
         "web_moves_a_second": len(delays) / seconds,
         "web_move_cpu_ms": 1000 * cpu / len(delays),
+        "web_reconnect_tries": tries,
+        "web_reconnect_seconds": back_in,
         "web_spectators_ratio": watched / alone,
         "web_move_median_ms_watched": 1000 * watched,
         "web_study_ratio": studied / quiet,
@@ -115,18 +120,18 @@ async def _seat(session: aiohttp.ClientSession, port: int, key: str) -> Page:
 
 
 async def _through_a_relay(
-    session: aiohttp.ClientSession, folder: Path, matches: int
+    session: aiohttp.ClientSession, database: Path, matches: int
 ) -> list[float]:
     port = unused_port()
     relay = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-m", "benchmarks.rig.relay", str(folder / "relay.db"), str(port)),
+        *(sys.executable, "-m", "benchmarks.rig.relay", str(database), str(port)),
         stdout=asyncio.subprocess.PIPE,
     )
     try:
         assert relay.stdout is not None
         await relay.stdout.readline()
         tables = [[await _seat(session, port, str(n)) for _ in "12"] for n in range(matches)]
-        return await _play(tables, WINDOW)
+        return await _play(tables, 2 * PERIOD)
     finally:
         relay.kill()
         await relay.wait()
@@ -150,6 +155,17 @@ async def _play(tables: Sequence[Table], seconds: float, period: float = PERIOD)
 
     await asyncio.gather(*(play(table, period * rng.random()) for table in tables))
     return delays
+
+
+async def _after_a_restart(
+    bot: BotProcess, session: aiohttp.ClientSession, port: int, keys: Sequence[str]
+) -> tuple[float, float]:
+    """Returns the mean number of connections that a page makes, and how long the last one takes."""
+    await bot.stop()
+    returning = asyncio.gather(*(come_back(session, port, key) for key in keys))
+    began = time.monotonic()
+    await bot.start()
+    return float(np.mean(await returning)), time.monotonic() - began
 
 
 async def _until_idle(bot: BotProcess) -> None:

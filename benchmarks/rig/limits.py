@@ -30,7 +30,8 @@ class _Window:
 class RateLimits:
     def __init__(self) -> None:
         self.enabled = True
-        self.refused = 0
+        self.refused = self.refused_overall = 0
+        """The 429s, and those of them that were for the limit over all channels."""
         self._overall = _Window()
         self._channels: dict[tuple[str, int], _Window] = {}
 
@@ -51,6 +52,7 @@ class RateLimits:
 
     def _too_many(self, window: _Window, headers: dict[str, str]) -> web.Response:
         self.refused += 1
+        self.refused_overall += window is self._overall
         body = {
             "message": "rate limited",
             "retry_after": window.left,

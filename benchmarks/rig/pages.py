@@ -11,6 +11,8 @@ from benchmarks.rig.payloads import Json
 from benchmarks.rig.players import Ledger, Pair, Person
 from benchmarks.rig.standin import StandIn
 
+_MOST_TRIES = 30
+
 
 class Page:
     def __init__(self, socket: aiohttp.ClientWebSocketResponse) -> None:
@@ -44,6 +46,27 @@ class Page:
                 self.state = frame
                 self._changed.set()
         self._changed.set()
+
+
+async def come_back(session: aiohttp.ClientSession, port: int, key: str) -> int:
+    """Reconnects with the pauses and the patience of `socket.js`, until a state arrives.
+
+    Returns the number of connections, which leaves out the tries while nothing listened.
+    """
+    rng, connections = Random(key), 0
+    for failures in range(1, _MOST_TRIES):
+        await asyncio.sleep(min(2**failures / 8, 4) * (0.5 + rng.random()))
+        page = None
+        try:
+            async with asyncio.timeout(6 * min(2 + failures, 5)):
+                page = await Page.open(session, port, key)
+                await page.reach(0)
+                return connections + 1
+        except (TimeoutError, ConnectionError) as error:
+            connections += not isinstance(error.__cause__, aiohttp.ClientConnectorError)
+            if page:
+                await page.socket.close()
+    raise TimeoutError("a page never got back in")
 
 
 def sessions() -> aiohttp.ClientSession:

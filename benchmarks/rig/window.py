@@ -1,31 +1,23 @@
 """What the bot did, used and sent during one stretch of a benchmark."""
 
 import asyncio
-import io
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
 import numpy as np
-from PIL import Image
 
 from benchmarks.rig.chat import Interaction
 from benchmarks.rig.players import Ledger
 from benchmarks.rig.process import BotProcess
 from benchmarks.rig.standin import DEADLINE, StandIn
 
-YARDSTICK_WIDTH, YARDSTICK_ROWS = 888, 3370
-"""The distinct pictures of a move at fd80330, so that fewer or smaller ones count as a gain."""
-_ONE_PICTURE_IN = 25
-
 
 @dataclass
 class Window:
     interactions: list[Interaction] = field(default_factory=list)
     uploaded: int = 0
-    pictures: set[int] = field(default_factory=set)
-    sample: list[bytes] = field(default_factory=list)
     seconds: float = 0
     cpu_seconds: float = 0
     moves: int = 0
@@ -37,10 +29,6 @@ class Window:
 
     def upload(self, content: bytes) -> None:
         self.uploaded += len(content)
-        if hash(content) not in self.pictures:
-            self.pictures.add(hash(content))
-            if len(self.pictures) % _ONE_PICTURE_IN == 0:
-                self.sample.append(content)
 
     @property
     def ack_p99(self) -> float:
@@ -51,24 +39,16 @@ class Window:
         return float(np.percentile(self.redraw_seconds or [self.seconds], 99))
 
     @property
+    def cpu_seconds_a_click(self) -> float:
+        return self.cpu_seconds / len(self.interactions)
+
+    @property
     def moves_a_second(self) -> float:
         return self.moves / self.seconds
 
     @property
     def missed(self) -> int:
         return sum(not interaction.acknowledged.is_set() for interaction in self.interactions)
-
-    def default_png_seconds(self) -> float:
-        """What Pillow's default RGB PNG would take for a fixed number of pixels a move."""
-        images = []
-        for image in (Image.open(io.BytesIO(content)).convert("RGB") for content in self.sample):
-            size = YARDSTICK_WIDTH, image.height * YARDSTICK_WIDTH // image.width
-            images.append(image.resize(size, Image.Resampling.NEAREST))
-        began = time.process_time()
-        for image in images:
-            image.save(io.BytesIO(), "PNG")
-        a_row = (time.process_time() - began) / sum(image.height for image in images)
-        return a_row * YARDSTICK_ROWS * self.moves
 
 
 @asynccontextmanager

@@ -8,6 +8,7 @@ import re
 import secrets
 from base64 import urlsafe_b64encode
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from cachetools import TTLCache
@@ -110,6 +111,10 @@ class TableKeys:
 
 def _signed(match: Match, role: str, secret: str) -> str:
     """The time of creation is signed too, since a restored backup can give a number out again."""
-    named = f"{match.id}.{role}"
-    digest = hmac.digest(secret.encode(), f"{named} {match.created_at:.3f}".encode(), "sha256")
+    return _with_signature(f"{match.id}.{role}", match.created_at, secret)
+
+
+@lru_cache(maxsize=20_000)  # A page's key is checked again for each frame.
+def _with_signature(named: str, created_at: float, secret: str) -> str:
+    digest = hmac.digest(secret.encode(), f"{named} {created_at:.3f}".encode(), "sha256")
     return f"{named}.{urlsafe_b64encode(digest[:18]).decode()}"

@@ -8,14 +8,14 @@ import io
 import math
 import re
 import struct
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, lru_cache
 from threading import Lock
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 import resvg_py
-from cachetools import LRUCache
+from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 from PIL import Image
 from zlib_ng import zlib_ng as zlib
@@ -41,7 +41,7 @@ def compress_strip(picture: Image.Image | NDArray[np.uint8]) -> Strip:
     lines = np.zeros((height, width + 1), np.uint8)  # A 0 before each is PNG's "no filter".
     lines[:, 1:] = pixels
     rows = lines.tobytes()
-    deflate = zlib.compressobj(6, wbits=-zlib.MAX_WBITS)
+    deflate = zlib.compressobj(5, wbits=-zlib.MAX_WBITS)
     # The flush ends on a whole byte and leaves the stream open, so strips can follow each other.
     data = deflate.compress(rows) + deflate.flush(zlib.Z_SYNC_FLUSH)
     return Strip(width, height, _chunk(b"IDAT", data), zlib.adler32(rows))
@@ -72,9 +72,6 @@ def _chunk(kind: bytes, data: bytes) -> bytes:
 
 
 _REFERS = re.compile(r"<use|url\(")
-K = TypeVar("K")
-V = TypeVar("V")
-_CACHED_BYTES = 4_000_000
 
 
 class Quality(NamedTuple):
@@ -90,11 +87,7 @@ COMPACT = Quality(0.75, "palette-compact.txt", 64, smooth=False)
 """For what every move uploads. With two pixels to each of a phone's points, blended edges are
 hardly seen, and would add half to the file."""
 
-_strips: LRUCache[tuple["Band", Quality], Strip] = LRUCache(
-    _CACHED_BYTES, getsizeof=lambda strip: len(strip.chunk) + 1000
-)
 _sprites: LRUCache[tuple["Tile", Quality], NDArray[np.uint8]] = LRUCache(4096)
-_lock = Lock()
 
 
 class Tile(NamedTuple):
@@ -126,7 +119,7 @@ Drawing = Scene | Tile
 def png(drawing: Drawing) -> bytes:
     if isinstance(drawing, Tile):
         return rasterise(drawing)
-    bands = [_kept(_strips, _strip, band, drawing.quality) for band in drawing.bands]
+    bands = [_strip(band, drawing.quality) for band in drawing.bands]
     return join_strips(bands, _palette(drawing.quality))
 
 
@@ -134,11 +127,8 @@ def is_quick(drawing: Drawing) -> bool:
     """Whether nothing is left to rasterise, which is what takes long."""
     if isinstance(drawing, Tile):
         return False
-    quality = drawing.quality
-    return all(
-        (band, quality) in _strips or all((tile, quality) in _sprites for *_, tile in band.tiles)
-        for band in drawing.bands
-    )
+    tiles = (tile for band in drawing.bands for _, _, tile in band.tiles)
+    return all((tile, drawing.quality) in _sprites for tile in tiles)
 
 
 def rasterise(tile: Tile, scale: float = 1, smooth: bool = True) -> bytes:
@@ -160,28 +150,18 @@ def true_colour(tile: Tile, scale: float = 1, smooth: bool = True) -> Image.Imag
     return Image.open(io.BytesIO(rasterise(tile, scale, smooth))).convert("RGB")
 
 
-def _kept(
-    kept: LRUCache[tuple[K, Quality], V], make: Callable[[K, Quality], V], part: K, quality: Quality
-) -> V:
-    with _lock:
-        found = kept.get((part, quality))
-    if found is None:
-        found = make(part, quality)
-        with _lock:
-            kept[part, quality] = found
-    return found
-
-
+@lru_cache(maxsize=1500)
 def _strip(band: Band, quality: Quality) -> Strip:
     scale = quality.scale
     picture = np.zeros((int(scale * band.height), int(scale * band.width)), np.uint8)
     for x, y, tile in band.tiles:
-        sprite = _kept(_sprites, _sprite, tile, quality)
+        sprite = _sprite(tile, quality)
         room = picture[int(scale * y) :, int(scale * x) :][: len(sprite), : sprite.shape[1]]
         room[:] = sprite[: len(room), : room.shape[1]]
     return compress_strip(picture)
 
 
+@cached(_sprites, key=lambda *key: key, lock=Lock())
 def _sprite(tile: Tile, quality: Quality) -> NDArray[np.uint8]:
     # Pillow's own mapping to a palette is approximate, and would tint flat colours.
     exact = true_colour(tile, quality.scale, quality.smooth)

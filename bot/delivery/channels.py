@@ -3,8 +3,7 @@
 import asyncio
 import hashlib
 import time
-from collections import deque
-from collections.abc import Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
@@ -16,7 +15,7 @@ from bot.delivery.faults import DISCORD_ERRORS, Fault, Throttled, fault_of
 from bot.delivery.send import MessageSender
 from bot.screens.parts import Screen
 
-USABLE = 0.84
+USABLE = 0.8
 """The share of the rate limit to use, since requests bunch up on their way to Discord."""
 PATIENCE = 8
 """Seconds to wait for a call whose rate limit can last minutes."""
@@ -28,36 +27,43 @@ class ChannelClient:
     def __init__(self, client: discord.Client, sender: MessageSender, rate_limit: float) -> None:
         self.client, self.sender = client, sender
         self._pending_calls: set[asyncio.Task[Any]] = set()
-        allowed = max(1, int(USABLE * rate_limit))
-        self._window = allowed / (USABLE * rate_limit)
-        self._turns: deque[float] = deque(maxlen=allowed)
+        self._gap, self._next_turn = 1 / (USABLE * rate_limit), 0.0
+        self._line = asyncio.Lock()
 
     async def wait_for_rate_limit(self) -> None:
-        """Wait until one more request fits under the rate limit."""
-        # discord.py only reacts to 429 responses, and those count towards a ban.
-        now = time.perf_counter()
-        full = len(self._turns) == self._turns.maxlen
-        start = max(now, self._turns[0] + self._window) if full else now
-        self._turns.append(start)
-        if start > now:
-            await asyncio.sleep(start - now)
+        """Wait for this request's turn. discord.py only reacts to 429s, which count towards a ban.
+
+        Turns are evenly spaced: a burst of uploads would arrive together with the next second's.
+        """
+        async with self._line:
+            if (wait := self._next_turn - time.perf_counter()) > 0:
+                await asyncio.sleep(wait)
+            # A little lateness is made up for, but a pause of the whole process is not.
+            self._next_turn = max(self._next_turn, time.perf_counter() - 2 * self._gap) + self._gap
+
+    async def _in_turn(self, call: Callable[..., Awaitable[T]], **message: object) -> T:
+        """Take the turn only once the pictures are drawn, so that they cannot bunch requests up."""
+        await self.wait_for_rate_limit()
+        return await call(**message)
 
     async def post(self, guild_id: int, channel_id: int, screen: Screen, identity: object) -> int:
         """Post a message and return its id. Discord drops a retry with the same `identity`."""
         nonce = hashlib.blake2b(repr((channel_id, identity)).encode(), digest_size=12).hexdigest()
         send = partial(self.client.get_partial_messageable(channel_id).send, nonce=nonce)
         screen = self.fit_to_permissions(guild_id, channel_id, screen)
-        await self.wait_for_rate_limit()
-        return (await self.sender.deliver(screen, send, edit=False)).id
+        return (await self.sender.deliver(screen, partial(self._in_turn, send), edit=False)).id
 
     async def edit(self, guild_id: int, channel_id: int, message_id: int, screen: Screen) -> None:
         """Edit a message. One over an hour old has its own rate limit, and may raise Throttled."""
         message = self.client.get_partial_messageable(channel_id).get_partial_message(message_id)
         screen = self.fit_to_permissions(guild_id, channel_id, screen)
-        await self.wait_for_rate_limit()
-        editing = self.sender.deliver(screen, message.edit, edit=True)
-        age = discord.utils.utcnow() - message.created_at
-        await (self._with_timeout(editing) if age.total_seconds() > _OLD_MESSAGE_AGE else editing)
+        is_old = (discord.utils.utcnow() - message.created_at).total_seconds() > _OLD_MESSAGE_AGE
+
+        def edit(**contents: Any) -> Awaitable[discord.Message]:
+            editing = message.edit(**contents)
+            return self._with_timeout(editing) if is_old else editing
+
+        await self.sender.deliver(screen, partial(self._in_turn, edit), edit=True)
 
     async def delete(self, channel_id: int, message_id: int, insist: bool = False) -> None:
         """Delete a message. Raise only for a temporary failure or, with `insist`, if forbidden."""

@@ -11,12 +11,13 @@ import io
 import re
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
 import discord
 import structlog
 from cachetools import LRUCache
-from discord import ComponentType, ui
+from discord import ComponentType
 
 from bot.art import raster
 from bot.delivery.faults import Fault, describe_error, fault_of
@@ -61,20 +62,26 @@ T = TypeVar("T")
 _MENTION = re.compile(r"<@(\d+)>")
 
 
-class Components(ui.LayoutView):
-    def __init__(self, screen: Screen, emojis: Emojis) -> None:
-        super().__init__(timeout=None)
-        self.stop()  # discord.py never stores a stopped view; the Router answers its clicks.
-        self._screen, self._emojis = screen, emojis
+@dataclass
+class Components:
+    """Stands in for a `discord.ui.LayoutView`, of which sending needs only these."""
+
+    screen: Screen
+    emojis: Emojis
+    timeout = 0
+    __discord_ui_view__ = True
+
+    def is_finished(self) -> bool:
+        return True  # discord.py never stores a finished view; the Router answers its clicks.
 
     def has_components_v2(self) -> bool:
-        return not self._screen.plain
+        return not self.screen.plain
 
     def to_components(self) -> list[Json]:
-        screen = self._screen
+        screen = self.screen
         if screen.plain:
-            return [_part(row, self._emojis) for row in screen.blocks if isinstance(row, tuple)]
-        parts = [_part(block, self._emojis) for block in screen.blocks]
+            return [_part(row, self.emojis) for row in screen.blocks if isinstance(row, tuple)]
+        parts = [_part(block, self.emojis) for block in screen.blocks]
         return [_typed(ComponentType.container, accent_color=_ACCENT, components=parts)]
 
 

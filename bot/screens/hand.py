@@ -5,6 +5,8 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
+from cachetools import LRUCache
+
 from bot.ai.advice import Advice
 from bot.art import table
 from bot.art.raster import COMPACT
@@ -37,7 +39,7 @@ from bot.screens.phrases import (
     term_and_meaning,
     with_icon,
 )
-from bot.words import lazy_text, say, say_as, translate
+from bot.words import current_language, lazy_text, say, say_as, translate
 
 ACTION_HELP = {
     Action.SECRET: lazy_text("hidden, scores for you"),
@@ -53,6 +55,8 @@ _IN_BRIEF = ACTION_HELP | {
 RAISED = "↑"
 _MOST_IN_A_ROW = 3
 """A fourth would wrap on a narrow phone once some are raised, and move under the next tap."""
+_last_tables: LRUCache[object, tuple[object, Picture]] = LRUCache(3000)
+"""Each player's latest table, with all that it was made from. It is most of a panel's cost."""
 
 
 class HandCard(NamedTuple):
@@ -351,8 +355,16 @@ def own_table(
 ) -> Picture:
     """Return the viewer's table, or a round's scoring in its place. Only its words tell `moves`.
 
-    Raised cards are not in it, so a tap on a card can keep the picture that was sent before.
+    Raised cards are not in it, so a tap on a card can keep the picture that was built and sent.
     """
+    player = display.key, display.view.seat
+    facts = current_language(), display.view, display.colours, display.names, scored, moves
+    if (last := _last_tables.get(player)) is None or last[0] != facts:
+        last = _last_tables[player] = facts, _own_table(display, scored, moves)
+    return last[1]
+
+
+def _own_table(display: PositionDisplay, scored: Scoring | None, moves: Sequence[str]) -> Picture:
     view, names = display.view, display.names
     drawing = table.for_player(view, display.seating, scored)._replace(quality=COMPACT)
     if scored:
