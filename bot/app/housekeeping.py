@@ -45,8 +45,7 @@ class Housekeeping:
 
     async def erase_idle_cross_server_players(self, shard: Shard) -> float | None:
         while shard.owns(NO_SERVER):
-            async with self._database.read() as connection:
-                idle = await player_store.longest_idle(connection)
+            idle = await self._database.fetch(player_store.longest_idle)
             if idle is None:
                 break
             user_id, active_at = idle

@@ -102,8 +102,7 @@ class TableKeys:
     async def _secret(self, user_id: int, fresh: bool = False) -> str | None:
         if fresh or (secret := self._secrets.get(user_id)) is None:
             query = select(table_secrets.c.secret).filter_by(user_id=user_id)
-            async with self._database.read() as connection:
-                secret = await connection.scalar(query)
+            secret = await self._database.fetch(lambda connection: connection.scalar(query))
             self._secrets.pop(user_id, None)
             self._secrets.update({user_id: secret} if secret else {})
         return secret

@@ -46,8 +46,9 @@ class ClubMessages:
         with using_language(await self._core.directory.language_of_server(guild_id)):
             shown, plain = await self._screen(guild_id, channel_id), screens.club()
         message_id = await self._channels.post(guild_id, channel_id, shown, identity)
-        async with self._database.write(guild_id) as connection:
-            await store.save(connection, Club(guild_id, channel_id, message_id, _digest(shown)))
+        await self._database.commit_under(
+            guild_id, store.save, Club(guild_id, channel_id, message_id, _digest(shown))
+        )
         if old and old.message_id and old.shown != _digest(plain):
             with suppress(*DISCORD_ERRORS):
                 await self._channels.edit(guild_id, old.channel_id, old.message_id, plain)

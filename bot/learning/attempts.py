@@ -156,8 +156,7 @@ class Solvers:
         """Take a player off every server's table and keep them off, or let them on again."""
         await self._directory.change_player(user_id, listed_as_solver=listed)
         if not listed:
-            async with self._database.write(user_id) as connection:
-                await store.remove_solver(connection, user_id)
+            await self._database.commit_under(user_id, store.remove_solver, user_id)
 
     async def table(self, guild_id: int) -> list[Solver]:
         """Return those whose streak is alive: they solved today's puzzle, or still can."""

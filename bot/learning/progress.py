@@ -100,8 +100,9 @@ class Forms:
 
     async def save(self, caller: Caller, judged: Judged) -> None:
         for number, choices in judged.items():
-            async with self._database.write(caller.user_id) as connection:
-                await store.save_choices(connection, caller.user_id, number, choices)
+            await self._database.commit_under(
+                caller.user_id, store.save_choices, caller.user_id, number, choices
+            )
 
     async def next_mistake(
         self, caller: Caller, kind: Decision, after: tuple[int, int]

@@ -75,8 +75,7 @@ class Timekeeper:
         self._alarm.cancel()
         if was_up:
             with suppress(StoreError):
-                async with self._database.write() as connection:
-                    await save_heartbeat(connection, self._shard, self._clock.now())
+                await self._database.commit(save_heartbeat, self._shard, self._clock.now())
 
     def match_changed(self, state: MatchState) -> None:
         match, now = state.match, self._clock.now()

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from weakref import WeakValueDictionary
 
 import structlog
@@ -150,33 +149,37 @@ class MatchWriter:
 
         Without `may_cost`, a player was promised that leaving would not count as a loss.
         """
-        match = replace(after.match, version=before.match.version + 1)
-        after = after._replace(match=match)
+        after = after._replace(match=replace(after.match, version=before.match.version + 1))
+        if after.match.status is before.match.status:
+            return await self._database.commit(self._write, before, after, may_cost)
+        ladder = after.match.guild_id
+        if saved := await self._database.commit_under(ladder, self._write, before, after, may_cost):
+            log.info("match changed", match=saved.match.id, status=saved.match.status.value)
+            metrics.MATCHES.labels(saved.match.status.value).inc()
+        return saved
+
+    async def _write(
+        self, connection: AsyncConnection, before: MatchState, after: MatchState, may_cost: bool
+    ) -> MatchState | None:
+        match = after.match
         became = match.status if match.status is not before.match.status else None
-        if not (became or self.on_change):
-            save = partial(match_log.save_if_unchanged, before=before, after=after)
-            return after if await self._database.commit_at_once(save) else None
-        async with self._database.write(match.guild_id if became else None) as connection:
-            if became is Status.CANCELLED and await quotas.is_one_exit_too_many(connection, match):
-                if not may_cost:
-                    raise refusals.NoFreeExit(MAX_FREE_EXITS_A_DAY)
-                after, became = lifecycle.counted_as_loss(after), Status.FINISHED
-            if not await connection.run_sync(match_log.save_if_unchanged, before, after):
-                return None
-            if became is Status.RUNNING:
-                await quotas.after_accepting(connection, match)
-                await _note_activity(connection, match)
-                await _run(self.on_start, connection, after)
-            elif became is Status.FINISHED:
-                after = after._replace(results=await ratings.record(connection, after))
-            elif became is Status.VOIDED:
-                await ratings.withdraw(connection, match.id)
-            if became in (Status.FINISHED, Status.CANCELLED, Status.VOIDED):
-                await _run(self.on_ending, connection, after)
-            await _run(self.on_change, connection, after)
-        if became:
-            log.info("match changed", match=match.id, status=became.value)
-            metrics.MATCHES.labels(became.value).inc()
+        if became is Status.CANCELLED and await quotas.is_one_exit_too_many(connection, match):
+            if not may_cost:
+                raise refusals.NoFreeExit(MAX_FREE_EXITS_A_DAY)
+            after, became = lifecycle.counted_as_loss(after), Status.FINISHED
+        if not await match_log.save_if_unchanged(connection, before, after):
+            return None
+        if became is Status.RUNNING:
+            await quotas.after_accepting(connection, match)
+            await _note_activity(connection, match)
+            await _run(self.on_start, connection, after)
+        elif became is Status.FINISHED:
+            after = after._replace(results=await ratings.record(connection, after))
+        elif became is Status.VOIDED:
+            await ratings.withdraw(connection, match.id)
+        if became in (Status.FINISHED, Status.CANCELLED, Status.VOIDED):
+            await _run(self.on_ending, connection, after)
+        await _run(self.on_change, connection, after)
         return after
 
 

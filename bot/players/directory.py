@@ -172,8 +172,7 @@ class PlayerDirectory:
 
     async def forget_player(self, user_id: int) -> None:
         """Delete a player's preferences, which all servers share."""
-        async with self._database.write(user_id) as connection:
-            await erasure.erase_preferences(connection, user_id)
+        await self._database.commit_under(user_id, erasure.erase_preferences, user_id)
         self._players.pop(user_id, None)
         self._masks.pop(user_id, None)
 

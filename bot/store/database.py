@@ -2,10 +2,13 @@
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
-from contextlib import ExitStack, asynccontextmanager, contextmanager, nullcontext, suppress
+import threading
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
+from functools import partial
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 import structlog
 from filelock import FileLock
@@ -43,11 +46,16 @@ Check = Callable[[], Awaitable[object]]
 
 P = ParamSpec("P")
 T = TypeVar("T")
-Query = Callable[Concatenate[AsyncConnection, P], Awaitable[T]]
+Query = Callable[Concatenate[AsyncConnection, P], Coroutine[Any, Any, T]]
 
 
 class Database:
-    """A connection pool that hands out read and write transactions."""
+    """A connection pool that hands out read and write transactions.
+
+    On SQLite, `fetch` and `commit` run a whole function in one visit to a thread, so it may await
+    nothing but its connection. In `read` and `write`, each statement makes three visits, and each
+    of those waits for the event loop: too slow for what every move does.
+    """
 
     def __init__(self, url: str, read_only: bool = False) -> None:
         address = make_url(url)
@@ -67,8 +75,8 @@ class Database:
             max_overflow=0,
             pool_pre_ping=not self.path,
         )
-        # SQLite allows one writer. This lock queues them fairly, whereas SQLite's own polls.
-        self._writer = asyncio.Lock() if self.path else nullcontext()
+        self._writer = ThreadPoolExecutor(1, "writer")
+        """SQLite allows one writer. This queues them fairly, whereas SQLite's own lock polls."""
         self.holds_erased = bool(self.path)  # A crash may have come between erasing and scrubbing.
         if not self.path:
             event.listen(self._engine.sync_engine, "connect", _configure_postgres)
@@ -124,7 +132,7 @@ class Database:
         """
         if self.path:
             self.holds_erased = True
-            async with self._writer, self.read() as connection:
+            async with self._turn_to_write(), self.read() as connection:
                 await connection.exec_driver_sql("PRAGMA busy_timeout=20")
                 try:
                     busy = await connection.scalar(text("PRAGMA wal_checkpoint(TRUNCATE)"))
@@ -138,7 +146,7 @@ class Database:
     async def close(self) -> None:
         await self._engine.dispose()
         if self.path:
-            self._blocking.dispose()
+            await asyncio.get_running_loop().run_in_executor(self._writer, self._blocking.dispose)
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[AsyncConnection]:
@@ -160,7 +168,7 @@ class Database:
     async def write(self, lock: int | None = None) -> AsyncIterator[AsyncConnection]:
         """Yield a durable transaction. Those with one `lock`, such as a server id, take turns."""
         with self.failures():
-            async with self._writer, self._engine.begin() as connection:
+            async with self._turn_to_write(), self._engine.begin() as connection:
                 if self.path:
                     await connection.exec_driver_sql("BEGIN IMMEDIATE")
                 elif lock is not None:
@@ -169,29 +177,24 @@ class Database:
 
     async def fetch(self, query: Query[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Call one function of a store with a connection that reads."""
+        if self.path:
+            return await asyncio.to_thread(self._call, False, query, *args, **kwargs)
         async with self.read() as connection:
             return await query(connection, *args, **kwargs)
 
     async def commit(self, query: Query[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        """Call one function of a store in a transaction of its own, which takes no `lock`."""
-        async with self.write() as connection:
+        """Call one function of a store in a transaction of its own."""
+        return await self.commit_under(None, query, *args, **kwargs)
+
+    async def commit_under(
+        self, lock: int | None, query: Query[P, T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Like `commit`, with the `lock` of `write`."""
+        if self.path:
+            call = partial(self._call, True, query, *args, **kwargs)
+            return await asyncio.get_running_loop().run_in_executor(self._writer, call)
+        async with self.write(lock) as connection:
             return await query(connection, *args, **kwargs)
-
-    async def commit_at_once(self, work: Callable[[Connection], T]) -> T:
-        """Like `commit`, for a blocking function whose first statement writes.
-
-        On SQLite all of it runs in one visit to a thread. `commit` makes three for each statement,
-        and each waits for the event loop, which would limit the moves of a busy bot.
-        """
-
-        def transact() -> T:
-            with self.failures(), self._blocking.begin() as connection:
-                return work(connection)
-
-        if not self.path:
-            return await self.commit(AsyncConnection.run_sync, work)
-        async with self._writer:
-            return await asyncio.to_thread(transact)
 
     @asynccontextmanager
     async def own_session(self) -> AsyncIterator[tuple[AsyncConnection, Check]]:
@@ -219,6 +222,29 @@ class Database:
         finally:
             await own.close()
 
+    def _call(self, writes: bool, query: Query[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        with self.failures(), self._blocking.begin() as connection:
+            if writes:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            try:
+                query(cast("AsyncConnection", _Blocking(connection)), *args, **kwargs).send(None)
+            except StopIteration as done:
+                return cast("T", done.value)
+            raise RuntimeError(f"{query} awaited more than its connection")
+
+    @asynccontextmanager
+    async def _turn_to_write(self) -> AsyncIterator[None]:
+        """Wait for SQLite's earlier writers, and keep the later ones waiting during the block."""
+        over = threading.Event()
+        try:
+            if self.path:
+                earlier = asyncio.get_running_loop().run_in_executor(self._writer, over.is_set)
+                self._writer.submit(over.wait)
+                await earlier
+            yield
+        finally:
+            over.set()
+
     def _refuse_empty_file(self, *_: object) -> None:
         # SQLite would delete its write-ahead log, which may be all that is left of the matches.
         if self.path and self.path.is_file() and not self.path.stat().st_size:
@@ -245,6 +271,19 @@ class Database:
             # Only the first line: PostgreSQL's details can quote the row.
             cause = str(getattr(error, "orig", error)).partition("\n")[0] or "it did not answer"
             raise StoreError(f"The database {self.name} cannot be used: {cause}") from None
+
+
+class _Blocking:
+    """Stands in for an `AsyncConnection` in a thread, where a statement may simply block."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection, self.dialect = connection, connection.dialect
+
+    def __getattr__(self, name: str) -> Callable[..., Awaitable[Any]]:
+        async def call(*args: Any) -> Any:
+            return getattr(self._connection, name)(*args)
+
+        return call
 
 
 def _create(path: Path) -> None:

@@ -8,7 +8,6 @@ from typing import Any
 import structlog
 from sqlalchemy import (
     ColumnElement,
-    Connection,
     RowMapping,
     bindparam,
     func,
@@ -69,17 +68,19 @@ async def add(connection: AsyncConnection, state: MatchState) -> MatchState:
     return state._replace(match=replace(state.match, id=match_id))
 
 
-def save_if_unchanged(connection: Connection, before: MatchState, after: MatchState) -> bool:
+async def save_if_unchanged(
+    connection: AsyncConnection, before: MatchState, after: MatchState
+) -> bool:
     """Save a change and its move. Return False if someone else changed the match first."""
     old, new = _values(before), _values(after)
     changes = {name: value for name, value in new.items() if value != old[name]}
     key = {"match": before.match.id, "expected": before.match.version}
-    if not connection.execute(_SWAP, changes | key).rowcount:
+    if not (await connection.execute(_SWAP, changes | key)).rowcount:
         return False
     if after.game and new["ply"] > old["ply"]:
         move = write_move(after.game.moves[-1][1])
         row = {"match_id": after.match.id, "ply": old["ply"], "played_at": after.match.moved_at}
-        connection.execute(_APPEND, {**row, "move": move})
+        await connection.execute(_APPEND, {**row, "move": move})
     return True
 
 

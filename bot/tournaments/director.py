@@ -190,8 +190,7 @@ class Director:
         """Record that a player opened their match, since they may never get a turn in it."""
         visit = match.id, user_id
         if match.tournament_id and match.active and visit not in self._attendance_noted:
-            async with self._database.write(match.guild_id) as connection:
-                await store.note_attendance(connection, match, user_id)
+            await self._database.commit_under(match.guild_id, store.note_attendance, match, user_id)
             self._attendance_noted[visit] = True
 
     async def detach_from_channel(self, guild_id: int, channel_id: int | None = None) -> None:

@@ -85,8 +85,9 @@ class ServerEvents:
                 raise
             log.warning("an event was not listed", cause=describe_error(error))
             return
-        async with self._database.write(tournament.guild_id) as connection:
-            await store.note(connection, tournament.id, listing_id=listing_id, listed_for=start)
+        await self._database.commit_under(
+            tournament.guild_id, store.note, tournament.id, listing_id=listing_id, listed_for=start
+        )
 
     def _start_to_show(self, tournament: Tournament) -> float | None:
         now, listed, start = self._clock.now(), tournament.listed_for, tournament.starts_at
@@ -191,8 +192,9 @@ class TournamentNews:
                 if any(line.item.kind is NewsKind.PODIUM for line in part):
                     podium_id = posted
         if untold or podium_id != tournament.podium_id:
-            async with self._database.write(tournament.guild_id) as connection:
-                await store.mark_told(connection, tournament.id, tournament.version, podium_id)
+            await self._database.commit_under(
+                tournament.guild_id, store.mark_told, tournament.id, tournament.version, podium_id
+            )
 
     async def _screen(self, event: TournamentState, told: Sequence[_Line]) -> Screen:
         tournament, kinds = event.tournament, {line.item.kind for line in told}
@@ -387,8 +389,9 @@ class TournamentMessages:
             return
         self._shown.pop(number, None)  # A failed call may still have changed the message.
         message_id = await self._show(tournament, channel_id, screen)
-        async with self._database.write(tournament.guild_id) as connection:
-            await store.mark_drawn(connection, tournament, message_id)
+        await self._database.commit_under(
+            tournament.guild_id, store.mark_drawn, tournament, message_id
+        )
         self._shown[number] = message_id, hash(screen)
 
     async def _show(self, tournament: Tournament, channel_id: int, screen: Screen) -> int:
