@@ -19,10 +19,16 @@ _CUT_OFF = """() => {
   const outside = ({ left, top, right, bottom }) =>
     left < -1 || top < -1 || right > innerWidth + 1 || bottom > innerHeight + 1;
   const overflows = (one) => one.scrollHeight > one.clientHeight + 2;
+  const meet = (a, b) =>
+    Math.min(a.right, b.right) > Math.max(a.left, b.left) + 1 &&
+    Math.min(a.bottom, b.bottom) > Math.max(a.top, b.top) + 1;
+  const covered = (one) => all(".effect, #notice:not(:empty)")
+    .some((other) => meet(one.getBoundingClientRect(), other.getBoundingClientRect()));
   return [
-    ...all("#table :is(button, .player, li, #side):not(#side *)")
+    ...all("#table :is(button, .player, li, #side, #list):not(#side *, #list *)")
       .filter((one) => outside(one.getBoundingClientRect())),
     ...all("#words").filter(overflows),
+    ...all(".count, .name, .player h2").filter(covered),
   ].map((one) => one.textContent);
 }"""
 
@@ -94,8 +100,14 @@ class TablePage:
         await self.press(self.confirm)
         return True
 
+    async def resize(self, device):
+        await self.page.set_viewport_size(device["viewport"])
+        await self.page.evaluate(
+            "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
+        )
+
     async def cut_off(self):
-        """Whatever is not wholly on the screen."""
+        """Whatever is not wholly on the screen, and any name or count that a mark covers."""
         return await self.page.evaluate(_CUT_OFF)
 
     async def accessibility_faults(self):

@@ -232,6 +232,7 @@ async def studying(seat):
     link = await page.evaluate("navigator.clipboard.readText()")
     assert re.search(r"#5\.watch0\.[\w-]+&ply=0&line=[^,]+,[^,]+$", link)
     await seat.press("playOut")
+    await expect(seat.words).to_contain_text(re.compile("Tap cards|you take one"))
     await page.keyboard.press("1")
     while not await seat.control("confirm").count():
         await seat.table.press(page.locator(".card:enabled[aria-pressed=false]").first)

@@ -86,6 +86,8 @@ async def test_a_phone_and_a_desktop_finish_a_match_through_a_restart(club, rule
         assert phone.page.url.endswith("/table") and "Your turn" in await phone.page.title()
         await play_out(club, {0: phone, 1: desktop, None: spectator}, restart_once)
         await expect(spectator.words).to_contain_text("wins with")
+        last_move = await desktop.page.locator("#side li").last.inner_text()
+        await expect(desktop.words).to_contain_text(last_move)
         await club.wait(2)
         await expect(phone.page.locator("#watching")).to_have_text("Watching: 1")
 
@@ -106,10 +108,7 @@ async def test_against_a_panel_everything_fits_a_small_phone(club, code):
 
     async def fits(page, _game):
         for device in (SIDEWAYS, PHONE):
-            await page.page.set_viewport_size(device["viewport"])
-            await page.page.evaluate(
-                "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
-            )
+            await page.resize(device)
             assert not await page.cut_off(), device
 
     async with browsing() as visit:
@@ -117,6 +116,24 @@ async def test_against_a_panel_everything_fits_a_small_phone(club, code):
         await play_out(club, {0: phone}, fits)
         await fits(phone, None)
         assert await phone.page.get_attribute("html", "lang") == code.replace("_", "-")
+
+
+async def test_a_study_board_opened_at_the_end_keeps_a_mistake_in_sight_at_every_size(club):
+    await club.start(deck=DECK)
+    await club.play_out()
+    async with browsing() as visit:
+        link = club.board.link.replace("ply=0", f"ply={(await club.table()).game.ply}")
+        table = await visit(link, DESKTOP, locale="de")
+        page = table.page
+        await page.locator("#chart .dot").first.wait_for(timeout=180_000)
+        earlier = page.locator("[data-control=earlierMistake]")
+        while await earlier.is_enabled():
+            await table.press(earlier)
+            for device in (PHONE, SIDEWAYS, DESKTOP):
+                await table.resize(device)
+                await expect(page.locator(".compared")).to_be_in_viewport(ratio=0.99)
+                assert not await table.cut_off(), device
+            await expect(page.locator(".option[aria-current]")).to_be_in_viewport(ratio=0.99)
 
 
 async def test_the_keyboard_alone_plays_and_axe_finds_nothing(club):
@@ -295,13 +312,16 @@ async def test_a_device_whose_clock_changes_shows_the_time_that_is_left(club):
         assert re.fullmatch(r"5:00|4:\d\d", await table.page.inner_text("#near-clock"))
 
 
-async def test_the_computer_has_no_clock(club):
+async def test_the_computer_has_no_clock_and_its_whole_name(club):
     await club.first.slash("challenge", opponent=club.computer, level="easy")
     await club.thought()
     async with browsing() as visit:
         table = await visit(await link_of(club.first), PHONE)
         await expect(table.page.locator("#near-clock")).not_to_be_empty()
         await expect(table.page.locator("#far-clock")).to_be_empty()
+        assert await table.page.locator("#far-name").evaluate(
+            "(name) => name.scrollWidth <= name.clientWidth"
+        )
 
 
 def test_the_demo_reaches_a_table_against_the_computer_in_one_click():

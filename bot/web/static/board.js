@@ -42,12 +42,8 @@ function geisha(letter, index) {
       "div",
       { className: `slot ${edge}`, ariaHidden: "true" },
       element("div", { id: `${edge}-${letter}`, className: "place" }),
-      element(
-        "div",
-        { className: "sums" },
-        element("span", { id: `${edge}-count-${letter}` }),
-        element("span", { id: `${edge}-effect-${letter}`, className: "effect" }),
-      ),
+      element("div", { className: "sums" }, element("span", { id: `${edge}-count-${letter}` })),
+      element("span", { id: `${edge}-effect-${letter}`, className: "effect" }),
     );
   const portrait = element(
     "div",
@@ -147,6 +143,9 @@ function drawEffect(letter, outcomes, fromNear) {
     if (!most || share === 2) return "✕".repeat(most);
     return `+${most}${Math.min(...counts) < most ? "?" : ""}`;
   });
-  write(byId(`near-effect-${letter}`), fromNear ? own || lost : other);
-  write(byId(`far-effect-${letter}`), fromNear ? other : own || lost);
+  for (const edge of ["near", "far"]) {
+    const [node, mark] = [byId(`${edge}-effect-${letter}`), (edge === "near") === fromNear ? own || lost : other];
+    write(node, mark);
+    node.classList.toggle("maybe", mark.endsWith("?"));
+  }
 }

@@ -61,4 +61,15 @@ export function write(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
+/**
+ * As `write`, with an element for each line, so that each can be styled and wrapped by itself.
+ * @param {Element} node
+ * @param {string} text
+ */
+export function writeLines(node, text) {
+  if (node.textContent === text) return;
+  const lines = text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+  node.replaceChildren(...lines.map((line) => element("span", {}, line)));
+}
+
 export const stillness = matchMedia("(prefers-reduced-motion: reduce)");

@@ -113,7 +113,7 @@ export class Match {
   async showScoring() {
     const { scoring, view, status } = this.state;
     if (!scoring) return;
-    const [told, prompt] = [scoring.last_move, say("scoring", { round: scoring.table.round })];
+    const [told, banner] = [scoring.last_move, say("scoring", { round: scoring.table.round })];
     let skipped = stillness.matches;
     const skip = () => {
       skipped = true;
@@ -121,14 +121,13 @@ export class Match {
     };
     for (const table of leadUp(scoring.table, view.seat)) {
       if (skipped) break;
-      this.#showAside({ table, told, prompt, controls: [{ name: "goOn", act: skip }] });
+      this.#showAside({ table, banner, told, controls: [{ name: "goOn", act: skip }] });
       await this.#pause(SCORING_STEP_TAKES);
     }
     if (status !== "running") return;
     /** @type {Control[]} */
     const controls = [{ name: "goOn", act: skip, main: true }];
-    const words = { told: `${told}\n${prompt}`, prompt: scoring.words };
-    this.#showAside({ table: counted(scoring.table), ...words, controls });
+    this.#showAside({ table: counted(scoring.table), banner, told, prompt: scoring.words, controls });
     document.body.dataset.scoring = String(scoring.table.round);
     await this.#pause(SCORING_STAYS);
     delete document.body.dataset.scoring;
@@ -137,11 +136,14 @@ export class Match {
 
   draw() {
     if (this.#closed) return;
-    const scene = this.studying?.scene() ?? this.#aside ?? this.#scene();
-    if (!this.studying) byId("side").replaceChildren(part(say("moves"), list(this.state.told)));
-    const { winner, view } = this.state;
+    const { headline, winner, view } = this.state;
     const over = winner === view.seat || view.seat === null ? "won" : "lost";
-    byId("table").className = this.studying ? "study" : scene.banner ? over : "";
+    byId("table").className = this.studying ? "study" : this.#aside ? "scored" : headline ? over : "";
+    const scene = this.studying?.scene() ?? this.#aside ?? this.#scene();
+    // Beside a scoring, the moves that led to it stay.
+    if (!this.studying && !this.#aside) {
+      byId("side").replaceChildren(part(say("moves"), list(this.state.told)));
+    }
     const controls = [...(scene.controls ?? []), ...this.#onward()];
     drawScene(this.state, { ...scene, controls });
     if (!this.#aside) document.body.dataset.ply = String(this.state.ply);
@@ -185,7 +187,8 @@ export class Match {
     const { state, draft, remark } = this;
     const table = this.#present;
     if (state.status !== "running") {
-      const [banner, prompt] = [state.headline, state.result];
+      const lastMove = table.before ? state.told.slice(-1) : [];
+      const [banner, prompt] = [state.headline, [...lastMove, state.result].join("\n")];
       return { table, banner, told: remark || (state.new_rating ?? ""), prompt, controls: this.#afterwards() };
     }
     const told = remark || (draft.raised.length && !draft.answering ? "" : state.told.at(-1));

@@ -4,7 +4,7 @@
 /** @import {ControlName, State, Table} from "./types.js" */
 import { drawBoard } from "./board.js";
 import { faceOf } from "./cards.js";
-import { byId, control, element, part, write } from "./dom.js";
+import { byId, control, element, part, write, writeLines } from "./dom.js";
 import { layOut } from "./layout.js";
 import { named, say } from "./words.js";
 
@@ -35,7 +35,7 @@ export function drawScene(state, scene) {
   const { table, banner = "", told = "", prompt = "", controls = [], draft, bars = {} } = scene;
   write(byId("banner"), banner);
   write(byId("told"), told);
-  write(byId("prompt"), prompt);
+  writeLines(byId("prompt"), prompt);
   drawControls(byId("controls"), controls);
   drawBoard(state, table, draft?.outcomes ?? [], bars);
   byId("unseen").replaceChildren(table.unseen ? unseenCards(table) : "");

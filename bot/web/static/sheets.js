@@ -49,14 +49,15 @@ export function openMore(state, ask, showScoring) {
   const time = state.more_time.map(([seconds, label]) =>
     closing("giveTime", () => ask({ type: "give-time", ply, deadline: deadline ?? 0, seconds }), `+${label}`),
   );
+  const inSight = byId("unseen").offsetParent !== null; // A desktop has the cards and moves beside the table.
   const sound = control("sound", element("input"));
   Object.assign(sound, { type: "checkbox", checked: soundIsOn() });
   sound.addEventListener("change", () => setSound(sound.checked));
   open(
     say("title", { match: state.match }),
     "done",
-    running ? unseenCards(table) : "",
-    state.told.length ? part(say("moves"), list(state.told)) : "",
+    running && !inSight ? unseenCards(table) : "",
+    state.told.length && !inSight ? part(say("moves"), list(state.told)) : "",
     time.length ? part(say("giveTime"), row(...time)) : "",
     row(
       scoring && running
@@ -85,4 +86,5 @@ export const openLink = (link) =>
   open(say("copyLink"), "done", element("p", { className: "link" }, link));
 
 /** @param {string} words */
-export const openHint = (words) => open(say("hint"), "done", element("p", {}, words));
+export const openHint = (words) =>
+  open(say("hint"), "done", ...words.split("\n").map((line) => element("p", {}, line)));

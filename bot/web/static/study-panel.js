@@ -2,9 +2,9 @@
 
 /** @import {Study} from "./study.js" */
 /** @import {ControlName, Verdict} from "./types.js" */
-import { nameOf } from "./board.js";
+import { edgeOf, nameOf } from "./board.js";
 import { faceOf } from "./cards.js";
-import { byId, control, element, part, svgElement } from "./dom.js";
+import { byId, control, element, list, part, svgElement } from "./dom.js";
 import { catalogue, named, say } from "./words.js";
 
 const VERBS = ["secret", "trade-off", "gift", "competition"];
@@ -21,22 +21,31 @@ export function drawPanel(study) {
   const [side, focused] = [byId("side"), document.activeElement?.id];
   const coached = computer === null;
   const waits = !advice && step.moves.length > 0;
+  const moves = coached ? moveList(study) : ""; // It would show the computer's cards.
+  const apart = byId("list"); // Only a desktop has room for it.
+  const hasRoom = getComputedStyle(apart).display !== "none";
+  apart.replaceChildren(hasRoom ? moves : "");
   side.replaceChildren(
     coached && !here.line.length ? chart(study) : "",
     coached && advice?.verdict ? verdict(study, advice.verdict) : "",
     coached && step.moves.length ? options(study, waits) : "",
     tools(study),
-    study.summary ? element("p", { className: "summary" }, study.summary) : "",
-    coached ? moveList(study) : "", // It would show the computer's cards.
+    coached && study.summary ? element("p", { className: "summary" }, study.summary) : "",
+    coached ? "" : part(say("playOut"), list(study.told)),
+    hasRoom ? "" : moves,
   );
   // Each control is made anew, so the keyboard is put back where it was.
   if (focused && document.activeElement === document.body) {
     (document.getElementById(focused) ?? side).focus({ preventScroll: true });
   }
   // A new position's verdict is at the top. Someone who is reading the list keeps their place in it.
-  const place = [study.index, ...here.line].join();
-  if (side.dataset.place !== place && !focused?.startsWith("step-")) side.scrollTop = 0;
+  const place = [hasRoom, study.index, ...here.line].join();
+  if (side.dataset.place === place) return;
   side.dataset.place = place;
+  if (hasRoom || !focused?.startsWith("step-")) side.scrollTop = 0;
+  // A scoring has no row of its own, so the list goes to the move before it.
+  const row = apart.querySelector("[aria-current]") ?? apart.querySelector(`#step-${study.index - 1}`);
+  row?.scrollIntoView({ block: "nearest" });
 }
 
 /**
@@ -96,11 +105,14 @@ function verdict(study, { seat, played, offer, chance, better, best_chance: best
       asCards(move, offer),
       element("b", {}, percent(share)),
     );
-  const rows = better ? [row("A", better, best), row("B", played, chance)] : [row("", played, chance)];
+  const moves = better
+    ? element("div", { className: "compared" }, row("A", better, best), row("B", played, chance))
+    : row("", played, chance);
   const kind = say(better ? "mistake" : line.length ? "tried" : "played");
   const title = `${kind} · ${ply + (line.length || 1)}. ${nameOf(study.match.state, seat)}`;
   const [reason, ...details] = words.split("\n");
-  const node = part(title, element("p", { role: "status" }, reason), ...rows, element("p", {}, details.join("\n")));
+  const more = details.map((line) => element("p", { className: "details" }, line));
+  const node = part(title, element("p", { role: "status" }, reason), moves, ...more);
   node.classList.toggle("mistake", better !== null);
   return node;
 }
@@ -147,7 +159,8 @@ function moveList(study) {
     if (!move || table.mover === null) return "";
     const flagged = chart?.mistakes.includes(ply);
     const mark = flagged ? element("b", { className: "flag", role: "img", ariaLabel: say("mistake") }, "?") : "";
-    const who = element("span", { className: "who" }, `${ply + 1}. ${nameOf(match.state, table.mover)}`);
+    const name = element("span", {}, nameOf(match.state, table.mover));
+    const who = element("span", { className: `who ${edgeOf(match.state, table.mover)}` }, `${ply + 1}. `, name);
     const row = button("step", `${index}`, () => study.show(index), who, asCards(move, table.offer), mark);
     row.className = `option ${match.state.colours[table.mover]}`;
     return Object.assign(row, { ariaCurrent: index === study.index ? "step" : null });

@@ -10,7 +10,7 @@ import { Draft } from "./draft.js";
 import { linkTo } from "./keys.js";
 import { remember } from "./memory.js";
 import { notify } from "./notices.js";
-import { confirmLabel } from "./prompts.js";
+import { confirmLabel, promptFor } from "./prompts.js";
 import { drawControls } from "./scene.js";
 import { counted } from "./scoring.js";
 import { openLink } from "./sheets.js";
@@ -68,7 +68,7 @@ export class Study {
 
   close() {
     remember({ study: undefined });
-    byId("steps").replaceChildren();
+    for (const id of ["steps", "list"]) byId(id).replaceChildren();
     this.#listening.abort();
   }
 
@@ -84,6 +84,20 @@ export class Study {
   /** A scoring has none, though the deal after it has the same ply. */
   get advice() {
     return this.#depth || this.step.moves.length ? this.#advice.get(nameOf(this.here)) : undefined;
+  }
+
+  /** The line so far in words, without the heading that each step has. */
+  get told() {
+    const { ply, line } = this.here;
+    return line.flatMap((_, index) => {
+      const step = this.#positions.get(nameOf({ ply, line: line.slice(0, index + 1) }));
+      return step ? this.#wordsOf(step).split("\n").slice(1) : [];
+    });
+  }
+
+  /** @param {Step} step */
+  #wordsOf(step) {
+    return this.eyes === null ? step.words : step.seen_words[this.eyes];
   }
 
   get #table() {
@@ -166,11 +180,14 @@ export class Study {
       setTimeout(() => this.advice === advice && this.#computerMoves && this.play(best.move), ANSWER_AFTER);
     }
     if (!match.socket.connected) return;
-    if (!advice && !this.#consulting && (this.#depth || this.step.moves.length)) {
+    // The chart waits for a ranking, to know that the coach runs. At a scoring, the first move's does.
+    const asked = this.#depth || this.step.moves.length ? here : { ply: 0, line: [] };
+    const answer = this.#advice.get(nameOf(asked));
+    if (!answer && !this.#consulting && (asked === here || !this.#chartAsked)) {
       this.#consulting = true;
-      match.ask({ type: "study", ...here });
+      match.ask({ type: "study", ...asked });
     }
-    if (advice?.ranking.length && !this.#chartAsked) {
+    if (answer?.ranking.length && !this.#chartAsked) {
       this.#chartAsked = true;
       match.ask({ type: "chart" });
       if (match.state.view.seat !== null) match.ask({ type: "review" });
@@ -192,8 +209,16 @@ export class Study {
       ? [{ name: "confirm", label: confirmLabel(draft), act: () => this.play(move), main: true }]
       : [];
     const bars = this.computer === null ? this.advice?.verdict?.bars : undefined;
-    const words = this.eyes === null ? step.words : step.seen_words[this.eyes];
-    return { table: this.#table, told: move ? "" : words, controls, draft, bars };
+    const told = draft.raised.length ? "" : this.#wordsOf(step);
+    return { table: this.#table, told, prompt: this.#prompt, controls, draft, bars };
+  }
+
+  /** Only a line that is played out asks for a move. Cards that make none are always explained. */
+  get #prompt() {
+    const { draft } = this;
+    if (this.#computerMoves) return say("thinking");
+    const asks = this.computer !== null || draft.raised.length;
+    return asks && !draft.move ? promptFor(draft, this.match.state.players) : "";
   }
 
   /** @returns {Control[]} */
