@@ -159,6 +159,7 @@ async def test_the_keyboard_alone_plays_and_axe_finds_nothing(club):
             await expect(other.page.locator("#sheet-title")).to_contain_text(
                 "Resign" if label == "Resign" else "#1"
             )
+            await expect(other.page.locator("dialog li:empty")).to_have_count(0)
             faults += await other.accessibility_faults()
         await other.press(other.button("Yes, resign"))
         await table.page.locator("#far-clock:empty").wait_for(state="attached")

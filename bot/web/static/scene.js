@@ -34,7 +34,7 @@ addEventListener("pointerdown", () => (byKeyboard = false));
 export function drawScene(state, scene) {
   const { table, banner = "", told = "", prompt = "", controls = [], draft, bars = {} } = scene;
   write(byId("banner"), banner);
-  write(byId("told"), told);
+  writeLines(byId("told"), told);
   writeLines(byId("prompt"), prompt);
   drawControls(byId("controls"), controls);
   drawBoard(state, table, draft?.outcomes ?? [], bars);

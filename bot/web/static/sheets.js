@@ -30,6 +30,15 @@ function closing(name, act = () => {}, label = say(name)) {
 /** @type {(...children: (Node | string)[]) => HTMLElement} */
 const row = (...children) => element("div", { className: "row" }, ...children);
 
+/**
+ * Marks a part that a desktop shows beside the table instead.
+ * @param {HTMLElement} node
+ */
+function onPhone(node) {
+  node.classList.add("on-phone");
+  return node;
+}
+
 /** @type {(title: string, leave: ControlName, ...children: (Node | string)[]) => void} */
 function open(title, leave, ...children) {
   const heading = row(element("h2", { id: "sheet-title" }, title), closing(leave));
@@ -49,15 +58,14 @@ export function openMore(state, ask, showScoring) {
   const time = state.more_time.map(([seconds, label]) =>
     closing("giveTime", () => ask({ type: "give-time", ply, deadline: deadline ?? 0, seconds }), `+${label}`),
   );
-  const inSight = byId("unseen").offsetParent !== null; // A desktop has the cards and moves beside the table.
   const sound = control("sound", element("input"));
   Object.assign(sound, { type: "checkbox", checked: soundIsOn() });
   sound.addEventListener("change", () => setSound(sound.checked));
   open(
     say("title", { match: state.match }),
     "done",
-    running && !inSight ? unseenCards(table) : "",
-    state.told.length && !inSight ? part(say("moves"), list(state.told)) : "",
+    running ? onPhone(unseenCards(table)) : "",
+    state.told.length ? onPhone(part(say("moves"), list(state.told))) : "",
     time.length ? part(say("giveTime"), row(...time)) : "",
     row(
       scoring && running
@@ -69,7 +77,7 @@ export function openMore(state, ask, showScoring) {
     ),
     part(
       say("howToPlay"),
-      list([...catalogue.actions.map(({ name, help }) => `${name}: ${help}`), state.rules, say("legend")]),
+      list([...catalogue.actions.map(({ name, help }) => `${name}: ${help}`), state.rules]),
     ),
   );
 }

@@ -39,7 +39,7 @@ export function drawPanel(study) {
     (document.getElementById(focused) ?? side).focus({ preventScroll: true });
   }
   // A new position's verdict is at the top. Someone who is reading the list keeps their place in it.
-  const place = [hasRoom, study.index, ...here.line].join();
+  const place = [apart.clientHeight, study.index, ...here.line].join();
   if (side.dataset.place === place) return;
   side.dataset.place = place;
   if (hasRoom || !focused?.startsWith("step-")) side.scrollTop = 0;
