@@ -134,6 +134,7 @@ async def test_a_study_board_opened_at_the_end_keeps_a_mistake_in_sight_at_every
                 await expect(page.locator(".compared")).to_be_in_viewport(ratio=0.99)
                 assert not await table.cut_off(), device
             await expect(page.locator(".option[aria-current]")).to_be_in_viewport(ratio=0.99)
+        assert not await table.accessibility_faults()
 
 
 async def test_the_keyboard_alone_plays_and_axe_finds_nothing(club):
