@@ -54,14 +54,15 @@ def on_click(
 ) -> Callable[[H], H]:
     """Mark the handler of controls whose id is `hk:verb:…`. The rest are its arguments.
 
-    A verb of two parts, such as "play:lesson", comes before its first part alone.
+    A handler may have several marks. A verb of two parts, such as "play:lesson", comes before
+    its first part alone.
 
     With `new_message` it answers in a new private message, without it in the clicked one,
     and with None it acknowledges for itself. With `in_place` the redrawn panel is the answer.
     """
 
     def mark(handler: H) -> H:
-        handler.route = Route(verb, new_message, in_place)  # type: ignore[attr-defined]
+        vars(handler).setdefault("routes", []).append(Route(verb, new_message, in_place))
         return handler
 
     return mark
@@ -109,7 +110,7 @@ class Router(commands.Cog):
         ] = {}
         for cog in cogs:
             for name, member in inspect.getmembers(type(cog)):
-                if route := getattr(member, "route", None):
+                for route in getattr(member, "routes", ()):
                     handler = getattr(cog, name)
                     self._handlers[route.verb] = route, handler, inspect.signature(handler)
 

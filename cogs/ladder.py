@@ -44,6 +44,7 @@ class Ladder(Cog):
         """List the matches being played in this server."""
         await self.list_playing(click)
 
+    @on_click("watch", new_message=True)
     @on_click("playing")
     async def list_playing(self, click: Click, tournament_id: int = 0) -> None:
         running = await self.core.results.running(click.caller)
@@ -59,10 +60,6 @@ class Ladder(Cog):
         await click.show(
             my_matches.playing_now(links, len(here[_LISTED:]), tables), my_matches.playing_at_rest()
         )
-
-    @on_click("watch", new_message=True)
-    async def watch_tournament(self, click: Click, tournament_id: int) -> None:
-        await self.list_playing(click, tournament_id)
 
     @on_click("share")
     async def share(self, click: Click, what: str, number: int) -> None:

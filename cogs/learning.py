@@ -96,16 +96,13 @@ class Lesson(Cog):
         """Learn the game by playing one guided round, in five minutes."""
         await self.resume(click)
 
+    @on_click("lesson-resume")
     @on_click("learn", new_message=True)
     async def resume(self, click: Click) -> None:
         if step := await self.core.practice.lesson_under_way(click.caller):
             await self.go_to(click, step)
         else:
             await show_step(click, lesson.WELCOME)
-
-    @on_click("lesson-resume")
-    async def resume_in_place(self, click: Click) -> None:
-        await self.resume(click)
 
     @on_click("lesson")
     async def go_to(self, click: Click, step: int) -> None:
@@ -172,13 +169,10 @@ def show_line(
 
 
 class Coaching(Cog):
+    @on_click("mistake-again")
     @on_click("mistake", new_message=True)
     async def open_mistake(self, click: Click, match_id: int, ply: int) -> None:
         await self._judge(click, match_id, *await self._position(click, match_id, ply))
-
-    @on_click("mistake-again")
-    async def return_to_mistake(self, click: Click, match_id: int, ply: int) -> None:
-        await self.open_mistake(click, match_id, ply)
 
     @on_click("line:match")
     async def step_through_missed_win(
@@ -200,11 +194,8 @@ class Coaching(Cog):
         await self._show_retry(click, match_id, seen, None)
 
     @on_click("practise", new_message=True)
-    async def practise(self, click: Click, kind: str) -> None:
-        await self.practise_next(click, kind, 0, 0)
-
     @on_click("practise-next")
-    async def practise_next(self, click: Click, kind: str, match_id: int, ply: int) -> None:
+    async def practise(self, click: Click, kind: str, match_id: int = 0, ply: int = 0) -> None:
         if kind not in tuple(Decision):
             raise Refusal(UNKNOWN_CONTROL)
         found = await self.core.forms.next_mistake(click.caller, Decision(kind), (match_id, ply))

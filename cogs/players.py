@@ -203,11 +203,8 @@ class Players(Cog):
         await self.turn_guide(click, 1)
 
     @on_click("guide", new_message=True)
-    async def open_guide(self, click: Click) -> None:
-        await self.turn_guide(click, 1)
-
     @on_click("guide-page")
-    async def turn_guide(self, click: Click, page: int) -> None:
+    async def turn_guide(self, click: Click, page: int = 1) -> None:
         await click.show(guide.page(page))
 
     @app_commands.command()

@@ -40,16 +40,13 @@ class Replays(Cog):
         labels = {result.match_id: result_label(result, names) for result in latest}
         return await suggested(services, guild_id or NO_SERVER, typed, labels, (Status.FINISHED,))
 
-    @on_click("replay", new_message=True)
-    async def open_replay(self, click: Click, match_id: int, step: int = 0) -> None:
-        await self.step(click, match_id, step)
-
     @on_click("replay-listed", new_message=True)
     async def open_listed(self, click: Click, _page: int) -> None:
         await self.step(click, match_number(click.choice), 0)
 
+    @on_click("replay", new_message=True)
     @on_click("step")
-    async def step(self, click: Click, match_id: int, step: int, _tag: str = "") -> None:
+    async def step(self, click: Click, match_id: int, step: int = 0, _tag: str = "") -> None:
         match = await click.find_match(match_id)
         seen, positions = await self.core.study.replay(click.caller, match_id)
         link = await self.core.table_keys.link(seen.match)

@@ -150,7 +150,7 @@ def true_colour(tile: Tile, scale: float = 1, smooth: bool = True) -> Image.Imag
     return Image.open(io.BytesIO(rasterise(tile, scale, smooth))).convert("RGB")
 
 
-@lru_cache(maxsize=1500)
+@lru_cache(maxsize=6000)  # About 3 KB each. A match needs its own few again at its next move.
 def _strip(band: Band, quality: Quality) -> Strip:
     scale = quality.scale
     picture = np.zeros((int(scale * band.height), int(scale * band.width)), np.uint8)

@@ -36,6 +36,8 @@ _AT_ONCE = 48
 """Redraws with the bot's own token: enough to use its rate limit if each takes a second."""
 _CATCHING_UP_AT_ONCE = 6
 _SIDES = (0, 1)
+_MANY_AT_THE_TABLE = 1000
+"""With more players at the web table, their boards wait longer, so that their moves need not."""
 
 
 class BoardMessage:
@@ -78,7 +80,8 @@ class BoardMessage:
         match, (drawn_at, scorings) = seen.match, messages.board_drawn
         if not (match.active and seen.game) or messages.to_bottom or not messages.posts.board_id:
             return False
-        recent = self._clock.now() < drawn_at + MINUTE and scorings == len(seen.game.scorings)
+        wait = MINUTE * max(1, len(self._presence.at_table) / _MANY_AT_THE_TABLE)
+        recent = self._clock.now() < drawn_at + wait and scorings == len(seen.game.scorings)
         at_table = all((match.id, user) in self._presence.at_table for user in match.audience)
         return recent and at_table and not messages.token_for(messages.posts.board_id)
 

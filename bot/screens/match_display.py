@@ -15,7 +15,7 @@ from bot.ladder.ratings import rating_of
 from bot.model.limits import MAX_EARLY_WINS, TIMINGS
 from bot.model.match import COMPUTER, Ending, Status
 from bot.model.match_view import MatchView, VisibleMatch
-from bot.model.results import ResultWeight
+from bot.model.results import Result, ResultWeight
 from bot.screens import narration
 from bot.screens.narration import YOU, YOUR_OPPONENT, Names
 from bot.screens.parts import DOTS, ICON, Block, Button, Buttons, Picture, buttons, control, lines
@@ -335,8 +335,7 @@ class MatchDisplay(PositionDisplay):
 
     def _ratings(self) -> str:
         changes = " · ".join(
-            f"{sentence(person(result.user_id))} {rating_of(result.mu)} "
-            f"({rating_of(result.mu) - rating_of(result.mu_before):+})"
+            f"{sentence(person(result.user_id))} {rating_and_change(result)}"
             for result in self.seen.results
             if result.counts is not ResultWeight.UNRATED
         )
@@ -349,6 +348,10 @@ class MatchDisplay(PositionDisplay):
             say("Ratings: {changes}", changes=changes) if changes else f"-# {say('Unrated.')}",
             f"-# {cap}" if capped else None,
         )
+
+
+def rating_and_change(result: Result) -> str:
+    return f"{rating_of(result.mu)} ({rating_of(result.mu) - rating_of(result.mu_before):+})"
 
 
 def hand_button(match_id: int) -> Button:

@@ -2,6 +2,7 @@
 
 import gzip
 import mimetypes
+import re
 from base64 import b64encode
 from functools import cache
 from hashlib import sha256
@@ -26,6 +27,7 @@ BUILT = Path(__file__).with_name("built")
 """Where `make activity` puts Discord's SDK, which only the Activity needs."""
 START_HASH = f"sha256-{b64encode(sha256((STATIC / 'start.js').read_bytes()).digest()).decode()}"
 """Lets the one script run that is part of the page itself."""
+_BOLD = re.compile(r"(\*\*|`)(.+?)\1")
 _TYPES = {".js": "text/javascript", ".ttf": "font/ttf"}
 """Windows takes these from its registry, where they can be wrong."""
 
@@ -66,7 +68,9 @@ def files(address: str) -> dict[str, File]:
     for code, language in LANGUAGES.items():
         with using_language(language):
             contents[f"{code}.json"] = orjson.dumps(page_words())
-            words = {name: escape(text) for name, text in start_words().items()}
+            words = {
+                name: _BOLD.sub(r"<b>\2</b>", escape(text)) for name, text in start_words().items()
+            }
         for name, page in pages.items():
             filled = page.substitute(parts, language=code.replace("_", "-"), **words)
             contents[f"{name}.{code}.html"] = filled.encode()

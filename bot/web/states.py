@@ -13,13 +13,12 @@ from bot.engine.outlook import decided
 from bot.engine.pieces import Action, Favor, Item, Seat, without
 from bot.engine.scoring import Scoring, charm_held, geishas_held
 from bot.engine.view import Private, View
-from bot.ladder.ratings import rating_of
 from bot.learning import advice_screens, review_screens
 from bot.model.limits import MORE_TIME, TIMINGS
 from bot.model.match import COMPUTER, Status
 from bot.model.match_view import MatchView
 from bot.screens import narration, panel
-from bot.screens.match_display import MatchDisplay
+from bot.screens.match_display import MatchDisplay, rating_and_change
 from bot.screens.parts import lines
 from bot.screens.phrases import RULE_SETS, RULES, duration, position, sentence, term_and_meaning
 from bot.web.wording import plain
@@ -127,21 +126,14 @@ def state(seen: MatchView, names: Names, ratings: Sequence[int | None]) -> Json:
     }
     if running:
         return frame
-    ending = {"headline": _headline(display, names), "new_rating": _new_rating(seen)}
+    own = (
+        r
+        for r in seen.results
+        if r.rated and seen.seat is not None and r.user_id == match.player(seen.seat)
+    )
+    new_rating = next(map(rating_and_change, own), None)
+    ending = {"headline": _headline(display, names), "new_rating": new_rating}
     return frame | _result(seen, display, names) | ending
-
-
-def _new_rating(seen: MatchView) -> str | None:
-    for result in seen.results:
-        if (
-            seen.seat is not None
-            and result.user_id == seen.match.player(seen.seat)
-            and result.rated
-        ):
-            return (
-                f"{rating_of(result.mu)} ({rating_of(result.mu) - rating_of(result.mu_before):+})"
-            )
-    return None
 
 
 def _headline(display: MatchDisplay, names: Names) -> str | None:

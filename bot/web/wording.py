@@ -49,14 +49,12 @@ def start_words() -> dict[str, str]:
     """Return the words of the front page, and those that the table needs if nothing else loads."""
     return {
         "about": say("A card game for two, of hidden hands and “I cut, you choose”."),
-        "way_in": plain(
-            say(
-                "Matches start in Discord: type `/challenge` in a server that has this bot, "
-                "and press **Open the table**."
-            )
+        "way_in": say(
+            "Matches start in Discord: type `/challenge` in a server that has this bot, "
+            "and press **Open the table**."
         ),
-        "watching": plain(
-            say("**Watch** on a board follows a match, and **Study** opens a finished one.")
+        "watching": say(
+            "**Watch** on a board follows a match, and **Study** opens a finished one."
         ),
         "credit": translate(CREDIT),
         "unreachable": say("The table cannot be reached just now. I keep trying."),
@@ -148,6 +146,10 @@ def page_words() -> dict[str, object]:
         "decline": say_as("button", "Decline"),
         "withdraw": say_as("button", "Withdraw"),
         "rematch": say_as("button", "Rematch"),
+        "legend": say(
+            "A lock marks a geisha who is decided for this round. "
+            "“+1?” marks where a raised card may go."
+        ),
         "howToPlay": say_as("button", "How to play"),
     }
     return {

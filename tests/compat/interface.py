@@ -89,7 +89,7 @@ def _option_words(option):
 def _verbs(bot):
     for cog in bot.cogs.values():
         for _, handler in _handlers(cog):
-            if route := getattr(handler, "route", None):
+            for route in getattr(handler, "routes", ()):
                 _, *parameters = inspect.signature(handler).parameters.values()
                 inputs = [
                     _input(

@@ -188,7 +188,9 @@ export class Match {
     const table = this.#present;
     if (state.status !== "running") {
       const lastMove = table.before ? state.told.slice(-1) : [];
-      const [banner, prompt] = [state.headline, [...lastMove, state.result].join("\n")];
+      // A rating stays on one line with its change.
+      const result = state.result?.replace(/ (?=\([+-]\d)/g, "\u00a0");
+      const [banner, prompt] = [state.headline, [...lastMove, result].join("\n")];
       return { table, banner, told: remark || (state.new_rating ?? ""), prompt, controls: this.#afterwards() };
     }
     const told = remark || (draft.raised.length && !draft.answering ? "" : state.told.at(-1));

@@ -77,7 +77,7 @@ export function openMore(state, ask, showScoring) {
     ),
     part(
       say("howToPlay"),
-      list([...catalogue.actions.map(({ name, help }) => `${name}: ${help}`), state.rules]),
+      list([...catalogue.actions.map(({ name, help }) => `${name}: ${help}`), state.rules, say("legend")]),
     ),
   );
 }
