@@ -164,7 +164,7 @@ async def drop_undo_record(connection: AsyncConnection, number: int, subject: st
     await connection.execute(undo_records.delete().where(*_latest_record(number, subject)))
 
 
-async def note(connection: AsyncConnection, number: int, **columns: object) -> None:
+async def note(connection: AsyncConnection, number: int, /, **columns: object) -> None:
     """Set some columns of a tournament, without making that a new version of it."""
     await connection.execute(tournaments.update().filter_by(id=number).values(columns))
 

@@ -21,6 +21,13 @@ from tests.support.events import (
 )
 
 
+@pytest.fixture(params=["short", "long"])
+def any_length(request, monkeypatch):
+    """A long arena is paired without reading most of its history."""
+    if request.param == "long":
+        monkeypatch.setattr("bot.tournaments.director._LONG_ARENA", 0)
+
+
 async def opened(club, members, **options):
     return await begun(club, members, "arena", pace="quick", **options)
 
@@ -47,6 +54,7 @@ async def meetings(club, members):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("any_length")
 async def test_a_streak_doubles_and_a_match_past_the_end_is_rated_and_scores_nothing(club):
     one, two = members = crowd(club, 2)
     living = await opened(club, members, minutes=1)
@@ -63,6 +71,7 @@ async def test_a_streak_doubles_and_a_match_past_the_end_is_rated_and_scores_not
     assert await agreed_places(club, living) == {one.id: 1, two.id: 2}
 
 
+@pytest.mark.usefixtures("any_length")
 async def test_whoever_finishes_meets_someone_else_who_is_free(club):
     members = crowd(club, 5)
     await opened(club, members)
@@ -73,6 +82,7 @@ async def test_whoever_finishes_meets_someone_else_who_is_free(club):
     assert any(waiting in pair and pair & first for pair in await meetings(club, members))
 
 
+@pytest.mark.usefixtures("any_length")
 async def test_two_who_have_just_met_are_told_why_they_wait_and_then_meet_the_others(club):
     members = crowd(club, 4)
     living = await opened(club, members)
@@ -179,6 +189,7 @@ async def test_an_absent_player_is_paused_after_one_miss_and_anyone_can_pause_or
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("any_length")
 async def test_a_void_a_removal_and_an_erasure_take_effect_and_an_award_is_refused(club):
     one, two, three = members = crowd(club, 3)
     living = await opened(club, [one, two])
@@ -219,6 +230,7 @@ async def test_an_arena_whose_only_entrant_was_removed_or_that_was_cancelled_goe
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("any_length")
 async def test_undoing_the_start_keeps_those_who_had_paused(club):
     living = await signed_up(club, [club.first], "arena", pace="quick")
     started = await club.admin.slash("tournament start")

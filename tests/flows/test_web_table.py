@@ -167,6 +167,20 @@ async def test_with_both_at_the_table_the_board_is_drawn_once_a_minute(club, htt
     assert len([request for request in requests if request.path.startswith("/channels")]) == 1
 
 
+async def test_boards_wait_longer_while_the_table_is_crowded(club, http, monkeypatch):
+    monkeypatch.setattr("bot.delivery.boards._MANY_AT_THE_TABLE", 1)
+    await club.start(deck=DECK, pace="relaxed")
+    first, second, _ = await seated(club, http)
+    await club.wait(HOUR)
+    await first.play("secret f")
+    before = club.board.text
+    await second.play("secret g")
+    await club.wait(MINUTE + 35)
+    assert club.board.text == before
+    await club.wait(MINUTE)
+    assert club.board.text != before
+
+
 async def test_time_resigning_a_replay_and_a_rematch(club, http):
     await club.under_way()
     first, second, spectator = await seated(club, http)
