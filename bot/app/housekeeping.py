@@ -58,16 +58,13 @@ class Housekeeping:
 
     async def forget_penalties(self, _shard: Shard) -> float | None:
         """Delete expired penalties. An erased player's id is gone once their last one is."""
-        async with self._database.read() as connection:
-            if not await conduct.has_penalties(connection):
-                return None
-        async with self._database.write() as connection:
-            forgotten, next_end = await conduct.forget_spent_penalties(
-                connection, self._clock.now()
-            )
+        if not await self._database.fetch(conduct.has_penalties):
+            return None
+        now = self._clock.now()
+        forgotten, next_end = await self._database.commit(conduct.forget_spent_penalties, now)
         if forgotten:
             await self._database.scrub()
-        return next_end or self._clock.now() + DAY  # Some last until a tournament ends.
+        return next_end or now + DAY  # Some last until a tournament ends.
 
     async def finish_voids(self, shard: Shard) -> None:
         """Resume the rating recalculations that a restart or a failure interrupted."""

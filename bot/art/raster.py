@@ -41,7 +41,7 @@ def compress_strip(picture: Image.Image | NDArray[np.uint8]) -> Strip:
     lines = np.zeros((height, width + 1), np.uint8)  # A 0 before each is PNG's "no filter".
     lines[:, 1:] = pixels
     rows = lines.tobytes()
-    deflate = zlib.compressobj(5, wbits=-zlib.MAX_WBITS)
+    deflate = zlib.compressobj(6, wbits=-zlib.MAX_WBITS)
     # The flush ends on a whole byte and leaves the stream open, so strips can follow each other.
     data = deflate.compress(rows) + deflate.flush(zlib.Z_SYNC_FLUSH)
     return Strip(width, height, _chunk(b"IDAT", data), zlib.adler32(rows))

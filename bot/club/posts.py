@@ -17,7 +17,6 @@ from bot.model.match import Shard, Status
 from bot.model.match_view import MatchSummary
 from bot.screens.parts import Screen
 from bot.store import match_log
-from bot.store.formats import StoreError
 from bot.tournaments import store as tournament_store
 from bot.tournaments.model import Stage
 from bot.words import using_language
@@ -61,14 +60,6 @@ class ClubMessages:
     def match_starting(self, change: MatchSummary) -> None:
         for place in change.match.places:
             self.changed(place.guild_id)
-
-    def event_changed(self, number: int) -> None:
-        async def find_server() -> None:
-            with suppress(StoreError):
-                event = await self._database.fetch(tournament_store.row, number)
-                self.changed(event.guild_id if event else 0)
-
-        self._core.background.start(find_server())
 
     async def catch_up(self, shard: Shard) -> None:
         for guild_id in await self._database.fetch(store.servers, shard):

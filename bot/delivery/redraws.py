@@ -22,7 +22,7 @@ log = structlog.get_logger()
 _AT_ONCE = 400
 """The most redraws at once. Each holds a connection, and 1,024 open files is a common limit."""
 _LONG_QUEUE, _LONG_WAIT = 50, 1
-_BOARD_OVERDUE = 40
+_BOARD_OVERDUE = 30
 K = TypeVar("K", bound=Hashable)
 _FIRST_RETRY, _LONGEST_RETRY = 2, 600
 _REDO_SIMPLIFIED_AFTER = 30

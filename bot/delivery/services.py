@@ -58,11 +58,11 @@ class Services:
         core.referee.publisher.revisions.add(panels.server_revised)
         core.table_keys.revocations.add(panels.links_revoked)
         core.searching.expiries.add(searches.expired)
-        core.director.changes.add(tournaments.changed)
+        core.director.changes.add(lambda event: tournaments.changed(event[0]))
         core.referee.publisher.starts.add(clubs.match_starting)
         core.referee.publisher.revisions.add(clubs.changed)
         core.searching.changes.add(clubs.changed)
-        core.director.changes.add(clubs.event_changed)
+        core.director.changes.add(lambda event: clubs.changed(event[1]))
         core.on_recovery += [boards.catch_up, tournaments.catch_up, clubs.catch_up]
         for timekeeper in core.timekeepers.values():
             timekeeper.add_source(daily_puzzle.run_due)

@@ -31,6 +31,8 @@ log = structlog.get_logger()
 
 POSTGRES_BACKUPS = "The bot does not back PostgreSQL up. Run pg_dump daily, and before an upgrade."
 _YOUNG_OBJECTS = 20_000
+_SWITCH_SECONDS = 0.001
+"""A busy event loop makes SQLite's thread wait this long for Python's lock, often in each write."""
 _ASK_THE_DOCTOR = "`hanamikoji doctor --discord` checks the application."
 
 
@@ -123,6 +125,7 @@ async def _serve_until(
             # What is loaded by now is never freed, so the garbage collector need not scan it.
             gc.freeze()
             gc.set_threshold(_YOUNG_OBJECTS)
+            sys.setswitchinterval(_SWITCH_SECONDS)
             await bot.connect()
 
     serving, stopping = asyncio.create_task(serve()), asyncio.create_task(stop.wait())

@@ -46,8 +46,7 @@ class Computer:
         self._asked: set[tuple[int, str]] = set()
 
     async def catch_up(self, shard: Shard) -> None:
-        match_ids = await self._database.fetch(match_log.against_computer, shard)
-        for match_id in match_ids:
+        for match_id in await self._database.fetch(match_log.against_computer, shard):
             with suppress(match_log.DamagedMatch):
                 self.queue_if_its_turn(await self._referee.reader.get(match_id))
 

@@ -150,9 +150,8 @@ class Referee:
     async def cost_of_resigning(self, match_id: int, user_id: int) -> tuple[bool, Refusal | None]:
         """Return whether resigning would be a loss, and why if not both players have moved."""
         match = lifecycle.resigned(await self.reader.get(match_id), user_id, self.clock.now()).match
-        async with self.database.read() as connection:
-            if await quotas.is_one_exit_too_many(connection, match):
-                return True, refusals.NoFreeExit(MAX_FREE_EXITS_A_DAY)
+        if await self.database.fetch(quotas.is_one_exit_too_many, match):
+            return True, refusals.NoFreeExit(MAX_FREE_EXITS_A_DAY)
         return match.status is Status.FINISHED, None
 
     async def give_time(

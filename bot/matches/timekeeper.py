@@ -128,9 +128,8 @@ class Timekeeper:
     async def _beat(self) -> None:
         now = self._clock.now()
         was_down = not self._latest - _BACKWARD_JUMP <= now <= self._expected + _OVERDUE
-        async with self._database.write() as connection:
-            step = give_back_downtime if was_down else save_heartbeat
-            await step(connection, self._shard, now)
+        step = give_back_downtime if was_down else save_heartbeat
+        await self._database.commit(step, self._shard, now)
         self._latest = now
         if was_down:
             self._recovered_at = now

@@ -80,7 +80,8 @@ class Director:
         self._database, self._referee, self._clock = referee.database, referee, referee.clock
         self._background, self._open_thread = background, open_thread
         self._owns, self._reschedule = owns, reschedule
-        self.changes = Subscribers[int]()
+        self.changes = Subscribers[tuple[int, int]]()
+        """They get a tournament's number and its server."""
         self._wanted: dict[int, bool] = {}
         """The tournaments being processed, and whether each needs another pass."""
         self._pasts: TTLCache[int, arena.Past] = TTLCache(_AT_ONCE, _PAST_KEPT, self._clock.now)
@@ -221,7 +222,8 @@ class Director:
         if not match.active or match.channel_id is None:
             self._schedule(match.tournament_id)
         elif state.game and state.game.ply == 0:
-            self.changes.tell(match.tournament_id)  # Its board may be up by now, to be linked.
+            # Its board may be up by now, to be linked.
+            self.changes.tell((match.tournament_id, match.guild_id))
 
     def _schedule(self, number: int) -> None:
         if number not in self._wanted:
@@ -246,8 +248,8 @@ class Director:
     async def _advance(self, number: int) -> None:
         """Do what is due, then cancel, move and start matches to fit the pairings."""
         event = await self._do_what_is_due(await self.tournament(number))
-        self.changes.tell(number)
         tournament = event.tournament
+        self.changes.tell((number, tournament.guild_id))
         running = await self._database.fetch(
             match_log.running_in_tournament, tournament.guild_id, number
         )

@@ -302,9 +302,8 @@ class TournamentMessages:
         self.changed(number)
 
     async def catch_up(self, shard: Shard) -> None:
-        async with self._database.read() as connection:
-            for number in await store.undrawn(connection, shard):
-                self.changed(number)
+        for number in await self._database.fetch(store.undrawn, shard):
+            self.changed(number)
 
     async def links(
         self, pairings: Iterable[Pairing], games: Games | None = None

@@ -44,7 +44,7 @@ async def test_a_board_that_has_waited_too_long_goes_before_all(monkeypatch):
         redraw("old panel", Priority.PANEL, 0),
         redraw("old board", Priority.BOARD, 0),
         redraw("board", Priority.BOARD, 30),
-        redraw("mover", Priority.MOVER, 45),
+        redraw("mover", Priority.MOVER, 35),
     )
     assert order == ["old board", "mover", "old panel", "board"]
 
