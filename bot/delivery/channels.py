@@ -37,7 +37,8 @@ class ChannelClient:
         """
         async with self._line:
             if (wait := self._next_turn - time.perf_counter()) > 0:
-                await asyncio.sleep(wait)
+                # In a thread, in real time: a simulated Discord can stop the loop's clock.
+                await asyncio.to_thread(time.sleep, wait)
             # A little lateness is made up for, but a pause of the whole process is not.
             self._next_turn = max(self._next_turn, time.perf_counter() - 2 * self._gap) + self._gap
 

@@ -191,7 +191,8 @@ class Rerater:
     async def _work_through(self, rerating: Rerating) -> None:
         rest: Rerating | None = rerating
         while rest:
-            rest = await self._database.commit_under(rerating.guild_id, rerate, rest)
+            async with self._database.write(rerating.guild_id) as connection:
+                rest = await rerate(connection, rest)
         players = await self._database.fetch(store.players_to_rerate, rerating)
         counted = {user_id: await self._count(rerating.guild_id, user_id) for user_id in players}
         async with self._database.write(rerating.guild_id) as connection:

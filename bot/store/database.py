@@ -144,9 +144,9 @@ class Database:
         return not self.holds_erased
 
     async def close(self) -> None:
-        await self._engine.dispose()
         if self.path:
             await asyncio.get_running_loop().run_in_executor(self._writer, self._blocking.dispose)
+        await self._engine.dispose()  # Last, as only the first reader may remove SQLite's log.
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[AsyncConnection]:

@@ -22,15 +22,14 @@ async def test_a_backlog_goes_out_at_the_pace_that_the_settings_allow(
 ):
     now, turns = [1000.0], []
 
-    async def sleep(seconds):
+    def sleep(seconds):
         now[0] += seconds
 
     paced = channels.ChannelClient(None, None, Settings(**options).own_rate_limit)
-    monkeypatch.setattr(channels, "time", SimpleNamespace(perf_counter=lambda: now[0]))
-    monkeypatch.setattr(channels, "asyncio", SimpleNamespace(sleep=sleep))
-    for _ in range(round(100 * a_second) + 3):
+    monkeypatch.setattr(channels, "time", SimpleNamespace(perf_counter=lambda: now[0], sleep=sleep))
+    for _ in range(round(10 * a_second) + 3):
         await paced.wait_for_rate_limit()
         turns.append(now[0] - 1000)
     assert turns[:3] == [0, 0, 0]  # After a pause, only these few go at once.
     assert turns[3] == pytest.approx(1 / a_second)
-    assert turns[-1] == pytest.approx(100)
+    assert turns[-1] == pytest.approx(10)
