@@ -51,6 +51,7 @@ async def measure(folder: Path, matches: int = MATCHES) -> dict[str, float | Non
             tables = [[await _seat(session, port, key) for key in own[:2]] for own in keys]
             kb_a_socket = (bot.resident_kb - without_sockets) / (2 * matches)
             await _play(tables, PERIOD)
+            await _until_idle(bot)  # Starting all matches at once has left pings to clear.
             requests, cpu, began = discord.own_requests.total(), bot.cpu_seconds, time.monotonic()
             delays = await _play(tables, WINDOW)
             requests, cpu = discord.own_requests.total() - requests, bot.cpu_seconds - cpu
