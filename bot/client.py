@@ -63,6 +63,11 @@ class HanamikojiBot(commands.AutoShardedBot):
             self.table = TableServer(
                 core, settings, self.services.names.of, activity, reach.may_start
             )
+            audience = self.table.audience
+            core.subscribe(audience.match_changed)
+            core.referee.publisher.follow(audience.follows)
+            core.table_keys.revocations.add(audience.links_revoked)
+            self.services.boards.go_after.append(audience.seats_shown)
         self._winding_down: asyncio.Task[None] | None = None
 
     async def setup_hook(self) -> None:

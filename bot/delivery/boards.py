@@ -192,6 +192,8 @@ class Boards:
         self._slots = asyncio.Semaphore(_AT_ONCE)
         self._rate_limited_until = 0.0
         self._paused: set[int] = set()
+        self.go_after: list[Callable[[Match], Awaitable[None]]] = []
+        """Each returns once it has shown a match to its players, who must not wait for a board."""
 
     def redraw(self, match_id: int) -> None:
         for redraws in self._by_side:
@@ -371,6 +373,8 @@ class Boards:
         match = (await self._views.summary(match_id)).match
         if side >= len(match.places):
             return
+        for shown_to_players in self.go_after:
+            await shown_to_players(match)
         match = match.at(side)
         ours, lent = self._owns(match.place.guild_id), self.places.has_token(match)
         if not lent and (match.by_token or not ours):

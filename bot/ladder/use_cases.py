@@ -1,5 +1,6 @@
 """Use cases of results: history, statistics, leaderboards, seasons, and who is playing."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -23,7 +24,7 @@ from bot.ladder.ratings import rating_of
 from bot.model import refusals
 from bot.model.limits import LISTED_WHILE_IDLE
 from bot.model.match import COMPUTER, DIRECT, SHARED, Status
-from bot.model.match_view import VisibleMatch
+from bot.model.match_view import MatchView, VisibleMatch
 from bot.model.results import Result, Rivalry, Standing
 from bot.players import directory
 from bot.runtime.tasks import Clock
@@ -108,10 +109,12 @@ class Results:
         nickname = directory.name_of(hidden.get(user_id, user_id))
         return Stats(standing, rank, players, rivals, ratings, nickname, tuple(titles), levels)
 
-    async def ratings_in(self, match: VisibleMatch) -> list[int | None]:
-        """Return the players' ratings by seat, if the match is rated."""
-        if not match.rated:
+    async def ratings_in(self, seen: MatchView) -> Sequence[int | None]:
+        """Return a rated match's ratings by seat: as its result left them, or else as they are."""
+        if not (match := seen.match).rated:
             return [None, None]
+        if after := [rating_of(result.mu) for result in seen.results if result.rated]:
+            return after
         whole = (await self._views.summary(match.id)).match
         players = [whole.player(seat) for seat in Seat]
         skills = await self._database.fetch(store.skills, match.guild_id, players)

@@ -316,7 +316,9 @@ def _only_to_read(_dialect: object, _record: object, given: list[str], options: 
 
 def _configure_sqlite(connection: Any, _record: object) -> None:
     cursor = connection.cursor()
-    for pragma in ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
+    # Moves wait during a checkpoint, so those are kept short.
+    checkpoints = "wal_autocheckpoint=200"
+    for pragma in ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON", checkpoints):
         cursor.execute(f"PRAGMA {pragma}")
     cursor.close()
 
@@ -343,7 +345,7 @@ async def upsert(
     insert = (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)
     key = list(table.primary_key)
     updated = insert.on_conflict_do_update(index_elements=key, set_=dict(changes or values))
-    await connection.execute(updated.values(values))
+    await connection.execute(updated, values)
 
 
 def on_shard(guild_id: ColumnElement[int], shard: Shard) -> ColumnElement[bool]:

@@ -16,7 +16,7 @@ from bot.app.table_keys import Ticket
 from bot.delivery.redraws import Redraws
 from bot.model import refusals
 from bot.model.limits import MINUTE
-from bot.model.match import Status
+from bot.model.match import Match, Status
 from bot.model.match_view import MatchSummary, MatchView
 from bot.model.refusals import Refusal
 from bot.runtime.tasks import Alarm
@@ -55,9 +55,10 @@ class Audience:
         """For each seat, its player's other matches that wait. Another process may change them."""
         self._recount: set[int] = set()
         self._counter = Alarm(core.clock, core.background, self._send_counts)
-        core.subscribe(self._changed)
-        core.referee.publisher.follow(lambda user: user in self._seated or user in self._watched)
-        core.table_keys.revocations.add(self._revoked)
+
+    def follows(self, user_id: int) -> bool:
+        """Return whether any page would go on to a new match of this player's."""
+        return user_id in self._seated or user_id in self._watched
 
     async def admit(self, page: Connection, key: str) -> None:
         """Let a page in by its key, and send it the match. Raises a `Refusal`."""
@@ -79,6 +80,11 @@ class Audience:
         seat = page.ticket.match_id, page.ticket.user_id
         page.ticket = await self._core.table_keys.following(page.ticket)
         self._players.request(seat)
+
+    async def seats_shown(self, match: Match) -> None:
+        """Return once the players' pages have been sent the match as it now stands."""
+        for user_id in match.people:
+            await self._players.caught_up((match.id, user_id))
 
     def remove(self, page: Connection) -> None:
         if (ticket := page.ticket) is None:
@@ -151,7 +157,7 @@ class Audience:
         pages = (page for page in self._seated.get(user_id, ()) if not page.closing)
         return [page for page in pages if page.ticket and page.ticket.match_id == match_id]
 
-    def _changed(self, change: MatchSummary) -> None:
+    def match_changed(self, change: MatchSummary) -> None:
         # The player to move is the one who is waiting for this.
         for user_id in sorted(change.match.people, key=lambda user: user != change.mover_id):
             for page in self._seated.get(user_id, ()):
@@ -166,7 +172,7 @@ class Audience:
                 for match_id in self._watched.get(user_id, ()):
                     self._galleries.request(match_id)
 
-    def _revoked(self, user_id: int) -> None:
+    def links_revoked(self, user_id: int) -> None:
         for page in self._seated.get(user_id, ()):
             _turn_away(page)
 
@@ -185,7 +191,7 @@ class Audience:
     async def _state(self, page: Connection, seen: MatchView) -> Json:
         # Ratings are read once for each page, and again when the match has changed them.
         if page.ratings is None or not seen.match.active:
-            page.ratings = await self._core.results.ratings_in(seen.match)
+            page.ratings = await self._core.results.ratings_in(seen)
         frame = states.state(seen, page.names, page.ratings) | await self._onward(page, seen)
         if seen.match.status is Status.FINISHED:
             frame["watch_link"] = await self._core.table_keys.link(seen.match)
@@ -196,7 +202,8 @@ class Audience:
         ticket, match = page.ticket, seen.match
         assert ticket is not None
         follows, user_id, key = ticket.follows or not page.seated, ticket.user_id, None
-        if follows and (sequel := await self._core.views.sequel(match.id, ticket.side, user_id)):
+        has_sequel = follows and (seen.rematch or match.tournament_id)
+        if has_sequel and (sequel := await self._core.views.sequel(match.id, ticket.side, user_id)):
             key = await self._core.table_keys.key(sequel, user_id)
         if user_id is None:
             return {"next_key": key}

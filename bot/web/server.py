@@ -44,8 +44,8 @@ class TableServer:
     ) -> None:
         self._core, self._settings, self._activity = core, settings, activity
         self._address = settings.public_url or ""
-        self._audience = Audience(core, names)
-        self._requests = Requests(core, self._audience, activity, may_rematch)
+        self.audience = Audience(core, names)
+        self._requests = Requests(core, self.audience, activity, may_rematch)
         self._pages: dict[asyncio.BaseTransport, Connection] = {}
         self._listener: asyncio.Server | None = None
         self._retrying: asyncio.Task[None] | None = None
@@ -180,7 +180,7 @@ class TableServer:
             finally:
                 del self._pages[transport]
                 connection.finish()
-                self._bots_context.copy().run(self._audience.remove, connection)
+                self._bots_context.copy().run(self.audience.remove, connection)
         return socket
 
     async def _read(self, connection: Connection) -> None:

@@ -16,6 +16,7 @@ from bot.model.limits import HOUR, MINUTE
 from bot.model.match import Status
 from bot.runtime.settings import Settings
 from bot.web import audience, frames, server
+from bot.web.connection import Connection
 from tests.flows.test_secrets import WORLDS
 from tests.support.far import board_of
 from tests.support.samples import DECK
@@ -179,6 +180,38 @@ async def test_boards_wait_longer_while_the_table_is_crowded(club, http, monkeyp
     assert club.board.text == before
     await club.wait(MINUTE)
     assert club.board.text != before
+
+
+async def test_both_players_see_the_end_before_the_board_does(club, http, requests, monkeypatch):
+    await club.under_way()
+    first, second, _ = await seated(club, http)
+    boards_before, send = [], Connection.send
+
+    def noting(page, frame):
+        if page.seated and '"status":"finished"' in frame:
+            boards_before.append([request for request in requests if request.method == "PATCH"])
+        send(page, frame)
+
+    monkeypatch.setattr(Connection, "send", noting)
+    requests.clear()
+    await first.send("resign", as_loss=True)
+    await second.catch_up()
+    assert "resigned" in club.board and boards_before == [[], []]
+
+
+async def test_a_finished_match_shows_the_ratings_that_it_left(club, http):
+    await club.under_way()
+    first, _, spectator = await seated(club, http)
+    link = club.board.link
+    assert spectator.state["ratings"] == [1500, 1500]
+    await first.send("resign", as_loss=True)
+    lower, higher = left = (await spectator.catch_up()).state["ratings"]
+    assert lower < 1500 < higher
+    await club.under_way()
+    again, *_ = await seated(club, http)
+    await again.send("resign", as_loss=True)
+    assert (await again.catch_up()).state["ratings"] != left
+    assert (await Tab.open(club, http, link)).state["ratings"] == left
 
 
 async def test_time_resigning_a_replay_and_a_rematch(club, http):
