@@ -9,6 +9,7 @@ from random import Random
 import aiohttp
 import pytest
 
+from bot.app.views import Views
 from bot.engine.pieces import Seat
 from bot.engine.position import read_view
 from bot.host import connection_checks
@@ -182,21 +183,25 @@ async def test_boards_wait_longer_while_the_table_is_crowded(club, http, monkeyp
     assert club.board.text != before
 
 
-async def test_both_players_see_the_end_before_the_board_does(club, http, requests, monkeypatch):
+async def test_work_on_a_board_begins_once_its_players_have_their_frames(club, http, monkeypatch):
     await club.under_way()
-    first, second, _ = await seated(club, http)
-    boards_before, send = [], Connection.send
+    first, second, spectator = await seated(club, http)
+    await spectator.socket.close()
+    await second.catch_up()
+    order, send, for_spectators = [], Connection.send, Views.for_spectators
 
-    def noting(page, frame):
-        if page.seated and '"status":"finished"' in frame:
-            boards_before.append([request for request in requests if request.method == "PATCH"])
+    def noting_a_frame(page, frame):
+        order.extend(["frame"] * ('"status":"finished"' in frame))
         send(page, frame)
 
-    monkeypatch.setattr(Connection, "send", noting)
-    requests.clear()
+    def noting_a_board(views, *arguments):
+        order.append("board")
+        return for_spectators(views, *arguments)
+
+    monkeypatch.setattr(Connection, "send", noting_a_frame)
+    monkeypatch.setattr(Views, "for_spectators", noting_a_board)
     await first.send("resign", as_loss=True)
-    await second.catch_up()
-    assert "resigned" in club.board and boards_before == [[], []]
+    assert "resigned" in club.board and order[:3] == ["frame", "frame", "board"]
 
 
 async def test_a_finished_match_shows_the_ratings_that_it_left(club, http):
