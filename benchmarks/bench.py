@@ -5,6 +5,7 @@ import gc
 import json
 import sys
 import time
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -175,8 +176,7 @@ def measure(
     matches: int = load.MATCHES,
     postgres: str | None = None,
     tables: int = web.MATCHES,
-) -> Figures:
-    figures: Figures = {}
+) -> Iterator[Figures]:
     began = time.monotonic()
 
     def begin(part: str) -> bool:
@@ -185,31 +185,30 @@ def measure(
         return part in parts
 
     if begin("engine"):
-        figures["engine_matches_a_second"] = engine.matches_a_second()
+        yield {"engine_matches_a_second": engine.matches_a_second()}
     if begin("load"):
-        figures |= under_load(folder / "load", matches)
+        yield under_load(folder / "load", matches)
     if begin("fairness"):
-        figures |= beside_heavy_requests(folder / "fairness")
+        yield beside_heavy_requests(folder / "fairness")
     with ProcessPoolExecutor(1) as pool:
         # Memory is not timed and mostly waits, so it can share the machine.
         watching = pool.submit(memory_used, folder / "memory") if begin("memory") else None
         if begin("tournament"):
-            figures |= in_tournaments(folder)
-        figures |= watching.result() if watching else {}
+            yield in_tournaments(folder)
+        yield watching.result() if watching else {}
     if begin("tokens"):
-        figures |= where_tokens_die(folder / "tokens")
+        yield where_tokens_die(folder / "tokens")
     if begin("web"):
         gc.disable()
-        figures |= asyncio.run(within(1800, "the web table", web.measure(folder / "web", tables)))
+        yield asyncio.run(within(1800, "the web table", web.measure(folder / "web", tables)))
         gc.enable()
     with ProcessPoolExecutor(1) as pool:
         # The faults are counted, not timed, so they can share the machine.
         preparing = pool.submit(prepare_sizes, folder) if "size" in parts else None
         if begin("faults"):
-            figures |= under_faults(folder / "faults", matches, postgres)
+            yield under_faults(folder / "faults", matches, postgres)
         if begin("size") and preparing:
-            figures |= at_size(folder, preparing.result())
-    return figures
+            yield at_size(folder, preparing.result())
 
 
 @click.command()
@@ -235,11 +234,20 @@ def main(
     parts: tuple[str, ...], matches: int, postgres: str | None, tables: int = web.MATCHES
 ) -> None:
     """Measure the bot against a stand-in for Discord. By default, every part but tokens and web."""
+    figures: Figures = {}
     with TemporaryDirectory(prefix="hanamikoji-bench-") as folder:
         try:
-            figures = measure(parts or PARTS, Path(folder), matches, postgres, tables)
+            for found in measure(parts or PARTS, Path(folder), matches, postgres, tables):
+                figures |= found
         except TimeoutError as error:
             raise click.ClickException(f"The benchmark gave up: {error}.") from None
+        finally:
+            missed = report(figures)  # A part that fails must not lose the earlier ones.
+    sys.exit(missed)
+
+
+def report(figures: Figures) -> bool:
+    """Prints the figures, and returns whether any is over its limit."""
     figures = {key: value and round(value, 3) for key, value in figures.items()}
     missed = [key for key, limit in LIMITS.items() if (figures.get(key) or 0) > limit]
     click.echo(f"{'figure':34}{'measured':>10}{'at most':>10}")
@@ -247,7 +255,7 @@ def main(
         verdict = "  MISSED" if key in missed else ""
         click.echo(f"{key:34}{value!s:>10}{LIMITS.get(key, ''):>10}{verdict}")
     click.echo(json.dumps(figures))
-    sys.exit(bool(missed))
+    return bool(missed)
 
 
 if __name__ == "__main__":

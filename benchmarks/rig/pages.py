@@ -1,6 +1,7 @@
 """People who play at the web table, by the frames that the page sends."""
 
 import asyncio
+import re
 from collections.abc import Sequence
 from random import Random
 
@@ -120,8 +121,10 @@ class WebPair(Pair):
         if not await self._look(person):
             raise ConnectionError
         assert person.panel is not None and self.match is not None
-        (link,) = (part["url"] for part in person.panel.parts if "url" in part)
-        page = await Page.open(self._session, self._rng.choice(self._ports), link.partition("#")[2])
+        # The link is in the text once a button was refused, and absent while the port is taken.
+        if not (key := re.search(r"/table#([\w.-]+)", str(person.panel.parts))):
+            raise TimeoutError
+        page = await Page.open(self._session, self._rng.choice(self._ports), key[1])
         await page.reach(0)
         return page
 
