@@ -48,7 +48,7 @@ log = structlog.get_logger()
 _RETRY = 5
 _AT_ONCE = 100
 _LISTED = 25
-_LONG_ARENA, _PAST_KEPT = 200, 30
+_LONG_ARENA, _PAST_KEPT = 200, 60
 """An arena of more pairings than this is paired by standings that are up to so many seconds old."""
 _CALLED_OFF = {Settlement.AWARDED: Ending.AWARDED, Settlement.WALKOVER: Ending.REMOVED}
 
