@@ -58,11 +58,11 @@ class Services:
         core.referee.publisher.revisions.add(panels.server_revised)
         core.table_keys.revocations.add(panels.links_revoked)
         core.searching.expiries.add(searches.expired)
-        core.director.changes.add(lambda event: tournaments.changed(event[0]))
+        core.director.changes.add(lambda change: tournaments.changed(change.number))
         core.referee.publisher.starts.add(clubs.match_starting)
         core.referee.publisher.revisions.add(clubs.changed)
         core.searching.changes.add(clubs.changed)
-        core.director.changes.add(lambda event: clubs.changed(event[1]))
+        core.director.changes.add(lambda change: clubs.changed(change.guild_id))
         core.on_recovery += [boards.catch_up, tournaments.catch_up, clubs.catch_up]
         for timekeeper in core.timekeepers.values():
             timekeeper.add_source(daily_puzzle.run_due)

@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import structlog
 from cachetools import LRUCache, TTLCache
@@ -63,6 +64,11 @@ Returns None if the channel is gone.
 Step = Callable[[AsyncConnection, TournamentState], Awaitable[TournamentState]]
 
 
+class TournamentChange(NamedTuple):
+    number: int
+    guild_id: int
+
+
 class _PairingChanged(Exception):
     """The pairing changed while its match was being dealt."""
 
@@ -80,8 +86,7 @@ class Director:
         self._database, self._referee, self._clock = referee.database, referee, referee.clock
         self._background, self._open_thread = background, open_thread
         self._owns, self._reschedule = owns, reschedule
-        self.changes = Subscribers[tuple[int, int]]()
-        """They get a tournament's number and its server."""
+        self.changes = Subscribers[TournamentChange]()
         self._wanted: dict[int, bool] = {}
         """The tournaments being processed, and whether each needs another pass."""
         self._pasts: TTLCache[int, arena.Past] = TTLCache(_AT_ONCE, _PAST_KEPT, self._clock.now)
@@ -223,7 +228,7 @@ class Director:
             self._schedule(match.tournament_id)
         elif state.game and state.game.ply == 0:
             # Its board may be up by now, to be linked.
-            self.changes.tell((match.tournament_id, match.guild_id))
+            self.changes.tell(TournamentChange(match.tournament_id, match.guild_id))
 
     def _schedule(self, number: int) -> None:
         if number not in self._wanted:
@@ -249,7 +254,7 @@ class Director:
         """Do what is due, then cancel, move and start matches to fit the pairings."""
         event = await self._do_what_is_due(await self.tournament(number))
         tournament = event.tournament
-        self.changes.tell((number, tournament.guild_id))
+        self.changes.tell(TournamentChange(number, tournament.guild_id))
         running = await self._database.fetch(
             match_log.running_in_tournament, tournament.guild_id, number
         )

@@ -202,8 +202,9 @@ class Audience:
         ticket, match = page.ticket, seen.match
         assert ticket is not None
         follows, user_id, key = ticket.follows or not page.seated, ticket.user_id, None
-        has_sequel = follows and (seen.rematch or match.tournament_id)
-        if has_sequel and (sequel := await self._core.views.sequel(match.id, ticket.side, user_id)):
+        # The view has already looked for a rematch, so most ends need no second query.
+        may_go_on = follows and (seen.rematch or match.tournament_id)
+        if may_go_on and (sequel := await self._core.views.sequel(match.id, ticket.side, user_id)):
             key = await self._core.table_keys.key(sequel, user_id)
         if user_id is None:
             return {"next_key": key}
