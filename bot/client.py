@@ -12,13 +12,13 @@ from discord.ext import commands
 
 import cogs
 from bot.delivery import registration
+from bot.delivery.interactions import Clicked
+from bot.delivery.send import PRIVATE
 from bot.delivery.services import Services
 from bot.runtime.settings import Settings, load_settings
 from bot.runtime.tasks import Clock
 from bot.web.activity import Activity
 from bot.web.server import TableServer
-
-_EPHEMERAL = discord.MessageFlags(ephemeral=True).value
 
 
 class ClientClock:
@@ -55,7 +55,7 @@ class HanamikojiBot(commands.AutoShardedBot):
         )
         self.settings = settings
         self.services = Services(self, settings, clock or ClientClock(self), rng)
-        hear_only_mentions(self, self.services.panels.note_message)
+        parse_less(self, self.services.panels.note_message)
         self.table = None
         if settings.public_url:
             core, reach = self.services.core, self.services.boards.reach
@@ -93,25 +93,30 @@ class HanamikojiBot(commands.AutoShardedBot):
             await self.http.close()  # The library's own close assumes that it once connected.
 
 
-def hear_only_mentions(client: discord.Client, note: Callable[[int, int], None]) -> None:
-    """Drop message events before discord.py parses them, except DMs and mentions of the bot.
+def parse_less(client: discord.Client, note: Callable[[int, int], None]) -> None:
+    """Keep messages from discord.py's parsers, except DMs and mentions of the bot.
 
     discord.py has no public filter, and building its objects is most of an event's cost. Without
     the privileged intent, a message has content only if it mentions the bot or is a DM.
     `note` is called with the ids of each public message's channel and of the message.
     """
     parsers = client._connection.parsers
-    parse = parsers["MESSAGE_CREATE"]
+    parse, parse_interaction = parsers["MESSAGE_CREATE"], parsers["INTERACTION_CREATE"]
+
+    def interacted(data: dict[str, Any]) -> None:
+        if message := data.pop("message", None):
+            data["data"]["clicked"] = Clicked.read(message)
+        parse_interaction(data)
 
     def created(data: dict[str, Any]) -> None:
-        if not data.get("flags", 0) & _EPHEMERAL:
+        if not data.get("flags", 0) & PRIVATE:
             note(int(data["channel_id"]), int(data["id"]))
         mention = f"<@{client.user and client.user.id}>"
         for_us = "guild_id" not in data or mention in data.get("content", "").replace("!", "")
         if for_us and not data["author"].get("bot"):
             parse(data)
 
-    parsers["MESSAGE_CREATE"] = created
+    parsers.update(INTERACTION_CREATE=interacted, MESSAGE_CREATE=created)
     parsers["MESSAGE_UPDATE"] = lambda _data: None
 
 

@@ -11,8 +11,9 @@ from discord import app_commands
 from bot.ai.levels import Level
 from bot.app.play import OnCreated
 from bot.club.screens import USUAL_LEVEL
-from bot.delivery.interactions import answer_to, caller_of
+from bot.delivery.interactions import answer_to, caller_of, respond
 from bot.delivery.permissions import require_usable
+from bot.delivery.replies import NEW_MESSAGE
 from bot.matches.lifecycle import Terms
 from bot.model import refusals
 from bot.model.match import COMPUTER, Status
@@ -193,7 +194,7 @@ class Challenges(Cog):
         self, click: Click, create: Callable[[OnCreated], Awaitable[MatchView]]
     ) -> None:
         """Create a match and announce it in the public reply, or if that takes too long, apart."""
-        boards, answered = self.services.boards, click.interaction.response.is_done()
+        boards, answered = self.services.boards, answer_to(click.interaction).kind is not None
         with ExitStack() as until_announced:
             # No board is posted meanwhile, since the reply may become the board.
             creating = create(lambda number: until_announced.enter_context(boards.paused([number])))
@@ -219,12 +220,9 @@ class Challenges(Cog):
                 words = say("Match #{match} is on its way to the channel.", match=match.id)
                 await click.tell(words)
             elif not answered:
-                first, send = (
-                    await boards.first_screen(seen),
-                    click.interaction.response.send_message,
-                )
-                sent = await self.services.sender.deliver(first, send, edit=False)
-                message_id = sent.message_id
+                first = await boards.first_screen(seen)
+                send = partial(respond, click.interaction, NEW_MESSAGE)
+                message_id = await self.services.sender.deliver(first, send, edit=False)
                 answer_to(click.interaction).filled.set()
             boards.use_token(match, click.interaction, message_id)
             self.panels.open(click.interaction, match.id, follow_up=True)

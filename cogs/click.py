@@ -28,6 +28,7 @@ class Click:
         self.interaction, self.services, self.core = interaction, services, services.core
         self.caller = interactions.caller_of(interaction)
         self.user_id, self.server_id = self.caller.user_id, self.caller.server_id
+        self.message = interactions.clicked(interaction)
         self.in_private = interactions.clicked_privately(interaction)
         self.picked: list[str] = dict(interaction.data or {}).get("values", [])  # type: ignore[assignment]
         """The values that were chosen in a menu."""
@@ -63,7 +64,7 @@ class Click:
     async def find_match(self, match_id: int, fresh: bool = False) -> VisibleMatch:
         """Return the match that a control names, and let its public messages use the click."""
         interaction, boards = self.interaction, self.services.boards
-        in_public = interaction.message is not None and not self.in_private
+        in_public = self.message is not None and not self.in_private
         match = await self.core.views.match(self.caller, match_id, fresh or in_public)
         editable = interactions.editable_public_message(interaction)
         if match.by_token or editable or boards.seeks_token(match):

@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import replace
+from functools import partial
 
 import discord
 from cachetools import TTLCache
@@ -10,6 +11,7 @@ from discord.ext import commands
 
 from bot.ai.levels import Judged
 from bot.delivery import permissions
+from bot.delivery.interactions import follow_up
 from bot.delivery.permissions import known_problem
 from bot.delivery.services import Services
 from bot.ladder import screens
@@ -140,7 +142,7 @@ class Ladder(Cog):
         }
 
     async def _post(self, click: Click, shown: Screen) -> None:
-        await self.services.sender.deliver(shown, click.interaction.followup.send, edit=False)
+        await self.services.sender.deliver(shown, partial(follow_up, click.interaction), edit=False)
 
     async def _signed(self, click: Click, what: str, number: int) -> Screen:
         with using_language(

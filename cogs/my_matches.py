@@ -6,6 +6,7 @@ from discord import app_commands
 
 from bot.delivery import permissions
 from bot.delivery.permissions import is_here, moving_problem
+from bot.delivery.send import LAYOUT
 from bot.model import refusals
 from bot.model.limits import HOUR
 from bot.model.match import NO_SERVER, Match, Status
@@ -77,8 +78,8 @@ class MyMatches(Cog):
     @on_click("hand", new_message=None)
     async def press_my_hand(self, click: Click, match_id: int) -> None:
         """Open the panel. A board that no token can edit, as after a restart, takes this one."""
-        message = click.interaction.message
-        on_board = message and message.flags.components_v2 and not click.in_private
+        message = click.message
+        on_board = message and message.flags & LAYOUT and not click.in_private
         needed = message and not self.services.boards.places.can_edit(match_id, message.id)
         await click.acknowledge(new_message=not (on_board and needed))
         await self.open_hand(click, match_id)

@@ -3,10 +3,13 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from discord import ButtonStyle, HTTPException, Message
+from discord import ButtonStyle, HTTPException
+from discord import InteractionResponseType as Response
 
 from bot.ai.advice import Advice, essence
 from bot.app.caller import Caller
+from bot.delivery.interactions import respond
+from bot.delivery.send import Body
 from bot.engine.moves import IllegalMove, Move, Play
 from bot.engine.notation import read_move
 from bot.engine.view import View, legal_moves
@@ -21,10 +24,10 @@ from cogs.base import Cog, on_click
 from cogs.click import Click
 
 
-def tap(click: Click, view: View, written: str, message: Message | None = None) -> Change:
+def tap(click: Click, view: View, written: str) -> Change:
     """Return the change that a tap on a card makes to a draft.
 
-    If the draft was lost, as in a restart, it goes on from what the clicked `message` shows.
+    If the draft was lost, as in a restart, it goes on from what the clicked message shows.
     """
     hand = {str(card): card for card in numbered(view.own.hand)}
     if written not in hand or not view.my_move or view.offer:
@@ -32,11 +35,7 @@ def tap(click: Click, view: View, written: str, message: Message | None = None) 
 
     def change(draft: Draft) -> Draft:
         if draft.ply != view.ply:
-            shown = (
-                hand[card]
-                for card in _raised_in(message or click.interaction.message)
-                if card in hand
-            )
+            shown = (hand[card] for card in _raised_in(click) if card in hand)
             draft = Draft(view.ply, taps=tuple(enumerate(shown)))
         return draft.tapped(hand[written], click.interaction.id)
 
@@ -60,12 +59,10 @@ def legal(view: View, written: str) -> Move:
     return move
 
 
-def _raised_in(message: Message | None) -> list[str]:
-    """Return the cards that a message shows raised."""
-    tops = message.components if message else ()
-    rows = (row for top in tops for row in getattr(top, "children", ()))
-    buttons = (button for row in rows for button in getattr(row, "children", ()))
-    ids = (b.custom_id or "" for b in buttons if getattr(b, "style", None) is ButtonStyle.primary)
+def _raised_in(click: Click) -> list[str]:
+    """Return the cards that the clicked message shows raised."""
+    styles = click.message.styles if click.message else {}
+    ids = (id_ for id_, style in styles.items() if style == ButtonStyle.primary.value)
     return [id_.rpartition(":")[2] for id_ in ids if id_.startswith(control("card", ""))]
 
 
@@ -77,10 +74,9 @@ class Panel(Cog):
 
     @on_click("card", in_place=True)
     async def tap_card(self, click: Click, match_id: int, ply: int, card: str) -> None:
-        clicked = click.interaction.message  # Adopting the panel lets go of it.
         async with self._clicked(click, match_id) as caller:
             mine = await self.core.play.running(caller, match_id, ply)
-            self._change_draft(click, match_id, tap(click, mine.view, card, clicked))
+            self._change_draft(click, match_id, tap(click, mine.view, card))
 
     @on_click("more", in_place=True)
     async def more(self, click: Click, match_id: int, _ply: int) -> None:
@@ -152,7 +148,7 @@ class Panel(Cog):
     async def launch_activity(self, click: Click, match_id: int) -> None:
         """The launch must be the first answer, so the match is looked at only after it."""
         try:
-            instance = (await click.interaction.response.launch_activity()).resource
+            instance = await respond(click.interaction, Response.launch_activity, Body({}))
         except HTTPException:
             raise Refusal(NO_ACTIVITY) from None
         match = await click.find_match(match_id)
@@ -160,7 +156,7 @@ class Panel(Cog):
             raise refusals.NotAPlayer()
         if instance:
             beside_board = match.channel_id == click.interaction.channel_id
-            await self.core.launches.note(str(instance.id), click.user_id, match_id, beside_board)
+            await self.core.launches.note(instance["id"], click.user_id, match_id, beside_board)
 
     @on_click("revoke", in_place=True)
     async def revoke_table_links(self, click: Click, match_id: int) -> None:

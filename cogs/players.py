@@ -182,7 +182,7 @@ class Players(Cog):
 
     @on_click("test-channel", new_message=True)
     async def test_channel(self, click: Click) -> None:
-        guild_id, services = click.caller.require_admin(), self.services
+        guild_id = click.caller.require_admin()
         if guild_id in self._testing:
             raise Refusal(lazy_text("A test is under way in this server. Wait for its report."))
         self._testing.add(guild_id)
@@ -190,8 +190,7 @@ class Players(Cog):
             server = await click.server()
             advice = await channel_problem(click.interaction, server, wants_thread(click, server))
             await click.show(screen(say("Testing this channel…")))
-            test = ChannelTest(click.interaction, services.channels, services.sender)
-            report = await test.run(advice)
+            report = await ChannelTest(click.interaction, self.services.channels).run(advice)
         finally:
             self._testing.discard(guild_id)
         await click.show(report)

@@ -9,7 +9,7 @@ import math
 import re
 import struct
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 from threading import Lock
 from typing import NamedTuple
 
@@ -99,12 +99,20 @@ class Tile(NamedTuple):
     ground: str = NIGHT
 
 
-class Band(NamedTuple):
-    """One row of a picture: tiles, each with its left and top edge."""
+class Band:
+    """One row of a picture: tiles, each with its left and top edge. It keeps its own strips."""
 
-    width: int
-    height: int
-    tiles: tuple[tuple[int, int, Tile], ...]
+    def __init__(self, width: int, tiles: Sequence[tuple[int, int, Tile]]) -> None:
+        self.width, self.tiles = width, tuple(tiles)
+        self.height = max(top + tile.height for _, top, tile in tiles)
+        self.strips: dict[Quality, Strip] = {}
+        self._hash = hash(self.tiles)  # Each redraw hashes its picture several times.
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Band) and (self.width, self.tiles) == (other.width, other.tiles)
 
 
 class Scene(NamedTuple):
@@ -119,16 +127,17 @@ Drawing = Scene | Tile
 def png(drawing: Drawing) -> bytes:
     if isinstance(drawing, Tile):
         return rasterise(drawing)
-    bands = [_strip(band, drawing.quality) for band in drawing.bands]
-    return join_strips(bands, _palette(drawing.quality))
+    bands, quality = drawing
+    strips = [band.strips.get(quality) or _strip(band, quality) for band in bands]
+    return join_strips(strips, _palette(quality))
 
 
 def is_quick(drawing: Drawing) -> bool:
     """Whether nothing is left to rasterise, which is what takes long."""
     if isinstance(drawing, Tile):
         return False
-    tiles = (tile for band in drawing.bands for _, _, tile in band.tiles)
-    return all((tile, drawing.quality) in _sprites for tile in tiles)
+    new = (band for band in drawing.bands if drawing.quality not in band.strips)
+    return all((tile, drawing.quality) in _sprites for band in new for _, _, tile in band.tiles)
 
 
 def rasterise(tile: Tile, scale: float = 1, smooth: bool = True) -> bytes:
@@ -150,7 +159,6 @@ def true_colour(tile: Tile, scale: float = 1, smooth: bool = True) -> Image.Imag
     return Image.open(io.BytesIO(rasterise(tile, scale, smooth))).convert("RGB")
 
 
-@lru_cache(maxsize=6000)  # About 3 KB each. A match needs its own few again at its next move.
 def _strip(band: Band, quality: Quality) -> Strip:
     scale = quality.scale
     picture = np.zeros((int(scale * band.height), int(scale * band.width)), np.uint8)
@@ -158,7 +166,7 @@ def _strip(band: Band, quality: Quality) -> Strip:
         sprite = _sprite(tile, quality)
         room = picture[int(scale * y) :, int(scale * x) :][: len(sprite), : sprite.shape[1]]
         room[:] = sprite[: len(room), : room.shape[1]]
-    return compress_strip(picture)
+    return band.strips.setdefault(quality, compress_strip(picture))
 
 
 @cached(_sprites, key=lambda *key: key, lock=Lock())

@@ -1,6 +1,8 @@
 """Pictures of a match: the table as a viewer sees it, a round's scoring, and the open table."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import accumulate, repeat
 from typing import NamedTuple
 
 from bot.art import tiles
@@ -17,7 +19,7 @@ from bot.engine.moves import (
     VeiledPiles,
     divide,
 )
-from bot.engine.pieces import Action, Cards, Colour, Favor, Item, Rules, Seat
+from bot.engine.pieces import ITEMS, Action, Cards, Colour, Favor, Item, Rules, Seat
 from bot.engine.scoring import Scoring, charm_held, geishas_held
 from bot.engine.view import Private, View
 from bot.words import cached_per_language, say_as
@@ -106,13 +108,16 @@ def scoring(end: Scoring, seating: Seating) -> Scene:
     return Scene((header, *side(seating.near.other), *geishas, *side(seating.near)[::-1]))
 
 
-def band(row: Row) -> Band:
-    """Tiles side by side, centred."""
-    x, placed = (tiles.WIDTH - sum(tile.width for tile in row)) // 2, []
-    for tile in row:
-        placed.append((x, 0, tile))
-        x += tile.width
-    return Band(tiles.WIDTH, max(tile.height for tile in row), tuple(placed))
+def band(row: Row, *under: tuple[int, int, Tile]) -> Band:
+    """Tiles side by side, centred, and others `under` them, each with its left and top edge."""
+    return _band(tuple(row), under)
+
+
+@lru_cache(maxsize=10_000)  # Equal rows share one band, and so its strips, of about 3 KB each.
+def _band(row: Row, under: tuple[tuple[int, int, Tile], ...]) -> Band:
+    widths = [tile.width for tile in row]
+    lefts = accumulate(widths, initial=(tiles.WIDTH - sum(widths)) // 2)
+    return Band(tiles.WIDTH, [*zip(lefts, repeat(0), row), *under])
 
 
 def offer_row(offer: Gift | Competition | VeiledPiles) -> Row:
@@ -206,8 +211,7 @@ def _caption(words: str, colour: str) -> Band:
 def _bar(seating: Seating, seat: Seat, favor: Favor, note: str, rest: Row) -> Band:
     name = tiles.nameplate(seating.name(seat), MARKERS[seating.colours[seat]], note)
     tally = tiles.tally(geishas_held(favor, seat), charm_held(favor, seat))
-    row = band([name, *rest])
-    return row._replace(tiles=(*row.tiles, (0, name.height, tally)))
+    return band([name, *rest], (0, name.height, tally))
 
 
 @cached_per_language
@@ -223,14 +227,14 @@ def _markers(
     )
 
 
-@cached_per_language
+@lru_cache(maxsize=10_000)
 def _stacks(shown: Cards, secret: Item | None, placed: Cards) -> Band:
-    return band([tiles.stack(i, shown.count(i), i is secret, placed.count(i)) for i in Item])
+    return band([tiles.stack(i, shown.count(i), i is secret, placed.count(i)) for i in ITEMS])
 
 
-@cached_per_language
+@lru_cache(maxsize=10_000)
 def _unseen(cards: Cards) -> Band:
-    return band([tiles.unseen(item, cards.count(item)) for item in Item])
+    return band([tiles.unseen(item, cards.count(item)) for item in ITEMS])
 
 
 @cached_per_language

@@ -3,6 +3,8 @@
 One with no words comes out equal in every language, and so is rasterised once for all.
 """
 
+from functools import cache
+
 from bot.art import lettering
 from bot.art.colours import DUSK, GOLD, GREY, HAZE, INK, PAPER
 from bot.art.raster import Tile
@@ -97,7 +99,7 @@ def turned_secret(item: Item) -> Tile:
     return Tile(WIDTH - 380, BAR, words + at(420, 5, card(item, small=True), 0.56), DUSK)
 
 
-@cached_per_language
+@cache
 def stack(item: Item, shown: int, secret: bool, placed: int = 0) -> Tile:
     """One side's cards for a geisha. A Secret lies on top, ticked; those just placed are ringed."""
     size = shown + secret
@@ -117,7 +119,7 @@ def stack(item: Item, shown: int, secret: bool, placed: int = 0) -> Tile:
     return Tile(COLUMN, STACK, body)
 
 
-@cached_per_language
+@cache
 def unseen(item: Item, count: int) -> Tile:
     body = disc(34, 27, 25, PAPER) + at(12, 5, emblem(item), 0.44) + text(90, 39, f"×{count}", 34)
     return Tile(COLUMN, 60, body if count else f'<g opacity="0.3">{body}</g>')

@@ -14,7 +14,7 @@ from cachetools import LRUCache
 from bot.app.core import Core
 from bot.delivery.channels import ChannelClient
 from bot.delivery.faults import DISCORD_ERRORS, Fault, Throttled, describe_error, fault_of
-from bot.delivery.interactions import NoToken
+from bot.delivery.interactions import NoToken, clicked
 from bot.delivery.pings import IsWatching, MatchNews, PlayerAccess, Reminders, awaited_seats
 from bot.delivery.places import PlaceCache, PlaceMessages
 from bot.delivery.redraws import Priority, RedrawQueue, Redraws
@@ -264,9 +264,11 @@ class Boards:
 
     async def clicked(self, match: Match, interaction: discord.Interaction) -> None:
         """Check a place's messages, and delete the clicked one if a crash left it unrecorded."""
-        message = interaction.message
-        if message and not match.by_token and _leads_into(message, match.id):
-            (await self.places.of(match)).clicked.add((message.channel.id, message.id))
+        message = clicked(interaction)
+        # A challenge, a board or a ping leads into the match. A result that was shared does not.
+        ways_in = {control(verb, match.id) for verb in ("hand", "accept", "withdraw")}
+        if message and not match.by_token and not ways_in.isdisjoint(message.styles):
+            (await self.places.of(match)).clicked.add((interaction.channel_id or 0, message.id))
         if match.channel_id is None and not match.active:
             # No player will move it now, and a click beside its board shows the channel is back.
             channel_id = (await self.places.of(match)).posts.board_channel_id
@@ -440,12 +442,3 @@ class Boards:
             except DISCORD_ERRORS as error:
                 failures.append(error)
         return failures
-
-
-def _leads_into(message: discord.Message, match_id: int) -> bool:
-    """Whether it is a match's challenge, board or ping, and not a result that someone shared."""
-    ways_in = {control(verb, match_id) for verb in ("hand", "accept", "withdraw")}
-    parts: list[object] = [*message.components]
-    for part in parts:
-        parts += getattr(part, "children", ())
-    return any(getattr(part, "custom_id", None) in ways_in for part in parts)

@@ -10,7 +10,8 @@ from bot.art import guide
 from bot.art.raster import Drawing
 from bot.delivery.channels import ChannelClient
 from bot.delivery.faults import DISCORD_ERRORS, Fault, describe_error, fault_of
-from bot.delivery.send import MessageSender, shown_files
+from bot.delivery.interactions import Message, follow_up
+from bot.delivery.send import PRIVATE, shown_files
 from bot.screens.match_display import guide_button
 from bot.screens.parts import Download, Picture, Screen, lines, screen
 from bot.screens.phrases import sentences
@@ -35,10 +36,8 @@ def _picture_screen(drawing: Drawing) -> Screen:
 
 
 class ChannelTest:
-    def __init__(
-        self, interaction: discord.Interaction, channels: ChannelClient, sender: MessageSender
-    ) -> None:
-        self._interaction, self._channels, self._sender = interaction, channels, sender
+    def __init__(self, interaction: discord.Interaction, channels: ChannelClient) -> None:
+        self._interaction, self._channels, self._sender = interaction, channels, channels.sender
         self._steps: list[str] = []
         self._refused = 0
         self._keeps_pictures: bool | None = None
@@ -73,40 +72,30 @@ class ChannelTest:
         )
 
     async def _in_public(self, name: str, channel_id: int, first: Screen, then: Screen) -> None:
-        channel = self._channels.client.get_partial_messageable(channel_id)
-        arguments = await self._sender.message(first, edit=False)
-        await self._channels.wait_for_rate_limit()
-        if sent := await self._step(name, channel.send(**arguments)):
-            arguments = await self._sender.message(then, edit=True)
-            await self._channels.wait_for_rate_limit()
-            await self._step(say("Edit it"), channel.get_partial_message(sent.id).edit(**arguments))
-            await self._step(
-                say("Remove it"), self._channels.delete(channel_id, sent.id, insist=True)
-            )
+        channels, body = self._channels, self._sender.body
+        if sent := await self._step(name, channels.send(channel_id, await body(first, edit=False))):
+            message_id, edited = int(sent["id"]), await body(then, edit=True)
+            await self._step(say("Edit it"), channels.change(channel_id, message_id, edited))
+            await self._step(say("Remove it"), channels.delete(channel_id, message_id, insist=True))
 
     async def _in_private(self, name: str, first: Screen, then: Screen) -> None:
-        webhook = self._interaction.followup
-        arguments = await self._sender.message(first, edit=False)
-        sending = webhook.send(**arguments, ephemeral=True, wait=True)
-        if sent := await self._step(name, sending):
+        body = await self._sender.body(first, edit=False, flags=PRIVATE)
+        if sent := await self._step(name, follow_up(self._interaction, body)):
+            message = Message(self._interaction, int(sent["id"]))
             if first.has_pictures:
-                await self._try_keeping(sent, first)
-            arguments = await self._sender.message(then, edit=True)
-            await self._step(say("Edit it"), webhook.edit_message(sent.id, **arguments))
-            await self._step(say("Remove it"), webhook.delete_message(sent.id))
+                await self._try_keeping(message, first, shown_files(sent))
+            await self._step(say("Edit it"), message.edit(await self._sender.body(then, edit=True)))
+            await self._step(say("Remove it"), message.delete())
 
-    async def _try_keeping(self, sent: discord.WebhookMessage, screen: Screen) -> None:
+    async def _try_keeping(self, message: Message, screen: Screen, kept: list[str]) -> None:
         """Edit a message as a tap on a card does. Panels then follow what this finds."""
-        if kept := shown_files(sent):
-            arguments = await self._sender.message(screen, edit=True, kept=kept)
-            try:
-                kept = shown_files(
-                    await self._interaction.followup.edit_message(sent.id, **arguments)
-                )
-            except DISCORD_ERRORS as error:
-                if fault_of(error) is not Fault.REFUSED:
-                    return  # That says nothing about pictures.
-                kept = ()
+        try:
+            body = await self._sender.body(screen, edit=True, kept=kept)
+            kept = kept and shown_files(await message.edit(body))
+        except DISCORD_ERRORS as error:
+            if fault_of(error) is not Fault.REFUSED:
+                return  # That says nothing about pictures.
+            kept = []
         self._keeps_pictures = bool(kept)
         if kept:
             self._sender.kept.works = True

@@ -3,7 +3,7 @@
 import asyncio
 import hashlib
 import time
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Coroutine
 from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
@@ -12,7 +12,7 @@ import discord
 
 from bot.delivery import permissions
 from bot.delivery.faults import DISCORD_ERRORS, Fault, Throttled, fault_of
-from bot.delivery.send import MessageSender
+from bot.delivery.send import Body, Json, MessageSender
 from bot.screens.parts import Screen
 
 USABLE = 0.8
@@ -42,29 +42,33 @@ class ChannelClient:
             # A little lateness is made up for, but a pause of the whole process is not.
             self._next_turn = max(self._next_turn, time.perf_counter() - 2 * self._gap) + self._gap
 
-    async def _in_turn(self, call: Callable[..., Awaitable[T]], **message: object) -> T:
-        """Take the turn only once the pictures are drawn, so that they cannot bunch requests up."""
-        await self.wait_for_rate_limit()
-        return await call(**message)
-
     async def post(self, guild_id: int, channel_id: int, screen: Screen, identity: object) -> int:
         """Post a message and return its id. Discord drops a retry with the same `identity`."""
         nonce = hashlib.blake2b(repr((channel_id, identity)).encode(), digest_size=12).hexdigest()
-        send = partial(self.client.get_partial_messageable(channel_id).send, nonce=nonce)
+
+        def send(body: Body) -> Awaitable[Json]:
+            body.fields.update(nonce=nonce, enforce_nonce=True)
+            return self.send(channel_id, body)
+
         screen = self.fit_to_permissions(guild_id, channel_id, screen)
-        return (await self.sender.deliver(screen, partial(self._in_turn, send), edit=False)).id
+        return await self.sender.deliver(screen, send, edit=False)
 
     async def edit(self, guild_id: int, channel_id: int, message_id: int, screen: Screen) -> None:
-        """Edit a message. One over an hour old has its own rate limit, and may raise Throttled."""
-        message = self.client.get_partial_messageable(channel_id).get_partial_message(message_id)
         screen = self.fit_to_permissions(guild_id, channel_id, screen)
-        is_old = (discord.utils.utcnow() - message.created_at).total_seconds() > _OLD_MESSAGE_AGE
+        await self.sender.deliver(screen, partial(self.change, channel_id, message_id), edit=True)
 
-        def edit(**contents: Any) -> Awaitable[discord.Message]:
-            editing = message.edit(**contents)
-            return self._with_timeout(editing) if is_old else editing
+    async def send(self, channel_id: int, body: Body) -> Json:
+        """The turn is taken only now that the pictures are drawn, or they would bunch requests."""
+        await self.wait_for_rate_limit()
+        return dict(await self.client.http.send_message(channel_id, params=body.parameters()))
 
-        await self.sender.deliver(screen, partial(self._in_turn, edit), edit=True)
+    async def change(self, channel_id: int, message_id: int, body: Body) -> Json:
+        """Edit a message. One over an hour old has its own rate limit, and may raise Throttled."""
+        await self.wait_for_rate_limit()
+        age = discord.utils.utcnow() - discord.utils.snowflake_time(message_id)
+        editing = self.client.http.edit_message(channel_id, message_id, params=body.parameters())
+        is_old = age.total_seconds() > _OLD_MESSAGE_AGE
+        return dict(await (self._with_timeout(editing) if is_old else editing))
 
     async def delete(self, channel_id: int, message_id: int, insist: bool = False) -> None:
         """Delete a message. Raise only for a temporary failure or, with `insist`, if forbidden."""

@@ -12,14 +12,17 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Hasha
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import discord
 import structlog
+from discord import InteractionResponseType as Response
+from discord.http import Route
+from discord.webhook.async_ import async_context
 
 from bot.app.caller import Caller
 from bot.delivery.faults import DISCORD_ERRORS, Fault, count_fault, describe_error, fault_of
-from bot.delivery.send import MessageSender
+from bot.delivery.send import PRIVATE, Body, Json, MessageSender, parts_of
 from bot.model.match import NO_SERVER, Place
 from bot.runtime import metrics
 from bot.runtime.tasks import Alarm, Background, Clock
@@ -38,6 +41,24 @@ REST_AFTER = LIFE - 30
 _EARLY = 10
 """Seconds by which a last edit may come early, so that one alarm serves many messages."""
 Rest = Callable[[], Coroutine[Any, Any, None]]
+
+
+class Clicked(NamedTuple):
+    """The message that was clicked. discord.py's own builds an object for each of its parts."""
+
+    id: int
+    flags: int
+    styles: dict[str, int | None]
+    """Each control's style, by its id."""
+
+    @classmethod
+    def read(cls, message: Json) -> "Clicked":
+        styles = {p["custom_id"]: p.get("style") for p in parts_of(message) if "custom_id" in p}
+        return cls(int(message["id"]), message.get("flags", 0), styles)
+
+
+def clicked(interaction: discord.Interaction) -> Clicked | None:
+    return cast("Json", interaction.data).get("clicked")
 
 
 def server_of(interaction: discord.Interaction) -> int | None:
@@ -86,6 +107,8 @@ def caller_of(interaction: discord.Interaction, wants_thread: bool = False) -> C
 class Answer:
     """How far an interaction has been answered."""
 
+    kind: Response | None = None
+    """The first response, once Discord has taken it."""
     private: bool = False
     """Whether only its user sees the message that its response edits."""
     held_back: bool = False
@@ -107,13 +130,47 @@ def answer_to(interaction: discord.Interaction) -> Answer:
     return answer
 
 
+async def respond(interaction: discord.Interaction, kind: Response, body: Body) -> Json:
+    """Send the first response, and return the message or the activity that it made, if any."""
+    path = "/interactions/{webhook_id}/{webhook_token}/callback"
+    route = Route("POST", path, webhook_id=interaction.id, webhook_token=interaction.token)
+    data = {"data": body.fields} if body.fields else {}
+    body = body._replace(fields={"type": kind.value, **data})
+    made = (await _request(interaction, route, body, with_response=1)).get("resource") or {}
+    answer_to(interaction).kind = kind
+    return made.get("message") or made.get("activity_instance") or {}
+
+
+async def follow_up(interaction: discord.Interaction, body: Body) -> Json:
+    return await _request(interaction, _webhook(interaction, "POST"), body)
+
+
+def _webhook(interaction: discord.Interaction, method: str, rest: str = "") -> Route:
+    path = "/webhooks/{webhook_id}/{webhook_token}" + rest
+    return Route(
+        method, path, webhook_id=interaction.application_id, webhook_token=interaction.token
+    )
+
+
+async def _request(
+    interaction: discord.Interaction, route: Route, body: Body, **query: int
+) -> Json:
+    """Call Discord through discord.py's adapter, which retries and keeps to the rate limits.
+
+    Its public methods tie each interaction into a cycle, and parse answers that nobody reads.
+    """
+    adapter, sent = async_context.get(), body.parameters()._asdict()
+    answer: Json = await adapter.request(route, interaction._session, params=query, **sent)
+    return answer
+
+
 async def acknowledge(interaction: discord.Interaction, new_message: bool) -> None:
     """Defer the response. A failure is logged, and the work goes on.
 
     Where the bot is absent, only the click's token can edit the clicked public message. So it is
     deferred as an update of that message, and replies are sent as follow-ups.
     """
-    if interaction.message and not clicked_privately(interaction) and bot_is_absent(interaction):
+    if clicked(interaction) and not clicked_privately(interaction) and bot_is_absent(interaction):
         new_message = False
     answer_to(interaction).private = new_message or clicked_privately(interaction)
     await _defer(interaction, new_message)
@@ -152,19 +209,18 @@ async def answer_with(
     except DISCORD_ERRORS as error:
         if fault_of(error) is Fault.TOO_LATE:
             answer.failed = True
-        elif not interaction.response.is_done():
+        elif not answer.kind:
             await _defer(interaction, False)
         raise
     finally:
         first.set_result(None)
 
 
-async def edit_clicked(interaction: discord.Interaction, **contents: Any) -> object:
-    """Edit the clicked message, as the first response if none was sent, and return the message."""
-    if interaction.response.is_done():
-        return await interaction.edit_original_response(**contents)
-    answer = await interaction.response.edit_message(**contents)
-    return answer and answer.resource
+async def edit_clicked(interaction: discord.Interaction, body: Body) -> Json:
+    """Edit the clicked message, as the first response if none was sent."""
+    if answer_to(interaction).kind:
+        return await Message(interaction).edit(body)
+    return await respond(interaction, Response.message_update, body)
 
 
 async def wait_for_answer(interaction: discord.Interaction) -> None:
@@ -183,19 +239,22 @@ async def is_filled(interaction: discord.Interaction) -> bool:
 
 
 def clicked_privately(interaction: discord.Interaction) -> bool:
-    return interaction.message is not None and interaction.message.flags.ephemeral
+    return bool((message := clicked(interaction)) and message.flags & PRIVATE)
 
 
 def editable_public_message(interaction: discord.Interaction) -> int | None:
     """Return the id of the clicked public message, if the click's token can edit it."""
-    held = interaction.response.type is discord.InteractionResponseType.deferred_message_update
-    message = interaction.message
+    held = answer_to(interaction).kind is Response.deferred_message_update
+    message = clicked(interaction)
     return message.id if held and message and not clicked_privately(interaction) else None
 
 
 async def _defer(interaction: discord.Interaction, new_message: bool) -> None:
     try:
-        await interaction.response.defer(ephemeral=new_message, thinking=new_message)
+        if new_message:
+            await respond(interaction, Response.deferred_channel_message, Body({"flags": PRIVATE}))
+        else:
+            await respond(interaction, Response.deferred_message_update, Body({}))
     except DISCORD_ERRORS as error:
         log.warning("could not acknowledge", cause=describe_error(error))
         if count_fault(error) is not Fault.ALREADY_ANSWERED:
@@ -218,18 +277,16 @@ class Message(NamedTuple):
     """A message that a token can edit: a follow-up, or the original response if it has no id."""
 
     interaction: discord.Interaction
-    follow_up_id: int | None
+    follow_up_id: int | None = None
 
-    async def edit(self, **contents: Any) -> discord.Message:
-        if self.follow_up_id is None:
-            return await self.interaction.edit_original_response(**contents)
-        return await self.interaction.followup.edit_message(self.follow_up_id, **contents)
+    async def edit(self, body: Body) -> Json:
+        return await _request(self.interaction, self._route("PATCH"), body)
 
     async def delete(self) -> None:
-        if self.follow_up_id is None:
-            await self.interaction.delete_original_response()
-        else:
-            await self.interaction.followup.delete_message(self.follow_up_id)
+        await _request(self.interaction, self._route("DELETE"), Body({}))
+
+    def _route(self, method: str) -> Route:
+        return _webhook(self.interaction, method, f"/messages/{self.follow_up_id or '@original'}")
 
 
 @dataclass(eq=False)
@@ -252,10 +309,10 @@ class Token:
         return fits and await is_filled(self.interaction)
 
     async def post(self, screen: Screen) -> int:
-        send = partial(self.interaction.followup.send, wait=True)
-        message = await self.sender.deliver(self._allowed(screen), send, edit=False)
-        self.posted.add(message.id)
-        return message.id
+        send = partial(follow_up, self.interaction)
+        message_id = await self.sender.deliver(self._allowed(screen), send, edit=False)
+        self.posted.add(message_id)
+        return message_id
 
     async def edit(self, message_id: int, screen: Screen) -> None:
         await self.sender.deliver(self._allowed(screen), self._message(message_id).edit, edit=True)

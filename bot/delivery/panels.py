@@ -16,7 +16,7 @@ from bot.delivery.faults import DISCORD_ERRORS, Fault, fault_of
 from bot.delivery.interactions import IdleMessages, answer_to
 from bot.delivery.redraws import Priority, RedrawQueue, Redraws
 from bot.delivery.replies import Replies
-from bot.delivery.send import MessageSender
+from bot.delivery.send import PRIVATE, MessageSender
 from bot.model.match import Status
 from bot.model.match_view import MatchSummary, MatchView
 from bot.screens.admin import missing_permissions
@@ -101,9 +101,9 @@ class Panels:
 
     def adopt(self, interaction: discord.Interaction, match_id: int) -> None:
         """Make the clicked message the player's panel. The click's token can edit it."""
-        message = interaction.message
+        message = interactions.clicked(interaction)
         new = self._replace(interaction, match_id, follow_up=False)
-        if new and message and message.flags.ephemeral:
+        if new and message and message.flags & PRIVATE:
             self._replies.hand_over(message.id)
             if earlier := self._by_message.get(message.id):
                 self._forget(earlier)
@@ -148,7 +148,6 @@ class Panels:
         self._open[new.key], self._latest[interaction.user.id] = new, match_id
         self._idle.watch(new.key, new.opened_at, partial(self._rest, new.key))
         self._last_messages.setdefault(interaction.channel_id or 0, deque(maxlen=_BURIED_UNDER))
-        interaction.message = None  # Most of an interaction's memory, and no longer needed.
         return new
 
     def match_changed(self, change: MatchSummary) -> None:
@@ -309,18 +308,18 @@ class Panels:
             answer = partial(self._sender.edit_private, screen, edit, found.message_id)
             await interactions.answer_with(interaction, answer)
         elif not answer_to(interaction).failed:
-            message = await self._through_token(found, screen)
+            message_id = await self._through_token(found, screen)
             answer_to(interaction).filled.set()
             if found.message_id is None:
-                found.message_id = message.id
-                self._by_message.setdefault(message.id, found)
+                found.message_id = message_id
+                self._by_message.setdefault(message_id, found)
         found.drawn = wanted
 
-    async def _through_token(self, found: _Panel, screen: Screen) -> discord.Message:
+    async def _through_token(self, found: _Panel, screen: Screen) -> int:
         if message := _message_of(found):
             return await self._sender.edit_private(screen, message.edit, found.message_id)
-        send = partial(found.interaction.followup.send, wait=True)
-        return await self._sender.deliver(screen, send, edit=False, ephemeral=True)
+        send = partial(interactions.follow_up, found.interaction)
+        return await self._sender.deliver(screen, send, edit=False, flags=PRIVATE)
 
     async def _remove(self, old: _Panel) -> None:
         """Delete a replaced panel, unless a click has made its message a panel again."""
@@ -338,5 +337,5 @@ class Panels:
 def _message_of(found: _Panel) -> interactions.Message | None:
     """Return the interaction's response if it is private, or else the panel's known message."""
     if not found.follow_up and answer_to(found.interaction).private:
-        return interactions.Message(found.interaction, None)
+        return interactions.Message(found.interaction)
     return interactions.Message(found.interaction, found.message_id) if found.message_id else None

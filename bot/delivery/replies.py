@@ -12,17 +12,8 @@ from bot.ai.worker import Busy, WorkerLost
 from bot.app.core import Core
 from bot.delivery import interactions
 from bot.delivery.faults import DISCORD_ERRORS, Fault, count_fault, describe_error
-from bot.delivery.interactions import (
-    IdleMessages,
-    acknowledge,
-    answer_to,
-    answer_with,
-    answering_in_place,
-    clicked_privately,
-    edit_clicked,
-    wait_for_answer,
-)
-from bot.delivery.send import MessageSender
+from bot.delivery.interactions import IdleMessages, answer_to, answering_in_place, follow_up
+from bot.delivery.send import PRIVATE, Body, Json, MessageSender
 from bot.engine.moves import IllegalMove
 from bot.engine.notation import Unreadable
 from bot.model.refusals import UNKNOWN_CONTROL, Refusal
@@ -44,22 +35,23 @@ _BUG = lazy_text(
     "Something went wrong on my side, and is in my log. Your match is safe: `/hand` reopens it."
 )
 _LANGUAGE_TIMEOUT = 0.5
+_NO_MENTIONS: Json = {"allowed_mentions": {"parse": []}}
+NEW_MESSAGE = discord.InteractionResponseType.channel_message
 _THINKING = discord.InteractionResponseType.deferred_channel_message
 
 
 async def tell(interaction: discord.Interaction, words: str) -> None:
     """Send a private line of text, leaving the clicked message as it is."""
-    words, nobody = translate(words), discord.AllowedMentions.none()
-    thinking = interaction.response.type is _THINKING
-    if answer_to(interaction).failed:
+    answer, fields = answer_to(interaction), {"content": translate(words), **_NO_MENTIONS}
+    if answer.failed:
         return
-    if not interaction.response.is_done():
-        await interaction.response.send_message(words, ephemeral=True, allowed_mentions=nobody)
-    elif thinking and answer_to(interaction).shown_in is None:
-        await interaction.edit_original_response(content=words, allowed_mentions=nobody)
+    if answer.kind is _THINKING and answer.shown_in is None:
+        await interactions.Message(interaction).edit(Body(fields))
+    elif answer.kind:
+        await follow_up(interaction, Body(fields | {"flags": PRIVATE}))
     else:
-        await interaction.followup.send(words, ephemeral=True, allowed_mentions=nobody)
-    answer_to(interaction).filled.set()
+        await interactions.respond(interaction, NEW_MESSAGE, Body(fields | {"flags": PRIVATE}))
+    answer.filled.set()
 
 
 class Replies:
@@ -82,24 +74,20 @@ class Replies:
         can go stale, pass `at_rest`, which replaces it just before the token expires.
         """
         screen, answer = await self.fit_to_reader(interaction, screen), answer_to(interaction)
-        await wait_for_answer(interaction)
+        await interactions.wait_for_answer(interaction)
         if answer.failed:
             return
-        clicked = interaction.message.id if interaction.message else None
+        clicked, message = interactions.clicked(interaction), interactions.Message(interaction)
         if answer.held_back and clicked:
-            edit = partial(edit_clicked, interaction)
-            await answer_with(interaction, lambda: self._sender.edit_private(screen, edit, clicked))
-            message, message_id = interactions.Message(interaction, None), clicked
+            edit, message_id = partial(interactions.edit_clicked, interaction), clicked.id
+            edited = partial(self._sender.edit_private, screen, edit, message_id)
+            await interactions.answer_with(interaction, edited)
         elif answer.private:
-            message = interactions.Message(interaction, None)
-            in_place = interaction.response.type is not _THINKING
-            sent = await self._sender.edit_private(
-                screen, message.edit, clicked if in_place else None
-            )
-            message_id = sent.id
+            old_id = clicked.id if clicked and answer.kind is not _THINKING else None
+            message_id = await self._sender.edit_private(screen, message.edit, old_id)
         else:
-            send = partial(interaction.followup.send, wait=True)
-            message_id = (await self._sender.deliver(screen, send, edit=False, ephemeral=True)).id
+            send = partial(follow_up, interaction)
+            message_id = await self._sender.deliver(screen, send, edit=False, flags=PRIVATE)
             message = interactions.Message(interaction, message_id)
         answer.shown_in = message_id
         answer.filled.set()
@@ -142,9 +130,9 @@ class Replies:
         answer = answer_to(interaction)
         answer.since = answer.since or self._clock.now()
         try:
-            in_place = in_place and clicked_privately(interaction)
+            in_place = in_place and interactions.clicked_privately(interaction)
             if new_message is not None and not in_place:
-                await acknowledge(interaction, new_message)
+                await interactions.acknowledge(interaction, new_message)
             language = language_of(interaction.locale)
             try:
                 async with answering_in_place(interaction) if in_place else nullcontext():
@@ -164,7 +152,7 @@ class Replies:
 
     async def _language_in_time(self, interaction: discord.Interaction) -> Language:
         """Return the player's language, or their Discord's if waiting would delay the response."""
-        if interaction.response.is_done():
+        if answer_to(interaction).kind:
             return await self.language(interaction)
         asking = asyncio.ensure_future(self.language(interaction))
         if (await asyncio.wait([asking], timeout=_LANGUAGE_TIMEOUT))[0]:

@@ -1,6 +1,6 @@
 """Turns a screen into Discord's JSON and files, and sends it.
 
-The JSON is written directly, since discord.py's objects cost far more.
+The JSON is written and read directly, since discord.py's objects cost far more.
 
 Discord's docs do not say that a gallery can go on showing a kept file. So each answer is checked,
 and the way is given up if it does not work.
@@ -11,13 +11,14 @@ import io
 import re
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import discord
+import orjson
 import structlog
 from cachetools import LRUCache
-from discord import ComponentType
+from discord import ComponentType, MessageFlags
+from discord.http import MultipartParameters
 
 from bot.art import raster
 from bot.delivery.faults import Fault, describe_error, fault_of
@@ -58,31 +59,57 @@ _ENTITY_MENUS: dict[type, tuple[ComponentType, str, Json]] = {
     RoleMenu: (ComponentType.role_select, "role", {"max_values": 1}),
 }
 _REMEMBERED = 10_000
-T = TypeVar("T")
+PRIVATE, LAYOUT = MessageFlags.ephemeral.flag, MessageFlags.components_v2.flag
+_SILENT = MessageFlags.suppress_notifications.flag
 _MENTION = re.compile(r"<@(\d+)>")
 
 
-@dataclass
-class Components:
-    """Stands in for a `discord.ui.LayoutView`, of which sending needs only these."""
+class Upload(NamedTuple):
+    """Stands in for a `discord.File`, whose buffer is freed only by the garbage collector."""
 
-    screen: Screen
-    emojis: Emojis
-    timeout = 0
-    __discord_ui_view__ = True
+    filename: str
+    content: bytes
+    description: str | None
 
-    def is_finished(self) -> bool:
-        return True  # discord.py never stores a finished view; the Router answers its clicks.
+    @property
+    def fp(self) -> io.BytesIO:
+        return io.BytesIO(self.content)
 
-    def has_components_v2(self) -> bool:
-        return not self.screen.plain
+    def reset(self, seek: int) -> None:
+        """Bytes need no rewinding before another try."""
 
-    def to_components(self) -> list[Json]:
-        screen = self.screen
-        if screen.plain:
-            return [_part(row, self.emojis) for row in screen.blocks if isinstance(row, tuple)]
-        parts = [_part(block, self.emojis) for block in screen.blocks]
-        return [_typed(ComponentType.container, accent_color=_ACCENT, components=parts)]
+
+class Body(NamedTuple):
+    fields: Json
+    files: Sequence[Any] = ()
+
+    def parameters(self) -> MultipartParameters:
+        """Return it as discord.py's requests take it: as JSON, or with files as a form."""
+        if not self.files:
+            return MultipartParameters(self.fields or None, None, None)
+        form = [{"name": "payload_json", "value": orjson.dumps(self.fields).decode()}]
+        for index, (name, content, _) in enumerate(self.files):
+            form.append({"name": f"files[{index}]", "value": content, "filename": name})
+        return MultipartParameters(None, form, self.files)
+
+
+Call = Callable[[Body], Awaitable[Json]]
+"""Sends or edits a message, and returns it as Discord then has it."""
+
+
+def parts_of(message: Json) -> list[Json]:
+    """Return a message's components, at every depth."""
+    parts = [*message.get("components", ())]
+    for part in parts:
+        parts += part.get("components", ())
+    return parts
+
+
+def _components(screen: Screen, emojis: Emojis) -> list[Json]:
+    if screen.plain:
+        return [_part(row, emojis) for row in screen.blocks if isinstance(row, tuple)]
+    parts = [_part(block, emojis) for block in screen.blocks]
+    return [_typed(ComponentType.container, accent_color=_ACCENT, components=parts)]
 
 
 def _part(block: Block, emojis: Emojis) -> Json:
@@ -152,33 +179,24 @@ def _typed(kind: ComponentType, /, **fields: object) -> Json:
     return {"type": kind.value, **fields}
 
 
-class KeptFile(NamedTuple):
-    """Stands in for a `discord.Attachment`, of which an edit needs only the id."""
-
-    id: int
-
-    def to_dict(self) -> dict[str, str]:
-        return {"id": str(self.id)}
-
-
 class KeptPictures:
     def __init__(self) -> None:
         self.works: bool | None = None
         """Whether Discord keeps pictures, or None while that is unknown."""
-        self._held: LRUCache[int, tuple[int, tuple[KeptFile, ...]]] = LRUCache(_REMEMBERED)
+        self._held: LRUCache[int, tuple[int, list[str]]] = LRUCache(_REMEMBERED)
 
-    def take(self, message_id: int | None, screen: Screen) -> tuple[KeptFile, ...]:
+    def take(self, message_id: int | None, screen: Screen) -> Sequence[str]:
         """Return a message's files if they are the screen's. Forget them, as an edit may fail."""
         drawn, files = self._held.pop(message_id or 0, (None, ()))
         return files if self.works is not False and drawn == _files_of(screen) else ()
 
-    def remember(self, sent: object, screen: Screen) -> bool:
+    def remember(self, sent: Json, screen: Screen) -> bool:
         """Note the files in Discord's answer, and return whether it shows each of the pictures."""
-        if not isinstance(sent, discord.Message) or not sent.flags.ephemeral:
+        if not sent.get("flags", 0) & PRIVATE:
             return False
         files = shown_files(sent)
         if whole := len(files) == sum(isinstance(block, Picture) for block in screen.blocks):
-            self._held[sent.id] = _files_of(screen), files
+            self._held[int(sent["id"])] = _files_of(screen), files
         return whole
 
     def note_failure(self) -> None:
@@ -186,13 +204,10 @@ class KeptPictures:
         self.works = None if self.works else False
 
 
-def shown_files(message: discord.Message) -> tuple[KeptFile, ...]:
-    """Return the files that a message's galleries show. Its `attachments` leave those out."""
-    parts = (part for top in message.components for part in getattr(top, "children", ()))
-    items = (
-        i for part in parts if isinstance(part, discord.MediaGalleryComponent) for i in part.items
-    )
-    return tuple(KeptFile(item.media.attachment_id) for item in items if item.media.attachment_id)
+def shown_files(message: Json) -> list[str]:
+    """Return the ids of the files in a message's galleries. Its `attachments` leave those out."""
+    shown = (item["media"] for part in parts_of(message) for item in part.get("items", ()))
+    return [media["attachment_id"] for media in shown if media.get("attachment_id")]
 
 
 def _files_of(screen: Screen) -> int:
@@ -210,17 +225,15 @@ class MessageSender:
     def close(self) -> None:
         self._thread.shutdown(wait=False)
 
-    async def deliver(
-        self, screen: Screen, call: Callable[..., Awaitable[T]], *, edit: bool, **options: Any
-    ) -> T:
-        """Send or edit through `call`. Text goes in place of pictures or links that are refused."""
+    async def deliver(self, screen: Screen, call: Call, *, edit: bool, flags: int = 0) -> int:
+        """Send or edit, and return the message's id. Text replaces refused pictures or links."""
         screen = screen.with_links_in_text() if self._refuses_links else screen
         try:
-            return await self._pictures_or_words(screen, call, edit, options)
+            return await self._pictures_or_words(screen, call, edit, flags)
         except discord.HTTPException as error:
             if fault_of(error) is not Fault.REFUSED or not screen.has_link_buttons:
                 raise
-            sent = await self._pictures_or_words(screen.with_links_in_text(), call, edit, options)
+            sent = await self._pictures_or_words(screen.with_links_in_text(), call, edit, flags)
             log.warning(
                 "a link button was refused, so links go as text: check PUBLIC_URL",
                 cause=describe_error(error),
@@ -228,23 +241,19 @@ class MessageSender:
             self._refuses_links = True
             return sent
 
-    async def _pictures_or_words(
-        self, screen: Screen, call: Callable[..., Awaitable[T]], edit: bool, options: dict[str, Any]
-    ) -> T:
+    async def _pictures_or_words(self, screen: Screen, call: Call, edit: bool, flags: int) -> int:
         try:
-            sent = await _sent(call, await self.message(screen, edit) | options)
+            sent = await call(await self.body(screen, edit, flags))
         except discord.HTTPException as error:
             refused = fault_of(error) is Fault.REFUSED or error.code == 50013
             if not refused or not screen.has_pictures:
                 raise
-            sent = await call(**await self.message(screen.in_words(), edit), **options)
+            sent = await call(await self.body(screen.in_words(), edit, flags))
             log.warning("a picture was refused, so words went instead", cause=describe_error(error))
         self.kept.remember(sent, screen)
-        return sent
+        return int(sent["id"])
 
-    async def edit_private(
-        self, screen: Screen, edit: Callable[..., Awaitable[T]], message_id: int | None
-    ) -> T:
+    async def edit_private(self, screen: Screen, edit: Call, message_id: int | None) -> int:
         """Edit a private message, and keep its pictures if they are the same.
 
         If Discord refuses that or drops them, call `edit` again, with an upload.
@@ -252,10 +261,10 @@ class MessageSender:
         screen = screen.with_links_in_text() if self._refuses_links else screen
         if kept := self.kept.take(message_id, screen):
             try:
-                sent = await edit(**await self.message(screen, edit=True, kept=kept))
+                sent = await edit(await self.body(screen, edit=True, kept=kept))
                 if self.kept.remember(sent, screen):
                     self.kept.works = True
-                    return sent
+                    return int(sent["id"])
             except discord.HTTPException as error:
                 if fault_of(error) is not Fault.REFUSED:
                     raise
@@ -263,13 +272,10 @@ class MessageSender:
             self.kept.note_failure()
         return await self.deliver(screen, edit, edit=True)
 
-    async def message(
-        self, screen: Screen, edit: bool, kept: Sequence[KeptFile] = ()
-    ) -> dict[str, Any]:
-        """Return the keyword arguments for discord.py's `send` or `edit`.
-
-        With `kept`, those files of the message stand for the screen's pictures.
-        """
+    async def body(
+        self, screen: Screen, edit: bool, flags: int = 0, kept: Sequence[str] = ()
+    ) -> Body:
+        """With `kept`, those files of the message stand for the screen's pictures."""
         uploads = {b.name: b.content for b in screen.blocks if isinstance(b, Download)}
         pictures = [] if kept else [block for block in screen.blocks if isinstance(block, Picture)]
         if all(raster.is_quick(picture.drawing) for picture in pictures):
@@ -277,40 +283,30 @@ class MessageSender:
         else:
             loop = asyncio.get_running_loop()
             uploads |= await loop.run_in_executor(self._thread, _encoded, pictures)
-        emojis = self.emojis if screen.icons else {}
         words = "\n".join(block for block in screen.blocks if isinstance(block, str))
         # A mention left out of allowed_mentions may show as an unknown user. Edits and silent posts
         # notify nobody, but a silent mention still leaves an unread badge.
         mentioned = () if screen.plain else map(int, _MENTION.findall(words))
         named = screen.notified or [user for user in mentioned if user not in screen.quiet]
-        users = [discord.Object(user) for user in dict.fromkeys(named)]
-        roles = [discord.Object(screen.role)] if screen.role else False
+        users, roles = list(dict.fromkeys(named)), [screen.role] if screen.role else []
         # A plain message has no gallery to carry a picture's alt text.
         alts = {picture.name: picture.alt[:ALT_TEXT_LIMIT] for picture in pictures if screen.plain}
-        files = (
-            discord.File(io.BytesIO(content), name, description=alts.get(name))
-            for name, content in uploads.items()
+        files = [Upload(name, content, alts.get(name)) for name, content in uploads.items()]
+        listed = (
+            {"id": index, "filename": name, **({"description": alt} if alt else {})}
+            for index, (name, _, alt) in enumerate(files)
         )
-        message: dict[str, Any] = {
-            "allowed_mentions": discord.AllowedMentions(everyone=False, roles=roles, users=users),
-            "attachments" if edit else "files": [*kept, *files],
+        flags |= 0 if screen.plain else LAYOUT
+        flags |= 0 if edit or screen.notified or screen.role else _SILENT
+        fields = {
+            "allowed_mentions": {"parse": [], "users": users, "roles": roles},
+            "attachments": [*({"id": file_id} for file_id in kept), *listed],
+            "components": _components(screen, self.emojis if screen.icons else {}),
+            "flags": flags,
         }
-        message["view"] = Components(screen, emojis)
         if screen.plain or edit:
-            message["content"] = words if screen.plain else None
-        if not edit:
-            message["silent"] = not (screen.notified or screen.role)
-        return message
-
-
-async def _sent(call: Callable[..., Awaitable[T]], message: dict[str, Any]) -> T:
-    """Free the files after the call: a request is a cycle, which the collector finds late."""
-    sent = await call(**message)
-    for file in message.get("files") or message.get("attachments") or ():
-        if isinstance(file, discord.File):
-            file.close()  # It had disabled its buffer's own close.
-            file.fp.close()
-    return sent
+            fields["content"] = words if screen.plain else None
+        return Body(fields, files)
 
 
 def _encoded(pictures: list[Picture]) -> dict[str, bytes]:

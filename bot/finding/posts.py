@@ -59,8 +59,8 @@ class SearchMessages:
             if old:
                 self._open[user_id] = old  # The earlier search is still running.
             raise
-        clicked = interaction.message and interaction.message.id
-        if old and not (clicked and clicked == answer_to(old.interaction).shown_in):
+        clicked = interactions.clicked(interaction)
+        if old and not (clicked and clicked.id == answer_to(old.interaction).shown_in):
             self._background.start(self._end(old, screens.superseded))
 
     def close(self, user_id: int, last_words: Callable[[], Screen] | None = None) -> None:

@@ -30,8 +30,8 @@ from bot.store.shard_claims import claimed
 log = structlog.get_logger()
 
 POSTGRES_BACKUPS = "The bot does not back PostgreSQL up. Run pg_dump daily, and before an upgrade."
-_COLLECT_AFTER = 1000, 1, 300
-"""A collection stops everything, so young objects are collected often, and all of them seldom."""
+_COLLECT_AFTER = 100_000
+"""New objects. Play makes no cycles, so a collection mostly stops everything to find nothing."""
 _SWITCH_SECONDS = 0.001
 """A busy event loop makes SQLite's thread wait this long for Python's lock, often in each write."""
 _ASK_THE_DOCTOR = "`hanamikoji doctor --discord` checks the application."
@@ -125,7 +125,7 @@ async def _serve_until(
             print(f"Invite the bot to a server: {invite_link(bot.application_id or 0)}", flush=True)
             # What is loaded by now is never freed, so the garbage collector need not scan it.
             gc.freeze()
-            gc.set_threshold(*_COLLECT_AFTER)
+            gc.set_threshold(_COLLECT_AFTER)
             sys.setswitchinterval(_SWITCH_SECONDS)
             await bot.connect()
 

@@ -118,4 +118,4 @@ class Exercises:
 
 
 def _message_id(interaction: discord.Interaction) -> int:
-    return interaction.message.id if interaction.message else interaction.id
+    return (interactions.clicked(interaction) or interaction).id

@@ -309,4 +309,4 @@ def _both_have_acted(view: View) -> bool:
 def _spelled_out(block: Block | None) -> list[Block | None]:
     if not isinstance(block, Picture):
         return [block]
-    return [Picture(block.name, block.drawing, block.alt, words=""), block.words]
+    return [replace(block, words=""), block.text]

@@ -370,9 +370,12 @@ def _own_table(display: PositionDisplay, scored: Scoring | None, moves: Sequence
     if scored:
         title = say("Round {round} scoring.", round=scored.number)
         told = [title, *narration.scoring_lines(scored, names)]
-        more = [narration.verdict(scored, names)]
     else:
-        told, more = narration.table_lines(view, names), [*outlook(view)]
-    words = lines(*moves, *told, *more, *answer_lines(view))
+        told = narration.table_lines(view, names)
+
+    def words() -> str:
+        more = [narration.verdict(scored, names)] if scored else outlook(view)
+        return lines(*moves, *told, *more, *answer_lines(view))
+
     name = "scoring.png" if scored else "table.png"
     return display.with_own_cards(Picture(name, drawing, sentences(told), words))

@@ -122,17 +122,17 @@ class PositionDisplay:
 
     def picture(self, name: str, drawing: Drawing, tell: Callable[[Names], list[str]]) -> Picture:
         """Return a picture with text from `tell`. Spectators' alt text uses colours as names."""
-        told = tell(self.names)
-        alt = told if self.view.seat is not None else tell(self.plain_names)
         if isinstance(drawing, Scene):
             drawing = drawing._replace(quality=COMPACT)
-        return Picture(name, drawing, sentences(alt), lines(*told))
+        alt = sentences(tell(self.plain_names))
+        return Picture(name, drawing, alt, lambda: lines(*tell(self.names)))
 
     def with_own_cards(self, picture: Picture) -> Picture:
         """Add the viewer's hand, Secret and Trade Off to the text of a picture that shows them."""
-        own = self.own_cards()
-        plain = ICON.sub("", own or "").replace("**", "")
-        return replace(picture, alt=lines(picture.alt, plain), words=lines(picture.words, own))
+        if (own := self.own_cards()) is None:
+            return picture
+        alt = lines(picture.alt, ICON.sub("", own).replace("**", ""))
+        return replace(picture, alt=alt, words=lambda: lines(picture.text, own))
 
     def scoring(self, end: Scoring) -> tuple[Block, ...]:
         return self._scored(end, narration.verdict(end, self.names))

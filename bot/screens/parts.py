@@ -1,13 +1,13 @@
 """The parts of a message, as plain values that can be compared."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from bot.art.raster import Drawing
 from bot.engine.pieces import Colour, Item
-from bot.words import say, say_as, translate
+from bot.words import Language, current_language, say, say_as, translate, using_language
 
 PREFIX = "hk"
 ICON = re.compile(r"\{([a-g])\} ")
@@ -80,8 +80,17 @@ class Picture:
     name: str
     drawing: Drawing
     alt: str
-    words: str
-    """The text that replaces the picture when it is unwanted, forbidden or refused."""
+    words: str | Callable[[], str] = field(compare=False)
+    """The text that replaces the picture when it is unwanted, forbidden or refused.
+
+    That is seldom, so a table gives a function that writes it.
+    """
+    language: Language = field(default_factory=current_language, compare=False)
+
+    @property
+    def text(self) -> str:
+        with using_language(self.language):
+            return self.words if isinstance(self.words, str) else self.words()
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,7 +151,7 @@ class Screen:
 def _in_words(block: Block) -> Block:
     match block:
         case Picture():
-            return block.words
+            return block.text
         case str():
             return _DOT.sub("", block)
         case Menu():

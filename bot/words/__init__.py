@@ -76,13 +76,13 @@ def using_language(language: Language) -> Iterator[None]:
 def cached_per_language(function: Callable[P, T]) -> Callable[P, T]:
     """Cache a function's recent results separately for each language."""
 
-    @lru_cache(maxsize=4096, typed=True)
+    @lru_cache(maxsize=20_000, typed=True)
     def kept(_code: str, /, *args: Any, **kwargs: Any) -> T:
         return function(*args, **kwargs)
 
     @wraps(function)
     def recalled(*args: Any, **kwargs: Any) -> T:
-        return kept(current_language().code, *args, **kwargs)
+        return kept(_current.get().code, *args, **kwargs)
 
     return recalled
 

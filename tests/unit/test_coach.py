@@ -101,7 +101,7 @@ def test_an_opened_mistake_sets_the_two_moves_side_by_side():
     assert why == "A gains on Blossom, at the price of Fan."
     assert better.startswith("**A** · Better:") and mine.startswith("**B** · Your move:")
     assert first.startswith("- The Blossom geisha goes to") and "after A, and" in first
-    assert "Your hand" in table.words and re.match("After A, likely yours: [^.]*Blossom", moves.alt)
+    assert "Your hand" in table.text and re.match("After A, likely yours: [^.]*Blossom", moves.alt)
 
 
 @pytest.mark.parametrize(
