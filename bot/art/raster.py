@@ -26,6 +26,8 @@ from bot.art.lettering import ASSETS, FONTS, LATIN
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _ZLIB_HEADER, _LAST_BLOCK = b"\x78\x9c", b"\x03\x00"
 _ADLER_MODULUS = 65521
+_QUICK_HEIGHT = 300
+"""A move changes less of a table than this, and a scoring more."""
 
 
 class Strip(NamedTuple):
@@ -133,11 +135,12 @@ def png(drawing: Drawing) -> bytes:
 
 
 def is_quick(drawing: Drawing) -> bool:
-    """Whether nothing is left to rasterise, which is what takes long."""
+    """Whether nothing is left to rasterise, and little to compress."""
     if isinstance(drawing, Tile):
         return False
-    new = (band for band in drawing.bands if drawing.quality not in band.strips)
-    return all((tile, drawing.quality) in _sprites for band in new for _, _, tile in band.tiles)
+    new = [band for band in drawing.bands if drawing.quality not in band.strips]
+    drawn = all((tile, drawing.quality) in _sprites for band in new for _, _, tile in band.tiles)
+    return drawn and sum(band.height for band in new) < _QUICK_HEIGHT
 
 
 def rasterise(tile: Tile, scale: float = 1, smooth: bool = True) -> bytes:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 
 from bot.engine.moves import (
     Competition,
@@ -32,7 +33,7 @@ class Unreadable(Exception):
 
 
 def write_cards(cards: Iterable[Item]) -> str:
-    return "".join(card.letter for card in cards)
+    return "".join([LETTERS[card] for card in cards])
 
 
 def read_cards(text: str) -> Cards:
@@ -43,6 +44,7 @@ def read_cards(text: str) -> Cards:
     return tuple(ITEMS[LETTERS.index(letter)] for letter in letters)
 
 
+@cache  # There are only some thousands, and each frame lists the legal ones.
 def write_move(move: SeenMove) -> str:
     match move:
         case Take(card):

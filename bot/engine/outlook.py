@@ -1,7 +1,7 @@
 """Which geishas are already decided this round, as far as one viewer can tell."""
 
 from bot.engine.moves import Gift, VeiledPiles
-from bot.engine.pieces import Action, Item, Seat
+from bot.engine.pieces import ITEMS, SEATS, Action, Item, Seat
 from bot.engine.scoring import favor_after
 from bot.engine.view import View
 
@@ -16,12 +16,12 @@ def decided(view: View) -> dict[Item, Seat | None]:
     hers that might yet reach it changes nothing.
     """
     settled, hidden = {}, view.unseen + view.own.hand
-    coming = [_coming(view, seat) for seat in Seat]
-    for item in Item:
-        first, second = (view.counted(seat, item) for seat in Seat)
+    coming = [_coming(view, seat) for seat in SEATS]
+    for item in ITEMS:
+        first, second = (view.counted(seat, item) for seat in SEATS)
         holder = view.favor[item]
         loose = hidden.count(item)
-        more = [_offered(view, seat, item) + min(loose, coming[seat]) for seat in Seat]
+        more = [_offered(view, seat, item) + min(loose, coming[seat]) for seat in SEATS]
         best = favor_after(holder, first + more[Seat.FIRST], second)
         worst = favor_after(holder, first, second + more[Seat.SECOND])
         if best is worst:

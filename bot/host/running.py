@@ -20,7 +20,7 @@ from bot.delivery.faults import DISCORD_ERRORS, Fault, describe_error, fault_of
 from bot.delivery.permissions import invite_link
 from bot.delivery.registration import SyncRefused
 from bot.host import monitoring
-from bot.model.limits import HOUR
+from bot.model.limits import HOUR, MINUTE
 from bot.model.match import NO_SERVER
 from bot.runtime.settings import Settings, SettingsError
 from bot.store import copies
@@ -30,8 +30,8 @@ from bot.store.shard_claims import claimed
 log = structlog.get_logger()
 
 POSTGRES_BACKUPS = "The bot does not back PostgreSQL up. Run pg_dump daily, and before an upgrade."
-_COLLECT_AFTER = 100_000
-"""New objects. Play makes no cycles, so a collection mostly stops everything to find nothing."""
+_MOST_NEW_OBJECTS = 500_000
+"""Past this, as in a storm of errors, the garbage collector does not wait for its turn."""
 _SWITCH_SECONDS = 0.001
 """A busy event loop makes SQLite's thread wait this long for Python's lock, often in each write."""
 _ASK_THE_DOCTOR = "`hanamikoji doctor --discord` checks the application."
@@ -99,6 +99,15 @@ def _allow_more_files() -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
 
 
+async def _collect_seldom() -> None:
+    """A collection stops everything, and play leaves it little to find."""
+    gc.freeze()  # What is loaded by now is never freed, so it need not be scanned.
+    gc.set_threshold(_MOST_NEW_OBJECTS)
+    while True:
+        await asyncio.sleep(10 * MINUTE)
+        gc.collect()
+
+
 async def _back_up_daily(database: Path, days_kept: int) -> None:
     while True:
         try:
@@ -123,9 +132,7 @@ async def _serve_until(
             await bot.login(token)
             log.info("logged in", database=core.database.name)
             print(f"Invite the bot to a server: {invite_link(bot.application_id or 0)}", flush=True)
-            # What is loaded by now is never freed, so the garbage collector need not scan it.
-            gc.freeze()
-            gc.set_threshold(_COLLECT_AFTER)
+            core.background.start(_collect_seldom())
             sys.setswitchinterval(_SWITCH_SECONDS)
             await bot.connect()
 

@@ -134,9 +134,11 @@ class PlayerDirectory:
     async def player(self, user_id: int) -> Preferences:
         if user_id <= COMPUTER:
             return Preferences(user_id)
-        return self._players.get(user_id) or self._players.setdefault(
-            user_id, await self._database.fetch(store.player, user_id)
-        )
+        try:
+            return self._players[user_id]
+        except KeyError:
+            found = await self._database.fetch(store.player, user_id)
+            return self._players.setdefault(user_id, found)
 
     async def change_player(self, user_id: int, **changes: Any) -> Preferences:
         async with self._database.write(user_id) as connection:
