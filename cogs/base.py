@@ -8,6 +8,7 @@ and the player would see only "This interaction failed".
 import inspect
 import re
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from enum import EnumType
 from functools import wraps
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
@@ -25,7 +26,8 @@ from bot.words import using_language
 from cogs.click import Click
 
 P = ParamSpec("P")
-H = TypeVar("H", bound=Callable[..., Awaitable[None]])
+Handler = Callable[..., Awaitable[None]]
+H = TypeVar("H", bound=Handler)
 Source = TypeVar("Source", Click, Interaction)
 
 
@@ -105,9 +107,7 @@ def suggesting(suggest: Suggest[C, Click]) -> Suggest[C, Interaction]:
 class Router(commands.Cog):
     def __init__(self, services: Services, cogs: Iterable[Cog]) -> None:
         self._services, self._replies = services, services.replies
-        self._handlers: dict[
-            str, tuple[Route, Callable[..., Awaitable[None]], inspect.Signature]
-        ] = {}
+        self._handlers: dict[str, tuple[Route, Handler, inspect.Signature]] = {}
         for cog in cogs:
             for name, member in inspect.getmembers(type(cog)):
                 for route in getattr(member, "routes", ()):
@@ -125,7 +125,7 @@ class Router(commands.Cog):
         try:
             route, handler, signature = self._handlers[verb]
             arguments = _arguments(signature, parts)
-        except (KeyError, TypeError):
+        except (KeyError, TypeError, ValueError):
             async with self._replies.handling(interaction):
                 raise Refusal(UNKNOWN_CONTROL) from None
         else:
@@ -134,7 +134,7 @@ class Router(commands.Cog):
 
 
 def _arguments(signature: inspect.Signature, parts: list[str]) -> list[int | str]:
-    """Convert an id's parts to its handler's types. Raises TypeError if they do not fit."""
+    """Convert an id's parts to its handler's types, or raise TypeError or ValueError."""
     _, *given = signature.bind(None, *parts).arguments.items()
     arguments: list[int | str] = []
     for name, part in given:
@@ -144,6 +144,8 @@ def _arguments(signature: inspect.Signature, parts: list[str]) -> list[int | str
             arguments.append(number)
         elif isinstance(part, kind):
             arguments.append(part)
+        elif isinstance(kind, EnumType):
+            arguments.append(kind(part))
         else:
-            raise TypeError(name)
+            raise ValueError(name)
     return arguments

@@ -15,12 +15,11 @@ from bot.delivery.interactions import answer_to, caller_of, respond
 from bot.delivery.permissions import require_usable
 from bot.delivery.replies import NEW_MESSAGE
 from bot.matches.lifecycle import Terms
-from bot.model import refusals
 from bot.model.match import COMPUTER, Status
 from bot.model.match_view import MatchView
 from bot.model.preferences import ServerSettings
-from bot.model.refusals import UNKNOWN_CONTROL, Refusal
-from bot.words import lazy_text, say
+from bot.model.refusals import UNKNOWN_CONTROL, NotAPlayer, Refusal
+from bot.words import say
 from cogs.base import Cog, on_click, publicly
 from cogs.click import Click
 from cogs.my_matches import list_matches
@@ -63,11 +62,9 @@ class Challenges(Cog):
         async def create(on_created: OnCreated) -> MatchView:
             opponent_id = self._opponent(click, opponent, level)
             if opponent_id != COMPUTER and click.interaction.context.dm_channel:
-                raise Refusal(
-                    lazy_text(
-                        "Only you and I are here. Pick me to play the computer, or use `/find`. "
-                        "To play a friend, use `/challenge` in your DM with them."
-                    )
+                raise Refusal.saying(
+                    "Only you and I are here. Pick me to play the computer, or use `/find`. "
+                    "To play a friend, use `/challenge` in your DM with them."
                 )
             server = await click.server()
             terms = Terms(opponent_id, *terms_of(server, rules, pace, await click.player()), level)
@@ -112,7 +109,7 @@ class Challenges(Cog):
             # The answer goes to the panel, or an idle one could never lose its spent button.
             await click.acknowledge(new_message=False)
             if (await click.find_match(match_id)).seat_of(click.user_id) is None:
-                raise refusals.NotAPlayer()
+                raise NotAPlayer()
             self.panels.adopt(click.interaction, match_id)
             self.panels.redraw(match_id, click.user_id)
         await self._introduce(click, partial(self._rematch, click, match_id, offer_id))
@@ -153,31 +150,23 @@ class Challenges(Cog):
         if self.player_id(opponent) == COMPUTER:
             return COMPUTER
         if opponent.bot:
-            raise Refusal(
-                lazy_text("Other bots cannot play. Pick a member, or pick me to play the computer.")
+            raise Refusal.saying(
+                "Other bots cannot play. Pick a member, or pick me to play the computer."
             )
         if level:
-            raise Refusal(
-                lazy_text(
-                    "`level` is for playing the computer. Leave it out, or pick me as the opponent."
-                )
+            raise Refusal.saying(
+                "`level` is for playing the computer. Leave it out, or pick me as the opponent."
             )
         if click.interaction.guild_id is None:
             return opponent.id
         if not isinstance(opponent, discord.Member):
-            raise Refusal(
-                lazy_text(
-                    "{player} is not in this server. Pick one of its members.",
-                    player=opponent.mention,
-                )
+            raise Refusal.saying(
+                "{player} is not in this server. Pick one of its members.", player=opponent.mention
             )
         allowed = opponent.resolved_permissions
         if allowed is not None and not allowed.view_channel:
-            raise Refusal(
-                lazy_text(
-                    "{player} cannot see this channel. Try one that you share.",
-                    player=opponent.mention,
-                )
+            raise Refusal.saying(
+                "{player} cannot see this channel. Try one that you share.", player=opponent.mention
             )
         return opponent.id
 

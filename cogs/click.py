@@ -84,6 +84,9 @@ class Click:
         else:
             self.services.boards.redraw_if_behind(match)
 
+    def show_when_ready(self, thought: asyncio.Future[T], draw: Callable[[T], Screen]) -> None:
+        self.when_ready(thought, lambda answer: self.show(draw(answer)))
+
     def when_ready(self, thought: asyncio.Future[T], then: Callable[[T], Awaitable[None]]) -> None:
         """Go on when the computer has an answer, without holding the interaction's task open."""
 

@@ -12,7 +12,6 @@ from bot.finding import screens
 from bot.model.match import Status
 from bot.model.refusals import Refusal
 from bot.screens.parts import Screen
-from bot.words import lazy_text
 from cogs.base import Cog, on_click, privately
 from cogs.challenges import accept_challenge
 from cogs.click import Click
@@ -46,7 +45,7 @@ class Finding(Cog):
         messages, server = self.services.search_messages, await click.server()
         caller = caller_of(click.interaction, wants_thread(click, server))
         if caller.place.by_token:
-            raise Refusal(lazy_text("I could not ping you here. Use `/find` in your DM with me."))
+            raise Refusal.saying("I could not ping you here. Use `/find` in your DM with me.")
         await click.require_usable(caller.place.wants_thread)
         terms = terms_of(server, rules, pace, await click.player())
         with messages.tracking(click.interaction, await self._running(click)):

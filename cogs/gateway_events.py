@@ -1,14 +1,12 @@
 """Follows where the bot is: shards, servers and channels that come, go, close and open."""
 
 import discord
-import structlog
 from discord.ext import commands
 
 from bot.delivery import permissions
 from bot.model.match import Shard
+from bot.runtime.tasks import log
 from cogs.base import Cog
-
-log = structlog.get_logger()
 
 
 class GatewayEvents(Cog):

@@ -7,13 +7,10 @@ from functools import partial
 import discord
 from cachetools import TTLCache
 from discord import app_commands
-from discord.ext import commands
 
 from bot.ai.levels import Judged
 from bot.delivery import permissions
 from bot.delivery.interactions import follow_up
-from bot.delivery.permissions import known_problem
-from bot.delivery.services import Services
 from bot.ladder import screens
 from bot.learning import progress_screens, puzzle_screens
 from bot.learning.attempts import Key, is_over
@@ -24,8 +21,8 @@ from bot.screens.match_display import MatchDisplay, replay_button
 from bot.screens.parts import Download, Screen, buttons, screen
 from bot.screens.phrases import person
 from bot.tournaments import spreadsheets
-from bot.words import lazy_text, say, using_language
 from bot.words import number as counted
+from bot.words import say, using_language
 from cogs.base import Cog, on_click, privately
 from cogs.click import Click
 
@@ -34,9 +31,8 @@ _LISTED = 15
 
 
 class Ladder(Cog):
-    def __init__(self, bot: commands.AutoShardedBot, services: Services) -> None:
-        super().__init__(bot, services)
-        self._shared: TTLCache[int, bool] = TTLCache(10_000, SHARE_EVERY, services.core.clock.now)
+    async def cog_load(self) -> None:
+        self._shared: TTLCache[int, bool] = TTLCache(10_000, SHARE_EVERY, self.core.clock.now)
 
     @app_commands.command()
     @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
@@ -53,7 +49,7 @@ class Ladder(Cog):
         running = [match for match in running if tournament_id in (0, match.tournament_id)]
         here = [m for m in running if permissions.caller_can_see(click.interaction, m.channel_id)]
         if not here:
-            raise Refusal(lazy_text("Nobody is playing here just now. `/find` starts a match."))
+            raise Refusal.saying("Nobody is playing here just now. `/find` starts a match.")
         links = [
             (match, await self.services.boards.last_link(match) or f"<#{match.channel_id}>")
             for match in here[:_LISTED]
@@ -65,15 +61,13 @@ class Ladder(Cog):
 
     @on_click("share")
     async def share(self, click: Click, what: str, number: int) -> None:
-        if problem := known_problem(click.interaction, await click.server()):
+        if problem := permissions.known_problem(click.interaction, await click.server()):
             raise Refusal(problem)
         if not permissions.member_may_send(click.interaction):
-            raise Refusal(
-                lazy_text("You cannot send messages in this channel. Share it in another.")
-            )
+            raise Refusal.saying("You cannot send messages in this channel. Share it in another.")
         shown = await self._signed(click, what, number)
         if click.user_id in self._shared:
-            raise Refusal(lazy_text("You have just shared something. Wait half a minute."))
+            raise Refusal.saying("You have just shared something. Wait half a minute.")
         self._shared[click.user_id] = True
         await self._post(click, shown)
 
@@ -101,12 +95,8 @@ class Ladder(Cog):
             Download(f"hanamikoji-{name}.csv", spreadsheets.as_file(text))
             for name, text in files.items()
         )
-        limit = (
-            None
-            if number
-            else say("The latest matches, up to {limit}.", limit=counted(spreadsheets.MAX_ROWS))
-        )
-        await click.show(screen(limit, *downloads))
+        limit = say("The latest matches, up to {limit}.", limit=counted(spreadsheets.MAX_ROWS))
+        await click.show(screen(None if number else limit, *downloads))
 
     async def _server_sheet(self, click: Click) -> dict[str, str]:
         guild_id, services = click.caller.require_admin(), self.services
@@ -114,9 +104,7 @@ class Ladder(Cog):
         people = (user for page in reversed(pages) for match in page for user in match.people)
         names, parts = await services.names.fetched(guild_id, people), []
         for page in pages:
-            parts.append(
-                spreadsheets.as_csv(spreadsheets.match_row(match, names) for match in page)
-            )
+            parts.append(spreadsheets.as_csv(spreadsheets.match_row(one, names) for one in page))
             await asyncio.sleep(0)
         header = spreadsheets.as_csv([[*spreadsheets.MATCH_COLUMNS, *spreadsheets.NAME_COLUMNS]])
         return {"matches": header + "".join(parts)}
@@ -145,9 +133,8 @@ class Ladder(Cog):
         await self.services.sender.deliver(shown, partial(follow_up, click.interaction), edit=False)
 
     async def _signed(self, click: Click, what: str, number: int) -> Screen:
-        with using_language(
-            await self.core.directory.language_of_server(click.caller.require_server())
-        ):
+        guild_id = click.caller.require_server()
+        with using_language(await self.core.directory.language_of_server(guild_id)):
             shown = await self._public(click, what, number)
             by = f"-# {say('Shared by {player}', player=person(click.user_id))}"
             return replace(shown, blocks=(*shown.blocks, by))

@@ -1,6 +1,5 @@
 """/learn, /puzzle, /analyse, /help, and a review's mistakes."""
 
-import asyncio
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -11,11 +10,10 @@ from cachetools import TTLCache
 from discord import app_commands
 from discord.ext import commands
 
-from bot.ai.advice import Advice, Line, essence
+from bot.ai.advice import essence
 from bot.ai.levels import Decision
 from bot.club.screens import overview
 from bot.delivery.faults import DISCORD_ERRORS
-from bot.delivery.services import Services
 from bot.engine.moves import Move
 from bot.engine.pieces import Rules
 from bot.engine.view import View
@@ -23,8 +21,8 @@ from bot.learning import analysis_screens, lesson, puzzle_screens, puzzles, revi
 from bot.learning import lesson_screens as screens
 from bot.learning.analysis import Entry, problem_with, view_of
 from bot.learning.attempts import Key, is_over
+from bot.learning.puzzle_screens import line_step
 from bot.learning.use_cases import Reply
-from bot.model import refusals
 from bot.model.limits import MINUTE
 from bot.model.match import NO_SERVER
 from bot.model.refusals import UNKNOWN_CONTROL, Refusal
@@ -61,9 +59,8 @@ async def show_step(
 
 
 class Lesson(Cog):
-    def __init__(self, bot: commands.AutoShardedBot, services: Services) -> None:
-        super().__init__(bot, services)
-        self._answered: TTLCache[int, bool] = TTLCache(10_000, MINUTE, services.core.clock.now)
+    async def cog_load(self) -> None:
+        self._answered: TTLCache[int, bool] = TTLCache(10_000, MINUTE, self.core.clock.now)
 
     @app_commands.command(name="help")
     @privately
@@ -85,9 +82,8 @@ class Lesson(Cog):
             if server.channels and here.isdisjoint(server.channels):
                 return
             locale = guild and guild.preferred_locale
-            with using_language(
-                language_of(player.language, player.locale, server.language, locale)
-            ):
+            language = language_of(player.language, player.locale, server.language, locale)
+            with using_language(language):
                 await self.services.channels.post(guild_id, askers[1], overview(), message.id)
 
     @app_commands.command()
@@ -150,24 +146,6 @@ async def own_position(click: Click, name: str, match_id: int, ply: int) -> tupl
     return Exercise(name, view, (await click.core.views.for_caller(caller, match_id)).colours), made
 
 
-def show_line(
-    click: Click,
-    seen: Exercise,
-    thought: asyncio.Future[Line | None],
-    step: int,
-    leave: str,
-    entered: bool = False,
-) -> None:
-    """Show a step of a position's sure win, once the computer has played it out."""
-
-    async def show(line: Line | None) -> None:
-        if line is None:
-            raise refusals.NoSuchPosition()
-        await click.show(puzzle_screens.line_step(seen, line, step, leave, entered))
-
-    click.when_ready(thought, show)
-
-
 class Coaching(Cog):
     @on_click("mistake-again")
     @on_click("mistake", new_message=True)
@@ -180,13 +158,15 @@ class Coaching(Cog):
     ) -> None:
         seen, _ = await own_position(click, f"match:{match_id}:{ply}", match_id, ply)
         line = await self.core.study.winning_line(click.caller, seen.view)
-        show_line(click, seen, line, step, control("mistake-again", match_id, ply))
+        leave = control("mistake-again", match_id, ply)
+        click.show_when_ready(line, partial(line_step, seen, step, leave))
 
     @on_click("line:analyse")
     async def step_through_analysis(self, click: Click, entry: str, step: int) -> None:
         seen = Exercise(f"analyse:{entry}", view_of(Entry.read(entry)))
         line = await self.core.study.winning_line(click.caller, seen.view, entered=True)
-        show_line(click, seen, line, step, control("analyse", entry), entered=True)
+        draw = partial(line_step, seen, step, control("analyse", entry), entered=True)
+        click.show_when_ready(line, draw)
 
     @on_click("retry")
     async def retry(self, click: Click, match_id: int, ply: int) -> None:
@@ -195,10 +175,8 @@ class Coaching(Cog):
 
     @on_click("practise", new_message=True)
     @on_click("practise-next")
-    async def practise(self, click: Click, kind: str, match_id: int = 0, ply: int = 0) -> None:
-        if kind not in tuple(Decision):
-            raise Refusal(UNKNOWN_CONTROL)
-        found = await self.core.forms.next_mistake(click.caller, Decision(kind), (match_id, ply))
+    async def practise(self, click: Click, kind: Decision, match_id: int = 0, ply: int = 0) -> None:
+        found = await self.core.forms.next_mistake(click.caller, kind, (match_id, ply))
         await self.retry(click, *found)
 
     @on_click("card:retry", in_place=True)
@@ -230,11 +208,8 @@ class Coaching(Cog):
         """Change one menu. A form that was `refused` says what is wrong until nothing is."""
         changed = (before := Entry.read(entry)).changed(field, click.picked)
         problem = problem_with(changed) if refused else None
-        await click.show(
-            analysis_screens.form(
-                changed, problem.words if problem else None, before.dropped(changed, field)
-            )
-        )
+        words, dropped = problem.words if problem else None, before.dropped(changed, field)
+        await click.show(analysis_screens.form(changed, words, dropped))
 
     @on_click("analyse")
     async def advise(self, click: Click, written: str) -> None:
@@ -242,13 +217,9 @@ class Coaching(Cog):
         if problem := problem_with(entry):
             await click.show(analysis_screens.form(entry, problem.words))
             return
-        view = view_of(entry)
-
-        async def show(advice: Advice) -> None:
-            await click.show(analysis_screens.advice(entry, Exercise("", view), advice))
-
-        thought = await self.core.study.analyse(click.caller, view)
-        click.when_ready(thought, show)
+        seen = Exercise("", view_of(entry))
+        thought = await self.core.study.analyse(click.caller, seen.view)
+        click.show_when_ready(thought, partial(analysis_screens.advice, entry, seen))
 
     async def _show_retry(
         self, click: Click, match_id: int, seen: Exercise, change: Change | None
@@ -264,11 +235,9 @@ class Coaching(Cog):
     async def _judge(
         self, click: Click, match_id: int, seen: Exercise, move: Move, retried: Move | None = None
     ) -> None:
-        async def show(advice: Advice) -> None:
-            await click.show(review_screens.mistake(match_id, seen, advice, retried))
-
         thought = await self.core.study.judge(click.caller, match_id, seen.view.ply, move)
-        click.when_ready(thought, show)
+        draw = partial(review_screens.mistake, match_id, seen, retried=retried)
+        click.show_when_ready(thought, draw)
 
 
 class _Position(NamedTuple):
@@ -277,8 +246,8 @@ class _Position(NamedTuple):
     seen: Exercise
 
     def moved_to(self, view: View) -> "_Position":
-        name = self.start.name + puzzles.write_path(self.start.view, view)
-        return self._replace(seen=replace(self.start, name=name, view=view))
+        name = self.start.key + puzzles.write_path(self.start.view, view)
+        return self._replace(seen=replace(self.start, key=name, view=view))
 
 
 class Puzzles(Cog):
@@ -330,7 +299,7 @@ class Puzzles(Cog):
     async def step_through(self, click: Click, name: str, step: int) -> None:
         key, start, _ = await self._position(click, name)
         line = await self.core.practice.winning_line(click.caller, key)
-        show_line(click, start, line, step, control("puzzle-open", key))
+        click.show_when_ready(line, partial(line_step, start, step, control("puzzle-open", key)))
 
     @on_click("puzzle-another")
     async def another(self, click: Click) -> None:
@@ -366,14 +335,9 @@ class Puzzles(Cog):
 
     async def _show(self, click: Click, at: _Position, change: Change | None = None) -> None:
         (key, start, seen), progress = at, await self.core.attempts.progress(click.user_id)
-
-        async def reveal(win: Move) -> None:
-            in_server = click.server_id is not None
-            await click.show(puzzle_screens.over(key, start, win, progress, in_server))
-
         if is_over(attempt := progress.at(key)):
-            solution = await self.core.practice.solution(click.caller, key)
-            click.when_ready(solution, reveal)
+            reveal = partial(puzzle_screens.over, key, start, progress, click.server_id is not None)
+            click.show_when_ready(await self.core.practice.solution(click.caller, key), reveal)
             return
         warms_up = key == await self.core.practice.warm_up(click.caller)
         daily = Key("day", progress.today) if warms_up else None

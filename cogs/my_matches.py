@@ -9,14 +9,14 @@ from bot.delivery.permissions import is_here, moving_problem
 from bot.delivery.send import LAYOUT
 from bot.model import refusals
 from bot.model.limits import HOUR
-from bot.model.match import NO_SERVER, Match, Status
+from bot.model.match import Match, Status
 from bot.model.match_view import MatchView
 from bot.model.refusals import Refusal
 from bot.screens import admin, my_matches
 from bot.screens.match_display import MatchDisplay
-from bot.screens.parts import Button, control, screen
+from bot.screens.parts import screen
 from bot.screens.phrases import sentences
-from bot.words import lazy_text, say
+from bot.words import say
 from cogs.base import Cog, on_click, privately
 from cogs.click import Click
 from cogs.learning import show_step
@@ -38,7 +38,7 @@ class MyMatches(Cog):
         if step and not await self.core.views.of_caller(caller, Status.RUNNING):
             await show_step(click, step)
             return
-        await self._for_my_match(click, "hand", my_matches.open_label, self.open_hand)
+        await self._for_my_match(click, "hand", self.open_hand)
 
     @app_commands.command()
     @privately
@@ -55,7 +55,7 @@ class MyMatches(Cog):
         if guild_id and not any(belongs(seen.match) for seen in running):
             await self._link_boards(click)
             return
-        await self._for_my_match(click, "board", my_matches.bring_label, self.bring_board, belongs)
+        await self._for_my_match(click, "board", self.bring_board, belongs)
 
     @app_commands.command()
     @privately
@@ -63,7 +63,7 @@ class MyMatches(Cog):
         """Give up a match, after a confirmation."""
         panel = self.bot.get_cog("Panel")
         assert isinstance(panel, Panel)
-        await self._for_my_match(click, "resign", my_matches.resign_label, panel.ask_to_resign)
+        await self._for_my_match(click, "resign", panel.ask_to_resign)
 
     @app_commands.command()
     @privately
@@ -92,21 +92,16 @@ class MyMatches(Cog):
     async def bring_board(self, click: Click, match_id: int) -> None:
         await click.find_match(match_id)
         match = (await self.core.play.running(click.caller, match_id)).match
-        channel_id = (
-            match.channel_id if is_here(click.interaction, match) else click.interaction.channel_id
-        )
-        if channel_id != match.channel_id and (
-            problem := await moving_problem(click.interaction, match, await click.server())
-        ):
-            raise Refusal(problem)
+        here, server = click.interaction, await click.server()
+        channel_id = match.channel_id if is_here(here, match) else here.channel_id
+        if channel_id != match.channel_id and (why := await moving_problem(here, match, server)):
+            raise Refusal(why)
         self.core.referee.presence.touch(match_id, click.user_id)
         done = say("The board is now at the bottom of {channel}.", channel=f"<#{channel_id}>")
         if (guild_id := click.server_id) is None:
             # A token can post only after its answer.
             await click.tell(say("Here comes the board."))
-        if not await self.services.boards.repost_board(
-            match, channel_id or 0, guild_id or NO_SERVER
-        ):
+        if not await self.services.boards.repost_board(match, channel_id or 0, server.guild_id):
             lacking = permissions.missing_for_board(click.interaction)
             cause = admin.missing_permissions(lacking, channel_id or 0) if lacking else ""
             refused = say("Discord would not let me post the board. `/hand` still works.")
@@ -119,7 +114,7 @@ class MyMatches(Cog):
         await click.find_match(match_id)
         seen = await self.core.views.for_caller(click.caller, match_id)
         if seen.game is None or not 0 < number <= len(seen.game.scorings):
-            raise Refusal(lazy_text("Match #{match} has no such scoring to show.", match=match_id))
+            raise Refusal.saying("Match #{match} has no such scoring to show.", match=match_id)
         self.core.referee.presence.touch(match_id, click.user_id)
         scoring = MatchDisplay(seen).scoring(seen.game.scorings[number - 1])
         await click.show(screen(*scoring))
@@ -135,8 +130,8 @@ class MyMatches(Cog):
             (match, link) for match in here if (link := await self.services.boards.link(match))
         ]
         if not links:
-            raise Refusal(
-                lazy_text("No match is running in this channel. Start one with `/challenge`.")
+            raise Refusal.saying(
+                "No match is running in this channel. Start one with `/challenge`."
             )
         await click.tell(my_matches.boards_here(links))
 
@@ -144,7 +139,6 @@ class MyMatches(Cog):
         self,
         click: Click,
         verb: str,
-        label: Callable[[int], str],
         act: Callable[[Click, int], Awaitable[None]],
         fits: Callable[[Match], bool] = lambda _match: True,
     ) -> None:
@@ -152,7 +146,7 @@ class MyMatches(Cog):
         if len(views) == 1:
             await act(click, views[0].match.id)
             return
-        choices = [Button(label(m.match.id), control(verb, m.match.id)) for m in views]
+        choices = [my_matches.choice(verb, seen.match.id) for seen in views]
         await click.show(
             my_matches.which_match(say("Which match?"), views, choices), my_matches.at_rest()
         )

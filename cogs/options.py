@@ -19,7 +19,6 @@ from bot.model.preferences import Preferences, ServerSettings
 from bot.model.refusals import Refusal
 from bot.screens.phrases import quoted
 from bot.screens.spelling import normalised
-from bot.words import lazy_text
 from cogs.click import Click
 
 T = TypeVar("T")
@@ -62,10 +61,8 @@ def terms_of(
 
 
 def wants_thread(click: Click, server: ServerSettings) -> bool:
-    return (
-        server.threads
-        and getattr(click.interaction.channel, "type", None) is discord.ChannelType.text
-    )
+    kind = getattr(click.interaction.channel, "type", None)
+    return server.threads and kind is discord.ChannelType.text
 
 
 def match_number(typed: str) -> int:
@@ -73,11 +70,9 @@ def match_number(typed: str) -> int:
     text = unicodedata.normalize("NFKC", typed).lower().partition("·")[0].strip()
     found = _MATCH_NUMBER.fullmatch(text)
     if not found:
-        raise Refusal(
-            lazy_text(
-                "{typed} is not a match number. Pick a suggestion, or type one like 12.",
-                typed=quoted(typed),
-            )
+        raise Refusal.saying(
+            "{typed} is not a match number. Pick a suggestion, or type one like 12.",
+            typed=quoted(typed),
         )
     return int(re.sub(r"\D", "", found[1]))
 

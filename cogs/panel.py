@@ -19,7 +19,7 @@ from bot.screens import panel
 from bot.screens.hand import Change, Draft, move_of, numbered
 from bot.screens.match_display import MatchDisplay
 from bot.screens.parts import control
-from bot.words import lazy_text, say
+from bot.words import say
 from cogs.base import Cog, on_click
 from cogs.click import Click
 
@@ -48,7 +48,7 @@ def require_raised(draft: Draft, view: View, move: Move) -> None:
         return
     named = move_of(move.cards, view) if isinstance(move, Play) else move
     if named != move_of(tuple(card.item for card in draft.raised), view):
-        raise Refusal(lazy_text("Other cards are raised now, so that played nothing."))
+        raise Refusal.saying("Other cards are raised now, so that played nothing.")
 
 
 def legal(view: View, written: str) -> Move:
@@ -76,13 +76,13 @@ class Panel(Cog):
     async def tap_card(self, click: Click, match_id: int, ply: int, card: str) -> None:
         async with self._clicked(click, match_id) as caller:
             mine = await self.core.play.running(caller, match_id, ply)
-            self._change_draft(click, match_id, tap(click, mine.view, card))
+            self.panels.revise(match_id, click.user_id, tap(click, mine.view, card))
 
     @on_click("more", in_place=True)
     async def more(self, click: Click, match_id: int, _ply: int) -> None:
         async with self._clicked(click, match_id) as caller:
             ply = (await self.core.play.running(caller, match_id)).ply
-            self._change_draft(click, match_id, lambda d: d.at(ply)._replace(more=True))
+            self.panels.revise(match_id, click.user_id, lambda d: d.at(ply)._replace(more=True))
 
     @on_click("play", in_place=True)
     async def play(self, click: Click, match_id: int, ply: int, move: str) -> None:
@@ -106,7 +106,7 @@ class Panel(Cog):
         waiting = await self.core.views.waiting_for(click.user_id, click.server_id)
         await self.refresh(click, waiting[0] if waiting else match_id)
         if not waiting:
-            raise Refusal(lazy_text("No match waits for you now."))
+            raise Refusal.saying("No match waits for you now.")
 
     @on_click("resign", new_message=True, in_place=True)
     async def ask_to_resign(self, click: Click, match_id: int) -> None:
@@ -114,8 +114,8 @@ class Panel(Cog):
             seen = await self.core.play.running(caller, match_id)
             cost = await self.core.play.cost_of_resigning(caller, match_id)
             question = panel.ask_to_resign(MatchDisplay(seen), *cost)
-            self._change_draft(
-                click, match_id, lambda d: d.at(seen.ply)._replace(question=question)
+            self.panels.revise(
+                match_id, click.user_id, lambda d: d.at(seen.ply)._replace(question=question)
             )
 
     @on_click("resign-yes", in_place=True)
@@ -167,11 +167,9 @@ class Panel(Cog):
     @on_click("back", in_place=True)
     async def back(self, click: Click, match_id: int) -> None:
         async with self._clicked(click, match_id):
-            self._change_draft(click, match_id, lambda d: d._replace(question=None, more=False))
-
-    def _change_draft(self, click: Click, match_id: int, change: Change) -> None:
-        user_id = click.user_id
-        self.panels.redraw(match_id, user_id, change(self.panels.draft(match_id, user_id)))
+            self.panels.revise(
+                match_id, click.user_id, lambda d: d._replace(question=None, more=False)
+            )
 
     @asynccontextmanager
     async def _clicked(

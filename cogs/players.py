@@ -5,25 +5,21 @@ import json
 from dataclasses import replace
 
 from discord import app_commands
-from discord.app_commands import Choice
-from discord.ext import commands
 
 from bot.app.moderation import Preview
 from bot.delivery.channel_test import ChannelTest
 from bot.delivery.permissions import channel_problem
-from bot.delivery.services import Services
 from bot.engine.pieces import Colour, Rules
 from bot.finding import screens as finding_screens
 from bot.model.match import LADDERS_OUTSIDE_SERVERS, Pace, Status
 from bot.model.preferences import ServerSettings
 from bot.model.refusals import UNKNOWN_CONTROL, Refusal
 from bot.players import screens
-from bot.players.screens import AS_IN_DISCORD
 from bot.screens import admin, guide
 from bot.screens.parts import Download, Screen, screen
 from bot.screens.phrases import sentences
 from bot.tournaments import news_screens
-from bot.words import LANGUAGES, lazy_text, say, using_language
+from bot.words import LANGUAGES, say, using_language
 from cogs import options
 from cogs.base import Cog, on_click, privately, suggesting
 from cogs.click import Click
@@ -45,12 +41,10 @@ def _settings(click: Click, server: ServerSettings) -> Screen:
     guild = click.interaction.guild
     channels = [channel for channel in server.channels if guild and guild.get_channel(channel)]
     role = guild and guild.get_role(server.role_id or 0)
-    cannot_ping = (
-        role and not role.mentionable and not click.interaction.app_permissions.mention_everyone
-    )
+    may_ping = not role or role.mentionable or click.interaction.app_permissions.mention_everyone
     notice = say("I cannot ping that role until its settings allow anyone to mention it.")
     server = replace(server, role_id=role.id if role else None)
-    return admin.settings(server, channels, notice if cannot_ping else None)
+    return admin.settings(server, channels, None if may_ping else notice)
 
 
 def _events_page(click: Click, server: ServerSettings) -> Screen:
@@ -68,9 +62,8 @@ def _puzzle_channel(click: Click) -> int | None:
         if (channel := guild.get_channel(chosen)) is None:
             raise Refusal(UNKNOWN_CONTROL)
         granted = channel.permissions_for(guild.me)
-        if lacking := [
-            name for name in ("view_channel", "send_messages") if not getattr(granted, name)
-        ]:
+        needed = ("view_channel", "send_messages")
+        if lacking := [name for name in needed if not getattr(granted, name)]:
             raise Refusal(admin.missing_permissions(lacking, chosen))
     return chosen
 
@@ -81,8 +74,7 @@ def _confirmation(preview: Preview) -> Screen:
 
 
 class Players(Cog):
-    def __init__(self, bot: commands.AutoShardedBot, services: Services) -> None:
-        super().__init__(bot, services)
+    async def cog_load(self) -> None:
         self._testing: set[int] = set()
 
     @app_commands.command()
@@ -108,7 +100,7 @@ class Players(Cog):
 
     @settings.autocomplete("match")
     @suggesting
-    async def suggest(self, click: Click, typed: str) -> list[Choice[str]]:
+    async def suggest(self, click: Click, typed: str) -> list[app_commands.Choice[str]]:
         guild_id, latest = click.caller.require_admin(), []
         for status in _CAN_BE_ENDED:
             latest += await self.core.archive.latest(guild_id, status, options.MOST)
@@ -128,11 +120,9 @@ class Players(Cog):
                 value = chosen == "on"
             case "role_id" | "organiser_role_id", _:
                 if (value := next(iter(click.picked_ids), None)) == guild_id:
-                    raise Refusal(
-                        lazy_text("That role is everyone. Pick one that members opt in to.")
-                    )
-            case "language", [chosen] if chosen in (AS_IN_DISCORD, *LANGUAGES):
-                value = None if chosen == AS_IN_DISCORD else chosen
+                    raise Refusal.saying("That role is everyone. Pick one that members opt in to.")
+            case "language", [chosen] if chosen in (screens.AS_IN_DISCORD, *LANGUAGES):
+                value = None if chosen == screens.AS_IN_DISCORD else chosen
             case "channels", _:
                 value = click.picked_ids
             case "puzzle_channel_id", _:
@@ -164,15 +154,12 @@ class Players(Cog):
         self,
         click: Click,
         match_id: int,
-        status: str,
+        status: Status,
         stamp: int | None = None,
         effect_stamp: int | None = None,
     ) -> None:
-        click.caller.require_admin()
-        if status not in tuple(Status):
-            raise Refusal(UNKNOWN_CONTROL)
         now = await self.core.moderation.cancel_or_void(
-            click.caller, match_id, Status(status), stamp, effect_stamp
+            click.caller, match_id, status, stamp, effect_stamp
         )
         if isinstance(now, Preview):
             await click.show(_confirmation(now))
@@ -184,7 +171,7 @@ class Players(Cog):
     async def test_channel(self, click: Click) -> None:
         guild_id = click.caller.require_admin()
         if guild_id in self._testing:
-            raise Refusal(lazy_text("A test is under way in this server. Wait for its report."))
+            raise Refusal.saying("A test is under way in this server. Wait for its report.")
         self._testing.add(guild_id)
         try:
             server = await click.server()
@@ -256,8 +243,8 @@ class Players(Cog):
         user_id, guild_id = click.user_id, _scope(click, scope)
         found = await self.core.exports.of(user_id, guild_id)
         if len(found.content) > click.interaction.filesize_limit:
-            raise Refusal(
-                lazy_text("Your matches are more than Discord lets me send. Ask whoever hosts me.")
+            raise Refusal.saying(
+                "Your matches are more than Discord lets me send. Ask whoever hosts me."
             )
         facts = await self.core.personal.facts(user_id, guild_id)
         facts["accuracy"] = await self.core.forms.exported(user_id, guild_id)

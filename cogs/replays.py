@@ -1,11 +1,10 @@
 """/replay, a match's record, and the review."""
 
 import json
+from functools import partial
 
 from discord import app_commands
-from discord.app_commands import Choice
 
-from bot.ai.levels import Review
 from bot.ladder.screens import result_label
 from bot.learning import review_screens
 from bot.model.match import NO_SERVER, Status
@@ -31,7 +30,7 @@ class Replays(Cog):
 
     @replay_command.autocomplete("match")
     @suggesting
-    async def suggest(self, click: Click, typed: str) -> list[Choice[str]]:
+    async def suggest(self, click: Click, typed: str) -> list[app_commands.Choice[str]]:
         services, guild_id = self.services, click.server_id
         latest = await services.core.archive.latest_of(guild_id, click.user_id, _SEARCHED)
         names = await services.names.of(
@@ -67,9 +66,6 @@ class Replays(Cog):
         caller = click.caller
         thought = await self.core.study.review(caller, match_id)
         display = MatchDisplay(await self.core.views.for_caller(caller, match_id))
-
-        async def show(found: Review) -> None:
-            ending = narration.outcome_words(display.view, display.names)
-            await click.show(review_screens.review(match_id, display.view.rules, found, ending))
-
-        click.when_ready(thought, show)
+        ending = narration.outcome_words(display.view, display.names)
+        draw = partial(review_screens.review, match_id, display.view.rules, ending=ending)
+        click.show_when_ready(thought, draw)

@@ -13,11 +13,9 @@ import discord
 from cachetools import TTLCache
 from discord import app_commands
 from discord.app_commands import Choice
-from discord.ext import commands
 
 from bot.app.caller import Caller
 from bot.delivery import permissions
-from bot.delivery.services import Services
 from bot.engine.pieces import Rules
 from bot.model import refusals
 from bot.model.limits import DAY
@@ -26,15 +24,7 @@ from bot.model.refusals import UNKNOWN_CONTROL, Refusal
 from bot.screens.parts import screen
 from bot.screens.phrases import sentences
 from bot.screens.spelling import normalised
-from bot.tournaments import (
-    course,
-    limits,
-    news_screens,
-    organiser_screens,
-    screens,
-    typed_times,
-    zones,
-)
+from bot.tournaments import course, limits, news_screens, organiser_screens, screens, zones
 from bot.tournaments.model import (
     NO_HISTORY,
     EntrantStatus,
@@ -47,7 +37,7 @@ from bot.tournaments.model import (
 )
 from bot.tournaments.rulings import Action, Ruling
 from bot.tournaments.use_cases import TournamentPlan, may_run
-from bot.words import lazy_text, listed, say, say_n, timestamp
+from bot.words import listed, say, say_n, timestamp
 from cogs import options
 from cogs.base import Cog, on_click, privately, suggesting
 from cogs.click import Click
@@ -94,12 +84,9 @@ def _named(known: list[tuple[int, str, bool]], typed: str) -> list[tuple[int, st
 
 
 class Tournaments(Cog):
-    def __init__(self, bot: commands.AutoShardedBot, services: Services) -> None:
-        super().__init__(bot, services)
+    async def cog_load(self) -> None:
         # A control's id has no room for a whole plan, so it names the command that asked.
-        self._questions: TTLCache[tuple[int, int], _Question] = TTLCache(
-            1000, DAY, services.core.clock.now
-        )
+        self._questions = TTLCache[tuple[int, int], _Question](1000, DAY, self.core.clock.now)
 
     async def with_start(
         self, click: Click, typed: str | None, zone: str | None, then: Then
@@ -140,16 +127,15 @@ class Tournaments(Cog):
             if read is None:
                 await question.then(click, question.typed)
                 return
-            typed = typed_times.read_clock_time(question.typed)
-            question = question._replace(zone=read[1] if typed and typed.zones else None)
+            question = question._replace(zone=read[1] if limits.has_zone(question.typed) else None)
             asking = organiser_screens.understood(number, *read, now, is_own=not question.zone)
         self._questions[click.user_id, number] = question
         await click.show(asking)
 
     def _question(self, click: Click, number: int) -> _Question:
         if (question := self._questions.get((click.user_id, number))) is None:
-            raise Refusal(
-                lazy_text("That is done, or I have restarted since. If need be, type it again.")
+            raise Refusal.saying(
+                "That is done, or I have restarted since. If need be, type it again."
             )
         return question
 
@@ -207,9 +193,8 @@ class Tournaments(Cog):
     async def _create(self, plan: TournamentPlan, click: Click, starts: str | None) -> None:
         plan, caller = plan._replace(starts=starts), _organiser(click)
         number = (await self.core.organising.create(caller, plan, click.require_usable)).id
-        await asyncio.wait(
-            [self.services.tournament_messages.redraws.request(number)], timeout=_SIGN_UP_PATIENCE
-        )
+        posting = self.services.tournament_messages.redraws.request(number)
+        await asyncio.wait([posting], timeout=_SIGN_UP_PATIENCE)
         created, blocked, crowded = await self.core.organising.get(caller, number), None, None
         if created.name_blocked:
             blocked = say(
@@ -373,7 +358,7 @@ class Tournaments(Cog):
         # Each of their matches would wait for them, and the round with it.
         channel_id = tournament.channel_id
         if channel_id and not permissions.caller_can_see(click.interaction, channel_id):
-            raise Refusal(lazy_text("You cannot see the channel where this tournament is played."))
+            raise Refusal.saying("You cannot see the channel where this tournament is played.")
         user_id = click.user_id
         event = await self.core.organising.join(click.caller, number)
         tournament = event.tournament
@@ -468,12 +453,12 @@ class Tournaments(Cog):
 
     @on_click("rule")
     async def rule(
-        self, click: Click, number: int, action: str, user_id: int, round_: int, stamp: int
+        self, click: Click, number: int, action: Action, user_id: int, round_: int, stamp: int
     ) -> None:
         tournament = await self.core.organising.get(click.caller, number)
-        if action not in tuple(Action) or not 0 <= round_ <= max(limits.MAX_PLAYERS.values()):
+        if not 0 <= round_ <= max(limits.MAX_PLAYERS.values()):
             raise Refusal(UNKNOWN_CONTROL)
-        ruling = Ruling(Action(action), user_id, round_)
+        ruling = Ruling(action, user_id, round_)
         try:
             _, before, after = await self.core.organising.rule(click.caller, number, ruling, stamp)
         except refusals.RulingChanged as changed:
@@ -511,11 +496,9 @@ class Tournaments(Cog):
         named = _named(known, name) if name else known
         found = [number for number, _, is_open in named if is_open] or [n for n, *_ in named[:1]]
         if len(found) > 1:
-            raise Refusal(
-                lazy_text(
-                    "Several tournaments fit: {numbers}. Pick one of the suggestions for `name`.",
-                    numbers=listed(f"#{number}" for number in found),
-                )
+            raise Refusal.saying(
+                "Several tournaments fit: {numbers}. Pick one of the suggestions for `name`.",
+                numbers=listed(f"#{number}" for number in found),
             )
         if not found:
             raise refusals.NoSuchTournament()

@@ -14,7 +14,7 @@ from bot.model.refusals import Refusal
 from bot.screens import my_matches, spelling
 from bot.screens.hand import answer_label, geisha_summary, play_button
 from bot.screens.phrases import quoted, sentences, term_and_meaning
-from bot.words import lazy_text, say, say_as, translate
+from bot.words import say, say_as, translate
 from cogs.base import Cog, privately, suggesting
 from cogs.click import Click
 from cogs.my_matches import candidates
@@ -23,12 +23,10 @@ from cogs.my_matches import candidates
 def card(typed: str) -> Item:
     if (found := spelling.card(typed)) is None:
         names = listed((item.label for item in Item), "or")
-        raise Refusal(
-            lazy_text(
-                "{typed} is not one card. Pick a suggestion, or type {cards}.",
-                typed=quoted(typed),
-                cards=names,
-            )
+        raise Refusal.saying(
+            "{typed} is not one card. Pick a suggestion, or type {cards}.",
+            typed=quoted(typed),
+            cards=names,
         )
     return found
 
@@ -38,6 +36,10 @@ def answer(typed: str) -> Move:
     if index in (0, 1):
         return TakePile(index)
     return Take(card(typed))
+
+
+def play_label(match_id: int) -> str:
+    return say_as("button", "Play it in #{match}", match=match_id)
 
 
 def _advice(view: View) -> str:
@@ -120,9 +122,8 @@ class TypedMoves(Cog):
         for view in await self._views(click):
             for item in sorted({i for i in view.own.hand if view.own.hand.count(i) > taken[i]}):
                 if spelling.suggests(typed, item):
-                    found.setdefault(
-                        item, f"{translate(item.label)} ({geisha_summary(view, item)})"
-                    )
+                    summary = geisha_summary(view, item)
+                    found.setdefault(item, f"{translate(item.label)} ({summary})")
         return [Choice(name=name, value=str(item.label)) for item, name in found.items()]
 
     @choose.autocomplete("option")
@@ -164,15 +165,7 @@ class TypedMoves(Cog):
                 )
         if not fitting:
             raise Refusal("\n".join(causes))
-        choices = [
-            play_button(
-                m.match.id, m.ply, move, say_as("button", "Play it in #{match}", match=m.match.id)
-            )
-            for m in fitting
-        ]
-        question = (
-            say("Which match is that move for?")
-            if here
-            else say("You have no match here. Play it there?")
-        )
+        choices = [play_button(m.match.id, m.ply, move, play_label(m.match.id)) for m in fitting]
+        question = say("You have no match here. Play it there?")
+        question = say("Which match is that move for?") if here else question
         await click.show(my_matches.which_match(question, fitting, choices), my_matches.at_rest())

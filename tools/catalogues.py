@@ -12,8 +12,11 @@ from babel.messages.pofile import read_po, write_po
 import cogs
 from bot.client import create_bot
 from bot.delivery import registration
+from bot.engine.pieces import Action, Colour, Item
+from bot.model import refusals
+from bot.model.match import Status
 from bot.runtime.settings import Settings
-from bot.words import CATALOGUES, ENGLISH, LANGUAGES
+from bot.words import CATALOGUES, ENGLISH, LANGUAGES, LazyText
 
 _ROOT = Path(__file__).parents[1]
 TEMPLATE = CATALOGUES / "hanamikoji.pot"
@@ -22,12 +25,17 @@ _MAKER = "model-translated"
 
 def messages_in(file: Path) -> Iterator[tuple[str | None, str | tuple[str, str]]]:
     """Each context and message. Babel's own reader loses calls inside calls and f-strings."""
+    if file.samefile(refusals.__file__):
+        kinds = refusals.CoreRefusal.__subclasses__()
+        yield from ((None, str(kind.text)) for kind in kinds if "text" in vars(kind))
     calls = (node for node in ast.walk(ast.parse(file.read_bytes())) if isinstance(node, ast.Call))
     for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
         given = [part.value if isinstance(part, ast.Constant) else None for part in call.args]
-        match getattr(call.func, "id", None), given:
-            case "say" | "lazy_text", [str(message)]:
+        match ast.unparse(call.func), given:
+            case "say" | "lazy_text" | "Refusal.saying", [str(message)]:
                 yield None, message
+            case "Button.saying", [str(label), *_]:
+                yield "button", label
             case "say_as" | "lazy_text_as", [str(context), str(message)]:
                 yield context, message
             case "say_n", [str(one), str(many), _]:
@@ -40,6 +48,9 @@ async def gathered() -> Catalog:
         place = [(file.relative_to(_ROOT).as_posix(), 0)]
         for context, message in messages_in(file):
             found.add(message, locations=place, context=context)
+    for label in (named.label for named in (*Item, *Action, *Colour, *Status)):
+        assert isinstance(label, LazyText)
+        found.add(label.message, context=label.context)
     bot = create_bot(Settings.model_construct())
     await cogs.install(bot, bot.services)
     for command in bot.tree.get_commands():

@@ -31,9 +31,8 @@ class Evidence(NamedTuple):
 
 
 def evidence_of(view: View, rng: Random) -> Evidence:
-    assert view.seat is not None
     return Evidence(
-        int(view.seat),
+        int(view.me),
         empty_table(view, rng.getrandbits(48)),
         np.array(view.own.received, np.int64),
         np.array([pack_move(move) for _, move in view.log], np.int64),

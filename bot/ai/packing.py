@@ -70,15 +70,14 @@ def empty_table(view: View, luck: int) -> Ints:
 
 def seen_table(view: View) -> Ints:
     """Return the view's round as it stands, with every unseen card in the opponent's hand."""
-    assert view.seat is not None
     state, own = empty_table(view, 0), view.own
     for seat in Seat:
         state[rules.SHOWN + seat] = pack_cards(view.shown[seat])
         state[rules.USED + seat] = 15 - sum(1 << action - 1 for action in view.actions[seat])
-    state[rules.HAND + view.seat] = pack_cards(own.hand)
-    state[rules.HAND + view.seat.other] = pack_cards(view.unseen)
-    state[rules.HIDDEN + view.seat] = pack_cards(() if own.secret is None else (own.secret,))
-    state[rules.TRADED + view.seat] = pack_cards(own.traded)
+    state[rules.HAND + view.me] = pack_cards(own.hand)
+    state[rules.HAND + view.me.other] = pack_cards(view.unseen)
+    state[rules.HIDDEN + view.me] = pack_cards(() if own.secret is None else (own.secret,))
+    state[rules.TRADED + view.me] = pack_cards(own.traded)
     state[rules.OFFER] = pack_move(view.offer) if view.offer else 0
     state[rules.TURN] = view.turn
     return state

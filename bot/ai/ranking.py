@@ -92,9 +92,8 @@ class Estimates:
         if thorough:
             rest = self._search.budget - self._size * _BATCHES
             batches = batches + self._play_out(listed, 0, rest // _BATCHES)
-        assert view.seat is not None
         tokens = (pair for _, ends in batches for pair in ends[:, FAVOR : FAVOR + 2].tolist())
-        return Tally(move, Counter(unpack_favor(*pair) for pair in tokens), view.seat, view.rules)
+        return Tally(move, Counter(unpack_favor(*pair) for pair in tokens), view.me, view.rules)
 
     def _batches(self, move: Move) -> list[float]:
         listed, prior = self._listed[essence(move)], TRUST[self._view.turn]

@@ -12,18 +12,7 @@ import numpy as np
 
 from bot.ai import fast_rules as rules
 from bot.ai.advice import Branch, Line, essence
-from bot.ai.fast_rules import (
-    COMPETITION,
-    EVERY_CARD,
-    HAND,
-    HIDDEN,
-    OFFER,
-    SHOWN,
-    TAKE_PILE,
-    TURN,
-    USED,
-    VEILED,
-)
+from bot.ai.fast_rules import COMPETITION, HAND, HIDDEN, OFFER, SHOWN, TAKE_PILE, TURN, USED
 from bot.ai.jit import COMPILING, Ints, compiled
 from bot.ai.packing import UNKNOWN, pack_move, seen_table, unpack_favor, unpack_move
 from bot.engine.moves import Answer, FaceDown, Move, SeenMove, VeiledPiles
@@ -227,7 +216,7 @@ def _list_events(state: Ints, seat: int, events: Ints) -> int:
         return rules.list_moves(state, events, False)
     # Face-down cards stay unseen, and so do those under a veil until a pile is taken.
     used = state[USED + 1 - seat]
-    veil = state[VEILED] and not used & 8
+    veil = state[rules.VEILED] and not used & 8
     state[USED + 1 - seat] |= 3 | (8 if veil else 0)
     size = rules.list_moves(state, events, False)
     state[USED + 1 - seat] = used
@@ -306,7 +295,7 @@ def _ease_after(work: _Workspace, depth: int, seat: int, event: int) -> float:
         charm = 0
         for item in range(7):
             held = rules.count(state[rules.FAVOR + 1 - seat], item)
-            charm += held * rules.count(EVERY_CARD, item)
+            charm += held * rules.count(rules.EVERY_CARD, item)
         return 3 - charm / 21
     size = _list_events(state, seat, events)
     if size > 1 and _viewer_chooses(state, seat):

@@ -20,7 +20,6 @@ from itertools import chain, islice
 from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar
 
-import structlog
 from cachetools import LRUCache
 
 from bot.ai.advice import Advice, Line
@@ -30,6 +29,7 @@ from bot.engine.pieces import TURNS
 from bot.engine.view import View
 from bot.model import refusals
 from bot.runtime import metrics
+from bot.runtime.tasks import log
 
 IDLE = 300
 """The seconds without work after which the process is stopped, to give its memory back."""
@@ -106,8 +106,6 @@ def _reap(child: subprocess.Popen[bytes]) -> None:
         pass
 
 
-log = structlog.get_logger()
-
 MAX_QUEUE = 64
 REST_AFTER_LOSS = 300
 """The seconds for which a compiling process that died is not started again."""
@@ -119,7 +117,9 @@ _IDLE_AFTER_A_CHORE = 5
 _QUICK_TO_SOLVE = TURNS - 4
 """From this turn of a round on, a sure win is found within a second with no compiler."""
 T = TypeVar("T")
-Submit = Callable[[Sequence[Step], Callable[[list[Any]], T]], asyncio.Future[T]]
+Join = Callable[[list[Any]], T]
+"""Makes one answer of the answers to some steps."""
+Submit = Callable[[Sequence[Step], Join[T]], asyncio.Future[T]]
 Positions = Sequence[tuple[View, Move | None]]
 """Each view that a player had, with the move that they made from it, if any."""
 
@@ -135,7 +135,7 @@ class Busy(Exception):
 @dataclass
 class _Request:
     steps: deque[Step]
-    joined: Callable[[list[Any]], Any]
+    joined: Join[Any]
     answer: asyncio.Future[Any]
     done: list[Any] = field(default_factory=list)
 
@@ -148,13 +148,6 @@ class Worker:
         self._has_compiler = has_compiler()
         self.answers: LRUCache[Step, Any] = LRUCache(_REMEMBERED)
         """What the coach has said in reviews and on the study board. It never changes its mind."""
-
-    @property
-    def queued(self) -> int:
-        return sum(
-            len(one.moves) + len(one.questions) + len(one.chores)
-            for one in (self._light, self._strong)
-        )
 
     @property
     def effort(self) -> float:
@@ -225,7 +218,7 @@ class Worker:
         self._strong.close()
 
     def _unless_known(
-        self, submit: Submit[T], steps: Sequence[Step], joined: Callable[[list[Any]], T]
+        self, submit: Submit[T], steps: Sequence[Step], joined: Join[T]
     ) -> asyncio.Future[T]:
         """Submit the steps whose answers are not remembered, and join the answers to them all."""
         known = {step: self.answers[step] for step in steps if step in self.answers}
@@ -279,14 +272,10 @@ class _Queue:
     def in_turn(self, step: Step) -> asyncio.Future[Any]:
         return self._submit(self.questions, MAX_QUEUE, [step], itemgetter(0))
 
-    def by_turns(
-        self, steps: Sequence[Step], joined: Callable[[list[Any]], T]
-    ) -> asyncio.Future[T]:
+    def by_turns(self, steps: Sequence[Step], joined: Join[T]) -> asyncio.Future[T]:
         return self._submit(self.questions, MAX_QUEUE // 4, steps, joined)
 
-    def at_leisure(
-        self, steps: Sequence[Step], joined: Callable[[list[Any]], T]
-    ) -> asyncio.Future[T]:
+    def at_leisure(self, steps: Sequence[Step], joined: Join[T]) -> asyncio.Future[T]:
         return self._submit(self.chores, MAX_QUEUE // 4, steps, joined)
 
     def close(self) -> None:
@@ -297,11 +286,7 @@ class _Queue:
                 _answer(queue, WorkerLost("the worker process stopped"))
 
     def _submit(
-        self,
-        queue: deque[_Request],
-        limit: int,
-        steps: Sequence[Step],
-        joined: Callable[[list[Any]], T],
+        self, queue: deque[_Request], limit: int, steps: Sequence[Step], joined: Join[T]
     ) -> asyncio.Future[T]:
         if len(queue) >= limit:
             raise Busy

@@ -72,7 +72,7 @@ class Core:
         self.exports = Exports(archive)
         self.attempts = attempts = Attempts(database, clock)
         self.solvers = solvers = Solvers(database, directory, attempts)
-        self.computer = Computer(database, referee, background, rng, self.owns)
+        self.computer = Computer(referee, background, rng, self.owns)
         self.director = director = Director(
             referee, background, open_thread, self.owns, self.reschedule
         )
@@ -83,7 +83,7 @@ class Core:
         self.play = Play(referee, directory, director, views, self.computer.worker)
         self.searching = Searching(referee, directory, self.play, views, self.reschedule)
         self.results = Results(database, views, clock)
-        self.study = Study(referee, directory, archive, self.computer, views)
+        self.study = Study(referee.reader, directory, archive, self.computer, views)
         self.study_board = StudyBoard(referee.reader, self.computer)
         self.forms = Forms(database, referee.reader, archive, self.computer)
         self.practice = Practice(directory, attempts, solvers, self.computer, self.study, clock)

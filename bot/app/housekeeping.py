@@ -2,19 +2,15 @@
 
 from collections.abc import Awaitable
 
-import structlog
-
 from bot.matches.referee import Referee
 from bot.model.limits import DAY, KEPT_AFTER_REMOVAL, KEPT_WHILE_IDLE, MINUTE
 from bot.model.match import LADDERS_OUTSIDE_SERVERS, NO_SERVER, Shard
 from bot.players import conduct, erasure
 from bot.players import store as player_store
 from bot.players import use_cases as player_use_cases
-from bot.runtime.tasks import Background
+from bot.runtime.tasks import Background, log
 from bot.store import match_log
 from bot.store.formats import StoreError
-
-log = structlog.get_logger()
 
 # Erasing cannot be undone, so it is put off for this long after the system clock jumps.
 _ERASURE_DELAY_AFTER_JUMP = 15 * MINUTE

@@ -2,13 +2,15 @@
 
 from typing import NamedTuple
 
+from sqlalchemy import desc
+
 from bot.app.caller import Caller
 from bot.app.table_keys import TableKeys
 from bot.app.views import Views
 from bot.matches.referee import Referee
 from bot.model.limits import DAY
 from bot.model.match import Match, Status
-from bot.store.database import upsert
+from bot.store.database import rows_as, upsert
 from bot.store.schema import launches
 
 
@@ -57,7 +59,5 @@ class Launches:
         return await self._keys.key(best, user_id) if best else None
 
     async def _latest_first(self, instance: str) -> list[Launch]:
-        query = launches.select().where(launches.c.instance == instance)
-        async with self._database.read() as connection:
-            rows = await connection.execute(query.order_by(launches.c.launched_at.desc()))
-        return [Launch(**row) for row in rows.mappings()]
+        query = launches.select().filter_by(instance=instance).order_by(desc("launched_at"))
+        return await self._database.fetch(rows_as, Launch, query)

@@ -1,6 +1,7 @@
 """Use cases of playing: challenges and their answers, moves, resigning and giving time."""
 
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 
 from bot.ai.levels import Level
 from bot.ai.worker import Worker
@@ -24,20 +25,15 @@ PlaceCheck = Callable[[], Awaitable[None]]
 """A front end's check that it could show something new in the caller's place. It may refuse."""
 
 
+@dataclass
 class Play:
     """Each method raises a `Refusal`, or the engine's `IllegalMove`, if it changes nothing."""
 
-    def __init__(
-        self,
-        referee: Referee,
-        directory: PlayerDirectory,
-        director: Director,
-        views: Views,
-        worker: Worker,
-    ) -> None:
-        self._worker = worker
-        self._referee, self._directory = referee, directory
-        self._director, self._views = director, views
+    _referee: Referee
+    _directory: PlayerDirectory
+    _director: Director
+    _views: Views
+    _worker: Worker
 
     async def challenge(
         self,
@@ -209,7 +205,5 @@ def board_may_be_here(match: Match, here: Place, server: ServerSettings) -> bool
     """
     if match.shared:
         return server.across_servers and not here.by_token
-    return here.guild_id == match.guild_id or (here.channel_id, here.by_token) == (
-        match.channel_id,
-        match.by_token,
-    )
+    same_channel = (here.channel_id, here.by_token) == (match.channel_id, match.by_token)
+    return here.guild_id == match.guild_id or same_channel

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from bot.app.caller import Caller
 from bot.matches import lifecycle
+from bot.matches.lifecycle import both_have_moved
 from bot.matches.referee import Referee
 from bot.model import refusals
 from bot.model.match import COMPUTER, LADDERS_OUTSIDE_SERVERS, NO_SERVER, Match, Place, Status
@@ -100,11 +101,8 @@ class Views:
             state = await self._reader.get(match_id, fresh=fresh)
             if (side := _side_for(state.match, caller.user_id, caller.place)) is not None:
                 return state, side
-        raise (
-            refusals.NoSuchMatch(match_id)
-            if caller.server_id
-            else refusals.NoMatchOfYours(match_id)
-        )
+        missing = refusals.NoSuchMatch if caller.server_id else refusals.NoMatchOfYours
+        raise missing(match_id)
 
     async def of_player(
         self, state: MatchState, user_id: int, with_rematch: bool = False
@@ -124,14 +122,8 @@ class Views:
         seat = None if viewer_id is None else match.seat_of(viewer_id)
         if game is None:
             return MatchView(match, seat)
-        view = MatchView(
-            match,
-            seat,
-            game.view(seat),
-            await self._directory.colours(match),
-            seen.results,
-            lifecycle.both_have_moved(game, match.forced),
-        )
+        colours, begun = await self._directory.colours(match), both_have_moved(game, match.forced)
+        view = MatchView(match, seat, game.view(seat), colours, seen.results, begun)
         if not with_rematch or match.active or match.tournament_id:
             return view
         reader_id = match.reader if seat is None else viewer_id

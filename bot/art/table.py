@@ -44,26 +44,22 @@ class Seating(NamedTuple):
         return say_as("picture", "You") if seat is self.viewer else say_as("picture", "Opponent")
 
 
-def table(view: View, seating: Seating, draft: Competition | None = None) -> Scene:
+def table(view: View, seating: Seating) -> Scene:
     bands = _table(view, seating, {} if view.seat is None else {view.seat: view.own})
     bands += _on_offer(view, seating)
     if view.own.hand:
         bands.append(_caption(say_as("picture", "Your hand"), HAZE))
         bands.append(band(_hand(view.own.hand, view.drawn)))
-    if draft:
-        bands.append(_caption(say_as("picture", "Your piles, not yet offered"), GOLD))
-        bands.append(_offer(draft, veiled=view.rules is Rules.VEILED))
     return Scene(tuple(bands))
 
 
 def for_player(view: View, seating: Seating, scored: Scoring | None = None) -> Scene:
     """The table and the unseen cards, or a scoring; any offer; and a hand that is not buttons."""
-    assert view.seat is not None
     if scored:
         bands = list(scoring(scored, seating).bands)
     else:
         unseen = _caption(say_as("picture", "Unseen cards"), HAZE), _unseen(view.unseen)
-        bands = [*_table(view, seating, {view.seat: view.own}), *unseen]
+        bands = [*_table(view, seating, {view.me: view.own}), *unseen]
     bands += _on_offer(view, seating)
     if view.own.hand and not (view.my_move and view.offer is None):
         bands += [_caption(say_as("picture", "Your hand"), HAZE), band(_hand(view.own.hand, None))]

@@ -1,6 +1,7 @@
 """The `hanamikoji` program. Each command imports what it needs, so small ones start fast."""
 
 import os
+from inspect import getmembers
 
 import click
 
@@ -18,19 +19,6 @@ def main() -> None:
     """Hanamikoji for Discord."""
 
 
-for command in (
-    serving.run,
-    serving.demo,
-    serving.health,
-    serving.service,
-    records.replay,
-    records.think,
-    records.puzzles,
-    data.export,
-    data.backup,
-    data.restore,
-    data.copy_to_postgres,
-    data.erase,
-    checks.doctor,
-):
-    main.add_command(command)
+for module in (serving, records, data, checks):
+    for _, command in getmembers(module, lambda member: isinstance(member, click.Command)):
+        main.add_command(command)

@@ -69,9 +69,8 @@ def export(as_csv: bool = False) -> None:
             if as_csv:
                 click.echo(spreadsheets.as_csv([spreadsheets.MATCH_COLUMNS]).encode(), nl=False)
                 async for page in spreadsheets.finished(readable):
-                    click.echo(
-                        spreadsheets.as_csv(map(spreadsheets.match_row, page)).encode(), nl=False
-                    )
+                    rows = map(spreadsheets.match_row, page)
+                    click.echo(spreadsheets.as_csv(rows).encode(), nl=False)
                 return
             async for record in Archive(readable, SystemClock()).records(skipped=damaged.append):
                 click.echo(json.dumps(record))

@@ -59,11 +59,11 @@ def service() -> None:
 @reported()
 def run(context: click.Context, or_demo: bool) -> None:
     """Start the bot."""
-    import structlog
 
     from bot.host import logs
     from bot.host.running import host, run_on_uvloop
     from bot.runtime.settings import load_settings
+    from bot.runtime.tasks import log
 
     settings = load_settings()
     if settings.discord_token is None:
@@ -73,7 +73,7 @@ def run(context: click.Context, or_demo: bool) -> None:
         context.invoke(demo)
         return
     logs.configure(settings)
-    structlog.get_logger().info("starting", version=__version__)
+    log.info("starting", version=__version__)
     if not levels.has_compiler():
         click.echo(levels.MISSING, err=True)
     run_on_uvloop(host(settings, settings.discord_token.get_secret_value()))

@@ -8,7 +8,6 @@ import discord
 
 from bot.app.core import Core
 from bot.club import screens, store
-from bot.club.store import Club
 from bot.delivery import permissions
 from bot.delivery.channels import ChannelClient
 from bot.delivery.faults import DISCORD_ERRORS, Fault, fault_of
@@ -46,7 +45,7 @@ class ClubMessages:
             shown, plain = await self._screen(guild_id, channel_id), screens.club()
         message_id = await self._channels.post(guild_id, channel_id, shown, identity)
         await self._database.commit_under(
-            guild_id, store.save, Club(guild_id, channel_id, message_id, _digest(shown))
+            guild_id, store.save, store.Club(guild_id, channel_id, message_id, _digest(shown))
         )
         if old and old.message_id and old.shown != _digest(plain):
             with suppress(*DISCORD_ERRORS):

@@ -17,11 +17,11 @@ _NAMED = 8
 
 def ways_in() -> tuple[Buttons, Buttons]:
     return (
-        Button(say_as("button", "Play someone"), control("find"), "primary"),
-        Button(say_as("button", "Play the computer"), control("computer", USUAL_LEVEL), "primary"),
+        Button.saying("Play someone", control("find"), "primary"),
+        Button.saying("Play the computer", control("computer", USUAL_LEVEL), "primary"),
     ), (
-        Button(say_as("button", "Learn"), control("learn")),
-        Button(say_as("button", "Today’s puzzle"), control("puzzle")),
+        Button.saying("Learn", control("learn")),
+        Button.saying("Today’s puzzle", control("puzzle")),
     )
 
 

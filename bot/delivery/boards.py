@@ -2,13 +2,12 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, suppress
+from contextlib import asynccontextmanager, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 from weakref import WeakValueDictionary
 
 import discord
-import structlog
 from cachetools import LRUCache
 
 from bot.app.core import Core
@@ -17,11 +16,12 @@ from bot.delivery.faults import DISCORD_ERRORS, Fault, Throttled, describe_error
 from bot.delivery.interactions import NoToken, clicked
 from bot.delivery.pings import IsWatching, MatchNews, PlayerAccess, Reminders, awaited_seats
 from bot.delivery.places import PlaceCache, PlaceMessages
-from bot.delivery.redraws import Priority, RedrawQueue, Redraws
+from bot.delivery.redraws import Priority, RedrawQueue, Redraws, one_by_one
 from bot.matches.reader import KEPT_IN_MEMORY
 from bot.model.limits import DAY, MINUTE
 from bot.model.match import Alert, Match, Pace, Shard, Status
 from bot.model.match_view import MatchSummary, MatchView, VisibleMatch
+from bot.runtime.tasks import log
 from bot.screens import board as screens
 from bot.screens.match_display import MatchDisplay
 from bot.screens.parts import Screen, control
@@ -29,8 +29,6 @@ from bot.screens.phrases import message_link
 from bot.store import match_log, places
 from bot.store.formats import StoreError
 from bot.words import current_language, using_language
-
-log = structlog.get_logger()
 
 _AT_ONCE = 48
 """Redraws with the bot's own token: enough to use its rate limit if each takes a second."""
@@ -298,7 +296,7 @@ class Boards:
 
     async def redraw_server(self, guild_id: int) -> None:
         running = await self._running_in(guild_id)
-        self._background.start(self._work_through((match.id, match.side) for match in running))
+        self._background.start(one_by_one(map(self.redraw_place, running)))
 
     async def link(self, match: Match) -> str | None:
         """Return a link to the board. It is edited first, since only that reveals a deletion."""
@@ -342,9 +340,9 @@ class Boards:
                 for match in await match_log.refused_since(connection, shard, since, side):
                     self._watched[match.id, side] = match.place.guild_id
                     keys += [(match.id, side)] if self.reach.may_post(match) else []
-        behind = iter(keys)
+        behind = (self._by_side[side].request(match_id) for match_id, side in keys)
         for _ in range(_CATCHING_UP_AT_ONCE):
-            self._background.start(self._work_through(behind))
+            self._background.start(one_by_one(behind))
 
     def match_changed(self, change: MatchSummary) -> None:
         for side in range(len(change.match.places)):
@@ -365,10 +363,6 @@ class Boards:
         seen = (match.at(side) for match in running for side in range(len(match.places)))
         return [match for match in seen if match.place.guild_id == guild_id]
 
-    async def _work_through(self, keys: Iterator[tuple[int, int]]) -> None:
-        for match_id, side in keys:
-            await asyncio.wait([self._by_side[side].request(match_id)])
-
     async def _draw(self, side: int, match_id: int) -> None:
         if match_id in self._paused:
             return
@@ -384,7 +378,9 @@ class Boards:
         if not lent and not ours:
             return
         messages = await self.places.of(match)
-        async with self._turn(match, messages):
+        by_token = match.by_token or messages.token_for(messages.posts.board_id)
+        in_line = nullcontext() if by_token else self._turn_in(match.channel_id or 0)
+        async with in_line, self._queue.turn(Priority.BOARD):
             self._by_side[side].mark_current(match_id)
             try:
                 seen = await self._views.for_spectators(match_id, side)
@@ -406,19 +402,13 @@ class Boards:
             raise failures[0]
         messages.version = match.version
 
-    def _turn(self, match: Match, messages: PlaceMessages) -> AbstractAsyncContextManager[None]:
-        by_token = match.by_token or messages.token_for(messages.posts.board_id)
-        return (
-            self._queue.turn(Priority.BOARD) if by_token else self._turn_in(match.channel_id or 0)
-        )
-
     @asynccontextmanager
     async def _turn_in(self, channel_id: int) -> AsyncIterator[None]:
         # Waiting here rather than in the library's queue for the channel keeps the picture fresh.
         queue = self._queues.setdefault(channel_id, asyncio.Lock())
         if self._slots.locked():
             self._rate_limited_until = self._clock.now() + MINUTE
-        async with queue, self._slots, self._queue.turn(Priority.BOARD):
+        async with queue, self._slots:
             yield
 
     def _note_refusal(self, match: Match, messages: PlaceMessages, forbidden: bool) -> None:

@@ -15,7 +15,6 @@ from functools import partial
 from typing import Any, NamedTuple, cast
 
 import discord
-import structlog
 from discord import InteractionResponseType as Response
 from discord.http import Route
 from discord.webhook.async_ import async_context
@@ -25,10 +24,8 @@ from bot.delivery.faults import DISCORD_ERRORS, Fault, count_fault, describe_err
 from bot.delivery.send import PRIVATE, Body, Json, MessageSender, parts_of
 from bot.model.match import NO_SERVER, Place
 from bot.runtime import metrics
-from bot.runtime.tasks import Alarm, Background, Clock
+from bot.runtime.tasks import Alarm, Background, Clock, log
 from bot.screens.parts import Screen
-
-log = structlog.get_logger()
 
 _USER_INSTALL = 1
 PATIENCE = 1
@@ -124,10 +121,8 @@ class Answer:
 
 
 def answer_to(interaction: discord.Interaction) -> Answer:
-    answer: Answer = interaction.extras.get(Answer) or interaction.extras.setdefault(
-        Answer, Answer()
-    )
-    return answer
+    extras: dict[type, Answer] = interaction.extras
+    return extras.get(Answer) or extras.setdefault(Answer, Answer())
 
 
 async def respond(interaction: discord.Interaction, kind: Response, body: Body) -> Json:
@@ -328,9 +323,8 @@ class Token:
         """Replace pictures with text if the interaction may not attach files."""
         # A server that the bot is in has newer permissions than these, checked by the caller.
         known = self.interaction.client.get_guild(self.interaction.guild_id or 0)
-        return (
-            screen if known or self.interaction.app_permissions.attach_files else screen.in_words()
-        )
+        may_attach = known or self.interaction.app_permissions.attach_files
+        return screen if may_attach else screen.in_words()
 
 
 class IdleMessages:

@@ -22,7 +22,7 @@ from bot.model.match_view import MatchSummary, MatchView
 from bot.screens.admin import missing_permissions
 from bot.screens.board import without_cards
 from bot.screens.guide import invitation
-from bot.screens.hand import Draft
+from bot.screens.hand import Change, Draft
 from bot.screens.match_display import MatchDisplay
 from bot.screens.panel import at_rest, panel
 from bot.screens.parts import Screen
@@ -117,6 +117,9 @@ class Panels:
         if found := self._open.get((match_id, user_id)):
             found.draft = draft or found.draft
             self.redraws.request((match_id, user_id))
+
+    def revise(self, match_id: int, user_id: int, change: Change) -> None:
+        self.redraw(match_id, user_id, change(self.draft(match_id, user_id)))
 
     def draft(self, match_id: int, user_id: int) -> Draft:
         found = self._open.get((match_id, user_id))
@@ -283,16 +286,8 @@ class Panels:
         beginner = my_move and await self._directory.is_beginner(user_id, match.id)
         offers_level = match.against_computer and match.status is Status.FINISHED
         level = await self._directory.next_level(match) if offers_level else None
-        return panel(
-            display,
-            found.draft,
-            notice,
-            elsewhere,
-            bool(more),
-            beginner,
-            found.scorings_seen,
-            level,
-        )
+        draft, seen_before = found.draft, found.scorings_seen
+        return panel(display, draft, notice, elsewhere, bool(more), beginner, seen_before, level)
 
     async def _show(self, found: _Panel, screen: Screen) -> None:
         interaction = found.interaction

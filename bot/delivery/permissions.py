@@ -10,16 +10,14 @@ from bot.delivery.interactions import forces_privacy, place_of, server_of
 from bot.model import refusals
 from bot.model.match import COMPUTER, Match
 from bot.model.preferences import ServerSettings
-from bot.model.refusals import Refusal
 from bot.screens import admin
-from bot.screens.admin import PERMISSIONS
 from bot.words import say
 
 _VOICE_CHANNELS = (discord.VoiceChannel, discord.StageChannel)
 
 
 def invite_link(application_id: int) -> str:
-    wanted = discord.Permissions(**dict.fromkeys(PERMISSIONS, True))
+    wanted = discord.Permissions(**dict.fromkeys(admin.PERMISSIONS, True))
     return discord.utils.oauth_url(application_id, permissions=wanted)
 
 
@@ -131,7 +129,7 @@ async def require_usable(
     interaction: Interaction, server: ServerSettings, new_thread: bool = False
 ) -> None:
     if problem := await channel_problem(interaction, server, new_thread):
-        raise Refusal(problem)
+        raise refusals.Refusal(problem)
 
 
 async def moving_problem(

@@ -12,7 +12,6 @@ from bot.app.core import Core
 from bot.delivery import interactions, permissions
 from bot.delivery.channels import ChannelClient
 from bot.delivery.faults import DISCORD_ERRORS, Fault, fault_of
-from bot.delivery.interactions import IdleMessages
 from bot.delivery.places import PlaceMessages
 from bot.engine.pieces import Seat
 from bot.matches import turn_clock
@@ -170,7 +169,7 @@ class Reminders:
         self._reports, self._presence = core.referee.reach, core.referee.presence
         self._player_access, self._is_watching = access, is_watching
         self._direct_messages = DirectMessages(core.clock)
-        self._idle = IdleMessages(core.clock, core.background)
+        self._idle = interactions.IdleMessages(core.clock, core.background)
 
     async def redraw(self, seen: MatchView, messages: PlaceMessages) -> None:
         match, mover = seen.match, seen.mover_id

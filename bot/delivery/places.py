@@ -19,7 +19,6 @@ from bot.screens.parts import Screen
 from bot.store import places
 from bot.store.database import Database
 from bot.store.formats import StoreError
-from bot.store.places import PostedMessages
 
 _NOTE_DRAWN_AFTER = 10
 _KEPT = 2 * KEPT_IN_MEMORY
@@ -31,8 +30,8 @@ class PlaceMessages:
 
     channels: ChannelClient
     guild_id: int
-    posts: PostedMessages
-    saved: PostedMessages
+    posts: places.PostedMessages
+    saved: places.PostedMessages
     shown: dict[int, int] = field(default_factory=dict)
     """The hash of the screen that each message was last given."""
     version: int = 0
@@ -172,7 +171,7 @@ class PlaceCache:
         """Return the match's messages in its place, loading them unless cached or `known_new`."""
         key = match.id, match.side
         if (messages := self._kept.get(key)) is None:
-            posts = PostedMessages(match.id, side=match.side)
+            posts = places.PostedMessages(match.id, side=match.side)
             if not known_new:
                 posts = await self._database.fetch(places.load_posts, *key)
             messages = self._kept.setdefault(key, PlaceMessages(self._channels, 0, posts, posts))
@@ -236,7 +235,7 @@ class PlaceCache:
         return found
 
 
-def _messages(posts: PostedMessages) -> tuple[int | None, ...]:
+def _messages(posts: places.PostedMessages) -> tuple[int | None, ...]:
     return posts.board_id, posts.alert_id, posts.news_id, posts.signpost_id
 
 

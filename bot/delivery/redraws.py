@@ -8,16 +8,12 @@ from contextlib import asynccontextmanager
 from enum import IntEnum, auto
 from typing import Generic, TypeVar
 
-import structlog
-
 from bot.delivery.faults import DISCORD_ERRORS, Fault, count_fault, describe_error
 from bot.model.refusals import Refusal
 from bot.runtime import metrics
-from bot.runtime.tasks import Alarm, Background, Clock
+from bot.runtime.tasks import Alarm, Background, Clock, log
 from bot.store.formats import StoreError
 from bot.store.match_log import DamagedMatch
-
-log = structlog.get_logger()
 
 _AT_ONCE = 400
 """The most redraws at once. Each holds a connection, and 1,024 open files is a common limit."""
@@ -92,6 +88,12 @@ class RedrawQueue:
         self._schedule_next()
 
 
+async def one_by_one(redraws: Iterator[asyncio.Task[None]]) -> None:
+    """Wait for each redraw before asking for the next."""
+    for redraw in redraws:
+        await asyncio.wait([redraw])
+
+
 class Redraws(Generic[K]):
     """Merges and retries redraws. Each reads its state only when it runs, so none is stale."""
 
@@ -137,13 +139,9 @@ class Redraws(Generic[K]):
             await asyncio.wait(list(self._running.values()))
 
     async def _redo_simplified(self) -> None:
-        keys = (key for key in list(self._simplified) if key in self._simplified)
+        redraws = (self.request(key) for key in list(self._simplified) if key in self._simplified)
         for _ in range(_REDONE_AT_ONCE):
-            self._background.start(self._work_through(keys))
-
-    async def _work_through(self, keys: Iterator[K]) -> None:
-        for key in keys:
-            await asyncio.wait([self.request(key)])
+            self._background.start(one_by_one(redraws))
 
     async def _run(self, key: K, patience: float) -> None:
         try:
@@ -167,9 +165,8 @@ class Redraws(Generic[K]):
         except DISCORD_ERRORS as error:
             fault = count_fault(error)
             report = log.error if fault is Fault.REFUSED else log.warning
-            report(
-                "a redraw failed", kind=self._kind, fault=fault.value, cause=describe_error(error)
-            )
+            cause = describe_error(error)
+            report("a redraw failed", kind=self._kind, fault=fault.value, cause=cause)
             return fault is not Fault.PASSING
         return True
 

@@ -6,7 +6,6 @@ from functools import cache, partial
 from typing import Any
 
 import discord
-import structlog
 from discord.ext import commands
 from discord.http import Route
 
@@ -15,12 +14,11 @@ from bot.delivery.faults import DISCORD_ERRORS, describe_error
 from bot.engine.pieces import Item, Rules
 from bot.finding.screens import WHERE
 from bot.model.match import Pace
+from bot.runtime.tasks import log
 from bot.screens.phrases import LEVELS, PACES, RULE_SETS, RULES, pace_words, term_and_meaning
 from bot.tournaments.model import Format, Repeat
 from bot.tournaments.screens import FORMATS, REPEATS
 from bot.words import ENGLISH, LANGUAGES, say, say_as, translate, using_language
-
-log = structlog.get_logger()
 
 CHOICES: dict[str, Callable[[str], str]] = {
     "rules": lambda value: term_and_meaning(RULE_SETS[Rules(value)], RULES[Rules(value)]),

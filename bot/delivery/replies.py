@@ -6,7 +6,6 @@ from contextlib import asynccontextmanager, nullcontext, suppress
 from functools import partial
 
 import discord
-import structlog
 
 from bot.ai.worker import Busy, WorkerLost
 from bot.app.core import Core
@@ -17,13 +16,12 @@ from bot.delivery.send import PRIVATE, Body, Json, MessageSender
 from bot.engine.moves import IllegalMove
 from bot.engine.notation import Unreadable
 from bot.model.refusals import UNKNOWN_CONTROL, Refusal
+from bot.runtime.tasks import log
 from bot.screens.parts import Screen
 from bot.screens.phrases import sentences
 from bot.store.formats import StoreError
 from bot.store.match_log import DamagedMatch
 from bot.words import Language, language_of, lazy_text, translate, using_language
-
-log = structlog.get_logger()
 
 _STORE_TROUBLE = lazy_text(
     "I cannot use my database just now, so that may not have gone through. Nothing that I "

@@ -15,7 +15,6 @@ from typing import Any, NamedTuple
 
 import discord
 import orjson
-import structlog
 from cachetools import LRUCache
 from discord import ComponentType, MessageFlags
 from discord.http import MultipartParameters
@@ -24,22 +23,18 @@ from bot.art import raster
 from bot.delivery.faults import Fault, describe_error, fault_of
 from bot.engine.pieces import LETTERS, Item
 from bot.model.limits import MAX_BLOCKED
+from bot.runtime.tasks import log
 from bot.screens.parts import (
     ICON,
     Block,
     Button,
-    ChannelMenu,
     Download,
     EntityMenu,
-    MemberMenu,
     Menu,
     Option,
     Picture,
-    RoleMenu,
     Screen,
 )
-
-log = structlog.get_logger()
 
 Json = dict[str, Any]
 Emojis = Mapping[Item, discord.PartialEmoji]
@@ -49,15 +44,7 @@ _ACCENT = 0xEE7FAB
 _NO_BREAK = "\N{NO-BREAK SPACE}"
 """Keeps an icon, its card and its count on one line when a phone wraps the text."""
 _PLAYABLE = [discord.ChannelType[name].value for name in ("text", "news", "forum", "voice")]
-_ENTITY_MENUS: dict[type, tuple[ComponentType, str, Json]] = {
-    ChannelMenu: (
-        ComponentType.channel_select,
-        "channel",
-        {"max_values": 25, "channel_types": _PLAYABLE},
-    ),
-    MemberMenu: (ComponentType.user_select, "user", {"max_values": MAX_BLOCKED}),
-    RoleMenu: (ComponentType.role_select, "role", {"max_values": 1}),
-}
+_MOST_CHOSEN = {"channel": 25, "user": MAX_BLOCKED, "role": 1}
 _REMEMBERED = 10_000
 PRIVATE, LAYOUT = MessageFlags.ephemeral.flag, MessageFlags.components_v2.flag
 _SILENT = MessageFlags.suppress_notifications.flag
@@ -132,13 +119,12 @@ def _part(block: Block, emojis: Emojis) -> Json:
             options = [_option(option, emojis) for option in block.options]
             more = {"min_values": block.least, "max_values": block.most, "options": options}
             return _menu(ComponentType.select, block, more)
-    kind, entity, more = _ENTITY_MENUS[type(block)]
-    if isinstance(block, ChannelMenu) and block.single:
-        more = {"max_values": 1, "channel_types": _PLAYABLE[:2]}
-    if isinstance(block, MemberMenu) and block.single:
-        more = {"max_values": 1}
-    chosen = [{"id": id_, "type": entity} for id_ in block.chosen]
-    return _menu(kind, block, {"min_values": 0, "default_values": chosen, **more})
+    most = 1 if block.single else _MOST_CHOSEN[block.kind]
+    chosen = [{"id": id_, "type": block.kind} for id_ in block.chosen]
+    more = {"min_values": 0, "max_values": most, "default_values": chosen}
+    if block.kind == "channel":
+        more["channel_types"] = _PLAYABLE[:2] if block.single else _PLAYABLE
+    return _menu(ComponentType[f"{block.kind}_select"], block, more)
 
 
 def _menu(kind: ComponentType, menu: Menu | EntityMenu, more: Json) -> Json:

@@ -11,7 +11,8 @@ import simcord
 from simcord import ChannelHandle
 from simcord.backend import serializers
 
-Json = dict[str, Any]
+from bot.delivery.send import Json
+
 _IN_A_DM = discord.Permissions(attach_files=True, embed_links=True, mention_everyone=True).value
 _ELSEWHERE = 1 << 40
 """Adding this to a server's id gives an id that the bot does not know."""

@@ -20,8 +20,9 @@ from bot.client import create_bot
 from bot.delivery import registration
 from bot.demo.world import World
 from bot.host import logs
+from bot.host.monitoring import listening
 from bot.host.running import stop_signal
-from bot.runtime.settings import Settings, SettingsError
+from bot.runtime.settings import Settings
 
 _STATIC = Path(__file__).with_name("static")
 
@@ -43,23 +44,14 @@ async def serve(port: int, seed: int | None) -> None:
         async with simcord.run(new_bot(), settle_timeout=60) as env:
             env.backend.advance_clock(max(0, time.time() - env.now().timestamp()))  # To today.
             world = World(env, new_bot)
-            runner = web.AppRunner(_application(world), access_log=None)
             try:
-                await runner.setup()
-                try:
-                    await web.TCPSite(runner, "127.0.0.1", port).start()
-                except OSError as error:
-                    raise SettingsError(
-                        f"Cannot listen on port {port}: {error.strerror}."
-                    ) from None
-                address = f"http://127.0.0.1:{runner.addresses[0][1]}/"
-                print(f"The demo is at {address} (Ctrl-C stops it)", flush=True)
-                while not stop.is_set():
-                    await world.tick()
-                    with suppress(TimeoutError):
-                        await asyncio.wait_for(stop.wait(), 1)
+                async with listening(_application(world), "127.0.0.1", port, f"Port {port}") as at:
+                    print(f"The demo is at http://127.0.0.1:{at}/ (Ctrl-C stops it)", flush=True)
+                    while not stop.is_set():
+                        await world.tick()
+                        with suppress(TimeoutError):
+                            await asyncio.wait_for(stop.wait(), 1)
             finally:
-                await runner.cleanup()
                 await world.bot.services.close()
 
 

@@ -16,12 +16,12 @@ from simcord.interactions import command_leaves
 from simcord.results import ResponseMessage
 
 from bot.client import HanamikojiBot
+from bot.delivery.send import Json
 from bot.demo.installs import Disguise, join_with_system_channel, with_installs
 from bot.demo.markup import html
 from bot.demo.stand_ins import NAMES, StandIn
 from bot.words import LANGUAGES
 
-Json = dict[str, Any]
 _NUMBER_OPTION, _USER_OPTION = 4, 6
 _MEMBER_MENU, _ROLE_MENU, _CHANNEL_MENU = 5, 6, 8
 _MEMBERS = ("Crane", "Fox", "Hare", "Koi")

@@ -4,18 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
-from bot.engine.moves import (
-    Competition,
-    FaceDown,
-    Gift,
-    Move,
-    Secret,
-    SeenMove,
-    Take,
-    TakePile,
-    TradeOff,
-    VeiledPiles,
-)
+from bot.engine import moves
 from bot.engine.pieces import ITEMS, LETTERS, Action, Cards, Item, listed
 
 _EXAMPLES = {
@@ -45,24 +34,24 @@ def read_cards(text: str) -> Cards:
 
 
 @cache  # There are only some thousands, and each frame lists the legal ones.
-def write_move(move: SeenMove) -> str:
+def write_move(move: moves.SeenMove) -> str:
     match move:
-        case Take(card):
+        case moves.Take(card):
             return f"take {card.letter}"
-        case TakePile(index):
+        case moves.TakePile(index):
             return f"pile {index + 1}"
-        case Competition((one, two)):
+        case moves.Competition((one, two)):
             cards = f"{write_cards(one)}/{write_cards(two)}"
-        case VeiledPiles((one_top, two_top)):
+        case moves.VeiledPiles((one_top, two_top)):
             cards = f"{one_top.letter}?/{two_top.letter}?"
-        case FaceDown(action):
+        case moves.FaceDown(action):
             cards = "?" * action
         case _:
             cards = write_cards(move.cards)
     return f"{move.action.name.lower().replace('_', '-')} {cards}"
 
 
-def read_seen_move(text: str) -> SeenMove:
+def read_seen_move(text: str) -> moves.SeenMove:
     """Reads a move in which "?" may stand for cards that the viewer cannot see."""
     found = re.fullmatch(r"(trade[-_ ]?off|[a-z]+)\s*(.*)", text.strip().lower(), re.DOTALL)
     verb = re.sub(r"trade.?off", "trade-off", found[1]) if found else ""
@@ -71,30 +60,30 @@ def read_seen_move(text: str) -> SeenMove:
     rest = "".join(found[2].split())
     match verb, list(rest):
         case "secret", ["?"]:
-            return FaceDown(Action.SECRET)
+            return moves.FaceDown(Action.SECRET)
         case "trade-off", ["?", "?"]:
-            return FaceDown(Action.TRADE_OFF)
+            return moves.FaceDown(Action.TRADE_OFF)
         case "competition", [one, "?", "/", two, "?"]:
             one_top, two_top = read_cards(one + two)
-            return VeiledPiles((one_top, two_top))
+            return moves.VeiledPiles((one_top, two_top))
         case "secret", [_]:
-            return Secret(read_cards(rest)[0])
+            return moves.Secret(read_cards(rest)[0])
         case "trade-off", [_, _]:
-            return TradeOff(read_cards(rest))
+            return moves.TradeOff(read_cards(rest))
         case "gift", [_, _, _]:
-            return Gift(read_cards(rest))
+            return moves.Gift(read_cards(rest))
         case "competition", [_, _, "/", _, _]:
             a, b, c, d = read_cards(rest[:2] + rest[3:])
-            return Competition(((a, b), (c, d)))
+            return moves.Competition(((a, b), (c, d)))
         case "take", [_]:
-            return Take(read_cards(rest)[0])
+            return moves.Take(read_cards(rest)[0])
         case "pile", ["1" | "2"]:
-            return TakePile(int(rest) - 1)
+            return moves.TakePile(int(rest) - 1)
     raise Unreadable(f'This move is written like "{verb} {_EXAMPLES[verb]}".')
 
 
-def read_move(text: str) -> Move:
+def read_move(text: str) -> moves.Move:
     move = read_seen_move(text)
-    if isinstance(move, FaceDown | VeiledPiles):
+    if isinstance(move, moves.FaceDown | moves.VeiledPiles):
         raise Unreadable("'?' is not a card; cards are the letters a to g.")
     return move

@@ -72,32 +72,12 @@ class Colour(StrEnum):
 
     @property
     def label(self) -> str:
-        return _COLOUR_NAMES[tuple(Colour).index(self)]
+        return _COLOUR_NAMES[self]
 
 
-_ITEM_NAMES = (
-    lazy_text_as("card", "Flute"),
-    lazy_text_as("card", "Fan"),
-    lazy_text_as("card", "Scroll"),
-    lazy_text_as("card", "Parasol"),
-    lazy_text_as("card", "Shamisen"),
-    lazy_text_as("card", "Tea"),
-    lazy_text_as("card", "Blossom"),
-)
-_ACTION_NAMES = (
-    lazy_text_as("action", "Secret"),
-    lazy_text_as("action", "Trade Off"),
-    lazy_text_as("action", "Gift"),
-    lazy_text_as("action", "Competition"),
-)
-_COLOUR_NAMES = (
-    lazy_text_as("side", "Red"),
-    lazy_text_as("side", "Blue"),
-    lazy_text_as("side", "Green"),
-    lazy_text_as("side", "Yellow"),
-    lazy_text_as("side", "Purple"),
-    lazy_text_as("side", "Orange"),
-)
+_ITEM_NAMES = [lazy_text_as("card", item.name.title()) for item in Item]
+_ACTION_NAMES = [lazy_text_as("action", action.name.replace("_", " ").title()) for action in Action]
+_COLOUR_NAMES = {colour: lazy_text_as("side", colour.name.title()) for colour in Colour}
 _NOTHING = lazy_text("nothing")
 
 

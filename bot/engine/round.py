@@ -3,20 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from bot.engine.moves import (
-    Competition,
-    Gift,
-    IllegalMove,
-    Move,
-    NotInHand,
-    Offer,
-    Play,
-    Secret,
-    Take,
-    TakePile,
-    TradeOff,
-    divide,
-)
+from bot.engine import moves
 from bot.engine.pieces import (
     ACTIONS,
     ALL_CARDS,
@@ -53,13 +40,13 @@ class Round(NamedTuple):
     mover: Seat | None
     """Who must act or answer; None once the round is over."""
     draws: int
-    offer: Offer | None = None
-    log: tuple[tuple[Seat, Move], ...] = ()
+    offer: moves.Offer | None = None
+    log: tuple[tuple[Seat, moves.Move], ...] = ()
 
     @classmethod
     def deal(cls, deck: Cards, starter: Seat) -> "Round":
         if tuple(sorted(deck)) != ALL_CARDS:
-            raise IllegalMove(f"A deck holds each of the 21 cards once; {_deck_fault(deck)}.")
+            raise moves.IllegalMove(f"A deck holds each of the 21 cards once; {_deck_fault(deck)}.")
         leader = Side((*deck[1 : 1 + HAND_SIZE], deck[FIRST_DRAW]))
         follower = Side(deck[1 + HAND_SIZE : FIRST_DRAW])
         return cls(deck, starter, _seated(starter, leader, follower), starter, draws=1)
@@ -71,29 +58,31 @@ class Round(NamedTuple):
         drawn = self.deck[FIRST_DRAW + order : FIRST_DRAW + self.draws : 2]
         return self.deck[dealt : dealt + HAND_SIZE] + drawn
 
-    def play(self, seat: Seat, move: Move) -> "Round":
+    def play(self, seat: Seat, move: moves.Move) -> "Round":
         if seat is not self.mover:
-            raise IllegalMove(lazy_text("It is not your turn. Wait for your opponent to move."))
+            raise moves.IllegalMove(
+                lazy_text("It is not your turn. Wait for your opponent to move.")
+            )
         mine, theirs = self.sides[seat], self.sides[seat.other]
         log = (*self.log, (seat, move))
-        if isinstance(move, Take | TakePile):
-            taken, left = divide(self.offer, move)
+        if isinstance(move, moves.Take | moves.TakePile):
+            taken, left = moves.divide(self.offer, move)
             mine, theirs = _showing(mine, taken), _showing(theirs, left)
             return self._next_turn(seat, mine, theirs, log)
         if self.offer is not None:
-            raise IllegalMove(
+            raise moves.IllegalMove(
                 lazy_text("Answer your opponent's Gift first.")
-                if isinstance(self.offer, Gift)
+                if isinstance(self.offer, moves.Gift)
                 else lazy_text("Answer your opponent's Competition first.")
             )
         mine = _after_playing(mine, move)
-        if isinstance(move, Gift | Competition):
+        if isinstance(move, moves.Gift | moves.Competition):
             sides = _seated(seat, mine, theirs)
             return Round(self.deck, self.starter, sides, seat.other, self.draws, move, log)
         return self._next_turn(seat.other, theirs, mine, log)
 
     def _next_turn(
-        self, seat: Seat, side: Side, other: Side, log: tuple[tuple[Seat, Move], ...]
+        self, seat: Seat, side: Side, other: Side, log: tuple[tuple[Seat, moves.Move], ...]
     ) -> "Round":
         if self.draws == TURNS:
             return Round(
@@ -104,10 +93,10 @@ class Round(NamedTuple):
         return Round(self.deck, self.starter, sides, seat, self.draws + 1, None, log)
 
 
-def _after_playing(side: Side, move: Play) -> Side:
+def _after_playing(side: Side, move: moves.Play) -> Side:
     if move.action not in side.actions:
         used, left = move.action.label, listed(action.label for action in side.actions)
-        raise IllegalMove(
+        raise moves.IllegalMove(
             lazy_text(
                 "You already used {action} this round. {left} is left.", action=used, left=left
             )
@@ -126,13 +115,13 @@ def _after_playing(side: Side, move: Play) -> Side:
             cause = lazy_text(
                 "You hold too few for that. Missing: {cards}. Your hand is {hand}.", **cards
             )
-        raise NotInHand(cause, tuple(short)) from None
+        raise moves.NotInHand(cause, tuple(short)) from None
     spent = side.actions.index(move.action)
     return Side(
         hand,
         side.shown,
-        move.card if isinstance(move, Secret) else side.secret,
-        move.cards if isinstance(move, TradeOff) else side.traded,
+        move.card if isinstance(move, moves.Secret) else side.secret,
+        move.cards if isinstance(move, moves.TradeOff) else side.traded,
         side.actions[:spent] + side.actions[spent + 1 :],
     )
 

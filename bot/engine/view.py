@@ -51,6 +51,12 @@ class View(NamedTuple):
     own: Private
 
     @property
+    def me(self) -> Seat:
+        """The viewer's seat, in a view that is known to be a player's."""
+        assert self.seat is not None
+        return self.seat
+
+    @property
     def my_move(self) -> bool:
         return self.seat is not None and self.seat is self.mover
 

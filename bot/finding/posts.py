@@ -13,7 +13,6 @@ from bot.app.core import Core
 from bot.delivery import interactions
 from bot.delivery.boards import Boards
 from bot.delivery.faults import DISCORD_ERRORS
-from bot.delivery.interactions import answer_to
 from bot.delivery.panels import Panels
 from bot.delivery.replies import Replies
 from bot.finding import screens
@@ -60,7 +59,7 @@ class SearchMessages:
                 self._open[user_id] = old  # The earlier search is still running.
             raise
         clicked = interactions.clicked(interaction)
-        if old and not (clicked and clicked.id == answer_to(old.interaction).shown_in):
+        if old and not (clicked and clicked.id == interactions.answer_to(old.interaction).shown_in):
             self._background.start(self._end(old, screens.superseded))
 
     def close(self, user_id: int, last_words: Callable[[], Screen] | None = None) -> None:

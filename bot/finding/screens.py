@@ -9,7 +9,7 @@ from bot.model.match import Pace
 from bot.model.match_view import VisibleMatch
 from bot.screens.parts import Block, Button, Screen, control, lines, resting, screen
 from bot.screens.phrases import PACES, RULE_SETS, person, sentences
-from bot.words import lazy_text, say, say_as, say_n, timestamp, translate
+from bot.words import lazy_text, say, say_n, timestamp, translate
 
 WHERE = {"anywhere": lazy_text("in any server"), "server": lazy_text("in this server only")}
 _CHALLENGES_SHOWN = 5
@@ -45,18 +45,10 @@ def search_status(
         if challenges
         else None,
         tuple(
-            Button(
-                say_as("button", "Accept #{match}", match=match.id),
-                control("join", match.id),
-                "success",
-            )
+            Button.saying("Accept #{match}", control("join", match.id), "success", match=match.id)
             for match in challenges
         ),
-        (
-            _computer_button(),
-            Button(say_as("button", "Refresh"), control("search")),
-            _cancel_button(),
-        ),
+        (_computer_button(), Button.saying("Refresh", control("search")), _cancel_button()),
     )
 
 
@@ -109,8 +101,8 @@ def _challenge_line(match: VisibleMatch) -> str:
 
 
 def _computer_button() -> Button:
-    return Button(say_as("button", "Play the computer"), control("computer"), "primary")
+    return Button.saying("Play the computer", control("computer"), "primary")
 
 
 def _cancel_button() -> Button:
-    return Button(say_as("button", "Cancel search"), control("search-cancel"))
+    return Button.saying("Cancel search", control("search-cancel"))

@@ -4,14 +4,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from sqlalchemy.ext.asyncio import AsyncConnection
-
 from bot.app.caller import Caller
 from bot.app.play import Play
 from bot.app.views import Views
 from bot.engine.pieces import Rules
 from bot.finding import pairing, store
-from bot.finding.pairing import Search
 from bot.ladder import store as ladder_store
 from bot.ladder.ratings import rating_of
 from bot.matches.lifecycle import Terms
@@ -27,6 +24,7 @@ from bot.players import store as player_store
 from bot.players.directory import PlayerDirectory
 from bot.runtime.tasks import Subscribers
 from bot.store import match_log
+from bot.store.database import Connection
 
 _CHALLENGES_SEARCHED = 100
 
@@ -34,7 +32,7 @@ _CHALLENGES_SEARCHED = 100
 class SearchStatus(NamedTuple):
     """A player's search, and who else is waiting."""
 
-    search: Search
+    search: pairing.Search
     others: dict[tuple[Rules, Pace], int]
     """The number of other searches in reach, by rules and pace."""
 
@@ -55,7 +53,7 @@ class Searching:
         self._database, self._referee, self._clock = referee.database, referee, referee.clock
         self._directory, self._play, self._views = directory, play, views
         self._reschedule = reschedule
-        self.expiries = Subscribers[Search]()
+        self.expiries = Subscribers[pairing.Search]()
         self.changes = Subscribers[int]()
         """They are told each server where a search began, or ended without a match."""
 
@@ -84,7 +82,7 @@ class Searching:
 
     async def search(
         self, user_id: int, place: Place, rules: Rules, pace: Pace, anywhere: bool
-    ) -> Search:
+    ) -> pairing.Search:
         """Save a search, replacing the player's last. On the same terms, it keeps its wait."""
         now, ladders = self._clock.now(), (SHARED, place.guild_id)
         async with self._database.write() as connection:
@@ -97,7 +95,7 @@ class Searching:
             ratings = [
                 rating_of((await ladder_store.standing(connection, g, user_id)).mu) for g in ladders
             ]
-            search = Search(user_id, place, rules, pace, anywhere, since, expiry, *ratings)
+            search = pairing.Search(user_id, place, rules, pace, anywhere, since, expiry, *ratings)
             if place.guild_id != NO_SERVER:
                 await player_store.register_server(connection, place.guild_id)
             await store.save(connection, search, now + pairing.STEP)
@@ -105,7 +103,7 @@ class Searching:
             self.changes.tell(changed.place.guild_id)
         return search
 
-    async def pair(self, search: Search) -> MatchState | None:
+    async def pair(self, search: pairing.Search) -> MatchState | None:
         """Start a match with the best waiting opponent, or return None if there is none.
 
         Call it after saving the search, so that of two simultaneous searches one sees the other.
@@ -152,7 +150,7 @@ class Searching:
                 return found[1] if found else None
             await self._wake(found[0])
 
-    async def _wake(self, search: Search) -> None:
+    async def _wake(self, search: pairing.Search) -> None:
         now = self._clock.now()
         if is_due(search.expires_at, now):
             if await self._database.commit(store.take, search):
@@ -174,8 +172,8 @@ class Searching:
                     with suppress(Refusal):
                         await self._referee.withdraw(match.id, user_id)
 
-    async def _start(self, first: Search, second: Search) -> MatchState:
-        async def claim(connection: AsyncConnection, state: MatchState) -> None:
+    async def _start(self, first: pairing.Search, second: pairing.Search) -> MatchState:
+        async def claim(connection: Connection, state: MatchState) -> None:
             # Always lock in the same order, so that two processes cannot deadlock.
             for search in sorted((first, second), key=lambda search: search.user_id):
                 if not await store.take(connection, search):
@@ -196,7 +194,7 @@ class Searching:
         )
 
 
-async def end_searches(connection: AsyncConnection, started: MatchState) -> None:
+async def end_searches(connection: Connection, started: MatchState) -> None:
     """End the players' searches of the same kind as their new match: relaxed, or short-clocked."""
     relaxed = started.match.pace is Pace.RELAXED
     for user_id in sorted(started.match.people):
@@ -205,7 +203,7 @@ async def end_searches(connection: AsyncConnection, started: MatchState) -> None
             await store.take(connection, search)
 
 
-async def _kept_apart(connection: AsyncConnection, user_id: int, now: float) -> set[int]:
+async def _kept_apart(connection: Connection, user_id: int, now: float) -> set[int]:
     lately = await conduct.walked_away(connection, user_id, now - KEPT_APART, now)
     running = await match_log.active_of(connection, user_id, None, Status.RUNNING)
     opponents = (player for match in running for player in match.people)

@@ -38,29 +38,22 @@ async def findings(settings: Settings, token: str) -> list[Finding]:
     finally:
         await bot.close()
     missing = sorted(registration.NAMES.keys() - uploaded)
-    return [
+    in_dms = "off. User Install, on the Installation page, lets friends play in their DMs."
+    found = [
         Finding("Token", f"accepted, for the application {application.id}."),
         _settings(application),
         _installation(application),
-        Finding(
-            "User installs",
-            "off. User Install, on the Installation page, lets friends play in their DMs."
-            if registration.lacks_user_install(application)
-            else "on.",
-        ),
+        Finding("User installs", in_dms if registration.lacks_user_install(application) else "on."),
         Finding("Commands", f"{listed(differing)} not as in this release. {_AT_START}", False)
         if differing
         else Finding("Commands", "all registered, as in this release."),
         Finding("Emojis", f"{listed(missing)} missing. {_AT_START}", False)
         if missing
         else Finding("Emojis", "all uploaded."),
-        *(
-            [await _activity(application, settings, bot.http.user_agent)]
-            if settings.offers_activity
-            else []
-        ),
-        Finding("Invite link", permissions.invite_link(application.id)),
     ]
+    if settings.offers_activity:
+        found.append(await _activity(application, settings, bot.http.user_agent))
+    return [*found, Finding("Invite link", permissions.invite_link(application.id))]
 
 
 def _settings(application: discord.AppInfo) -> Finding:

@@ -7,7 +7,6 @@ from dataclasses import fields, replace
 from typing import Any
 
 from sqlalchemy import RowMapping, select
-from sqlalchemy.ext.asyncio import AsyncConnection
 from tqdm import tqdm
 
 from bot.engine.scoring import Reason
@@ -17,7 +16,7 @@ from bot.model.match import COMPUTER, Status
 from bot.model.match_state import MatchState
 from bot.model.results import Result, ResultWeight, Standing
 from bot.store import match_log
-from bot.store.database import Database
+from bot.store.database import Connection, Database, read_row, rows_as
 from bot.store.schema import matches, reratings, results, rivalries, standings
 
 _PAGE = 500
@@ -48,14 +47,13 @@ async def problems(database: Database) -> AsyncIterator[str]:
                 yield problem
 
 
-async def _match_problems(connection: AsyncConnection) -> AsyncIterator[str]:
+async def _match_problems(connection: Connection) -> AsyncIterator[str]:
     match_ids = (await connection.scalars(select(matches.c.id).order_by(matches.c.id))).all()
     with tqdm(total=len(match_ids), desc="Replaying", unit="match", disable=None) as progress:
         for start in range(0, len(match_ids), _PAGE):
             page, stored = match_ids[start : start + _PAGE], defaultdict(list)
-            for row in await connection.execute(
-                results.select().where(results.c.match_id.in_(page))
-            ):
+            theirs = results.select().where(results.c.match_id.in_(page))
+            for row in await connection.execute(theirs):
                 stored[row.match_id].append(row._asdict())
             for match, log in await match_log.with_moves(connection, matches.c.id.in_(page)):
                 if problem := _match_problem(match, log, stored[match["id"]]):
@@ -95,7 +93,7 @@ def _agrees(state: MatchState, due: Result, stored: list[dict[str, Any]]) -> boo
     return same and alike and unrated == (row["counts"] == ResultWeight.UNRATED)
 
 
-async def _ladder_problems(connection: AsyncConnection, guild_id: int) -> AsyncIterator[str]:
+async def _ladder_problems(connection: Connection, guild_id: int) -> AsyncIterator[str]:
     """Recompute a server's ratings and totals with the stored weights, and yield differences."""
     totals: dict[int, Standing] = {}
     met: Counter[tuple[int, int, bool]] = Counter()
@@ -114,8 +112,8 @@ async def _ladder_problems(connection: AsyncConnection, guild_id: int) -> AsyncI
     if first_wrong:
         yield f"In server {guild_id}, the ratings are wrong from match {first_wrong} on."
 
-    rows = await connection.execute(standings.select().where(standings.c.guild_id == guild_id))
-    saved = {row.user_id: Standing(**row._asdict()) for row in rows}
+    rows = await rows_as(connection, Standing, standings.select().filter_by(guild_id=guild_id))
+    saved = {standing.user_id: standing for standing in rows}
     season = await ladder_store.current_season(connection, guild_id)
     off = 0
     for user_id in totals.keys() | saved.keys():
@@ -133,9 +131,7 @@ async def _ladder_problems(connection: AsyncConnection, guild_id: int) -> AsyncI
         yield f"In server {guild_id}, the head-to-head records differ from the history."
 
 
-async def _matches_in_order(
-    connection: AsyncConnection, guild_id: int
-) -> AsyncIterator[list[Result]]:
+async def _matches_in_order(connection: Connection, guild_id: int) -> AsyncIterator[list[Result]]:
     """Yield each match's results in order, except unreadable ones: the match check reports them."""
     query = results.select().where(
         results.c.guild_id == guild_id,
@@ -144,7 +140,7 @@ async def _matches_in_order(
     )
     sides: list[Result] = []
     async for rows in (await connection.stream(query.order_by(results.c.id))).partitions(_PAGE):
-        for result in map(ladder_store.result_from, rows):
+        for result in (read_row(Result, row._mapping) for row in rows):
             if sides and sides[0].match_id != result.match_id:
                 yield sides
                 sides = []

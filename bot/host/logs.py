@@ -9,17 +9,6 @@ import structlog
 from bot.runtime.settings import Settings
 
 _TOKEN_IN_URL = re.compile(r"(/(?:webhooks|interactions)/\d+/)[\w.-]+")
-# At their debug level these print payloads, tokens and queries' values.
-_VERBOSE_LOGGERS = (
-    "discord",
-    "aiosqlite",
-    "asyncpg",
-    "sqlalchemy",
-    "alembic",
-    "aiohttp",
-    "PIL",
-    "asyncio",
-)
 
 
 class _Redacting(structlog.stdlib.ProcessorFormatter):
@@ -52,5 +41,6 @@ def configure(settings: Settings) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(formatter)
     logging.basicConfig(level=settings.log_level.upper(), handlers=[handler], force=True)
-    for name in _VERBOSE_LOGGERS:
-        logging.getLogger(name).setLevel(max(logging.WARNING, logging.root.level))
+    logging.getLogger("bot").setLevel(logging.root.level)
+    # Below warnings, libraries print payloads, tokens and queries' values.
+    logging.root.setLevel(max(logging.WARNING, logging.root.level))

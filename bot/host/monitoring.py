@@ -1,7 +1,7 @@
 """Serve /health and /metrics, but only when METRICS_PORT is set."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 
 from aiohttp import web
 from prometheus_client.aiohttp import make_aiohttp_handler
@@ -28,16 +28,19 @@ async def serving(bot: HanamikojiBot) -> AsyncIterator[None]:
 
     app = web.Application()
     app.add_routes([web.get("/health", health), web.get("/metrics", make_aiohttp_handler())])
-    runner = web.AppRunner(app, access_log=None)
-    await runner.setup()
-    try:
-        if port:
-            try:
-                await web.TCPSite(runner, host, port).start()
-            except OSError as error:
-                raise SettingsError(
-                    f"METRICS_PORT: cannot listen there: {error.strerror}."
-                ) from None
+    async with listening(app, host, port, "METRICS_PORT") if port else nullcontext():
         yield
+
+
+@asynccontextmanager
+async def listening(app: web.Application, host: str, port: int, name: str) -> AsyncIterator[int]:
+    """Serve an application, and yield its port. `name` says where that was chosen."""
+    await (runner := web.AppRunner(app, access_log=None)).setup()
+    try:
+        await web.TCPSite(runner, host, port).start()
+    except OSError as error:
+        raise SettingsError(f"{name}: cannot listen there: {error.strerror}.") from None
+    try:
+        yield runner.addresses[0][1]
     finally:
         await runner.cleanup()

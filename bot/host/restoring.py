@@ -5,7 +5,6 @@ import time
 from pathlib import Path
 
 from sqlalchemy import URL, func, select, text
-from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.app.core import Core
 from bot.model.limits import HOUR, MINUTE
@@ -15,6 +14,7 @@ from bot.players import use_cases as player_use_cases
 from bot.runtime.settings import Settings
 from bot.store import copies, match_log, shard_claims
 from bot.store.backups import opened_read_only
+from bot.store.database import Connection
 from bot.store.formats import StoreError
 from bot.store.schema import matches, table_secrets
 
@@ -101,7 +101,7 @@ def _set_aside(database: Path) -> list[str]:
     return [f"The database as it was is in {aside}."] if found else []
 
 
-async def _skip_lost_numbers(connection: AsyncConnection) -> None:
+async def _skip_lost_numbers(connection: Connection) -> None:
     """Skip the ids that were used since the backup, because posted buttons still carry them.
 
     The estimate is six times the rate of the backup's last hour, plus one match a minute.

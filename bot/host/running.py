@@ -13,7 +13,6 @@ from typing import Any
 
 import click
 import discord
-import structlog
 
 from bot.client import HanamikojiBot, create_bot
 from bot.delivery.faults import DISCORD_ERRORS, Fault, describe_error, fault_of
@@ -23,11 +22,10 @@ from bot.host import monitoring
 from bot.model.limits import HOUR, MINUTE
 from bot.model.match import NO_SERVER
 from bot.runtime.settings import Settings, SettingsError
+from bot.runtime.tasks import log
 from bot.store import copies
 from bot.store.formats import StoreError
 from bot.store.shard_claims import claimed
-
-log = structlog.get_logger()
 
 POSTGRES_BACKUPS = "The bot does not back PostgreSQL up. Run pg_dump daily, and before an upgrade."
 _MOST_NEW_OBJECTS = 500_000

@@ -1,15 +1,12 @@
-"""Finished matches: lists, records and exports of them, and the pages that results fill."""
+"""Finished matches: lists, records and exports of them."""
 
 import asyncio
 import gzip
 import json
-import math
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
-
-from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.engine.pieces import Seat
 from bot.engine.record import write_record
@@ -18,60 +15,18 @@ from bot.model import refusals
 from bot.model.limits import DAY
 from bot.model.match import COMPUTER, DIRECT, LADDERS_OUTSIDE_SERVERS, SHARED, Match, Status
 from bot.model.match_state import MatchState
-from bot.model.results import LevelRecord, Result, Rivalry, Standing
+from bot.model.results import Result, Standing
 from bot.players import directory
 from bot.runtime.tasks import Clock
 from bot.store import match_log, places
-from bot.store.database import Database
+from bot.store.database import Connection, Database
 from bot.store.schema import matches
 from bot.tournaments import store as tournament_store
-from bot.tournaments.model import Title
 
-PAGE = 10
-CHARTED = 50
 PODIUM = 3
 _COMPRESS_ABOVE = 8_000_000
 _PAUSE_SECONDS = 0.003
 """The pause after each replay, or a move could wait for one in each of its many loop turns."""
-
-
-class History(NamedTuple):
-    """One page of a player's results."""
-
-    user_id: int
-    opponent_id: int | None
-    results: list[Result]
-    total: int
-    page: int
-
-
-class Stats(NamedTuple):
-    """A player's statistics on one ladder."""
-
-    standing: Standing
-    rank: int | None
-    players: int
-    rivals: list[Rivalry]
-    ratings: list[int]
-    nickname: str | None
-    titles: tuple[Title, ...]
-    levels: Mapping[str, LevelRecord]
-
-
-class Leaderboard(NamedTuple):
-    """One page of a current or final leaderboard."""
-
-    standings: list[Standing]
-    players: int
-    page: int
-    my_rank: int | None
-    shared: bool = False
-    season: int = 1
-    ended: bool = False
-
-
-def pages(total: int) -> int:
-    return max(1, math.ceil(total / PAGE))
 
 
 class Archive:
@@ -156,7 +111,7 @@ async def masked_results(database: Database, user_id: int, results: list[Result]
 
 
 async def ladders_of(
-    connection: AsyncConnection, guild_id: int | None, user_id: int, shared: bool
+    connection: Connection, guild_id: int | None, user_id: int, shared: bool
 ) -> list[Standing]:
     """Return a player's standings in one server or all, and if `shared` on the shared ladder."""
     return [

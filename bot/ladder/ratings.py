@@ -7,17 +7,15 @@ from functools import reduce
 from weakref import WeakValueDictionary
 
 from openskill.models import PlackettLuce
-from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.engine.pieces import Seat
 from bot.engine.scoring import charm_held, geishas_held
 from bot.ladder import store
-from bot.ladder.store import Rerating, Skill
 from bot.model.limits import MAX_EARLY_WINS
 from bot.model.match import COMPUTER, Shard
 from bot.model.match_state import MatchState
 from bot.model.results import Result, ResultWeight, Standing
-from bot.store.database import Database
+from bot.store.database import Connection, Database
 
 _MODEL = PlackettLuce(mu=store.FIRST_MU)
 _MATCHES_A_STEP = 25
@@ -29,7 +27,7 @@ def rating_of(mu: float | None) -> int:
     return 1500 if mu is None else round(1500 + 30 * (mu - _MODEL.mu))
 
 
-async def record(connection: AsyncConnection, state: MatchState) -> tuple[Result, ...]:
+async def record(connection: Connection, state: MatchState) -> tuple[Result, ...]:
     """Save a finished match's results, and update its players' ratings and totals."""
     counts = await _how_it_counts(connection, state)
     season = await store.current_season(connection, state.match.guild_id)
@@ -43,19 +41,19 @@ async def record(connection: AsyncConnection, state: MatchState) -> tuple[Result
     return tuple(results)
 
 
-async def withdraw(connection: AsyncConnection, match_id: int) -> None:
+async def withdraw(connection: Connection, match_id: int) -> None:
     """Delete a match's results, and save the recalculation that is now needed."""
     struck = await store.results_of(connection, match_id)
     if not struck:
         return
     for result in struck:
         await store.remove_result(connection, result)
-    rerating = Rerating(match_id, struck[0].guild_id, struck[-1].id)
+    rerating = store.Rerating(match_id, struck[0].guild_id, struck[-1].id)
     await store.copy_latest_skills(connection, rerating.guild_id, [r.user_id for r in struck])
     await store.save_rerating(connection, rerating)
 
 
-async def rerate(connection: AsyncConnection, rerating: Rerating) -> Rerating | None:
+async def rerate(connection: Connection, rerating: store.Rerating) -> store.Rerating | None:
     """Recalculate the ratings of the next few matches. Return the progress, or None when done."""
     guild_id = rerating.guild_id
     old = await store.rated_since(connection, guild_id, rerating.after_result, 2 * _MATCHES_A_STEP)
@@ -83,7 +81,7 @@ async def rerate(connection: AsyncConnection, rerating: Rerating) -> Rerating | 
     return rerating
 
 
-async def recount(connection: AsyncConnection, so_far: Standing, after: int) -> None:
+async def recount(connection: Connection, so_far: Standing, after: int) -> None:
     """Save a player's totals: `so_far`, plus every result with an id above `after`."""
     rest = await store.history(connection, so_far.guild_id, so_far.user_id, None, after=after)
     totals = reduce(totals_with, reversed(rest), so_far)
@@ -93,7 +91,7 @@ async def recount(connection: AsyncConnection, so_far: Standing, after: int) -> 
     await store.copy_latest_skills(connection, so_far.guild_id, [so_far.user_id])
 
 
-def rated(pair: Sequence[Result], before: Sequence[Skill]) -> list[Result]:
+def rated(pair: Sequence[Result], before: Sequence[store.Skill]) -> list[Result]:
     """Return a match's two results with the skills before and after it filled in."""
     teams = [[_MODEL.rating(mu, sigma)] for mu, sigma in before]
     after = _MODEL.rate(teams, ranks=[0.0 if result.won else 1.0 for result in pair])
@@ -148,7 +146,7 @@ def totals_with(old: Standing, result: Result) -> Standing:
     return replace(new, wins=old.wins + 1, streak=streak, best_streak=max(old.best_streak, streak))
 
 
-async def _how_it_counts(connection: AsyncConnection, state: MatchState) -> ResultWeight:
+async def _how_it_counts(connection: Connection, state: MatchState) -> ResultWeight:
     """Decide how a finished match counts for ratings.
 
     A forfeit before the first scoring always costs the loser, but the winner gains from only
@@ -188,8 +186,8 @@ class Rerater:
                     await self._work_through(rerating)
         self._revised(guild_id)
 
-    async def _work_through(self, rerating: Rerating) -> None:
-        rest: Rerating | None = rerating
+    async def _work_through(self, rerating: store.Rerating) -> None:
+        rest: store.Rerating | None = rerating
         while rest:
             async with self._database.write(rerating.guild_id) as connection:
                 rest = await rerate(connection, rest)

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 
 from bot.ai.levels import Level
 from bot.art.charts import rating_chart
-from bot.ladder.archive import PAGE, History, Leaderboard, Stats, pages
 from bot.ladder.ratings import rating_of
 from bot.ladder.store import PROVISIONAL_BELOW
+from bot.ladder.use_cases import PAGE, History, Leaderboard, Stats, pages
 from bot.model.limits import DAY, LISTED_WHILE_IDLE
 from bot.model.match import COMPUTER, SHARED
 from bot.model.match_view import VisibleMatch
-from bot.model.results import Result, Standing
+from bot.model.results import Result, Standing, Title
 from bot.screens.match_display import share_button
 from bot.screens.parts import Button, Menu, Option, Picture, Screen, buttons, control, lines, screen
 from bot.screens.phrases import (
@@ -23,7 +23,6 @@ from bot.screens.phrases import (
     sentence,
     versus,
 )
-from bot.tournaments.model import Title
 from bot.tournaments.screens import title_words
 from bot.words import number, percent, say, say_as, say_n, timestamp, translate
 
@@ -80,8 +79,8 @@ def history(found: History, names: Mapping[int, str], in_server: bool) -> Screen
         lines(*map(history_line, found.results)),
         Menu(control("replay-listed", found.page), say_as("menu", "Replay a match"), options),
         (
-            Button(say_as("button", "Newer"), newer, disabled=found.page == 1),
-            Button(say_as("button", "Older"), older, disabled=found.page >= last),
+            Button.saying("Newer", newer, disabled=found.page == 1),
+            Button.saying("Older", older, disabled=found.page >= last),
         )
         if last > 1
         else None,
@@ -188,8 +187,8 @@ def leaderboard(found: Leaderboard, switch: bool = False) -> Screen:
         lines(*(_leader_line(rank, s) for rank, s in enumerate(found.standings, first_rank))),
         f"-# {mark}" if any(s.rated < PROVISIONAL_BELOW for s in found.standings) else None,
         (
-            Button(say_as("button", "Previous"), before, disabled=found.page == 1),
-            Button(say_as("button", "Next"), after, disabled=found.page == last),
+            Button.saying("Previous", before, disabled=found.page == 1),
+            Button.saying("Next", after, disabled=found.page == last),
         )
         if last > 1
         else None,
@@ -208,8 +207,8 @@ def _title_line(title: Title) -> str:
 
 def _switch(shared: bool, verb: str, *arguments: object) -> Button:
     if shared:
-        return Button(say_as("button", "This server"), control(verb, *arguments, "server"))
-    return Button(say_as("button", "Across servers"), control(verb, *arguments, "shared"))
+        return Button.saying("This server", control(verb, *arguments, "server"))
+    return Button.saying("Across servers", control(verb, *arguments, "shared"))
 
 
 def _outcome(result: Result, opponent: str) -> str:

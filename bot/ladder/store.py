@@ -5,33 +5,13 @@ No query for a command grows with the number of matches.
 
 from collections.abc import Collection, Sequence
 from dataclasses import asdict
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sqlalchemy import (
-    Column,
-    ColumnElement,
-    Row,
-    ScalarSelect,
-    Select,
-    bindparam,
-    case,
-    func,
-    literal,
-    select,
-    tuple_,
-)
-from sqlalchemy.ext.asyncio import AsyncConnection
+from sqlalchemy import Column, ScalarSelect, bindparam, case, func, literal, select, tuple_
 
 from bot.model.match import COMPUTER, Shard
-from bot.model.results import (
-    KEPT_ACROSS_SEASONS,
-    LevelRecord,
-    Result,
-    ResultWeight,
-    Rivalry,
-    Standing,
-)
-from bot.store.database import on_shard, upsert
+from bot.model.results import LevelRecord, Result, ResultWeight, Rivalry, Standing, Title
+from bot.store.database import Connection, Where, on_shard, rows_as, upsert
 from bot.store.schema import (
     level_records,
     matches,
@@ -41,7 +21,6 @@ from bot.store.schema import (
     season_places,
     standings,
 )
-from bot.tournaments.model import Title
 
 PROVISIONAL_BELOW = 10
 FIRST_MU = 25.0
@@ -58,7 +37,7 @@ Skill = tuple[float | None, float | None]
 _KEPT = ("user_id", "mu", "wins", "losses")
 
 
-async def add_result(connection: AsyncConnection, result: Result) -> None:
+async def add_result(connection: Connection, result: Result) -> None:
     values = asdict(result)
     del values["id"]
     await connection.execute(results.insert(), values)
@@ -76,7 +55,7 @@ async def add_result(connection: AsyncConnection, result: Result) -> None:
         )
 
 
-async def remove_result(connection: AsyncConnection, result: Result) -> None:
+async def remove_result(connection: Connection, result: Result) -> None:
     await connection.execute(results.delete().where(results.c.id == result.id))
     player = {"guild_id": result.guild_id, "user_id": result.user_id}
     pair = player | {"opponent_id": result.opponent_id}
@@ -91,27 +70,27 @@ async def remove_result(connection: AsyncConnection, result: Result) -> None:
 
 
 async def records_by_level(
-    connection: AsyncConnection, guild_id: int, user_id: int
+    connection: Connection, guild_id: int, user_id: int
 ) -> dict[str, LevelRecord]:
     query = level_records.select().filter_by(guild_id=guild_id, user_id=user_id)
     rows = await connection.execute(query.where(level_records.c.played > 0))
     return {row.level: LevelRecord(row.played, row.wins, row.streak) for row in rows}
 
 
-async def rewrite_ratings(connection: AsyncConnection, changed: Sequence[Result]) -> None:
+async def rewrite_ratings(connection: Connection, changed: Sequence[Result]) -> None:
     names = ("mu_before", "sigma_before", "mu", "sigma")
     rows = [{"row": row.id, **{name: getattr(row, name) for name in names}} for row in changed]
     if rows:
         await connection.execute(results.update().where(results.c.id == bindparam("row")), rows)
 
 
-async def results_of(connection: AsyncConnection, match_id: int) -> tuple[Result, ...]:
+async def results_of(connection: Connection, match_id: int) -> tuple[Result, ...]:
     query = results.select().where(results.c.match_id == match_id).order_by(results.c.id)
-    return tuple(await _results(connection, query))
+    return tuple(await rows_as(connection, Result, query))
 
 
 async def rated_since(
-    connection: AsyncConnection, guild_id: int, result_id: int, limit: int
+    connection: Connection, guild_id: int, result_id: int, limit: int
 ) -> list[Result]:
     """Return the rated results after one, oldest first, so that each match's two are adjacent."""
     query = results.select().where(
@@ -120,28 +99,22 @@ async def rated_since(
         results.c.counts != ResultWeight.UNRATED.value,
         results.c.opponent_id != COMPUTER,
     )
-    return await _results(connection, query.order_by(results.c.id).limit(limit))
+    return await rows_as(connection, Result, query.order_by(results.c.id).limit(limit))
 
 
-async def early_wins(
-    connection: AsyncConnection, guild_id: int, user_id: int, opponent_id: int
-) -> int:
+async def early_wins(connection: Connection, guild_id: int, user_id: int, opponent_id: int) -> int:
     """Count a player's wins by early forfeit against one opponent.
 
     Erased opponents are counted too, or erasing oneself would reset the count.
     """
-    query = select(func.count()).where(
-        results.c.guild_id == guild_id,
-        results.c.user_id == user_id,
-        (results.c.opponent_id == opponent_id) | (results.c.opponent_id < COMPUTER),
-        results.c.won,
-        results.c.counts == ResultWeight.EARLY.value,
-    )
+    wins = select(func.count()).select_from(results).filter_by(guild_id=guild_id, user_id=user_id)
+    against = (results.c.opponent_id == opponent_id) | (results.c.opponent_id < COMPUTER)
+    query = wins.filter_by(won=True, counts=ResultWeight.EARLY).where(against)
     return await connection.scalar(query) or 0
 
 
 async def history(
-    connection: AsyncConnection,
+    connection: Connection,
     guild_id: int,
     user_id: int,
     limit: int | None,
@@ -159,49 +132,45 @@ async def history(
         query = query.where(results.c.mu.is_not(None), results.c.season == rated_in_season)
     if after is not None:
         query = query.where(results.c.id > after).order_by(results.c.id)
-        return (await _results(connection, query.limit(limit)))[::-1]
+        return (await rows_as(connection, Result, query.limit(limit)))[::-1]
     if before is not None:
         query = query.where(results.c.id < before)
-    return await _results(connection, query.order_by(results.c.id.desc()).limit(limit))
+    return await rows_as(connection, Result, query.order_by(results.c.id.desc()).limit(limit))
 
 
-async def standing(connection: AsyncConnection, guild_id: int, user_id: int) -> Standing:
-    mine = (standings.c.guild_id == guild_id, standings.c.user_id == user_id)
-    row = (await connection.execute(standings.select().where(*mine))).first()
-    return Standing(**row._asdict()) if row else Standing(guild_id, user_id)
+async def standing(connection: Connection, guild_id: int, user_id: int) -> Standing:
+    mine = standings.select().filter_by(guild_id=guild_id, user_id=user_id)
+    return next(iter(await rows_as(connection, Standing, mine)), Standing(guild_id, user_id))
 
 
 async def skills(
-    connection: AsyncConnection, guild_id: int, user_ids: Sequence[int]
+    connection: Connection, guild_id: int, user_ids: Sequence[int]
 ) -> dict[int, float | None]:
     theirs = standings.c.guild_id == guild_id, standings.c.user_id.in_(user_ids)
-    return {
-        row.user_id: row.mu for row in await connection.execute(standings.select().where(*theirs))
-    }
+    rows = await connection.execute(standings.select().where(*theirs))
+    return {row.user_id: row.mu for row in rows}
 
 
-async def standings_of(connection: AsyncConnection, user_id: int) -> list[Standing]:
+async def standings_of(connection: Connection, user_id: int) -> list[Standing]:
     """Return a player's standing on every ladder."""
-    rows = await connection.execute(standings.select().where(standings.c.user_id == user_id))
-    return [Standing(**row._asdict()) for row in rows]
+    return await rows_as(connection, Standing, standings.select().filter_by(user_id=user_id))
 
 
-async def save_standing(connection: AsyncConnection, saved: Standing) -> None:
+async def save_standing(connection: Connection, saved: Standing) -> None:
     await upsert(connection, standings, asdict(saved))
 
 
 async def leaders(
-    connection: AsyncConnection, guild_id: int, skip: int, limit: int, active_since: float
+    connection: Connection, guild_id: int, skip: int, limit: int, active_since: float
 ) -> list[Standing]:
     """Return a leaderboard page: established players of at least `FIRST_MU`, then the rest."""
     query = standings.select().where(*listed(guild_id, active_since))
     query = query.order_by(*(column.desc() for column in RANKING))
-    rows = await connection.execute(query.offset(skip).limit(limit))
-    return [Standing(**row._asdict()) for row in rows]
+    return await rows_as(connection, Standing, query.offset(skip).limit(limit))
 
 
 async def rated_players(
-    connection: AsyncConnection, guild_id: int, active_since: float, above: Standing | None = None
+    connection: Connection, guild_id: int, active_since: float, above: Standing | None = None
 ) -> int:
     """Count the players on a leaderboard, or only those ranked higher than `above`."""
     query = select(func.count()).where(*listed(guild_id, active_since))
@@ -213,29 +182,16 @@ async def rated_players(
 
 
 async def rivals(
-    connection: AsyncConnection, guild_id: int, user_id: int, only: int | None = None
+    connection: Connection, guild_id: int, user_id: int, only: int | None = None
 ) -> list[Rivalry]:
     """Return a player's records against the three people they met most, or against `only`."""
     opponent = rivalries.c.opponent_id
-    query = select(opponent, rivalries.c.played, rivalries.c.wins).where(
-        rivalries.c.guild_id == guild_id,
-        rivalries.c.user_id == user_id,
-        opponent != COMPUTER if only is None else opponent == only,
-    )
-    rows = await connection.execute(query.order_by(rivalries.c.played.desc()).limit(3))
-    return [Rivalry(*row) for row in rows]
+    query = rivalries.select().filter_by(guild_id=guild_id, user_id=user_id)
+    query = query.where(opponent != COMPUTER if only is None else opponent == only)
+    return await rows_as(connection, Rivalry, query.order_by(rivalries.c.played.desc()).limit(3))
 
 
-def result_from(row: Row[*tuple[Any, ...]]) -> Result:
-    values = row._asdict()
-    return Result(counts=ResultWeight(values.pop("counts")), **values)
-
-
-async def _results(connection: AsyncConnection, query: Select[*tuple[object, ...]]) -> list[Result]:
-    return [result_from(row) for row in await connection.execute(query)]
-
-
-def listed(guild_id: int, active_since: float) -> tuple[ColumnElement[bool], ...]:
+def listed(guild_id: int, active_since: float) -> tuple[Where, ...]:
     """Return the conditions for a standing to appear on a leaderboard."""
     active = standings.c.rated_at.is_(None) | (standings.c.rated_at >= active_since)
     return standings.c.guild_id == guild_id, standings.c.mu.is_not(None), active
@@ -248,25 +204,25 @@ class Rerating(NamedTuple):
     """The id of the last result that is known to be rated correctly."""
 
 
-async def save_rerating(connection: AsyncConnection, rerating: Rerating) -> None:
+async def save_rerating(connection: Connection, rerating: Rerating) -> None:
     await upsert(connection, reratings, rerating._asdict())
 
 
-async def finish_rerating(connection: AsyncConnection, rerating: Rerating) -> None:
+async def finish_rerating(connection: Connection, rerating: Rerating) -> None:
     await connection.execute(reratings.delete().where(reratings.c.match_id == rerating.match_id))
 
 
-async def unfinished_reratings(connection: AsyncConnection, shard: Shard) -> list[Rerating]:
+async def unfinished_reratings(connection: Connection, shard: Shard) -> list[Rerating]:
     query = reratings.select().where(on_shard(reratings.c.guild_id, shard))
     return [Rerating(*row) for row in await connection.execute(query)]
 
 
-async def rerating_under_way(connection: AsyncConnection, guild_id: int) -> bool:
+async def rerating_under_way(connection: Connection, guild_id: int) -> bool:
     query = select(reratings.c.match_id).where(reratings.c.guild_id == guild_id)
     return await connection.scalar(query.limit(1)) is not None
 
 
-async def players_to_rerate(connection: AsyncConnection, rerating: Rerating) -> list[int]:
+async def players_to_rerate(connection: Connection, rerating: Rerating) -> list[int]:
     """Return the voided match's players, without any who have been erased."""
     theirs = standings.c.user_id.in_([matches.c.challenger_id, matches.c.opponent_id])
     query = select(standings.c.user_id).where(
@@ -275,9 +231,7 @@ async def players_to_rerate(connection: AsyncConnection, rerating: Rerating) -> 
     return list(await connection.scalars(query))
 
 
-async def skills_before(
-    connection: AsyncConnection, result_ids: Collection[int]
-) -> dict[int, Skill]:
+async def skills_before(connection: Connection, result_ids: Collection[int]) -> dict[int, Skill]:
     """Return the skill that each result's player had just before it, by user id."""
     this = results.alias()
     earlier = (
@@ -292,7 +246,7 @@ async def skills_before(
 
 
 async def copy_latest_skills(
-    connection: AsyncConnection, guild_id: int, user_ids: Collection[int]
+    connection: Connection, guild_id: int, user_ids: Collection[int]
 ) -> None:
     """Set each player's standing to the skill of their latest rated result this season."""
     theirs = (
@@ -307,18 +261,18 @@ async def copy_latest_skills(
     )
 
 
-def _latest(column: Column[float], *conditions: ColumnElement[bool]) -> ScalarSelect[float]:
+def _latest(column: Column[float], *conditions: Where) -> ScalarSelect[float]:
     rated = select(column).where(*conditions, results.c.mu.is_not(None))
     return rated.order_by(results.c.id.desc()).limit(1).scalar_subquery()
 
 
-async def current_season(connection: AsyncConnection, guild_id: int) -> int:
+async def current_season(connection: Connection, guild_id: int) -> int:
     ended = select(func.max(season_places.c.season)).where(season_places.c.guild_id == guild_id)
     return 1 + (await connection.scalar(ended) or 0)
 
 
 async def end_season(
-    connection: AsyncConnection, guild_id: int, season: int, active_since: float
+    connection: Connection, guild_id: int, season: int, active_since: float
 ) -> None:
     """Save a season's final leaderboard, and reset the standings for the next.
 
@@ -330,33 +284,24 @@ async def end_season(
     await connection.execute(
         season_places.insert().from_select(["guild_id", "season", "place", *_KEPT], final)
     )
-    fresh = {
-        name: value
-        for name, value in asdict(Standing(0, 0)).items()
-        if name not in KEPT_ACROSS_SEASONS
-    }
-    fresh |= {
-        "season": season + 1,
-        "earlier": standings.c.earlier + standings.c.wins + standings.c.losses,
-    }
+    new = asdict(Standing(0, 0, season=season + 1))
+    fresh = {name: value for name, value in new.items() if name not in Standing.KEPT}
+    fresh["earlier"] = standings.c.earlier + standings.c.wins + standings.c.losses
     await connection.execute(standings.update().filter_by(guild_id=guild_id).values(fresh))
 
 
 async def final_ladder(
-    connection: AsyncConnection, guild_id: int, season: int, skip: int, limit: int
+    connection: Connection, guild_id: int, season: int, skip: int, limit: int
 ) -> tuple[list[Standing], int]:
     """Return one page of a season's final leaderboard, and its total number of players."""
     ours = season_places.c.guild_id == guild_id, season_places.c.season == season
-    query = select(*(season_places.c[name] for name in _KEPT)).where(
-        *ours, season_places.c.place > skip
-    )
-    rows = await connection.execute(query.order_by(season_places.c.place).limit(limit))
+    page = season_places.select().where(*ours, season_places.c.place > skip).limit(limit)
     players = await connection.scalar(select(func.max(season_places.c.place)).where(*ours))
-    return [Standing(guild_id, **row._asdict()) for row in rows], players or 0
+    return await rows_as(connection, Standing, page.order_by(season_places.c.place)), players or 0
 
 
 async def season_places_of(
-    connection: AsyncConnection, user_id: int, guild_id: int | None
+    connection: Connection, user_id: int, guild_id: int | None
 ) -> list[tuple[int, Title]]:
     """Return a player's final place in each ended season, with its server, newest first."""
     query = season_places.select().where(season_places.c.user_id == user_id)
@@ -366,10 +311,3 @@ async def season_places_of(
         for row in rows
         if guild_id in (None, row.guild_id)
     ]
-
-
-async def erase_from_seasons(
-    connection: AsyncConnection, guild_id: int, user_id: int, alias: int
-) -> None:
-    theirs = season_places.c.guild_id == guild_id, season_places.c.user_id == user_id
-    await connection.execute(season_places.update().where(*theirs).values(user_id=alias))

@@ -1,36 +1,68 @@
 """Use cases of results: history, statistics, leaderboards, seasons, and who is playing."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-
-from sqlalchemy.ext.asyncio import AsyncConnection
+from typing import NamedTuple
 
 from bot.app.caller import Caller
 from bot.app.views import Views
 from bot.engine.pieces import Seat
 from bot.ladder import store
-from bot.ladder.archive import (
-    CHARTED,
-    PAGE,
-    PODIUM,
-    History,
-    Leaderboard,
-    Stats,
-    ladders_of,
-    masked_results,
-    pages,
-)
+from bot.ladder.archive import PODIUM, ladders_of, masked_results
 from bot.ladder.ratings import rating_of
 from bot.model import refusals
 from bot.model.limits import LISTED_WHILE_IDLE
 from bot.model.match import COMPUTER, DIRECT, SHARED, Status
 from bot.model.match_view import MatchView, VisibleMatch
-from bot.model.results import Result, Rivalry, Standing
+from bot.model.results import LevelRecord, Result, Rivalry, Standing, Title
 from bot.players import directory
 from bot.runtime.tasks import Clock
 from bot.store import match_log
-from bot.store.database import Database
+from bot.store.database import Connection, Database
 from bot.tournaments import store as tournament_store
+
+PAGE = 10
+CHARTED = 50
+
+
+class History(NamedTuple):
+    """One page of a player's results."""
+
+    user_id: int
+    opponent_id: int | None
+    results: list[Result]
+    total: int
+    page: int
+
+
+class Stats(NamedTuple):
+    """A player's statistics on one ladder."""
+
+    standing: Standing
+    rank: int | None
+    players: int
+    rivals: list[Rivalry]
+    ratings: list[int]
+    nickname: str | None
+    titles: tuple[Title, ...]
+    levels: Mapping[str, LevelRecord]
+
+
+class Leaderboard(NamedTuple):
+    """One page of a current or final leaderboard."""
+
+    standings: list[Standing]
+    players: int
+    page: int
+    my_rank: int | None
+    shared: bool = False
+    season: int = 1
+    ended: bool = False
+
+
+def pages(total: int) -> int:
+    return max(1, math.ceil(total / PAGE))
 
 
 class Results:
@@ -177,7 +209,7 @@ class Results:
     def _active_since(self) -> float:
         return self._clock.now() - LISTED_WHILE_IDLE
 
-    async def _rank(self, connection: AsyncConnection, standing: Standing) -> int | None:
+    async def _rank(self, connection: Connection, standing: Standing) -> int | None:
         since = self._active_since
         if not standing.rated or (standing.rated_at or since) < since:
             return None

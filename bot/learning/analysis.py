@@ -3,39 +3,20 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from itertools import combinations
+from itertools import chain, combinations
 from typing import NamedTuple
 
-from bot.engine.moves import (
-    Competition,
-    FaceDown,
-    Gift,
-    Secret,
-    SeenMove,
-    Take,
-    TakePile,
-    TradeOff,
-    VeiledPiles,
-)
+from bot.engine import moves
 from bot.engine.notation import Unreadable, read_cards, write_cards, write_move
 from bot.engine.pieces import ACTIONS, HAND_SIZE, Action, Cards, Favor, Item, Rules, Seat
 from bot.engine.position import read_view
 from bot.engine.scoring import victory
 from bot.engine.view import View
 from bot.model import refusals
-from bot.model.refusals import Refusal
 
 ME, THEM = Seat
 OFFERS = {"g": Action.GIFT, "c": Action.COMPETITION}
-_CARDS = (
-    "[a-g]{0,7}",
-    "[a-g]{0,8}",
-    "[a-g]{0,8}",
-    "[a-g]?",
-    "[a-g]{0,2}",
-    "[a-g]{0,3}",
-    "[a-g]{0,2}",
-)
+_CARDS = [f"[a-g]{{0,{most}}}" for most in (7, 8, 8, 1, 2, 3, 2)]
 _WRITTEN = re.compile(
     r"\.".join(("(veiled|classic)", "[tgc]", "[1-8]{0,8}", "[a-gA-G]{0,7}", *_CARDS))
 )
@@ -127,15 +108,15 @@ def view_of(entry: Entry) -> View:
     _count_cards(entry)
     sides = [list(entry.cards("mine")), list(entry.cards("theirs"))]
     left = [entry.actions(seat) for seat in Seat]
-    moves, received, seat = list[SeenMove](), list[Item](), starter
+    played, received, seat = list[moves.SeenMove](), list[Item](), starter
     while left[seat]:
         play, *answer = _invented_moves(entry, left[seat].pop(), seat, sides)
-        moves += [play, *answer]
+        played += [play, *answer]
         received += getattr(play, "cards", ()) if seat is ME else ()
         seat = seat.other
     written = {
         "cards": write_cards(received) + entry.hand,
-        "moves": [write_move(move) for move in (*moves, *_pending(entry))],
+        "moves": [write_move(move) for move in (*played, *_pending(entry))],
     }
     view = read_view(
         {"rules": entry.rules, "seat": ME, "starter": starter, "favor": favor} | written
@@ -143,11 +124,11 @@ def view_of(entry: Entry) -> View:
     return view._replace(round_number=1 + bool(entry.tokens))
 
 
-def problem_with(entry: Entry) -> Refusal | None:
+def problem_with(entry: Entry) -> refusals.Refusal | None:
     """Return why an entry is not a possible position, or None if it is one."""
     try:
         view_of(entry)
-    except Refusal as refusal:
+    except refusals.Refusal as refusal:
         return refusal
     return None
 
@@ -157,12 +138,11 @@ def resembles(entered: View, own: View) -> bool:
 
     It reads nothing that the player cannot see, so a refusal tells them nothing.
     """
-    assert own.seat is not None
     hand, held = entered.own.hand, own.own.hand
     # Before their draw, a player could ask about each card that may come.
     hands = [hand] if own.drawn is not None else [hand, *combinations(hand, max(len(hand) - 1, 1))]
     # Geishas of equal charm can swap names without changing the advice.
-    renamed = entered.actions[ME] == own.actions[own.seat] and _shape(hand) == _shape(held)
+    renamed = entered.actions[ME] == own.actions[own.me] and _shape(hand) == _shape(held)
     return held in hands or renamed or same_table(entered, own)
 
 
@@ -209,33 +189,31 @@ def _count_cards(entry: Entry) -> None:
     for field, size in entry.sizes.items():
         if len(entry.cards(field)) != size:
             raise refusals.WrongCardCount(place=field, due=size, chosen=len(entry.cards(field)))
-    for item, count in Counter(
-        card for field in CARD_FIELDS for card in entry.cards(field)
-    ).items():
+    for item, count in Counter(chain(*map(entry.cards, CARD_FIELDS))).items():
         if count > item.charm:
             raise refusals.TooManyCopies(count=count, card=item, charm=item.charm)
 
 
 def _invented_moves(
     entry: Entry, action: Action, seat: Seat, sides: list[list[Item]]
-) -> list[SeenMove]:
+) -> list[moves.SeenMove]:
     """Invent an action and its answer, removing from `sides` the cards that they placed."""
     own, other = sides[seat].pop, sides[seat.other].pop
     if action is Action.GIFT:
-        return [Gift((taken := other(), own(), own())), Take(taken)]
+        return [moves.Gift((taken := other(), own(), own())), moves.Take(taken)]
     if action is Action.COMPETITION:
-        return [Competition(((other(), other()), (own(), own()))), TakePile(0)]
+        return [moves.Competition(((other(), other()), (own(), own()))), moves.TakePile(0)]
     if seat is THEM:
-        return [FaceDown(action)]
+        return [moves.FaceDown(action)]
     if action is Action.SECRET:
-        return [Secret(*entry.cards("secret"))]
-    return [TradeOff(entry.cards("traded"))]
+        return [moves.Secret(*entry.cards("secret"))]
+    return [moves.TradeOff(entry.cards("traded"))]
 
 
-def _pending(entry: Entry) -> list[SeenMove]:
+def _pending(entry: Entry) -> list[moves.SeenMove]:
     match entry.cards("offer"), entry.cards("second"):
         case (one,), (two,):
-            return [VeiledPiles((one, two))]
+            return [moves.VeiledPiles((one, two))]
         case (a, b), (c, d):
-            return [Competition(((a, b), (c, d)))]
-    return [Gift(entry.cards("offer"))] if entry.offer else []
+            return [moves.Competition(((a, b), (c, d)))]
+    return [moves.Gift(entry.cards("offer"))] if entry.offer else []

@@ -72,7 +72,7 @@ def form(
                 say("{place}: pick {number}", place=PLACES[field], number=size),
                 menu(field, options, most),
             ]
-    ask = Button(say_as("button", "Advise me"), control("analyse", entry), "primary")
+    ask = Button.saying("Advise me", control("analyse", entry), "primary")
     gone = (
         say("{place}: I took out {cards}, to make it fit.", place=PLACES[f], cards=named(cards))
         for f, cards in (dropped or {}).items()
@@ -110,7 +110,7 @@ def advice(entry: Entry, seen: Exercise, found: Advice) -> Screen:
             f"-# {advice_screens.caution()}" if found.contrast else None,
         ),
         buttons(
-            Button(say_as("button", "Change the position"), control("analyse-form", entry)),
+            Button.saying("Change the position", control("analyse-form", entry)),
             answer_button("analyse", entry) if found.best.sure else None,
         ),
     )

@@ -8,8 +8,6 @@ from bot.ai.advice import essence
 from bot.engine.moves import Move
 from bot.engine.notation import Unreadable, read_move, write_move
 from bot.learning import puzzles, store
-from bot.learning.puzzles import DAILY, GRADES
-from bot.learning.store import Attempt, Solver
 from bot.model.limits import DAY
 from bot.players import store as player_store
 from bot.players.directory import PlayerDirectory
@@ -32,7 +30,7 @@ class Key(NamedTuple):
         if not (found := re.fullmatch("(day|extra|own([1-9][0-9]{0,17})-)([0-9]{1,9})", text)):
             raise Unreadable(text)
         key = cls("own" if found[2] else found[1], int(found[3]), int(found[2] or 0) or None)
-        if key.kind == "extra" and not DAILY <= key.number < 2 * DAILY:
+        if key.kind == "extra" and not puzzles.DAILY <= key.number < 2 * puzzles.DAILY:
             raise Unreadable(text)
         return key
 
@@ -45,15 +43,15 @@ class Key(NamedTuple):
 
     @property
     def grade(self) -> int:
-        return self.place % GRADES
+        return self.place % puzzles.GRADES
 
 
 class Progress(NamedTuple):
-    attempts: Mapping[str, Attempt]
+    attempts: Mapping[str, store.Attempt]
     today: int
 
-    def at(self, key: Key) -> Attempt:
-        return self.attempts.get(str(key), Attempt(str(key), match_id=key.match_id))
+    def at(self, key: Key) -> store.Attempt:
+        return self.attempts.get(str(key), store.Attempt(str(key), match_id=key.match_id))
 
     @property
     def streak(self) -> int:
@@ -77,7 +75,7 @@ class Progress(NamedTuple):
         for attempt in self.attempts.values():
             if attempt.match_id is None and is_over(attempt):
                 level += not attempt.misses and Key.read(attempt.puzzle).grade >= level
-                level = min(max(level - (not attempt.solved), 0), GRADES - 1)
+                level = min(max(level - (not attempt.solved), 0), puzzles.GRADES - 1)
         return level
 
     @property
@@ -88,14 +86,14 @@ class Progress(NamedTuple):
 
     def next_extra(self) -> Key | None:
         level = self.level
-        for grade in sorted(range(GRADES), key=lambda grade: abs(grade - level)):
+        for grade in sorted(range(puzzles.GRADES), key=lambda grade: abs(grade - level)):
             for index in puzzles.extras(grade):
                 if not is_over(self.at(key := Key("extra", index))):
                     return key
         return None
 
 
-def is_over(attempt: Attempt) -> bool:
+def is_over(attempt: store.Attempt) -> bool:
     return attempt.solved or len(attempt.misses) >= TRIES
 
 
@@ -144,7 +142,7 @@ class Solvers:
         progress = await self._attempts.progress(user_id)
         day = progress.today - (not progress.at(Key("day", progress.today)).solved)
         tries = len(progress.at(Key("day", day)).misses) + 1
-        solver = Solver(user_id, day, tries, progress.streak)
+        solver = store.Solver(user_id, day, tries, progress.streak)
         async with self._database.write(user_id) as connection:
             listed = (await player_store.player(connection, user_id)).listed_as_solver
             joins = guild_id if listed and solver.streak else None
@@ -158,7 +156,7 @@ class Solvers:
         if not listed:
             await self._database.commit_under(user_id, store.remove_solver, user_id)
 
-    async def table(self, guild_id: int) -> list[Solver]:
+    async def table(self, guild_id: int) -> list[store.Solver]:
         """Return those whose streak is alive: they solved today's puzzle, or still can."""
         return await self._database.fetch(store.solvers_since, guild_id, self._attempts.today - 1)
 

@@ -175,5 +175,5 @@ def _onward() -> list[Block]:
             "- Against the computer, **Hint** suggests a move.\n"
             "- Afterwards, **Review** shows which moves lowered your chance to win, and why."
         ),
-        (Button(say_as("button", "Play the computer"), control("computer", "easy"), "primary"),),
+        (Button.saying("Play the computer", control("computer", "easy"), "primary"),),
     ]

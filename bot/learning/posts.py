@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import discord
-import structlog
 from cachetools import TTLCache
 
 from bot.app.core import Core
@@ -17,14 +16,12 @@ from bot.learning import puzzle_screens
 from bot.model.limits import DAY, MINUTE
 from bot.model.match import Shard
 from bot.players import store as player_store
-from bot.runtime.tasks import Clock
+from bot.runtime.tasks import Clock, log
 from bot.screens.hand import Change, Draft
 from bot.screens.match_display import Exercise
 from bot.screens.parts import Screen
 from bot.store.formats import StoreError
 from bot.words import using_language
-
-log = structlog.get_logger()
 
 _SERVERS_PER_MINUTE = 200
 
@@ -97,7 +94,7 @@ class Exercises:
         Edits take turns, and each shows the newest draft, so that quick taps all count. A tap that
         comes after the message has left its position does nothing.
         """
-        key, position = _message_id(interaction), (seen.name, seen.view.ply)
+        key, position = _message_id(interaction), (seen.key, seen.view.ply)
         self._hands[key] = hand = self._hands.get(key) or _Hand(position)
         if change is None:
             hand.position, hand.draft = position, Draft()

@@ -18,7 +18,6 @@ from bot.learning.study import positions_of
 from bot.matches.computer import Computer
 from bot.matches.reader import MatchReader
 from bot.model import refusals
-from bot.model.refusals import Refusal
 from bot.store.database import Database
 from bot.store.match_log import DamagedMatch
 
@@ -77,7 +76,7 @@ class Forms:
 
     async def judge(self, caller: Caller, form: Form) -> asyncio.Future[Judged] | None:
         """Judge the latest of the rest, when the computer is free. Pass the answer to `save`."""
-        with suppress(Refusal, Busy):  # The next look tries again.
+        with suppress(refusals.Refusal, Busy):  # The next look tries again.
             self._computer.worker.require(Level.MASTER)
             asked: dict[int, Positions] = {}
             for number in reversed(form.unjudged):
@@ -92,7 +91,7 @@ class Forms:
         return None
 
     async def _moves_that_count(self, caller: Caller, match_id: int) -> Positions:
-        with suppress(Refusal, DamagedMatch):
+        with suppress(refusals.Refusal, DamagedMatch):
             seen = positions_of(await self._reader.get(match_id, fresh=True), caller.user_id)
             if len(made := [(view, move) for view, move in seen if move]) >= _LEAST_MOVES:
                 return made

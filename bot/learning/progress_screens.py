@@ -6,7 +6,7 @@ from bot.ai.levels import Decision
 from bot.art.charts import accuracy_chart
 from bot.learning.progress import Form
 from bot.screens.parts import Block, Button, Picture, control, lines
-from bot.words import lazy_text, percent, say, say_as, say_n
+from bot.words import lazy_text, percent, say, say_n
 
 _KINDS = {
     Decision.SECRET: lazy_text("choosing a Secret"),
@@ -34,8 +34,6 @@ def form(found: Form, judging: bool) -> list[Block | None]:
     blocks: list[Block | None] = [lines(mean, waiting)]
     blocks += [Picture("accuracy.png", accuracy_chart(scores), trend, trend)] * (len(scores) > 1)
     if weakness:
-        practise = Button(
-            say_as("button", "Practise that"), control("practise", weakness), "primary"
-        )
+        practise = Button.saying("Practise that", control("practise", weakness), "primary")
         blocks += [say("**What costs you most:** {kind}.", kind=_KINDS[weakness]), (practise,)]
     return blocks

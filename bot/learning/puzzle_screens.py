@@ -17,35 +17,30 @@ from bot.learning.puzzles import GRADES
 from bot.learning.store import Attempt, Solver
 from bot.model.limits import DAY
 from bot.model.preferences import Preferences
+from bot.model.refusals import NoSuchPosition
 from bot.screens.hand import Draft, choice_words
 from bot.screens.match_display import Exercise, share_button
 from bot.screens.narration import YOUR_OPPONENT, holdings
 from bot.screens.panel import table_and_controls
-from bot.screens.parts import (
-    Block,
-    Button,
-    Buttons,
-    Screen,
-    buttons,
-    control,
-    lines,
-    resting,
-    screen,
-)
-from bot.screens.phrases import RULE_SETS, RULES, person, sentence, sentences, term_and_meaning
+from bot.screens.parts import Block, Button, Screen, buttons, control, lines, resting, screen
+from bot.screens.phrases import person, rules_in_full, sentence, sentences
 from bot.words import current_language, say, say_as, say_n, timestamp
 
 
 def answer_button(*source: object) -> Button:
     """Return the button that opens the line. `source` is how its handler finds the position."""
-    return Button(say_as("button", "Show the answer"), control("line", *source, 0))
+    return Button.saying("Show the answer", control("line", *source, 0))
 
 
-def line_step(seen: Exercise, line: Line, number: int, leave: str, entered: bool = False) -> Screen:
-    """Return one step, counted from 0. `seen.name` is its source, and `leave` the way back.
+def line_step(
+    seen: Exercise, number: int, leave: str, line: Line | None, entered: bool = False
+) -> Screen:
+    """Return one step, counted from 0. `seen.key` is its source, and `leave` the way back.
 
     An `entered` position has no history to show.
     """
+    if line is None:
+        raise NoSuchPosition()
     steps = puzzles.steps(seen.view, line)
     number = min(max(number, 0), len(steps) - 1)
     view, move = steps[number]
@@ -62,14 +57,14 @@ def line_step(seen: Exercise, line: Line, number: int, leave: str, entered: bool
         )
     title = say("A sure win, step {step} of {steps}", step=number + 1, steps=len(steps))
     stubborn = say("Your draws and their replies are the most awkward that I can find.")
-    back, on = (control("line", seen.name, number + way) for way in (-1, 1))
+    back, on = (control("line", seen.key, number + way) for way in (-1, 1))
     return screen(
         f"### {title}\n-# {stubborn}",
         *blocks,
         (
-            Button(say_as("button", "Back"), back, disabled=number == 0),
+            Button.saying("Back", back, disabled=number == 0),
             Button(say_as("button: of a step", "Next"), on, "primary", disabled=move is None),
-            Button(say_as("button", "Done"), leave),
+            Button.saying("Done", leave),
         ),
     )
 
@@ -101,12 +96,12 @@ def moves_since(before: View, now: Exercise, branches: Sequence[Branch] = ()) ->
 
 
 def _other_answers(view: View, offer: SeenMove, branches: Sequence[Branch]) -> list[str]:
-    assert view.seat is not None and isinstance(offer, Offer)
+    assert isinstance(offer, Offer)
     return [
         say(
             "Had they taken {cards}, you would still win, with {holdings}.",
             cards=named(divide(offer, branch.answer)[0]),
-            holdings=holdings(branch.favor, view.seat),
+            holdings=holdings(branch.favor, view.me),
         )
         for branch in branches
         if branch.action is offer.action
@@ -133,15 +128,14 @@ def asking(
     if start.ply < seen.view.ply:
         task = say("**Right so far.** Now find a move that keeps the win.")
         news = lines(moves_since(start, seen), sentences([task, tries]))
-    skip = daily and Button(say_as("button", "Skip to today’s"), control("puzzle-open", daily))
+    skip = daily and Button.saying("Skip to today’s", control("puzzle-open", daily))
     return screen(_heading(key, seen.view), buttons(skip), *table_and_controls(seen, draft, news))
 
 
 def refuted(key: Key, seen: Exercise, end: View, draws: Cards, attempt: Attempt) -> Screen:
     """Show how a wrong answer can fail. `end` is the view after that round is scored."""
-    assert end.seat is not None
-    after, secret = replace(seen, view=end), end.scorings[-1].secrets[end.seat.other]
-    again = Button(say_as("button", "Try again"), _reopen(seen), "primary")
+    after, secret = replace(seen, view=end), end.scorings[-1].secrets[end.me.other]
+    again = Button.saying("Try again", _reopen(seen), "primary")
     picture, verdict = line_scoring(after)
     return screen(
         _heading(key, seen.view),
@@ -171,7 +165,7 @@ def won(
     )
 
 
-def over(key: Key, seen: Exercise, solution: Move, progress: Progress, in_server: bool) -> Screen:
+def over(key: Key, seen: Exercise, progress: Progress, in_server: bool, solution: Move) -> Screen:
     """Return the screen with a puzzle's solution and the player's result."""
     move = choice_words(solution, seen.view.rules, seen.view.offer)
     return screen(
@@ -217,9 +211,9 @@ def solvers(table: Sequence[Solver], today: int, mine: Preferences) -> Screen:
         if place <= _SOLVERS_SHOWN or solver.user_id == mine.user_id
     ]
     solved = say("Solved today: {count}", count=sum(solver.day == today for solver in table))
-    choice = Button(say_as("button", "Keep me off this table"), control("solver", 0))
+    choice = Button.saying("Keep me off this table", control("solver", 0))
     if not mine.listed_as_solver:
-        choice = Button(say_as("button", "Put me on this table"), control("solver", 1))
+        choice = Button.saying("Put me on this table", control("solver", 1))
     return screen(
         lines(f"### {say('Puzzle streaks')}", f"-# {_title(Key('day', today))} · {solved}"),
         lines(*rows) or say("Nobody here has a streak yet. `/puzzle` starts one."),
@@ -228,11 +222,11 @@ def solvers(table: Sequence[Solver], today: int, mine: Preferences) -> Screen:
 
 
 def _solvers_button() -> Button:
-    return Button(say_as("button", "Solvers"), control("solvers"))
+    return Button.saying("Solvers", control("solvers"))
 
 
 def _reopen(seen: Exercise) -> str:
-    return control("puzzle-open", seen.name.removeprefix("puzzle:"))
+    return control("puzzle-open", seen.key.removeprefix("puzzle:"))
 
 
 def _standing(key: Key, progress: Progress) -> str:
@@ -246,9 +240,9 @@ def _standing(key: Key, progress: Progress) -> str:
     return lines(result, _streak(progress), f"-# {tomorrow}")
 
 
-def _onward(key: Key, in_server: bool) -> Buttons:
+def _onward(key: Key, in_server: bool) -> Block:
     return buttons(
-        Button(say_as("button", "Another"), control("puzzle-another"), "primary"),
+        Button.saying("Another", control("puzzle-another"), "primary"),
         share_button("puzzle", key.number) if key.kind == "day" and in_server else None,
         _solvers_button() if key.kind == "day" and in_server else None,
         answer_button("puzzle", key),
@@ -256,7 +250,7 @@ def _onward(key: Key, in_server: bool) -> Buttons:
 
 
 def _solve(key: Key) -> Button:
-    return Button(say_as("button", "Solve it"), control("puzzle", key), "primary")
+    return Button.saying("Solve it", control("puzzle", key), "primary")
 
 
 def _title(key: Key) -> str:
@@ -272,7 +266,7 @@ def _title(key: Key) -> str:
 
 
 def _heading(key: Key, view: View) -> str:
-    terms = [term_and_meaning(sentence(RULE_SETS[view.rules]), RULES[view.rules])]
+    terms = [rules_in_full(view.rules)]
     if key.kind != "own":
         terms.insert(0, say("Difficulty {grade} of {grades}", grade=key.grade + 1, grades=GRADES))
     return f"**{_title(key)}**\n-# {' · '.join(terms)}"

@@ -8,15 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bot.ai.advice import Line
+from bot.engine import notation
 from bot.engine.moves import FaceDown, Move, Secret, VeiledPiles
-from bot.engine.notation import (
-    Unreadable,
-    read_cards,
-    read_move,
-    read_seen_move,
-    write_cards,
-    write_move,
-)
 from bot.engine.pieces import Action
 from bot.engine.position import played_on, read_view
 from bot.engine.view import View
@@ -56,7 +49,9 @@ def puzzle(index: int) -> Puzzle:
     stored = json.loads(_lines()[index])
     view = read_view(stored["view"])
     later_round = any(holder is not None for holder in view.favor)
-    return Puzzle(view._replace(round_number=1 + later_round), read_move(stored["solution"]))
+    return Puzzle(
+        view._replace(round_number=1 + later_round), notation.read_move(stored["solution"])
+    )
 
 
 def ending(view: View, line: Line) -> View:
@@ -84,9 +79,9 @@ def write_path(start: View, now: View) -> str:
     """Return what happened between two positions of a round, short enough for a control's id."""
     if now.ply == start.ply:
         return ""
-    moves = (write_move(move).split() for _, move in now.log[_moves_kept(start) :])
+    moves = (notation.write_move(move).split() for _, move in now.log[_moves_kept(start) :])
     short = "".join(_SHORT_VERBS[verb] + cards for verb, cards in moves)
-    return f"~{write_cards(now.own.received[len(start.own.received) :])}{short}"
+    return f"~{notation.write_cards(now.own.received[len(start.own.received) :])}{short}"
 
 
 def read_path(start: View, path: str) -> View:
@@ -96,9 +91,11 @@ def read_path(start: View, path: str) -> View:
     draws, *parts = re.split("([A-Z])", path.removeprefix("~"))
     verbs = {short: verb for verb, short in _SHORT_VERBS.items()}
     written = (f"{verbs.get(v)} {cards}" for v, cards in zip(parts[::2], parts[1::2], strict=True))
-    now = ending(start, Line(tuple(map(read_seen_move, written)), read_cards(draws), None))
+    now = ending(
+        start, Line(tuple(map(notation.read_seen_move, written)), notation.read_cards(draws), None)
+    )
     if not now.my_move:
-        raise Unreadable(path)
+        raise notation.Unreadable(path)
     return now
 
 

@@ -39,7 +39,7 @@ def review(match_id: int, rules: Rules, found: Review, ending: str) -> Screen:
         say_n("And {n} smaller mistake.", "And {n} smaller mistakes.", cut) if cut else None,
         f"-# {caution}",
         *in_rows(
-            Button(say_as("button", "See {number}", number=n), control("mistake", match_id, s.ply))
+            Button.saying("See {number}", control("mistake", match_id, s.ply), number=n)
             for n, s in enumerate(slips, 1)
         ),
     )
@@ -69,7 +69,7 @@ def mistake(match_id: int, seen: Exercise, advice: Advice, retried: Move | None 
     pictures = [seen.compared([(chosen, played.move)])]
     if advice.contrast:
         pictures = [seen.table_picture(), advice_screens.picture(seen, advice.contrast)]
-    again = Button(say_as("button", "Try again"), control("retry", match_id, view.ply), "primary")
+    again = Button.saying("Try again", control("retry", match_id, view.ply), "primary")
     onward = retried and control("practise-next", Decision.of(retried), match_id, view.ply)
     return screen(
         _heading(match_id, view),
@@ -79,7 +79,7 @@ def mistake(match_id: int, seen: Exercise, advice: Advice, retried: Move | None 
         buttons(
             again,
             answer_button("match", match_id, view.ply) if best.sure else None,
-            Button(say_as("button", "Another like it"), onward) if onward else None,
+            Button.saying("Another like it", onward) if onward else None,
         ),
     )
 

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sqlalchemy import select
-from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.ai.levels import Choice, Decision
-from bot.store.database import upsert
+from bot.store.database import Connection, rows_as, upsert
 from bot.store.schema import attempts, choices, matches, results, solvers
 
 
@@ -21,7 +20,7 @@ class Attempt(NamedTuple):
     match_id: int | None = None
 
 
-async def attempts_of(connection: AsyncConnection, user_id: int) -> dict[str, Attempt]:
+async def attempts_of(connection: Connection, user_id: int) -> dict[str, Attempt]:
     """Return a player's attempts by puzzle key, oldest first."""
     query = attempts.select().where(attempts.c.user_id == user_id).order_by(attempts.c.tried_at)
     found = {}
@@ -31,7 +30,7 @@ async def attempts_of(connection: AsyncConnection, user_id: int) -> dict[str, At
     return found
 
 
-async def save_attempt(connection: AsyncConnection, user_id: int, attempt: Attempt) -> None:
+async def save_attempt(connection: Connection, user_id: int, attempt: Attempt) -> None:
     row = attempt._asdict() | {"user_id": user_id, "misses": ",".join(attempt.misses)}
     await upsert(connection, attempts, row)
 
@@ -44,7 +43,7 @@ class Solver(NamedTuple):
     streak: int
 
 
-async def save_solver(connection: AsyncConnection, solver: Solver, guild_id: int | None) -> None:
+async def save_solver(connection: Connection, solver: Solver, guild_id: int | None) -> None:
     """Update a solver in every table that has them, and add them to that of `guild_id`."""
     theirs = solvers.update().where(solvers.c.user_id == solver.user_id)
     await connection.execute(theirs.values(solver._asdict()))
@@ -52,26 +51,25 @@ async def save_solver(connection: AsyncConnection, solver: Solver, guild_id: int
         await upsert(connection, solvers, solver._asdict() | {"guild_id": guild_id})
 
 
-async def remove_solver(connection: AsyncConnection, user_id: int) -> None:
+async def remove_solver(connection: Connection, user_id: int) -> None:
     await connection.execute(solvers.delete().where(solvers.c.user_id == user_id))
 
 
-async def solvers_since(connection: AsyncConnection, guild_id: int, day: int) -> list[Solver]:
+async def solvers_since(connection: Connection, guild_id: int, day: int) -> list[Solver]:
     """Return those whose streak reached `day` or later, the longest first."""
-    query = select(*(solvers.c[name] for name in Solver._fields)).where(
-        solvers.c.guild_id == guild_id, solvers.c.day >= day, solvers.c.streak > 0
-    )
+    query = solvers.select().filter_by(guild_id=guild_id)
+    query = query.where(solvers.c.day >= day, solvers.c.streak > 0)
     order = solvers.c.streak.desc(), solvers.c.day.desc(), solvers.c.tries, solvers.c.user_id
-    return [Solver(*row) for row in await connection.execute(query.order_by(*order))]
+    return await rows_as(connection, Solver, query.order_by(*order))
 
 
-async def servers_of(connection: AsyncConnection, user_id: int) -> Sequence[int]:
+async def servers_of(connection: Connection, user_id: int) -> Sequence[int]:
     query = select(solvers.c.guild_id).where(solvers.c.user_id == user_id)
     return (await connection.scalars(query)).all()
 
 
 async def choices_of(
-    connection: AsyncConnection,
+    connection: Connection,
     user_id: int,
     match_ids: Sequence[int] | None = None,
     guild_id: int | None = None,
@@ -89,7 +87,7 @@ async def choices_of(
 
 
 async def save_choices(
-    connection: AsyncConnection, user_id: int, match_id: int, made: Sequence[Choice]
+    connection: Connection, user_id: int, match_id: int, made: Sequence[Choice]
 ) -> None:
     """Keep nothing if the player was erased, or the match voided, while it was being judged."""
     theirs = results.select().where(results.c.match_id == match_id, results.c.user_id == user_id)

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from bot.ai.advice import Advice, Line
@@ -18,12 +19,11 @@ from bot.learning.analysis import resembles
 from bot.learning.attempts import Key, Progress, is_over
 from bot.matches import lifecycle
 from bot.matches.computer import Computer
-from bot.matches.referee import Referee
+from bot.matches.reader import MatchReader
 from bot.model import refusals
 from bot.model.match import Status
 from bot.model.match_state import MatchState
 from bot.model.match_view import MatchView
-from bot.model.refusals import Refusal
 from bot.players.directory import PlayerDirectory
 from bot.store.match_log import DamagedMatch
 
@@ -52,19 +52,15 @@ class OpenPosition(NamedTuple):
         return self.views[log[-1][0]] if log else self.views[0]
 
 
+@dataclass
 class Study:
     """What the computer must think about is returned as a future, so that no request waits."""
 
-    def __init__(
-        self,
-        referee: Referee,
-        directory: PlayerDirectory,
-        archive: Archive,
-        computer: Computer,
-        views: Views,
-    ) -> None:
-        self._reader, self._directory, self._archive = referee.reader, directory, archive
-        self._computer, self._views = computer, views
+    _reader: MatchReader
+    _directory: PlayerDirectory
+    _archive: Archive
+    _computer: Computer
+    _views: Views
 
     async def replay(self, caller: Caller, match_id: int) -> tuple[MatchView, list[OpenPosition]]:
         """Return a spectator's view of a finished match, and each of its positions."""
@@ -126,7 +122,7 @@ class Study:
             for result in await self._archive.latest_of(
                 caller.server_id, user_id, _MATCHES_SEARCHED
             ):
-                with suppress(Refusal, DamagedMatch):
+                with suppress(refusals.Refusal, DamagedMatch):
                     state, _ = await self._finished(caller, result.match_id)
                     matches[result.match_id] = positions_of(state, user_id)
         played = list(matches.values())

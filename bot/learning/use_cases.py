@@ -1,6 +1,7 @@
 """Use cases of practising: the lesson and puzzles."""
 
 import asyncio
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.ai.advice import Line
@@ -37,20 +38,16 @@ class Reply(NamedTuple):
         return outcome is not None and outcome.winner is self.position.seat
 
 
+@dataclass
 class Practice:
     """What the computer may have to think about is returned as a future, as in `Study`."""
 
-    def __init__(
-        self,
-        directory: PlayerDirectory,
-        attempts: Attempts,
-        solvers: Solvers,
-        computer: Computer,
-        study: Study,
-        clock: Clock,
-    ) -> None:
-        self._directory, self._attempts, self._computer = directory, attempts, computer
-        self._solvers, self._study, self._clock = solvers, study, clock
+    _directory: PlayerDirectory
+    _attempts: Attempts
+    _solvers: Solvers
+    _computer: Computer
+    _study: Study
+    _clock: Clock
 
     async def lesson_under_way(self, caller: Caller, within: float = float("inf")) -> int | None:
         """Return the step of the caller's unfinished lesson, if reached `within` these seconds."""

@@ -7,8 +7,6 @@ from contextlib import suppress
 from random import Random
 from typing import TypeVar
 
-import structlog
-
 from bot.ai.levels import Level
 from bot.ai.worker import Busy, Worker, WorkerLost
 from bot.engine.moves import Move
@@ -17,27 +15,19 @@ from bot.matches.referee import Referee
 from bot.model import refusals
 from bot.model.match import COMPUTER, Shard
 from bot.model.match_state import MatchState
-from bot.model.refusals import Refusal
-from bot.runtime.tasks import Background
+from bot.runtime.tasks import Background, log
 from bot.store import match_log
-from bot.store.database import Database
 from bot.store.formats import StoreError
 
-log = structlog.get_logger()
 T = TypeVar("T")
 
 
 class Computer:
     def __init__(
-        self,
-        database: Database,
-        referee: Referee,
-        background: Background,
-        rng: Random,
-        owns: Callable[[int], bool],
+        self, referee: Referee, background: Background, rng: Random, owns: Callable[[int], bool]
     ) -> None:
         """`owns` says whether this process serves a server."""
-        self._database, self._referee, self._background = database, referee, background
+        self._database, self._referee, self._background = referee.database, referee, background
         self._rng, self._owns = rng, owns
         self.worker = Worker()
         self.thinking: set[int] = set()
@@ -103,7 +93,7 @@ class Computer:
         self._think(user_id)
         try:
             state = await self._referee.play(match.id, COMPUTER, thought.result(), game.ply)
-        except (Refusal, WorkerLost, StoreError) as error:
+        except (refusals.Refusal, WorkerLost, StoreError) as error:
             log.info("the computer's move was not played", match=match.id, cause=str(error))
             return
         finally:

@@ -14,7 +14,7 @@ from bot.matches import turn_clock
 from bot.matches.turn_clock import is_due
 from bot.model import refusals
 from bot.model.limits import MAX_TIME_LEFT, MORE_TIME, PING_AFTER, TIMINGS
-from bot.model.match import COMPUTER, DIRECT, Ending, Match, Origin, Pace, Status
+from bot.model.match import COMPUTER, DIRECT, Ending, Match, Origin, Pace, Places, Status
 from bot.model.match_state import MatchState
 from bot.model.match_view import MatchSummary
 
@@ -35,15 +35,16 @@ class Terms(NamedTuple):
 
 
 def proposed(
-    guild_id: int, channel_id: int, user_id: int, terms: Terms, rated: bool, now: float, rng: Random
+    guild_id: int, places: Places, user_id: int, terms: Terms, rated: bool, now: float, rng: Random
 ) -> Match:
     if terms.opponent_id == user_id:
         raise refusals.ChallengedSelf()
     expiry = now + TIMINGS[terms.pace].challenge
-    return Match(
+    match = Match(
         id=0,
         guild_id=guild_id,
-        channel_id=channel_id,
+        channel_id=None,
+        away=places[1] if len(places) > 1 else None,
         challenger_id=user_id,
         opponent_id=terms.opponent_id,
         challenger_seat=rng.choice(SEATS) if terms.seat is None else terms.seat,
@@ -57,6 +58,7 @@ def proposed(
         deadline=expiry,
         wake_at=expiry,
     )
+    return match.moved(0, places[0])
 
 
 def accepted(state: MatchState, user_id: int, now: float, rng: Random) -> MatchState:

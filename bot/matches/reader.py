@@ -10,7 +10,6 @@ from bot.model import refusals
 from bot.model.limits import MINUTE
 from bot.model.match import LADDERS_OUTSIDE_SERVERS, Status
 from bot.model.match_state import MatchState
-from bot.model.refusals import Refusal
 from bot.runtime.tasks import Clock
 from bot.store import match_log
 from bot.store.database import Database
@@ -67,7 +66,7 @@ class MatchReader:
                 raise
         mine = []
         for match_id in known:
-            with suppress(Refusal, match_log.DamagedMatch):
+            with suppress(refusals.Refusal, match_log.DamagedMatch):
                 state = await self.get(match_id)
                 ladders = (guild_id, *LADDERS_OUTSIDE_SERVERS)
                 in_scope = guild_id is None or state.match.guild_id in ladders

@@ -1,33 +1,29 @@
 """The entry point for changing a match: for buttons, commands, timers and the computer."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from random import Random
-
-import structlog
 
 from bot.engine.moves import Move
 from bot.engine.pieces import Seat
 from bot.ladder.ratings import Rerater
 from bot.matches import lifecycle, turn_clock
-from bot.matches.lifecycle import Terms
+from bot.matches.lifecycle import Terms, proposed
 from bot.matches.presence import Presence, ReachReports
 from bot.matches.reader import MatchReader
 from bot.matches.writer import Consequence, MatchWriter, Publisher
 from bot.model import refusals
 from bot.model.limits import MAX_FREE_EXITS_A_DAY, ROLE_PING_EVERY
-from bot.model.match import COMPUTER, Ending, Match, Origin, Place, RoundFacts, Status
+from bot.model.match import COMPUTER, Ending, Origin, Places, RoundFacts, Status
 from bot.model.match_state import MatchState
 from bot.model.refusals import Refusal
 from bot.players import quotas
 from bot.players import store as player_store
 from bot.runtime import metrics
-from bot.runtime.tasks import Clock
+from bot.runtime.tasks import Clock, log
 from bot.store import match_log
 from bot.store.database import Database
-
-log = structlog.get_logger()
 
 
 class Referee:
@@ -45,7 +41,7 @@ class Referee:
     async def challenge(
         self,
         guild_id: int,
-        places: Sequence[Place],
+        places: Places,
         user_id: int,
         terms: Terms,
         *,
@@ -59,7 +55,7 @@ class Referee:
         An open challenge may ping `role_id`.
         """
         now = self.clock.now()
-        state = MatchState(self._proposed(guild_id, places, user_id, terms, rated, now))
+        state = MatchState(proposed(guild_id, places, user_id, terms, rated, now, self._rng))
         if state.match.against_computer:
             state = lifecycle.accepted(state, COMPUTER, now, self._rng)
         async with self.database.write(guild_id) as connection:
@@ -80,7 +76,7 @@ class Referee:
     async def start(
         self,
         guild_id: int,
-        places: Sequence[Place],
+        places: Places,
         user_id: int,
         terms: Terms,
         origin: Origin,
@@ -97,19 +93,13 @@ class Referee:
         """
         assert terms.opponent_id is not None
         now = self.clock.now()
-        match = self._proposed(guild_id, places, user_id, terms, rated, now)
-        state = MatchState(replace(match, origin=origin))
+        match = proposed(guild_id, places, user_id, terms, rated, now, self._rng)
+        number, round_ = tournament or (None, None)
+        match = replace(match, tournament_id=number, tournament_round=round_)
+        state = MatchState(replace(match, origin=origin, round_facts=round_facts))
         state = lifecycle.accepted(state, terms.opponent_id, now, self._rng)
-        if tournament:
-            match = replace(
-                state.match,
-                tournament_id=tournament[0],
-                tournament_round=tournament[1],
-                round_facts=round_facts,
-            )
-            state = state._replace(
-                match=turn_clock.paused(match, now) if self.reach.required else match
-            )
+        if tournament and self.reach.required:
+            state = state._replace(match=turn_clock.paused(state.match, now))
         return await self.writer.add_running(state, claim)
 
     async def accept(self, match_id: int, user_id: int) -> MatchState:
@@ -232,17 +222,3 @@ class Referee:
             if match.status is Status.WAITING:
                 with suppress(Refusal, match_log.DamagedMatch):
                     await self.withdraw(match.id, match.challenger_id)
-
-    def _proposed(
-        self,
-        guild_id: int,
-        places: Sequence[Place],
-        user_id: int,
-        terms: Terms,
-        rated: bool,
-        now: float,
-    ) -> Match:
-        match = lifecycle.proposed(guild_id, 0, user_id, terms, rated, now, self._rng)
-        for side, place in enumerate(places):
-            match = match.moved(side, place)
-        return match

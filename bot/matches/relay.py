@@ -4,21 +4,17 @@ import asyncio
 import secrets
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
-from itertools import count
+from itertools import count, product
 
-import structlog
 from sqlalchemy import func, select
-from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.matches.referee import Referee
 from bot.model.match import Shards
 from bot.model.match_state import MatchState
-from bot.runtime.tasks import Background
+from bot.runtime.tasks import Background, log
 from bot.store import places
-from bot.store.database import Check, Database
+from bot.store.database import Check, Connection, Database
 from bot.store.formats import StoreError
-
-log = structlog.get_logger()
 
 _LOOK_EVERY = 2
 """Seconds between polls. On SQLite, polling is the only way to learn of a change."""
@@ -29,12 +25,7 @@ _CHANNEL = "hanamikoji"
 
 
 class Relay:
-    def __init__(
-        self,
-        shards: Shards,
-        referee: Referee,
-        background: Background,
-    ) -> None:
+    def __init__(self, shards: Shards, referee: Referee, background: Background) -> None:
         self._shards, self._database, self._referee = shards, referee.database, referee
         self._clock, self._background = referee.clock, background
         self._name = secrets.token_hex(4)
@@ -46,7 +37,7 @@ class Relay:
             self._started = True
             self._background.start(self._listen())
 
-    async def broadcast(self, connection: AsyncConnection, state: MatchState) -> None:
+    async def broadcast(self, connection: Connection, state: MatchState) -> None:
         match = state.match
         players = (match.challenger_id, match.opponent_id or 0)
         facts = (match.id, match.version, *players, *(place.guild_id for place in match.places))
@@ -106,17 +97,13 @@ class Relay:
             await self._database.commit(_send_signal, f"{self._name} looking {ids}")
 
     async def _look(self) -> None:
-        found = [
-            await self._database.fetch(places.undrawn_versions, s, side)
-            for s in self._shards
-            for side in (0, 1)
-        ]
-        for versions in found:
+        for shard, side in product(self._shards, (0, 1)):
+            versions = await self._database.fetch(places.undrawn_versions, shard, side)
             for match_id, version in versions.items():
                 await self._referee.publisher.announce_if_new(match_id, version)
 
 
-async def _send_signal(connection: AsyncConnection, message: str) -> None:
+async def _send_signal(connection: Connection, message: str) -> None:
     """Notify the other processes when the transaction commits. Does nothing on SQLite."""
     if connection.dialect.name != "sqlite":
         await connection.execute(select(func.pg_notify(_CHANNEL, message)))

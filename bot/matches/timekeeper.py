@@ -4,23 +4,19 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 
-import structlog
 from sqlalchemy import case, func, select
-from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.matches.referee import Referee
 from bot.model.limits import HOUR, MINUTE, TIMINGS
 from bot.model.match import LADDERS_OUTSIDE_SERVERS, Pace, Shard
 from bot.model.match_state import MatchState
 from bot.model.refusals import Refusal
-from bot.runtime.tasks import Alarm, Background
-from bot.store.database import on_shard, soonest, upsert
+from bot.runtime.tasks import Alarm, Background, log
+from bot.store.database import Connection, on_shard, soonest, upsert
 from bot.store.formats import StoreError
 from bot.store.match_log import DamagedMatch
 from bot.store.places import OWNER, version_without_redraw
 from bot.store.schema import heartbeats, matches, searches
-
-log = structlog.get_logger()
 
 # Heartbeat intervals. A crash gives back at most one too much. Beats stop while no match runs.
 QUICK_BEAT, SLOW_BEAT, IDLE_BEAT = 30, 10 * MINUTE, HOUR
@@ -158,12 +154,12 @@ class Timekeeper:
         return None
 
 
-async def save_heartbeat(connection: AsyncConnection, shard: Shard, now: float) -> None:
+async def save_heartbeat(connection: Connection, shard: Shard, now: float) -> None:
     row = {"shard_count": shard.total, "shard_id": shard.id, "alive_at": now}
     await upsert(connection, heartbeats, row)
 
 
-async def give_back_downtime(connection: AsyncConnection, shard: Shard, now: float) -> None:
+async def give_back_downtime(connection: Connection, shard: Shard, now: float) -> None:
     """Postpone every running clock and search by the time since the last heartbeat.
 
     That time is negative if the system clock has been set back.

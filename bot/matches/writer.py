@@ -6,9 +6,6 @@ from contextlib import suppress
 from dataclasses import replace
 from weakref import WeakValueDictionary
 
-import structlog
-from sqlalchemy.ext.asyncio import AsyncConnection
-
 from bot.engine.moves import IllegalMove
 from bot.ladder import ratings
 from bot.matches import lifecycle
@@ -18,17 +15,14 @@ from bot.model.limits import MAX_FREE_EXITS_A_DAY
 from bot.model.match import LADDERS_OUTSIDE_SERVERS, NO_SERVER, Match, Status
 from bot.model.match_state import MatchState
 from bot.model.match_view import MatchSummary
-from bot.model.refusals import Refusal
 from bot.players import quotas
 from bot.players import store as player_store
 from bot.runtime import metrics
-from bot.runtime.tasks import Clock, Subscribers
+from bot.runtime.tasks import Clock, Subscribers, log
 from bot.store import match_log
-from bot.store.database import Database
+from bot.store.database import Connection, Database
 
-log = structlog.get_logger()
-
-Consequence = Callable[[AsyncConnection, MatchState], Awaitable[None]]
+Consequence = Callable[[Connection, MatchState], Awaitable[None]]
 
 
 class Publisher:
@@ -60,7 +54,7 @@ class Publisher:
     async def announce_if_new(self, match_id: int, version: int) -> None:
         """Announce a version that another process saved, unless it was already announced here."""
         if (self._reader.announced_version(match_id) or 0) < version:
-            with suppress(Refusal, match_log.DamagedMatch):
+            with suppress(refusals.Refusal, match_log.DamagedMatch):
                 self.announce(await self._reader.get(match_id, fresh=True))
 
     def follow(self, is_followed: Callable[[int], bool]) -> None:
@@ -87,7 +81,7 @@ class MatchWriter:
         self.on_change: list[Consequence] = []
         """These run in every transaction that adds or changes a match."""
 
-    async def add(self, connection: AsyncConnection, state: MatchState) -> MatchState:
+    async def add(self, connection: Connection, state: MatchState) -> MatchState:
         """Insert a new match, and return it with its id. The caller announces it."""
         await _note_activity(connection, state.match)
         state = await match_log.add(connection, state)
@@ -132,7 +126,7 @@ class MatchWriter:
                 before = await self._reader.get(match_id, fresh=fresh)
                 try:
                     after = decide(before, self._clock.now())
-                except (Refusal, IllegalMove):
+                except (refusals.Refusal, IllegalMove):
                     if fresh:
                         raise
                     after = before
@@ -159,7 +153,7 @@ class MatchWriter:
         return saved
 
     async def _write(
-        self, connection: AsyncConnection, before: MatchState, after: MatchState, may_cost: bool
+        self, connection: Connection, before: MatchState, after: MatchState, may_cost: bool
     ) -> MatchState | None:
         match = after.match
         became = match.status if match.status is not before.match.status else None
@@ -183,12 +177,12 @@ class MatchWriter:
         return after
 
 
-async def _run(hooks: list[Consequence], connection: AsyncConnection, state: MatchState) -> None:
+async def _run(hooks: list[Consequence], connection: Connection, state: MatchState) -> None:
     for hook in hooks:
         await hook(connection, state)
 
 
-async def _note_activity(connection: AsyncConnection, match: Match) -> None:
+async def _note_activity(connection: Connection, match: Match) -> None:
     """Record that a match's players and server are active, which decides how long data is kept."""
     if match.guild_id in LADDERS_OUTSIDE_SERVERS:
         await player_store.note_active(connection, match.people, match.moved_at)

@@ -1,5 +1,6 @@
 """A match, from challenge to result, and the places and shards where it is shown."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
@@ -35,16 +36,7 @@ class Status(StrEnum):
         return _STATUS_NAMES[self]
 
 
-_STATUS_NAMES = {
-    Status.WAITING: lazy_text_as("a match is", "waiting"),
-    Status.DECLINED: lazy_text_as("a match is", "declined"),
-    Status.WITHDRAWN: lazy_text_as("a match is", "withdrawn"),
-    Status.EXPIRED: lazy_text_as("a match is", "expired"),
-    Status.RUNNING: lazy_text_as("a match is", "running"),
-    Status.FINISHED: lazy_text_as("a match is", "finished"),
-    Status.CANCELLED: lazy_text_as("a match is", "cancelled"),
-    Status.VOIDED: lazy_text_as("a match is", "voided"),
-}
+_STATUS_NAMES = {status: lazy_text_as("a match is", status.value) for status in Status}
 
 
 class Ending(StrEnum):
@@ -94,6 +86,9 @@ class Place(NamedTuple):
     wants_thread: bool = False
     by_token: bool = False
     """True where the bot is not a member, and can post only through interaction tokens."""
+
+
+Places = Sequence[Place]
 
 
 class RoundFacts(NamedTuple):

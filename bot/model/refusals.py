@@ -5,7 +5,7 @@ from typing import ClassVar, dataclass_transform
 
 from bot.engine.pieces import Item
 from bot.model.match import Status
-from bot.words import LazyText, lazy_text, timestamp
+from bot.words import lazy_text, timestamp
 
 UNKNOWN_CONTROL = lazy_text("I do not know that control. `/hand` opens a fresh panel.")
 _UNREADABLE_START = lazy_text(
@@ -46,6 +46,10 @@ class Refusal(Exception):
     for a cause that only it knows.
     """
 
+    @staticmethod
+    def saying(message: str, /, **fields: object) -> "Refusal":
+        return Refusal(lazy_text(message, **fields))
+
     @property
     def words(self) -> str:
         """The message for a player. It is translated when it is shown."""
@@ -57,7 +61,7 @@ class Refusal(Exception):
 class CoreRefusal(Refusal):
     """A refusal whose type is its cause. A subclass's fields are the facts, and fill its `text`."""
 
-    text: ClassVar[LazyText]
+    text: ClassVar[str]
 
     def __init_subclass__(cls) -> None:
         dataclass(eq=False)(cls)
@@ -72,7 +76,7 @@ class CoreRefusal(Refusal):
             facts["when"] = timestamp(facts["until"])
         if "place" in facts:
             facts["place"] = PLACES[facts["place"]]
-        return lazy_text(self.text.message, **facts)
+        return lazy_text(self.text, **facts)
 
 
 class PromiseBroken(Refusal):
@@ -83,27 +87,27 @@ class PromiseBroken(Refusal):
 
 
 class ChallengedSelf(CoreRefusal):
-    text = lazy_text(
+    text = (
         "You cannot challenge yourself. Pick another member, leave the opponent out to "
         "challenge anyone, or pick me to play the computer."
     )
 
 
 class OwnChallenge(CoreRefusal):
-    text = lazy_text("This is your own challenge. Wait for an answer, or press **Withdraw**.")
+    text = "This is your own challenge. Wait for an answer, or press **Withdraw**."
 
 
 class OpenChallenge(CoreRefusal):
-    text = lazy_text("This challenge is open to everyone, so there is no need to decline it.")
+    text = "This challenge is open to everyone, so there is no need to decline it."
 
 
 class NotInvited(CoreRefusal):
-    text = lazy_text("This challenge is for someone else. Start your own with `/challenge`.")
+    text = "This challenge is for someone else. Start your own with `/challenge`."
 
 
 class TooManyChallengesWaiting(CoreRefusal):
     limit: int
-    text = lazy_text(
+    text = (
         "You have {limit} challenges waiting, which is the limit. "
         "Withdraw one first; `/matches` lists them."
     )
@@ -111,7 +115,7 @@ class TooManyChallengesWaiting(CoreRefusal):
 
 class TooManyChallengesUnplayed(CoreRefusal):
     limit: int
-    text = lazy_text(
+    text = (
         "{limit} of your challenges were withdrawn or declined in the last "
         "hour, which is the limit. Try again later, or play the computer."
     )
@@ -119,30 +123,28 @@ class TooManyChallengesUnplayed(CoreRefusal):
 
 class DeclinedLately(CoreRefusal):
     until: float
-    text = lazy_text(
-        "They declined your last challenge. You can ask again {when}, or they can challenge you."
-    )
+    text = "They declined your last challenge. You can ask again {when}, or they can challenge you."
 
 
 class BlockedByYou(CoreRefusal):
-    text = lazy_text("You have blocked that member. `/preferences` can undo it.")
+    text = "You have blocked that member. `/preferences` can undo it."
 
 
 class OpponentUnavailable(CoreRefusal):
-    text = lazy_text("That member is not available for a match with you. Try someone else.")
+    text = "That member is not available for a match with you. Try someone else."
 
 
 class TooManyExits(CoreRefusal):
     limit: int
     until: float
-    text = lazy_text(
+    text = (
         "You left {limit} matches right after the deal within a day, which is the "
         "limit. You can play rated again {when}, and the computer at any time."
     )
 
 
 class ChallengerCannotPlayRated(CoreRefusal):
-    text = lazy_text("The challenger cannot start a rated match just now. Try someone else.")
+    text = "The challenger cannot start a rated match just now. Try someone else."
 
 
 class ChallengeClosed(CoreRefusal):
@@ -154,16 +156,16 @@ class ChallengeClosed(CoreRefusal):
 
 
 class InvitedCannotWithdraw(CoreRefusal):
-    text = lazy_text("Only the challenger can withdraw it. Press **Decline** instead.")
+    text = "Only the challenger can withdraw it. Press **Decline** instead."
 
 
 class OnlookerCannotWithdraw(CoreRefusal):
-    text = lazy_text("Only the challenger can withdraw it. Use `/challenge` instead.")
+    text = "Only the challenger can withdraw it. Use `/challenge` instead."
 
 
 class TooManyMatches(CoreRefusal):
     limit: int
-    text = lazy_text(
+    text = (
         "You are already playing {limit} matches in this server, which is the limit. "
         "One must end first; `/matches` lists yours."
     )
@@ -171,7 +173,7 @@ class TooManyMatches(CoreRefusal):
 
 class TooManyMatchesOutsideServers(CoreRefusal):
     limit: int
-    text = lazy_text(
+    text = (
         "A player can have {limit} such matches running, and one of you has. "
         "One must end first; `/matches` lists yours."
     )
@@ -179,7 +181,7 @@ class TooManyMatchesOutsideServers(CoreRefusal):
 
 class ChallengerHasTooManyMatches(CoreRefusal):
     limit: int
-    text = lazy_text(
+    text = (
         "The challenger is already playing {limit} matches in this server, which is the limit. "
         "One must end first."
     )
@@ -190,224 +192,224 @@ class ChallengerHasTooManyMatches(CoreRefusal):
 
 class NoSuchMatch(CoreRefusal):
     match: int
-    text = lazy_text("There is no match #{match} in this server. `/history` lists yours.")
+    text = "There is no match #{match} in this server. `/history` lists yours."
 
 
 class NoMatchOfYours(CoreRefusal):
     match: int
-    text = lazy_text("You have no match #{match}. `/history` lists yours.")
+    text = "You have no match #{match}. `/history` lists yours."
 
 
 class DeadKey(CoreRefusal):
-    text = lazy_text(
+    text = (
         "This link no longer opens a table. For a new one, use `/hand` in Discord, "
         "or press **Watch** on the board."
     )
 
 
 class NotAPlayer(CoreRefusal):
-    text = lazy_text(
+    text = (
         "You are watching this match, so you have no hand in it. Start your own with `/challenge`."
     )
 
 
 class MatchNotStarted(CoreRefusal):
-    text = lazy_text("This match has not started. The challenge must be accepted first.")
+    text = "This match has not started. The challenge must be accepted first."
 
 
 class MatchOver(CoreRefusal):
     match: int
-    text = lazy_text("Match #{match} is over. Start another with `/challenge`.")
+    text = "Match #{match} is over. Start another with `/challenge`."
 
 
 class StalePosition(CoreRefusal):
-    text = lazy_text("The match has moved on since that was shown, so this click played nothing.")
+    text = "The match has moved on since that was shown, so this click played nothing."
 
 
 class StaleMatchNumber(CoreRefusal):
     match: int
-    text = lazy_text("That question was about an earlier match #{match}. Nothing changed.")
+    text = "That question was about an earlier match #{match}. Nothing changed."
 
 
 class MatchAlreadyClosed(CoreRefusal):
     match: int
     status: Status
-    text = lazy_text("Match #{match} is already {status}, so it counts for nothing.")
+    text = "Match #{match} is already {status}, so it counts for nothing."
 
 
 class BoardNotHere(CoreRefusal):
-    text = lazy_text("This match’s board cannot stand here. `/hand` works anywhere.")
+    text = "This match’s board cannot stand here. `/hand` works anywhere."
 
 
 class NoTimeToGive(CoreRefusal):
-    text = lazy_text("No time can be given in this match.")
+    text = "No time can be given in this match."
 
 
 class OpponentHasMoved(CoreRefusal):
-    text = lazy_text("They have moved meanwhile, so they need no more time for it.")
+    text = "They have moved meanwhile, so they need no more time for it."
 
 
 class ClockIsFull(CoreRefusal):
-    text = lazy_text("They have as much time as a clock can hold. You can give more later.")
+    text = "They have as much time as a clock can hold. You can give more later."
 
 
 class ResigningNowLoses(CoreRefusal, PromiseBroken):
-    text = lazy_text("You have both moved now, so resigning would count as a loss.")
+    text = "You have both moved now, so resigning would count as a loss."
 
 
 class MatchStatusChanged(CoreRefusal, PromiseBroken):
     match: int
     status: Status
-    text = lazy_text("Match #{match} is {status} now. Use `/settings match:` again.")
+    text = "Match #{match} is {status} now. Use `/settings match:` again."
 
 
 class DeadlineChanged(CoreRefusal, PromiseBroken):
-    text = lazy_text("Their time has changed since I asked, so that click added none.")
+    text = "Their time has changed since I asked, so that click added none."
 
 
 class NoFreeExit(CoreRefusal, PromiseBroken):
     limit: int
-    text = lazy_text(
+    text = (
         "You left {limit} matches right after the deal within a day, so this one counts as a loss."
     )
 
 
 class NoMatchRunning(CoreRefusal):
-    text = lazy_text("You have no match running. `/find` or `/challenge` starts one.")
+    text = "You have no match running. `/find` or `/challenge` starts one."
 
 
 class NoMatchRunningInServer(CoreRefusal):
-    text = lazy_text("You have no match running in this server. Start one with `/challenge`.")
+    text = "You have no match running in this server. Start one with `/challenge`."
 
 
 class CardsStillSecret(CoreRefusal):
     match: int
-    text = lazy_text("Match #{match} is not over, so its cards are still secret. Try later.")
+    text = "Match #{match} is not over, so its cards are still secret. Try later."
 
 
 class MatchNotFinished(CoreRefusal):
     match: int
     status: Status
-    text = lazy_text("Match #{match} was {status}. `/history` lists finished ones.")
+    text = "Match #{match} was {status}. `/history` lists finished ones."
 
 
 class NotInAServer(CoreRefusal):
-    text = lazy_text("That works only in a server that has added me.")
+    text = "That works only in a server that has added me."
 
 
 class NotAnAdmin(CoreRefusal):
-    text = lazy_text("That needs the **Manage Server** permission. Ask an admin.")
+    text = "That needs the **Manage Server** permission. Ask an admin."
 
 
 class MatchOfAnotherLadder(CoreRefusal):
     match: int
-    text = lazy_text("Match #{match} does not count in this server, so admins cannot strike it.")
+    text = "Match #{match} does not count in this server, so admins cannot strike it."
 
 
 # Rematches.
 
 
 class RematchIsForPlayers(CoreRefusal):
-    text = lazy_text("A rematch is for the match's players. Start your own with `/challenge`.")
+    text = "A rematch is for the match's players. Start your own with `/challenge`."
 
 
 class RematchTooEarly(CoreRefusal):
     match: int
-    text = lazy_text("Match #{match} is not over yet. Finish it first.")
+    text = "Match #{match} is not over yet. Finish it first."
 
 
 class OpponentErased(CoreRefusal):
-    text = lazy_text("Your opponent is a former player now. Find another with `/challenge`.")
+    text = "Your opponent is a former player now. Find another with `/challenge`."
 
 
 class OpponentOutOfReach(CoreRefusal):
-    text = lazy_text("I can no longer reach your opponent. `/find` brings you another.")
+    text = "I can no longer reach your opponent. `/find` brings you another."
 
 
 class RematchUnderWay(CoreRefusal):
-    text = lazy_text("A rematch is already on offer or under way. `/matches` lists it.")
+    text = "A rematch is already on offer or under way. `/matches` lists it."
 
 
 class RematchPlayed(CoreRefusal):
     match: int
-    text = lazy_text("That match had its rematch, #{match}. `/challenge` starts another.")
+    text = "That match had its rematch, #{match}. `/challenge` starts another."
 
 
 class RematchOfferedOnce(CoreRefusal):
-    text = lazy_text("You have offered this rematch once. `/find` brings you another match.")
+    text = "You have offered this rematch once. `/find` brings you another match."
 
 
 class RematchNotHere(CoreRefusal):
-    text = lazy_text("The rematch cannot be played here. Ask for it at the board.")
+    text = "The rematch cannot be played here. Ask for it at the board."
 
 
 # The coach.
 
 
 class NoCompiler(CoreRefusal):
-    text = lazy_text(
+    text = (
         "The two top levels and the coach need a compiler that my host’s machine lacks. "
         "The other levels, the lesson and puzzles work."
     )
 
 
 class ShortOfMemory(CoreRefusal):
-    text = lazy_text(
+    text = (
         "My host’s machine seems short of memory, so the two top levels and the coach rest for "
         "a few minutes. The other levels and puzzles work."
     )
 
 
 class HintsNeedTheComputer(CoreRefusal):
-    text = lazy_text("Hints are for matches against the computer. This one is all yours.")
+    text = "Hints are for matches against the computer. This one is all yours."
 
 
 class NothingToHint(CoreRefusal):
-    text = lazy_text("It is not your turn, so there is nothing to hint at yet.")
+    text = "It is not your turn, so there is nothing to hint at yet."
 
 
 class ReviewIsForPlayers(CoreRefusal):
-    text = lazy_text("A review is for the match's players. **Replay** shows it to anyone.")
+    text = "A review is for the match's players. **Replay** shows it to anyone."
 
 
 class ReviewNeedsAResult(CoreRefusal):
-    text = lazy_text("Only a finished match can be reviewed.")
+    text = "Only a finished match can be reviewed."
 
 
 class NoTurnLeft(CoreRefusal):
-    text = lazy_text("With all four of your actions used, you have no turn left.")
+    text = "With all four of your actions used, you have no turn left."
 
 
 class ActionsDoNotAlternate(CoreRefusal):
     mine: int
     theirs: int
-    text = lazy_text(
+    text = (
         "The used actions do not fit: you have {mine} and they have {theirs}, "
         "but players take turns. Check whose move it is."
     )
 
 
 class TokensAlreadyWin(CoreRefusal):
-    text = lazy_text("With those tokens the match is already won.")
+    text = "With those tokens the match is already won."
 
 
 class TokenOnBothSides(CoreRefusal):
     card: Item
-    text = lazy_text("The token of {card} cannot be on both sides.")
+    text = "The token of {card} cannot be on both sides."
 
 
 class WrongCardCount(CoreRefusal):
     place: str
     due: int
     chosen: int
-    text = lazy_text("**{place}:** pick {due}, not {chosen}. Or check the used actions.")
+    text = "**{place}:** pick {due}, not {chosen}. Or check the used actions."
 
 
 class TooManyCopies(CoreRefusal):
     count: int
     card: Item
     charm: int
-    text = lazy_text("That makes {count} {card} cards, and only {charm} exist.")
+    text = "That makes {count} {card} cards, and only {charm} exist."
 
 
 class StillThinking(CoreRefusal):
@@ -419,9 +421,7 @@ class StillThinking(CoreRefusal):
 
 
 class LikeARunningMatch(CoreRefusal):
-    text = lazy_text(
-        "That hand or table is like one of your running matches. Ask me once it is over."
-    )
+    text = "That hand or table is like one of your running matches. Ask me once it is over."
 
 
 class NoSuchPosition(CoreRefusal):
@@ -430,44 +430,44 @@ class NoSuchPosition(CoreRefusal):
 
 class NoSuchPly(CoreRefusal):
     last: int
-    text = lazy_text("This match has positions from 0 to {last}.")
+    text = "This match has positions from 0 to {last}."
 
 
 class LineTooLong(CoreRefusal):
     limit: int
-    text = lazy_text("A line can have at most {limit} moves.")
+    text = "A line can have at most {limit} moves."
 
 
 class NoMistakeLeft(CoreRefusal):
-    text = lazy_text("That was your last recent mistake of this kind. Play on, and look again.")
+    text = "That was your last recent mistake of this kind. Play on, and look again."
 
 
 class NoPuzzleLeft(CoreRefusal):
-    text = lazy_text("You have tried them all. `/puzzle` has a new one each day.")
+    text = "You have tried them all. `/puzzle` has a new one each day."
 
 
 # The ladder.
 
 
 class ComputerHasNoRecord(CoreRefusal):
-    text = lazy_text("I keep no record of my own. Use `/history` with me as the `opponent`.")
+    text = "I keep no record of my own. Use `/history` with me as the `opponent`."
 
 
 class SeasonAlreadyEnded(CoreRefusal):
     season: int
-    text = lazy_text("Season {season} has ended already.")
+    text = "Season {season} has ended already."
 
 
 class RatingsBeingRedone(CoreRefusal):
-    text = lazy_text("Ratings are being worked out after a void. Try again in a minute.")
+    text = "Ratings are being worked out after a void. Try again in a minute."
 
 
 class NobodyRanked(CoreRefusal):
-    text = lazy_text("Nobody is on the leaderboard, so there is no season to end.")
+    text = "Nobody is on the leaderboard, so there is no season to end."
 
 
 class ExportUnderWay(CoreRefusal):
-    text = lazy_text("Your last export is still being made. It will appear above.")
+    text = "Your last export is still being made. It will appear above."
 
 
 # Tournaments.
@@ -475,12 +475,12 @@ class ExportUnderWay(CoreRefusal):
 
 class TooManyTournaments(CoreRefusal):
     limit: int
-    text = lazy_text("This server has {limit} open tournaments, which is the limit.")
+    text = "This server has {limit} open tournaments, which is the limit."
 
 
 class BadTournamentName(CoreRefusal):
     limit: int
-    text = lazy_text("Give it a name of 1 to {limit} characters.")
+    text = "Give it a name of 1 to {limit} characters."
 
 
 class StartUnreadable(CoreRefusal):
@@ -492,18 +492,18 @@ class StartMayBeATimeOfDay(CoreRefusal):
 
 
 class StartNeedsAUnit(CoreRefusal):
-    text = lazy_text("That number needs a unit, such as “30 minutes” or “2 hours”.")
+    text = "That number needs a unit, such as “30 minutes” or “2 hours”."
 
 
 class StartNumberAmbiguous(CoreRefusal):
-    text = lazy_text(
+    text = (
         "The point or comma in that number can be read in two ways. "
         "Use whole numbers, such as “1 hour 30 minutes”."
     )
 
 
 class StartTooSoon(CoreRefusal):
-    text = lazy_text(
+    text = (
         "The start must be at least a minute from now. Allow time to sign up, "
         "or leave `starts` out and use `/tournament start` when everyone is in."
     )
@@ -511,54 +511,54 @@ class StartTooSoon(CoreRefusal):
 
 class StartTooFar(CoreRefusal):
     days: int
-    text = lazy_text("The start must be within the next {days} days.")
+    text = "The start must be within the next {days} days."
 
 
 class SignUpClosed(CoreRefusal):
-    text = lazy_text("This tournament takes no more players.")
+    text = "This tournament takes no more players."
 
 
 class TournamentFull(CoreRefusal):
     limit: int
-    text = lazy_text("This tournament is full, with {limit} players.")
+    text = "This tournament is full, with {limit} players."
 
 
 class YouAreNotEntered(CoreRefusal):
-    text = lazy_text("You are not in this tournament.")
+    text = "You are not in this tournament."
 
 
 class TooFewEntrants(CoreRefusal):
-    text = lazy_text("A tournament needs at least two players.")
+    text = "A tournament needs at least two players."
 
 
 class TournamentNotStarted(CoreRefusal):
-    text = lazy_text("This tournament has not started.")
+    text = "This tournament has not started."
 
 
 class TournamentStarted(CoreRefusal):
-    text = lazy_text("This tournament has started already.")
+    text = "This tournament has started already."
 
 
 class TournamentOver(CoreRefusal):
-    text = lazy_text("This tournament is over.")
+    text = "This tournament is over."
 
 
 class TournamentCancelled(CoreRefusal):
-    text = lazy_text("This tournament is cancelled.")
+    text = "This tournament is cancelled."
 
 
 class PairingAlreadyWon(CoreRefusal):
     round: int
-    text = lazy_text("They have won their pairing of round {round} already.")
+    text = "They have won their pairing of round {round} already."
 
 
 class EntrantIsOut(CoreRefusal):
-    text = lazy_text("That member is out of the tournament, and can be awarded nothing.")
+    text = "That member is out of the tournament, and can be awarded nothing."
 
 
 class NoOpponentInRound(CoreRefusal):
     round: int
-    text = lazy_text(
+    text = (
         "That member has no opponent in round {round}. "
         "To correct an earlier result, give its `round`."
     )
@@ -566,121 +566,115 @@ class NoOpponentInRound(CoreRefusal):
 
 class RoundBuiltUpon(CoreRefusal):
     round: int
-    text = lazy_text("It is too late for that: round {round} has been played on top of it.")
+    text = "It is too late for that: round {round} has been played on top of it."
 
 
 class PlayHasBegun(CoreRefusal):
-    text = lazy_text("It is too late for that: play has begun.")
+    text = "It is too late for that: play has begun."
 
 
 class RulingChanged(CoreRefusal):
-    text = lazy_text("The tournament has moved on since I asked.")
+    text = "The tournament has moved on since I asked."
 
 
 class NoSuchTournament(CoreRefusal):
-    text = lazy_text("There is no such tournament in this server.")
+    text = "There is no such tournament in this server."
 
 
 class YouWereRemoved(CoreRefusal):
-    text = lazy_text("The organiser removed you from this tournament.")
+    text = "The organiser removed you from this tournament."
 
 
 class MemberNotEntered(CoreRefusal):
-    text = lazy_text("That member is not in this tournament.")
+    text = "That member is not in this tournament."
 
 
 class NothingToUndo(CoreRefusal):
-    text = lazy_text("That has been undone already, or changed since.")
+    text = "That has been undone already, or changed since."
 
 
 class NotTheOrganiser(CoreRefusal):
-    text = lazy_text("Only its organiser or an admin can do that.")
+    text = "Only its organiser or an admin can do that."
 
 
 class MayNotOrganise(CoreRefusal):
-    text = lazy_text(
-        "You may not organise tournaments here. An admin sets who may, in `/settings`."
-    )
+    text = "You may not organise tournaments here. An admin sets who may, in `/settings`."
 
 
 class OptionOfAnotherFormat(CoreRefusal):
-    text = lazy_text("Only a Swiss takes a number of rounds, and only a knockout a best of three.")
+    text = "Only a Swiss takes a number of rounds, and only a knockout a best of three."
 
 
 class MinutesAreForAnArena(CoreRefusal):
-    text = lazy_text("Only an arena takes `minutes`.")
+    text = "Only an arena takes `minutes`."
 
 
 class ArenaTooSlow(CoreRefusal):
-    text = lazy_text("An arena needs the quick or the live pace.")
+    text = "An arena needs the quick or the live pace."
 
 
 class ArenaHasNoAwards(CoreRefusal):
-    text = lazy_text("An arena has no awards. An admin can void a match in `/settings`.")
+    text = "An arena has no awards. An admin can void a match in `/settings`."
 
 
 class OnlyAnArenaPauses(CoreRefusal):
-    text = lazy_text("Only a running arena can be paused.")
+    text = "Only a running arena can be paused."
 
 
 class HourAmbiguous(CoreRefusal):
-    text = lazy_text(
-        "That hour may be in the morning or the evening. Type it like “08:00” or “20:00”."
-    )
+    text = "That hour may be in the morning or the evening. Type it like “08:00” or “20:00”."
 
 
 class DateAmbiguous(CoreRefusal):
-    text = lazy_text("The day and month can be read in two ways. Type the month as a word.")
+    text = "The day and month can be read in two ways. Type the month as a word."
 
 
 class WeekAmbiguous(CoreRefusal):
-    text = lazy_text(
+    text = (
         "That day may be in this week or the next. "
         "Type its date, or say which, as in “Friday next week 20:00”."
     )
 
 
 class NightAmbiguous(CoreRefusal):
-    text = lazy_text(
+    text = (
         "That hour of the night may be early on that day or on the next. "
         "Type it like “Saturday 01:00”."
     )
 
 
 class ZoneAmbiguous(CoreRefusal):
-    text = lazy_text("Several time zones go by that name. Name a city instead.")
+    text = "Several time zones go by that name. Name a city instead."
 
 
 class DayDoesNotFit(CoreRefusal):
-    text = lazy_text("That weekday and that date are not the same day.")
+    text = "That weekday and that date are not the same day."
 
 
 class StartNeedsATime(CoreRefusal):
-    text = lazy_text("Add a time of day, as in “tomorrow 20:00”.")
+    text = "Add a time of day, as in “tomorrow 20:00”."
 
 
 class TimeZoneNeeded(CoreRefusal):
-    text = lazy_text("That is a time of day, so I need your time zone.")
+    text = "That is a time of day, so I need your time zone."
 
 
 class UnknownTimeZone(CoreRefusal):
-    text = lazy_text("I do not know that time zone. Pick a suggestion.")
+    text = "I do not know that time zone. Pick a suggestion."
 
 
 class SeriesNeedsAStart(CoreRefusal):
-    text = lazy_text("An event that repeats needs a time in `starts`.")
+    text = "An event that repeats needs a time in `starts`."
 
 
 class PastTheNextEvent(CoreRefusal):
-    text = lazy_text(
-        "The next event of its series starts by then. Skip one of the two under **Manage**."
-    )
+    text = "The next event of its series starts by then. Skip one of the two under **Manage**."
 
 
 class NotASeries(CoreRefusal):
-    text = lazy_text("This tournament does not repeat.")
+    text = "This tournament does not repeat."
 
 
 class TooManySeries(CoreRefusal):
     limit: int
-    text = lazy_text("This server has {limit} series, which is the limit.")
+    text = "This server has {limit} series, which is the limit."

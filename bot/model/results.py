@@ -4,9 +4,6 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-KEPT_ACROSS_SEASONS = ("guild_id", "user_id", "unrated", "computer_wins", "computer_losses")
-"""The fields of a `Standing` that a new season does not reset."""
-
 
 class ResultWeight(StrEnum):
     """How a result counts for ratings. Decided once, when the match ends."""
@@ -75,10 +72,13 @@ class Standing:
     earlier: int = 0
     """The number of rated matches in earlier seasons."""
 
+    KEPT = ("guild_id", "user_id", "unrated", "computer_wins", "computer_losses")
+    """The fields that a new season does not reset."""
+
     def in_season(self, season: int) -> "Standing":
         if season <= self.season:
             return self
-        kept = {name: getattr(self, name) for name in KEPT_ACROSS_SEASONS}
+        kept = {name: getattr(self, name) for name in self.KEPT}
         return Standing(**kept, season=season, earlier=self.earlier + self.rated)
 
     @property
@@ -105,3 +105,11 @@ class LevelRecord(NamedTuple):
     wins: int
     streak: int
     """Wins in a row, or as a negative number losses in a row."""
+
+
+class Title(NamedTuple):
+    """A player's final place in a tournament or a season."""
+
+    place: int
+    tournament: str | None = None
+    season: int | None = None

@@ -5,19 +5,19 @@ Every time window ends now, so that a row dated in the future by a wrong clock b
 
 from collections.abc import Iterable
 from enum import StrEnum
+from operator import itemgetter
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, func, select, union, union_all
-from sqlalchemy.ext.asyncio import AsyncConnection
+from sqlalchemy import func, select, union, union_all
 
 from bot.model.match import COMPUTER, Ending, Match, Status
-from bot.store.database import upsert
+from bot.store.database import Connection, Where, upsert
 from bot.store.schema import matches, penalties, tournaments
 from bot.tournaments.model import Stage
 
 
 async def exits_at_the_deal(
-    connection: AsyncConnection, guild_id: int, user_id: int, since: float, now: float
+    connection: Connection, guild_id: int, user_id: int, since: float, now: float
 ) -> list[float]:
     """Return the times at which a player left a rated match before both had moved, oldest first."""
     cancelled = select(matches.c.moved_at).where(
@@ -36,7 +36,7 @@ async def exits_at_the_deal(
 
 
 async def walked_away(
-    connection: AsyncConnection, user_id: int, since: float, now: float, only_others: bool = False
+    connection: Connection, user_id: int, since: float, now: float, only_others: bool = False
 ) -> dict[int, float]:
     """Return each opponent whose match was declined or left before both had moved, and when.
 
@@ -56,16 +56,14 @@ async def walked_away(
         quitter, seat = matches.c.quitter, matches.c.challenger_seat
         as_challenger = as_challenger.where(quitter.is_distinct_from(seat))
         as_opponent = as_opponent.where(func.coalesce(quitter, seat) == seat)
-    rows = sorted(
-        await connection.execute(union_all(as_challenger, as_opponent)), key=lambda r: r[1]
-    )
-    return {other: when for other, when in rows if other > COMPUTER}
+    rows = await connection.execute(union_all(as_challenger, as_opponent))
+    return {other: when for other, when in sorted(rows, key=itemgetter(1)) if other > COMPUTER}
 
 
-async def declined_at(connection: AsyncConnection, new: Match, since: float) -> float | None:
+async def declined_at(connection: Connection, new: Match, since: float) -> float | None:
     """Return when the opponent last declined this challenger, unless they challenged back since."""
     declined = select(func.max(matches.c.id), func.max(matches.c.moved_at)).where(
-        *_between(new.guild_id, new.challenger_id, new.opponent_id),
+        _between(new.guild_id, new.challenger_id, new.opponent_id),
         matches.c.status == Status.DECLINED.value,
         matches.c.moved_at.between(since, new.created_at),
     )
@@ -73,34 +71,29 @@ async def declined_at(connection: AsyncConnection, new: Match, since: float) -> 
     if match_id is None:
         return None
     in_return = select(matches.c.id).where(
-        *_between(new.guild_id, new.opponent_id, new.challenger_id), matches.c.id > match_id
+        _between(new.guild_id, new.opponent_id, new.challenger_id), matches.c.id > match_id
     )
     return None if await connection.scalar(in_return.limit(1)) else float(when)
 
 
-async def unanswered_pings(connection: AsyncConnection, new: Match, since: float) -> int:
+async def unanswered_pings(connection: Connection, new: Match, since: float) -> int:
     """Count the challenger's withdrawn, expired and waiting challenges to this opponent."""
     query = select(func.count()).where(
-        *_between(new.guild_id, new.challenger_id, new.opponent_id),
+        _between(new.guild_id, new.challenger_id, new.opponent_id),
         matches.c.status.in_([Status.WITHDRAWN.value, Status.WAITING.value, Status.EXPIRED.value]),
         matches.c.created_at.between(since, new.created_at),
     )
     return await connection.scalar(query) or 0
 
 
-async def has_offered_rematch(connection: AsyncConnection, new: Match) -> bool:
+async def has_offered_rematch(connection: Connection, new: Match) -> bool:
     theirs = matches.c.rematch_of == new.rematch_of, matches.c.challenger_id == new.challenger_id
     return await connection.scalar(select(matches.c.id).where(*theirs).limit(1)) is not None
 
 
-def _between(
-    guild_id: int, challenger_id: int | None, opponent_id: int | None
-) -> tuple[ColumnElement[bool], ...]:
-    return (
-        matches.c.guild_id == guild_id,
-        matches.c.challenger_id == challenger_id,
-        matches.c.opponent_id == opponent_id,
-    )
+def _between(guild_id: int, challenger_id: int | None, opponent_id: int | None) -> Where:
+    pair = (matches.c.challenger_id == challenger_id) & (matches.c.opponent_id == opponent_id)
+    return (matches.c.guild_id == guild_id) & pair
 
 
 class Kind(StrEnum):
@@ -121,7 +114,7 @@ class Penalty(NamedTuple):
 
 
 async def add_penalty(
-    connection: AsyncConnection, guild_id: int, user_id: int, running: Iterable[Penalty]
+    connection: Connection, guild_id: int, user_id: int, running: Iterable[Penalty]
 ) -> None:
     for penalty in running:
         row = {"guild_id": guild_id, "user_id": user_id, **penalty._asdict()}
@@ -129,7 +122,7 @@ async def add_penalty(
 
 
 async def penalties_of(
-    connection: AsyncConnection, guild_id: int, user_id: int, kind: Kind, now: float, about: int = 0
+    connection: Connection, guild_id: int, user_id: int, kind: Kind, now: float, about: int = 0
 ) -> Penalty | None:
     theirs = penalties.select().filter_by(
         guild_id=guild_id, user_id=user_id, kind=kind, about=about
@@ -138,31 +131,24 @@ async def penalties_of(
     return Penalty(kind, row.until, about) if row else None
 
 
-async def kept_apart_from(connection: AsyncConnection, user_id: int, now: float) -> set[int]:
-    ends, apart = (
-        (penalties.c.user_id, penalties.c.about),
-        penalties.c.kind == Kind.KEPT_APART.value,
-    )
-    both_ways = (
-        select(other).where(one == user_id, apart, _running(now))
-        for one, other in (ends, ends[::-1])
-    )
+async def kept_apart_from(connection: Connection, user_id: int, now: float) -> set[int]:
+    apart = (penalties.c.kind == Kind.KEPT_APART.value) & _running(now)
+    ends = penalties.c.user_id, penalties.c.about
+    both_ways = (select(other).where(one == user_id, apart) for one, other in (ends, ends[::-1]))
     return set(await connection.scalars(union(*both_ways)))
 
 
-async def has_penalties(connection: AsyncConnection) -> bool:
+async def has_penalties(connection: Connection) -> bool:
     return await connection.scalar(select(penalties.c.kind).limit(1)) is not None
 
 
-async def forget_spent_penalties(
-    connection: AsyncConnection, now: float
-) -> tuple[int, float | None]:
+async def forget_spent_penalties(connection: Connection, now: float) -> tuple[int, float | None]:
     """Delete the expired penalties. Return how many there were, and when the next one expires."""
     deleted = await connection.execute(penalties.delete().where(~_running(now)))
     return deleted.rowcount, await connection.scalar(select(func.min(penalties.c.until)))
 
 
-def _running(now: float) -> ColumnElement[bool]:
+def _running(now: float) -> Where:
     is_open = tournaments.c.stage.in_([Stage.SIGN_UP.value, Stage.RUNNING.value])
     in_tournament = penalties.c.about.in_(select(tournaments.c.id).where(is_open))
     return (func.coalesce(penalties.c.until, 0) > now) | (

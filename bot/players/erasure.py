@@ -5,28 +5,23 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from sqlalchemy import select, union
-from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.finding import store as finding_store
-from bot.ladder import store as ladder_store
 from bot.model.match import COMPUTER, LADDERS_OUTSIDE_SERVERS, SHARED, Shard
 from bot.store import places
-from bot.store.database import Database, on_shard
+from bot.store.database import Connection, Database, on_shard
 from bot.store.schema import (
     attempts,
     blocks,
     choices,
-    clubs,
     entrants,
     launches,
     level_records,
     matches,
-    penalties,
+    metadata,
     preferences,
     results,
     rivalries,
     season_places,
-    series,
     servers,
     solvers,
     standings,
@@ -36,7 +31,7 @@ from bot.store.schema import (
 from bot.tournaments import store as tournament_store
 
 
-async def servers_of(connection: AsyncConnection, user_id: int) -> list[int]:
+async def servers_of(connection: Connection, user_id: int) -> list[int]:
     query = union(*(select(matches.c.guild_id).where(role == user_id) for role in places.PLAYERS))
     return sorted(
         {*await connection.scalars(query), *await tournament_store.servers_of(connection, user_id)}
@@ -52,7 +47,7 @@ class Traces(NamedTuple):
     servers: set[int]
 
 
-async def traces(connection: AsyncConnection) -> Traces:
+async def traces(connection: Connection) -> Traces:
     games = defaultdict(set)
     events = select(tournaments.c.guild_id, tournaments.c.id).outerjoin(entrants)
     for kind, query in [
@@ -67,9 +62,7 @@ async def traces(connection: AsyncConnection) -> Traces:
     return Traces(games, *known)
 
 
-async def erase_player(
-    connection: AsyncConnection, guild_id: int, user_id: int, alias: int
-) -> None:
+async def erase_player(connection: Connection, guild_id: int, user_id: int, alias: int) -> None:
     """Replace a player with an alias on one ladder, so that opponents' records still add up."""
     for side, role in enumerate(places.PLAYERS):
         mine = (role == user_id, matches.c.guild_id == guild_id)
@@ -84,44 +77,45 @@ async def erase_player(
         changes = {role.name: alias, **places.version_without_redraw()}
         await connection.execute(matches.update().where(*mine).values(changes))
     await tournament_store.erase_player(connection, guild_id, user_id, alias)
-    await ladder_store.erase_from_seasons(connection, guild_id, user_id, alias)
     met = select(rivalries.c.opponent_id).filter_by(guild_id=guild_id, user_id=user_id)
     opponents = list(await connection.scalars(met))
     for table in (results, rivalries):
         here = table.update().where(table.c.guild_id == guild_id)
         theirs = (table.c.user_id.in_(opponents), table.c.opponent_id == user_id)
         await connection.execute(here.where(*theirs).values(opponent_id=alias))
-        await connection.execute(here.where(table.c.user_id == user_id).values(user_id=alias))
+    for table in (results, rivalries, season_places):
+        own = table.update().filter_by(guild_id=guild_id, user_id=user_id)
+        await connection.execute(own.values(user_id=alias))
     for table in (standings, level_records):
         await connection.execute(table.delete().filter_by(guild_id=guild_id, user_id=user_id))
 
 
-async def erase_preferences(connection: AsyncConnection, user_id: int) -> None:
+async def erase_preferences(connection: Connection, user_id: int) -> None:
     for table in (preferences, blocks, attempts, solvers, table_secrets, launches):
         await connection.execute(table.delete().where(table.c.user_id == user_id))
 
 
-async def known_servers(connection: AsyncConnection, shard: Shard) -> dict[int, float | None]:
+async def known_servers(connection: Connection, shard: Shard) -> dict[int, float | None]:
     """Return each server that has data, with when the bot was removed from it, if it was."""
     query = select(servers.c.guild_id, servers.c.removed_at)
     rows = await connection.execute(query.where(on_shard(servers.c.guild_id, shard)))
     return {row.guild_id: row.removed_at for row in rows}
 
 
-async def is_removed(connection: AsyncConnection, guild_id: int) -> bool:
+async def is_removed(connection: Connection, guild_id: int) -> bool:
     query = select(servers.c.removed_at).where(servers.c.guild_id == guild_id)
     return await connection.scalar(query) is not None
 
 
 async def mark_removed(
-    connection: AsyncConnection, guild_ids: Collection[int], removed_at: float | None
+    connection: Connection, guild_ids: Collection[int], removed_at: float | None
 ) -> None:
     for guild_id in guild_ids:
         update = servers.update().where(servers.c.guild_id == guild_id)
         await connection.execute(update.values(removed_at=removed_at))
 
 
-async def longest_removed(connection: AsyncConnection, shard: Shard) -> tuple[int, float] | None:
+async def longest_removed(connection: Connection, shard: Shard) -> tuple[int, float] | None:
     query = select(servers.c.guild_id, servers.c.removed_at).where(
         servers.c.removed_at.is_not(None), on_shard(servers.c.guild_id, shard)
     )
@@ -141,9 +135,8 @@ async def erase_server(database: Database, guild_id: int) -> None:
                 continue
             for side, host in enumerate(places.HOSTS):
                 await places.erase(connection, side, host == guild_id)
-            await finding_store.remove(connection, guild_id=guild_id)
-            club = tournaments, series, solvers, clubs, level_records
-            for table in (*club, season_places, standings, rivalries, penalties, servers):
-                await connection.execute(table.delete().where(table.c.guild_id == guild_id))
+            for table in reversed(metadata.sorted_tables):
+                if "guild_id" in table.c:
+                    await connection.execute(table.delete().filter_by(guild_id=guild_id))
             break
     await database.scrub()

@@ -9,7 +9,7 @@ from bot.model.preferences import Preferences
 from bot.screens.parts import (
     DOTS,
     Button,
-    MemberMenu,
+    EntityMenu,
     Menu,
     Option,
     Screen,
@@ -84,7 +84,7 @@ def preferences(mine: Preferences) -> Screen:
         choice("prefer", "colour", colours, mine.colour or "any"),
         f"-# {say('If you both want the same colour, whoever starts the match gets it.')}",
         say("**Blocked members** cannot challenge you, or accept your challenges."),
-        MemberMenu(control("block", sum(mine.blocked)), nobody, mine.blocked),
+        EntityMenu("user", control("block", sum(mine.blocked)), nobody, mine.blocked),
         language_choice("prefer", say_as("menu", "Language: as in my Discord"), mine.language),
         say("**Your own challenges and searches** use:"),
         choice("prefer", "rules", rules, mine.rules or AS_THE_SERVER),
@@ -109,12 +109,10 @@ def privacy(in_server: bool) -> Screen:
     return screen(
         lines(f"### {say('Your data')}", kept, outside),
         buttons(
-            Button(
-                say_as("button", "Export my data"), here if in_server else everywhere, "primary"
-            ),
-            Button(say_as("button", "Export from every server"), everywhere) if in_server else None,
+            Button.saying("Export my data", here if in_server else everywhere, "primary"),
+            Button.saying("Export from every server", everywhere) if in_server else None,
         ),
-        (Button(say_as("button", "Erase me"), control("erase"), "danger"),),
+        (Button.saying("Erase me", control("erase"), "danger"),),
     )
 
 
@@ -141,11 +139,9 @@ def confirm_erasure(in_server: bool) -> Screen:
     return screen(
         lines(f"### {say('Erase you?')}", effect, f"-# {reach}", f"-# {stays}"),
         buttons(
-            Button(say_as("button", "Yes, erase me in this server"), here, "danger")
-            if in_server
-            else None,
-            Button(say_as("button", "Yes, in every server"), everywhere, "danger"),
+            Button.saying("Yes, erase me in this server", here, "danger") if in_server else None,
+            Button.saying("Yes, in every server", everywhere, "danger"),
         ),
         # In the same spot as Erase me, so that a double tap keeps the data.
-        (Button(say_as("button", "Keep my data"), control("dismiss")),),
+        (Button.saying("Keep my data", control("dismiss")),),
     )

@@ -6,37 +6,29 @@ from dataclasses import asdict
 from typing import Any
 
 from sqlalchemy import select
-from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.engine.pieces import Colour, Rules
-from bot.model.match import Pace, Shard
+from bot.model.match import Shard
 from bot.model.preferences import Preferences, ServerSettings
-from bot.store.database import on_shard, upsert
+from bot.store.database import Connection, first_row, on_shard, read_row, upsert
 from bot.store.schema import blocks, preferences, servers, shared_players
 
 
-async def server(connection: AsyncConnection, guild_id: int) -> ServerSettings:
-    row = (await connection.execute(servers.select().where(servers.c.guild_id == guild_id))).first()
-    if row is None:
-        return ServerSettings(guild_id)
-    channels = tuple(map(int, row.channels.split()))
-    plain = row.threads, row.language, row.locale, row.across_servers, row.role_id
-    club = row.anyone_organises, row.organiser_role_id, row.puzzle_channel_id
-    return ServerSettings(guild_id, Rules(row.rules), Pace(row.pace), channels, *plain, *club)
+async def server(connection: Connection, guild_id: int) -> ServerSettings:
+    if row := await first_row(connection, servers.select().filter_by(guild_id=guild_id)):
+        return read_row(ServerSettings, row, channels=row["channels"].split())
+    return ServerSettings(guild_id)
 
 
-async def save_server(connection: AsyncConnection, saved: ServerSettings) -> None:
+async def save_server(connection: Connection, saved: ServerSettings) -> None:
     await upsert(connection, servers, _server_row(saved))
 
 
-async def register_server(connection: AsyncConnection, guild_id: int) -> None:
+async def register_server(connection: Connection, guild_id: int) -> None:
     """Record that a server has data, so that it is erased some time after the bot is removed."""
     await upsert(connection, servers, _server_row(ServerSettings(guild_id)), {"removed_at": None})
 
 
-async def claim_role_ping(
-    connection: AsyncConnection, guild_id: int, since: float, now: float
-) -> bool:
+async def claim_role_ping(connection: Connection, guild_id: int, since: float, now: float) -> bool:
     """Record a ping of the server's role. Return False if there has been one since `since`."""
     pinged_at = servers.c.role_pinged_at
     rested = pinged_at.is_(None) | ~pinged_at.between(since, now)
@@ -45,7 +37,7 @@ async def claim_role_ping(
 
 
 async def puzzle_channels(
-    connection: AsyncConnection, shard: Shard, limit: int
+    connection: Connection, shard: Shard, limit: int
 ) -> list[tuple[int, int, int]]:
     """Return (server, channel, day last posted) for daily puzzles, longest unposted first."""
     query = select(servers.c.guild_id, servers.c.puzzle_channel_id, servers.c.puzzle_day).where(
@@ -57,24 +49,18 @@ async def puzzle_channels(
     return [(row.guild_id, row.puzzle_channel_id, row.puzzle_day) for row in rows]
 
 
-async def note_puzzle(connection: AsyncConnection, guild_id: int, day: int) -> None:
+async def note_puzzle(connection: Connection, guild_id: int, day: int) -> None:
     await connection.execute(servers.update().filter_by(guild_id=guild_id).values(puzzle_day=day))
 
 
-async def player(connection: AsyncConnection, user_id: int) -> Preferences:
-    row = (await connection.execute(preferences.select().filter_by(user_id=user_id))).first()
-    if row is None:
-        return Preferences(user_id)
-    theirs = select(blocks.c.blocked_id).where(blocks.c.user_id == user_id)
-    blocked = tuple(await connection.scalars(theirs.order_by(blocks.c.blocked_id)))
-    colour = Colour(row.colour) if row.colour else None
-    plain = row.language, row.locale, row.pings_by_dm, row.lesson_step, row.lesson_at
-    terms = row.rules and Rules(row.rules), row.pace and Pace(row.pace)
-    club = row.zone, row.listed_as_solver
-    return Preferences(user_id, row.text_mode, row.pings, colour, blocked, *plain, *terms, *club)
+async def player(connection: Connection, user_id: int) -> Preferences:
+    if row := await first_row(connection, preferences.select().filter_by(user_id=user_id)):
+        theirs = select(blocks.c.blocked_id).filter_by(user_id=user_id).order_by("blocked_id")
+        return read_row(Preferences, row, blocked=list(await connection.scalars(theirs)))
+    return Preferences(user_id)
 
 
-async def save_player(connection: AsyncConnection, saved: Preferences) -> None:
+async def save_player(connection: Connection, saved: Preferences) -> None:
     values = asdict(saved)
     rows = [{"user_id": saved.user_id, "blocked_id": other} for other in values.pop("blocked")]
     await upsert(connection, preferences, values)
@@ -83,7 +69,7 @@ async def save_player(connection: AsyncConnection, saved: Preferences) -> None:
         await connection.execute(blocks.insert(), rows)
 
 
-async def has_blocked(connection: AsyncConnection, user_id: int, other_id: int) -> bool:
+async def has_blocked(connection: Connection, user_id: int, other_id: int) -> bool:
     query = blocks.select().where(blocks.c.user_id == user_id, blocks.c.blocked_id == other_id)
     return (await connection.execute(query)).first() is not None
 
@@ -96,7 +82,7 @@ _FIRST_NICKNAMES = 1600
 """The number of two-word nicknames. Longer ones are drawn as these fill up."""
 
 
-async def note_active(connection: AsyncConnection, user_ids: Collection[int], now: float) -> None:
+async def note_active(connection: Connection, user_ids: Collection[int], now: float) -> None:
     """Record that players are active, and give each new one a random nickname.
 
     A nickname derived from the user id would confirm a guess at that id.
@@ -109,23 +95,21 @@ async def note_active(connection: AsyncConnection, user_ids: Collection[int], no
         await upsert(connection, shared_players, row, {"active_at": now})
 
 
-async def nicknames(connection: AsyncConnection, user_ids: Collection[int]) -> dict[int, int]:
-    rows = await connection.execute(
-        shared_players.select().where(shared_players.c.user_id.in_(user_ids))
-    )
-    return {row.user_id: row.nickname for row in rows}
+async def nicknames(connection: Connection, user_ids: Collection[int]) -> dict[int, int]:
+    query = shared_players.select().where(shared_players.c.user_id.in_(user_ids))
+    return {row.user_id: row.nickname for row in await connection.execute(query)}
 
 
-async def longest_idle(connection: AsyncConnection) -> tuple[int, float] | None:
+async def longest_idle(connection: Connection) -> tuple[int, float] | None:
     query = shared_players.select().order_by(shared_players.c.active_at).limit(1)
     row = (await connection.execute(query)).first()
     return (row.user_id, row.active_at) if row else None
 
 
-async def erase_nickname(connection: AsyncConnection, user_id: int) -> None:
+async def erase_nickname(connection: Connection, user_id: int) -> None:
     await connection.execute(shared_players.delete().where(shared_players.c.user_id == user_id))
 
 
-async def _is_taken(connection: AsyncConnection, nickname: int) -> bool:
+async def _is_taken(connection: Connection, nickname: int) -> bool:
     query = select(shared_players.c.user_id).where(shared_players.c.nickname == nickname)
     return await connection.scalar(query) is not None

@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Collection, Iterable
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from bot.app.caller import Caller
@@ -19,29 +19,23 @@ from bot.model.match_view import VisibleMatch
 from bot.model.preferences import Preferences
 from bot.model.refusals import Refusal
 from bot.players import conduct, directory, erasure, quotas, store
-from bot.players.directory import PlayerDirectory
 from bot.store import match_log
 from bot.store.database import Database
 from bot.tournaments import store as tournament_store
 
 
+@dataclass
 class PersonalData:
     """A `guild_id` of None means every server."""
 
-    def __init__(
-        self,
-        referee: Referee,
-        directory: PlayerDirectory,
-        archive: Archive,
-        searching: Searching,
-        attempts: Attempts,
-        solvers: Solvers,
-        views: Views,
-        keys: TableKeys,
-    ) -> None:
-        self._database, self._referee, self._directory = referee.database, referee, directory
-        self._archive, self._searching, self._attempts = archive, searching, attempts
-        self._solvers, self._views, self._keys = solvers, views, keys
+    _referee: Referee
+    _directory: directory.PlayerDirectory
+    _archive: Archive
+    _searching: Searching
+    _attempts: Attempts
+    _solvers: Solvers
+    _views: Views
+    _keys: TableKeys
 
     async def block(self, caller: Caller, user_ids: Iterable[int]) -> Preferences:
         """Replace the caller's block list. Decline those on it, and search again among the rest."""
@@ -92,12 +86,12 @@ class PersonalData:
     async def erase(self, user_id: int, guild_id: int | None) -> list[int]:
         """Erase a player, and return the numbers of the matches that this ended."""
         await self._keys.revoke(user_id)
-        async with self._database.write() as connection:
+        async with self._referee.database.write() as connection:
             await finding_store.remove(connection, user_id=user_id, guild_id=guild_id)
             guild_ids = [guild_id] if guild_id else await erasure.servers_of(connection, user_id)
         ended = await erase_from(self._referee, user_id, guild_ids)
         await self._directory.forget_player(user_id)
-        await self._database.scrub()
+        await self._referee.database.scrub()
         return ended
 
 

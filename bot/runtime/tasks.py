@@ -7,7 +7,7 @@ from typing import Any, Generic, Protocol, TypeVar
 
 import structlog
 
-log = structlog.get_logger()
+log = structlog.get_logger("bot")
 T = TypeVar("T")
 
 

@@ -8,7 +8,7 @@ from bot.model.match import Pace, Status
 from bot.model.match_view import VisibleMatch
 from bot.model.preferences import ServerSettings
 from bot.players.screens import Choices, choice, language_choice
-from bot.screens.parts import Button, ChannelMenu, RoleMenu, Screen, control, lines, screen
+from bot.screens.parts import Button, EntityMenu, Screen, control, lines, screen
 from bot.screens.phrases import PACES, RULE_SETS, RULES, duration, pace_words, person, sentences
 from bot.words import lazy_text, lazy_text_as, say, say_as, translate
 
@@ -102,16 +102,18 @@ def settings(server: ServerSettings, existing: Sequence[int], notice: str | None
         choice("set", "pace", paces, server.pace),
         choice("set", "threads", threads, "on" if server.threads else "off"),
         say("**Allowed channels**, with their threads. With none chosen, any channel is allowed."),
-        ChannelMenu(control("set", "channels", sum(server.channels)), no_channel, tuple(existing)),
+        EntityMenu(
+            "channel", control("set", "channels", sum(server.channels)), no_channel, tuple(existing)
+        ),
         language_choice("set", automatic, server.language),
         choice("set", "across_servers", across, "on" if server.across_servers else "off"),
         lines(role, notice),
         _role_menu("role_id", server.role_id),
         lines(striking, f"-# {limits}"),
         (
-            Button(say_as("button", "Test this channel"), control("test-channel")),
-            Button(say_as("button", "Tournaments and puzzles"), control("club")),
-            Button(say_as("button", "Post the club message"), control("club-post")),
+            Button.saying("Test this channel", control("test-channel")),
+            Button.saying("Tournaments and puzzles", control("club")),
+            Button.saying("Post the club message", control("club-post")),
         ),
     )
 
@@ -126,22 +128,23 @@ def events_page(anyone_organises: bool, role: int | None, channel: int | None) -
         choice("set", "anyone_organises", who, "on" if anyone_organises else "off"),
         _role_menu("organiser_role_id", role),
         say("**Daily puzzle**, posted at midnight UTC in the channel that you choose."),
-        ChannelMenu(
+        EntityMenu(
+            "channel",
             control("set", "puzzle_channel_id", channel or 0),
             say_as("menu", "Not posted"),
             (channel,) if channel else (),
             single=True,
         ),
         (
-            Button(say_as("button", "Download results"), control("sheet", 0)),
-            Button(say_as("button", "End the season"), control("season")),
+            Button.saying("Download results", control("sheet", 0)),
+            Button.saying("End the season", control("season")),
         ),
     )
 
 
-def _role_menu(setting: str, role: int | None) -> RoleMenu:
+def _role_menu(setting: str, role: int | None) -> EntityMenu:
     chosen = (role,) if role else ()
-    return RoleMenu(control("set", setting, role or 0), say_as("menu", "No role"), chosen)
+    return EntityMenu("role", control("set", setting, role or 0), say_as("menu", "No role"), chosen)
 
 
 def confirm_season(season: int) -> Screen:
@@ -152,8 +155,8 @@ def confirm_season(season: int) -> Screen:
     )
     return screen(
         sentences([question, say("This cannot be undone.")]),
-        (Button(say_as("button", "End the season"), control("season-yes", season), "danger"),),
-        (Button(say_as("button", "Leave it"), control("dismiss")),),
+        (Button.saying("End the season", control("season-yes", season), "danger"),),
+        (Button.saying("Leave it", control("dismiss")),),
     )
 
 
@@ -186,6 +189,6 @@ def confirm_cancel_or_void(
             Button(
                 label, control("strike", match.id, match.status, match.stamp, *promised), "danger"
             ),
-            Button(say_as("button", "Leave it"), control("dismiss")),
+            Button.saying("Leave it", control("dismiss")),
         ),
     )

@@ -18,7 +18,6 @@ from bot.screens.match_display import (
     replay_button,
     why_it_does_not_count,
 )
-from bot.screens.narration import Names
 from bot.screens.parts import Block, Button, Picture, Screen, buttons, control, lines, screen
 from bot.screens.phrases import (
     RULE_SETS,
@@ -26,13 +25,14 @@ from bot.screens.phrases import (
     clock_terms,
     name_of_round,
     person,
+    rules_in_full,
     sentence,
     sentences,
     term_and_meaning,
     time_left,
     versus,
 )
-from bot.words import lazy_text, say, say_as, timestamp
+from bot.words import lazy_text, say, timestamp
 
 _LONGEST_LABEL = 38
 _CLOSED = {
@@ -81,13 +81,11 @@ def challenge(match: VisibleMatch, newcomer: bool = False) -> Screen:
             invitation() if newcomer else None,
         ),
         buttons(
-            Button(say_as("button", "Accept"), control("accept", match.id), "success")
-            if answers
-            else None,
-            Button(say_as("button", "Decline"), control("decline", match.id))
+            Button.saying("Accept", control("accept", match.id), "success") if answers else None,
+            Button.saying("Decline", control("decline", match.id))
             if match.opponent_id and answers
             else None,
-            Button(say_as("button", "Withdraw"), control("withdraw", match.id)) if asks else None,
+            Button.saying("Withdraw", control("withdraw", match.id)) if asks else None,
             guide_button(),
         ),
         plain=True,
@@ -150,7 +148,7 @@ def board(display: MatchDisplay, spelled_out: bool = False) -> Screen:
         blocks += display.ending()
     if spelled_out:
         blocks = [part for block in blocks for part in _spelled_out(block)]
-    rules = term_and_meaning(sentence(RULE_SETS[match.rules]), RULES[match.rules])
+    rules = rules_in_full(match.rules)
     pace, meaning = clock_terms(match)
     terms = [rules, meaning if match.timed else pace]
     terms += [say("across servers")] if match.shared else []
@@ -223,7 +221,7 @@ def ended(match: VisibleMatch, view: View | None) -> Screen:
     names = _names(match)
     words = say("Hanamikoji #{match} is over: {players}.", match=match.id, players=versus(*names))
     outcome = why_it_does_not_count(match) or (view and narration.outcome_words(view, names))
-    look = Button(say_as("button", "See how it ended"), control("hand", match.id))
+    look = Button.saying("See how it ended", control("hand", match.id))
     return screen(lines(words, outcome or None), (look,) if view else None, plain=True)
 
 
@@ -271,8 +269,8 @@ def _small(words: str | None) -> str | None:
     return words and f"-# {words}"
 
 
-def _names(match: VisibleMatch) -> Names:
-    return Names(*(person(match.player(seat), match.level) for seat in Seat))
+def _names(match: VisibleMatch) -> narration.Names:
+    return narration.Names(*(person(match.player(seat), match.level) for seat in Seat))
 
 
 def _progress(display: MatchDisplay, spelled_out: bool) -> str:

@@ -1,12 +1,10 @@
 """The pages on how to play."""
 
 from bot.art import guide, table
-from bot.art.table import Seating
 from bot.engine.notation import read_cards
 from bot.engine.pieces import NO_FAVOR, Colour, Item, Rules, Seat
 from bot.engine.scoring import score
 from bot.screens import narration
-from bot.screens.narration import YOU, YOUR_OPPONENT, Names
 from bot.screens.parts import Block, Button, Picture, Screen, control, lines, screen
 from bot.screens.phrases import comma_separated, sentences
 from bot.words import lazy_text, say, say_as, translate
@@ -26,8 +24,8 @@ def page(number: int) -> Screen:
         *blocks,
         (
             Button(say_as("button: of a page", "Back"), back, disabled=number == 1),
-            Button(say_as("button", "Next"), on, "primary", disabled=number == PAGES),
-            Button(say_as("button", "Learn by playing"), control("learn")),
+            Button.saying("Next", on, "primary", disabled=number == PAGES),
+            Button.saying("Learn by playing", control("learn")),
         ),
     )
 
@@ -84,8 +82,8 @@ def _turn() -> list[Block]:
 def _scoring() -> list[Block]:
     shown = (read_cards("acddefg"), read_cards("bcdffgg"))
     end = score(1, shown, (Item.SHAMISEN, Item.BLOSSOM), NO_FAVOR, Rules.VEILED)
-    words = narration.scoring_lines(end, Names(YOU, YOUR_OPPONENT))
-    drawing = table.scoring(end, Seating((Colour.RED, Colour.BLUE), Seat.FIRST))
+    words = narration.scoring_lines(end, narration.Names(narration.YOU, narration.YOUR_OPPONENT))
+    drawing = table.scoring(end, table.Seating((Colour.RED, Colour.BLUE), Seat.FIRST))
     return [
         say("Score the round"),
         Picture("scoring.png", drawing, sentences(words), lines(say("An example:"), *words)),

@@ -28,7 +28,6 @@ from bot.engine.scoring import Scoring
 from bot.engine.view import View, legal_moves, plays_of
 from bot.screens import narration
 from bot.screens.match_display import PositionDisplay
-from bot.screens.narration import move_words, pile_words
 from bot.screens.parts import Block, Button, Buttons, Picture, Screen, control, lines
 from bot.screens.phrases import (
     bold_term_and_meaning,
@@ -123,8 +122,7 @@ def move_of(raised: Cards, view: View) -> Play | None:
     Four cards are top, under, top, under. The piles are sorted, so that the order of the taps
     tells the opponent nothing.
     """
-    assert view.seat is not None
-    if len(raised) not in view.actions[view.seat]:
+    if len(raised) not in view.actions[view.me]:
         return None
     if len(raised) < Action.COMPETITION:
         return plays_of(tuple(sorted(raised)), view.rules)[0]
@@ -172,8 +170,7 @@ def action_help(actions: Sequence[Action]) -> list[str]:
 
 
 def _has_one_move(view: View) -> bool:
-    assert view.seat is not None
-    return len(view.actions[view.seat]) == 1 and len(legal_moves(view)) == 1
+    return len(view.actions[view.me]) == 1 and len(legal_moves(view)) == 1
 
 
 def _card_button(display: PositionDisplay, card: HandCard, raised: bool, fixed: bool) -> Button:
@@ -196,8 +193,7 @@ def _rows(hand: Sequence[Button]) -> list[Buttons]:
 
 def _prompt(view: View, raised: int, beginner: bool) -> str:
     """Return what to tap, and the number of cards that each action left takes."""
-    assert view.seat is not None
-    left = view.actions[view.seat]
+    left = view.actions[view.me]
     if left == (Action.COMPETITION,):
         order = say("Top, under, top, under.")
         if view.rules is Rules.CLASSIC:
@@ -266,17 +262,16 @@ def answer_label(view: View, move: Take | TakePile) -> str:
 
 def geisha_summary(view: View, item: Item) -> str:
     """Return a geisha's charm, cards and token, for a suggestion, which has no picture."""
-    assert view.seat is not None
     counts = say_as(
         "menu",
         "{charm} charm · you {mine}, them {theirs}",
         charm=item.charm,
-        mine=view.counted(view.seat, item),
-        theirs=view.counted(view.seat.other, item),
+        mine=view.counted(view.me, item),
+        theirs=view.counted(view.me.other, item),
     )
     if (holder := view.favor[item]) is None:
         return counts
-    token = say_as("menu", "token yours") if holder is view.seat else say_as("menu", "token theirs")
+    token = say_as("menu", "token yours") if holder is view.me else say_as("menu", "token theirs")
     return f"{counts} · {token}"
 
 
@@ -307,11 +302,10 @@ def answer_lines(view: View) -> list[str]:
 
 def outlook(view: View) -> list[str]:
     """Return two lines: the unseen cards, and the geishas already decided this round."""
-    assert view.seat is not None
     settled = decided(view)
     mine, theirs, nobodys = (
         [item for item in settled if settled[item] is holder]
-        for holder in (view.seat, view.seat.other, None)
+        for holder in (view.me, view.me.other, None)
     )
     fates = sentences(
         [
@@ -329,7 +323,7 @@ def choice_words(move: Move, rules: Rules, offer: SeenMove | None) -> str:
     """Return a move as a noun phrase, naming a chosen pile by its cards."""
     if isinstance(move, TakePile):
         return say("taking pile {number} ({mine})", **_shares(offer, move))
-    return move_words(move, rules)
+    return narration.move_words(move, rules)
 
 
 def _answers(view: View) -> list[Take | TakePile]:
@@ -346,7 +340,7 @@ def _shares(offer: SeenMove | None, move: Take | TakePile) -> dict[str, object]:
         piles = [say("{card} + hidden", card=top.label) for top in offer.tops]
     else:
         assert isinstance(offer, Competition)
-        piles = [pile_words(pile, Rules.CLASSIC) for pile in offer.piles]
+        piles = [narration.pile_words(pile, Rules.CLASSIC) for pile in offer.piles]
     return {"number": move.index + 1, "mine": piles[move.index], "theirs": piles[1 - move.index]}
 
 

@@ -6,7 +6,6 @@ from functools import partial
 
 from bot.art import table
 from bot.art.raster import COMPACT, Drawing, Scene
-from bot.art.table import Seating
 from bot.engine.moves import Move
 from bot.engine.pieces import Colour, Seat
 from bot.engine.scoring import Scoring
@@ -16,20 +15,9 @@ from bot.model.limits import MAX_EARLY_WINS, TIMINGS
 from bot.model.match import COMPUTER, Ending, Status
 from bot.model.match_view import MatchView, VisibleMatch
 from bot.model.results import Result, ResultWeight
-from bot.screens import narration
+from bot.screens import narration, phrases
 from bot.screens.narration import YOU, YOUR_OPPONENT, Names
 from bot.screens.parts import DOTS, ICON, Block, Button, Buttons, Picture, buttons, control, lines
-from bot.screens.phrases import (
-    THE_COMPUTER,
-    bold_term_and_meaning,
-    card_list,
-    duration,
-    person,
-    sentence,
-    sentences,
-    time_left,
-    with_icon,
-)
 from bot.tournaments.model import Format
 from bot.words import lazy_text, say, say_as, timestamp
 
@@ -54,18 +42,17 @@ _IN_A_TOURNAMENT = {
 
 
 class PositionDisplay:
-    __slots__ = ()
     view: View
     colours: tuple[Colour, Colour]
+    key: int | str
+    """The match id or exercise name that the move controls carry in their ids."""
+    behind: Seat | None = None
+    forced: tuple[int, ...] = ()
+    """The plies at which the only legal move was played automatically."""
 
     @property
-    def key(self) -> int | str:
-        """Return the match id or exercise name that the move controls carry in their ids."""
-        raise NotImplementedError
-
-    @property
-    def seating(self) -> Seating:
-        return Seating(self.colours, self.view.seat)
+    def seating(self) -> table.Seating:
+        return table.Seating(self.colours, self.view.seat, self.behind)
 
     @property
     def names(self) -> Names:
@@ -76,21 +63,15 @@ class PositionDisplay:
         """Return names for alt text, where a mention would be read out as digits."""
         return self.names if self.view.seat is not None else Names(*(c.label for c in self.colours))
 
-    def my_time(self) -> str | None:
-        return None
-
-    @property
-    def forced(self) -> tuple[int, ...]:
-        """Return the plies at which the only legal move was played automatically."""
-        return ()
-
     def move_lines(self) -> list[str]:
         return self.with_forced(narration.move_lines(self.view, self.names), self.view.ply)
 
     def with_forced(self, told: Sequence[str], ply: int) -> list[str]:
         """Mark the forced moves in `told`, the lines of the moves that led up to `ply`."""
         return [
-            sentences([line, say("(Forced, so it played itself.)")]) if n in self.forced else line
+            phrases.sentences([line, say("(Forced, so it played itself.)")])
+            if n in self.forced
+            else line
             for n, line in enumerate(told, ply - len(told))
         ]
 
@@ -124,7 +105,7 @@ class PositionDisplay:
         """Return a picture with text from `tell`. Spectators' alt text uses colours as names."""
         if isinstance(drawing, Scene):
             drawing = drawing._replace(quality=COMPACT)
-        alt = sentences(tell(self.plain_names))
+        alt = phrases.sentences(tell(self.plain_names))
         return Picture(name, drawing, alt, lambda: lines(*tell(self.names)))
 
     def with_own_cards(self, picture: Picture) -> Picture:
@@ -141,15 +122,15 @@ class PositionDisplay:
         own, drawn = self.view.own, self.view.drawn
         if self.view.seat is None:
             return None
-        hand = card_list(own.hand) or say_as("a hand is", "empty")
+        hand = phrases.card_list(own.hand) or say_as("a hand is", "empty")
         if drawn is not None:
             hand = say("{hand} (you drew {card})", hand=hand, card=drawn.label)
         return lines(
-            bold_term_and_meaning(say("Your hand"), hand),
+            phrases.bold_term_and_meaning(say("Your hand"), hand),
             None
             if own.secret is None
-            else bold_term_and_meaning(say("Your Secret"), with_icon(own.secret)),
-            bold_term_and_meaning(say("Your Trade Off"), card_list(own.traded))
+            else phrases.bold_term_and_meaning(say("Your Secret"), phrases.with_icon(own.secret)),
+            phrases.bold_term_and_meaning(say("Your Trade Off"), phrases.card_list(own.traded))
             if own.traded
             else None,
         )
@@ -164,17 +145,13 @@ class PositionDisplay:
         return self.scoring_picture(end), told
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class Exercise(PositionDisplay):
     """A position that belongs to no running match, and so has no clock."""
 
-    name: str
+    key: str
     view: View
     colours: tuple[Colour, Colour] = (Colour.RED, Colour.BLUE)
-
-    @property
-    def key(self) -> str:
-        return self.name
 
 
 def why_it_does_not_count(match: VisibleMatch) -> str | None:
@@ -183,9 +160,9 @@ def why_it_does_not_count(match: VisibleMatch) -> str | None:
         return say("An admin voided this match. Ratings are as if it had not been played.")
     if match.status is Status.CANCELLED and match.ending:
         if not match.tournament_id:
-            return sentences([_CANCELLED[match.ending], say("It counts for nothing.")])
+            return phrases.sentences([_CANCELLED[match.ending], say("It counts for nothing.")])
         effect = say("It changes no rating. `/tournament show` has what follows from it.")
-        return sentences([_in_a_tournament(match, match.ending), effect])
+        return phrases.sentences([_in_a_tournament(match, match.ending), effect])
     return None
 
 
@@ -197,8 +174,10 @@ def _in_a_tournament(match: VisibleMatch, ending: Ending) -> str:
     unnamed = _in_an_arena(match) and ending is not Ending.TIMEOUT  # An arena has no walkovers.
     if unnamed or match.quitter is None or ending not in _IN_A_TOURNAMENT:
         return _CANCELLED.get(ending, _CANCELLED[Ending.ORGANISER])
-    loser, winner = (person(match.player(seat)) for seat in (match.quitter, match.quitter.other))
-    return sentence(say(_IN_A_TOURNAMENT[ending].message, winner=winner, loser=loser))
+    loser, winner = (
+        phrases.person(match.player(seat)) for seat in (match.quitter, match.quitter.other)
+    )
+    return phrases.sentence(say(_IN_A_TOURNAMENT[ending].message, winner=winner, loser=loser))
 
 
 class MatchDisplay(PositionDisplay):
@@ -217,41 +196,34 @@ class MatchDisplay(PositionDisplay):
         """
         self.seen, self.match, self.view, self.colours = seen, seen.match, seen.view, seen.colours
         self.behind, self.table_link, self.activity = behind, table_link, activity
-
-    @property
-    def seating(self) -> Seating:
-        return Seating(self.colours, self.view.seat, self.behind)
+        self.key, self.forced = seen.match.id, seen.match.forced
 
     @property
     def names(self) -> Names:
         """Return the seats' names. A player reads "you" and "opponent", which are short aloud."""
         if self.view.seat is None:
             return Names(*(self._onlookers_name(seat) for seat in Seat))
-        other = THE_COMPUTER if self.match.against_computer else YOUR_OPPONENT
+        other = phrases.THE_COMPUTER if self.match.against_computer else YOUR_OPPONENT
         return Names(*(YOU if seat is self.view.seat else other for seat in Seat))
-
-    @property
-    def key(self) -> int:
-        return self.match.id
 
     def my_time(self) -> str:
         if self.view.forced:
-            wait = duration(TIMINGS[self.match.pace].ping)
+            wait = phrases.duration(TIMINGS[self.match.pace].ping)
             return say("It is your only move, so it plays itself after {time}.", time=wait)
         when = timestamp(self.match.deadline)
-        return time_left(self.match, say("Your time ends {when}.", when=when))
+        return phrases.time_left(self.match, say("Your time ends {when}.", when=when))
 
     def mention(self, seat: Seat) -> str:
-        return person(self.match.player(seat), self.match.level)
+        return phrases.person(self.match.player(seat), self.match.level)
 
     def badge(self, seat: Seat) -> str:
-        return f"{DOTS[self.colours[seat]]} {sentence(self.mention(seat))}"
+        return f"{DOTS[self.colours[seat]]} {phrases.sentence(self.mention(seat))}"
 
     def players(self, dots: bool = True) -> str:
         """Return both names, each with its colour and side, since the picture shows no names."""
 
         def placed(seat: Seat) -> str:
-            name = self.badge(seat) if dots else sentence(self.mention(seat))
+            name = self.badge(seat) if dots else phrases.sentence(self.mention(seat))
             who = {"player": name, "colour": self.colours[seat].label}
             if seat is self.seating.near:
                 return say("{player} · {colour}, below", **who)
@@ -259,30 +231,23 @@ class MatchDisplay(PositionDisplay):
 
         return lines(placed(self.seating.near.other), placed(self.seating.near))
 
-    @property
-    def forced(self) -> tuple[int, ...]:
-        return self.match.forced
-
     def watch_button(self) -> Button | None:
         link = self.table_link
-        return Button(say_as("button", "Watch"), link, "link") if link else None
+        return Button.saying("Watch", link, "link") if link else None
 
     def study_button(self, ply: int = 0) -> Button | None:
         """Return the link to the study board. Only a spectator's display has the key for it."""
-        if (
-            not self.table_link
-            or self.view.seat is not None
-            or self.match.status is not Status.FINISHED
-        ):
+        is_finished = self.match.status is Status.FINISHED
+        if not self.table_link or self.view.seat is not None or not is_finished:
             return None
-        return Button(say_as("button", "Study"), f"{self.table_link}&ply={ply}", "link")
+        return Button.saying("Study", f"{self.table_link}&ply={ply}", "link")
 
     def table_buttons(self) -> Buttons:
         """The link stays beside the Activity, which few can open until Discord has verified it."""
         link, here = self.table_link, control("activity", self.match.id)
         return buttons(
-            Button(say_as("button", "Open the table"), link, "link") if link else None,
-            Button(say_as("button", "In Discord"), here) if self.activity else None,
+            Button.saying("Open the table", link, "link") if link else None,
+            Button.saying("In Discord", here) if self.activity else None,
         )
 
     def scoring_button(self) -> Button | None:
@@ -308,7 +273,7 @@ class MatchDisplay(PositionDisplay):
         match = self.match
         finished = match.status is Status.FINISHED
         return buttons(
-            Button(say_as("button", "Next match"), control("seat", match.tournament_id))
+            Button.saying("Next match", control("seat", match.tournament_id))
             if _in_an_arena(match)
             else None,
             None if match.tournament_id else self.rematch_button(),
@@ -319,23 +284,23 @@ class MatchDisplay(PositionDisplay):
 
     def _onlookers_name(self, seat: Seat) -> str:
         """Return a seat's name for spectators, without the computer's level: the heading has it."""
-        return THE_COMPUTER if self.match.player(seat) == COMPUTER else self.mention(seat)
+        return phrases.THE_COMPUTER if self.match.player(seat) == COMPUTER else self.mention(seat)
 
     def rematch_button(self) -> Button | None:
         """Return Rematch, or Accept rematch, which names the offer since it may outlive it."""
         match, offer, seat = self.match, self.seen.rematch, self.view.seat
         if offer is None:
-            ask = Button(say_as("button", "Rematch"), control("rematch", match.id), "primary")
+            ask = Button.saying("Rematch", control("rematch", match.id), "primary")
             return ask if self.seen.may_ask_rematch else None
         mine = seat is not None and match.player(seat) == offer.challenger_id
         if mine or offer.status is not Status.WAITING:
             return None
         target = control("rematch", match.id, offer.id)
-        return Button(say_as("button", "Accept rematch"), target, "success")
+        return Button.saying("Accept rematch", target, "success")
 
     def _ratings(self) -> str:
         changes = " · ".join(
-            f"{sentence(person(result.user_id))} {rating_and_change(result)}"
+            f"{phrases.sentence(phrases.person(result.user_id))} {rating_and_change(result)}"
             for result in self.seen.results
             if result.counts is not ResultWeight.UNRATED
         )
@@ -355,20 +320,20 @@ def rating_and_change(result: Result) -> str:
 
 
 def hand_button(match_id: int) -> Button:
-    return Button(say_as("button", "My hand"), control("hand", match_id), "primary")
+    return Button.saying("My hand", control("hand", match_id), "primary")
 
 
 def share_button(what: str, number: int) -> Button:
-    return Button(say_as("button", "Share"), control("share", what, number))
+    return Button.saying("Share", control("share", what, number))
 
 
 def review_button(match_id: int) -> Button:
-    return Button(say_as("button", "Review"), control("review", match_id))
+    return Button.saying("Review", control("review", match_id))
 
 
 def replay_button(match_id: int) -> Button:
-    return Button(say_as("button", "Replay"), control("replay", match_id))
+    return Button.saying("Replay", control("replay", match_id))
 
 
 def guide_button() -> Button:
-    return Button(say_as("button", "How to play"), control("guide"))
+    return Button.saying("How to play", control("guide"))

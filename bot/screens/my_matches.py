@@ -11,12 +11,17 @@ from bot.model.match_view import MatchView, VisibleMatch
 from bot.model.refusals import Refusal
 from bot.model.results import Result
 from bot.screens.match_display import why_it_does_not_count
-from bot.screens.parts import Button, Screen, control, in_rows, lines, resting, screen
+from bot.screens.parts import Button, Screen, Style, control, in_rows, lines, resting, screen
 from bot.screens.phrases import RULE_SETS, clock_terms, person, sentences, versus
 from bot.tournaments.model import Format
-from bot.words import say, say_as, timestamp, translate
+from bot.words import lazy_text_as, say, say_as, timestamp, translate
 
 _RUNNING_SHOWN, _CHALLENGES_SHOWN, _CHOICES_SHOWN = 12, 8, 20
+_CHOICES = {
+    "hand": lazy_text_as("button", "Open #{match}"),
+    "board": lazy_text_as("button", "Bring #{match}"),
+    "resign": lazy_text_as("button", "Resign #{match}"),
+}
 
 
 def _opponent(mine: MatchView) -> str:
@@ -70,7 +75,7 @@ def listing(
     running, unlisted = running[:_RUNNING_SHOWN], len(running[_RUNNING_SHOWN:])
     waiting = sorted(waiting, key=lambda match: match.challenger_id != user_id)
     hands = (
-        Button(open_label(m.id), control("hand", m.id), "primary" if view.my_move else "secondary")
+        choice("hand", m.id, "primary" if view.my_move else "secondary")
         for m, view in ((mine.match, mine.view) for mine in running)
     )
     shown, more = waiting[:_CHALLENGES_SHOWN], unlisted + len(waiting[_CHALLENGES_SHOWN:])
@@ -95,26 +100,16 @@ def playing_at_rest() -> Screen:
     return resting(f"-# {say('Playing now')}", control("playing"))
 
 
-def open_label(match_id: int) -> str:
-    return say_as("button", "Open #{match}", match=match_id)
-
-
-def bring_label(match_id: int) -> str:
-    return say_as("button", "Bring #{match}", match=match_id)
-
-
-def resign_label(match_id: int) -> str:
-    return say_as("button", "Resign #{match}", match=match_id)
+def choice(verb: str, match_id: int, style: Style = "secondary") -> Button:
+    """Return the button that picks one of several matches for `/hand`, `/board` or `/resign`."""
+    return Button.saying(_CHOICES[verb].message, control(verb, match_id), style, match=match_id)
 
 
 def which_match(
     question: str, candidates: Sequence[MatchView], choices: Sequence[Button]
 ) -> Screen:
     candidates, choices = candidates[:_CHOICES_SHOWN], choices[:_CHOICES_SHOWN]
-    return screen(
-        lines(f"**{translate(question)}**", *map(_line, candidates)),
-        *in_rows(choices),
-    )
+    return screen(lines(f"**{translate(question)}**", *map(_line, candidates)), *in_rows(choices))
 
 
 def resignation_question(mine: MatchView, counts: bool, cause: Refusal | None) -> str:
@@ -144,7 +139,7 @@ def playing_now(
 ) -> Screen:
     """`tables` has the spectators' link to each match's web table."""
     watch = [
-        Button(say_as("button", "Watch #{match}", match=number), link, "link")
+        Button.saying("Watch #{match}", link, "link", match=number)
         for number, link in tables.items()
         if link
     ]

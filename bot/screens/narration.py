@@ -6,29 +6,8 @@ A sentence about the reader is translated separately, as most languages change m
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.engine.moves import (
-    Answer,
-    Competition,
-    FaceDown,
-    Gift,
-    Pile,
-    Secret,
-    SeenMove,
-    Take,
-    TakePile,
-    TradeOff,
-    VeiledPiles,
-    divide,
-)
+from bot.engine import moves, scoring
 from bot.engine.pieces import Action, Favor, Item, Rules, Seat, listed, named
-from bot.engine.scoring import (
-    CHARM_TO_WIN,
-    GEISHAS_TO_WIN,
-    Reason,
-    Scoring,
-    charm_held,
-    geishas_held,
-)
 from bot.engine.view import View
 from bot.screens.phrases import THE_COMPUTER, cards, comma_separated, sentence, sentences
 from bot.words import cached_per_language, lazy_text_as, say, say_n
@@ -62,32 +41,32 @@ class Names(NamedTuple):
         return _SHORT.get(self[seat], self[seat])
 
 
-def pile_words(pile: Pile, rules: Rules) -> str:
+def pile_words(pile: moves.Pile, rules: Rules) -> str:
     top, under = (card.label for card in pile)
     if rules is Rules.VEILED:
         return say("{top} over {under}", top=top, under=under)
     return say("{first} + {second}", first=top, second=under)
 
 
-def move_words(move: SeenMove, rules: Rules) -> str:
+def move_words(move: moves.SeenMove, rules: Rules) -> str:
     """Return a move as a noun phrase, such as "a Gift of Fan, Tea and Tea"."""
     match move:
-        case FaceDown(action):
+        case moves.FaceDown(action):
             return say("a Secret") if action is Action.SECRET else say("a Trade Off")
-        case Secret():
+        case moves.Secret():
             return say("a Secret of {card}", card=move.card.label)
-        case TradeOff():
+        case moves.TradeOff():
             return say("a Trade Off of {cards}", cards=named(move.cards))
-        case Gift():
+        case moves.Gift():
             return say("a Gift of {cards}", cards=named(move.cards))
-        case Competition(piles):
+        case moves.Competition(piles):
             one, two = (pile_words(pile, rules) for pile in piles)
             return say("a Competition of {pile1} against {pile2}", pile1=one, pile2=two)
-        case VeiledPiles(tops):
+        case moves.VeiledPiles(tops):
             return say("a Competition, with {cards} on top", cards=named(tops))
-        case Take(card):
+        case moves.Take(card):
             return say("taking {card}", card=card.label)
-        case TakePile(index):
+        case moves.TakePile(index):
             return say("taking pile {number}", number=index + 1)
 
 
@@ -96,9 +75,9 @@ def move_lines(view: View, names: Names) -> list[str]:
     return _log_lines(view.log, view.rules, names)
 
 
-def last_turn_lines(end: Scoring, rules: Rules, names: Names) -> list[str]:
+def last_turn_lines(end: scoring.Scoring, rules: Rules, names: Names) -> list[str]:
     """Return the lines of a scored round's last turn, which the next deal clears from the log."""
-    plays = [index for index, (_, move) in enumerate(end.log) if not isinstance(move, Answer)]
+    plays = [index for index, (_, move) in enumerate(end.log) if not isinstance(move, moves.Answer)]
     return _log_lines(end.log, rules, names)[plays[-2] + 1 :] if plays else []
 
 
@@ -107,8 +86,8 @@ def holdings(favor: Favor, seat: Seat) -> str:
     return say_n(
         "{n} geisha and {charm} charm",
         "{n} geishas and {charm} charm",
-        geishas_held(favor, seat),
-        charm=charm_held(favor, seat),
+        scoring.geishas_held(favor, seat),
+        charm=scoring.charm_held(favor, seat),
     )
 
 
@@ -127,7 +106,7 @@ def table_lines(view: View, names: Names) -> list[str]:
     return [*told, say("Deck: {cards}.", cards=cards(view.deck_size))]
 
 
-def scoring_lines(end: Scoring, names: Names) -> list[str]:
+def scoring_lines(end: scoring.Scoring, names: Names) -> list[str]:
     told = []
     for seat in names.seats:
         card = end.secrets[seat].label
@@ -141,7 +120,7 @@ def scoring_lines(end: Scoring, names: Names) -> list[str]:
     return told
 
 
-def tie_words(end: Scoring, names: Names) -> str:
+def tie_words(end: scoring.Scoring, names: Names) -> str:
     """Return sentences that say which tokens stayed in place because their geisha was tied."""
     tied, told = [item for item in Item if len({side.count(item) for side in end.sides}) == 1], []
     for holder in (*names.seats, None):
@@ -157,7 +136,7 @@ def tie_words(end: Scoring, names: Names) -> str:
     return sentences(map(sentence, told))
 
 
-def verdict(end: Scoring, names: Names) -> str:
+def verdict(end: scoring.Scoring, names: Names) -> str:
     """Return why someone won at this scoring, or why play goes on."""
     if end.outcome is None:
         goes_on = say("Nobody has 4 geishas or 11 charm, so the tokens stay and play goes on.")
@@ -168,9 +147,12 @@ def verdict(end: Scoring, names: Names) -> str:
     if names.is_reader(winner):
         won = say("You win with {holdings}, against {others}.", **scores)
     why = None
-    if end.outcome.reason is Reason.GEISHAS and charm_held(end.after, loser) >= CHARM_TO_WIN:
+    if (
+        end.outcome.reason is scoring.Reason.GEISHAS
+        and scoring.charm_held(end.after, loser) >= scoring.CHARM_TO_WIN
+    ):
         why = say("Under veiled rules, 4 geishas beat 11 charm.")
-    elif geishas_held(end.after, loser) >= GEISHAS_TO_WIN:
+    elif scoring.geishas_held(end.after, loser) >= scoring.GEISHAS_TO_WIN:
         why = say("Under classic rules, 11 charm beats 4 geishas.")
     return sentences([sentence(won), why])
 
@@ -180,7 +162,7 @@ def outcome_words(view: View, names: Names) -> str:
         return say("The match is unfinished.")
     if view.outcome.by_play:
         return verdict(view.scorings[-1], names)
-    seat, resigned = view.outcome.winner, view.outcome.reason is Reason.RESIGNATION
+    seat, resigned = view.outcome.winner, view.outcome.reason is scoring.Reason.RESIGNATION
     who = {"winner": names[seat], "loser": names[seat.other]}
     if names.is_reader(seat) and resigned:
         told = say("You win: {loser} resigned.", **who)
@@ -197,23 +179,27 @@ def outcome_words(view: View, names: Names) -> str:
     return sentence(told)
 
 
-def _log_lines(log: Sequence[tuple[Seat, SeenMove]], rules: Rules, names: Names) -> list[str]:
+def _log_lines(log: Sequence[tuple[Seat, moves.SeenMove]], rules: Rules, names: Names) -> list[str]:
     return [
-        _log_line(seat, move, log[index - 1][1] if isinstance(move, Answer) else None, rules, names)
+        _log_line(
+            seat, move, log[index - 1][1] if isinstance(move, moves.Answer) else None, rules, names
+        )
         for index, (seat, move) in enumerate(log)
     ]
 
 
 @cached_per_language
 def _log_line(
-    seat: Seat, move: SeenMove, answered: SeenMove | None, rules: Rules, names: Names
+    seat: Seat, move: moves.SeenMove, answered: moves.SeenMove | None, rules: Rules, names: Names
 ) -> str:
-    if isinstance(move, Answer):
-        taken, left = divide(answered if isinstance(answered, Gift | Competition) else None, move)
+    if isinstance(move, moves.Answer):
+        taken, left = moves.divide(
+            answered if isinstance(answered, moves.Gift | moves.Competition) else None, move
+        )
         return sentence(_shared_out(names, seat, named(taken), named(left)))
     what = {"player": names[seat], "move": move_words(move, rules)}
     mine = names.is_reader(seat)
-    if isinstance(move, FaceDown | Secret | TradeOff):
+    if isinstance(move, moves.FaceDown | moves.Secret | moves.TradeOff):
         told = say("You played {move}.", **what) if mine else say("{player} played {move}.", **what)
     elif mine:
         told = say("You offered {move}.", **what)

@@ -9,23 +9,10 @@ from bot.learning import advice_screens
 from bot.model.limits import MORE_TIME
 from bot.model.match import NO_SERVER, Status
 from bot.model.refusals import Refusal
-from bot.screens import my_matches
+from bot.screens import my_matches, phrases
 from bot.screens.hand import Draft, action_help, choice_words, outlook, own_table, turn_controls
 from bot.screens.match_display import MatchDisplay, PositionDisplay, guide_button, share_button
 from bot.screens.parts import Block, Button, Screen, buttons, control, lines, resting, screen
-from bot.screens.phrases import (
-    LEVELS,
-    RULE_SETS,
-    RULES,
-    WAKING,
-    duration,
-    position,
-    sentence,
-    sentences,
-    term_and_meaning,
-    time_left,
-    with_icon,
-)
 from bot.words import say, say_as, timestamp, translate
 
 
@@ -46,7 +33,7 @@ def panel(
     explained. A new round shows the last one's scoring, unless `scorings_seen` includes it.
     """
     match, view = display.match, display.view
-    next_match = Button(say_as("button", "Next match"), control("next", match.id), "primary")
+    next_match = Button.saying("Next match", control("next", match.id), "primary")
     onward = next_match if more_waiting else None
     if match.status is not Status.RUNNING:
         return _after_the_end(display, onward, next_level)
@@ -76,7 +63,7 @@ def panel(
             display,
             draft,
             idle=buttons(onward, _idle_button(display), to_scoring),
-            first=(Button(say_as("button", "More"), control("more", match.id, view.ply)),),
+            first=(Button.saying("More", control("more", match.id, view.ply)),),
             beginner=beginner,
             instead=hint if draft.taps is None else None,
         ),
@@ -99,15 +86,15 @@ def ask_to_resign(display: MatchDisplay, counts: bool, cause: Refusal | None = N
     yes = control("resign-yes", match.id, int(counts), match.stamp)
     return screen(
         lines(my_matches.resignation_question(display.seen, counts, cause), _about(display)),
-        (Button(say_as("button", "Yes, resign"), yes, "danger"),),
-        (Button(say_as("button", "Keep playing"), control("back", match.id)),),
+        (Button.saying("Yes, resign", yes, "danger"),),
+        (Button.saying("Keep playing", control("back", match.id)),),
     )
 
 
 def ask_to_give_time(display: MatchDisplay) -> Screen:
     match, ply, deadline = display.match, display.view.ply, int(display.match.deadline or 0)
     gifts = (
-        Button(f"+ {duration(more)}", control("time-yes", match.id, ply, deadline, more))
+        Button(f"+ {phrases.duration(more)}", control("time-yes", match.id, ply, deadline, more))
         for more in MORE_TIME[match.pace]
     )
     return screen(
@@ -117,7 +104,7 @@ def ask_to_give_time(display: MatchDisplay) -> Screen:
             _about(display),
         ),
         tuple(gifts),
-        (Button(say_as("button", "Not now"), control("back", match.id)),),
+        (Button.saying("Not now", control("back", match.id)),),
     )
 
 
@@ -135,7 +122,7 @@ def _after_the_end(display: MatchDisplay, onward: Button | None, level: str | No
     controls = buttons(onward, *display.buttons_after_the_end(), share)
     heading, offer = f"### {title}\n{_about(display)}", None
     if level:
-        label = say_as("button", "Try level: {level}", level=LEVELS[level])
+        label = say_as("button", "Try level: {level}", level=phrases.LEVELS[level])
         offer = (Button(label, control("computer", level), "success"),)
     return screen(heading, display.table_buttons(), *display.ending(), offer, controls)
 
@@ -143,21 +130,21 @@ def _after_the_end(display: MatchDisplay, onward: Button | None, level: str | No
 def _more(display: MatchDisplay) -> Screen:
     """Return the page behind More. No button is where a double tap would confirm anything."""
     match, view = display.match, display.view
-    assert view.seat is not None
-    more_time = Button(say_as("button", "Give time"), control("time", match.id, view.ply))
-    revoke = Button(say_as("button", "Revoke my table links"), control("revoke", match.id))
+    more_time = Button.saying("Give time", control("time", match.id, view.ply))
+    revoke = Button.saying("Revoke my table links", control("revoke", match.id))
     may_give_time = not view.my_move and match.deadline and match.takes_more_time
-    rules = term_and_meaning(sentence(RULE_SETS[match.rules]), RULES[match.rules])
+    rules = phrases.rules_in_full(match.rules)
+    position = phrases.position(view.round_number, view.ply + 1)
     return screen(
-        f"### {sentence(position(view.round_number, view.ply + 1))}\n{_about(display)}",
+        f"### {phrases.sentence(position)}\n{_about(display)}",
         lines(*(line.removeprefix("-# ") for line in outlook(view))),
         lines(*(f"-# {line}" for line in display.move_lines())),
-        lines(*(f"-# {line}" for line in (*action_help(view.actions[view.seat]), rules))),
+        lines(*(f"-# {line}" for line in (*action_help(view.actions[view.me]), rules))),
         buttons(more_time if may_give_time else None, revoke if display.table_link else None),
         buttons(display.scoring_button(), guide_button()),
         (
             Button(say_as("button: of a page", "Back"), control("back", match.id), "primary"),
-            Button(say_as("button", "Resign"), control("resign", match.id)),
+            Button.saying("Resign", control("resign", match.id)),
         ),
     )
 
@@ -179,22 +166,23 @@ def _news(display: MatchDisplay, scored: Scoring | None) -> tuple[str, list[str]
     if scored:
         begins = say("No winner yet, so round {round} begins.", round=view.round_number)
         told.insert(0 if view.log else 1, f"**{begins}**")
-    drew = None if view.drawn is None else say("You drew {card}.", card=with_icon(view.drawn))
-    return sentences([*told, drew]), moves[:-1]
+    drew = (
+        None if view.drawn is None else say("You drew {card}.", card=phrases.with_icon(view.drawn))
+    )
+    return phrases.sentences([*told, drew]), moves[:-1]
 
 
 def _about(display: MatchDisplay) -> str:
-    assert display.view.seat is not None
-    match, opponent = display.match, display.mention(display.view.seat.other)
+    match, opponent = display.match, display.mention(display.view.me.other)
     words = say("Match #{match} against {opponent}", match=match.id, opponent=opponent)
-    return f"-# {words} · {translate(RULE_SETS[match.rules])}"
+    return f"-# {words} · {translate(phrases.RULE_SETS[match.rules])}"
 
 
 def _idle_button(display: MatchDisplay) -> Button | None:
     match = display.match
     if not display.view.my_move:
-        return Button(say_as("button", "Refresh"), control("refresh", match.id))
-    hint = Button(say_as("button", "Hint"), control("hint", match.id, display.view.ply))
+        return Button.saying("Refresh", control("refresh", match.id))
+    hint = Button.saying("Hint", control("hint", match.id, display.view.ply))
     return hint if match.against_computer else None
 
 
@@ -208,7 +196,7 @@ def _title(view: View) -> str:
 
 
 def _their_time(display: MatchDisplay) -> str:
-    return time_left(
+    return phrases.time_left(
         display.match, say("Their time ends {when}.", when=timestamp(display.match.deadline))
     )
 
@@ -216,6 +204,8 @@ def _their_time(display: MatchDisplay) -> str:
 def _waiting(display: MatchDisplay) -> str:
     if display.match.deadline is None:
         first = display.view.ply < 2 and Level(display.match.level or Level.NORMAL).is_compiled
-        return sentences([say("The computer is thinking…"), WAKING if first else None])
+        return phrases.sentences(
+            [say("The computer is thinking…"), phrases.WAKING if first else None]
+        )
     # Do not promise an update: a restart loses the token that edits this panel.
-    return sentences([_their_time(display), say("No news? Press Refresh.")])
+    return phrases.sentences([_their_time(display), say("No news? Press Refresh.")])

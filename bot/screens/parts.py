@@ -10,6 +10,7 @@ from bot.engine.pieces import Colour, Item
 from bot.words import Language, current_language, say, say_as, translate, using_language
 
 PREFIX = "hk"
+Style = Literal["primary", "secondary", "success", "danger", "link"]
 ICON = re.compile(r"\{([a-g])\} ")
 """In text, "{f} " is replaced by Tea's emoji if there is one, and is otherwise removed."""
 DOTS = dict(zip(Colour, "🔴🔵🟢🟡🟣🟠", strict=True))
@@ -27,12 +28,19 @@ def control(verb: str, *arguments: object) -> str:
 class Button:
     label: str
     id: str
-    style: Literal["primary", "secondary", "success", "danger", "link"] = "secondary"
+    style: Style = "secondary"
     """A link button's `id` is its address."""
     icon: Item | None = None
     disabled: bool = False
     label_without_icon: str | None = None
     """The label in text mode, or if the emoji is missing, where `label` would say too little."""
+
+    @staticmethod
+    def saying(
+        label: str, id_: str, style: Style = "secondary", disabled: bool = False, **fields: object
+    ) -> "Button":
+        """Return a button with its label translated, and filled with the `fields`."""
+        return Button(say_as("button", label, **fields), id_, style, disabled=disabled)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,22 +65,12 @@ class Menu:
 class EntityMenu:
     """A menu whose options Discord supplies."""
 
+    kind: Literal["channel", "user", "role"]
     id: str
     placeholder: str
     chosen: tuple[int, ...]
     single: bool = False
-
-
-class ChannelMenu(EntityMenu):
-    """With `single`, it offers only the kinds of channel that a message can be posted in."""
-
-
-class MemberMenu(EntityMenu):
-    pass
-
-
-class RoleMenu(EntityMenu):
-    pass
+    """With it, a channel must also be of a kind that a message can be posted in."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -182,4 +180,4 @@ def in_rows(many: Iterable[Button]) -> list[Buttons]:
 def resting(about: str, reopen: str) -> Screen:
     """Return a line that says what the message was, and the button that brings it up to date."""
     words = say("I can no longer update this message. **Refresh** shows how things stand.")
-    return screen(lines(words, about), (Button(say_as("button", "Refresh"), reopen, "primary"),))
+    return screen(lines(words, about), (Button.saying("Refresh", reopen, "primary"),))

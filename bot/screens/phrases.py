@@ -126,6 +126,10 @@ def pace_words(pace: Pace) -> str:
     return say("{time} a move", time=duration(TIMINGS[pace].move))
 
 
+def rules_in_full(rules: Rules) -> str:
+    return term_and_meaning(sentence(RULE_SETS[rules]), RULES[rules])
+
+
 def clock_terms(match: VisibleMatch) -> tuple[str, str]:
     """Return the name of the match's pace, and what that pace means."""
     if match.timed:

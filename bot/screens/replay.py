@@ -8,7 +8,6 @@ from bot.learning.study import OpenPosition
 from bot.model.match import NO_SERVER
 from bot.screens import narration
 from bot.screens.match_display import MatchDisplay, review_button, share_button
-from bot.screens.narration import Names
 from bot.screens.parts import Block, Button, Picture, Screen, buttons, control, lines, screen
 from bot.screens.phrases import RULE_SETS, position, sentence, sentences
 from bot.words import say, say_as, translate
@@ -22,7 +21,7 @@ def place(frame: OpenPosition) -> str:
     return say("round {round} · the deal", round=view.round_number)
 
 
-def happening(frame: OpenPosition, names: Names) -> str:
+def happening(frame: OpenPosition, names: narration.Names) -> str:
     view = frame.fullest
     if view.log:
         return narration.move_lines(view, names)[-1]
@@ -32,7 +31,7 @@ def happening(frame: OpenPosition, names: Names) -> str:
     return say("Round {round} is dealt, and {player} starts.", **facts)
 
 
-def hidden_cards(frame: OpenPosition, names: Names) -> list[str]:
+def hidden_cards(frame: OpenPosition, names: narration.Names) -> list[str]:
     told = []
     for seat, (*_, own) in zip(Seat, frame.views, strict=True):
         hand = say("{player}’s hand: {cards}.", player=names[seat], cards=named(own.hand))
@@ -80,7 +79,7 @@ def replay(display: MatchDisplay, frames: Sequence[OpenPosition], step: int) -> 
         (
             to(say_as("button", "Round back"), earlier, "rb"),
             to(onward, later, "rn"),
-            Button(say_as("button", "Record file"), control("record", match.id)),
+            Button.saying("Record file", control("record", match.id)),
             review_button(match.id),
             *([share_button("match", match.id)] if match.place.guild_id != NO_SERVER else []),
         ),
@@ -88,7 +87,7 @@ def replay(display: MatchDisplay, frames: Sequence[OpenPosition], step: int) -> 
 
 
 def _open(display: MatchDisplay, frame: OpenPosition) -> Picture:
-    def words(names: Names) -> list[str]:
+    def words(names: narration.Names) -> list[str]:
         public = frame.fullest._replace(seat=None, own=display.view.own)
         return [*narration.table_lines(public, names), *hidden_cards(frame, names)]
 

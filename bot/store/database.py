@@ -6,47 +6,37 @@ import threading
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
-import structlog
+import sqlalchemy as sa
 from filelock import FileLock
-from sqlalchemy import (
-    URL,
-    Column,
-    ColumnElement,
-    Connection,
-    NullPool,
-    Table,
-    create_engine,
-    event,
-    func,
-    make_url,
-    select,
-    text,
-)
+from pydantic import TypeAdapter
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError, TimeoutError
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from bot.model.match import Shard
 from bot.runtime.database_url import for_asyncpg
+from bot.runtime.tasks import log
 from bot.store import copies, formats
 from bot.store.formats import StoreError
 
-log = structlog.get_logger()
-
 BUSY_SECONDS = 5
 _MIGRATION_LOCK = -1
+_adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
 _FAILURES = (DBAPIError, TimeoutError, OSError, sqlite3.Error)
 Check = Callable[[], Awaitable[object]]
 """A health check, which raises once the connection or lock that it watches is lost."""
 
 
+Connection = AsyncConnection
+"""What a store's function takes. In SQLite's threads, a `_Blocking` stands in for it."""
+Where = sa.ColumnElement[bool]
 P = ParamSpec("P")
 T = TypeVar("T")
-Query = Callable[Concatenate[AsyncConnection, P], Coroutine[Any, Any, T]]
+Query = Callable[Concatenate[Connection, P], Coroutine[Any, Any, T]]
 
 
 class Database:
@@ -58,7 +48,7 @@ class Database:
     """
 
     def __init__(self, url: str, read_only: bool = False) -> None:
-        address = make_url(url)
+        address = sa.make_url(url)
         self.url = url
         self.path = Path(address.database or "") if address.get_backend_name() == "sqlite" else None
         self.name = str(self.path or address.set(query={}).render_as_string(hide_password=True))
@@ -79,16 +69,16 @@ class Database:
         """SQLite allows one writer. This queues them fairly, whereas SQLite's own lock polls."""
         self.holds_erased = bool(self.path)  # A crash may have come between erasing and scrubbing.
         if not self.path:
-            event.listen(self._engine.sync_engine, "connect", _configure_postgres)
+            sa.event.listen(self._engine.sync_engine, "connect", _configure_postgres)
             return
-        self._blocking = create_engine(
+        self._blocking = sa.create_engine(
             address.set(drivername="sqlite"), connect_args=arguments, hide_parameters=True
         )
         for engine in (self._engine.sync_engine, self._blocking):
-            event.listen(engine, "connect", _configure_sqlite)
-            event.listen(engine, "do_connect", self._refuse_empty_file)
+            sa.event.listen(engine, "connect", _configure_sqlite)
+            sa.event.listen(engine, "do_connect", self._refuse_empty_file)
             if read_only:
-                event.listen(engine, "do_connect", _only_to_read)
+                sa.event.listen(engine, "do_connect", _only_to_read)
 
     async def open(self, for_play: bool = True, back_up: bool = True) -> None:
         """Migrate the database to the current format. Raises `StoreError` if it cannot be used.
@@ -135,7 +125,7 @@ class Database:
             async with self._turn_to_write(), self.read() as connection:
                 await connection.exec_driver_sql("PRAGMA busy_timeout=20")
                 try:
-                    busy = await connection.scalar(text("PRAGMA wal_checkpoint(TRUNCATE)"))
+                    busy = await connection.scalar(sa.text("PRAGMA wal_checkpoint(TRUNCATE)"))
                 finally:
                     await connection.exec_driver_sql(
                         f"PRAGMA busy_timeout={1000 * BUSY_SECONDS:.0f}"
@@ -149,13 +139,13 @@ class Database:
         await self._engine.dispose()  # Last, as only the first reader may remove SQLite's log.
 
     @asynccontextmanager
-    async def read(self) -> AsyncIterator[AsyncConnection]:
+    async def read(self) -> AsyncIterator[Connection]:
         with self.failures():
             async with self._engine.connect() as connection:
                 yield connection
 
     @asynccontextmanager
-    async def read_one_moment(self) -> AsyncIterator[AsyncConnection]:
+    async def read_one_moment(self) -> AsyncIterator[Connection]:
         """Yield a connection whose queries all see one snapshot, even while the bot is writing."""
         async with self.read() as connection:
             if self.path:
@@ -165,14 +155,14 @@ class Database:
             yield connection
 
     @asynccontextmanager
-    async def write(self, lock: int | None = None) -> AsyncIterator[AsyncConnection]:
+    async def write(self, lock: int | None = None) -> AsyncIterator[Connection]:
         """Yield a durable transaction. Those with one `lock`, such as a server id, take turns."""
         with self.failures():
             async with self._turn_to_write(), self._engine.begin() as connection:
                 if self.path:
                     await connection.exec_driver_sql("BEGIN IMMEDIATE")
                 elif lock is not None:
-                    await connection.execute(select(func.pg_advisory_xact_lock(lock)))
+                    await connection.execute(sa.select(sa.func.pg_advisory_xact_lock(lock)))
                 yield connection
 
     async def fetch(self, query: Query[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
@@ -197,7 +187,7 @@ class Database:
             return await query(connection, *args, **kwargs)
 
     @asynccontextmanager
-    async def own_session(self) -> AsyncIterator[tuple[AsyncConnection, Check]]:
+    async def own_session(self) -> AsyncIterator[tuple[Connection, Check]]:
         """Yield a PostgreSQL connection outside the pool, and a check that it is still alive.
 
         Locks and listeners belong to a session, so a pool that reconnects would silently lose them.
@@ -227,7 +217,7 @@ class Database:
             if writes:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             try:
-                query(cast("AsyncConnection", _Blocking(connection)), *args, **kwargs).send(None)
+                query(cast("Connection", _Blocking(connection)), *args, **kwargs).send(None)
             except StopIteration as done:
                 return cast("T", done.value)
             raise RuntimeError(f"{query} awaited more than its connection")
@@ -274,9 +264,9 @@ class Database:
 
 
 class _Blocking:
-    """Stands in for an `AsyncConnection` in a thread, where a statement may simply block."""
+    """A connection in a thread, where a statement may simply block."""
 
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: sa.Connection) -> None:
         self._connection, self.dialect = connection, connection.dialect
 
     def __getattr__(self, name: str) -> Callable[..., Awaitable[Any]]:
@@ -300,7 +290,9 @@ def _create(path: Path) -> None:
                     )
             draft.unlink(missing_ok=True)
             draft.touch(0o600)
-            engine = create_engine(URL.create("sqlite", database=str(draft)), poolclass=NullPool)
+            engine = sa.create_engine(
+                sa.URL.create("sqlite", database=str(draft)), poolclass=sa.NullPool
+            )
             with engine.begin() as connection:
                 connection.exec_driver_sql("BEGIN")
                 formats.migrate(connection, str(path))
@@ -336,8 +328,8 @@ def _configure_postgres(connection: Any, _record: object) -> None:
 
 
 async def upsert(
-    connection: AsyncConnection,
-    table: Table,
+    connection: Connection,
+    table: sa.Table,
     values: Mapping[str, Any],
     changes: Mapping[str, Any] | None = None,
 ) -> None:
@@ -348,14 +340,28 @@ async def upsert(
     await connection.execute(updated, values)
 
 
-def on_shard(guild_id: ColumnElement[int], shard: Shard) -> ColumnElement[bool]:
+def read_row(kind: type[T], row: Mapping[Any, Any], **more: object) -> T:
+    """Return a row as a dataclass or a named tuple, with its enums. Other columns are left out."""
+    values = {name: row[name] for name in kind.__annotations__ if name in row}
+    return cast("T", _adapter(kind).validate_python(values | more))
+
+
+async def rows_as(connection: Connection, kind: type[T], query: sa.Executable) -> list[T]:
+    return [read_row(kind, row) for row in (await connection.execute(query)).mappings()]
+
+
+async def first_row(connection: Connection, query: sa.Executable) -> sa.RowMapping | None:
+    return (await connection.execute(query)).mappings().first()
+
+
+def on_shard(guild_id: sa.ColumnElement[int], shard: Shard) -> sa.ColumnElement[bool]:
     return guild_id // (1 << 22) % shard.total == shard.id
 
 
 async def soonest(
-    connection: AsyncConnection, key: Column[int], ours: ColumnElement[bool], limit: int
+    connection: Connection, key: sa.Column[int], ours: sa.ColumnElement[bool], limit: int
 ) -> dict[int, float]:
     """Return when the rows of `key`'s table are next due, soonest first, by that key."""
     wake_at = key.table.c.wake_at
-    query = select(key, wake_at).where(wake_at.is_not(None), ours).order_by(wake_at)
+    query = sa.select(key, wake_at).where(wake_at.is_not(None), ours).order_by(wake_at)
     return {row[0]: row[1] for row in await connection.execute(query.limit(limit))}

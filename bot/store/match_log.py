@@ -1,21 +1,10 @@
 """Stores matches and their moves. A game is never stored: it is replayed from decks and moves."""
 
-import math
 from collections.abc import AsyncIterator, Collection, Iterable, Mapping, Sequence
 from dataclasses import fields, replace
 from typing import Any
 
-import structlog
-from sqlalchemy import (
-    ColumnElement,
-    RowMapping,
-    bindparam,
-    func,
-    select,
-    union,
-    union_all,
-)
-from sqlalchemy.ext.asyncio import AsyncConnection
+from sqlalchemy import RowMapping, bindparam, func, select, union, union_all
 
 from bot.engine.game import Game
 from bot.engine.moves import IllegalMove
@@ -25,13 +14,12 @@ from bot.engine.scoring import Reason
 from bot.ladder import store as ladder_store
 from bot.model.match import Alert, Ending, Match, Origin, Pace, Place, RoundFacts, Shard, Status
 from bot.model.match_state import MatchState
+from bot.runtime.tasks import log
 from bot.store import places
-from bot.store.database import Database, on_shard
+from bot.store.database import Connection, Database, Where, on_shard
 from bot.store.formats import StoreError
 from bot.store.schema import matches, moves, posts
 from bot.words import lazy_text
-
-log = structlog.get_logger()
 
 _COLUMNS = [field.name for field in fields(Match) if field.name not in ("id", "away", "reader")]
 _ENUMS: dict[str, Any] = {
@@ -61,16 +49,14 @@ class DamagedMatch(StoreError):
     """A stored match cannot be replayed."""
 
 
-async def add(connection: AsyncConnection, state: MatchState) -> MatchState:
+async def add(connection: Connection, state: MatchState) -> MatchState:
     values = {**_values(state), "drawn": 0, "away_drawn": 0 if state.match.away else None}
     match_id = await connection.scalar(matches.insert().returning(matches.c.id), values)
     assert match_id is not None
     return state._replace(match=replace(state.match, id=match_id))
 
 
-async def save_if_unchanged(
-    connection: AsyncConnection, before: MatchState, after: MatchState
-) -> bool:
+async def save_if_unchanged(connection: Connection, before: MatchState, after: MatchState) -> bool:
     """Save a change and its move. Return False if someone else changed the match first."""
     old, new = _values(before), _values(after)
     changes = {name: value for name, value in new.items() if value != old[name]}
@@ -84,7 +70,7 @@ async def save_if_unchanged(
     return True
 
 
-async def load(connection: AsyncConnection, match_id: int) -> MatchState | None:
+async def load(connection: Connection, match_id: int) -> MatchState | None:
     row = (await connection.execute(_ROW, {"match": match_id})).mappings().first()
     if row is None:
         return None
@@ -96,7 +82,7 @@ async def load(connection: AsyncConnection, match_id: int) -> MatchState | None:
 
 
 async def scan(
-    database: Database, *conditions: ColumnElement[bool]
+    database: Database, *conditions: Where
 ) -> AsyncIterator[tuple[RowMapping, list[str]]]:
     """Yield each matching row with its moves, by id. Reads small pages, so other work can run."""
     async with database.read() as connection:
@@ -110,7 +96,7 @@ async def scan(
 
 
 async def with_moves(
-    connection: AsyncConnection, condition: ColumnElement[bool]
+    connection: Connection, condition: Where
 ) -> list[tuple[RowMapping, list[str]]]:
     query = matches.select().where(condition).order_by(matches.c.id)
     rows = (await connection.execute(query)).mappings().all()
@@ -160,7 +146,7 @@ def replayed(row: RowMapping, log: Sequence[str]) -> MatchState:
 
 
 async def active_of(
-    connection: AsyncConnection,
+    connection: Connection,
     user_id: int,
     guild_id: int | None,
     status: Status,
@@ -180,7 +166,7 @@ async def active_of(
 
 
 async def unplayed_since(
-    connection: AsyncConnection, user_id: int, guild_id: int, since: float, until: float = math.inf
+    connection: Connection, user_id: int, guild_id: int, since: float, until: float
 ) -> int:
     query = select(func.count()).where(
         matches.c.challenger_id == user_id,
@@ -191,9 +177,7 @@ async def unplayed_since(
     return await connection.scalar(query) or 0
 
 
-async def end_damaged(
-    connection: AsyncConnection, match_id: int, guild_id: int, finished: bool
-) -> bool:
+async def end_damaged(connection: Connection, match_id: int, guild_id: int, finished: bool) -> bool:
     """Cancel a running match, or void a `finished` one, unread. Return whether there was one."""
     was, new = (Status.FINISHED, Status.VOIDED) if finished else (Status.RUNNING, Status.CANCELLED)
     update = matches.update().filter_by(id=match_id, guild_id=guild_id, status=was.value)
@@ -203,14 +187,14 @@ async def end_damaged(
 
 
 async def in_server(
-    connection: AsyncConnection, guild_id: int, status: Status, limit: int | None = None
+    connection: Connection, guild_id: int, status: Status, limit: int | None = None
 ) -> list[Match]:
     query = matches.select().where(matches.c.guild_id == guild_id, matches.c.status == status.value)
     rows = await connection.execute(query.order_by(matches.c.id.desc()).limit(limit))
     return _readable(rows.mappings())
 
 
-async def shown_in(connection: AsyncConnection, guild_id: int, status: Status) -> list[Match]:
+async def shown_in(connection: Connection, guild_id: int, status: Status) -> list[Match]:
     """Return the matches shown in a server, whichever ladder they count on, newest first."""
     here = (
         matches.select().where(column == guild_id, matches.c.status == status.value)
@@ -220,9 +204,7 @@ async def shown_in(connection: AsyncConnection, guild_id: int, status: Status) -
     return sorted(found, key=lambda match: -match.id)
 
 
-async def running_in_tournament(
-    connection: AsyncConnection, guild_id: int, number: int
-) -> list[Match]:
+async def running_in_tournament(connection: Connection, guild_id: int, number: int) -> list[Match]:
     """The server leads to an index by status, which passes over an arena's many ended matches."""
     query = matches.select().filter_by(
         guild_id=guild_id, status=Status.RUNNING.value, tournament_id=number
@@ -230,16 +212,14 @@ async def running_in_tournament(
     return _readable((await connection.execute(query.order_by(matches.c.id))).mappings())
 
 
-async def moves_in_tournament(connection: AsyncConnection, number: int) -> dict[int, int]:
+async def moves_in_tournament(connection: Connection, number: int) -> dict[int, int]:
     """Return the number of moves made in each running match of a tournament, by match id."""
-    query = select(matches.c.id, matches.c.ply).where(
-        matches.c.tournament_id == number, matches.c.status == Status.RUNNING.value
-    )
-    return {row.id: row.ply for row in await connection.execute(query)}
+    running = matches.select().filter_by(tournament_id=number, status=Status.RUNNING.value)
+    return {row.id: row.ply for row in await connection.execute(running)}
 
 
 async def of_tournament(
-    connection: AsyncConnection, number: int, round_: int | None = None
+    connection: Connection, number: int, round_: int | None = None
 ) -> list[Match]:
     """Return a tournament's matches, or only one round's, oldest first."""
     query = matches.select().where(matches.c.tournament_id == number)
@@ -249,7 +229,7 @@ async def of_tournament(
 
 
 async def finished(
-    connection: AsyncConnection, guild_id: int | None, after: int, limit: int
+    connection: Connection, guild_id: int | None, after: int, limit: int
 ) -> list[Match]:
     """Return a page of the finished matches with ids above `after`, without reading their moves."""
     query = matches.select().where(matches.c.status == Status.FINISHED.value, matches.c.id > after)
@@ -259,45 +239,43 @@ async def finished(
     return [_match(_with_placeholders(row)) for row in rows.mappings()]
 
 
-async def before_the_latest(connection: AsyncConnection, guild_id: int, count: int) -> int:
+async def before_the_latest(connection: Connection, guild_id: int, count: int) -> int:
     """Return the id of the finished match just before a server's latest `count`, or 0."""
     ours = matches.c.guild_id == guild_id, matches.c.status == Status.FINISHED.value
     query = select(matches.c.id).where(*ours).order_by(matches.c.id.desc())
     return await connection.scalar(query.offset(count).limit(1)) or 0
 
 
-async def numbered(connection: AsyncConnection, guild_id: int, match_id: int) -> Match | None:
+async def numbered(connection: Connection, guild_id: int, match_id: int) -> Match | None:
     """Return a match by id without replaying it, so this works even if its moves are damaged."""
     query = matches.select().where(matches.c.id == match_id, matches.c.guild_id == guild_id)
     rows = (await connection.execute(query)).mappings()
     return next(iter(_readable(map(_with_placeholders, rows))), None)
 
 
-async def last_rematch_offer(connection: AsyncConnection, match_id: int) -> Match | None:
+async def last_rematch_offer(connection: Connection, match_id: int) -> Match | None:
     """Return a match's latest rematch challenge. None can follow one that was accepted."""
     offers = matches.select().where(matches.c.rematch_of == match_id)
     query = offers.order_by(matches.c.id.desc()).limit(1)
     return next(iter(_readable((await connection.execute(query)).mappings())), None)
 
 
-async def against_computer(connection: AsyncConnection, shard: Shard) -> Sequence[int]:
+async def against_computer(connection: Connection, shard: Shard) -> Sequence[int]:
     """Return the ids of the matches in which the computer is to move. They have no deadline."""
     waiting = (matches.c.wake_at.is_not(None), matches.c.deadline.is_(None))
     query = select(matches.c.id).where(*waiting, on_shard(places.OWNER, shard))
     return (await connection.scalars(query)).all()
 
 
-async def ended_undrawn(connection: AsyncConnection, shard: Shard) -> dict[int, int]:
+async def ended_undrawn(connection: Connection, shard: Shard) -> dict[int, int]:
     """Return the version of each ended match whose messages may be out of date."""
     over = matches.c.wake_at.is_(None)
-    first, second = [
-        await places.undrawn_versions(connection, shard, side, over) for side in (0, 1)
-    ]
-    return first | second
+    first = await places.undrawn_versions(connection, shard, 0, over)
+    return first | await places.undrawn_versions(connection, shard, 1, over)
 
 
 async def refused_since(
-    connection: AsyncConnection, shard: Shard, since: float, side: int = 0
+    connection: Connection, shard: Shard, since: float, side: int = 0
 ) -> list[Match]:
     """Return the matches for which Discord began to refuse a permission after `since`."""
     query = matches.select().join(posts).where(posts.c.refused_at > since, posts.c.side == side)

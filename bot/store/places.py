@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 
 from sqlalchemy import ColumnElement, bindparam, func, select, text
-from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.model.match import NO_SERVER, Shard
-from bot.store.database import on_shard, upsert
+from bot.store.database import Connection, Where, on_shard, upsert
 from bot.store.schema import matches, posts
 
 OWNER = func.coalesce(matches.c.owner_id, matches.c.guild_id)
@@ -49,7 +48,7 @@ class PostedMessages:
 
 
 async def undrawn_versions(
-    connection: AsyncConnection, shard: Shard, side: int, *conditions: ColumnElement[bool]
+    connection: Connection, shard: Shard, side: int, *conditions: Where
 ) -> dict[int, int]:
     """Return the current version of each match whose messages on one side may be out of date."""
     query = select(matches.c.id, matches.c.version).where(
@@ -58,9 +57,7 @@ async def undrawn_versions(
     return {row.id: row.version for row in await connection.execute(query)}
 
 
-async def mark_drawn(
-    connection: AsyncConnection, versions: Mapping[int, int], side: int = 0
-) -> None:
+async def mark_drawn(connection: Connection, versions: Mapping[int, int], side: int = 0) -> None:
     update = matches.update().where(matches.c.id == bindparam("match"))
     rows = [
         {"match": number, _DRAWN[side]: version} for number, version in sorted(versions.items())
@@ -68,13 +65,13 @@ async def mark_drawn(
     await connection.execute(update, rows)
 
 
-async def load_posts(connection: AsyncConnection, match_id: int, side: int = 0) -> PostedMessages:
+async def load_posts(connection: Connection, match_id: int, side: int = 0) -> PostedMessages:
     query = posts.select().where(posts.c.match_id == match_id, posts.c.side == side)
     row = (await connection.execute(query)).first()
     return PostedMessages(**row._asdict()) if row else PostedMessages(match_id, side=side)
 
 
-async def save_posts(connection: AsyncConnection, saved: PostedMessages) -> None:
+async def save_posts(connection: Connection, saved: PostedMessages) -> None:
     """Save a place's message ids, unless the place was erased while they were being posted."""
     erased = HOSTS[saved.side] == NO_SERVER, _CHANNELS[saved.side].is_(None)
     if not await connection.scalar(
@@ -83,7 +80,7 @@ async def save_posts(connection: AsyncConnection, saved: PostedMessages) -> None
         await upsert(connection, posts, asdict(saved))
 
 
-async def erase(connection: AsyncConnection, side: int, *conditions: ColumnElement[bool]) -> None:
+async def erase(connection: Connection, side: int, *conditions: Where) -> None:
     """Erase where one side of the chosen matches was shown. The matches themselves are kept."""
     chosen = select(matches.c.id).where(*conditions)
     await connection.execute(

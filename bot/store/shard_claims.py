@@ -7,16 +7,13 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import ExitStack, asynccontextmanager
 from pathlib import Path
 
-import structlog
 from filelock import FileLock, Timeout
 from sqlalchemy import func, select, text
-from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.model.match import Shard
-from bot.store.database import Check, Database
+from bot.runtime.tasks import log
+from bot.store.database import Check, Connection, Database
 from bot.store.formats import StoreError
-
-log = structlog.get_logger()
 
 _CHECK_EVERY = 1
 # A killed process's connection may take a moment to close.
@@ -95,7 +92,7 @@ async def _holding(
 
 
 async def _lock_in_postgres(
-    database: Database, connection: AsyncConnection, shards: Sequence[Shard]
+    database: Database, connection: Connection, shards: Sequence[Shard]
 ) -> None:
     # Keepalives release the claim of a machine that lost power within about a minute.
     for setting in ("idle = 30", "interval = 10", "count = 3"):

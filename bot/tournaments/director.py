@@ -9,9 +9,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-import structlog
 from cachetools import LRUCache, TTLCache
-from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.engine.pieces import Seat
 from bot.ladder import store as ladder_store
@@ -23,10 +21,10 @@ from bot.matches.turn_clock import is_due
 from bot.model import refusals
 from bot.model.match import Ending, Match, Origin, Place, RoundFacts, Shard, Status
 from bot.model.match_state import MatchState
-from bot.model.refusals import Refusal
 from bot.players import store as player_store
-from bot.runtime.tasks import Background, Subscribers
+from bot.runtime.tasks import Background, Subscribers, log
 from bot.store import match_log
+from bot.store.database import Connection
 from bot.store.formats import StoreError
 from bot.tournaments import arena, course, news, repeats, rulings, store, timetable
 from bot.tournaments.limits import ARENA_BOARDS_A_THREAD, BOARDS_A_THREAD, MAX_OPEN, MAX_SERIES
@@ -44,8 +42,6 @@ from bot.tournaments.model import (
 )
 from bot.tournaments.rulings import Action, Ruling, Verdict
 
-log = structlog.get_logger()
-
 _RETRY = 5
 _AT_ONCE = 100
 _LISTED = 25
@@ -61,7 +57,7 @@ Returns None if the channel is gone.
 """
 
 
-Step = Callable[[AsyncConnection, TournamentState], Awaitable[TournamentState]]
+Step = Callable[[Connection, TournamentState], Awaitable[TournamentState]]
 
 
 class TournamentChange(NamedTuple):
@@ -142,7 +138,7 @@ class Director:
     async def change(
         self, tournament: Tournament, decide: Callable[[TournamentState], TournamentState]
     ) -> TournamentState:
-        async def step(_connection: AsyncConnection, event: TournamentState) -> TournamentState:
+        async def step(_connection: Connection, event: TournamentState) -> TournamentState:
             return decide(event)
 
         return await self.change_in_transaction(tournament, step)
@@ -155,18 +151,16 @@ class Director:
         return event
 
     async def start(self, tournament: Tournament) -> None:
-        async def step(connection: AsyncConnection, event: TournamentState) -> TournamentState:
+        async def step(connection: Connection, event: TournamentState) -> TournamentState:
             after = timetable.started(event, await _ratings(connection, event), self._clock.now())
-            await _keep_for_undo(connection, Ruling(Action.UNDO_START), event, after)
-            return after
+            return await _keep_for_undo(connection, Ruling(Action.UNDO_START), event, after)
 
         await self.change_in_transaction(tournament, step)
 
     async def cancel(self, tournament: Tournament) -> None:
-        async def step(connection: AsyncConnection, event: TournamentState) -> TournamentState:
+        async def step(connection: Connection, event: TournamentState) -> TournamentState:
             after = course.cancelled(event)
-            await _keep_for_undo(connection, Ruling(Action.RESUME), event, after)
-            return after
+            return await _keep_for_undo(connection, Ruling(Action.RESUME), event, after)
 
         await self.change_in_transaction(tournament, step)
 
@@ -245,7 +239,7 @@ class Director:
                     log.warning("a tournament waits", tournament=number, cause=str(error))
                     self._wanted[number] = True
                     await self._clock.sleep(_RETRY)
-                except Refusal:
+                except refusals.Refusal:
                     pass  # The tournament has been erased.
         finally:
             del self._wanted[number]
@@ -261,23 +255,18 @@ class Director:
         pending = [p for p in event.current if not p.how and tournament.stage is Stage.RUNNING]
         overtime = [p for p in event.pairings if p.how is Settlement.UNFINISHED]
         wanted = {pairing.match_id: pairing for pairing in pending + overtime}
-        lost = {
-            _thread_index(tournament, wanted[m.id])
-            for m in running
-            if m.id in wanted and m.channel_id is None
-        }
-        needed = {_thread_index(tournament, pairing) for pairing in pending if not pairing.playing}
-        rooms = await self._open_threads(tournament, needed | lost)
+        lost = [wanted[m.id] for m in running if m.id in wanted and m.channel_id is None]
+        undealt = [pairing for pairing in pending if not pairing.playing]
+        thread_of = partial(_thread_index, tournament)
+        rooms = await self._open_threads(tournament, set(map(thread_of, lost + undealt)))
         for match in running:
             with suppress(match_log.DamagedMatch):
                 if match.id not in wanted:
                     await self._referee.call_off(match.id, *_why_called_off(event, match))
-                elif match.channel_id is None and (
-                    room := rooms.get(_thread_index(tournament, wanted[match.id]))
-                ):
+                elif match.channel_id is None and (room := rooms.get(thread_of(wanted[match.id]))):
                     await self._referee.move_to_channel(match.id, room)
-        for pairing in pending:
-            if not pairing.playing and (room := rooms.get(_thread_index(tournament, pairing))):
+        for pairing in undealt:
+            if room := rooms.get(thread_of(pairing)):
                 with suppress(_PairingChanged):
                     await self._deal(event, pairing, room)
         await self._set_next_wake(event)
@@ -297,7 +286,7 @@ class Director:
             return await self._commit(connection, before, after)
 
     async def _deal(self, event: TournamentState, pairing: Pairing, room: int) -> None:
-        async def claim(connection: AsyncConnection, state: MatchState) -> None:
+        async def claim(connection: Connection, state: MatchState) -> None:
             before = await _loaded(connection, tournament.id, since=NO_HISTORY)
             there = {e[:2] for e in before.playing} >= {first[:2], second[:2]}
             if not (there and before.tournament.open and pairing in before.pairings):
@@ -346,7 +335,7 @@ class Director:
             self._reschedule(advanced.guild_id)
 
     async def _ruled(
-        self, connection: AsyncConnection, tournament: Tournament, ruling: Ruling
+        self, connection: Connection, tournament: Tournament, ruling: Ruling
     ) -> Verdict:
         event = await _loaded(connection, tournament.id)
         running = await match_log.moves_in_tournament(connection, tournament.id)
@@ -354,7 +343,7 @@ class Director:
         return rulings.ruled(event, ruling, running, self._clock.now(), record)
 
     async def _commit(
-        self, connection: AsyncConnection, before: TournamentState, after: TournamentState
+        self, connection: Connection, before: TournamentState, after: TournamentState
     ) -> TournamentState:
         old, new = before.tournament, after.tournament
         if new.open and not old.open:
@@ -369,7 +358,7 @@ class Director:
         return await _save(connection, before, after)
 
 
-async def record_result(connection: AsyncConnection, state: MatchState) -> None:
+async def record_result(connection: Connection, state: MatchState) -> None:
     """Score a tournament's match, in the transaction that ends it."""
     number = state.match.tournament_id
     since = 0 if state.match.status is Status.VOIDED else NO_HISTORY
@@ -380,22 +369,23 @@ async def record_result(connection: AsyncConnection, state: MatchState) -> None:
         await _save(connection, before, after)
 
 
-async def require_room(connection: AsyncConnection, guild_id: int) -> None:
+async def require_room(connection: Connection, guild_id: int) -> None:
     """Raise `TooManyTournaments` if the server cannot have another open tournament."""
     if len(await store.in_server(connection, guild_id, MAX_OPEN, True)) >= MAX_OPEN:
         raise refusals.TooManyTournaments(MAX_OPEN)
 
 
-async def _require_room_for_series(connection: AsyncConnection, guild_id: int) -> None:
+async def _require_room_for_series(connection: Connection, guild_id: int) -> None:
     if await store.count_running_series(connection, guild_id) >= MAX_SERIES:
         raise refusals.TooManySeries(MAX_SERIES)
 
 
 async def _keep_for_undo(
-    connection: AsyncConnection, undo: Ruling, before: TournamentState, after: TournamentState
-) -> None:
+    connection: Connection, undo: Ruling, before: TournamentState, after: TournamentState
+) -> TournamentState:
     record = rulings.undo_record(before, after)
     await store.add_undo_record(connection, before.tournament, undo.subject(after), record)
+    return after
 
 
 def _why_called_off(event: TournamentState, match: Match) -> tuple[Ending, Seat | None]:
@@ -416,17 +406,17 @@ def _with_thread(index: int, room: int, event: TournamentState) -> TournamentSta
     return course.changed(event, rooms=tuple(rooms.get(n, 0) for n in range(max(rooms) + 1)))
 
 
-async def _ratings(connection: AsyncConnection, event: TournamentState) -> dict[int, float]:
+async def _ratings(connection: Connection, event: TournamentState) -> dict[int, float]:
     """Return the entrants' ratings, which only a start needs."""
-    users = [e.user_id for e in event.playing if event.tournament.stage is Stage.SIGN_UP]
-    skills = (
-        await ladder_store.skills(connection, event.tournament.guild_id, users) if users else {}
-    )
+    if event.tournament.stage is not Stage.SIGN_UP:
+        return {}
+    users = [entrant.user_id for entrant in event.playing]
+    skills = await ladder_store.skills(connection, event.tournament.guild_id, users)
     return {user: rating_of(skills.get(user)) for user in users}
 
 
 async def _loaded(
-    connection: AsyncConnection, number: int, guild_id: int | None = None, since: int = 0
+    connection: Connection, number: int, guild_id: int | None = None, since: int = 0
 ) -> TournamentState:
     event = await store.load(connection, number, since)
     if event is None or guild_id not in (None, event.tournament.guild_id):
@@ -435,7 +425,7 @@ async def _loaded(
 
 
 async def _save(
-    connection: AsyncConnection, before: TournamentState, after: TournamentState
+    connection: Connection, before: TournamentState, after: TournamentState
 ) -> TournamentState:
     if after != before:
         after = course.changed(after, version=before.tournament.version + 1, wake_at=0)

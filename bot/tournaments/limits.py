@@ -9,7 +9,6 @@ from bot.model.limits import DAY, MINUTE
 from bot.model.match import Pace
 from bot.tournaments import typed_times
 from bot.tournaments.model import Format
-from bot.tournaments.typed_times import ClockTime
 
 MAX_PLAYERS = {Format.SWISS: 128, Format.ROUND_ROBIN: 20, Format.KNOCKOUT: 128, Format.ARENA: 256}
 MAX_ROUNDS = 15
@@ -61,26 +60,25 @@ def number_in(typed: str) -> int | None:
     return int(found[1]) if found else None
 
 
-def start_of(typed: str, now: float, zone: str | None = None) -> float:
-    """Return when a tournament starts, from a delay, a Discord timestamp or a time of day.
+def start_and_zone(typed: str, now: float, own: str | None = None) -> tuple[float, str | None]:
+    """Read a delay, a Discord timestamp or a time of day. The last also gives the zone it is in.
 
-    Raises `TimeZoneNeeded` if the text can be read only with a `zone`.
+    Raises `TimeZoneNeeded` if the text can be read only with one's `own` zone.
     """
-    return start_and_zone(typed, now, zone)[0]
-
-
-def start_and_zone(typed: str, now: float, own: str | None) -> tuple[float, str | None]:
-    """Return a start, and for a time of day the zone that it was read in."""
     if stamp := _TIMESTAMP.fullmatch(typed.strip().lower().removeprefix("in ")):
         return _allowed(float(stamp[1]), now), None
     start = _delay_or_time(typed)
-    if not isinstance(start, ClockTime):
+    if not isinstance(start, typed_times.ClockTime):
         return _allowed(now + start, now), None
     zone = start.zone(own)
     return _allowed(start.next_after(now, zone), now), zone
 
 
-def _delay_or_time(typed: str) -> float | ClockTime:
+def has_zone(typed: str) -> bool:
+    return bool((time := typed_times.read_clock_time(typed)) and time.zones)
+
+
+def _delay_or_time(typed: str) -> float | typed_times.ClockTime:
     """A text that is neither gets the refusal of whichever it came nearer to."""
     try:
         return typed_times.seconds_in(typed)

@@ -349,11 +349,3 @@ class NewsItem(NamedTuple):
     player: int | None = None
     """The winner, where there is one."""
     opponent: int | None = None
-
-
-class Title(NamedTuple):
-    """A player's final place in a tournament or a season."""
-
-    place: int
-    tournament: str | None = None
-    season: int | None = None

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.screens.parts import Button, Picture, Screen, buttons, control, lines, screen
 from bot.screens.phrases import PACES, RULE_SETS, bold_term_and_meaning, person, sentence, sentences
-from bot.tournaments import arena, news
+from bot.tournaments import arena, news, screens
 from bot.tournaments.limits import ABSENCES_TO_WITHDRAW
 from bot.tournaments.model import (
     EMPTY_TO_PAUSE,
@@ -19,18 +19,6 @@ from bot.tournaments.model import (
     TournamentState,
 )
 from bot.tournaments.rulings import Action, Verdict
-from bot.tournaments.screens import (
-    cancellation,
-    check_in_notice,
-    early_end,
-    manage_button,
-    numbered,
-    player_buttons,
-    podium_lines,
-    round_name,
-    title,
-    why_held,
-)
 from bot.words import lazy_text, say, say_as, timestamp, translate
 
 _OF_A_PAIRING = {
@@ -108,19 +96,19 @@ def news_line(event: TournamentState, item: NewsItem) -> str | None:
     names = {"player": person(item.player or 0), "opponent": person(item.opponent or 0)}
     if kind in _OF_A_PAIRING:
         told = sentence(_of_a_pairing(event, item, names))
-        return bold_term_and_meaning(round_name(tournament, item.round), told)
+        return bold_term_and_meaning(screens.round_name(tournament, item.round), told)
     if kind in _OF_A_PLAYER:
         return sentence(say(_OF_A_PLAYER[kind].message, **names, limit=ABSENCES_TO_WITHDRAW))
     if kind is NewsKind.PODIUM:
         over = tournament.stage is Stage.FINISHED
-        return lines(early_end(event), *podium_lines(event)) if over else None
+        return lines(screens.early_end(event), *screens.podium_lines(event)) if over else None
     if kind is NewsKind.CANCELLED:
-        return cancellation(tournament) if tournament.stage is Stage.CANCELLED else None
+        return screens.cancellation(tournament) if tournament.stage is Stage.CANCELLED else None
     if kind in (NewsKind.REMINDER, NewsKind.MOVED):
         return _of_the_start(event, item)
     if kind is NewsKind.HELD:
         still_held = [entrant.user_id for entrant in arena.held(event)]
-        return why_held(event) if still_held == [item.player, item.opponent] else None
+        return screens.why_held(event) if still_held == [item.player, item.opponent] else None
     if kind is NewsKind.NEW_TERMS:
         return _new_terms(event)
     if kind is NewsKind.SERIES_PAUSED:
@@ -150,11 +138,11 @@ def news_message(
     tournament = event.tournament
     label = say_as("button", "All results") if tournament.round else say_as("button", "Show it")
     row = buttons(
-        *player_buttons(event),
+        *screens.player_buttons(event),
         Button(label, control("tournament", tournament.id)),
-        manage_button(tournament) if NewsKind.SERIES_PAUSED in kinds else None,
+        screens.manage_button(tournament) if NewsKind.SERIES_PAUSED in kinds else None,
     )
-    words = lines(f"**{title(tournament)}**", *told_lines)
+    words = lines(f"**{screens.title(tournament)}**", *told_lines)
     return replace(screen(words, picture, row, plain=True), also_notify=tuple(notify))
 
 
@@ -179,7 +167,7 @@ def why_no_match(event: TournamentState, user_id: int, next_start: float | None)
     elif tournament.stage is Stage.SIGN_UP:
         return say("This tournament has not started.")
     elif entrant in arena.held(event):
-        return lines(why_held(event))
+        return lines(screens.why_held(event))
     elif tournament.is_arena:
         return say("You are paired as soon as someone is free.")
     else:
@@ -217,23 +205,23 @@ def question(verdict: Verdict, notice: str | None = None) -> Screen:
     """Ask an organiser to confirm a ruling. Leave it is last, where a double tap would land."""
     ruling, before, after = verdict
     asked = say(_QUESTIONS[ruling.action].message, player=person(ruling.user_id))
-    yes = Button(say_as("button", "Yes, do that"), _control(verdict), "danger")
+    yes = Button.saying("Yes, do that", _control(verdict), "danger")
     return screen(
         lines(_about(before.tournament), notice, f"**{sentence(asked)}**"),
         consequences(before, after),
         (yes,),
-        (Button(say_as("button", "Leave it"), control("dismiss")),),
+        (Button.saying("Leave it", control("dismiss")),),
     )
 
 
 def done(tournament: Tournament, words: str, undoing: Verdict | None) -> Screen:
     """Say what an organiser has done, with an Undo button while undoing is possible."""
-    undo = undoing and Button(say_as("button", "Undo"), _control(undoing))
+    undo = undoing and Button.saying("Undo", _control(undoing))
     return screen(lines(_about(tournament), words), buttons(undo))
 
 
 def _about(tournament: Tournament) -> str:
-    return f"-# {numbered(tournament)} · {title(tournament, in_private=True)}"
+    return f"-# {screens.numbered(tournament)} · {screens.title(tournament, in_private=True)}"
 
 
 def _control(verdict: Verdict) -> str:
@@ -277,7 +265,9 @@ def _new_terms(event: TournamentState) -> str | None:
         rules=RULE_SETS[tournament.rules],
         pace=PACES[tournament.pace],
     )
-    return sentences([terms, check_in_notice(tournament) if tournament.has_check_in else None])
+    return sentences(
+        [terms, screens.check_in_notice(tournament) if tournament.has_check_in else None]
+    )
 
 
 def _of_a_pairing(event: TournamentState, item: NewsItem, names: dict[str, str]) -> str:

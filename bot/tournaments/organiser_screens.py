@@ -11,18 +11,7 @@ from bot.model import refusals
 from bot.model.limits import DAY, HOUR, MINUTE
 from bot.model.match import Pace
 from bot.players.screens import Choices, choice
-from bot.screens.parts import (
-    Block,
-    Button,
-    Buttons,
-    Menu,
-    Option,
-    Screen,
-    buttons,
-    control,
-    lines,
-    screen,
-)
+from bot.screens.parts import Block, Button, Menu, Option, Screen, buttons, control, lines, screen
 from bot.screens.phrases import PACES, RULE_SETS, RULES, duration, pace_words, person, sentence
 from bot.tournaments import repeats, timetable
 from bot.tournaments.model import Series, SeriesLine, SeriesStatus, Stage, Tournament
@@ -55,8 +44,8 @@ def understood(question: int, starts_at: float, zone: str, now: float, is_own: b
             f"-# {say('By your device’s clock: {when}', when=timestamp(starts_at, 'F'))}",
         ),
         (
-            Button(say_as("button", "Yes, that time"), yes, "success"),
-            Button(say_as("button", "Leave it"), control("dismiss")),
+            Button.saying("Yes, that time", yes, "success"),
+            Button.saying("Leave it", control("dismiss")),
         ),
         _zone_menu(control("zone", question, zone), zone, now) if is_own else None,
     )
@@ -83,7 +72,7 @@ def controls(tournament: Tournament, now: float, knows_zone: bool) -> Screen:
     """Without `knows_zone`, a series that runs by UTC asks for the organiser's own."""
     number, series, newer = tournament.id, tournament.series, None
     if series and series.latest != number:  # A series is managed at its newest event.
-        newer = Button(say_as("button", "Manage the next one"), control("manage", series.latest))
+        newer = Button.saying("Manage the next one", control("manage", series.latest))
         series = None
     signing_up = tournament.stage is Stage.SIGN_UP
     in_utc, zones = series_zone(number, now)
@@ -95,9 +84,7 @@ def controls(tournament: Tournament, now: float, knows_zone: bool) -> Screen:
         heading(tournament),
         start if signing_up and tournament.starts_at else None,
         buttons(
-            Button(say_as("button", "Start now"), control("start-now", number))
-            if signing_up
-            else None,
+            Button.saying("Start now", control("start-now", number)) if signing_up else None,
             Button(cancel, control("ask-call-off", number)) if tournament.open else None,
             download_button(tournament) if series or not signing_up else None,
             newer,
@@ -147,20 +134,18 @@ def _plans(series: Series) -> str:
     return lines(following, f"-# {say('It follows the clocks of {zone}.', zone=city(series.zone))}")
 
 
-def _series_buttons(tournament: Tournament, series: Series, now: float) -> Buttons:
+def _series_buttons(tournament: Tournament, series: Series, now: float) -> Block:
     if not series.running:
         resume = control("series-resume", tournament.id)
-        return (Button(say_as("button", "Resume the series"), resume, "success"),)
+        return (Button.saying("Resume the series", resume, "success"),)
     skip, undo = (
         control(verb, tournament.id, int(series.next_at))
         for verb in ("series-skip", "series-unskip")
     )
     return buttons(
-        Button(say_as("button", "Skip that one"), skip),
-        Button(
-            say_as("button", "Stop the series"), control("series-stop", tournament.id), "danger"
-        ),
-        Button(say_as("button", "Undo the skip"), undo) if repeats.skips(series, now) else None,
+        Button.saying("Skip that one", skip),
+        Button.saying("Stop the series", control("series-stop", tournament.id), "danger"),
+        Button.saying("Undo the skip", undo) if repeats.skips(series, now) else None,
         _later_ones_too(tournament),
     )
 
@@ -169,9 +154,7 @@ def _later_ones_too(tournament: Tournament) -> Button | None:
     series = tournament.series
     leads = series and series.running and series.latest == tournament.id
     if series and leads and tournament.starts_at not in (None, series.last_at):
-        return Button(
-            say_as("button", "Move later ones too"), control("series-time", tournament.id)
-        )
+        return Button.saying("Move later ones too", control("series-time", tournament.id))
     return None
 
 

@@ -6,14 +6,12 @@ The event and the series' next date are saved together, so no date is ever made 
 from contextlib import suppress
 from dataclasses import replace
 
-from sqlalchemy.ext.asyncio import AsyncConnection
-
 from bot.matches.turn_clock import is_due
 from bot.model import refusals
 from bot.model.limits import HOUR, MINUTE
 from bot.model.match import Shard
 from bot.runtime.tasks import Clock
-from bot.store.database import Database
+from bot.store.database import Connection, Database
 from bot.tournaments import course, repeats, store
 from bot.tournaments.director import Director, require_room
 from bot.tournaments.model import Series, SeriesStatus, Tournament, TournamentState
@@ -38,7 +36,7 @@ class Planner:
                 await self._director.change_in_transaction(latest, self._follow)
         return min(waking.values(), default=None)
 
-    async def _follow(self, connection: AsyncConnection, event: TournamentState) -> TournamentState:
+    async def _follow(self, connection: Connection, event: TournamentState) -> TournamentState:
         latest, series, now = event.tournament, event.tournament.series, self._clock.now()
         if series is None or series.latest != latest.id or not is_due(series.wake_at, now):
             return event

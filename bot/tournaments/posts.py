@@ -8,26 +8,18 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import discord
-import structlog
 from cachetools import LRUCache, TTLCache
 
 from bot.app.core import Core
-from bot.delivery import permissions
+from bot.delivery import faults, permissions
 from bot.delivery.boards import Boards
 from bot.delivery.channels import ChannelClient
-from bot.delivery.faults import (
-    DISCORD_ERRORS,
-    Fault,
-    by_automod,
-    describe_error,
-    fault_of,
-    try_edit,
-)
 from bot.delivery.member_names import MemberNames
 from bot.delivery.redraws import Redraws
 from bot.model.limits import DAY, MINUTE
 from bot.model.match import COMPUTER, Shard
 from bot.model.refusals import Refusal
+from bot.runtime.tasks import log
 from bot.screens.parts import Screen, lines
 from bot.screens.phrases import comma_separated, message_link, person
 from bot.store.match_log import DamagedMatch
@@ -46,12 +38,10 @@ from bot.tournaments.model import (
 from bot.tournaments.pictures import podium_picture
 from bot.words import Language, say, using_language
 
-log = structlog.get_logger()
-
 _USUAL_MINUTES = 120
 """Discord needs an end, and only an arena knows its own."""
 _DELETED_OR_FINISHED = (10070, 180000)
-_MAX_CHARACTERS = 1650
+_ROOM = 1650
 """Characters left for news in a 2,000-character message, beside the name and the next event."""
 _MENTIONS_PER_LINE = 40
 _MAX_LINKS = 15
@@ -81,9 +71,9 @@ class ServerEvents:
             if start and not listing_id:
                 listing_id = await self._add(tournament, start)
         except discord.HTTPException as error:
-            if fault_of(error) is Fault.PASSING or by_automod(error):
+            if faults.fault_of(error) is faults.Fault.PASSING or faults.by_automod(error):
                 raise
-            log.warning("an event was not listed", cause=describe_error(error))
+            log.warning("an event was not listed", cause=faults.describe_error(error))
             return
         await self._database.commit_under(
             tournament.guild_id, store.note, tournament.id, listing_id=listing_id, listed_for=start
@@ -118,12 +108,12 @@ class ServerEvents:
 
     async def _add(self, tournament: Tournament, start: float) -> int:
         with using_language(await self._directory.language_of_server(tournament.guild_id)):
-            numbered = say("Tournament {tournament}", tournament=tournament.id)
+            name = screens.numbered(tournament) if tournament.name_blocked else tournament.name
             description = say("A Hanamikoji tournament. To play, join at its sign-up.")
         await self._channels.wait_for_rate_limit()
         made = await self._channels.client.http.create_guild_scheduled_event(
             tournament.guild_id,
-            name=numbered if tournament.name_blocked else tournament.name,
+            name=name,
             description=description,
             entity_type=discord.EntityType.external.value,
             privacy_level=discord.PrivacyLevel.guild_only.value,
@@ -243,10 +233,7 @@ def _lines(event: TournamentState, item: NewsItem, notify: Sequence[int]) -> Ite
 def _messages(told: Sequence[_Line]) -> list[list[_Line]]:
     messages: list[list[_Line]] = []
     for line in told:
-        if (
-            not messages
-            or sum(len(one.words) + 1 for one in [*messages[-1], line]) > _MAX_CHARACTERS
-        ):
+        if not messages or sum(len(one.words) + 1 for one in [*messages[-1], line]) > _ROOM:
             messages.append([])
         messages[-1].append(line)
     return messages
@@ -265,8 +252,8 @@ async def open_thread(channels: ChannelClient, tournament: Tournament, index: in
         if permissions.may_open_thread(channels.client, channel_id):
             return await channels.open_thread(channel_id, screens.thread_name(tournament, index))
         await channels.is_locked(channel_id)  # Called only to raise if the channel is gone.
-    except DISCORD_ERRORS as error:
-        if fault_of(error) is Fault.CHANNEL_GONE:
+    except faults.DISCORD_ERRORS as error:
+        if faults.fault_of(error) is faults.Fault.CHANNEL_GONE:
             return None
     return channel_id
 
@@ -274,8 +261,8 @@ async def open_thread(channels: ChannelClient, tournament: Tournament, index: in
 async def _thread_is_usable(channels: ChannelClient, thread_id: int) -> bool:
     try:
         return not await channels.is_locked(thread_id)
-    except DISCORD_ERRORS as error:
-        return fault_of(error) is not Fault.CHANNEL_GONE
+    except faults.DISCORD_ERRORS as error:
+        return faults.fault_of(error) is not faults.Fault.CHANNEL_GONE
 
 
 class TournamentMessages:
@@ -314,9 +301,8 @@ class TournamentMessages:
         earlier = [number for pairing in pairings for number in (games or {}).get(pairing, ())[:-1]]
         for match_id in [*latest, *earlier[: max(0, _MAX_LINKS - len(latest))]]:
             with suppress(Refusal, DamagedMatch):
-                if link := await self._boards.last_link(
-                    (await self._views.summary(match_id)).match
-                ):
+                match = (await self._views.summary(match_id)).match
+                if link := await self._boards.last_link(match):
                     found[match_id] = link
         return found
 
@@ -348,16 +334,16 @@ class TournamentMessages:
             try:
                 if not self._can_wait(event):
                     await self._update(await self._director.state(number), tournament.channel_id)
-            except DISCORD_ERRORS as error:
-                if not by_automod(error):  # A failed edit must not hold back the news.
+            except faults.DISCORD_ERRORS as error:
+                if not faults.by_automod(error):  # A failed edit must not hold back the news.
                     await self._news.post(event, tournament.channel_id)
                 raise
             await self._news.post(event, tournament.channel_id)
             await self._listings.update(await self._director.tournament(number))
-        except DISCORD_ERRORS as error:
-            if fault_of(error) is Fault.CHANNEL_GONE:
+        except faults.DISCORD_ERRORS as error:
+            if faults.fault_of(error) is faults.Fault.CHANNEL_GONE:
                 await self._director.move_to_channel(tournament, None)
-            elif by_automod(error) and not tournament.name_blocked:
+            elif faults.by_automod(error) and not tournament.name_blocked:
                 await self._director.change(tournament, partial(course.changed, name_blocked=True))
             else:
                 raise
@@ -397,14 +383,16 @@ class TournamentMessages:
         """Edit the main message, or post a new one if need be. Return its id."""
         guild_id, old = tournament.guild_id, tournament.message_id
         if old:
-            fault = await try_edit(self._channels.edit(guild_id, channel_id, old, screen))
-            if not fault or (fault is Fault.MESSAGE_GONE and not self._is_missed(tournament)):
+            fault = await faults.try_edit(self._channels.edit(guild_id, channel_id, old, screen))
+            if not fault or (
+                fault is faults.Fault.MESSAGE_GONE and not self._is_missed(tournament)
+            ):
                 return old
         new = await self._channels.post(
             guild_id, channel_id, screen, ("tournament", tournament.id, old)
         )
         if old:
-            with suppress(*DISCORD_ERRORS):
+            with suppress(*faults.DISCORD_ERRORS):
                 await self._channels.delete(channel_id, old)
         return new
 

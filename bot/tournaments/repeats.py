@@ -11,6 +11,7 @@ from dateutil.relativedelta import relativedelta
 
 from bot.model import refusals
 from bot.model.limits import DAY
+from bot.tournaments import standings
 from bot.tournaments.model import Repeat, Series, SeriesLine, SeriesStatus, Tournament
 
 _HALF_A_DAY = DAY / 2
@@ -95,10 +96,7 @@ def points_table(places: Iterable[tuple[int, int]]) -> list[SeriesLine]:
         user_id: (sum(POINTS[min(place, len(POINTS)) - 1] for place in found), found.count(1))
         for user_id, found in theirs.items()
     }
-    lines: list[SeriesLine] = []
-    for index, user_id in enumerate(sorted(sorted(scores), key=scores.__getitem__, reverse=True)):
-        tied = lines and scores[lines[-1].user_id] == scores[user_id]
-        points, titles = scores[user_id]
-        place = lines[-1].place if tied else index + 1
-        lines.append(SeriesLine(place, user_id, points, len(theirs[user_id]), titles))
-    return lines
+    return [
+        SeriesLine(place, user_id, scores[user_id][0], len(theirs[user_id]), scores[user_id][1])
+        for user_id, place in standings.places(scores).items()
+    ]

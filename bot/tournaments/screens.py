@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from bot.ladder.archive import PODIUM
+from bot.screens import phrases
 from bot.screens.parts import (
     Block,
     Button,
     Buttons,
-    MemberMenu,
+    EntityMenu,
     Screen,
     buttons,
     control,
@@ -15,17 +16,6 @@ from bot.screens.parts import (
     lines,
     resting,
     screen,
-)
-from bot.screens.phrases import (
-    PACES,
-    RULE_SETS,
-    comma_separated,
-    escaped,
-    name_of_round,
-    person,
-    sentence,
-    sentences,
-    versus,
 )
 from bot.tournaments import arena, course, timetable
 from bot.tournaments.limits import MAX_PLAYERS, MOVES_TO_SCORE, WAITS_FOR_A_CHANNEL
@@ -121,7 +111,7 @@ def main_message(
         blocks = [ending, round_, _overview(event, names)]
     else:
         watch = tuple(
-            Button(say_as("button", "Watch #{match}", match=number), link, "link")
+            Button.saying("Watch #{match}", link, "link", match=number)
             for number, link in watch_links.items()
         )
         blocks = [
@@ -139,11 +129,11 @@ def join_button(tournament: Tournament) -> Button:
 
 
 def manage_button(tournament: Tournament) -> Button:
-    return Button(say_as("button", "Manage"), control("manage", tournament.id))
+    return Button.saying("Manage", control("manage", tournament.id))
 
 
 def download_button(tournament: Tournament) -> Button:
-    return Button(say_as("button", "Download results"), control("sheet", tournament.id))
+    return Button.saying("Download results", control("sheet", tournament.id))
 
 
 def player_buttons(event: TournamentState, reader: int | None = None) -> Buttons:
@@ -153,11 +143,9 @@ def player_buttons(event: TournamentState, reader: int | None = None) -> Buttons
     may_be_in = reader is None or (own and own.playing)
     may_be_out = not (own and (own.playing or own.presence is EntrantStatus.REMOVED))
     offered = {
-        Button(say_as("button", "My match"), control("seat", number), "primary"): (
-            running and may_be_in
-        ),
+        Button.saying("My match", control("seat", number), "primary"): (running and may_be_in),
         join_button(tournament): course.may_join(event) and may_be_out,
-        Button(say_as("button", "Pause"), control("pause", number)): (
+        Button.saying("Pause", control("pause", number)): (
             running and tournament.is_arena and may_be_in
         ),
     }
@@ -173,13 +161,12 @@ def _main_buttons(event: TournamentState, tables: bool) -> list[Buttons]:
     running = tournament.stage is Stage.RUNNING
     has_table = series and (series.id != number or tournament.stage is Stage.FINISHED)
     offered = {
-        Button(say_as("button", "Leave"), control("withdraw-from", number)): (
+        Button.saying("Leave", control("withdraw-from", number)): (
             (running and tournament.is_arena) or tournament.stage is Stage.SIGN_UP
         ),
-        Button(say_as("button", "All results"), control("tournament", number)): event.pairings,
-        Button(say_as("button", "Watch"), control("watch", number)): tables and running,
-        Button(say_as("button", "Series table"), control("series", number)): has_table
-        and not running,
+        Button.saying("All results", control("tournament", number)): event.pairings,
+        Button.saying("Watch", control("watch", number)): tables and running,
+        Button.saying("Series table", control("series", number)): has_table and not running,
         manage_button(tournament): tournament.open or series,
     }
     return in_rows([*player_buttons(event), *(b for b, applies in offered.items() if applies)])
@@ -241,7 +228,9 @@ def details(
     on_page = pairings_on_page(event, round_, page, reader)
     pairings = _pairings(event, on_page, links, games)
     caption = say("Latest matches") if tournament.is_arena else round_name(tournament, round_)
-    find = MemberMenu(control("find-entrant", number), say_as("menu", "Find a player"), (), True)
+    find = EntityMenu(
+        "user", control("find-entrant", number), say_as("menu", "Find a player"), (), True
+    )
     rounds = (
         to(say_as("button", "Earlier round"), round_ - 1, page, "rb"),
         to(say_as("button", "Later round"), round_ + 1, page, "rn"),
@@ -277,7 +266,7 @@ def at_rest(tournament: Tournament) -> Screen:
 
 
 def confirm_cancelling(tournament: Tournament) -> Screen:
-    name = escaped(tournament.name)
+    name = phrases.escaped(tournament.name)
     return screen(
         say("Cancel {name}? Its entrants are told.", name=name)
         if tournament.stage is Stage.SIGN_UP
@@ -291,7 +280,7 @@ def confirm_cancelling(tournament: Tournament) -> Screen:
                 control("call-off", tournament.id),
                 "danger",
             ),
-            Button(say_as("button", "Leave it"), control("dismiss")),
+            Button.saying("Leave it", control("dismiss")),
         ),
     )
 
@@ -307,11 +296,11 @@ def thread_name(tournament: Tournament, index: int) -> str:
 def title(tournament: Tournament, in_private: bool = False) -> str:
     """Return the tournament's escaped name, or its number where AutoMod would block the name."""
     blocked = tournament.name_blocked and not in_private
-    return numbered(tournament) if blocked else escaped(tournament.name)
+    return numbered(tournament) if blocked else phrases.escaped(tournament.name)
 
 
 def round_name(tournament: Tournament, number: int) -> str:
-    return name_of_round(tournament.format, number, tournament.rounds or 0)
+    return phrases.name_of_round(tournament.format, number, tournament.rounds or 0)
 
 
 def cancellation(tournament: Tournament) -> str:
@@ -320,7 +309,7 @@ def cancellation(tournament: Tournament) -> str:
         cause = say("Fewer than two had checked in.")
     if tournament.cancelled_for is CancelledFor.TOO_FEW and tournament.is_arena:
         cause = say("Fewer than two came to play.")
-    return sentences([say("This tournament is cancelled."), cause])
+    return phrases.sentences([say("This tournament is cancelled."), cause])
 
 
 def early_end(event: TournamentState) -> str | None:
@@ -336,8 +325,8 @@ def early_end(event: TournamentState) -> str | None:
         rounds=tournament.rounds,
     )
     if sum(entrant.playing for entrant in event.entrants) < 2:
-        return sentences([ended, say("Fewer than two players were left.")])
-    return sentences([ended, say("Another round would repeat a pairing, or a free point.")])
+        return phrases.sentences([ended, say("Fewer than two players were left.")])
+    return phrases.sentences([ended, say("Another round would repeat a pairing, or a free point.")])
 
 
 def podium_lines(event: TournamentState) -> list[str]:
@@ -345,8 +334,8 @@ def podium_lines(event: TournamentState) -> list[str]:
     for place in range(1, PODIUM + 1):
         names = [_player(event, one.seed) for one in event.entrants if one.place == place]
         if names:
-            shown_names = comma_separated([*names[:PAGE], *["…"] * (len(names) > PAGE)])
-            told.append(f"**{sentence(title_words(place))}** · {shown_names}")
+            shown_names = phrases.comma_separated([*names[:PAGE], *["…"] * (len(names) > PAGE)])
+            told.append(f"**{phrases.sentence(title_words(place))}** · {shown_names}")
         elif place == 1:
             told.append(say("Nobody has won it."))
     return told
@@ -359,13 +348,13 @@ def numbered(tournament: Tournament) -> str:
 def heading(tournament: Tournament) -> str:
     terms: list[str] = [
         FORMATS[tournament.format],
-        RULE_SETS[tournament.rules],
-        PACES[tournament.pace],
+        phrases.RULE_SETS[tournament.rules],
+        phrases.PACES[tournament.pace],
     ]
     terms += [say("best of three")] if tournament.best_of > 1 else []
     terms += [say_n("{n} minute", "{n} minutes", tournament.minutes)] if tournament.minutes else []
     terms += [REPEATS[series.repeat]] if (series := tournament.series) and series.running else []
-    terms += [say("run by {player}", player=person(tournament.organiser_id))]
+    terms += [say("run by {player}", player=phrases.person(tournament.organiser_id))]
     return (
         f"### {title(tournament)}\n-# {numbered(tournament)} · {' · '.join(map(translate, terms))}"
     )
@@ -389,7 +378,9 @@ def _sign_up(event: TournamentState) -> str:
         start,
         check_in,
         f"**{count}** ({len(players)}/{MAX_PLAYERS[tournament.format]})",
-        comma_separated(person(one.user_id) + "\xa0✓" * one.checked_in for one in players[:_NAMED]),
+        phrases.comma_separated(
+            phrases.person(one.user_id) + "\xa0✓" * one.checked_in for one in players[:_NAMED]
+        ),
         f"-# {say_as('of players', '…and {count} more.', count=len(players) - _NAMED)}"
         if len(players) > _NAMED
         else None,
@@ -413,11 +404,11 @@ def why_held(event: TournamentState) -> str | None:
     words = say(
         "{player} and {opponent} have just met, so they wait for someone else to be free. "
         "If nobody is, they meet again {when}.",
-        player=person(held[0].user_id),
-        opponent=person(held[1].user_id),
+        player=phrases.person(held[0].user_id),
+        opponent=phrases.person(held[1].user_id),
         when=timestamp(arena.rematch_time(event)),
     )
-    return sentence(words)
+    return phrases.sentence(words)
 
 
 def _arena_rules(tournament: Tournament) -> str | None:
@@ -434,7 +425,7 @@ def _more(count: int) -> str | None:
 
 
 def _player(event: TournamentState, seed: int, bold: bool = False) -> str:
-    name = person(event.seeded(seed).user_id)
+    name = phrases.person(event.seeded(seed).user_id)
     name = f"{name} ({seed})" if event.tournament.format is Format.KNOCKOUT else name
     return f"**{name}**" if bold else name
 
@@ -459,7 +450,7 @@ def _pairings(
             f"[#{n}](<{links[n]}>)" if n in links else f"#{n}" for n in games.get(pairing, ())
         )
         facts = (
-            versus(*names),
+            phrases.versus(*names),
             score if pairing.how or pairing.first_wins + pairing.second_wins else None,
             " ".join(numbers),
         )

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bot.tournaments.model import NOBODY, Format, Pairing, Settlement
 
@@ -131,11 +131,14 @@ def table(
         for seed in games
     }
     keys = {seed: (seed not in last, score) for seed, score in scores.items()}
-    lines: list[Line] = []
-    for index, seed in enumerate(sorted(sorted(keys), key=keys.__getitem__, reverse=True)):
-        tied = lines and keys[lines[-1].seed] == keys[seed]
-        lines.append(Line(lines[-1].place if tied else index + 1, seed, *scores[seed]))
-    return lines
+    return [Line(place, seed, *scores[seed]) for seed, place in places(keys).items()]
+
+
+def places(scores: Mapping[int, Any]) -> dict[int, int]:
+    """Return each player's place, the best first. Equal scores share one."""
+    best_first = sorted(sorted(scores), key=scores.__getitem__, reverse=True)
+    firsts: dict[object, int] = {}
+    return {one: firsts.setdefault(scores[one], place) for place, one in enumerate(best_first, 1)}
 
 
 def _whole(score: float) -> float:

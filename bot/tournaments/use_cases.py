@@ -6,8 +6,6 @@ from functools import cache, partial
 from typing import NamedTuple
 from zoneinfo import available_timezones
 
-from sqlalchemy.ext.asyncio import AsyncConnection
-
 from bot.app.caller import Caller
 from bot.app.play import PlaceCheck, Play
 from bot.engine.pieces import Rules
@@ -16,6 +14,7 @@ from bot.model.match import Pace
 from bot.players import conduct
 from bot.players.directory import PlayerDirectory
 from bot.runtime.tasks import Clock
+from bot.store.database import Connection
 from bot.tournaments import course, limits, repeats, timetable
 from bot.tournaments.director import Director
 from bot.tournaments.model import (
@@ -121,7 +120,7 @@ class Organising:
         return tournament
 
     async def join(self, caller: Caller, number: int) -> TournamentState:
-        async def step(connection: AsyncConnection, event: TournamentState) -> TournamentState:
+        async def step(connection: Connection, event: TournamentState) -> TournamentState:
             who, now = (caller.place.guild_id, caller.user_id), self._clock.now()
             if await conduct.penalties_of(connection, *who, conduct.Kind.REMOVED, now, number):
                 raise refusals.YouWereRemoved()
@@ -187,7 +186,7 @@ class Scheduling:
     async def move(self, caller: Caller, number: int, starts: str) -> Tournament:
         """Move one event to a typed start. The later events of its series keep their dates."""
         now, zone = self._clock.now(), (await self._directory.player(caller.user_id)).zone
-        starts_at = limits.start_of(starts, now, zone)
+        starts_at, _ = limits.start_and_zone(starts, now, zone)
         return await self._change(caller, number, lambda old: timetable.moved(old, starts_at, now))
 
     async def set_terms(

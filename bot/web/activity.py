@@ -5,7 +5,6 @@ from typing import Any
 
 import aiohttp
 import discord
-import structlog
 from aiohttp import web
 from pydantic import BaseModel, Field, ValidationError
 
@@ -13,9 +12,8 @@ from bot.app.caller import Caller
 from bot.app.core import Core
 from bot.model.match import NO_SERVER, Place
 from bot.runtime.settings import Settings
+from bot.runtime.tasks import log
 from bot.web.visitors import Allowance, visitor_of
-
-log = structlog.get_logger()
 
 API = "https://discord.com/api/v10"
 MAX_AT_ONCE = 10

@@ -18,14 +18,12 @@ from bot.model import refusals
 from bot.model.limits import MINUTE
 from bot.model.match import Match, Status
 from bot.model.match_view import MatchSummary, MatchView
-from bot.model.refusals import Refusal
 from bot.runtime.tasks import Alarm
 from bot.web import states
 from bot.web.connection import DEAD_KEY, REPLACED, Connection
-from bot.web.states import Json
 from bot.web.visitors import room_for_connections, to_give_up
-from bot.web.wording import plain, refusal_words
-from bot.words import Language, language_of, lazy_text, say, using_language
+from bot.web.wording import refusal_words
+from bot.words import Language, language_of, lazy_text, using_language
 
 MAX_PAGES_A_SEAT, MAX_PAGES_A_PLAYER = 4, 20
 MAX_WATCHING_A_MATCH, MAX_WATCHING = 1000, 5000
@@ -125,8 +123,7 @@ class Audience:
         everywhere = [other for other in self._seated[user_id] if not other.closing]
         here = self._pages_of(ticket.match_id, user_id)
         for old in here[:-MAX_PAGES_A_SEAT] or everywhere[:-MAX_PAGES_A_PLAYER]:
-            with using_language(old.language):
-                old.refuse(say("This seat is open in too many other tabs."), REPLACED)
+            old.refuse(lazy_text("This seat is open in too many other tabs."), REPLACED)
         self._waiting.pop((ticket.match_id, user_id), None)
         self._players.request((ticket.match_id, user_id))
 
@@ -149,9 +146,8 @@ class Audience:
         places = [(one.visitor, one) for one in (*spectators, page) if not one.closing]
         for leaving in to_give_up(places, len(places) - most):
             if leaving is page:
-                raise Refusal(_TOO_MANY_WATCHING)
-            with using_language(leaving.language):
-                leaving.refuse(plain(_TOO_MANY_WATCHING), WSCloseCode.POLICY_VIOLATION)
+                raise refusals.Refusal(_TOO_MANY_WATCHING)
+            leaving.refuse(_TOO_MANY_WATCHING, WSCloseCode.POLICY_VIOLATION)
 
     def _pages_of(self, match_id: int, user_id: int) -> list[Connection]:
         pages = (page for page in self._seated.get(user_id, ()) if not page.closing)
@@ -181,14 +177,14 @@ class Audience:
             assert page.ticket is not None
             try:
                 seen = await self.view_for(page.ticket)
-            except Refusal:
+            except refusals.Refusal:
                 _turn_away(page)
             else:
                 with using_language(page.language):
                     frame = await self._state(page, seen)
                 self._send_state(page, orjson.dumps(frame).decode())
 
-    async def _state(self, page: Connection, seen: MatchView) -> Json:
+    async def _state(self, page: Connection, seen: MatchView) -> states.Json:
         # Ratings are read once for each page, and again when the match has changed them.
         if page.ratings is None or not seen.match.active:
             page.ratings = await self._core.results.ratings_in(seen)
@@ -197,7 +193,7 @@ class Audience:
             frame["watch_link"] = await self._core.table_keys.link(seen.match)
         return frame
 
-    async def _onward(self, page: Connection, seen: MatchView) -> Json:
+    async def _onward(self, page: Connection, seen: MatchView) -> states.Json:
         """Return the matches to go on to. Only this one's sequel comes with a key."""
         ticket, match = page.ticket, seen.match
         assert ticket is not None
@@ -244,7 +240,7 @@ class Audience:
     async def _send_counts(self) -> None:
         while self._recount:
             spectators = list(self._watching.get(match_id := self._recount.pop(), ()))
-            with suppress(Refusal):
+            with suppress(refusals.Refusal):
                 people = (await self._core.views.summary(match_id)).match.people
                 for page in (
                     *spectators,

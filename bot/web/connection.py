@@ -12,7 +12,7 @@ from aiohttp import WSCloseCode, WSMsgType, web
 from bot.app.table_keys import Ticket
 from bot.runtime.tasks import Background, Clock
 from bot.web.states import Json
-from bot.words import ENGLISH, Language
+from bot.words import ENGLISH, Language, translate, using_language
 
 MAX_UNSENT = 32
 """A page that falls this many frames behind is cut off. It gets the whole state when it returns."""
@@ -55,7 +55,8 @@ class Connection:
             self.background.start(self._write())
 
     def refuse(self, reason: str, close: int | None = None) -> None:
-        self.send({"type": "refused", "reason": reason})
+        with using_language(self.language):
+            self.send({"type": "refused", "reason": translate(reason)})
         if close:
             self.close(close)
 

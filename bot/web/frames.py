@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, TypeAdapter, ValidationError
 
 from bot.model.refusals import Refusal
-from bot.words import lazy_text
 
 MAX_FRAME = 2000
 FRAMES_A_SECOND, FRAMES_AT_ONCE = 10, 60
@@ -85,14 +84,12 @@ _FRAME: TypeAdapter[Frame] = TypeAdapter(Annotated[Frame, Field(discriminator="t
 def read_frame(data: object) -> Frame:
     """Raises a `Refusal` that names what is wrong, and quotes nothing of the frame."""
     if not isinstance(data, str) or len(data) > MAX_FRAME:
-        raise Refusal(
-            lazy_text("A frame must be text of at most {limit} characters.", limit=MAX_FRAME)
-        )
+        raise Refusal.saying("A frame must be text of at most {limit} characters.", limit=MAX_FRAME)
     try:
         return _FRAME.validate_json(data)
     except ValidationError as error:
         first = error.errors()[0]
     if first["type"].startswith("union_tag") or len(first["loc"]) > 1:
         field = str(first["loc"][-1]) if first["loc"] else "type"
-        raise Refusal(lazy_text("The frame’s “{field}” is missing or wrong.", field=field))
-    raise Refusal(lazy_text("A frame must be one JSON object."))
+        raise Refusal.saying("The frame’s “{field}” is missing or wrong.", field=field)
+    raise Refusal.saying("A frame must be one JSON object.")

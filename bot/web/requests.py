@@ -1,6 +1,5 @@
 """Turns each frame from a page into one use case of the core, as cogs do for Discord."""
 
-import asyncio
 import contextvars
 from collections.abc import Awaitable, Callable, Collection, Hashable, Iterator
 from contextlib import contextmanager
@@ -8,7 +7,6 @@ from functools import partial
 from typing import TypeVar
 
 import orjson
-import structlog
 from aiohttp import WSCloseCode
 from cachetools import LRUCache
 
@@ -22,18 +20,17 @@ from bot.learning.study_board import Student
 from bot.model import refusals
 from bot.model.match_view import MatchView, VisibleMatch
 from bot.model.refusals import Refusal
+from bot.runtime.tasks import log
 from bot.screens.my_matches import resignation_question
 from bot.store.formats import StoreError
 from bot.web import frames, states, study
 from bot.web.activity import Activity
 from bot.web.audience import Audience
 from bot.web.connection import DEAD_KEY, Connection
-from bot.web.states import Json
 from bot.web.visitors import Allowance
 from bot.web.wording import browser_language, plain, refusal_words
 from bot.words import lazy_text, say, using_language
 
-log = structlog.get_logger()
 T = TypeVar("T")
 RematchCheck = Callable[[VisibleMatch, int, Collection[int]], Awaitable[bool]]
 """Asks Discord whether a player may start a match in this one's channel, of those allowed."""
@@ -65,7 +62,7 @@ class Requests:
         with _answering(page):
             frame = frames.read_frame(data)
             if isinstance(frame, frames.Hello) != (page.ticket is None):
-                raise Refusal(lazy_text("The first frame must be “hello”, and no later one."))
+                raise Refusal.saying("The first frame must be “hello”, and no later one.")
             if isinstance(frame, frames.Hello):
                 await self._greet(page, frame)
             elif isinstance(frame, frames.Ping):
@@ -110,7 +107,7 @@ class Requests:
                 await play.move(caller, match.id, read_move(frame.move), frame.ply)
             case frames.Hint():
                 thought = await self._core.study.hint(caller, match.id, frame.ply)
-                self._send_when_ready(page, thought, lambda advice: states.hint(view, advice))
+                self._send_in_turn(page, lambda: thought, partial(states.hint, view))
             case frames.GiveTime():
                 deadline = int(frame.deadline)
                 await play.give_time(caller, match.id, frame.ply, deadline, frame.seconds)
@@ -129,7 +126,7 @@ class Requests:
                 await self._answer(page, caller, match, frame)
             case frames.Plain(type="review"):
                 review = partial(self._core.study_board.review, _student(page), match, seen.seat)
-                self._send_in_turn(page, review, lambda found: states.reviewed(view, found))
+                self._send_in_turn(page, review, partial(states.reviewed, view))
             case frames.Plain(type="revoke"):
                 await self._core.table_keys.revoke(caller.user_id)
 
@@ -151,15 +148,12 @@ class Requests:
     ) -> None:
         """Refuse a rematch to someone who could not press its button in Discord."""
         if match.tournament_id:
-            raise Refusal(lazy_text("A tournament’s match has no rematch."))
+            raise Refusal.saying("A tournament’s match has no rematch.")
         if not self._costly.spend(str(caller.user_id)):
             raise Refusal(_TOO_OFTEN)
         if self._may_rematch and not await self._may_rematch(match, caller.user_id, allowed):
-            raise Refusal(
-                lazy_text(
-                    "You cannot start a match in this one’s channel now. "
-                    "Use `/challenge` in Discord."
-                )
+            raise Refusal.saying(
+                "You cannot start a match in this one’s channel now. Use `/challenge` in Discord."
             )
 
     async def _study(self, page: Connection, seen: MatchView, frame: frames.Frame) -> None:
@@ -178,7 +172,7 @@ class Requests:
                 self._send_in_turn(page, ask, lambda found: frame.model_dump() | found)
 
     def _send_in_turn(
-        self, page: Connection, ask: Callable[[], Awaitable[T]], frame: Callable[[T], Json]
+        self, page: Connection, ask: Callable[[], Awaitable[T]], frame: Callable[[T], states.Json]
     ) -> None:
         """Wait for the coach outside the bot's context, as the socket itself is read."""
 
@@ -204,15 +198,6 @@ class Requests:
             self._replays[key] = frame
         return frame
 
-    def _send_when_ready(
-        self, page: Connection, thought: asyncio.Future[T], frame: Callable[[T], Json]
-    ) -> None:
-        def send(_done: object) -> None:
-            with _answering(page):
-                page.send(frame(thought.result()))
-
-        thought.add_done_callback(send)
-
 
 def _student(page: Connection) -> Student:
     return Student(page.visitor, lambda: page.closing)
@@ -227,9 +212,8 @@ def _answering(page: Connection) -> Iterator[None]:
     except Exception as error:
         with using_language(page.language):
             shut_out = WSCloseCode.POLICY_VIOLATION if page.ticket is None else None
-            page.refuse(
-                _explained(error), DEAD_KEY if isinstance(error, refusals.DeadKey) else shut_out
-            )
+            close = DEAD_KEY if isinstance(error, refusals.DeadKey) else shut_out
+            page.refuse(_explained(error), close)
 
 
 def _explained(error: Exception) -> str:

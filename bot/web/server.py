@@ -4,13 +4,14 @@ import asyncio
 import contextvars
 import operator
 from contextlib import suppress
+from functools import partial
 
-import structlog
 from aiohttp import WSCloseCode, WSMsgType, web
 from aiohttp.typedefs import Handler
 
 from bot.app.core import Core
 from bot.runtime.settings import Settings
+from bot.runtime.tasks import log
 from bot.web import page
 from bot.web.activity import Activity
 from bot.web.audience import Audience, NameLookup
@@ -19,13 +20,12 @@ from bot.web.frames import FRAMES_A_SECOND, FRAMES_AT_ONCE, MAX_FRAME
 from bot.web.requests import RematchCheck, Requests
 from bot.web.visitors import room_for_connections, to_give_up, visitor_at, visitor_of
 from bot.web.wording import browser_language
-from bot.words import say, using_language
-
-log = structlog.get_logger()
+from bot.words import lazy_text
 
 HELLO_WITHIN = 10
 _LISTEN_AGAIN_AFTER = 5
 _HEARTBEAT = 25
+_TOO_FAST = lazy_text("More than {limit} frames a second are too many.", limit=FRAMES_A_SECOND)
 _POLICY = (
     f"default-src 'none'; script-src 'self' '{page.START_HASH}'; style-src 'self'; "
     "img-src 'self'; font-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'"
@@ -197,13 +197,8 @@ class TableServer:
             if connection.closing:
                 continue
             if allowance < 0:
-                with using_language(connection.language):
-                    too_fast = say(
-                        "More than {limit} frames a second are too many.", limit=FRAMES_A_SECOND
-                    )
-                self._bots_context.copy().run(
-                    connection.refuse, too_fast, WSCloseCode.POLICY_VIOLATION
-                )
+                refuse = partial(connection.refuse, _TOO_FAST, WSCloseCode.POLICY_VIOLATION)
+                self._bots_context.copy().run(refuse)
                 continue
             handling = self._requests.handle(connection, message.data)
             await self._bots_context.copy().run(self._core.background.start, handling)
@@ -211,6 +206,5 @@ class TableServer:
 
     def _times(self) -> tuple[float, float]:
         """Return the loop's time and the bot's, which can stand still or jump in a simulation."""
-        return asyncio.get_running_loop().time(), self._bots_context.copy().run(
-            self._core.clock.now
-        )
+        bots = self._bots_context.copy().run(self._core.clock.now)
+        return asyncio.get_running_loop().time(), bots

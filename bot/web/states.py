@@ -20,7 +20,7 @@ from bot.model.match_view import MatchView
 from bot.screens import narration, panel
 from bot.screens.match_display import MatchDisplay, rating_and_change
 from bot.screens.parts import lines
-from bot.screens.phrases import RULE_SETS, RULES, duration, position, sentence, term_and_meaning
+from bot.screens.phrases import duration, position, rules_in_full, sentence
 from bot.web.wording import plain
 from bot.words import current_language, lazy_text, say, translate
 
@@ -114,7 +114,7 @@ def state(seen: MatchView, names: Names, ratings: Sequence[int | None]) -> Json:
         "colours": seen.colours,
         "ratings": ratings,
         "near": match.seat_of(match.reader) if seen.seat is None and match.reader else seen.seat,
-        "rules": plain(term_and_meaning(sentence(RULE_SETS[match.rules]), RULES[match.rules])),
+        "rules": plain(rules_in_full(match.rules)),
         "ticking": running and match.timed and match.held_at is None,
         "seconds_a_move": TIMINGS[match.pace].move if match.timed else None,
         "computer": match.seat_of(COMPUTER),

@@ -8,7 +8,6 @@ from bot.engine.moves import IllegalMove
 from bot.engine.notation import Unreadable
 from bot.engine.pieces import Action, Item
 from bot.model import refusals
-from bot.model.refusals import NO_ACTIVITY, Refusal
 from bot.screens.guide import CREDIT
 from bot.screens.hand import ACTION_HELP, confirm_label
 from bot.screens.parts import ICON
@@ -17,7 +16,7 @@ from bot.words import ENGLISH, LANGUAGES, Language, lazy_text, say, say_as, tran
 
 _MARKUP = re.compile(r"\*\*|`|^(?:-#|###|-) ", re.MULTILINE)
 _MENTION = re.compile(r"<@(\d+)>")
-_REFUSALS: dict[type[Refusal], str] = {
+_REFUSALS: dict[type[refusals.Refusal], str] = {
     refusals.StalePosition: lazy_text("The match has moved on, so that played nothing."),
     refusals.NotAPlayer: lazy_text("You are watching this match, and cannot play in it."),
     refusals.MatchOver: lazy_text("The match is over"),
@@ -37,10 +36,10 @@ def browser_language(tag: str) -> Language:
     return known.get(re.split("[-,;]", tag)[0].lower(), ENGLISH)
 
 
-def refusal_words(error: Refusal | IllegalMove | Unreadable | Busy | WorkerLost) -> str:
+def refusal_words(error: refusals.Refusal | IllegalMove | Unreadable | Busy | WorkerLost) -> str:
     if isinstance(error, Busy | WorkerLost):
         return say("The computer has too much to think about just now. Try again in a minute.")
-    if isinstance(error, Refusal):
+    if isinstance(error, refusals.Refusal):
         return plain(_REFUSALS.get(type(error)) or error.words)
     return plain(error.args[0])
 
@@ -140,7 +139,7 @@ def page_words() -> dict[str, object]:
         "keepOpen": say("Keep this page open: your move is sent when the connection is back."),
         "notSent": say("There is no connection, so that was not done."),
         "unconfirmed": say("The connection broke, so that may not have been done."),
-        "noActivity": translate(NO_ACTIVITY),
+        "noActivity": translate(refusals.NO_ACTIVITY),
         "noMatch": say("You have no match to open. Start one with `/challenge` or `/find`."),
         "accept": say_as("button", "Accept rematch"),
         "decline": say_as("button", "Decline"),

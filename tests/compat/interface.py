@@ -14,6 +14,7 @@ after the colon are its type, its choices and, for a setting, its default:
 
 import asyncio
 import inspect
+from enum import EnumType
 
 import click
 
@@ -86,6 +87,13 @@ def _option_words(option):
     return [option.type.name, *([choice.value for choice in option.choices] or ["any"])]
 
 
+def _is_written_as(kind, annotation):
+    """An enum's members are written as what they derive from."""
+    return isinstance(kind(), annotation) or (
+        isinstance(annotation, EnumType) and issubclass(annotation, kind)
+    )
+
+
 def _verbs(bot):
     for cog in bot.cogs.values():
         for _, handler in _handlers(cog):
@@ -95,7 +103,11 @@ def _verbs(bot):
                     _input(
                         f"{position}.{p.name}",
                         p.default is p.empty,
-                        [kind.__name__ for kind in (int, str) if isinstance(kind(), p.annotation)],
+                        [
+                            kind.__name__
+                            for kind in (int, str)
+                            if _is_written_as(kind, p.annotation)
+                        ],
                     )
                     for position, p in enumerate(parameters, 1)
                 ]

@@ -10,6 +10,7 @@ from bot.ai import worker
 from bot.engine.pieces import Seat
 from bot.learning import puzzles
 from bot.model.match import Status
+from tests.support.club import queued
 from tests.support.exercises import solve
 from tests.support.samples import DECK
 from tests.support.servers import until, workers
@@ -116,7 +117,7 @@ async def test_one_members_many_matches_neither_delay_nor_hurry_nor_shut_out_ano
         await club.first.press(panel, f"hk:play:{number}:0:secret f")
     assert thinker.effort == 1
     await club.second.press(panels[10], control)
-    assert thinker.queued == 2, "one request of each member's, so the other's is next"
+    assert queued(thinker) == 2, "one request of each member's, so the other's is next"
     club.services.core.referee.publisher.changes.add(lambda table: answered.append(table.match.id))
     child.resume()
     await club.thought()

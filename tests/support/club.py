@@ -238,6 +238,12 @@ class Dealer(Random):
         return options[0]
 
 
+def queued(worker):
+    """How many requests wait for the computer."""
+    queues = worker._light, worker._strong
+    return sum(len(one.moves) + len(one.questions) + len(one.chores) for one in queues)
+
+
 class Club:
     def __init__(self, env, settings, dealer):
         self.env, self.settings, self.dealer = env, settings, dealer
@@ -350,7 +356,7 @@ class Club:
                 await asyncio.sleep(0.005)
                 await self.env.settle()
                 if (
-                    not self.services.core.computer.worker.queued
+                    not queued(self.services.core.computer.worker)
                     and not self.services.core.computer.thinking
                 ):
                     return await self.env.settle()

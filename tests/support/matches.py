@@ -6,7 +6,7 @@ from random import Random
 from bot.engine.pieces import Rules, Seat
 from bot.engine.view import legal_moves
 from bot.matches import lifecycle
-from bot.model.match import Pace
+from bot.model.match import Pace, Place
 from bot.model.match_state import MatchState
 
 SERVER, CHANNEL = 100, 200
@@ -19,7 +19,9 @@ def challenge(opponent=OPPONENT, pace=Pace.LIVE, server=SERVER, rated=True):
     """The challenger will move first."""
     terms = lifecycle.Terms(opponent, Rules.VEILED, pace, seat=Seat.FIRST)
     return MatchState(
-        lifecycle.proposed(server, CHANNEL, CHALLENGER, terms, rated, START, Random(1))
+        lifecycle.proposed(
+            server, [Place(server, CHANNEL)], CHALLENGER, terms, rated, START, Random(1)
+        )
     )
 
 

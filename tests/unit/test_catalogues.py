@@ -134,7 +134,8 @@ def drawings():
             colours, views = (colour, colour), tuple(map(position.view, Seat))
             yield table.open_table(views, Item(index % 7), table.Seating(colours))
             for seat in (*Seat, None):
-                yield table.table(position.view(seat), table.Seating(colours, seat), draft)
+                seating = table.Seating(colours, seat)
+                yield table.with_moves(position.view(seat), seating, [("A", draft)])
                 if seat is not None:
                     yield table.for_player(position.view(seat), table.Seating(colours, seat))
                 yield table.scoring(game.scorings[-1], table.Seating(colours, seat))
@@ -204,7 +205,7 @@ SPEAKING = (
 NOT_FOR_PLAYERS = {"bot/delivery/registration.py"}
 SAFE_CALLS = re.compile(
     r"say|say_as|say_n|lazy_text|lazy_text_as|log\.\w+|report|app_commands\.\w+|\w*Error"
-    r"|web\.HTTP\w+"
+    r"|web\.HTTP\w+|(Button|Refusal)\.saying"
 )
 
 

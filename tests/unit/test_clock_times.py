@@ -13,7 +13,7 @@ from bot.model import refusals
 from bot.model.limits import MINUTE
 from bot.model.match import Pace
 from bot.tournaments import repeats, zones
-from bot.tournaments.limits import MAX_AHEAD, start_of
+from bot.tournaments.limits import MAX_AHEAD, start_and_zone
 from bot.tournaments.model import Repeat, Series
 from bot.words import LANGUAGES, using_language
 from tests.unit.test_delays import cases
@@ -167,7 +167,7 @@ REFUSALS = {
 
 def read(code, typed):
     with using_language(LANGUAGES[code]):
-        return start_of(typed, NOW, ZONE)
+        return start_and_zone(typed, NOW, ZONE)[0]
 
 
 @pytest.mark.parametrize(("when", "code", "typed"), cases(TIMES) + cases(QUALIFIED))
@@ -253,7 +253,9 @@ def test_every_suggestion_is_understood_by_its_value_and_by_its_label(code):
 
 
 def test_a_name_of_several_zones_means_ones_own():
-    assert start_of("tomorrow 8pm CST", NOW, "Asia/Taipei") == at("2027-03-24 20:00", "Asia/Taipei")
+    assert start_and_zone("tomorrow 8pm CST", NOW, "Asia/Taipei")[0] == at(
+        "2027-03-24 20:00", "Asia/Taipei"
+    )
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from bot.model.limits import DAY, MINUTE
 from bot.model.refusals import Refusal
-from bot.tournaments.limits import MAX_AHEAD, start_of
+from bot.tournaments.limits import MAX_AHEAD, start_and_zone
 from bot.words import LANGUAGES, translate, using_language
 from tools import catalogues
 
@@ -122,7 +122,7 @@ def cases(table):
 
 def read(code, typed, zone=None):
     with using_language(LANGUAGES[code]):
-        return start_of(typed, NOW, zone) - NOW
+        return start_and_zone(typed, NOW, zone)[0] - NOW
 
 
 @pytest.mark.parametrize(("code", "minutes", "typed"), cases(DELAYS))

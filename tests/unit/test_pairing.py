@@ -176,7 +176,7 @@ def test_in_a_league_the_tied_players_own_result_comes_first():
     ],
 )
 def test_a_start_is_a_delay_or_a_timestamp(typed, delay):
-    assert limits.start_of(typed, 1000) == 1000 + delay
+    assert limits.start_and_zone(typed, 1000)[0] == 1000 + delay
 
 
 @pytest.mark.parametrize(
@@ -184,4 +184,4 @@ def test_a_start_is_a_delay_or_a_timestamp(typed, delay):
 )
 def test_any_other_start_is_refused(typed):
     with pytest.raises(Refusal):
-        limits.start_of(typed, 1000)
+        limits.start_and_zone(typed, 1000)[0]

@@ -25,9 +25,9 @@ def test_a_refusal_has_words_with_every_fact_filled_in(kind):
 
 
 def test_the_core_raises_no_refusal_without_a_type():
-    front_end = ("screens", "posts", "delivery", "web", "demo", "spelling")
+    front_end = ("screens", "posts", "delivery", "web", "demo", "spelling", "refusals")
     for file in (ROOT / "bot").rglob("*.py"):
         if not any(word in str(file.relative_to(ROOT)) for word in front_end):
             calls = (n for n in ast.walk(ast.parse(file.read_text())) if isinstance(n, ast.Call))
             called = {ast.unparse(call.func).rpartition(".")[2] for call in calls}
-            assert not called & {"Refusal", "CoreRefusal", "PromiseBroken"}, file
+            assert not called & {"Refusal", "saying", "CoreRefusal", "PromiseBroken"}, file

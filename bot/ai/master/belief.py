@@ -9,7 +9,6 @@ from bot.ai.belief import Evidence, deal_to_fit, evidence_of
 from bot.ai.fast_rules import COMPETITION, HAND, OFFER, TRADE_OFF, VEILED
 from bot.ai.jit import Floats, Ints, compiled
 from bot.ai.master import history
-from bot.ai.master.history import kind_of
 from bot.ai.master.networks import Workspace
 from bot.ai.master.opponent import Judge, Opponent, chance_of
 from bot.engine.pieces import MOVES_A_ROUND
@@ -77,9 +76,9 @@ def as_listed(state: Ints, move: int) -> int:
         rules.card_at(move, 0), rules.card_at(move, 1),
         rules.card_at(move, 2), rules.card_at(move, 3),
     )  # fmt: skip
-    if kind_of(move) == TRADE_OFF:
+    if history.kind_of(move) == TRADE_OFF:
         return TRADE_OFF | min(a, b) << 3 | max(a, b) << 6
-    if kind_of(move) != COMPETITION:
+    if history.kind_of(move) != COMPETITION:
         return move
     if not state[VEILED]:
         a, b, c, d = min(a, b), max(a, b), min(c, d), max(c, d)
@@ -91,7 +90,7 @@ def as_listed(state: Ints, move: int) -> int:
 @compiled
 def _ways_to_play(hand: int, move: int) -> int:
     """Count the ways to make a move from a hand: deals tell twins apart, and share its odds."""
-    kind, ways = kind_of(move), 1
+    kind, ways = history.kind_of(move), 1
     for place in range(kind):
         ways *= rules.count(hand, rules.card_at(move, place))
         hand -= rules.one(rules.card_at(move, place))

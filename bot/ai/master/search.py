@@ -13,7 +13,6 @@ from bot.ai.fast_rules import COMPETITION, OFFER, turned
 from bot.ai.jit import Ints
 from bot.ai.master import history, networks, policy
 from bot.ai.master.belief import as_listed, imagine
-from bot.ai.master.networks import Mind
 from bot.ai.master.opponent import SECOND_OPINION, Opponent
 from bot.ai.master.playout import SAMPLES, Playouts, mean_result
 from bot.engine.view import View
@@ -34,7 +33,7 @@ class Search:
 
     def __init__(
         self,
-        mind: Mind,
+        mind: networks.Mind,
         view: View,
         rng: Random,
         effort: float,
