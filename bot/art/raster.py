@@ -74,6 +74,11 @@ def _chunk(kind: bytes, data: bytes) -> bytes:
 
 
 _REFERS = re.compile(r"<use|url\(")
+_THREE_SHADES = (
+    '<filter id="shades" color-interpolation-filters="sRGB"><feComponentTransfer>'
+    '<feFuncA type="discrete" tableValues="0 .5 .5 1"/></feComponentTransfer></filter>'
+    "<style>text{filter:url(#shades)}</style>"
+)
 
 
 class Quality(NamedTuple):
@@ -81,7 +86,7 @@ class Quality(NamedTuple):
     palette: str
     colours: int
     smooth: bool = True
-    """Whether the edges of shapes are blended. Those of letters always are."""
+    """Whether edges are blended. If not, letters keep one shade between ink and ground."""
 
 
 FULL = Quality(1, "palette.txt", 256)
@@ -149,7 +154,7 @@ def rasterise(tile: Tile, scale: float = 1, smooth: bool = True) -> bytes:
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'shape-rendering="{"geometricPrecision" if smooth else "crispEdges"}" '
         f'font-family="{LATIN.family}" font-weight="bold">'
-        f"{symbols() if _REFERS.search(tile.body) else ''}"
+        f"{symbols() if _REFERS.search(tile.body) else ''}{'' if smooth else _THREE_SHADES}"
         f'<rect width="100%" height="100%" fill="{tile.ground}"/>'
         f'<g transform="scale({scale})">{tile.body}</g></svg>'
     )
