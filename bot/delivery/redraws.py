@@ -17,8 +17,7 @@ from bot.store.match_log import DamagedMatch
 
 _AT_ONCE = 400
 """The most redraws at once. Each holds a connection, and 1,024 open files is a common limit."""
-_LONG_QUEUE, _LONG_WAIT = 50, 1
-_BOARD_OVERDUE = 30
+_LONG_WAIT, _BOARD_OVERDUE = 1, 30
 K = TypeVar("K", bound=Hashable)
 _FIRST_RETRY, _LONGEST_RETRY = 2, 600
 _REDO_SIMPLIFIED_AFTER = 30
@@ -49,9 +48,9 @@ class RedrawQueue:
 
     @property
     def overloaded(self) -> bool:
-        """Return whether the queue is so far behind that text should replace pictures."""
-        is_long = sum(map(len, self._waiting.values())) >= _LONG_QUEUE
-        return is_long and max(map(self._longest_wait, Priority)) > _LONG_WAIT
+        """Whether drawing or uploading holds the queue up. Words would spare a full CPU nothing."""
+        is_full = self._in_progress >= _AT_ONCE
+        return is_full and max(map(self._longest_wait, Priority)) > _LONG_WAIT
 
     @asynccontextmanager
     async def turn(self, rank: Priority) -> AsyncIterator[None]:

@@ -66,6 +66,17 @@ async def test_a_long_queue_that_stands_still_is_overload(monkeypatch):
     assert not door.overloaded
 
 
+async def test_a_long_queue_that_waits_only_for_the_loop_keeps_its_pictures(monkeypatch):
+    monkeypatch.setattr(redraws, "_LONG_WAIT", 0)
+    door = RedrawQueue()
+
+    async def redraw():
+        async with door.turn(Priority.BOARD):
+            return door.overloaded
+
+    assert not any(await asyncio.gather(*(redraw() for _ in range(500))))
+
+
 async def test_what_was_simplified_is_redone_a_few_at_a_time(monkeypatch):
     monkeypatch.setattr(redraws, "_REDO_SIMPLIFIED_AFTER", 0)
     queue, crowds, done = set(), {}, asyncio.Event()
@@ -82,7 +93,7 @@ async def test_what_was_simplified_is_redone_a_few_at_a_time(monkeypatch):
     for key in range(200):
         boards.again_later(key)
     await asyncio.wait_for(done.wait(), 30)
-    assert max(crowds.values()) < redraws._LONG_QUEUE
+    assert max(crowds.values()) < 50
 
 
 async def test_under_overload_words_come_first_and_pictures_follow(club, monkeypatch):
