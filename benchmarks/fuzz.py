@@ -18,9 +18,10 @@ with atheris.instrument_imports(include=["bot", "cogs", "dotenv"]):
     from bot.model.refusals import Refusal
     from bot.runtime.settings import SettingsError, load_settings
     from bot.runtime.textfiles import json_documents, parsed
+    from bot.screens.spelling import pile
     from bot.store.database import Database
     from cogs.options import match_number
-    from cogs.typed_moves import answer, card
+    from cogs.typed_moves import card
 
 _ROOT = Path(__file__).parents[1]
 _FOLDER = Path(tempfile.mkdtemp(prefix="hanamikoji-fuzz-"))
@@ -43,7 +44,7 @@ def _views(data: bytes) -> None:
 
 
 def _typed(data: bytes) -> None:
-    for parse in (card, answer, match_number):
+    for parse in (card, pile, match_number):
         with suppress(Refusal):
             parse(data.decode(errors="replace"))
 

@@ -65,7 +65,7 @@ class HanamikojiBot(commands.AutoShardedBot):
             )
             audience = self.table.audience
             core.subscribe(audience.match_changed)
-            core.referee.publisher.follow(audience.follows)
+            core.referee.publisher.followers.append(audience.follows)
             core.table_keys.revocations.add(audience.links_revoked)
             self.services.boards.go_after.append(audience.seats_shown)
         self._winding_down: asyncio.Task[None] | None = None

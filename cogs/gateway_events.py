@@ -77,4 +77,4 @@ class GatewayEvents(Cog):
         if permissions.in_server(self.bot, after.guild.id).create_events:
             for tournament in await self.core.director.in_server(after.guild.id):
                 if tournament.open and tournament.listed_for != tournament.starts_at:
-                    self.services.tournament_messages.changed(tournament.id)
+                    self.services.tournament_messages.redraws.request(tournament.id)

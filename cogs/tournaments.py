@@ -409,7 +409,7 @@ class Tournaments(Cog):
     @on_click("tournament", new_message=True)
     async def open_details(self, click: Click, number: int) -> None:
         await self.turn_details(click, number, 0, 0)
-        self.services.tournament_messages.changed(number)  # In case its last edit was refused.
+        self.services.tournament_messages.redraws.request(number)  # Its last edit may have failed.
 
     @on_click("tournament-page")
     async def turn_details(

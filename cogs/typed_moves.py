@@ -31,17 +31,6 @@ def card(typed: str) -> Item:
     return found
 
 
-def answer(typed: str) -> Move:
-    index = spelling.pile(typed)
-    if index in (0, 1):
-        return TakePile(index)
-    return Take(card(typed))
-
-
-def play_label(match_id: int) -> str:
-    return say_as("button", "Play it in #{match}", match=match_id)
-
-
 def _advice(view: View) -> str:
     if isinstance(view.offer, Gift):
         offered = listed((item.label for item in dict.fromkeys(view.offer.cards)), "or")
@@ -94,8 +83,9 @@ class TypedMoves(Cog):
     @privately
     async def choose(self, click: Click, option: str) -> None:
         """Answer your opponent's Gift or Competition."""
+        pile = spelling.pile(option)
         try:
-            move = answer(option)
+            move = TakePile(pile) if pile in (0, 1) else Take(card(option))
         except Refusal:
             views = await self._views(click)
             advice = dict.fromkeys(_advice(view) for view in views if view.my_move and view.offer)
@@ -154,18 +144,19 @@ class TypedMoves(Cog):
             await play.move(caller, match_id, move, views[0].ply)
             self.panels.open(click.interaction, match_id)
             return
-        fitting, causes = [], []
+        fitting, choices, causes = [], [], []
         for seen in views:
             try:
                 await play.check_move(caller, seen.match.id, move)
+                label = say_as("button", "Play it in #{match}", match=seen.match.id)
                 fitting.append(seen)
+                choices.append(play_button(seen.match.id, seen.ply, move, label))
             except IllegalMove as error:
                 causes.append(
                     term_and_meaning(say("Match #{match}", match=seen.match.id), error.args[0])
                 )
         if not fitting:
             raise Refusal("\n".join(causes))
-        choices = [play_button(m.match.id, m.ply, move, play_label(m.match.id)) for m in fitting]
         question = say("You have no match here. Play it there?")
         question = say("Which match is that move for?") if here else question
         await click.show(my_matches.which_match(question, fitting, choices), my_matches.at_rest())

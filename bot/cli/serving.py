@@ -17,8 +17,6 @@ _HOW_TO_GET_A_TOKEN = (
     "https://discord.com/developers/applications, press Reset Token on its Bot page, "
     "and put DISCORD_TOKEN=... in .env."
 )
-
-
 _UNIT = """[Unit]
 Description=Hanamikoji for Discord
 Wants=network-online.target
@@ -59,7 +57,6 @@ def service() -> None:
 @reported()
 def run(context: click.Context, or_demo: bool) -> None:
     """Start the bot."""
-
     from bot.host import logs
     from bot.host.running import host, run_on_uvloop
     from bot.runtime.settings import load_settings

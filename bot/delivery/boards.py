@@ -39,9 +39,9 @@ _MANY_AT_THE_TABLE = 1000
 
 
 class BoardMessage:
-    def __init__(self, core: Core, boards: "Boards") -> None:
+    def __init__(self, core: Core, boards: "Boards", queue: RedrawQueue) -> None:
         self._keys, self._presence, self._boards = core.table_keys, core.referee.presence, boards
-        self._directory, self._clock = core.directory, core.clock
+        self._directory, self._clock, self._queue = core.directory, core.clock, queue
 
     async def redraw(self, seen: MatchView, messages: PlaceMessages) -> None:
         match, old = seen.match, messages.posts
@@ -110,7 +110,9 @@ class BoardMessage:
             link = await self._keys.link(match) if self._keys.url else None
             display = MatchDisplay(seen, behind, link)
             screen = screens.board(display, spelled_out=any(player.text_mode for player in players))
-            screen = screen.in_words() if self._boards.has_no_time_for_pictures(match) else screen
+            if self._queue.overloaded:
+                screen = screen.in_words()
+                self._boards.again_later(match)
         others = set(match.people) - set(match.audience)
         return replace(screen, quiet=await self._directory.without_pings(match) | others)
 
@@ -174,8 +176,7 @@ class Boards:
         self._by_side = [
             Redraws[int]("board", partial(self._draw, side), clock, background) for side in _SIDES
         ]
-        self.redraws = self._by_side[0]
-        self._board = BoardMessage(core, self)
+        self._board = BoardMessage(core, self, queue)
         self._updates: tuple[Callable[[MatchView, PlaceMessages], Awaitable[None]], ...] = (
             self._board.redraw,
             self._threads.update_signpost,
@@ -349,11 +350,6 @@ class Boards:
             self._by_side[side].request(change.match.id)
         if earlier := change.affected_rematch_of:
             self.redraw(earlier)
-
-    def has_no_time_for_pictures(self, match: Match) -> bool:
-        if overloaded := self._queue.overloaded:
-            self.again_later(match)
-        return overloaded
 
     def again_later(self, match: Match) -> None:
         self._by_side[match.side].again_later(match.id)

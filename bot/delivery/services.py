@@ -58,7 +58,7 @@ class Services:
         core.referee.publisher.revisions.add(panels.server_revised)
         core.table_keys.revocations.add(panels.links_revoked)
         core.searching.expiries.add(searches.expired)
-        core.director.changes.add(lambda change: tournaments.changed(change.number))
+        core.director.changes.add(lambda change: tournaments.redraws.request(change.number))
         core.referee.publisher.starts.add(clubs.match_starting)
         core.referee.publisher.revisions.add(clubs.changed)
         core.searching.changes.add(clubs.changed)

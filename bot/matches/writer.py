@@ -37,7 +37,8 @@ class Publisher:
         """They hear only of challenges, and of matches in which nobody has moved yet."""
         self.revisions = Subscribers[int]()
         """They get a server's id whenever many of its matches change at once."""
-        self._followers: list[Callable[[int], bool]] = []
+        self.followers: list[Callable[[int], bool]] = []
+        """Each says of a player whether to hear of their new matches, in any process."""
 
     def announce(self, state: MatchState) -> MatchState:
         self._reader.note_change(state)
@@ -57,13 +58,9 @@ class Publisher:
             with suppress(refusals.Refusal, match_log.DamagedMatch):
                 self.announce(await self._reader.get(match_id, fresh=True))
 
-    def follow(self, is_followed: Callable[[int], bool]) -> None:
-        """Hear of these players' new matches too, in whichever process they begin."""
-        self._followers.append(is_followed)
-
     def may_be_shown(self, match_id: int, people: Iterable[int]) -> bool:
         """Return whether anything in this process may be showing a match, or waiting for it."""
-        followed = (is_followed(user_id) for user_id in people for is_followed in self._followers)
+        followed = (is_followed(user_id) for user_id in people for is_followed in self.followers)
         return self._reader.announced_version(match_id) is not None or any(followed)
 
 

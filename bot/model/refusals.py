@@ -8,9 +8,6 @@ from bot.model.match import Status
 from bot.words import lazy_text, timestamp
 
 UNKNOWN_CONTROL = lazy_text("I do not know that control. `/hand` opens a fresh panel.")
-_UNREADABLE_START = lazy_text(
-    "I cannot read that start. Give a time such as “Friday 20:00”, or a delay such as “in 2 hours”."
-)
 _CHALLENGE_CLOSED = {
     Status.RUNNING: lazy_text(
         "That challenge was already accepted. Players can press **My hand**."
@@ -484,11 +481,10 @@ class BadTournamentName(CoreRefusal):
 
 
 class StartUnreadable(CoreRefusal):
-    text = _UNREADABLE_START
-
-
-class StartMayBeATimeOfDay(CoreRefusal):
-    text = _UNREADABLE_START
+    text = (
+        "I cannot read that start. "
+        "Give a time such as “Friday 20:00”, or a delay such as “in 2 hours”."
+    )
 
 
 class StartNeedsAUnit(CoreRefusal):

@@ -83,9 +83,9 @@ class Alarm:
 
 class Subscribers(Generic[T]):
     def __init__(self) -> None:
-        self._subscribers: list[Callable[[T], None]] = []
+        self._subscribers: list[Callable[[T], object]] = []
 
-    def add(self, subscriber: Callable[[T], None]) -> None:
+    def add(self, subscriber: Callable[[T], object]) -> None:
         self._subscribers.append(subscriber)
 
     def tell(self, change: T) -> None:

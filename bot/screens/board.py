@@ -135,7 +135,8 @@ def board(display: MatchDisplay, spelled_out: bool = False) -> Screen:
     ]
     controls = display.buttons_after_the_end()
     if match.status is Status.RUNNING:
-        scored = bool(view.scorings) and not _both_have_acted(view)
+        both_have_acted = all(len(left) < 4 for left in view.actions)
+        scored = bool(view.scorings) and not both_have_acted
         blocks += display.scoring(view.scorings[-1]) if scored else ()
         blocks += [display.table_picture(), _progress(display, spelled_out)]
         controls = buttons(
@@ -233,7 +234,7 @@ def in_each_language(versions: Sequence[Screen], notify: Sequence[int] = ()) -> 
             blocks.append(tuple(map(_with_each_label, zip(*rows, strict=True))))
         else:
             blocks += same
-    return replace(versions[0], blocks=tuple(blocks), also_notify=tuple(notify))
+    return replace(versions[0], blocks=tuple(blocks), notified=(*versions[0].notified, *notify))
 
 
 def _with_each_label(versions: Sequence[Button]) -> Button:
@@ -298,10 +299,6 @@ def _progress(display: MatchDisplay, spelled_out: bool) -> str:
         *standing,
         *(f"-# {line}" for line in display.move_lines()),
     )
-
-
-def _both_have_acted(view: View) -> bool:
-    return all(len(left) < 4 for left in view.actions)
 
 
 def _spelled_out(block: Block | None) -> list[Block | None]:

@@ -1,6 +1,6 @@
 """Shows one viewer's position or match in pictures and words, for a board or a panel."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -83,16 +83,14 @@ class PositionDisplay:
 
     def compared(self, moves: Sequence[tuple[str, Move]]) -> Picture:
         """Return a picture of the table with captioned moves below it, the best one last."""
-        drawing = table.with_moves(self.view, self.seating, moves)
-        return self.with_own_cards(
-            self.picture("moves.png", drawing, partial(narration.table_lines, self.view))
-        )
+        return self._of_table("moves.png", table.with_moves(self.view, self.seating, moves))
 
     def table_picture(self) -> Picture:
-        drawing = table.table(self.view, self.seating)
-        return self.with_own_cards(
-            self.picture("table.png", drawing, partial(narration.table_lines, self.view))
-        )
+        return self._of_table("table.png", table.table(self.view, self.seating))
+
+    def _of_table(self, name: str, drawing: Scene) -> Picture:
+        tell = partial(narration.table_lines, self.view)
+        return self.with_own_cards(self.picture(name, drawing, tell))
 
     def scoring_picture(self, end: Scoring) -> Picture:
         title = say("Round {round} scoring.", round=end.number)
@@ -115,8 +113,10 @@ class PositionDisplay:
         alt = lines(picture.alt, ICON.sub("", own).replace("**", ""))
         return replace(picture, alt=alt, words=lambda: lines(picture.text, own))
 
-    def scoring(self, end: Scoring) -> tuple[Block, ...]:
-        return self._scored(end, narration.verdict(end, self.names))
+    def scoring(self, end: Scoring, conclusion: str | None = None) -> tuple[Block, ...]:
+        conclusion = conclusion or narration.verdict(end, self.names)
+        told = lines(*self.last_turn(end), narration.tie_words(end, self.names), conclusion)
+        return self.scoring_picture(end), told
 
     def own_cards(self) -> str | None:
         own, drawn = self.view.own, self.view.drawn
@@ -140,10 +140,6 @@ class PositionDisplay:
         ply = sum(len(scoring.log) for scoring in self.view.scorings[: end.number])
         return self.with_forced(narration.last_turn_lines(end, self.view.rules, self.names), ply)
 
-    def _scored(self, end: Scoring, conclusion: str) -> tuple[Block, ...]:
-        told = lines(*self.last_turn(end), narration.tie_words(end, self.names), conclusion)
-        return self.scoring_picture(end), told
-
 
 @dataclass
 class Exercise(PositionDisplay):
@@ -166,12 +162,12 @@ def why_it_does_not_count(match: VisibleMatch) -> str | None:
     return None
 
 
-def _in_an_arena(match: VisibleMatch) -> bool:
+def in_an_arena(match: VisibleMatch) -> bool:
     return match.round_facts is not None and match.round_facts.format == Format.ARENA
 
 
 def _in_a_tournament(match: VisibleMatch, ending: Ending) -> str:
-    unnamed = _in_an_arena(match) and ending is not Ending.TIMEOUT  # An arena has no walkovers.
+    unnamed = in_an_arena(match) and ending is not Ending.TIMEOUT  # An arena has no walkovers.
     if unnamed or match.quitter is None or ending not in _IN_A_TOURNAMENT:
         return _CANCELLED.get(ending, _CANCELLED[Ending.ORGANISER])
     loser, winner = (
@@ -261,7 +257,7 @@ class MatchDisplay(PositionDisplay):
         if why_it_does_not_count(self.match):
             return (outcome,)
         if view.outcome and view.outcome.by_play:
-            return self._scored(view.scorings[-1], outcome)
+            return self.scoring(view.scorings[-1], outcome)
         return self.table_picture(), outcome
 
     def result_words(self) -> str:
@@ -274,7 +270,7 @@ class MatchDisplay(PositionDisplay):
         finished = match.status is Status.FINISHED
         return buttons(
             Button.saying("Next match", control("seat", match.tournament_id))
-            if _in_an_arena(match)
+            if in_an_arena(match)
             else None,
             None if match.tournament_id else self.rematch_button(),
             review_button(match.id) if finished else None,
@@ -321,6 +317,11 @@ def rating_and_change(result: Result) -> str:
 
 def hand_button(match_id: int) -> Button:
     return Button.saying("My hand", control("hand", match_id), "primary")
+
+
+def watch_buttons(links: Mapping[int, str | None]) -> Buttons:
+    known = ((number, link) for number, link in links.items() if link)
+    return tuple(Button.saying("Watch #{match}", link, "link", match=n) for n, link in known)
 
 
 def share_button(what: str, number: int) -> Button:

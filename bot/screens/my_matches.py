@@ -10,11 +10,10 @@ from bot.model.match import NO_SERVER
 from bot.model.match_view import MatchView, VisibleMatch
 from bot.model.refusals import Refusal
 from bot.model.results import Result
-from bot.screens.match_display import why_it_does_not_count
+from bot.screens.match_display import in_an_arena, watch_buttons, why_it_does_not_count
 from bot.screens.parts import Button, Screen, Style, control, in_rows, lines, resting, screen
 from bot.screens.phrases import RULE_SETS, clock_terms, person, sentences, versus
-from bot.tournaments.model import Format
-from bot.words import lazy_text_as, say, say_as, timestamp, translate
+from bot.words import lazy_text_as, say, timestamp, translate
 
 _RUNNING_SHOWN, _CHALLENGES_SHOWN, _CHOICES_SHOWN = 12, 8, 20
 _CHOICES = {
@@ -115,7 +114,7 @@ def which_match(
 def resignation_question(mine: MatchView, counts: bool, cause: Refusal | None) -> str:
     """Return the question before resigning. `cause` says why it counts if it usually would not."""
     effect = cause.words if cause else say("It counts as a loss.")
-    if not counts and (facts := mine.match.round_facts) and facts.format == Format.ARENA:
+    if not counts and in_an_arena(mine.match):
         effect = say("Not both of you have moved, so it scores nothing, and you are paused.")
     elif not counts and mine.match.tournament_id:
         effect = say("Not both of you have moved, so it is a loss in the tournament alone.")
@@ -138,18 +137,13 @@ def playing_now(
     links: Sequence[tuple[VisibleMatch, str]], more: int, tables: Mapping[int, str | None]
 ) -> Screen:
     """`tables` has the spectators' link to each match's web table."""
-    watch = [
-        Button.saying("Watch #{match}", link, "link", match=number)
-        for number, link in tables.items()
-        if link
-    ]
     return screen(
         lines(
             f"### {say('Playing now')}",
             boards_here(links),
             say("…and {count} more.", count=more) if more else None,
         ),
-        *in_rows(watch),
+        *in_rows(watch_buttons(tables)),
     )
 
 
@@ -165,8 +159,7 @@ def _challenge_line(match: VisibleMatch, user_id: int) -> str:
 
 
 def _challenge_button(match: VisibleMatch, user_id: int) -> Button:
+    number = match.id
     if match.challenger_id == user_id:
-        label = say_as("button", "Withdraw #{match}", match=match.id)
-        return Button(label, control("withdraw-listed", match.id))
-    label = say_as("button", "Accept #{match}", match=match.id)
-    return Button(label, control("accept", match.id), "success")
+        return Button.saying("Withdraw #{match}", control("withdraw-listed", number), match=number)
+    return Button.saying("Accept #{match}", control("accept", number), "success", match=number)

@@ -106,17 +106,12 @@ class Screen:
     blocks: tuple[Block, ...]
     plain: bool = False
     """Whether it is an ordinary message of text and buttons: only those show in a notification."""
-    notify: int | None = None
+    notified: tuple[int, ...] = field(default=(), compare=False)
     icons: bool = True
-    also_notify: tuple[int, ...] = field(default=(), compare=False)
     quiet: frozenset[int] = field(default=frozenset(), compare=False)
     """The users whose mention must not even give them an unread badge."""
     role: int | None = None
     """The only role that this message may ping."""
-
-    @property
-    def notified(self) -> tuple[int, ...]:
-        return (self.notify, *self.also_notify) if self.notify else self.also_notify
 
     @property
     def has_pictures(self) -> bool:
@@ -161,7 +156,7 @@ def _in_words(block: Block) -> Block:
 def screen(*blocks: Block | None, plain: bool = False, notify: int | None = None) -> Screen:
     """Return a screen of the blocks that are not empty, with lazy text translated."""
     kept = (translate(block) if isinstance(block, str) else block for block in blocks if block)
-    return Screen(tuple(kept), plain, notify)
+    return Screen(tuple(kept), plain, (notify,) if notify else ())
 
 
 def lines(*parts: str | None) -> str:

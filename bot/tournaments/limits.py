@@ -82,7 +82,7 @@ def _delay_or_time(typed: str) -> float | typed_times.ClockTime:
     """A text that is neither gets the refusal of whichever it came nearer to."""
     try:
         return typed_times.seconds_in(typed)
-    except (refusals.StartMayBeATimeOfDay, refusals.StartUnreadable, refusals.StartNeedsAUnit):
+    except (refusals.StartUnreadable, refusals.StartNeedsAUnit):
         if clock_time := typed_times.read_clock_time(typed):
             return clock_time
         raise

@@ -143,7 +143,7 @@ def news_message(
         screens.manage_button(tournament) if NewsKind.SERIES_PAUSED in kinds else None,
     )
     words = lines(f"**{screens.title(tournament)}**", *told_lines)
-    return replace(screen(words, picture, row, plain=True), also_notify=tuple(notify))
+    return replace(screen(words, picture, row, plain=True), notified=tuple(notify))
 
 
 def why_no_match(event: TournamentState, user_id: int, next_start: float | None) -> str:

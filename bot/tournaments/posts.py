@@ -280,17 +280,14 @@ class TournamentMessages:
         self._shown: LRUCache[int, tuple[int | None, int]] = LRUCache(1000)
         self.redraws = Redraws("tournament", self._draw, core.clock, core.background)
 
-    def changed(self, number: int) -> None:
-        self.redraws.request(number)
-
     def force_redraw(self, number: int) -> None:
         """Edit the main message even if unchanged: the bot is not told when it is deleted."""
         self._shown.pop(number, None)
-        self.changed(number)
+        self.redraws.request(number)
 
     async def catch_up(self, shard: Shard) -> None:
         for number in await self._database.fetch(store.undrawn, shard):
-            self.changed(number)
+            self.redraws.request(number)
 
     async def links(
         self, pairings: Iterable[Pairing], games: Games | None = None

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from bot.ladder.archive import PODIUM
 from bot.screens import phrases
+from bot.screens.match_display import watch_buttons
 from bot.screens.parts import (
     Block,
     Button,
@@ -110,13 +111,9 @@ def main_message(
         ending = lines(say("This tournament is over."), early_end(event), *podium_lines(event))
         blocks = [ending, round_, _overview(event, names)]
     else:
-        watch = tuple(
-            Button.saying("Watch #{match}", link, "link", match=number)
-            for number, link in watch_links.items()
-        )
         blocks = [
             round_ or _arena_clock(event),
-            watch,
+            watch_buttons(watch_links),
             _overview(event, names),
             _arena_rules(tournament),
         ]

@@ -88,7 +88,7 @@ def seconds_in(typed: str) -> float:
     clock_words = entries(_CLOCK_WORDS)
     words = split(typed, [*signs, *clock_words])
     if _tells_the_time(words, signs, clock_words):
-        raise refusals.StartMayBeATimeOfDay()
+        raise refusals.StartUnreadable()
     text = "".join(f"{sign} " for word in words if (sign := signs.get(word, _number(word))))
     text = re.sub(r"(?<=h )((?:\+ )?[0-5][0-9] )$", r"\1m ", text)  # Such as "1h30".
     if re.fullmatch(r"[^?]*[0-9] ", text):

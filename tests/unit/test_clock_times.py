@@ -156,11 +156,10 @@ REFUSALS = {
         "en": "today 14:00 | this Tuesday 14:00 | Monday this week 8pm | 2027-03-01 20:00"
     },
     refusals.StartTooFar: {"en": "1 March 20:00"},
-    refusals.StartUnreadable: {"en": "31 April 20:00"},
-    refusals.StartMayBeATimeOfDay: {
+    refusals.StartUnreadable: {
         "en": "Friday Monday 8pm | 8pm to 9pm | 8 to 9pm | last Friday 8pm | next 20:00 | after 8pm"
         " | next week 8pm | 14:00 in the evening | 8am tonight | 20:00 UTC+15 | 09:00-10:00"
-        " | 20:00 Atlantis | 25:00 | 20:75"
+        " | 20:00 Atlantis | 25:00 | 20:75 | 31 April 20:00"
     },
 }
 
