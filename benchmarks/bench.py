@@ -38,6 +38,7 @@ LIMITS = {
     "overload_board_wait_s": 60,
     "ack_p99_ratio": 1.3,
     "ack_p99_ratio_20_hard": 3,
+    "computer_matches_stalled": 0,  # Any would flatter the figure above.
     "move_cpu_over_bare": 3.5,
     "kb_per_idle_match": 5,
     "history_10x_ratio": 1.5,
@@ -83,6 +84,7 @@ def under_load(folder: Path, matches: int = load.MATCHES) -> Figures:
         "ack_p99_ms_own": 1000 * (steady.ack_p99 - load.UPLOAD),
         "ack_p99_ms_own_yardstick": 1000 * (bare.ack_p99 - load.UPLOAD),
         "ack_p99_ratio_20_hard": found.with_computer.ack_p99 / bare.ack_p99,
+        "computer_matches_stalled": found.computer_matches_stalled,
         "moves_a_second": steady.moves_a_second,
         "token_requests_a_move": steady.own_requests / steady.moves,
         "token_requests_a_move_restarted": restarted.own_requests / restarted.moves,

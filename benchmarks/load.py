@@ -34,6 +34,7 @@ class Load:
     yardstick: Window
     steady: Window
     with_computer: Window
+    computer_matches_stalled: int
     without_keeping: Window
     after_restart: Window
     rate_limited: int
@@ -109,7 +110,7 @@ async def measure(folder: Path, seconds: float, matches: int = MATCHES) -> Load:
             await crowd.grow_to(matches, across=True)
             await asyncio.sleep(PERIOD)  # The first moves also clear the pings of those who waited.
             steady, rate_limited = await crowd.watch(seconds), discord.limits.refused
-            with_computer = await _beside_the_computer(crowd, seconds / 2)
+            with_computer, stalled = await _beside_the_computer(crowd, seconds / 2)
 
             discord.keeps_pictures = False
             await asyncio.sleep(3)
@@ -127,6 +128,7 @@ async def measure(folder: Path, seconds: float, matches: int = MATCHES) -> Load:
         yardstick,
         steady,
         with_computer,
+        stalled,
         without_keeping,
         after_restart,
         rate_limited,
@@ -148,7 +150,8 @@ async def _bare_answers(discord: StandIn, folder: Path, matches: int, seconds: f
     return window
 
 
-async def _beside_the_computer(crowd: Crowd, seconds: float) -> Window:
+async def _beside_the_computer(crowd: Crowd, seconds: float) -> tuple[Window, int]:
+    """Also returns in how many of its matches the computer may not have moved."""
     rng = Random(1)
     solos = [Pair(crowd.discord, -n, Ledger(), level) for n, level in enumerate(_COMPUTERS, 1)]
     playing = [asyncio.create_task(solo.play(5, 5 * rng.random())) for solo in solos]
@@ -157,10 +160,8 @@ async def _beside_the_computer(crowd: Crowd, seconds: float) -> Window:
     before = [solo.ledger.moves for solo in solos]
     window = await crowd.watch(seconds)
     moved = [solo.ledger.moves - old for solo, old in zip(solos, before, strict=True)]
-    if min(moved) < 3:  # Of any three moves in a row, one is the computer's.
-        raise RuntimeError(f"a match against the computer hardly moved: {moved}")
     await cancel(playing)
-    return window
+    return window, sum(moves < 3 for moves in moved)  # Of any three moves, one is the computer's.
 
 
 async def _flood(crowd: Crowd) -> tuple[int, int | None]:
