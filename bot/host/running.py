@@ -28,8 +28,8 @@ from bot.store.formats import StoreError
 from bot.store.shard_claims import claimed
 
 POSTGRES_BACKUPS = "The bot does not back PostgreSQL up. Run pg_dump daily, and before an upgrade."
-_MOST_NEW_OBJECTS = 500_000
-"""Past this, as in a storm of errors, the garbage collector does not wait for its turn."""
+_COLLECT_AFTER = 5000, 1000
+"""New objects are scanned once, a few at a time. Left to pile up, they stop play for 0.5 s."""
 _SWITCH_SECONDS = 0.001
 """A busy event loop makes SQLite's thread wait this long for Python's lock, often in each write."""
 _ASK_THE_DOCTOR = "`hanamikoji doctor --discord` checks the application."
@@ -98,9 +98,9 @@ def _allow_more_files() -> None:
 
 
 async def _collect_seldom() -> None:
-    """A collection stops everything, and play leaves it little to find."""
+    """A full collection stops everything, and play leaves it little to find."""
     gc.freeze()  # What is loaded by now is never freed, so it need not be scanned.
-    gc.set_threshold(_MOST_NEW_OBJECTS)
+    gc.set_threshold(*_COLLECT_AFTER)
     while True:
         await asyncio.sleep(10 * MINUTE)
         gc.collect()
