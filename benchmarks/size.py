@@ -61,7 +61,8 @@ async def list_seconds(folders: list[Path]) -> list[dict[str, float]]:
         askers = []
         for folder in folders:
             discord = await stack.enter_async_context(StandIn(1, latency=0).serving())
-            await stack.enter_async_context(BotProcess(discord, folder))
+            # The day's backup of so long a history would outlast the timing, and disturb it.
+            await stack.enter_async_context(BotProcess(discord, folder, BACKUP_DAYS="0"))
             askers.append(Person(discord, discord.guild_ids[0], PLAYERS[0]))
         await asyncio.sleep(3)
         times: list[dict[str, list[float]]] = [{name: [] for name in LISTS} for _ in folders]

@@ -11,6 +11,7 @@ import psutil
 
 from benchmarks.rig.payloads import TOKEN
 from benchmarks.rig.standin import StandIn
+from benchmarks.time_limits import within
 from bot.runtime.settings import Settings
 from bot.store.database import Database
 
@@ -43,8 +44,8 @@ class BotProcess:
     async def start(self) -> None:
         """Returns once its first shard is connected, or it has exited."""
         inherited = {k: v for k, v in os.environ.items() if k.lower() not in Settings.model_fields}
-        shard, sockets = int(self._settings.get("SHARD_IDS", 0)), self._discord.gateway.sockets
-        sockets.pop(shard, None)
+        shard = int(self._settings.get("SHARD_IDS", 0))
+        self._discord.gateway.sockets.pop(shard, None)
         with self.log.open("ab") as log:
             self._process = await asyncio.create_subprocess_exec(
                 *(
@@ -59,15 +60,18 @@ class BotProcess:
                 stdout=log,
                 stderr=log,
             )
-        async with asyncio.timeout(60):
-            while shard not in sockets and self._process.returncode is None:  # noqa: ASYNC110
-                await asyncio.sleep(0.02)
+        await within(60, "the bot's start", self._connected(self._process, shard))
+
+    async def _connected(self, process: asyncio.subprocess.Process, shard: int) -> None:
+        sockets = self._discord.gateway.sockets
+        while shard not in sockets and process.returncode is None:  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
 
     async def stop(self, how: signal.Signals = signal.SIGTERM) -> int:
         assert self._process is not None
         if self._process.returncode is None:
             self._process.send_signal(how)
-        return await asyncio.wait_for(self._process.wait(), 30)
+        return await within(30, "the bot's stop", self._process.wait())
 
     @property
     def system(self) -> psutil.Process:
