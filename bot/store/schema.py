@@ -356,6 +356,7 @@ entrants = Table(
     Index("entrants_by_player", "user_id"),
 )
 
+OPEN_PAIRING = "(how IS NULL OR playing)"
 pairings = Table(
     "pairings",
     metadata,
@@ -366,6 +367,7 @@ pairings = Table(
     *_optional(Text, "how", "overruled"),
     _defaulting(Integer, "overruled_winner", "0"),
     *_optional(BigInteger, "match_id"),
+    _partial("pairings_open", "tournament_id", OPEN_PAIRING),
 )
 
 # Tournament announcements that are still to be posted. A row is deleted once it is.

@@ -9,6 +9,7 @@ from sqlalchemy import RowMapping, Select, Table, func, select, text, true, tupl
 
 from bot.model.match import Match, Shard
 from bot.model.results import Title
+from bot.store import schema
 from bot.store.database import Connection, Where, on_shard, read_row, rows_as, soonest, upsert
 from bot.store.schema import entrants, pairings, series, tournament_news, tournaments, undo_records
 from bot.tournaments.model import (
@@ -93,10 +94,12 @@ async def load(connection: Connection, number: int, since: int = 0) -> Tournamen
     if (tournament := await row(connection, number)) is None:
         return None
     people = await rows_as(connection, Entrant, _parts(entrants, number))
-    wanted = pairings.c.how.is_(None) | pairings.c.playing | (pairings.c.round >= since)
-    only = [wanted] if tournament.is_arena and tournament.stage is Stage.RUNNING else []
-    paired = await rows_as(connection, Pairing, _parts(pairings, number).where(*only))
-    return TournamentState(tournament, tuple(people), tuple(paired))
+    since = since if tournament.is_arena and tournament.stage is Stage.RUNNING else 0
+    # Each half has an index. With an OR, or sorted by the database, every row would be read.
+    ours = pairings.select().filter_by(tournament_id=number)
+    halves = ours.where(text(schema.OPEN_PAIRING)), ours.where(pairings.c.round >= since)
+    paired = await rows_as(connection, Pairing, union(*halves))
+    return TournamentState(tournament, tuple(people), tuple(sorted(paired)))
 
 
 async def save(connection: Connection, before: TournamentState, after: TournamentState) -> None:

@@ -68,8 +68,7 @@ class Audience:
         else:
             player = await self._core.directory.player(ticket.user_id)
             page.language = language_of(player.language, player.locale, page.language.locales[0])
-            keys = self._core.table_keys
-            held = await keys.following(ticket) if seen.match.active else ticket
+            held = await self._core.table_keys.following(ticket) if seen.match.active else ticket
             self._admit_player(page, held, ticket.user_id)
 
     async def lead_on(self, page: Connection) -> None:

@@ -1,4 +1,4 @@
-"""Club messages, each player's record against each level, and what their choices cost."""
+"""Club messages, records against each level, what choices cost, and an index of open pairings."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -27,6 +27,10 @@ def upgrade() -> None:
         sa.Column("made", sa.Text(), nullable=False),
     )
     op.create_index("choices_by_player", "choices", ["user_id"])
+    live = sa.text("(how IS NULL OR playing)")
+    op.create_index(
+        "pairings_open", "pairings", ["tournament_id"], sqlite_where=live, postgresql_where=live
+    )
     op.create_table(
         "level_records",
         *map(_key, ("guild_id", "user_id")),
