@@ -155,8 +155,9 @@ async def _beside_the_computer(crowd: Crowd, seconds: float) -> tuple[Window, in
     rng = Random(1)
     solos = [Pair(crowd.discord, -n, Ledger(), level) for n, level in enumerate(_COMPUTERS, 1)]
     playing = [asyncio.create_task(solo.play(5, 5 * rng.random())) for solo in solos]
-    for solo, task in zip(solos, playing, strict=True):
-        await solo.ledger.reaches(task, moves=2)  # The computer's process has started by then.
+    with suppress(TimeoutError):  # A match that stands still is counted below.
+        for solo, task in zip(solos, playing, strict=True):
+            await solo.ledger.reaches(task, moves=2)  # The computer's process has started by then.
     before = [solo.ledger.moves for solo in solos]
     window = await crowd.watch(seconds)
     moved = [solo.ledger.moves - old for solo, old in zip(solos, before, strict=True)]
