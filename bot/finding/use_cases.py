@@ -85,10 +85,10 @@ class Searching:
     ) -> pairing.Search:
         """Save a search, replacing the player's last. On the same terms, it keeps its wait."""
         now, ladders = self._clock.now(), (SHARED, place.guild_id)
-        async with self._database.write() as connection:
-            await quotas.require_free_slot(
-                connection, SHARED if anywhere else place.guild_id, user_id, now
-            )
+        ladder = SHARED if anywhere else place.guild_id
+
+        async def save(connection: Connection) -> tuple[pairing.Search | None, pairing.Search]:
+            await quotas.require_free_slot(connection, ladder, user_id, now)
             old = await store.of(connection, user_id)
             same = old and (old.rules, old.pace) == (rules, pace) and old.expires_at > now
             since, expiry = old.since if old and same else now, now + TIMINGS[pace].challenge
@@ -99,6 +99,9 @@ class Searching:
             if place.guild_id != NO_SERVER:
                 await player_store.register_server(connection, place.guild_id)
             await store.save(connection, search, now + pairing.STEP)
+            return old, search
+
+        old, search = await self._database.commit(save)
         for changed in filter(None, (old, search)):
             self.changes.tell(changed.place.guild_id)
         return search

@@ -14,7 +14,7 @@ from bot.matches.presence import Presence, ReachReports
 from bot.matches.reader import MatchReader
 from bot.matches.writer import Consequence, MatchWriter, Publisher
 from bot.model import refusals
-from bot.model.limits import MAX_FREE_EXITS_A_DAY, ROLE_PING_EVERY
+from bot.model.limits import MAX_FREE_EXITS_A_DAY
 from bot.model.match import COMPUTER, Ending, Origin, Places, RoundFacts, Status
 from bot.model.match_state import MatchState
 from bot.model.refusals import Refusal
@@ -23,7 +23,7 @@ from bot.players import store as player_store
 from bot.runtime import metrics
 from bot.runtime.tasks import Clock, log
 from bot.store import match_log
-from bot.store.database import Database
+from bot.store.database import Connection, Database
 
 
 class Referee:
@@ -58,16 +58,17 @@ class Referee:
         state = MatchState(proposed(guild_id, places, user_id, terms, rated, now, self._rng))
         if state.match.against_computer:
             state = lifecycle.accepted(state, COMPUTER, now, self._rng)
-        async with self.database.write(guild_id) as connection:
+
+        async def add(connection: Connection, state: MatchState) -> MatchState:
             await quotas.before_challenge(connection, state.match)
             if await quotas.has_pinged_enough(connection, state.match):
                 state = MatchState(replace(state.match, pinged=True))
             calls = role_id and terms.opponent_id is None
-            if calls and await player_store.claim_role_ping(
-                connection, guild_id, now - ROLE_PING_EVERY, now
-            ):
+            if calls and await player_store.claim_role_ping(connection, guild_id, now):
                 state = MatchState(replace(state.match, role_id=role_id))
-            state = await self.writer.add(connection, state)
+            return await self.writer.add(connection, state)
+
+        state = await self.database.commit_under(guild_id, add, state)
         self.presence.touch(state.match.id, user_id)
         if on_created:
             on_created(state.match.id)
@@ -100,7 +101,9 @@ class Referee:
         state = lifecycle.accepted(state, terms.opponent_id, now, self._rng)
         if tournament and self.reach.required:
             state = state._replace(match=turn_clock.paused(state.match, now))
-        return await self.writer.add_running(state, claim)
+        then = filter(None, (claim, *self.writer.on_start))
+        state = await self.database.commit_under(guild_id, self.writer.add, state, *then)
+        return self.publisher.announce(state)
 
     async def accept(self, match_id: int, user_id: int) -> MatchState:
         self.presence.touch(match_id, user_id)

@@ -78,21 +78,14 @@ class MatchWriter:
         self.on_change: list[Consequence] = []
         """These run in every transaction that adds or changes a match."""
 
-    async def add(self, connection: Connection, state: MatchState) -> MatchState:
+    async def add(
+        self, connection: Connection, state: MatchState, *then: Consequence
+    ) -> MatchState:
         """Insert a new match, and return it with its id. The caller announces it."""
         await _note_activity(connection, state.match)
         state = await match_log.add(connection, state)
-        await _run(self.on_change, connection, state)
+        await _run([*self.on_change, *then], connection, state)
         return state
-
-    async def add_running(self, state: MatchState, claim: Consequence | None) -> MatchState:
-        """Insert and announce a match that is dealt already. `claim` may raise to prevent it."""
-        async with self._database.write(state.match.guild_id) as connection:
-            state = await self.add(connection, state)
-            if claim:
-                await claim(connection, state)
-            await _run(self.on_start, connection, state)
-        return self._publisher.announce(state)
 
     async def end_damaged(self, match_id: int, guild_id: int, finished: bool) -> bool:
         """Cancel or void a match without reading its moves. Return whether there was one."""

@@ -141,9 +141,7 @@ class PlayerDirectory:
             return self._players.setdefault(user_id, found)
 
     async def change_player(self, user_id: int, **changes: Any) -> Preferences:
-        async with self._database.write(user_id) as connection:
-            changed = replace(await store.player(connection, user_id), **changes)
-            await store.save_player(connection, changed)
+        changed = await self._database.commit_under(user_id, store.change_player, user_id, changes)
         self._players[user_id] = changed
         return changed
 

@@ -2,11 +2,12 @@
 
 import secrets
 from collections.abc import Collection
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from sqlalchemy import select
 
+from bot.model.limits import ROLE_PING_EVERY
 from bot.model.match import Shard
 from bot.model.preferences import Preferences, ServerSettings
 from bot.store.database import Connection, first_row, on_shard, read_row, upsert
@@ -28,10 +29,10 @@ async def register_server(connection: Connection, guild_id: int) -> None:
     await upsert(connection, servers, _server_row(ServerSettings(guild_id)), {"removed_at": None})
 
 
-async def claim_role_ping(connection: Connection, guild_id: int, since: float, now: float) -> bool:
-    """Record a ping of the server's role. Return False if there has been one since `since`."""
+async def claim_role_ping(connection: Connection, guild_id: int, now: float) -> bool:
+    """Record a ping of the server's role. Return False if the last one is too recent."""
     pinged_at = servers.c.role_pinged_at
-    rested = pinged_at.is_(None) | ~pinged_at.between(since, now)
+    rested = pinged_at.is_(None) | ~pinged_at.between(now - ROLE_PING_EVERY, now)
     update = servers.update().where(servers.c.guild_id == guild_id, rested)
     return bool((await connection.execute(update.values(role_pinged_at=now))).rowcount)
 
@@ -60,13 +61,15 @@ async def player(connection: Connection, user_id: int) -> Preferences:
     return Preferences(user_id)
 
 
-async def save_player(connection: Connection, saved: Preferences) -> None:
-    values = asdict(saved)
-    rows = [{"user_id": saved.user_id, "blocked_id": other} for other in values.pop("blocked")]
+async def change_player(connection: Connection, user_id: int, new: dict[str, Any]) -> Preferences:
+    changed = replace(await player(connection, user_id), **new)
+    values = asdict(changed)
+    rows = [{"user_id": user_id, "blocked_id": other} for other in values.pop("blocked")]
     await upsert(connection, preferences, values)
-    await connection.execute(blocks.delete().where(blocks.c.user_id == saved.user_id))
+    await connection.execute(blocks.delete().filter_by(user_id=user_id))
     if rows:
         await connection.execute(blocks.insert(), rows)
+    return changed
 
 
 async def has_blocked(connection: Connection, user_id: int, other_id: int) -> bool:
