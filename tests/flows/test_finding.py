@@ -2,8 +2,10 @@
 
 import asyncio
 import re
+import threading
 
 import pytest
+from sqlalchemy import Engine, event
 
 from bot.engine.pieces import Rules
 from bot.ladder import store as ladder_store
@@ -169,6 +171,26 @@ async def test_accepting_from_a_lobby_checks_the_channel_as_the_challenge_does(c
     await club.deny("attach_files")
     assert "Attach Files" in await club.first.click(lobby, "Accept #1")
     assert await club.status() is Status.WAITING
+
+
+async def test_starting_a_match_never_holds_sqlites_lock_while_the_event_loop_turns(club):
+    if not club.services.core.database.path:
+        pytest.skip("PostgreSQL has no lock on the whole database.")
+
+    def note_writer(_connection, _cursor, statement, *_):
+        if statement == "BEGIN IMMEDIATE":
+            writers.append(threading.current_thread())
+
+    await club.first.slash("find", pace="live")  # This also saves the server's language, once.
+    writers = []
+    event.listen(Engine, "before_cursor_execute", note_writer)
+    try:
+        await club.second.slash("find", pace="live")
+        await club.join("newcomer").slash("challenge")
+    finally:
+        event.remove(Engine, "before_cursor_execute", note_writer)
+    assert await running(club, club.second) and len(club.public) == 2
+    assert writers and threading.current_thread() not in writers
 
 
 async def test_nobody_is_paired_twice_by_a_race(club):
